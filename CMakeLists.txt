@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.21)
+project(prill VERSION 0.1.0 LANGUAGES C)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+option(PRILL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+include(cmake/targets.cmake)
+find_package(PkgConfig REQUIRED)
+find_package(OpenCL REQUIRED)
+
+file(GLOB engine_sources CONFIGURE_DEPENDS host/base/*.c host/model/*.c host/reference/*.c host/opencl/*.c host/world/*.c)
+add_library(prill ${engine_sources})
+add_library(prill::prill ALIAS prill)
+prill_own_code(prill)
+prill_embed(prill kernel_files "${PROJECT_SOURCE_DIR}/kernels")
+target_include_directories(prill PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>")
+target_link_libraries(prill PRIVATE OpenCL::OpenCL m)

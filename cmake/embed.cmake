@@ -1,0 +1,12 @@
+# Writes OUTPUT, a C file that defines the embedded_file table TABLE from FILES, which are named relative to ROOT.
+set(arrays "")
+set(rows "")
+set(number 0)
+foreach(name IN LISTS FILES)
+  file(READ "${ROOT}/${name}" bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND arrays "static const unsigned char file${number}[] = {${bytes}0};\n")
+  string(APPEND rows "    {\"${name}\", (const char *)file${number}, sizeof file${number} - 1},\n")
+  math(EXPR number "${number} + 1")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"base/embedded.h\"\n${arrays}const embedded_file ${TABLE}[] = {\n${rows}    {0}};\n")

@@ -1,0 +1,21 @@
+# The language, warnings and include paths that all of prill's own code is compiled with.
+function(prill_own_code target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -fno-math-errno
+    $<$<BOOL:${PRILL_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/host" "${PROJECT_SOURCE_DIR}/kernels")
+endfunction()
+
+# Builds every file under `root` into `target`, as the embedded_file array `table`.
+function(prill_embed target table root)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/*")
+  list(TRANSFORM names PREPEND "${root}/" OUTPUT_VARIABLE paths)
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${table}.c")
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DTABLE=${table}" "-DROOT=${root}" "-DFILES=${names}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+    DEPENDS ${paths} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake" VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+endfunction()

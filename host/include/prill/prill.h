@@ -1,0 +1,8 @@
+// The whole of prill's engine.
+#ifndef PRILL_H
+#define PRILL_H
+
+#include "prill/base.h"
+#include "prill/world.h"
+
+#endif

@@ -1,0 +1,12 @@
+// Compiled programs on disk, under $XDG_CACHE_HOME/prill or ~/.cache/prill. The cache only saves time, so nothing here
+// fails: an entry that is missing, damaged or cannot be written means compiling again.
+#ifndef PRILL_OPENCL_CACHE_H
+#define PRILL_OPENCL_CACHE_H
+
+#include "opencl/device.h"
+
+// A built program, or null.
+cl_program cache_load(const device *target, uint64_t key, const char *options);
+void cache_store(const device *target, uint64_t key, cl_program program);
+
+#endif

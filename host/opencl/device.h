@@ -1,0 +1,39 @@
+// Finding an OpenCL device, and opening a context and a queue on it.
+#ifndef PRILL_OPENCL_DEVICE_H
+#define PRILL_OPENCL_DEVICE_H
+
+#include "base/error.h"
+
+#include <CL/cl.h>
+
+#define NO_DEVICE_ADVICE                                                                                               \
+    "no OpenCL device was found; install your GPU's OpenCL driver (nvidia-opencl-icd, intel-opencl-icd or "            \
+    "mesa-opencl-icd), or pocl-opencl-icd to run on the CPU; in a container with NVIDIA's driver, write "              \
+    "libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd"
+
+// Returns from the calling function if an OpenCL call fails. `doing` completes "OpenCL failed while ...".
+#define TRY_CL(call, doing, error)                                                                                     \
+    do {                                                                                                               \
+        const cl_int returned = (call);                                                                                \
+        if (returned != CL_SUCCESS)                                                                                    \
+            return explain_opencl_failure(returned, (doing), (error)), PRILL_SYSTEM_FAILURE;                           \
+    } while (0)
+
+typedef struct device {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    prill_device_info info;
+    bool is_cpu;
+    uint64_t max_buffer_bytes;
+    uint64_t bytes, peak_bytes; // held in buffers
+} device;
+
+void explain_opencl_failure(cl_int code, const char *doing, prill_error *error);
+
+// `choice` is an index, part of a name, or null for the default. `lanes` overrides the device's own width unless it is
+// 0. Close the device whether or not this succeeds.
+prill_status device_open(const char *choice, uint32_t lanes, device *opened, prill_error *error);
+void device_close(device *opened);
+
+#endif

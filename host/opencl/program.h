@@ -1,0 +1,12 @@
+// Building one of the embedded kernel files for a device.
+#ifndef PRILL_OPENCL_PROGRAM_H
+#define PRILL_OPENCL_PROGRAM_H
+
+#include "opencl/device.h"
+
+// `file` is named relative to kernels/, as are the files that it includes. LANES is defined as the device's width;
+// `options` go to the compiler too. The result is cached on disk. Release it, if not null, even on failure.
+prill_status program_build(const device *target, const char *file, const char *options, cl_program *program,
+                           prill_error *error);
+
+#endif

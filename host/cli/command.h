@@ -1,0 +1,18 @@
+// A command of the program. Each has a file of its own, and a row in the table of main.c.
+#ifndef PRILL_CLI_COMMAND_H
+#define PRILL_CLI_COMMAND_H
+
+#include "cli/options.h"
+
+typedef struct command {
+    const char *name;
+    const char *operand; // as the help shows it: empty for none, and in brackets if it may be left out
+    const char *summary;
+    const char *example;
+    const char *const *options; // their names, then null
+    prill_status (*perform)(const options *given, prill_error *error);
+} command;
+
+extern const command devices_command;
+
+#endif

@@ -1,0 +1,50 @@
+#include "cli/json.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+json_t *json_from_number(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *json_from_vector(prill_vec3 vector) {
+    return json_pack("[ooo]", json_from_number(vector.x), json_from_number(vector.y), json_from_number(vector.z));
+}
+
+json_t *json_from_text(const char *text) {
+    json_t *string = json_string(text);
+    char *plain = string ? NULL : strdup(text);
+    if (!plain)
+        return string;
+    for (char *byte = plain; *byte; byte++)
+        if ((unsigned char)*byte > 127)
+            *byte = '?';
+    string = json_string(plain);
+    free(plain);
+    return string;
+}
+
+static json_t *unless_failed(json_t *container, int failed) {
+    if (failed)
+        json_decref(container);
+    return failed ? NULL : container;
+}
+
+json_t *json_with_item(json_t *list, json_t *item) {
+    return unless_failed(list, json_array_append_new(list, item));
+}
+
+json_t *json_with_field(json_t *object, const char *name, json_t *item) {
+    return unless_failed(object, json_object_set_new(object, name, item));
+}
+
+prill_status json_print(json_t *result, prill_error *error) {
+    if (!result)
+        return FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory while writing the result");
+    const bool written = json_dumpf(result, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF;
+    json_decref(result);
+    return written ? PRILL_OK : FAIL(error, PRILL_SYSTEM_FAILURE, "cannot write the result: %s", strerror(errno));
+}

@@ -1,0 +1,31 @@
+// The options of every command, and their parsing.
+#ifndef PRILL_CLI_OPTIONS_H
+#define PRILL_CLI_OPTIONS_H
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+// Text is null, and a number NaN, where the option was not given.
+typedef struct options {
+    const char *operand;
+    prill_backend backend;
+    const char *device;
+    double lanes;
+    double steps, time;
+    ARRAY(const char *) settings;
+    const char *final;
+    const char *from;
+    double radius;
+    bool json, help;
+} options;
+
+// `arguments` starts with the command's name. `accepted` lists the names of its options, and ends with null.
+// Release the options whether or not they parse.
+prill_status options_parse(int count, char **arguments, const char *const *accepted, options *given,
+                           prill_error *error);
+void options_release(options *given);
+
+void options_print_help(FILE *stream, const char *const *accepted);
+
+#endif

@@ -1,0 +1,70 @@
+#include "io/row.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+static void take_cell(void *text, size_t length, void *context) {
+    row *cells = context;
+    if (!text && csv_get_delim(&cells->parser) == ' ')
+        return;
+    const size_t start = cells->text.count;
+    if (ARRAY_RESERVE(cells->text, start + length + 1, NULL) != PRILL_OK ||
+        ARRAY_PUSH(cells->starts, start, NULL) != PRILL_OK) {
+        cells->out_of_memory = true;
+        return;
+    }
+    if (text)
+        memcpy(cells->text.items + start, text, length);
+    cells->text.items[start + length] = '\0';
+    cells->text.count += length + 1;
+}
+
+static void end_row(int terminator, void *context) {
+    (void)terminator;
+    ((row *)context)->is_open = false;
+}
+
+static void feed(row *cells, const char *text, size_t length) {
+    if (csv_parse(&cells->parser, text, length, take_cell, end_row, cells) != length)
+        cells->out_of_memory = true;
+}
+
+prill_status row_continue(row *cells, const char *line, prill_error *error) {
+    if (csv_get_delim(&cells->parser) == ' ')
+        for (const char *tab; (tab = strchr(line, '\t')); line = tab + 1) {
+            feed(cells, line, (size_t)(tab - line));
+            feed(cells, " ", 1);
+        }
+    feed(cells, line, strlen(line));
+    feed(cells, "\n", 1);
+    return cells->out_of_memory ? FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory while reading a table") : PRILL_OK;
+}
+
+prill_status row_split(row *cells, const char *line, char separator, prill_error *error) {
+    if (cells->is_open || !csv_get_opts(&cells->parser)) {
+        csv_free(&cells->parser);
+        csv_init(&cells->parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    }
+    csv_set_delim(&cells->parser, (unsigned char)separator);
+    cells->text.count = cells->starts.count = 0;
+    cells->is_open = true;
+    return row_continue(cells, line, error);
+}
+
+const char *row_cell(const row *cells, size_t index) {
+    return index < cells->starts.count ? cells->text.items + cells->starts.items[index] : "";
+}
+
+size_t row_width(const row *cells) {
+    size_t width = cells->starts.count;
+    while (width && !*row_cell(cells, width - 1))
+        width--;
+    return width;
+}
+
+void row_release(row *cells) {
+    csv_free(&cells->parser);
+    free(cells->text.items);
+    free(cells->starts.items);
+}

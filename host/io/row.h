@@ -1,0 +1,32 @@
+// One row of delimited text, split into cells by libcsv.
+#ifndef PRILL_IO_ROW_H
+#define PRILL_IO_ROW_H
+
+#include "base/memory.h"
+
+#include <csv.h>
+
+// Starts zeroed.
+typedef struct row {
+    struct csv_parser parser;
+    ARRAY(char) text;     // the cells, each ending with a zero
+    ARRAY(size_t) starts; // of each cell in `text`
+    bool is_open;         // a quoted cell goes on in the next line
+    bool out_of_memory;
+} row;
+
+// Replaces the cells with those of `line`. A space as the separator stands for any run of spaces and tabs.
+prill_status row_split(row *cells, const char *line, char separator, prill_error *error);
+
+// Adds the next line to an open row.
+prill_status row_continue(row *cells, const char *line, prill_error *error);
+
+// Without quotes or the spaces around it; empty past the last cell.
+const char *row_cell(const row *cells, size_t index);
+
+// The number of cells, not counting empty ones at the end.
+size_t row_width(const row *cells);
+
+void row_release(row *cells);
+
+#endif

@@ -21,10 +21,89 @@ real3 model_period(const model *world) {
     return period;
 }
 
+periods model_periods(const model *world) {
+    periods box = {model_period(world), zero3(), INFINITY};
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = along(box.length, axis);
+        if (length > 0) {
+            *component(&box.inverse_length, axis) = 1 / length;
+            box.shortest_squared = least(box.shortest_squared, length * length);
+        }
+    }
+    return box;
+}
+
+real3 model_wrapped(const model *world, real3 position) {
+    for (int axis = 0; axis < 3; axis++) {
+        double *coordinate = component(&position, axis);
+        const double low = along(world->domain.min, axis);
+        const double high = along(world->domain.max, axis);
+        if (world->domain.boundary[axis][0] != PRILL_BOUNDARY_PERIODIC || !(*coordinate < low || *coordinate >= high))
+            continue;
+        *coordinate -= (high - low) * floor((*coordinate - low) / (high - low));
+        if (*coordinate < low || *coordinate >= high) // by rounding
+            *coordinate = low;
+    }
+    return position;
+}
+
+box3 model_open_bounds(const model *world) {
+    box3 inside = {world->domain.min, world->domain.max};
+    for (int axis = 0; axis < 3; axis++) {
+        if (world->domain.boundary[axis][0] != PRILL_BOUNDARY_OPEN)
+            *component(&inside.low, axis) = -INFINITY;
+        if (world->domain.boundary[axis][1] != PRILL_BOUNDARY_OPEN)
+            *component(&inside.high, axis) = INFINITY;
+    }
+    return inside;
+}
+
+box3 model_bounds(const model *world) {
+    const real3 first = world->spheres.count ? world->spheres.items[0].position : zero3();
+    box3 bounds = {first, first};
+    for (size_t i = 1; i < world->spheres.count; i++)
+        bounds = including(bounds, world->spheres.items[i].position);
+    return bounds;
+}
+
+range radius_range(const model *world) {
+    range radii = {world->spheres.count ? INFINITY : 0, 0};
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const double radius = world->spheres.items[i].radius;
+        radii = (range){least(radii.least, radius), greatest(radii.greatest, radius)};
+    }
+    return radii;
+}
+
+static int compare_loads(const void *a, const void *b) {
+    const contact_load *first = a;
+    const contact_load *second = b;
+    return first->id != second->id ? compare_words(first->id, second->id)
+                                   : compare_words(first->partner, second->partner);
+}
+
+void model_sort_loads(model *world) {
+    if (world->loads.count)
+        qsort(world->loads.items, world->loads.count, sizeof(contact_load), compare_loads);
+}
+
+const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count) {
+    const contact_load *loads = world->loads.items;
+    size_t first = 0;
+    for (size_t end = world->loads.count; first < end;) {
+        const size_t middle = (first + end) / 2;
+        if (loads[middle].id < id)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (*count = 0; first + *count < world->loads.count && loads[first + *count].id == id;)
+        ++*count;
+    return *count ? loads + first : NULL;
+}
+
 static int compare_with_id(const void *key, const void *item) {
-    const uint32_t wanted = *(const uint32_t *)key;
-    const uint32_t id = ((const prill_sphere *)item)->id;
-    return (wanted > id) - (wanted < id);
+    return compare_words(*(const uint32_t *)key, ((const prill_sphere *)item)->id);
 }
 
 prill_sphere *model_find_sphere(const model *world, uint32_t id) {

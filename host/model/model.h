@@ -3,7 +3,7 @@
 #define PRILL_MODEL_MODEL_H
 
 #include "base/memory.h"
-#include "physics/real.h"
+#include "physics/motion.h"
 #include "prill/world.h"
 
 typedef ARRAY(prill_sphere) sphere_array;
@@ -12,6 +12,7 @@ typedef ARRAY(prill_contact) contact_array;
 typedef struct material {
     char *name;
     double density;
+    prill_surface surface;
 } material;
 
 typedef struct wall {
@@ -53,6 +54,32 @@ void model_release(model *world);
 // The domain's length on its periodic axes, and zero on the others.
 real3 model_period(const model *world);
 
+periods model_periods(const model *world);
+
+// The same point, within the domain on its periodic axes.
+real3 model_wrapped(const model *world, real3 position);
+
+// What a centre must stay within; infinite but for the open faces.
+box3 model_open_bounds(const model *world);
+
+// Of the spheres' centres; a point if there are none.
+box3 model_bounds(const model *world);
+
+typedef struct range {
+    double least, greatest;
+} range;
+
+// Zero to zero if there are no spheres.
+range radius_range(const model *world);
+
+// Gravity plus the sphere's own acceleration; zero if it is fixed.
+static inline real3 model_acceleration(const model *world, const prill_sphere *sphere) {
+    return sphere->fixed ? zero3() : add3(world->gravity, sphere->acceleration);
+}
+
+void model_sort_loads(model *world);
+const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count);
+
 // The sphere with this id, or null.
 prill_sphere *model_find_sphere(const model *world, uint32_t id);
 
@@ -67,6 +94,11 @@ static inline double *component(real3 *vector, int axis) {
 
 static inline double along(real3 vector, int axis) {
     return *component(&vector, axis);
+}
+
+// For qsort and bsearch.
+static inline int compare_words(uint32_t first, uint32_t second) {
+    return (first > second) - (first < second);
 }
 
 static inline bool is_finite3(real3 vector) {

@@ -136,7 +136,7 @@ PRILL_API prill_status prill_world_add_material(prill_world *world, const char *
                                                 const prill_surface *surface, uint32_t *index, prill_error *error);
 
 // The name of a material, owned by the world; null past the last one.
-PRILL_API const char *prill_world_material_name(const prill_world *world, uint32_t material);
+PRILL_API const char *prill_world_material_name(const prill_world *world, uint32_t index);
 
 // How two materials behave together: each coefficient is the geometric mean of their own, unless it has been set.
 PRILL_API prill_status prill_world_get_pair(const prill_world *world, uint32_t first, uint32_t second,
@@ -175,7 +175,7 @@ PRILL_API prill_status prill_world_survey(prill_world *world, prill_survey *surv
 PRILL_API prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_error *error);
 
 // Describes a wall, the domain's faces first. False past the last one.
-PRILL_API bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *wall);
+PRILL_API bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state);
 
 // The warnings so far, oldest first, owned by the world; null past the last one.
 PRILL_API const char *prill_world_warning(const prill_world *world, size_t index);

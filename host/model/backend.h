@@ -1,0 +1,37 @@
+// What a world asks of whatever steps it.
+#ifndef PRILL_MODEL_BACKEND_H
+#define PRILL_MODEL_BACKEND_H
+
+#include "model/model.h"
+
+// Overlap that loads account for, over the contacts that pressed in the last step, in smaller diameters.
+typedef struct strain {
+    double mean, greatest;
+} strain;
+
+typedef struct backend backend;
+
+struct backend {
+    // Takes up the model, in place of whatever it held.
+    prill_status (*load)(backend *self, model *world, prill_error *error);
+
+    // Steps, and brings the model's counters up to date; with `measure_walls`, the forces on walls too.
+    prill_status (*step)(backend *self, model *world, uint32_t steps, bool measure_walls, prill_error *error);
+
+    // Brings the model's spheres, loads and virial up to date. Changes nothing in the back end.
+    prill_status (*store)(backend *self, model *world, prill_error *error);
+
+    // Appends the touching pairs in any order; a pair may come more than once. Changes no result.
+    prill_status (*touching)(backend *self, model *world, contact_array *contacts, prill_error *error);
+
+    void (*destroy)(backend *self);
+
+    const char *device_name;
+    uint64_t device_bytes;
+    strain last_strain;
+};
+
+// The failure of a step that left a sphere's state out of range.
+prill_status diverged(const model *world, uint32_t id, prill_error *error);
+
+#endif

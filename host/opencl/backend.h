@@ -1,0 +1,13 @@
+// The back end that steps a world on an OpenCL device.
+#ifndef PRILL_OPENCL_BACKEND_H
+#define PRILL_OPENCL_BACKEND_H
+
+#include "model/backend.h"
+#include "opencl/device.h"
+
+prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error);
+
+// What the world is likely to need once its lists have grown.
+uint64_t opencl_estimate_bytes(const model *world);
+
+#endif

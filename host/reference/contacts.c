@@ -1,0 +1,131 @@
+// Lasting contacts: finding them, and carrying their forces through the sub-steps.
+#include "reference/stages.h"
+
+#include <stdlib.h>
+
+static contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner) {
+    const pairing pair = pair_of(self, place, partner);
+    if (is_wall(partner))
+        return shape_on_plane(pair, wall_of(self, partner)->normal);
+    return shape_between(pair, self->box, self->world->dt, key_of(self, place), key_of(self, partner),
+                         self->world->dimensions - 2);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return compare_words(((const contact *)a)->key, ((const contact *)b)->key);
+}
+
+// Both lists are in order of key.
+static void recall_loads(const model *world, uint32_t id, contact *contacts, size_t count) {
+    size_t left;
+    const contact_load *past = model_loads_of(world, id, &left);
+    for (size_t k = 0; k < count; k++) {
+        for (; left && past->partner < contacts[k].key; left--)
+            past++;
+        if (left && past->partner == contacts[k].key)
+            contacts[k].carried = (load){past->force, past->rolling_torque};
+    }
+}
+
+static prill_status gather_contacts(reference *self, uint32_t place, prill_error *error) {
+    TRY(find_neighbours(self, place, error));
+    for (size_t k = 0; k < self->neighbours.count; k++) {
+        const uint32_t partner = self->neighbours.items[k];
+        if ((!is_wall(partner) && !self->paths.items[partner].may_last) ||
+            !encounter_of(self, place, partner).lasting_if_last)
+            continue;
+        const contact found = {.key = key_of(self, partner),
+                               .partner = partner,
+                               .shape = shape_of(self, place, partner),
+                               .between = surface_of(self, place, partner)};
+        TRY(ARRAY_PUSH(self->contacts, found, error));
+    }
+    return PRILL_OK;
+}
+
+static prill_status add_settler(reference *self, uint32_t place, substep step, prill_error *error) {
+    path *own = &self->paths.items[place];
+    const size_t first = self->contacts.count;
+    if (!own->fixed)
+        TRY(gather_contacts(self, place, error));
+    contact *contacts = self->contacts.items + first;
+    const size_t count = self->contacts.count - first;
+    qsort(contacts, count, sizeof *contacts, compare_keys);
+    recall_loads(self->world, own->id, contacts, count);
+
+    resultant sum = no_resultant();
+    for (size_t k = 0; k < count; k++)
+        sum = with_load(sum, contacts[k].carried, contacts[k].shape.normal);
+    settler added = {.place = place, .first_contact = (uint32_t)first, .contact_count = (uint32_t)count};
+    added.self = (mover){.start_velocity = self->sweeps.items[place].velocity,
+                         .acceleration = model_acceleration(self->world, own->sphere),
+                         .spin = own->spin};
+    added.next = foreseen(body_at_start(own->radius, own->inverse_mass, (double)count), added.self, sum, step);
+    own->settler = (uint32_t)self->settlers.count;
+    return ARRAY_PUSH(self->settlers, added, error);
+}
+
+typedef struct strain_sum {
+    double total, count, greatest;
+} strain_sum;
+
+static void settle(reference *self, settler *own, substep step, strain_sum *strains) {
+    static const body ground;
+    resultant sum = no_resultant();
+    for (uint32_t k = 0; k < own->contact_count; k++) {
+        contact *with = &self->contacts.items[own->first_contact + k];
+        const bool on_wall = is_wall(with->partner);
+        const body other = on_wall ? ground : self->settlers.items[self->paths.items[with->partner].settler].shown;
+        solved_contact solved =
+            solve_contact(own->shown, other, with->shape, with->carried, with->between->friction, step);
+        if (with->between->rolling_friction > 0)
+            solved.carried.rolling_torque =
+                solve_rolling(own->shown, other, with->carried, solved, with->between->rolling_friction, step);
+        with->carried = solved.carried;
+        sum = with_contact(sum, solved, other.radius);
+        if (on_wall) {
+            wall *pressed = wall_of(self, with->partner);
+            pressed->force = add_scaled3(pressed->force, solved.carried.force, -step.length / self->world->dt);
+        }
+        *strains = (strain_sum){strains->total + solved.strain, strains->count + (solved.pressing > 0),
+                                greatest(strains->greatest, solved.strain)};
+    }
+    own->self = kicked(own->self, own->shown, sum, step);
+    own->next = foreseen(moved(own->shown, own->self, sum, step), own->self, sum, step);
+}
+
+static prill_status keep_loads(reference *self, prill_error *error) {
+    load_array *loads = &self->world->loads;
+    TRY(ARRAY_RESERVE(*loads, self->contacts.count, error));
+    loads->count = 0;
+    for (size_t s = 0; s < self->settlers.count; s++) {
+        const settler *own = &self->settlers.items[s];
+        for (uint32_t k = 0; k < own->contact_count; k++) {
+            const contact *with = &self->contacts.items[own->first_contact + k];
+            if (dot3(with->carried.force, with->carried.force) > 0)
+                loads->items[loads->count++] = (contact_load){key_of(self, own->place), with->key, with->carried.force,
+                                                              with->carried.rolling_torque};
+        }
+    }
+    model_sort_loads(self->world);
+    return PRILL_OK;
+}
+
+prill_status solve_contacts(reference *self, prill_error *error) {
+    const model *world = self->world;
+    TRY(ARRAY_RESERVE(self->contacts, 1, error));
+    self->contacts.count = self->settlers.count = 0;
+    for (uint32_t place = 0; place < self->paths.count; place++)
+        if (self->paths.items[place].may_last)
+            TRY(add_settler(self, place, substep_of(world->dt, world->substeps, 0), error));
+
+    for (uint32_t index = 0; index < world->substeps; index++) {
+        strain_sum strains = {0};
+        for (size_t s = 0; s < self->settlers.count; s++)
+            self->settlers.items[s].shown = self->settlers.items[s].next;
+        for (size_t s = 0; s < self->settlers.count; s++)
+            settle(self, &self->settlers.items[s], substep_of(world->dt, world->substeps, index), &strains);
+        self->base.last_strain = (strain){ratio(strains.total, strains.count), strains.greatest};
+    }
+    return keep_loads(self, error);
+}

@@ -1,0 +1,144 @@
+// Impacts, in rounds: spheres propose their next one, and those that come first for both partners happen.
+#include "physics/impact.h"
+#include "reference/stages.h"
+
+static bool is_moving(const reference *self, uint32_t partner) {
+    return !is_wall(partner) && !self->paths.items[partner].fixed;
+}
+
+static prill_status propose(reference *self, uint32_t place, bool is_last, prill_error *error) {
+    path *own = &self->paths.items[place];
+    TRY(find_neighbours(self, place, error));
+    own->next = (proposal){NEVER, 0, NOBODY};
+    for (size_t k = 0; k < self->neighbours.count; k++) {
+        const uint32_t partner = self->neighbours.items[k];
+        const encounter met = encounter_of(self, place, partner);
+        if (is_last ? met.lasting_if_last : met.lasting) {
+            own->may_last = true;
+            if (!is_wall(partner))
+                self->paths.items[partner].may_last = true;
+        }
+        if (met.impact_time == NEVER || partner == own->last_partner)
+            continue;
+        const uint32_t hash = pair_hash(own->id, key_of(self, partner));
+        if (comes_first(met.impact_time, hash, own->next.time, own->next.hash))
+            own->next = (proposal){met.impact_time, hash, partner};
+    }
+    return PRILL_OK;
+}
+
+// Keeps as searchers those that have an impact to propose.
+static prill_status search(reference *self, bool is_last, prill_error *error) {
+    size_t kept = 0;
+    for (size_t k = 0; k < self->searchers.count; k++) {
+        const uint32_t place = self->searchers.items[k];
+        path *own = &self->paths.items[place];
+        TRY(propose(self, place, is_last, error));
+        own->searching = own->next.time != NEVER;
+        if (own->searching)
+            self->searchers.items[kept++] = place;
+    }
+    self->searchers.count = kept;
+    return PRILL_OK;
+}
+
+static void claim(reference *self, uint32_t claimed, uint32_t place) {
+    path *paths = self->paths.items;
+    const path *own = &paths[place];
+    if (paths[claimed].first_claim != NOBODY) {
+        const path *rival = &paths[paths[claimed].first_claim];
+        if (comes_first(rival->next.time, rival->next.hash, own->next.time, own->next.hash) ||
+            (rival->next.time == own->next.time && rival->next.hash == own->next.hash && rival->id < own->id))
+            return;
+    }
+    paths[claimed].first_claim = place;
+}
+
+static prill_status deflect(reference *self, uint32_t place, uint32_t partner, real3 impulse, real3 spin, double time,
+                            prill_error *error) {
+    path *own = &self->paths.items[place];
+    sweep *swept = &self->sweeps.items[place];
+    const real3 change = scale3(impulse, own->inverse_mass);
+    swept->velocity = add3(swept->velocity, change);
+    swept->position = add_scaled3(swept->position, change, -time);
+    own->spin = spin;
+    own->time = time;
+    own->last_partner = partner;
+    if (!own->searching)
+        self->searchers.items[self->searchers.count++] = place;
+    own->searching = true;
+    return note_path_change(self, place, error);
+}
+
+static striker striker_of(const reference *self, uint32_t partner) {
+    if (is_wall(partner))
+        return (striker){zero3(), 0, 0};
+    const path *own = &self->paths.items[partner];
+    return (striker){own->spin, own->radius, own->inverse_mass};
+}
+
+static prill_status strike(reference *self, uint32_t place, prill_error *error) {
+    model *world = self->world;
+    const uint32_t partner = self->paths.items[place].next.partner;
+    double time = self->paths.items[place].next.time;
+    pairing pair = pair_of(self, place, partner);
+    real3 separation;
+    if (is_wall(partner)) {
+        separation = scale3(wall_of(self, partner)->normal, pair.touch_distance);
+    } else {
+        pair.relative = image_at(pair.relative, time, self->box);
+        time = refined_impact_time(pair.relative, pair.touch_distance, time, pair.from, world->dt);
+        separation = position_at(pair.relative, time);
+    }
+    const prill_surface *between = surface_of(self, place, partner);
+    const impact hit =
+        collide(striker_of(self, place), striker_of(self, partner), separation, velocity_at(pair.relative, time),
+                (surface){between->restitution, between->friction, between->rolling_friction});
+    if (is_wall(partner)) {
+        wall_of(self, partner)->force = add_scaled3(wall_of(self, partner)->force, hit.impulse, -1 / world->dt);
+    } else {
+        world->collisions++;
+        world->virial += hit.virial;
+    }
+    if (is_moving(self, partner))
+        TRY(deflect(self, partner, place, scale3(hit.impulse, -1), hit.other_spin, time, error));
+    return deflect(self, place, partner, hit.impulse, hit.spin, time, error);
+}
+
+static prill_status collide_first_claims(reference *self, prill_error *error) {
+    path *paths = self->paths.items;
+    const uint32_t *proposers = self->searchers.items;
+    const size_t count = self->searchers.count;
+    for (size_t k = 0; k < count; k++) {
+        const uint32_t partner = paths[proposers[k]].next.partner;
+        claim(self, proposers[k], proposers[k]);
+        if (is_moving(self, partner))
+            claim(self, partner, proposers[k]);
+    }
+    for (size_t k = 0; k < count; k++) {
+        const uint32_t place = proposers[k];
+        const uint32_t partner = paths[place].next.partner;
+        if (paths[place].first_claim == place && (!is_moving(self, partner) || paths[partner].first_claim == place))
+            TRY(strike(self, place, error));
+    }
+    for (size_t k = 0; k < count; k++) {
+        const uint32_t partner = paths[proposers[k]].next.partner;
+        paths[proposers[k]].first_claim = NOBODY;
+        if (is_moving(self, partner))
+            paths[partner].first_claim = NOBODY;
+    }
+    return PRILL_OK;
+}
+
+prill_status resolve_impacts(reference *self, prill_error *error) {
+    TRY(ARRAY_RESERVE(self->searchers, self->paths.count, error));
+    self->searchers.count = 0;
+    for (uint32_t place = 0; place < self->paths.count; place++)
+        if (is_moving(self, place))
+            self->searchers.items[self->searchers.count++] = place;
+    for (int round = 0; round < IMPACT_ROUNDS; round++) {
+        TRY(search(self, false, error));
+        TRY(collide_first_claims(self, error));
+    }
+    return search(self, true, error);
+}

@@ -1,0 +1,116 @@
+#include "reference/reference.h"
+
+#include "reference/stages.h"
+
+#include <stdlib.h>
+
+static void advance(reference *self, uint32_t place) {
+    model *world = self->world;
+    const path *own = &self->paths.items[place];
+    prill_sphere *sphere = own->sphere;
+    motion flight = motion_of(self, place);
+    const settler *settled = own->settler == NOBODY ? NULL : &self->settlers.items[own->settler];
+    if (settled && settled->contact_count) {
+        sphere->position = add3(flight.position, settled->next.travel);
+        sphere->velocity = add3(flight.velocity, settled->self.gained);
+        sphere->spin = settled->self.spin;
+        world->virial += settled->self.virial;
+    } else {
+        const double time = flight_time(flight.velocity, own->radius, own->next.time, world->dt);
+        flight.acceleration = model_acceleration(world, sphere);
+        sphere->position = position_at(flight, time);
+        sphere->velocity = velocity_at(flight, time);
+        sphere->spin = own->spin;
+    }
+    sphere->position = model_wrapped(world, sphere->position);
+    world->virial += sphere->mass * dot3(sphere->velocity, sphere->velocity) * world->dt;
+}
+
+static prill_status remove_leavers(model *world, prill_error *error) {
+    const box3 inside = model_open_bounds(world);
+    prill_sphere *spheres = world->spheres.items;
+    for (size_t i = 0; i < world->spheres.count; i++)
+        if (!is_in_range(spheres[i].position, scale3(spheres[i].velocity, world->dt), spheres[i].radius))
+            return diverged(world, spheres[i].id, error);
+    size_t kept = 0;
+    for (size_t i = 0; i < world->spheres.count; i++)
+        if (spheres[i].fixed || !is_outside(spheres[i].position, inside))
+            spheres[kept++] = spheres[i];
+    world->removed += world->spheres.count - kept;
+    world->spheres.count = kept;
+    return PRILL_OK;
+}
+
+static prill_status impulse_step(reference *self, prill_error *error) {
+    model *world = self->world;
+    for (size_t w = 0; w < world->walls.count; w++)
+        world->walls.items[w].force = zero3();
+    TRY(begin_paths(self, error));
+    TRY(resolve_impacts(self, error));
+    TRY(solve_contacts(self, error));
+    for (uint32_t place = 0; place < self->paths.count; place++)
+        advance(self, place);
+    world->steps++;
+    world->sphere_steps += world->spheres.count;
+    return remove_leavers(world, error);
+}
+
+static prill_status step(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {
+    (void)measure_walls;
+    reference *self = (reference *)base;
+    self->world = world;
+    self->pair_tests = 0;
+    for (uint32_t s = 0; s < steps; s++)
+        TRY(impulse_step(self, error));
+    world->pair_tests += self->pair_tests;
+    return PRILL_OK;
+}
+
+static prill_status touching(backend *base, model *world, contact_array *contacts, prill_error *error) {
+    reference *self = (reference *)base;
+    self->world = world;
+    TRY(begin_paths(self, error));
+    for (uint32_t place = 0; place < self->paths.count; place++) {
+        TRY(find_neighbours(self, place, error));
+        for (size_t k = 0; k < self->neighbours.count; k++) {
+            const uint32_t partner = self->neighbours.items[k];
+            if (is_wall(partner) || key_of(self, partner) < key_of(self, place))
+                continue;
+            const prill_contact found = {key_of(self, place), key_of(self, partner),
+                                         overlap_at_start(pair_of(self, place, partner))};
+            if (found.overlap >= 0)
+                TRY(ARRAY_PUSH(*contacts, found, error));
+        }
+    }
+    return PRILL_OK;
+}
+
+// The reference works on the model itself.
+static prill_status transfer_nothing(backend *base, model *world, prill_error *error) {
+    (void)base, (void)world, (void)error;
+    return PRILL_OK;
+}
+
+static void destroy(backend *base) {
+    reference *self = (reference *)base;
+    grid_release(&self->cells);
+    void *arrays[] = {self->sweeps.items,     self->paths.items, self->outsized.items, self->searchers.items,
+                      self->neighbours.items, self->runs.items,  self->contacts.items, self->settlers.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    free(self);
+}
+
+prill_status reference_create(bool all_pairs, backend **created, prill_error *error) {
+    reference *self;
+    TRY(ALLOCATE(self, 1, error));
+    self->base = (backend){.load = transfer_nothing,
+                           .step = step,
+                           .store = transfer_nothing,
+                           .touching = touching,
+                           .destroy = destroy,
+                           .device_name = "CPU, one thread, double precision"};
+    self->all_pairs = all_pairs;
+    *created = &self->base;
+    return PRILL_OK;
+}

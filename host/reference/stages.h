@@ -1,0 +1,91 @@
+// The reference's working state within a step, and its stages. The model itself holds all that lasts between steps.
+#ifndef PRILL_REFERENCE_STAGES_H
+#define PRILL_REFERENCE_STAGES_H
+
+#include "base/error.h"
+#include "model/backend.h"
+#include "physics/contact.h"
+#include "reference/grid.h"
+
+#define NOBODY UINT32_MAX
+
+// What the quick test reads of a path; kept apart so that it is dense in the cache.
+typedef struct sweep {
+    real3 position, velocity; // carried back to the start of the step
+    double reach;
+    bool outsized; // too large or too fast to be found through its cell
+} sweep;
+
+// A sphere's next impact. The partner is a place, or FIRST_WALL_KEY plus a wall's index.
+typedef struct proposal {
+    double time;
+    uint32_t hash, partner;
+} proposal;
+
+typedef struct path {
+    prill_sphere *sphere;
+    real3 acceleration, spin;
+    double radius, inverse_mass, pull;
+    double time; // of its last impact
+    proposal next;
+    uint32_t id, material, last_partner;
+    uint32_t first_claim; // the place whose proposal comes first among those that involve this sphere
+    uint32_t settler;     // its index among the spheres with lasting contacts
+    bool fixed, loaded, searching, may_last;
+} path;
+
+typedef struct contact {
+    uint32_t key, partner; // the partner is a place or a wall's key
+    contact_shape shape;
+    load carried;
+    const prill_surface *between;
+} contact;
+
+typedef struct settler {
+    uint32_t place, first_contact, contact_count;
+    mover self;
+    body shown, next;
+} settler;
+
+typedef struct reference {
+    backend base;
+    bool all_pairs;
+    model *world;
+    periods box;
+    grid cells;
+    double cover;        // a path that is not outsized stays this close to its place in the grid, reach included
+    ARRAY(sweep) sweeps; // these two are in the grid's order, indexed by place
+    ARRAY(path) paths;
+    index_array outsized, searchers, neighbours;
+    run_array runs;
+    ARRAY(contact) contacts;
+    ARRAY(settler) settlers;
+    uint64_t pair_tests;
+} reference;
+
+// paths.c
+prill_status begin_paths(reference *self, prill_error *error);
+prill_status note_path_change(reference *self, uint32_t place, prill_error *error);
+prill_status find_neighbours(reference *self, uint32_t place, prill_error *error); // fills self->neighbours
+motion motion_of(const reference *self, uint32_t place);
+pairing pair_of(const reference *self, uint32_t place, uint32_t partner);
+encounter encounter_of(const reference *self, uint32_t place, uint32_t partner);
+const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t partner);
+
+// impacts.c, contacts.c
+prill_status resolve_impacts(reference *self, prill_error *error);
+prill_status solve_contacts(reference *self, prill_error *error);
+
+static inline bool is_wall(uint32_t partner) {
+    return partner >= FIRST_WALL_KEY;
+}
+
+static inline wall *wall_of(const reference *self, uint32_t partner) {
+    return &self->world->walls.items[partner - FIRST_WALL_KEY];
+}
+
+static inline uint32_t key_of(const reference *self, uint32_t partner) {
+    return is_wall(partner) ? partner : self->paths.items[partner].id;
+}
+
+#endif

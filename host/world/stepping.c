@@ -1,0 +1,100 @@
+// Starting a world on a back end, and stepping it.
+#include "base/clock.h"
+#include "opencl/backend.h"
+#include "reference/reference.h"
+#include "world/survey.h"
+#include "world/timing.h"
+
+// Floats are densest near zero. So the origin moves to the low face of a periodic axis, and on another axis to the
+// spheres, if they are far from it for their spread.
+static void move_origin(model *contents) {
+    const box3 bounds = model_bounds(contents);
+    const real3 period = model_period(contents);
+    real3 shift = scale3(add3(bounds.low, bounds.high), 0.5);
+    const double spread = length3(subtract3(bounds.high, bounds.low)) + radius_range(contents).greatest;
+    for (int axis = 0; axis < 3; axis++) {
+        if (along(period, axis) > 0)
+            *component(&shift, axis) = along(contents->domain.min, axis);
+        else if (fabs(along(shift, axis)) < 1000 * spread)
+            *component(&shift, axis) = 0;
+    }
+    contents->origin = add3(contents->origin, shift);
+    contents->domain.min = subtract3(contents->domain.min, shift);
+    contents->domain.max = subtract3(contents->domain.max, shift);
+    for (size_t i = 0; i < contents->walls.count; i++)
+        contents->walls.items[i].point = subtract3(contents->walls.items[i].point, shift);
+    for (size_t i = 0; i < contents->spheres.count; i++)
+        contents->spheres.items[i].position = subtract3(contents->spheres.items[i].position, shift);
+}
+
+static prill_status create_backend(prill_world *world, prill_error *error) {
+    const prill_world_def *def = &world->def;
+    world->chosen = def->backend == PRILL_BACKEND_REFERENCE ? PRILL_BACKEND_REFERENCE : PRILL_BACKEND_OPENCL;
+    if (def->backend == PRILL_BACKEND_AUTO && !def->device && !prill_device_count()) {
+        TRY(world_warn(world, error, "running on the much slower CPU reference: %s", NO_DEVICE_ADVICE));
+        world->chosen = PRILL_BACKEND_REFERENCE;
+    }
+    if (world->chosen == PRILL_BACKEND_REFERENCE)
+        return reference_create(def->all_pairs, &world->backend, error);
+    return opencl_create(def, &world->backend, error);
+}
+
+static prill_status first_start(prill_world *world, prill_error *error) {
+    model *contents = &world->model;
+    const double dt = contents->dt > 0 ? contents->dt : advised_dt(contents);
+    if (dt == 0)
+        return FAIL(error, PRILL_BAD_INPUT, "nothing moves or accelerates, so nothing sets a time scale; give dt");
+    TRY(review_contents(world, error));
+    TRY(create_backend(world, error));
+    contents->dt = dt;
+    move_origin(contents);
+    return PRILL_OK;
+}
+
+prill_status prill_world_start(prill_world *world, double *dt, prill_error *error) {
+    if (world->fault_status != PRILL_OK)
+        return world_refresh(world, error);
+    if (!world->backend)
+        TRY(first_start(world, error));
+    if (world->backend_is_behind)
+        TRY(world->backend->load(world->backend, &world->model, error));
+    world->backend_is_behind = false;
+    if (dt)
+        *dt = world->model.dt;
+    return PRILL_OK;
+}
+
+static prill_status review_substeps(prill_world *world, prill_error *error) {
+    const strain last = world->backend->last_strain;
+    const uint32_t needed = needed_substeps(world->model.substeps, last);
+    const bool overloaded = world->model.substeps == MOST_SUBSTEPS && needed > MOST_SUBSTEPS;
+    world->model.substeps = needed < MOST_SUBSTEPS ? needed : MOST_SUBSTEPS;
+    if (!overloaded || world->warned_of_strain)
+        return PRILL_OK;
+    world->warned_of_strain = true;
+    return world_warn(world, error,
+                      "loads press spheres together by up to %.1f%% of a diameter even with %d sub-steps; use a "
+                      "smaller dt",
+                      100 * last.greatest, MOST_SUBSTEPS);
+}
+
+static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *error) {
+    while (steps) {
+        const uint64_t until_review = SUBSTEP_REVIEW - world->model.steps % SUBSTEP_REVIEW;
+        const uint64_t batch = steps < until_review ? steps : until_review;
+        steps -= batch;
+        world->model_is_behind = true;
+        TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, steps == 0, error));
+        if (batch == until_review)
+            TRY(review_substeps(world, error));
+    }
+    return PRILL_OK;
+}
+
+prill_status prill_world_step(prill_world *world, uint64_t steps, prill_error *error) {
+    TRY(prill_world_start(world, NULL, error));
+    const double began = clock_seconds();
+    world->fault_status = take_steps(world, steps, &world->fault);
+    world->seconds += clock_seconds() - began;
+    return world->fault_status == PRILL_OK ? PRILL_OK : world_refresh(world, error);
+}

@@ -1,0 +1,10 @@
+// Looking over a world before it runs.
+#ifndef PRILL_WORLD_SURVEY_H
+#define PRILL_WORLD_SURVEY_H
+
+#include "world/world.h"
+
+// Refuses what cannot run, and warns, once, of what is probably a mistake.
+prill_status review_contents(prill_world *world, prill_error *error);
+
+#endif

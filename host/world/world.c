@@ -1,0 +1,139 @@
+// A world's life: its definition, and keeping the model and the back end in step.
+#include "world/world.h"
+
+#include "world/timing.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+prill_world_def prill_default_world_def(void) {
+    return (prill_world_def){.size = sizeof(prill_world_def), .dimensions = 3, .seed = 1};
+}
+
+static prill_status check_axis(const prill_domain *domain, int axis, prill_error *error) {
+    const prill_boundary low = domain->boundary[axis][0];
+    const prill_boundary high = domain->boundary[axis][1];
+    const double min = along(domain->min, axis);
+    const double max = along(domain->max, axis);
+    if (low > PRILL_BOUNDARY_OPEN || high > PRILL_BOUNDARY_OPEN)
+        return FAIL(error, PRILL_BAD_INPUT, "the domain has an unknown kind of boundary along %c", 'x' + axis);
+    if ((low == PRILL_BOUNDARY_PERIODIC) != (high == PRILL_BOUNDARY_PERIODIC))
+        return FAIL(error, PRILL_BAD_INPUT, "the domain must be periodic on both faces of %c, or on neither",
+                    'x' + axis);
+    if ((low && !isfinite(min)) || (high && !isfinite(max)) || (low && high && !(max > min)))
+        return FAIL(error, PRILL_BAD_INPUT, "the domain runs from %g to %g along %c; max must be finite and above min",
+                    min, max, 'x' + axis);
+    return PRILL_OK;
+}
+
+static prill_status check_gravity(real3 gravity, uint32_t dimensions, prill_error *error) {
+    if (!is_finite3(gravity))
+        return FAIL(error, PRILL_BAD_INPUT, "gravity must be finite");
+    if (dimensions == 2 && gravity.z != 0)
+        return FAIL(error, PRILL_BAD_INPUT, "in two dimensions gravity must lie in the plane: its z must be 0");
+    return PRILL_OK;
+}
+
+static prill_status check_def(const prill_world_def *def, prill_error *error) {
+    if (def->backend > PRILL_BACKEND_REFERENCE)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no back end %d", def->backend);
+    if (def->dimensions != 2 && def->dimensions != 3)
+        return FAIL(error, PRILL_BAD_INPUT, "dimensions must be 2 or 3, not %u", def->dimensions);
+    if (!(def->dt >= 0) || isinf(def->dt))
+        return FAIL(error, PRILL_BAD_INPUT, "dt must be a positive, finite number, not %g", def->dt);
+    if (def->lanes > 1 && def->lanes != 8 && def->lanes != 16)
+        return FAIL(error, PRILL_BAD_INPUT, "lanes must be 1, 8 or 16, not %u", def->lanes);
+    for (int axis = 0; axis < (int)def->dimensions; axis++)
+        TRY(check_axis(&def->domain, axis, error));
+    return check_gravity(def->gravity, def->dimensions, error);
+}
+
+static prill_status set_up(prill_world *world, prill_world_def def, prill_error *error) {
+    char *device = NULL;
+    if (def.device)
+        TRY(copy_text(def.device, &device, error));
+    def.device = device;
+    if (def.dimensions == 2)
+        def.domain.boundary[2][0] = def.domain.boundary[2][1] = PRILL_BOUNDARY_NONE;
+    world->def = def;
+    world->backend_is_behind = true;
+    world->model.dimensions = def.dimensions;
+    world->model.seed = def.seed;
+    world->model.dt = def.dt;
+    world->model.gravity = def.gravity;
+    world->model.domain = def.domain;
+    world->model.substeps = FIRST_SUBSTEPS;
+
+    const prill_surface usual = prill_default_surface();
+    TRY(prill_world_add_material(world, "default", 1000, &usual, NULL, error));
+    world->has_stand_in_material = true;
+    return world_add_faces(world, error);
+}
+
+prill_status prill_world_create(const prill_world_def *def, prill_world **world, prill_error *error) {
+    *world = NULL;
+    prill_world_def whole = prill_default_world_def();
+    copy_sized(&whole, def);
+    TRY(check_def(&whole, error));
+    TRY(ALLOCATE(*world, 1, error));
+    const prill_status status = set_up(*world, whole, error);
+    if (status != PRILL_OK) {
+        prill_world_destroy(*world);
+        *world = NULL;
+    }
+    return status;
+}
+
+void prill_world_destroy(prill_world *world) {
+    if (!world)
+        return;
+    if (world->backend)
+        world->backend->destroy(world->backend);
+    model_release(&world->model);
+    for (size_t i = 0; i < world->warnings.count; i++)
+        free(world->warnings.items[i]);
+    free(world->warnings.items);
+    free(world->sphere_view.items);
+    free(world->contact_view.items);
+    free((char *)world->def.device);
+    free(world);
+}
+
+prill_status world_refresh(prill_world *world, prill_error *error) {
+    if (world->fault_status != PRILL_OK)
+        return FAIL(error, world->fault_status, "%s", world->fault.message);
+    if (world->model_is_behind)
+        TRY(world->backend->store(world->backend, &world->model, error));
+    world->model_is_behind = false;
+    return PRILL_OK;
+}
+
+prill_status world_edit(prill_world *world, prill_error *error) {
+    TRY(world_refresh(world, error));
+    world->backend_is_behind = true;
+    return PRILL_OK;
+}
+
+prill_status prill_world_set_gravity(prill_world *world, prill_vec3 gravity, prill_error *error) {
+    TRY(check_gravity(gravity, world->model.dimensions, error));
+    TRY(world_edit(world, error));
+    world->model.gravity = gravity;
+    return PRILL_OK;
+}
+
+prill_status world_warn(prill_world *world, prill_error *error, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    TRY(ARRAY_RESERVE(world->warnings, world->warnings.count + 1, error));
+    TRY(copy_text(text, &world->warnings.items[world->warnings.count], error));
+    world->warnings.count++;
+    return PRILL_OK;
+}
+
+const char *prill_world_warning(const prill_world *world, size_t index) {
+    return index < world->warnings.count ? world->warnings.items[index] : NULL;
+}

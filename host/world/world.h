@@ -1,0 +1,40 @@
+// What stands behind the public handle.
+#ifndef PRILL_WORLD_WORLD_H
+#define PRILL_WORLD_WORLD_H
+
+#include "base/error.h"
+#include "model/backend.h"
+
+struct prill_world {
+    prill_world_def def; // with its own copy of the device's name
+    model model;
+    backend *backend;       // null until the world starts
+    prill_backend chosen;   // never AUTO once it has
+    bool backend_is_behind; // the model has changed since it was loaded
+    bool model_is_behind;   // steps have been taken since it was stored
+    prill_error fault;      // why a step failed; a world that has one cannot go on
+    prill_status fault_status;
+
+    bool has_stand_in_material; // material 0 is the default, and the first one added replaces it
+    bool is_reviewed, warned_of_strain;
+    uint32_t greatest_id, unnamed_walls;
+    uint64_t fills;
+    double seconds;
+    ARRAY(char *) warnings;
+    sphere_array sphere_view;
+    contact_array contact_view;
+};
+
+// Brings the model up to date.
+prill_status world_refresh(prill_world *world, prill_error *error);
+
+// The same, before a change that the back end must then take up.
+prill_status world_edit(prill_world *world, prill_error *error);
+
+__attribute__((format(printf, 3, 4))) prill_status world_warn(prill_world *world, prill_error *error,
+                                                              const char *format, ...);
+
+prill_status world_check_material(const prill_world *world, uint32_t index, prill_error *error);
+prill_status world_add_faces(prill_world *world, prill_error *error);
+
+#endif

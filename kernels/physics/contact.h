@@ -1,0 +1,204 @@
+// Lasting contacts: one Jacobi pass per sub-step over forces that are carried from one sub-step to the next.
+//
+// Each sphere of a pair works out the contact for itself, and both must reach the same bits. So no expression here
+// adds a product of the sphere's to one of the partner's: a fused multiply-add would round only one of them.
+#ifndef PRILL_PHYSICS_CONTACT_H
+#define PRILL_PHYSICS_CONTACT_H
+
+#include "physics/encounter.h"
+#include "physics/sphere.h"
+
+typedef struct {
+    real length, inverse_length;
+    real relaxation; // the share of a wrong overlap that one sub-step sets out to mend
+    real push_limit; // in radii
+    real remaining;  // time from the start of this sub-step to the end of the step
+} substep;
+
+// A pile that needs n sub-steps sways with a period of order n^2 of them, and a contact that relaxes in about that time
+// damps it most.
+FORMULA substep substep_of(real dt, real count, real index) {
+    const real length = dt / count;
+    const substep made = {length, count / dt, REAL(1.0) / (REAL(16.0) + count * count), REAL(0.1) / count,
+                          dt - index * length};
+    return made;
+}
+
+// What a sphere shows its partners. The velocities are those that it would reach if no force changed.
+typedef struct {
+    real3 velocity;
+    real split_inverse_mass;
+    real3 rim; // radius times spin
+    real radius;
+    real3 travel; // since the start of the step
+    real inverse_mass;
+} body;
+
+// Contacts solved at once must share the mass. Carried forces stay stable while their corrections add to under 4/3.
+FORMULA body body_at_start(real radius, real inverse_mass, real contacts) {
+    const body shown = {zero3(),     inverse_mass * (REAL(0.2) + REAL(0.8) * contacts), zero3(), radius, zero3(),
+                        inverse_mass};
+    return shown;
+}
+
+// At the start of the step.
+typedef struct {
+    real3 normal;
+    real gap;
+} contact_shape;
+
+typedef struct {
+    real3 force, rolling_torque;
+} load;
+
+// Spheres with one centre part along their relative velocity or, at rest, along a direction drawn from their ids.
+// `depth_axis` is 1 in three dimensions and 0 in two.
+FORMULA contact_shape shape_between(pairing pair, periods box, real dt, word id, word other_id, real depth_axis) {
+    const motion relative = image_at(pair.relative, REAL(0.5) * (pair.from + dt), box);
+    const real touch_distance = pair.touch_distance;
+    const real distance = length3(relative.position);
+    const mask coincide = distance < REAL(1e-9) * touch_distance;
+    contact_shape shape = {scale3(relative.position, ratio(REAL(1.0), distance)), distance - touch_distance};
+    if (any_lane(coincide)) {
+        const word hash = pair_hash(id, other_id);
+        const real3 drawn =
+            make3(real_from_word(hash & 1023u) - REAL(511.5), real_from_word((hash >> 10) & 1023u) - REAL(511.5),
+                  (real_from_word((hash >> 20) & 1023u) - REAL(511.5)) * depth_axis);
+        const real3 way = choose3(dot3(relative.velocity, relative.velocity) > REAL_TINY, relative.velocity,
+                                  scale3(drawn, id < other_id ? REAL(1.0) : REAL(-1.0)));
+        shape.normal = choose3(coincide, divide3(way, length3(way)), shape.normal);
+    }
+    return shape;
+}
+
+FORMULA contact_shape shape_on_plane(pairing pair, real3 normal) {
+    const contact_shape shape = {normal, dot3(pair.relative.position, normal) - pair.touch_distance};
+    return shape;
+}
+
+// The shape once the two have travelled: the normal swings round a sphere, and not on a wall.
+FORMULA contact_shape shape_now(contact_shape start, body own, body other) {
+    const real3 shift = subtract3(own.travel, other.travel);
+    const real3 sideways = tangential3(shift, start.normal);
+    const real curvature = other.radius > REAL(0.0) ? REAL(1.0) / (own.radius + other.radius) : REAL(0.0);
+    const real3 swing = scale3(sideways, curvature);
+    const real shorten = REAL(1.0) / sqrt(REAL(1.0) + dot3(swing, swing));
+    const contact_shape now = {scale3(add3(start.normal, swing), shorten),
+                               start.gap + dot3(shift, start.normal) + REAL(0.5) * shorten * dot3(swing, sideways)};
+    return now;
+}
+
+// The sums over one sphere's contacts.
+typedef struct {
+    real3 force, turn, rolling_torque; // the turn is torque per unit of radius
+    real3 push;                        // a shift of position per unit of split mass; it changes no velocity
+    real pressing, pressing_spheres;   // normal forces: of all partners, and of spheres alone
+} resultant;
+
+FORMULA resultant no_resultant(void) {
+    const resultant none = {zero3(), zero3(), zero3(), zero3(), REAL(0.0), REAL(0.0)};
+    return none;
+}
+
+FORMULA resultant with_load(resultant sum, load carried, real3 normal) {
+    sum.force = add3(sum.force, carried.force);
+    sum.turn = add3(sum.turn, turning(carried.force, normal));
+    sum.rolling_torque = add3(sum.rolling_torque, carried.rolling_torque);
+    return sum;
+}
+
+typedef struct {
+    load carried;
+    real3 normal;
+    real pressing; // the normal force
+    real push;     // along the normal
+    real strain;   // the overlap that the load accounts for, in smaller diameters
+} solved_contact;
+
+// Correcting a carried force acts as a stiff spring. The contact then creeps towards the overlap, `give`, of a softer
+// one, and that creep is what damps a pile. Overlap beyond twice the give is none of the load's doing: it is pushed
+// out by position alone, which adds no speed.
+FORMULA solved_contact solve_contact(body own, body other, contact_shape start, load carried, real friction,
+                                     substep step) {
+    const contact_shape shape = shape_now(start, own, other);
+    const real split = own.split_inverse_mass + other.split_inverse_mass;
+    const real mass = ratio(REAL(1.0), split);
+    const real stiffness = mass * step.inverse_length; // force per unit of speed
+    const real3 velocity = subtract3(own.velocity, other.velocity);
+    const real rise = dot3(velocity, shape.normal);
+    const real pressed = dot3(carried.force, shape.normal);
+
+    const real softness = greatest(REAL(10.0) * (own.inverse_mass + other.inverse_mass), REAL(1.4) * split);
+    const real give = greatest(pressed, REAL(0.0)) * softness * step.length * step.length;
+    const real creep = step.relaxation * (give + clamped(shape.gap, REAL(-2.0) * give, REAL(0.0)));
+    const real allowed = (greatest(shape.gap, REAL(0.0)) + creep) * step.inverse_length;
+
+    solved_contact solved;
+    solved.normal = shape.normal;
+    solved.pressing = greatest(pressed - stiffness * (rise + allowed), REAL(0.0));
+    const real3 slip = slip_velocity(velocity, add3(own.rim, other.rim), shape.normal);
+    const real3 grip = add_scaled3(add_scaled3(carried.force, shape.normal, -pressed), slip,
+                                   stiffness * (REAL(-1.0) / (REAL(1.0) + SPIN_EASE)));
+    solved.carried.force = add_scaled3(capped3(grip, friction * solved.pressing), shape.normal, solved.pressing);
+    solved.carried.rolling_torque = zero3();
+
+    const real radius = smaller_radius(own.radius, other.radius);
+    const real excess = -shape.gap - REAL(2.0) * give - greatest(rise, REAL(0.0)) * step.remaining;
+    solved.push = mass * clamped(REAL(0.5) * excess, REAL(0.0), step.push_limit * radius);
+    solved.strain = clamped(-shape.gap, REAL(0.0), give) / (REAL(2.0) * radius);
+    return solved;
+}
+
+// The torque that resists relative spin. It is solved after friction, and sees what friction has just changed.
+FORMULA real3 solve_rolling(body own, body other, load before, solved_contact solved, real rolling_friction,
+                            substep step) {
+    const real3 turn = turning(subtract3(solved.carried.force, before.force), solved.normal);
+    const real lead = ratio(own.split_inverse_mass, own.radius) - ratio(other.split_inverse_mass, other.radius);
+    const real3 spins = subtract3(divide3(own.rim, own.radius), divide3(other.rim, greatest(other.radius, REAL_TINY)));
+    const real3 rolling = add_scaled3(spins, turn, SPIN_EASE * lead * step.length);
+    const real ease = ratio(own.split_inverse_mass, own.radius * own.radius) +
+                      ratio(other.split_inverse_mass, other.radius * other.radius);
+    return capped3(add_scaled3(before.rolling_torque, rolling, ratio(-step.inverse_length, SPIN_EASE * ease)),
+                   rolling_friction * reduced_radius(own.radius, other.radius) * solved.pressing);
+}
+
+FORMULA resultant with_contact(resultant sum, solved_contact solved, real other_radius) {
+    sum = with_load(sum, solved.carried, solved.normal);
+    sum.push = add_scaled3(sum.push, solved.normal, solved.push);
+    sum.pressing += solved.pressing;
+    sum.pressing_spheres += other_radius > REAL(0.0) ? solved.pressing : REAL(0.0);
+    return sum;
+}
+
+// What only a sphere itself needs through the sub-steps.
+typedef struct {
+    real3 start_velocity, acceleration;
+    real3 gained; // velocity, kept apart from the start's so that small kicks are not rounded away
+    real3 spin;
+    real virial;
+} mover;
+
+FORMULA mover kicked(mover self, body shown, resultant sum, substep step) {
+    const real3 torque = add_scaled3(sum.rolling_torque, sum.turn, shown.radius);
+    self.gained = add_scaled3(self.gained, add_scaled3(self.acceleration, sum.force, shown.inverse_mass), step.length);
+    self.spin = add_scaled3(self.spin, torque, inverse_inertia(shown.inverse_mass, shown.radius) * step.length);
+    self.virial += shown.radius * sum.pressing_spheres * step.length;
+    return self;
+}
+
+// Moves a sphere that has been kicked. One that nothing presses keeps to the exact parabola.
+FORMULA body moved(body shown, mover self, resultant sum, substep step) {
+    const real lag = sum.pressing > REAL(0.0) ? REAL(0.0) : REAL(-0.5) * step.length;
+    const real3 velocity = add_scaled3(add3(self.start_velocity, self.gained), self.acceleration, lag);
+    shown.travel = add_scaled3(add_scaled3(shown.travel, velocity, step.length), sum.push, shown.inverse_mass);
+    return shown;
+}
+
+FORMULA body foreseen(body shown, mover self, resultant sum, substep step) {
+    const mover next = kicked(self, shown, sum, step);
+    shown.velocity = add3(next.start_velocity, next.gained);
+    shown.rim = scale3(next.spin, shown.radius);
+    return shown;
+}
+
+#endif

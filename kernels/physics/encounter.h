@@ -1,0 +1,194 @@
+// What happens between a sphere and a partner within one step of the impulse solver: nothing, an impact, or a lasting
+// contact. Relative motion is the sphere's minus the partner's.
+#ifndef PRILL_PHYSICS_ENCOUNTER_H
+#define PRILL_PHYSICS_ENCOUNTER_H
+
+#include "physics/motion.h"
+
+#define IMPACT_ROUNDS 8
+#define FIRST_WALL_KEY 0x80000000u // a partner's key is its id, or this plus a wall's index
+#define NEVER REAL(1e30)
+
+// Approaches slower than this make lasting contacts: with no threshold a bouncing ball sinks. `pull` is the greater of
+// the two accelerations.
+FORMULA real impact_threshold(real pull, real dt) {
+    return REAL(2.0) * pull * dt;
+}
+
+// Surfaces nearer than this may be pressed together before the step ends.
+FORMULA real contact_margin(real smaller_radius, real pull, real dt) {
+    return REAL(0.004) * smaller_radius + REAL(2.0) * impact_threshold(pull, dt) * dt;
+}
+
+// Two spheres have no encounter unless straight paths bring their centres within the sum of their reaches. That allows
+// for the margin, for the bend of each path, and for rounding.
+FORMULA real reach_of(real radius, real pull, real dt) {
+    return radius + contact_margin(radius, pull, dt) + REAL(0.5) * pull * dt * dt;
+}
+
+// The quick test that spares most pairs the exact one. `travel` is the relative velocity times dt.
+FORMULA mask may_meet(real3 separation, real3 travel, real reach, periods box) {
+    const real distance_squared = dot3(separation, separation);
+    const real travel_squared = dot3(travel, travel);
+    const real closing = -dot3(separation, travel);
+    const real excess = REAL(0.999998) * distance_squared - reach * reach; // the factor covers cancellation below
+    const mask at_an_end = least(excess, excess + travel_squared - REAL(2.0) * closing) <= REAL(0.0);
+    const mask between =
+        (closing > REAL(0.0)) & (closing < travel_squared) & (closing * closing >= travel_squared * excess);
+    return at_an_end | between | may_reach_other_image(distance_squared, travel_squared, reach * reach, box);
+}
+
+FORMULA word scrambled(word key) {
+    key = (key ^ (key >> 16)) * 0x9e3779b1u;
+    key = (key ^ (key >> 15)) * 0x2c1b3c6du;
+    return key ^ (key >> 16);
+}
+
+// Orders simultaneous impacts with no bias. Scrambling is one-to-one, so no two partners of a sphere tie.
+FORMULA word pair_hash(word key, word other_key) {
+    return scrambled(key) ^ scrambled(other_key);
+}
+
+FORMULA mask comes_first(real time, word hash, real other_time, word other_hash) {
+    return (time < other_time) | ((time == other_time) & (hash < other_hash));
+}
+
+typedef struct {
+    motion relative;
+    real from;           // the later of the two spheres' last impacts in this step
+    real touch_distance; // of the centres; against a plane, of the centre from it
+    real smaller_radius;
+    real pull;
+    mask inelastic;
+    mask loaded; // either sphere carried a load in the last step
+} pairing;
+
+FORMULA real overlap_at_start(pairing pair) {
+    return pair.touch_distance - length3(pair.relative.position);
+}
+
+typedef struct {
+    mask touches, is_near;
+    mask parts_slowly; // separating all through the step, yet still overlapping at its end
+    real time;         // of the first touch or, if there is none, of the least gap
+    real approach;     // normal speed then, positive when closing
+} passage;
+
+typedef struct {
+    real impact_time; // or NEVER
+    mask lasting;
+    mask lasting_if_last; // also counts an inelastic impact that no round is left to resolve
+} encounter;
+
+#define PARTED_OVERLAP REAL(0.0002) // in radii: less than this is left alone
+
+// Follows the chord of the relative parabola between two times; it strays from it by at most pull * dt^2 / 4.
+FORMULA passage pass_sphere(pairing pair, real from, real until, real dt) {
+    const real span = until - from;
+    const real3 start = position_at(pair.relative, from);
+    const real3 chord = velocity_at(pair.relative, from + REAL(0.5) * span);
+    const real touch_squared = pair.touch_distance * pair.touch_distance;
+    const real closing = -dot3(start, chord);
+    const real speed_squared = dot3(chord, chord);
+    const real abeam = ratio(closing, speed_squared);
+    const real closest = clamped(abeam, REAL(0.0), span);
+    const real3 nearest = add_scaled3(start, chord, closest);
+    const real least_squared = dot3(nearest, nearest);
+
+    // The discriminant comes from the miss distance: b^2 - ac has no digits left when the start is far away.
+    const real3 miss = add_scaled3(start, chord, abeam);
+    const real root = sqrt(greatest(speed_squared * (touch_squared - dot3(miss, miss)), REAL(0.0)));
+    const real wait = ratio(greatest(dot3(start, start) - touch_squared, REAL(0.0)), closing + root);
+
+    passage pass;
+    const real near = pair.touch_distance + contact_margin(pair.smaller_radius, pair.pull, dt);
+    pass.touches = least_squared <= touch_squared;
+    pass.is_near = least_squared < near * near;
+    const real delay = pass.touches ? least(wait, closest) : closest;
+    const real3 separation = add_scaled3(start, chord, delay);
+    pass.time = from + delay;
+    pass.approach = ratio(-dot3(separation, velocity_at(pair.relative, pass.time)), length3(separation));
+
+    const real3 end = add_scaled3(start, chord, span);
+    const real parted = pair.touch_distance - PARTED_OVERLAP * pair.smaller_radius;
+    pass.parts_slowly =
+        (dot3(end, end) < parted * parted) & (dot3(pair.relative.position, pair.relative.velocity) >= REAL(0.0));
+    return pass;
+}
+
+// Follows the parabola itself. The relative position is measured from any point of the plane.
+FORMULA passage pass_plane(pairing pair, real3 normal, real dt) {
+    const real span = dt - pair.from;
+    const real gap = dot3(position_at(pair.relative, pair.from), normal) - pair.touch_distance;
+    const real rise = dot3(velocity_at(pair.relative, pair.from), normal);
+    const real lift = dot3(pair.relative.acceleration, normal);
+    const real end_gap = gap + (rise + REAL(0.5) * lift * span) * span;
+    const real lowest =
+        lift > REAL(0.0) ? clamped(ratio(-rise, lift), REAL(0.0), span) : (end_gap < gap ? span : REAL(0.0));
+    const real least_gap = gap + (rise + REAL(0.5) * lift * lowest) * lowest;
+    const real root = sqrt(greatest(rise * rise - REAL(2.0) * lift * gap, REAL(0.0)));
+    const real wait = ratio(REAL(2.0) * greatest(gap, REAL(0.0)), root - rise);
+
+    passage pass;
+    pass.touches = least_gap <= REAL(0.0);
+    pass.is_near = least_gap < contact_margin(pair.smaller_radius, pair.pull, dt);
+    const real delay = pass.touches ? least(wait, lowest) : lowest;
+    pass.time = pair.from + delay;
+    pass.approach = -(rise + lift * delay);
+    pass.parts_slowly = (end_gap < -PARTED_OVERLAP * pair.smaller_radius) & (rise >= REAL(0.0));
+    return pass;
+}
+
+// An elastic pair above the threshold is never a lasting contact while it closes: that would drain a gas.
+FORMULA encounter judge(pairing pair, passage pass, real dt) {
+    const real threshold = impact_threshold(pair.pull, dt);
+    const mask hits = pass.touches & (pass.approach > threshold);
+    const mask slow = (magnitude(pass.approach) <= threshold) & (pass.touches | (pair.pull > REAL(0.0)));
+    encounter met;
+    met.impact_time = hits ? pass.time : NEVER;
+    met.lasting = pass.is_near & (slow | pass.parts_slowly | (pair.inelastic & pair.loaded));
+    met.lasting_if_last = met.lasting | (hits & pair.inelastic);
+    return met;
+}
+
+FORMULA encounter meet_plane(pairing pair, real3 normal, real dt) {
+    return judge(pair, pass_plane(pair, normal, dt), dt);
+}
+
+// The relative position is that of the nearest image. A pair that might meet another image is followed in slices of
+// time so short that only one image is within reach, up to 256 of them.
+FORMULA encounter meet_sphere(pairing pair, periods box, real dt) {
+    const motion nearest = pair.relative;
+    const real travel_squared = dot3(nearest.velocity, nearest.velocity) * dt * dt;
+    const mask sliced = may_reach_other_image(dot3(nearest.position, nearest.position), travel_squared,
+                                              pair.touch_distance * pair.touch_distance, box);
+    encounter met = {NEVER, 0, 0};
+    mask open = pair.from < NEVER;
+    real from = pair.from;
+    do {
+        real until = dt;
+        if (any_lane(sliced)) {
+            const real room = sqrt(box.shortest_squared) - REAL(2.0) * pair.touch_distance;
+            const real slice = dt * greatest(ratio(room, sqrt(travel_squared)), REAL(0.00390625));
+            until = sliced ? least(from + slice, dt) : dt;
+            const motion image = image_at(nearest, REAL(0.5) * (from + until), box);
+            pair.relative.position = choose3(sliced, image.position, nearest.position);
+        }
+        const encounter here = judge(pair, pass_sphere(pair, from, until, dt), dt);
+        met.impact_time = open ? here.impact_time : met.impact_time;
+        met.lasting |= open & here.lasting;
+        met.lasting_if_last |= open & here.lasting_if_last;
+        open &= (until < dt) & (here.impact_time == NEVER);
+        from = until;
+    } while (any_lane(open));
+    return met;
+}
+
+// How long a sphere with no lasting contact moves. One that is left with an impact, and is fast enough to pass through
+// its partner, stops there until the next step.
+FORMULA real flight_time(real3 velocity, real radius, real pending_time, real dt) {
+    const real rest = dt - least(pending_time, dt);
+    return REAL(4.0) * dot3(velocity, velocity) * rest * rest > radius * radius ? pending_time : dt;
+}
+
+#endif

@@ -1,0 +1,78 @@
+// Motion under a constant acceleration, and periodic space.
+#ifndef PRILL_PHYSICS_MOTION_H
+#define PRILL_PHYSICS_MOTION_H
+
+#include "physics/real.h"
+
+// Time is counted from the start of the step.
+typedef struct {
+    real3 position, velocity, acceleration;
+} motion;
+
+FORMULA real3 velocity_at(motion path, real time) {
+    return add_scaled3(path.velocity, path.acceleration, time);
+}
+
+FORMULA real3 travel_by(motion path, real time) {
+    return scale3(velocity_at(path, REAL(0.5) * time), time);
+}
+
+FORMULA real3 position_at(motion path, real time) {
+    return add3(path.position, travel_by(path, time));
+}
+
+// A run has diverged when a sphere is this many radii away, or travels as many in a step: soon a square would overflow.
+FORMULA mask is_in_range(real3 position, real3 travel, real radius) {
+    const real limit = REAL(1e12) * radius;
+    return dot3(position, position) + dot3(travel, travel) < limit * limit;
+}
+
+typedef struct {
+    real3 low, high;
+} box3;
+
+FORMULA box3 including(box3 box, real3 point) {
+    box.low = make3(least(box.low.x, point.x), least(box.low.y, point.y), least(box.low.z, point.z));
+    box.high = make3(greatest(box.high.x, point.x), greatest(box.high.y, point.y), greatest(box.high.z, point.z));
+    return box;
+}
+
+FORMULA box3 widened(box3 box, real margin) {
+    box.low = subtract3(box.low, make3(margin, margin, margin));
+    box.high = add3(box.high, make3(margin, margin, margin));
+    return box;
+}
+
+FORMULA mask is_outside(real3 point, box3 box) {
+    return (point.x < box.low.x) | (point.y < box.low.y) | (point.z < box.low.z) | (point.x > box.high.x) |
+           (point.y > box.high.y) | (point.z > box.high.z);
+}
+
+typedef struct {
+    real3 length, inverse_length; // zero on an axis that is not periodic
+    real shortest_squared;        // infinite if none is
+} periods;
+
+// The whole periods that, taken from a separation, leave the nearest image.
+FORMULA real3 image_shift(real3 separation, periods box) {
+    return make3(box.length.x * nearest_whole(separation.x * box.inverse_length.x),
+                 box.length.y * nearest_whole(separation.y * box.inverse_length.y),
+                 box.length.z * nearest_whole(separation.z * box.inverse_length.z));
+}
+
+FORMULA real3 nearest_image(real3 separation, periods box) {
+    return subtract3(separation, image_shift(separation, box));
+}
+
+// The relative motion towards the image that is nearest at `time`.
+FORMULA motion image_at(motion relative, real time, periods box) {
+    relative.position = subtract3(relative.position, image_shift(position_at(relative, time), box));
+    return relative;
+}
+
+// Whether distance + travel + reach might span a period, so that a second image might be met. Takes their squares.
+FORMULA mask may_reach_other_image(real distance_squared, real travel_squared, real reach_squared, periods box) {
+    return REAL(3.0) * (distance_squared + travel_squared + reach_squared) >= box.shortest_squared;
+}
+
+#endif

@@ -30,7 +30,6 @@ enum trait {
     FIXED = 1 << 12,
     LOADED = 1 << 13,
     REMOVED = 1 << 14, // also marks the padding after the last sphere; always with FIXED
-    IMPACTS_SHIFT = 16 // a path counts its impacts here
 };
 
 #endif

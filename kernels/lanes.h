@@ -122,6 +122,11 @@ FORMULA word one_if(mask condition) {
     return condition ? (word)(1) : (word)(0);
 }
 
+// The number of the lowest set bit, read from the exponent of its value as a float.
+FORMULA word lowest_bit(word bits) {
+    return (as_word(real_from_word(bits & -bits)) >> 23) - 127u;
+}
+
 // rint, by way of a sum so large that it has no fraction. Right for magnitudes under 2^22.
 FORMULA real nearest_whole(real value) {
     return (value + 0x1.8p23f) - 0x1.8p23f;

@@ -75,6 +75,11 @@ range radius_range(const model *world) {
     return radii;
 }
 
+bool sphere_is_in_range(const model *world, const prill_sphere *sphere) {
+    const real3 speed = add_scaled3(sphere->velocity, model_acceleration(world, sphere), world->dt);
+    return is_in_range(sphere->position, scale3(speed, world->dt), sphere->radius);
+}
+
 static int compare_loads(const void *a, const void *b) {
     const contact_load *first = a;
     const contact_load *second = b;
@@ -109,6 +114,9 @@ static int compare_with_id(const void *key, const void *item) {
 prill_sphere *model_find_sphere(const model *world, uint32_t id) {
     if (!world->spheres.count)
         return NULL;
+    const size_t guess = id - world->spheres.items[0].id; // right while ids have no gaps
+    if (guess < world->spheres.count && world->spheres.items[guess].id == id)
+        return &world->spheres.items[guess];
     return bsearch(&id, world->spheres.items, world->spheres.count, sizeof(prill_sphere), compare_with_id);
 }
 

@@ -77,6 +77,8 @@ static inline real3 model_acceleration(const model *world, const prill_sphere *s
     return sphere->fixed ? zero3() : add3(world->gravity, sphere->acceleration);
 }
 
+bool sphere_is_in_range(const model *world, const prill_sphere *sphere);
+
 void model_sort_loads(model *world);
 const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count);
 

@@ -30,7 +30,7 @@ static prill_status remove_leavers(model *world, prill_error *error) {
     const box3 inside = model_open_bounds(world);
     prill_sphere *spheres = world->spheres.items;
     for (size_t i = 0; i < world->spheres.count; i++)
-        if (!is_in_range(spheres[i].position, scale3(spheres[i].velocity, world->dt), spheres[i].radius))
+        if (!sphere_is_in_range(world, &spheres[i]))
             return diverged(world, spheres[i].id, error);
     size_t kept = 0;
     for (size_t i = 0; i < world->spheres.count; i++)

@@ -145,7 +145,8 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape start, 
     const real radius = smaller_radius(own.radius, other.radius);
     const real excess = -shape.gap - REAL(2.0) * give - greatest(rise, REAL(0.0)) * step.remaining;
     solved.push = mass * clamped(REAL(0.5) * excess, REAL(0.0), step.push_limit * radius);
-    solved.strain = clamped(-shape.gap, REAL(0.0), give) / (REAL(2.0) * radius);
+    solved.strain =
+        solved.pressing > REAL(0.0) ? clamped(-shape.gap, REAL(0.0), give) / (REAL(2.0) * radius) : REAL(0.0);
     return solved;
 }
 

@@ -1,0 +1,159 @@
+// Shaping the grid, sorting the spheres and building their lists. Nothing chosen here changes a result: only its cost.
+#include "opencl/engine.h"
+
+#include <string.h>
+
+enum { REBUILDS_PER_SURVEY = 8 };
+
+// Radii within a factor of two share a level. The first skin suits the spheres' present speed.
+void plan_lists(engine *self, const model *world, uint8_t *levels) {
+    const range radii = radius_range(world);
+    band by_size[MAX_LEVELS] = {0};
+    double speeds = 0;
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const prill_sphere *sphere = &world->spheres.items[i];
+        const int halvings = ilogb(radii.greatest / sphere->radius);
+        levels[i] = (uint8_t)(halvings < MAX_LEVELS ? halvings : MAX_LEVELS - 1);
+        const double reach = reach_of(sphere->radius, length3(model_acceleration(world, sphere)), world->dt);
+        by_size[levels[i]].count++;
+        by_size[levels[i]].reach = greatest(by_size[levels[i]].reach, reach / self->unit.length);
+        speeds += least(length3(sphere->velocity) * world->dt, sphere->radius);
+    }
+    uint8_t level_of_size[MAX_LEVELS];
+    self->set.level_count = 0;
+    for (int size = 0; size < MAX_LEVELS; size++) {
+        level_of_size[size] = (uint8_t)self->set.level_count;
+        if (by_size[size].count)
+            self->bands[self->set.level_count++] = by_size[size];
+    }
+    for (size_t i = 0; i < world->spheres.count; i++)
+        levels[i] = level_of_size[levels[i]];
+
+    self->least_skin = 0.15 * radii.least / self->unit.length;
+    self->set.skin =
+        (float)greatest(self->least_skin, 6 * ratio(speeds, (double)world->spheres.count) / self->unit.length);
+    self->lists_are_stale = true;
+    self->rebuilds = self->list_life = 0;
+}
+
+// The skin trades the cost of rebuilding, which is about that of testing 100 neighbours, against that of longer lists.
+void retire_lists(engine *self) {
+    const double tests = self->list_age * self->mean_neighbours;
+    if (self->list_age < 2 || tests < 40)
+        self->set.skin *= self->list_age ? 1.15F : 2;
+    else if (tests > 160 && self->list_age > 4)
+        self->set.skin = (float)greatest(self->least_skin, self->set.skin / 1.15);
+    self->list_life = self->list_age;
+    self->lists_are_stale = true;
+}
+
+static double cell_size(const engine *self, uint32_t level) {
+    return 2.0001 * (self->bands[level].reach + self->set.skin);
+}
+
+static prill_status survey_extent(engine *self, prill_error *error) {
+    uint32_t fullest = 0;
+    for (uint32_t level = 1; level < self->set.level_count; level++)
+        fullest = self->bands[level].count > self->bands[fullest].count ? level : fullest;
+    uint8_t marks[3][EXTENT_MARKS] = {0};
+    self->set.marks_per_length = (float)(1 / cell_size(self, fullest));
+    settings_changed(self);
+    TRY(buffer_write(&self->device, BUFFER(self, marks), marks, sizeof marks, error));
+    TRY(launch_over(self, STAGE_mark_extent, 0, self->set.count, error));
+    TRY(buffer_read(&self->device, BUFFER(self, marks), marks, sizeof marks, error));
+    for (int axis = 0; axis < 3; axis++) {
+        self->extent[axis] = 0;
+        for (int k = 0; k < EXTENT_MARKS; k++)
+            self->extent[axis] += marks[axis][k] * cell_size(self, fullest);
+    }
+    return PRILL_OK;
+}
+
+// On a periodic axis the cells must wrap a whole number of times in a period.
+static void fit_axis(grid_level *shape, int axis, double wanted, double size, double period) {
+    const double whole = clamped(floor(period / size), 1, 0x1p20);
+    const double folds = floor(whole / least(wanted, whole));
+    const double cells = period > 0 ? least(floor(whole / folds), wanted) : wanted;
+    shape->cells[axis] = (uint32_t)cells;
+    shape->cells_per_length[axis] = (float)(period > 0 ? cells * floor(whole / cells) / period : 1 / size);
+}
+
+static grid_level shape_level(const engine *self, uint32_t level) {
+    const double size = cell_size(self, level);
+    const double most = self->max_buckets ? self->max_buckets : 2.0 * (double)self->bands[level].count + 8;
+    double wanted[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double period = self->set.period[axis];
+        const bool fills_period = period > 0 && self->extent[axis] > 0.45 * period;
+        wanted[axis] = clamped(fills_period ? floor(period / size) : ceil(self->extent[axis] / size) + 2, 1, 0x1p20);
+    }
+    wanted[2] = self->set.depth_axis > 0 ? wanted[2] : 1;
+    while (wanted[0] * wanted[1] * wanted[2] > most) {
+        const int longest = wanted[2] >= fmax(wanted[0], wanted[1]) ? 2 : wanted[1] >= wanted[0] ? 1 : 0;
+        wanted[longest] = floor(wanted[longest] / 2);
+    }
+    grid_level shape = {.reach = (float)(size / 2.00005)};
+    for (int axis = 0; axis < 3; axis++)
+        fit_axis(&shape, axis, wanted[axis], size, self->set.period[axis]);
+    return shape;
+}
+
+static uint32_t scan_depth(uint32_t buckets) {
+    uint32_t depth = 1;
+    while (sums_at(buckets, depth) > 1)
+        depth++;
+    return depth;
+}
+
+static prill_status shape_grid(engine *self, prill_error *error) {
+    grid_level levels[MAX_LEVELS] = {0};
+    uint32_t buckets = 0;
+    for (uint32_t level = 0; level < self->set.level_count; level++) {
+        levels[level] = shape_level(self, level);
+        levels[level].first_bucket = buckets;
+        buckets += levels[level].cells[0] * levels[level].cells[1] * levels[level].cells[2];
+    }
+    self->set.bucket_count = ++buckets; // the last holds the removed spheres
+    const size_t words = first_sum_at(buckets, scan_depth(buckets)) + 1;
+    TRY(buffer_reserve(&self->device, BUFFER(self, buckets), 4 * words, error));
+    settings_changed(self);
+    return buffer_write(&self->device, BUFFER(self, levels), levels, sizeof levels, error);
+}
+
+static prill_status sort_spheres(engine *self, prill_error *error) {
+    const uint32_t buckets = self->set.bucket_count;
+    TRY(launch_over(self, STAGE_clear_buckets, 0, buckets, error));
+    TRY(launch_over(self, STAGE_hash_spheres, 0, self->set.stored, error));
+    for (uint32_t depth = 0; depth < scan_depth(buckets); depth++)
+        TRY(launch(self, STAGE_sum_buckets, depth, sums_at(buckets, depth + 1), error));
+    for (uint32_t depth = scan_depth(buckets) - 1; depth-- > 0;)
+        TRY(launch_over(self, STAGE_spread_sums, depth, sums_at(buckets, depth), error));
+    TRY(launch_over(self, STAGE_order_spheres, 0, self->set.stored, error));
+    TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
+
+    const buffer sorted = *BUFFER(self, spare);
+    *BUFFER(self, spare) = *BUFFER(self, state);
+    *BUFFER(self, state) = sorted;
+    self->set.count = (uint32_t)round_up(self->present, self->slice);
+    settings_changed(self);
+    return PRILL_OK;
+}
+
+prill_status refresh_neighbours(engine *self, prill_error *error) {
+    if (!self->lists_are_stale)
+        return PRILL_OK;
+    TRY(reset_control(self, 0, error));
+    if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0)
+        TRY(survey_extent(self, error));
+    TRY(shape_grid(self, error));
+    TRY(sort_spheres(self, error));
+    TRY(launch_over(self, STAGE_count_neighbours, 0, self->set.count, error));
+    TRY(launch_over(self, STAGE_allot_rows, NEIGHBOUR_ROWS, self->set.count, error));
+    TRY(read_control(self, error));
+    const size_t rows = self->last.rows[NEIGHBOUR_ROWS];
+    TRY(reserve_neighbours(self, rows, error));
+    self->mean_neighbours = ratio((double)rows * self->slice, self->set.count);
+    self->lists_are_stale = false;
+    self->list_age = 0;
+    return launch_over(self, STAGE_list_neighbours, 0, self->set.count, error);
+}

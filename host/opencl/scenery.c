@@ -1,0 +1,126 @@
+// All but the spheres, in the device's units: the step, the domain, materials and walls.
+#include "opencl/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct record {
+    float xyz[3];
+    uint32_t w;
+} record;
+
+typedef uint32_t impulse_bins[3][FORCE_BINS][2];
+
+static double power_of_two_near(double value) {
+    return value > 0 && isfinite(value) ? ldexp(1, ilogb(value)) : 1;
+}
+
+// Midway between the extremes, so that both keep clear of the floats' limits.
+static units choose_units(const model *world) {
+    const range radii = radius_range(world);
+    range masses = {INFINITY, 0};
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const prill_sphere *sphere = &world->spheres.items[i];
+        if (!sphere->fixed)
+            masses = (range){least(masses.least, sphere->mass), greatest(masses.greatest, sphere->mass)};
+    }
+    return (units){power_of_two_near(sqrt(radii.least) * sqrt(radii.greatest)),
+                   power_of_two_near(sqrt(masses.least) * sqrt(masses.greatest)), power_of_two_near(world->dt)};
+}
+
+static void describe_space(engine *self, const model *world) {
+    settings *set = &self->set;
+    const double length = self->unit.length;
+    const periods box = model_periods(world);
+    const box3 inside = model_open_bounds(world);
+    set->dt = (float)(world->dt / self->unit.time);
+    set->depth_axis = world->dimensions == 3 ? 1 : 0;
+    set->is_periodic = isfinite(box.shortest_squared) != 0;
+    set->shortest_period_squared = (float)(box.shortest_squared / (length * length));
+    for (int axis = 0; axis < 3; axis++) {
+        set->gravity[axis] = (float)(along(world->gravity, axis) / unit_of(self, 0, 1, -2));
+        set->period[axis] = (float)(along(box.length, axis) / length);
+        set->period_remainder[axis] = remainder_of(along(box.length, axis) / length);
+        set->inverse_period[axis] = (float)(along(box.inverse_length, axis) * length);
+        set->open_low[axis] = (float)(along(inside.low, axis) / length);
+        set->open_high[axis] = (float)(along(inside.high, axis) / length);
+    }
+}
+
+static prill_status upload_records(engine *self, buffer *to, record *records, size_t count, prill_error *error) {
+    prill_status status = buffer_reserve(&self->device, to, count * sizeof *records, error);
+    if (status == PRILL_OK)
+        status = buffer_write(&self->device, to, records, count * sizeof *records, error);
+    free(records);
+    return status;
+}
+
+static prill_status upload_surfaces(engine *self, const model *world, prill_error *error) {
+    const size_t count = world->materials.count;
+    record *records;
+    TRY(ALLOCATE(records, count * count, error));
+    self->set.materials = (uint32_t)count;
+    self->set.has_rolling = false;
+    for (size_t k = 0; k < count * count; k++) {
+        const prill_surface *pair = &world->pairs[k / count][k % count];
+        records[k] = (record){{(float)pair->restitution, (float)pair->friction, (float)pair->rolling_friction}, 0};
+        self->set.has_rolling |= pair->rolling_friction > 0;
+    }
+    return upload_records(self, BUFFER(self, surfaces), records, count * count, error);
+}
+
+static prill_status upload_walls(engine *self, const model *world, prill_error *error) {
+    const size_t count = world->walls.count;
+    self->set.wall_count = (uint32_t)count;
+    TRY(buffer_reserve(&self->device, BUFFER(self, wall_impulses), count * sizeof(impulse_bins), error));
+    record *records;
+    TRY(ALLOCATE(records, count * WALL_RECORDS, error));
+    for (size_t w = 0; w < count; w++) {
+        record *own = records + w * WALL_RECORDS;
+        own[WALL_NORMAL].w = world->walls.items[w].material;
+        for (int axis = 0; axis < 3; axis++) {
+            const double coordinate = along(world->walls.items[w].point, axis) / self->unit.length;
+            own[WALL_POINT].xyz[axis] = (float)coordinate;
+            own[WALL_REMAINDER].xyz[axis] = remainder_of(coordinate);
+            own[WALL_NORMAL].xyz[axis] = (float)along(world->walls.items[w].normal, axis);
+        }
+    }
+    return upload_records(self, BUFFER(self, walls), records, count * WALL_RECORDS, error);
+}
+
+prill_status upload_scenery(engine *self, const model *world, prill_error *error) {
+    self->unit = choose_units(world);
+    describe_space(self, world);
+    TRY(upload_surfaces(self, world, error));
+    return upload_walls(self, world, error);
+}
+
+prill_status clear_wall_impulses(engine *self, prill_error *error) {
+    impulse_bins *zeros;
+    TRY(ALLOCATE(zeros, self->set.wall_count, error));
+    const prill_status status =
+        buffer_write(&self->device, BUFFER(self, wall_impulses), zeros, self->set.wall_count * sizeof *zeros, error);
+    free(zeros);
+    return status;
+}
+
+// See add_exactly in the kernels.
+static double sum_of_bins(uint32_t bins[FORCE_BINS][2]) {
+    double sum = 0;
+    for (int bin = 0; bin < FORCE_BINS; bin++)
+        sum += ldexp((double)(int64_t)((uint64_t)bins[bin][1] << 32 | bins[bin][0]), 16 * bin - 150);
+    return sum;
+}
+
+prill_status read_wall_forces(engine *self, model *world, prill_error *error) {
+    impulse_bins *impulses;
+    TRY(ALLOCATE(impulses, world->walls.count, error));
+    const prill_status status =
+        buffer_read(&self->device, BUFFER(self, wall_impulses), impulses, world->walls.count * sizeof *impulses, error);
+    for (size_t w = 0; w < world->walls.count; w++)
+        for (int axis = 0; axis < 3; axis++)
+            *component(&world->walls.items[w].force, axis) =
+                sum_of_bins(impulses[w][axis]) * unit_of(self, 1, 1, -1) / world->dt;
+    free(impulses);
+    return status;
+}

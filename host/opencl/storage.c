@@ -1,0 +1,88 @@
+// How large each buffer must be.
+#include "opencl/engine.h"
+
+#define AS_BYTES(type, name, bytes) (bytes),
+static const size_t sphere_bytes[] = {BUFFERS(AS_BYTES)};
+
+_Static_assert(4 * COLUMNS <= 16 * SPARE_PLANES, "the state must fit the spare buffer");
+
+uint64_t bytes_per_sphere(void) {
+    uint64_t total = 0;
+    for (int b = 0; b < BUFFER_COUNT; b++)
+        total += sphere_bytes[b];
+    return total;
+}
+
+// Kernels index a buffer's words with 32 bits.
+static prill_status reserve(engine *self, buffer *held, size_t bytes, prill_error *error) {
+    if (bytes / 4 > UINT32_MAX)
+        return FAIL(error, PRILL_SYSTEM_FAILURE, "%zu bytes are needed in one buffer, and 16 GiB are available", bytes);
+    settings_changed(self);
+    return buffer_reserve(&self->device, held, bytes, error);
+}
+
+// With room to spare, so that slow growth does not allocate again and again.
+static prill_status reserve_rows(engine *self, buffer *held, size_t rows, size_t columns, size_t *capacity,
+                                 prill_error *error) {
+    const size_t row_bytes = 4 * columns * self->slice;
+    if (held->bytes < (rows + 1) * row_bytes)
+        TRY(reserve(self, held, (rows + rows / 8 + 16) * row_bytes, error));
+    *capacity = held->bytes / row_bytes;
+    return PRILL_OK;
+}
+
+prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {
+    size_t capacity;
+    return reserve_rows(self, BUFFER(self, neighbours), rows, 1, &capacity, error);
+}
+
+buffer *loads_of(engine *self, uint32_t parity) {
+    return parity ? BUFFER(self, odd_loads) : BUFFER(self, even_loads);
+}
+
+// Leaves the other parity's loads alone: they are the history.
+prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error) {
+    size_t contacts;
+    size_t loads;
+    const uint32_t rolling = self->set.has_rolling;
+    TRY(reserve_rows(self, BUFFER(self, contacts), rows, CONTACT_COLUMNS(rolling), &contacts, error));
+    TRY(reserve_rows(self, loads_of(self, parity), rows, LOAD_COLUMNS(rolling), &loads, error));
+    self->set.contact_capacity[parity] = (uint32_t)(contacts < loads ? contacts : loads);
+    settings_changed(self);
+    return PRILL_OK;
+}
+
+prill_status reserve_links(engine *self, size_t links, prill_error *error) {
+    links = round_up(links, 2); // they are made in pairs
+    TRY(reserve(self, BUFFER(self, links), 8 * links, error));
+    self->set.link_capacity = (uint32_t)links;
+    return PRILL_OK;
+}
+
+prill_status reserve_found(engine *self, size_t pairs, prill_error *error) {
+    TRY(reserve(self, BUFFER(self, found), 12 * (pairs + pairs / 8), error));
+    self->set.found_capacity = (uint32_t)(BUFFER(self, found)->bytes / 12);
+    return PRILL_OK;
+}
+
+// Strays are tested against each other in all pairs, so their limit goes as the square root of the spheres.
+static prill_status reserve_strays(engine *self, prill_error *error) {
+    self->set.stray_limit = 8 + (uint32_t)(0.5 * sqrt(self->set.stored));
+    self->set.stray_capacity = (uint32_t)round_up(32 * self->set.stray_limit, self->slice);
+    TRY(reserve(self, BUFFER(self, strays), 4 * (size_t)self->set.stray_capacity, error));
+    TRY(reserve(self, BUFFER(self, stray_balls), 16 * (size_t)self->set.stray_capacity, error));
+    return reserve_links(self, 8 * (size_t)self->set.stray_capacity, error);
+}
+
+prill_status reserve_for_spheres(engine *self, prill_error *error) {
+    const size_t plane = self->set.plane;
+    TRY(device_check_room(&self->device, plane * bytes_per_sphere(), plane * sphere_bytes[BUFFER_state], error));
+    for (int b = 0; b < BUFFER_COUNT; b++)
+        TRY(reserve(self, &self->buffers[b], sphere_bytes[b] * plane, error));
+    TRY(reserve(self, BUFFER(self, control), sizeof(control), error));
+    TRY(reserve(self, BUFFER(self, levels), MAX_LEVELS * sizeof(grid_level), error));
+    TRY(reserve(self, BUFFER(self, marks), 3 * EXTENT_MARKS, error));
+    TRY(reserve_contacts(self, 0, 0, error));
+    TRY(reserve_contacts(self, 1, 0, error));
+    return reserve_strays(self, error);
+}

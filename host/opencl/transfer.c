@@ -1,0 +1,201 @@
+// Spheres and their loads, between the model and the device's slices.
+#include "model/fields.h"
+#include "opencl/engine.h"
+
+#include <stdlib.h>
+
+typedef union cell {
+    float number;
+    uint32_t whole;
+} cell;
+
+// Host copies of the device's buffers, and the units of what is in them.
+typedef struct image {
+    cell *state, *loads;
+    uint8_t *levels;
+    bool *present;
+    size_t slice, load_stride;
+    double field_units[COUNT_OF(sphere_fields)], force_unit, torque_unit;
+} image;
+
+static image image_for(const engine *self) {
+    image made = {.slice = self->slice,
+                  .load_stride = LOAD_COLUMNS(self->set.has_rolling) * (size_t)self->slice,
+                  .force_unit = unit_of(self, 1, 1, -2),
+                  .torque_unit = unit_of(self, 1, 2, -2)};
+    for (size_t f = 0; f < COUNT_OF(sphere_fields); f++)
+        made.field_units[f] = unit_of(self, 0, sphere_fields[f].length_power, sphere_fields[f].time_power);
+    return made;
+}
+
+static prill_status release_image(image *copy, prill_status status) {
+    free(copy->state);
+    free(copy->loads);
+    free(copy->levels);
+    free(copy->present);
+    return status;
+}
+
+static cell *home_of(const image *copy, size_t sphere) {
+    return copy->state + HOME_FOR(sphere, copy->slice);
+}
+
+static void put_vector(cell *first, size_t slice, real3 value, bool compensated) {
+    for (int axis = 0; axis < 3; axis++, first += slice) {
+        first->number = (float)along(value, axis);
+        if (compensated)
+            first[3 * slice].number = remainder_of(along(value, axis));
+    }
+}
+
+static real3 get_vector(const cell *first, size_t slice, bool compensated) {
+    real3 value;
+    for (int axis = 0; axis < 3; axis++, first += slice)
+        *component(&value, axis) = (double)first->number + (compensated ? first[3 * slice].number : 0);
+    return value;
+}
+
+static void put_sphere(const engine *self, const image *copy, size_t index, prill_sphere sphere) {
+    cell *home = home_of(copy, index);
+    const size_t slice = copy->slice;
+    for (size_t f = 0; f < COUNT_OF(sphere_fields); f++) {
+        const field *which = &sphere_fields[f];
+        put_vector(home + which->column * slice, slice, scale3(*field_of(&sphere, which), 1 / copy->field_units[f]),
+                   which->compensated);
+    }
+    home[RADIUS * slice].number = (float)(sphere.radius / self->unit.length);
+    home[INVERSE_MASS * slice].number = sphere.fixed ? 0 : (float)(self->unit.mass / sphere.mass);
+    home[ID * slice].whole = sphere.id;
+    home[TRAITS * slice].whole =
+        sphere.material | (uint32_t)copy->levels[index] << LEVEL_SHIFT | (sphere.fixed ? FIXED : 0);
+}
+
+// Sets each sphere's history to its place among the rows, and returns how many rows there are.
+static size_t place_loads(const image *copy, const model *world) {
+    const size_t slice = copy->slice;
+    size_t first_row = 0;
+    size_t rows = 0;
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        size_t count;
+        model_loads_of(world, world->spheres.items[i].id, &count);
+        first_row = i % slice ? first_row : rows;
+        rows = first_row + count > rows ? first_row + count : rows;
+        cell *home = home_of(copy, i);
+        home[HISTORY_ROW * slice].whole = (uint32_t)(first_row * copy->load_stride + i % slice);
+        home[HISTORY_COUNT * slice].whole = (uint32_t)count;
+        home[TRAITS * slice].whole |= count ? LOADED : 0;
+    }
+    return rows;
+}
+
+static prill_status put_loads(engine *self, image *copy, const model *world, prill_error *error) {
+    const size_t slice = copy->slice;
+    const size_t rows = place_loads(copy, world);
+    TRY(reserve_contacts(self, !self->parity, rows, error));
+    TRY(ALLOCATE(copy->loads, rows * copy->load_stride, error));
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        size_t count;
+        const contact_load *loads = model_loads_of(world, world->spheres.items[i].id, &count);
+        for (size_t k = 0; k < count; k++) {
+            cell *slot = copy->loads + home_of(copy, i)[HISTORY_ROW * slice].whole + k * copy->load_stride;
+            slot[KEY * slice].whole = loads[k].partner;
+            put_vector(slot + FORCE * slice, slice, divide3(loads[k].force, copy->force_unit), false);
+            if (self->set.has_rolling)
+                put_vector(slot + ROLLING_TORQUE * slice, slice, divide3(loads[k].rolling_torque, copy->torque_unit),
+                           false);
+        }
+    }
+    return buffer_write(&self->device, loads_of(self, !self->parity), copy->loads, 4 * rows * copy->load_stride, error);
+}
+
+static prill_status put_all(engine *self, image *copy, const model *world, prill_error *error) {
+    const size_t cells = (size_t)self->set.stored * COLUMNS;
+    TRY(ALLOCATE(copy->state, cells, error));
+    TRY(ALLOCATE(copy->levels, world->spheres.count, error));
+    plan_lists(self, world, copy->levels);
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const prill_sphere *sphere = &world->spheres.items[i];
+        if (!sphere_is_in_range(world, sphere))
+            return diverged(world, sphere->id, error);
+        put_sphere(self, copy, i, *sphere);
+    }
+    for (size_t i = world->spheres.count; i < self->set.stored; i++)
+        home_of(copy, i)[TRAITS * copy->slice].whole = REMOVED | FIXED;
+    TRY(put_loads(self, copy, world, error));
+    return buffer_write(&self->device, BUFFER(self, state), copy->state, 4 * cells, error);
+}
+
+prill_status upload_spheres(engine *self, const model *world, prill_error *error) {
+    image copy = image_for(self);
+    return release_image(&copy, put_all(self, &copy, world, error));
+}
+
+static prill_status get_loads(const engine *self, const image *copy, const cell *home, model *world,
+                              prill_error *error) {
+    const size_t slice = copy->slice;
+    for (size_t k = 0; k < home[HISTORY_COUNT * slice].whole; k++) {
+        const cell *slot = copy->loads + home[HISTORY_ROW * slice].whole + k * copy->load_stride;
+        contact_load carried = {.id = home[ID * slice].whole,
+                                .partner = slot[KEY * slice].whole,
+                                .force = scale3(get_vector(slot + FORCE * slice, slice, false), copy->force_unit)};
+        if (self->set.has_rolling)
+            carried.rolling_torque = scale3(get_vector(slot + ROLLING_TORQUE * slice, slice, false), copy->torque_unit);
+        if (dot3(carried.force, carried.force) > 0)
+            TRY(ARRAY_PUSH(world->loads, carried, error));
+    }
+    return PRILL_OK;
+}
+
+// Constant fields are read back too, so that the model holds what the device steps.
+static void get_sphere(const image *copy, const cell *home, const model *world, prill_sphere *sphere) {
+    for (size_t f = 0; f < COUNT_OF(sphere_fields); f++) {
+        const field *which = &sphere_fields[f];
+        *field_of(sphere, which) = scale3(
+            get_vector(home + which->column * copy->slice, copy->slice, which->compensated), copy->field_units[f]);
+    }
+    sphere->position = model_wrapped(world, sphere->position);
+}
+
+static prill_status get_all(engine *self, image *copy, model *world, prill_error *error) {
+    const size_t slice = copy->slice;
+    const size_t cells = (size_t)self->set.stored * COLUMNS;
+    const buffer *loads = loads_of(self, !self->parity);
+    TRY(ALLOCATE(copy->state, cells, error));
+    TRY(ALLOCATE(copy->loads, loads->bytes / 4 + 1, error));
+    TRY(ALLOCATE(copy->present, world->spheres.count, error));
+    TRY(buffer_read(&self->device, BUFFER(self, state), copy->state, 4 * cells, error));
+    TRY(buffer_read(&self->device, loads, copy->loads, loads->bytes, error));
+
+    long double virial = 0; // wide enough that the spheres' order in memory rarely shows
+    world->loads.count = 0;
+    for (size_t i = 0; i < self->set.stored; i++) {
+        const cell *home = home_of(copy, i);
+        virial += (double)home[VIRIAL * slice].number + home[VIRIAL_REMAINDER * slice].number;
+        if (home[TRAITS * slice].whole & REMOVED)
+            continue;
+        prill_sphere *sphere = model_find_sphere(world, home[ID * slice].whole);
+        if (!sphere)
+            return FAIL(error, PRILL_SYSTEM_FAILURE, "%s returned a sphere that was never given to it",
+                        self->device.info.name);
+        copy->present[sphere - world->spheres.items] = true;
+        get_sphere(copy, home, world, sphere);
+        TRY(get_loads(self, copy, home, world, error));
+    }
+    model_sort_loads(world);
+    world->virial = self->loaded_virial + (double)virial * unit_of(self, 1, 2, -1);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < world->spheres.count; i++)
+        if (copy->present[i])
+            world->spheres.items[kept++] = world->spheres.items[i];
+    world->spheres.count = kept;
+    if (kept != self->present)
+        return FAIL(error, PRILL_SYSTEM_FAILURE, "%s returned %zu spheres of %zu", self->device.info.name, kept,
+                    self->present);
+    return PRILL_OK;
+}
+
+prill_status download_spheres(engine *self, model *world, prill_error *error) {
+    image copy = image_for(self);
+    return release_image(&copy, get_all(self, &copy, world, error));
+}

@@ -1,0 +1,142 @@
+// The two ends of a step: from the state to paths, and from paths back to the state.
+#include "contacts.h"
+#include "tally.h"
+
+// Walls, and empty slots, read the record after the last sphere's.
+FORMULA void clear_ground(const world *w) {
+    for (uint plane = 0; plane < PATH_PLANES; plane++)
+        path_plane(w, plane)[w->set.stored] = 0.0f;
+    for (uint plane = 0; plane < SPARE_PLANES; plane++)
+        spare_plane(w, plane)[w->set.stored] = 0.0f;
+}
+
+STAGE(begin_paths) {
+    if (item == 0)
+        clear_ground(w);
+    FOR_BLOCKS (first, w->set.count) {
+        global const uint *home = w->state + HOME(first);
+        path own = {read3(home, POSITION),
+                    read3(home, POSITION + 3),
+                    read3(home, VELOCITY),
+                    acceleration_of(w, home),
+                    REAL(0.0),
+                    REAL(0.0),
+                    REALS_IN(home, RADIUS),
+                    WORDS_IN(home, TRAITS)};
+        own.reach = reach_along(w, own);
+        store_records(path_plane(w, PATH_POSITION), first, own.position, own.reach);
+        store_records(path_plane(w, PATH_VELOCITY), first, own.velocity, own.time);
+        store_records(path_plane(w, PATH_REMAINDER), first, own.remainder, own.radius);
+        store_records(path_plane(w, PATH_ACCELERATION), first, own.acceleration, as_real(own.traits));
+        store_records(path_plane(w, PATH_SPIN), first, read3(home, SPIN), REAL(0.0));
+        for (uint which = FIRST_CLAIM; which <= LAST_PARTNER; which++)
+            WORDS_AT(chain(w, which), first) = NONE;
+        BYTES_AT(flags(w, MAY_LAST), first) = 0;
+        queue_strays(w, 0, !has_trait(own.traits, REMOVED), first + LANE_NUMBERS, own, load_records(w->anchors, first));
+    }
+}
+
+typedef struct {
+    real3 travel, gained;
+    mask loaded;
+} progress;
+
+FORMULA progress progress_of(const world *w, uint first, path own, word contacts) {
+    real time = w->set.dt;
+    const mask waits = is_flagged(w, PENDING, first);
+    if (any_lane(waits)) {
+        const real pending = load_records((global const float4 *)w->proposals, first).xyz.x;
+        time = flight_time(own.velocity, own.radius, waits ? pending : NEVER, w->set.dt);
+    }
+    const motion flight = {zero3(), own.velocity, own.acceleration};
+    progress made = {travel_by(flight, time), scale3(own.acceleration, time), (mask)(0)};
+    const mask settled = contacts > 0u;
+    if (any_lane(settled)) {
+        const real4 gained = load_records(spare_plane(w, GAINED), first);
+        made.travel =
+            choose3(settled, load_records(body_plane(w, w->set.substeps, BODY_TRAVEL), first).xyz, made.travel);
+        made.gained = choose3(settled, gained.xyz, made.gained);
+        made.loaded = settled & (gained.w > REAL(0.0));
+    }
+    return made;
+}
+
+FORMULA void write_motion(const world *w, global uint *home, path *own, progress made) {
+    accumulate3(&own->position, &own->remainder, made.travel);
+    wrap(&own->position.x, &own->remainder.x, w->set.period[0], w->set.period_remainder[0]);
+    wrap(&own->position.y, &own->remainder.y, w->set.period[1], w->set.period_remainder[1]);
+    wrap(&own->position.z, &own->remainder.z, w->set.period[2], w->set.period_remainder[2]);
+    write3(home, POSITION, own->position);
+    write3(home, POSITION + 3, own->remainder);
+
+    // A remainder is below the rounding of an impact, so one ends it.
+    real3 remainder = choose3(own->time > REAL(0.0), zero3(), read3(home, VELOCITY + 3));
+    accumulate3(&own->velocity, &remainder, made.gained);
+    write3(home, VELOCITY, own->velocity);
+    write3(home, VELOCITY + 3, remainder);
+}
+
+FORMULA void add_virial(const world *w, global uint *home, real3 velocity, real of_contacts) {
+    real virial = REALS_IN(home, VIRIAL), remainder = REALS_IN(home, VIRIAL_REMAINDER);
+    accumulate(&virial, &remainder,
+               of_contacts + ratio(dot3(velocity, velocity) * w->set.dt, REALS_IN(home, INVERSE_MASS)));
+    REALS_IN(home, VIRIAL) = virial;
+    REALS_IN(home, VIRIAL_REMAINDER) = remainder;
+}
+
+// A sphere that leaves is frozen where it is, until a sort moves it past the live ones.
+FORMULA word remove_leavers(const world *w, global uint *home, path own) {
+    const box3 inside = {SPREAD(w->set.open_low), SPREAD(w->set.open_high)};
+    const mask moves = !has_trait(own.traits, FIXED);
+    const mask lost = moves & !is_in_range(own.position, scale3(own.velocity, w->set.dt), own.radius);
+    if (any_lane(lost))
+        atomic_max(&w->control->diverged_id, greatest_lane(lost ? WORDS_IN(home, ID) : (word)(0)));
+    const mask leaves = moves & is_outside(own.position, inside);
+    if (!any_lane(leaves))
+        return own.traits;
+    atomic_add(&w->control->removed, sum_of_lanes(one_if(leaves)));
+    write3(home, VELOCITY, choose3(leaves, zero3(), own.velocity));
+    write3(home, VELOCITY + 3, choose3(leaves, zero3(), read3(home, VELOCITY + 3)));
+    return leaves ? own.traits | (uint)(REMOVED | FIXED) : own.traits;
+}
+
+STAGE(advance_spheres) {
+    if (overflow_of(w))
+        return;
+    FOR_BLOCKS (first, w->set.count) {
+        global uint *home = w->state + HOME(first);
+        path own = load_paths(w, first);
+        const word contacts = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
+        const progress made = progress_of(w, first, own, contacts);
+        const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
+        write_motion(w, home, &own, made);
+        write3(home, SPIN, spin.xyz);
+        add_virial(w, home, own.velocity, spin.w);
+        own.traits = made.loaded ? own.traits | (uint)LOADED : own.traits & ~(uint)LOADED;
+        WORDS_IN(home, TRAITS) = remove_leavers(w, home, own);
+        WORDS_IN(home, HISTORY_ROW) = first_load(w, first) + LANE_NUMBERS;
+        WORDS_IN(home, HISTORY_COUNT) = contacts;
+    }
+}
+
+// The only stage that halts a batch, so that no other sees that change while it runs.
+STAGE(end_step) {
+    global control *c = w->control;
+    if (item != 0)
+        return;
+    c->halt = overflow_of(w);
+    if (c->halt)
+        return;
+    c->halt = c->diverged_id ? DIVERGED : c->strays[0] > w->set.stray_limit ? LISTS_STALE : RUNNING;
+    c->steps_done++;
+    c->parity ^= 1;
+    c->rows[CONTACT_ROWS] = c->links = 0;
+    for (uint round = 0; round <= IMPACT_ROUNDS; round++)
+        c->strays[round] = c->any_pending[round] = 0;
+    ulong collisions = 0;
+    for (uint stripe = 0; stripe < TALLY_STRIPES; stripe++) {
+        collisions += c->tally_low[STEP_COLLISIONS][stripe];
+        c->tally_low[STEP_COLLISIONS][stripe] = 0;
+    }
+    tally(w, COLLISIONS, 0, collisions);
+}

@@ -1,0 +1,123 @@
+// The narrowphase: for the sphere in each lane, the partners that pass the quick test, one at a time. Listed neighbours
+// come first, then links to strays, then walls. A partner may come more than once.
+#ifndef PRILL_CANDIDATES_H
+#define PRILL_CANDIDATES_H
+
+#include "paths.h"
+
+typedef struct {
+    path own;
+    word self, row, count;
+    mask searching;
+    bool adjacent;          // the lanes hold adjacent spheres
+    uint longest, screened; // of the lists
+    word passed;            // a bit for each of the 32 neighbours before `screened`
+    word link;
+    uint next_wall;
+
+    // The current partner: a wall for all lanes, or a sphere for each.
+    bool is_wall;
+    word name;
+    mask valid;
+} candidates;
+
+FORMULA candidates candidates_from(path own, word self, mask searching, word row, word count, word link) {
+    candidates c;
+    c.own = own;
+    c.self = self;
+    c.searching = searching;
+    c.row = ROW_HOME(row, self, 1);
+    c.count = searching ? count : (word)(0);
+    c.link = searching ? link : (word)(NONE);
+    c.longest = greatest_lane(c.count);
+    c.screened = c.next_wall = 0;
+    c.passed = 0;
+    c.adjacent = false;
+    return c;
+}
+
+FORMULA candidates candidates_of_block(const world *w, uint first, mask searching) {
+    candidates c = candidates_from(
+        load_paths(w, first), first + LANE_NUMBERS, searching, rows_of(w, NEIGHBOUR_ROWS)[first / SLICE],
+        WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first), WORDS_AT(chain(w, FIRST_LINK), first));
+    c.adjacent = true;
+    return c;
+}
+
+FORMULA candidates candidates_of(const world *w, word spheres, mask searching) {
+    return candidates_from(
+        gather_paths(w, spheres), spheres, searching, gather_words(rows_of(w, NEIGHBOUR_ROWS), spheres / SLICE),
+        gather_words(counts_of(w, NEIGHBOUR_ROWS), spheres), gather_words(chain(w, FIRST_LINK), spheres));
+}
+
+FORMULA word listed_at(const world *w, const candidates *c, word slot, mask valid) {
+    return valid ? gather_words(w->neighbours, valid ? c->row + slot * SLICE : (word)(0)) : c->self;
+}
+
+FORMULA void screen_neighbours(const world *w, candidates *c) {
+    const word_lanes rows = {c->row};
+    const periods box = periods_of(w);
+    word passed = 0;
+    for (uint slot = c->screened; slot < min(c->screened + 32, c->longest); slot++) {
+        const mask valid = slot < c->count;
+        addresses at = {!c->adjacent ? listed_at(w, c, slot, valid)
+                                     : (valid ? WORDS_AT(w->neighbours, rows.lane[0] + slot * SLICE) : c->self)};
+        const real4 position = gather_records(path_plane(w, PATH_POSITION), &at);
+        const real3 velocity = gather_records(path_plane(w, PATH_VELOCITY), &at).xyz;
+        const mask near =
+            may_meet(nearest_in(w, subtract3(c->own.position, position.xyz)),
+                     scale3(subtract3(c->own.velocity, velocity), w->set.dt), c->own.reach + position.w, box);
+        passed = valid & near ? passed | (1u << (slot % 32)) : passed;
+    }
+    c->passed = passed;
+    c->screened += 32;
+}
+
+FORMULA bool next_candidate(const world *w, candidates *c) {
+    c->is_wall = false;
+    while (!any_lane(c->passed != 0u) && c->screened < c->longest)
+        screen_neighbours(w, c);
+    c->valid = c->passed != 0u;
+    if (any_lane(c->valid)) {
+        c->name = listed_at(w, c, c->screened - 32 + lowest_bit(c->passed), c->valid);
+        c->passed &= c->passed - 1u;
+        return true;
+    }
+    c->valid = c->link != NONE;
+    if (any_lane(c->valid)) {
+        const word at = c->valid ? 2u * c->link : (word)(0);
+        c->name = c->valid ? gather_words((global const uint *)w->links, at) : c->self;
+        c->link = c->valid ? gather_words((global const uint *)w->links + 1, at) : (word)(NONE);
+        return true;
+    }
+    c->is_wall = true;
+    while (c->next_wall < w->set.wall_count) {
+        const plane wall = plane_at(w, c->next_wall);
+        const real height = dot3(offset_from(c->own, wall), wall.normal);
+        const real lowest = height + least(dot3(c->own.velocity, wall.normal) * w->set.dt, REAL(0.0));
+        c->name = FIRST_WALL_KEY + c->next_wall++;
+        c->valid = c->searching & (lowest < c->own.reach);
+        if (any_lane(c->valid))
+            return true;
+    }
+    return false;
+}
+
+// The exact test of the current partner. Clears `valid` where it has been removed.
+FORMULA encounter meet_candidate(const world *w, candidates *c, word *traits) {
+    if (c->is_wall) {
+        const plane wall = plane_at(w, c->next_wall - 1);
+        *traits = wall.at_rest.traits;
+        return meet_plane(pairing_from(w, c->own, wall.at_rest, offset_from(c->own, wall)), wall.normal, w->set.dt);
+    }
+    const path other = gather_paths(w, c->name);
+    *traits = other.traits;
+    c->valid &= !has_trait(other.traits, REMOVED);
+    return meet_sphere(pair_spheres(w, c->own, other), periods_of(w), w->set.dt);
+}
+
+FORMULA word key_of_candidate(const world *w, const candidates *c) {
+    return c->is_wall ? c->name : gather_column(w, ID, c->name);
+}
+
+#endif

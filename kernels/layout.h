@@ -1,0 +1,178 @@
+// What the host and the kernels must agree on. Compiled both as C and as OpenCL C.
+//
+// Spheres lie in slices. A slice holds each column for all of its spheres before the next column, and the same goes
+// for rows of neighbours and contacts, so adjacent lanes and adjacent work-items read adjacent memory.
+#ifndef PRILL_LAYOUT_H
+#define PRILL_LAYOUT_H
+
+#include "columns.h"
+#include "physics/encounter.h"
+
+#ifdef __OPENCL_VERSION__
+typedef uint uint32_t;
+#endif
+
+#define SLICE_FOR(lanes) ((lanes) == 1 ? 32u : (lanes))
+#define CHUNK_FOR(lanes) ((lanes) == 1 ? 1u : 1024u) // spheres to a work-item
+
+// Where a sphere's first column is; the others follow, a slice apart. Serves for one index or for lanes of them.
+#define HOME_FOR(sphere, slice) ((sphere) / (slice) * ((slice)*COLUMNS) + (sphere) % (slice))
+
+#define NONE 0xffffffffu
+
+enum {
+    MAX_LEVELS = LEVEL_BITS + 1,
+    SCAN_GROUP = 128,    // buckets that one work-item sums
+    EXTENT_MARKS = 4096, // for each axis
+    TALLY_STRIPES = 32,
+    FORCE_BINS = 16,
+};
+
+// Planes of float4 records, one record to a sphere.
+enum path_plane {
+    PATH_POSITION,     // and reach
+    PATH_VELOCITY,     // and the time of the last impact
+    PATH_REMAINDER,    // of the position; and radius
+    PATH_ACCELERATION, // and traits
+    PATH_SPIN,         // and virial
+    PATH_PLANES
+};
+enum body_plane { BODY_VELOCITY, BODY_RIM, BODY_TRAVEL, BODY_PLANES, GAINED = 2 * BODY_PLANES, SPARE_PLANES };
+enum wall_record { WALL_POINT, WALL_REMAINDER, WALL_NORMAL, WALL_RECORDS }; // the normal's fourth is the material
+
+// The last columns of each are there only if some pair has rolling friction.
+enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICTION };
+enum load_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
+#define CONTACT_COLUMNS(has_rolling) (ROLLING_FRICTION + (has_rolling))
+#define LOAD_COLUMNS(has_rolling) (ROLLING_TORQUE + 3 * (has_rolling))
+
+// The cells for one band of radius. Every axis wraps round, so space is unbounded and neighbouring cells stay adjacent.
+typedef struct grid_level {
+    float cells_per_length[3];
+    float reach; // the greatest of its anchors
+    uint32_t cells[3];
+    uint32_t first_bucket;
+} grid_level;
+
+typedef struct proposal {
+    float time;
+    uint32_t hash;
+    uint32_t partner;    // an index, or a wall's key
+    uint32_t next_claim; // another sphere that proposes the same partner
+} proposal;
+
+typedef struct settings {
+    float dt, gravity[3];
+    float period[3], period_remainder[3], inverse_period[3], shortest_period_squared;
+    float open_low[3], open_high[3];
+    float depth_axis; // 1 in three dimensions, 0 in two
+    float skin, marks_per_length;
+    uint32_t count;  // a whole number of slices, covering every sphere that is not removed
+    uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
+    uint32_t plane;  // records in a plane
+    uint32_t materials, wall_count, level_count, bucket_count, substeps;
+    uint32_t is_periodic, has_rolling, measures_walls;
+    uint32_t contact_capacity[2]; // in rows of a slice, by parity
+    uint32_t link_capacity, stray_capacity, stray_limit, found_capacity;
+} settings;
+
+enum halt { RUNNING, LISTS_STALE, STRAYS_OVERFLOW, LINKS_OVERFLOW, CONTACTS_OVERFLOW, DIVERGED };
+enum tally { COLLISIONS, STEP_COLLISIONS, PAIR_TESTS, STRAIN_TOTAL, STRAIN_COUNT, TALLIES };
+enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS };
+#define STRAIN_UNIT 0x1p-20f
+
+// The host writes this before a batch of steps, and reads it after. Once halted, the rest of the batch does nothing. A
+// step that overflows leaves the state as it was, to be taken again.
+typedef struct control {
+    uint32_t halt, steps, steps_done;
+    uint32_t parity; // which of the two load buffers the next step writes
+    uint32_t removed, diverged_id, greatest_strain;
+    uint32_t found, overflow; // of find_touching
+    uint32_t rows[2], too_many_rows, links;
+    uint32_t strays[IMPACT_ROUNDS + 1], any_pending[IMPACT_ROUNDS + 1]; // by round
+    uint32_t tally_low[TALLIES][TALLY_STRIPES], tally_high[TALLIES][TALLY_STRIPES];
+} control;
+
+// Every kernel takes the settings, its phase, and then all of these: the type, the name, and the bytes for each sphere
+// of those that grow with the number of spheres alone.
+#define BUFFERS(X)                                                                                                     \
+    X(control, control, 0)                                                                                             \
+    X(float4, surfaces, 0)                                                                                             \
+    X(float4, walls, 0)                                                                                                \
+    X(uint, wall_impulses, 0)                                                                                          \
+    X(grid_level, levels, 0)                                                                                           \
+    X(uchar, marks, 0)                                                                                                 \
+    X(uint, buckets, 0)                                                                                                \
+    X(uint, state, 16 * SPARE_PLANES)                                                                                  \
+    X(float4, spare, 16 * SPARE_PLANES) /* bodies in a step; changes places with the state in a sort */                \
+    X(float4, anchors, 16)              /* where a sphere was when lists were built, and its reach from there */       \
+    X(uint, counts, 8)                  /* of neighbours, then of contacts */                                          \
+    X(uint, rows, 1)                    /* the first of each slice: for neighbours, then for contacts */               \
+    X(uint, neighbours, 0)                                                                                             \
+    X(float4, paths, 16 * PATH_PLANES)                                                                                 \
+    X(proposal, proposals, 16) /* also a sort's keys, ranks and order */                                               \
+    X(uint, chains, 12)        /* first claim, first link, last partner */                                             \
+    X(uchar, flags, 3)         /* changed, pending, may last */                                                        \
+    X(float4, stray_balls, 0)                                                                                          \
+    X(uint, strays, 0)                                                                                                 \
+    X(uint2, links, 0)                                                                                                 \
+    X(uint, contacts, 0)                                                                                               \
+    X(uint, even_loads, 0)                                                                                             \
+    X(uint, odd_loads, 0)                                                                                              \
+    X(uint, found, 0)
+
+#define STAGES(X)                                                                                                      \
+    X(mark_extent)                                                                                                     \
+    X(clear_buckets)                                                                                                   \
+    X(hash_spheres)                                                                                                    \
+    X(sum_buckets)                                                                                                     \
+    X(spread_sums)                                                                                                     \
+    X(order_spheres)                                                                                                   \
+    X(move_spheres)                                                                                                    \
+    X(count_neighbours)                                                                                                \
+    X(allot_rows)                                                                                                      \
+    X(list_neighbours)                                                                                                 \
+    X(begin_paths)                                                                                                     \
+    X(link_strays)                                                                                                     \
+    X(search_impacts)                                                                                                  \
+    X(collide_pairs)                                                                                                   \
+    X(count_contacts)                                                                                                  \
+    X(gather_contacts)                                                                                                 \
+    X(settle_contacts)                                                                                                 \
+    X(advance_spheres)                                                                                                 \
+    X(end_step)                                                                                                        \
+    X(find_touching)
+
+// One step of the impulse solver. RUN(stage, phase) runs a stage over all spheres.
+#define IMPULSE_STEP(RUN, substeps)                                                                                    \
+    RUN(begin_paths, 0);                                                                                               \
+    for (uint32_t turn = 0; turn <= IMPACT_ROUNDS; turn++) {                                                           \
+        RUN(link_strays, turn);                                                                                        \
+        RUN(search_impacts, turn);                                                                                     \
+        if (turn < IMPACT_ROUNDS)                                                                                      \
+            RUN(collide_pairs, turn);                                                                                  \
+    }                                                                                                                  \
+    RUN(count_contacts, 0);                                                                                            \
+    RUN(allot_rows, CONTACT_ROWS);                                                                                     \
+    RUN(gather_contacts, 0);                                                                                           \
+    for (uint32_t turn = 0; turn < (substeps); turn++)                                                                 \
+        RUN(settle_contacts, turn);                                                                                    \
+    RUN(advance_spheres, 0);                                                                                           \
+    RUN(end_step, 0)
+
+// How many sums there are at a depth of the scan over `buckets` counts.
+static inline uint32_t sums_at(uint32_t buckets, uint32_t depth) {
+    for (; depth; depth--)
+        buckets = (buckets + SCAN_GROUP - 1) / SCAN_GROUP;
+    return buckets;
+}
+
+// Where they start in the bucket array.
+static inline uint32_t first_sum_at(uint32_t buckets, uint32_t depth) {
+    uint32_t first = 0;
+    for (uint32_t above = 0; above < depth; above++)
+        first += sums_at(buckets, above);
+    return first;
+}
+
+#endif

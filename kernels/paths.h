@@ -1,0 +1,154 @@
+// A sphere's path through the step, carried back to the step's start. Impacts change paths and leave the state alone.
+#ifndef PRILL_PATHS_H
+#define PRILL_PATHS_H
+
+#include "compensated.h"
+#include "grid.h"
+#include "physics/sphere.h"
+
+typedef struct {
+    real3 position, remainder, velocity, acceleration;
+    real reach, time, radius;
+    word traits;
+} path;
+
+FORMULA real3 acceleration_of(const world *w, global const uint *home) {
+    return choose3(has_trait(WORDS_IN(home, TRAITS), FIXED), zero3(),
+                   add3(SPREAD(w->set.gravity), read3(home, ACCELERATION)));
+}
+
+FORMULA path path_from(real4 position, real4 velocity, real4 remainder, real4 acceleration) {
+    const path made = {position.xyz, remainder.xyz, velocity.xyz, acceleration.xyz,
+                       position.w,   velocity.w,    remainder.w,  as_word(acceleration.w)};
+    return made;
+}
+
+FORMULA path gather_paths(const world *w, word spheres) {
+    addresses at = {spheres};
+    return path_from(
+        gather_records(path_plane(w, PATH_POSITION), &at), gather_records(path_plane(w, PATH_VELOCITY), &at),
+        gather_records(path_plane(w, PATH_REMAINDER), &at), gather_records(path_plane(w, PATH_ACCELERATION), &at));
+}
+
+FORMULA path load_paths(const world *w, uint first) {
+    return path_from(
+        load_records(path_plane(w, PATH_POSITION), first), load_records(path_plane(w, PATH_VELOCITY), first),
+        load_records(path_plane(w, PATH_REMAINDER), first), load_records(path_plane(w, PATH_ACCELERATION), first));
+}
+
+// The quick tests read no remainders, so the reach allows for them.
+FORMULA real reach_along(const world *w, path own) {
+    const real size = magnitude(own.position.x) + magnitude(own.position.y) + magnitude(own.position.z);
+    return reach_of(own.radius, length3(own.acceleration), w->set.dt) + 0x1.8p-24f * size + wrap_error(w);
+}
+
+// A sphere that carries a load is held up by it, and is taken not to accelerate until the contacts are solved.
+FORMULA real3 free_acceleration(path own) {
+    return choose3(has_trait(own.traits, LOADED), zero3(), own.acceleration);
+}
+
+FORMULA real3 separation_of(const world *w, path own, path other) {
+    const real3 remainders = subtract3(own.remainder, other.remainder);
+    if (!w->set.is_periodic)
+        return add3(subtract3(own.position, other.position), remainders);
+#define ALONG(axis, k)                                                                                                 \
+    periodic_difference(own.position.axis, other.position.axis, remainders.axis, w->set.period[k],                     \
+                        w->set.period_remainder[k], w->set.inverse_period[k])
+    return make3(ALONG(x, 0), ALONG(y, 1), ALONG(z, 2));
+#undef ALONG
+}
+
+FORMULA pairing pairing_from(const world *w, path own, path other, real3 separation) {
+    const real pull_squared =
+        greatest(dot3(own.acceleration, own.acceleration), dot3(other.acceleration, other.acceleration));
+    const pairing pair = {{separation, subtract3(own.velocity, other.velocity),
+                           subtract3(free_acceleration(own), free_acceleration(other))},
+                          greatest(own.time, other.time),
+                          own.radius + other.radius,
+                          smaller_radius(own.radius, other.radius),
+                          sqrt(pull_squared),
+                          surface_between(w, own.traits, other.traits).x < REAL(1.0),
+                          has_trait(own.traits | other.traits, LOADED)};
+    return pair;
+}
+
+FORMULA pairing pair_spheres(const world *w, path own, path other) {
+    return pairing_from(w, own, other, separation_of(w, own, other));
+}
+
+typedef struct {
+    path at_rest; // its point, as a fixed sphere of no size
+    real3 normal;
+} plane;
+
+FORMULA plane plane_from(real3 point, real3 remainder, real3 normal, real material) {
+    const plane made = {
+        {point, remainder, zero3(), zero3(), REAL(0.0), REAL(0.0), REAL(0.0), as_word(material) | (uint)FIXED}, normal};
+    return made;
+}
+
+FORMULA plane plane_at(const world *w, uint wall) {
+    global const float4 *records = w->walls + wall * WALL_RECORDS;
+    return plane_from(spread(records[WALL_POINT]), spread(records[WALL_REMAINDER]), spread(records[WALL_NORMAL]),
+                      records[WALL_NORMAL].w);
+}
+
+FORMULA real3 offset_from(path own, plane wall) {
+    return add3(subtract3(own.position, wall.at_rest.position), subtract3(own.remainder, wall.at_rest.remainder));
+}
+
+// A partner that may be a sphere in some lanes and a wall in others.
+typedef struct {
+    path other;
+    pairing pair;
+    mask is_wall;
+    real3 wall_normal;
+    word record; // its index among paths and bodies
+} partner;
+
+// `names` holds indices of spheres and keys of walls.
+FORMULA partner gather_partners(const world *w, path own, word names) {
+    partner with;
+    with.is_wall = names >= FIRST_WALL_KEY;
+    with.record = with.is_wall ? (word)(w->set.stored) : names;
+    with.other = gather_paths(w, with.record);
+    with.wall_normal = zero3();
+    real3 separation = separation_of(w, own, with.other);
+    if (any_lane(with.is_wall)) {
+        addresses at = {with.is_wall ? (names - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0)};
+        const real4 normal = gather_records(w->walls + WALL_NORMAL, &at);
+        const plane wall = plane_from(gather_records(w->walls + WALL_POINT, &at).xyz,
+                                      gather_records(w->walls + WALL_REMAINDER, &at).xyz, normal.xyz, normal.w);
+        with.wall_normal = wall.normal;
+        with.other.traits = with.is_wall ? wall.at_rest.traits : with.other.traits;
+        separation = choose3(with.is_wall, offset_from(own, wall), separation);
+    }
+    with.pair = pairing_from(w, own, with.other, separation);
+    return with;
+}
+
+// Lists cover a path that stays within its anchor's ball. Any other is a stray, and is queued for link_strays.
+FORMULA void queue_strays(const world *w, uint round, mask changed, word spheres, path own, real4 anchor) {
+    const real3 start = nearest_in(w, subtract3(own.position, anchor.xyz));
+    const real3 end = add_scaled3(start, own.velocity, w->set.dt);
+    const real room = anchor.w - own.reach;
+    const mask strays = changed & ((room < REAL(0.0)) | (greatest(dot3(start, start), dot3(end, end)) > room * room));
+    if (!any_lane(strays))
+        return;
+    const uint lanes = lane_bits(strays);
+    uint place = strays_before(w, round) + atomic_add(&w->control->strays[round], popcount(lanes));
+    const real3 half_travel = scale3(own.velocity, 0.5f * w->set.dt);
+    const real3 middle = add3(own.position, half_travel);
+    const record_lanes balls =
+        to_records(middle, own.reach + 1.000001f * length3(half_travel) + 0x1p-22f * length3(middle));
+    const word_lanes sphere = {spheres};
+    FOR_LANES (lane, lanes) {
+        if (place < w->set.stray_capacity) {
+            w->strays[place] = sphere.lane[lane];
+            w->stray_balls[place] = balls.lane[lane];
+        }
+        place++;
+    }
+}
+
+#endif

@@ -1,0 +1,77 @@
+// One sub-step of the lasting contacts.
+#include "contacts.h"
+#include "tally.h"
+
+typedef struct {
+    word count, total, greatest; // in STRAIN_UNITs
+} strain_sum;
+
+FORMULA solved_contact settle_slot(const world *w, body own, body other, global const uint *contact,
+                                   global const uint *loads, substep step) {
+    const contact_shape shape = {read3(contact, NORMAL), REALS_IN(contact, GAP)};
+    const load before = {read3(loads, FORCE), w->set.has_rolling ? read3(loads, ROLLING_TORQUE) : zero3()};
+    solved_contact solved = solve_contact(own, other, shape, before, REALS_IN(contact, FRICTION), step);
+    const mask valid = shape.gap < NEVER;
+    if (w->set.has_rolling)
+        solved.carried.rolling_torque = choose3(
+            valid, solve_rolling(own, other, before, solved, REALS_IN(contact, ROLLING_FRICTION), step), zero3());
+    solved.carried.force = choose3(valid, solved.carried.force, zero3());
+    solved.pressing = valid ? solved.pressing : REAL(0.0);
+    solved.push = valid ? solved.push : REAL(0.0);
+    return solved;
+}
+
+FORMULA void settle_block(const world *w, uint first, uint index, bool measures, strain_sum *strains) {
+    const substep step = substep_in(w, index);
+    global const float4 *velocities = body_plane(w, index, BODY_VELOCITY), *rims = body_plane(w, index, BODY_RIM),
+                        *travels = body_plane(w, index, BODY_TRAVEL);
+    const body own =
+        body_from(load_records(velocities, first), load_records(rims, first), load_records(travels, first));
+    const contact_rows rows = contact_rows_of(w, first);
+    const uint slots = greatest_lane(WORDS_AT(counts_of(w, CONTACT_ROWS), first));
+    const bool on_walls = measures_walls(w);
+    resultant sum = no_resultant();
+    for (uint slot = 0; slot < slots; slot++) {
+        addresses at = {WORDS_IN(contact_at(rows, slot), PARTNER)};
+        const body other =
+            body_from(gather_records(velocities, &at), gather_records(rims, &at), gather_records(travels, &at));
+        const solved_contact solved = settle_slot(w, own, other, contact_at(rows, slot), load_at(rows, slot), step);
+        write_load(w, load_at(rows, slot), solved.carried);
+        sum = with_contact(sum, solved, other.radius);
+        if (measures) {
+            const mask presses = solved.pressing > REAL(0.0);
+            const word strain = to_word(presses ? least(solved.strain, REAL(1.0)) / STRAIN_UNIT : REAL(0.0));
+            strains->total += strain;
+            strains->count += one_if(presses);
+            strains->greatest = max(strains->greatest, strain);
+        }
+        if (on_walls) {
+            const word key = WORDS_IN(load_at(rows, slot), KEY);
+            const mask on_wall = (key >= FIRST_WALL_KEY) & (solved.pressing > REAL(0.0));
+            if (any_lane(on_wall))
+                tally_wall_impulses(w, on_wall, key, scale3(solved.carried.force, step.length));
+        }
+    }
+    const real3 gained = index == 0 ? zero3() : load_records(spare_plane(w, GAINED), first).xyz;
+    const mover self = kicked(load_movers(w, first, gained), own, sum, step);
+    store_records(spare_plane(w, GAINED), first, self.gained, sum.pressing);
+    store_records(path_plane(w, PATH_SPIN), first, self.spin, self.virial);
+    store_bodies(w, index + 1, first, foreseen(moved(own, self, sum, step), self, sum, step));
+}
+
+STAGE(settle_contacts) {
+    if (!w->control->rows[CONTACT_ROWS] || overflow_of(w))
+        return;
+    const bool measures = is_last_step(w) && phase + 1 == w->set.substeps;
+    FOR_BLOCKS (first, w->set.count) {
+        if (!any_lane(is_flagged(w, MAY_LAST, first)))
+            continue;
+        strain_sum strains = {(word)(0), (word)(0), (word)(0)};
+        settle_block(w, first, phase, measures, &strains);
+        if (measures) {
+            tally(w, STRAIN_TOTAL, item, sum_of_lanes(strains.total));
+            tally(w, STRAIN_COUNT, item, sum_of_lanes(strains.count));
+            atomic_max(&w->control->greatest_strain, greatest_lane(strains.greatest));
+        }
+    }
+}

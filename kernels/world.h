@@ -1,0 +1,123 @@
+// A kernel's view of the world, and how to reach a sphere's data in it.
+#ifndef PRILL_KERNEL_WORLD_H
+#define PRILL_KERNEL_WORLD_H
+
+#include "layout.h"
+
+#define SLICE SLICE_FOR(LANES)
+#define CHUNK CHUNK_FOR(LANES)
+
+#define AS_MEMBER(type, name, bytes) global type *name;
+typedef struct {
+    settings set;
+    BUFFERS(AS_MEMBER)
+} world;
+
+// A stage is a function of the world, the work-item's number and a phase, such as the round.
+#define STAGE(name) FORMULA void name##_stage(const world *w, uint item, uint phase)
+
+// The first sphere of each group of lanes in a work-item's chunk.
+#define FOR_BLOCKS(first, limit)                                                                                       \
+    for (uint first = item * CHUNK, end_##first = min(first + CHUNK, (limit)); first < end_##first; first += LANES)
+#define FOR_SPHERES(sphere, limit)                                                                                     \
+    for (uint sphere = item * CHUNK, end_##sphere = min(sphere + CHUNK, (limit)); sphere < end_##sphere; sphere++)
+
+#define HOME(sphere) HOME_FOR(sphere, SLICE)
+
+// Where a sphere's first entry is, in a set of rows with so many columns.
+#define ROW_HOME(row, sphere, columns) ((row) * (SLICE * (columns)) + (sphere) % SLICE)
+
+#define REALS_IN(home, column) REALS_AT(home, (column)*SLICE)
+#define WORDS_IN(home, column) WORDS_AT(home, (column)*SLICE)
+
+FORMULA real3 read3(global const uint *home, uint column) {
+    return make3(REALS_IN(home, column), REALS_IN(home, column + 1), REALS_IN(home, column + 2));
+}
+
+FORMULA void write3(global uint *home, uint column, real3 value) {
+    REALS_IN(home, column) = value.x;
+    REALS_IN(home, column + 1) = value.y;
+    REALS_IN(home, column + 2) = value.z;
+}
+
+FORMULA word gather_column(const world *w, uint column, word spheres) {
+    return gather_words(w->state + column * SLICE, HOME(spheres));
+}
+
+FORMULA global float4 *path_plane(const world *w, uint plane) {
+    return w->paths + plane * w->set.plane;
+}
+
+FORMULA global float4 *spare_plane(const world *w, uint plane) {
+    return w->spare + plane * w->set.plane;
+}
+
+FORMULA global uint *counts_of(const world *w, uint kind) {
+    return w->counts + kind * w->set.plane;
+}
+
+FORMULA global uint *rows_of(const world *w, uint kind) {
+    return w->rows + kind * (w->set.plane / SLICE);
+}
+
+enum chain { FIRST_CLAIM, FIRST_LINK, LAST_PARTNER };
+FORMULA global uint *chain(const world *w, uint which) {
+    return w->chains + which * w->set.plane;
+}
+
+enum flag { CHANGED, PENDING, MAY_LAST };
+FORMULA global uchar *flags(const world *w, uint which) {
+    return w->flags + which * w->set.plane;
+}
+
+FORMULA mask is_flagged(const world *w, uint which, uint first) {
+    return to_word(BYTES_AT(flags(w, which), first)) != 0u;
+}
+
+FORMULA mask has_trait(word traits, uint trait) {
+    return (traits & trait) != 0u;
+}
+
+#define SPREAD(array) make3((array)[0], (array)[1], (array)[2])
+
+FORMULA real3 spread(float4 record) {
+    return make3(record.x, record.y, record.z);
+}
+
+FORMULA periods periods_of(const world *w) {
+    const periods box = {SPREAD(w->set.period), SPREAD(w->set.inverse_period), (real)(w->set.shortest_period_squared)};
+    return box;
+}
+
+FORMULA real3 nearest_in(const world *w, real3 separation) {
+    return w->set.is_periodic ? nearest_image(separation, periods_of(w)) : separation;
+}
+
+// Restitution, friction and rolling friction.
+FORMULA real3 surface_between(const world *w, word traits, word other_traits) {
+    if (w->set.materials == 1)
+        return spread(w->surfaces[0]);
+    addresses at = {(traits & (uint)MATERIAL_BITS) * w->set.materials + (other_traits & (uint)MATERIAL_BITS)};
+    return gather_records(w->surfaces, &at).xyz;
+}
+
+FORMULA uint strays_before(const world *w, uint round) {
+    uint count = 0;
+    for (uint earlier = 0; earlier < round; earlier++)
+        count += w->control->strays[earlier];
+    return count;
+}
+
+// Only for stages that come after all that add to these counters.
+FORMULA uint overflow_of(const world *w) {
+    return strays_before(w, IMPACT_ROUNDS + 1) > w->set.stray_capacity                    ? STRAYS_OVERFLOW
+           : w->control->links > w->set.link_capacity                                     ? LINKS_OVERFLOW
+           : w->control->rows[CONTACT_ROWS] > w->set.contact_capacity[w->control->parity] ? CONTACTS_OVERFLOW
+                                                                                          : RUNNING;
+}
+
+FORMULA bool is_last_step(const world *w) {
+    return w->control->steps_done + 1 == w->control->steps;
+}
+
+#endif

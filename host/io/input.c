@@ -83,12 +83,3 @@ prill_status input_line(input *file, char **line, prill_error *error) {
     *ending = '\0';
     return PRILL_OK;
 }
-
-prill_status input_bytes(input *file, void *bytes, size_t room, size_t *count, prill_error *error) {
-    if (file->start == file->end)
-        TRY(refill(file, error));
-    *count = file->end - file->start < room ? file->end - file->start : room;
-    memcpy(bytes, file->buffer + file->start, *count);
-    file->start += *count;
-    return PRILL_OK;
-}

@@ -33,7 +33,4 @@ const char *input_head(const input *file);
 // The next line without its LF, CRLF or CR, or null at the end. The caller may change it; it lasts until the next call.
 prill_status input_line(input *file, char **line, prill_error *error);
 
-// Up to `room` more bytes; none at the end.
-prill_status input_bytes(input *file, void *bytes, size_t room, size_t *count, prill_error *error);
-
 #endif

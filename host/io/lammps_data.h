@@ -1,0 +1,10 @@
+// The data files of LAMMPS and LIGGGHTS, in the atom styles sphere (or granular) and atomic.
+#ifndef PRILL_IO_LAMMPS_DATA_H
+#define PRILL_IO_LAMMPS_DATA_H
+
+#include "io/particles.h"
+
+bool lammps_data_recognise(const char *head);
+prill_status lammps_data_read(input *file, particle_set *set, note_list *notes, prill_error *error);
+
+#endif

@@ -1,0 +1,26 @@
+// A file that replaces an older one only once it is whole.
+#ifndef PRILL_IO_OUTPUT_H
+#define PRILL_IO_OUTPUT_H
+
+#include "prill/base.h"
+
+#include <stdio.h>
+
+typedef struct output {
+    FILE *stream;
+    const char *name; // borrowed from the caller
+    char *target;     // with links followed
+    char *draft;      // beside the target; null for a device or a pipe, which is written directly
+} output;
+
+// Whether `path` could be written now. Leaves nothing behind.
+prill_status output_check(const char *path, prill_error *error);
+
+// Close the output whether or not it opens.
+prill_status output_open(output *file, const char *path, prill_error *error);
+
+// Keeps the file if `status` is PRILL_OK and every write succeeded, and otherwise discards it. Returns the first
+// failure.
+prill_status output_close(output *file, prill_status status, prill_error *error);
+
+#endif

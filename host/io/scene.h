@@ -1,0 +1,27 @@
+// Makes a world from a scene file, a built-in scene or a lone particle file.
+#ifndef PRILL_IO_SCENE_H
+#define PRILL_IO_SCENE_H
+
+#include "io/notes.h"
+#include "prill/world.h"
+
+typedef struct scene_request {
+    const char *source;          // a path, "-" for standard input, or the name of a built-in scene
+    const char *const *settings; // each PATH=VALUE
+    size_t setting_count;
+    const char *format;    // for particle files whose entry names none; may be null
+    double radius;         // likewise; may be zero
+    prill_world_def world; // gives what a scene does not: the back end, the device and the lanes
+} scene_request;
+
+typedef struct scene {
+    prill_world *world;
+    double steps, time; // where a run ends; NaN unless the scene says
+    note_list notes;
+} scene;
+
+// Release the scene whether or not it loads.
+prill_status scene_load(const scene_request *request, scene *loaded, prill_error *error);
+void scene_release(scene *loaded);
+
+#endif

@@ -1,0 +1,223 @@
+#include "io/scene_keys.h"
+
+#include "io/number.h"
+#include "prill/world.h"
+
+#include <float.h>
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define RANGE(low, high) .lowest = (low), .highest = (high)
+
+const char *const boundary_words[] = {[PRILL_BOUNDARY_NONE] = "none",
+                                      [PRILL_BOUNDARY_WALL] = "wall",
+                                      [PRILL_BOUNDARY_PERIODIC] = "periodic",
+                                      [PRILL_BOUNDARY_OPEN] = "open",
+                                      NULL};
+
+static const value_type planned = {.kind = VALUE_PLANNED};
+static const value_type flag = {VALUE_FLAG, .expected = "true or false"};
+static const value_type name = {VALUE_TEXT, .expected = "a name"};
+static const value_type number = {VALUE_NUMBER, "a finite number", RANGE(-DBL_MAX, DBL_MAX)};
+static const value_type positive = {VALUE_NUMBER, "a positive number", RANGE(DBL_MIN, DBL_MAX)};
+static const value_type not_negative = {VALUE_NUMBER, "a number, zero or more", RANGE(0, DBL_MAX)};
+static const value_type share = {VALUE_NUMBER, "a number from 0 to 1", RANGE(0, 1)};
+static const value_type whole = {VALUE_WHOLE, "a whole number, zero or more", RANGE(0, GREATEST_WHOLE)};
+static const value_type vector = {VALUE_LIST, "a list [x, y, z]", RANGE(2, 3), .is_per_axis = true, .item = &number};
+
+static const schema_key box_keys[] = {
+    {"min", &vector, .description = "The lowest corner.", .required = true},
+    {"max", &vector, .description = "The highest corner.", .required = true},
+    {0},
+};
+static const value_type box = {VALUE_RECORD, .expected = "a box {min, max}", .keys = box_keys};
+
+static const value_type face = {VALUE_WORD, "wall, periodic, open or none", .words = boundary_words};
+static const value_type axis_boundary = {VALUE_LIST, "wall, periodic, open or none, or [low, high] of them",
+                                         RANGE(2, 2), .item = &face, .alternative = &face};
+static const value_type boundary = {VALUE_LIST,
+                                    "wall, periodic, open or none, or a list with one for each axis",
+                                    RANGE(2, 3),
+                                    .is_per_axis = true,
+                                    .item = &axis_boundary,
+                                    .alternative = &face};
+
+static const schema_key domain_keys[] = {
+    {"min", &vector, .description = "The lowest corner; by default that of the first sphere file's box."},
+    {"max", &vector, .description = "The highest corner; by default that of the first sphere file's box."},
+    {"boundary", &boundary, .description = "What each face is; by default a wall."},
+    {"material", &name, .description = "The material of the faces that are walls."},
+    {0},
+};
+static const value_type domain = {VALUE_RECORD, .expected = "a map such as {min, max, boundary}", .keys = domain_keys};
+
+static const value_type rigid = {VALUE_WORD, .words = WORDS("rigid")};
+static const value_type young = {VALUE_NUMBER, "a positive number, or rigid", RANGE(DBL_MIN, DBL_MAX),
+                                 .alternative = &rigid};
+static const value_type poisson = {VALUE_NUMBER, "a number above -1, and at most 0.5", RANGE(-1 + DBL_EPSILON, 0.5)};
+
+// clang-format off
+#define SURFACE_KEYS \
+    {"restitution", &share, .description = "The share of its approach speed that an impact returns."}, \
+    {"friction", &not_negative, .description = "Coulomb's coefficient."}, \
+    {"rolling_friction", &not_negative, .description = "The coefficient of rolling resistance."}, \
+    {"stiffness", &planned, .description = "For the force solver."}, \
+    {"tangential_stiffness", &planned, .description = "For the force solver."}, \
+    {"damping", &planned, .description = "For the force solver."}, \
+    {"tangential_damping", &planned, .description = "For the force solver."}, \
+    {"viscosity", &planned, .description = "For the force solver."}
+// clang-format on
+
+static const schema_key material_keys[] = {
+    {"density", &positive, .description = "Mass per volume; by default 1000."},
+    {"young", &young, .description = "Young's modulus, which rigid spheres do not use."},
+    {"poisson", &poisson, .description = "Poisson's ratio, which rigid spheres do not use."},
+    SURFACE_KEYS,
+    {0},
+};
+static const value_type material = {VALUE_RECORD, .expected = "a map such as {density, restitution, friction}",
+                                    .keys = material_keys};
+static const value_type materials = {VALUE_NAMED, "a map from at most 64 names to materials",
+                                     RANGE(0, PRILL_MAX_MATERIALS), .item = &material};
+
+static const value_type two_names = {VALUE_LIST, "a list of two materials", RANGE(2, 2), .item = &name};
+static const schema_key pair_keys[] = {
+    {"between", &two_names, .description = "The two materials.", .required = true},
+    SURFACE_KEYS,
+    {0},
+};
+static const value_type pair = {VALUE_RECORD, .expected = "a map such as {between, friction}", .keys = pair_keys};
+static const value_type pairs = {VALUE_LIST, "a list", RANGE(0, DBL_MAX), .item = &pair};
+
+// clang-format off
+#define SPHERE_KEYS \
+    {"velocity", &vector, .description = "The velocity at the start."}, \
+    {"spin", &vector, .description = "The spin at the start, in radians per unit time."}, \
+    {"acceleration", &vector, .description = "A constant acceleration, on top of gravity."}, \
+    {"mass", &positive, .description = "The mass; by default from the material's density."}, \
+    {"material", &name, .description = "The material; by default the first."}, \
+    {"fixed", &flag, .description = "Whether it never moves."}
+// clang-format on
+
+static const value_type copies = {VALUE_WHOLE, "a whole number, 1 or more", RANGE(1, PRILL_MAX_SPHERES)};
+static const value_type tiling = {VALUE_LIST, "a list [nx, ny, nz]", RANGE(2, 3), .is_per_axis = true, .item = &copies};
+static const value_type type_map = {VALUE_NAMED, "a map from types to materials", RANGE(0, DBL_MAX), .item = &name};
+static const value_type type_list = {VALUE_LIST, "a list of types", RANGE(0, DBL_MAX), .item = &name};
+
+static const schema_key file_keys[] = {
+    {"file", &name, .description = "A particle file, relative to the scene.", .required = true},
+    {"format", &name, .description = "csv or data; by default from the extension or the first lines."},
+    {"scale", &positive, .description = "Multiplies every length in the file."},
+    {"radius", &positive, .description = "The radius, where the file has none."},
+    {"material", &name, .description = "The material of spheres for which nothing else names one."},
+    {"types", &type_map, .description = "The material for each of the file's types."},
+    {"fixed_types", &type_list, .description = "The types that never move."},
+    {"fixed", &flag, .description = "Whether all of the spheres never move."},
+    {"box", &box, .description = "The file's box, in its own units."},
+    {"replicate", &tiling, .description = "Copies of the box along each axis."},
+    {"renumber", &flag, .description = "Whether to give new ids in place of the file's own."},
+    {"frame", &planned, .description = "Which frame of a trajectory."},
+    {0},
+};
+static const value_type file_entry = {VALUE_RECORD, .expected = "a file", .keys = file_keys};
+
+static const schema_key sieve_keys[] = {
+    {"sieve", &planned, .description = "Diameters with cumulative mass fractions.", .required = true},
+    {0},
+};
+static const value_type sieve = {VALUE_RECORD, .expected = "a sieve table", .keys = sieve_keys};
+static const value_type radius_range = {VALUE_LIST, RANGE(2, 2), .item = &positive, .alternative = &sieve};
+static const value_type radii = {VALUE_NUMBER, "a positive number, or [smallest, largest]", RANGE(DBL_MIN, DBL_MAX),
+                                 .alternative = &radius_range};
+static const value_type count = {VALUE_WHOLE, "a whole number from 0 to 100000000", RANGE(0, PRILL_MAX_SPHERES)};
+
+static const schema_key emit_keys[] = {
+    {"emit", &planned, .description = "A box that gives off spheres."},
+    {"rate", &planned, .description = "For an emitter."},
+    {"mass_rate", &planned, .description = "For an emitter."},
+    {"from", &planned, .description = "For an emitter."},
+    {"until", &planned, .description = "For an emitter."},
+    {"radius", &radii, .description = "The radius, or a uniform range."},
+    SPHERE_KEYS,
+    {0},
+};
+static const value_type emit_entry = {VALUE_RECORD, .expected = "an emitter", .keys = emit_keys,
+                                      .alternative = &file_entry};
+
+static const schema_key fill_keys[] = {
+    {"fill", &box, .description = "A box to place spheres in, without overlap.", .required = true},
+    {"count", &count, .description = "How many spheres.", .required = true, .rival = "fraction"},
+    {"fraction", &share, .description = "The share of the box that the spheres cover."},
+    {"radius", &radii, .description = "The radius, or a uniform range.", .required = true},
+    {"random_speed", &not_negative, .description = "The root mean square of a random velocity."},
+    SPHERE_KEYS,
+    {0},
+};
+static const value_type fill_entry = {VALUE_RECORD, .expected = "a fill", .keys = fill_keys,
+                                      .alternative = &emit_entry};
+
+static const schema_key single_keys[] = {
+    {"position", &vector, .description = "The centre of one sphere.", .required = true},
+    {"radius", &positive, .description = "Its radius.", .required = true},
+    SPHERE_KEYS,
+    {0},
+};
+static const value_type sphere_entry = {VALUE_RECORD, .expected = "a map with position, fill or file",
+                                        .keys = single_keys, .alternative = &fill_entry};
+static const value_type spheres = {VALUE_LIST, "a list, with a dash before each entry", RANGE(0, DBL_MAX),
+                                   .item = &sphere_entry};
+
+static const schema_key plane_keys[] = {
+    {"point", &vector, .description = "A point of the plane.", .required = true},
+    {"normal", &vector, .description = "Points away from the solid side.", .required = true},
+    {0},
+};
+static const value_type plane = {VALUE_RECORD, .expected = "a map {point, normal}", .keys = plane_keys};
+
+static const schema_key wall_keys[] = {
+    {"plane", &plane, .description = "A plane, solid behind.", .required = true},
+    {"name", &name, .description = "By default wall1, wall2 and so on."},
+    {"material", &name, .description = "By default the first."},
+    {"mesh", &planned, .description = "A triangle mesh."},
+    {"cylinder", &planned, .description = "A cylinder."},
+    {"scale", &planned, .description = "Places a mesh."},
+    {"rotate", &planned, .description = "Places a mesh."},
+    {"translate", &planned, .description = "Places a mesh."},
+    {"velocity", &planned, .description = "Moves the wall."},
+    {"spin", &planned, .description = "Moves the wall."},
+    {"oscillate", &planned, .description = "Moves the wall."},
+    {"from", &planned, .description = "When the wall appears."},
+    {"until", &planned, .description = "When the wall vanishes."},
+    {0},
+};
+static const value_type wall = {VALUE_RECORD, .expected = "a map such as {name, plane}", .keys = wall_keys};
+static const value_type walls = {VALUE_LIST, "a list of at most 1024 walls", RANGE(0, PRILL_MAX_WALLS), .item = &wall};
+
+static const value_type version = {VALUE_WHOLE, "1, the only version of the format", RANGE(1, 1)};
+static const value_type dimensions = {VALUE_WHOLE, "2 or 3", RANGE(2, 3)};
+static const value_type force_solver = {VALUE_PLANNED, .words = WORDS("force")};
+static const value_type solver = {VALUE_WORD, "impulse", .words = WORDS("impulse"), .alternative = &force_solver};
+static const value_type automatic = {VALUE_WORD, .words = WORDS("auto")};
+static const value_type time_step = {VALUE_NUMBER, "a positive number, or auto", RANGE(DBL_MIN, DBL_MAX),
+                                     .alternative = &automatic};
+
+static const schema_key scene_keys[] = {
+    {"spheres", &spheres, .description = "Single spheres, fills and files.", .required = true},
+    {"prill", &version, .description = "The format's version."},
+    {"dimensions", &dimensions, .description = "With 2, centres stay in the plane z = 0."},
+    {"solver", &solver, .description = "impulse, for rigid spheres."},
+    {"dt", &time_step, .description = "The time step."},
+    {"time", &not_negative, .description = "When a run ends.", .rival = "steps"},
+    {"steps", &whole, .description = "The step at which a run ends."},
+    {"seed", &whole, .description = "Decides every random number."},
+    {"gravity", &vector, .description = "The acceleration of every sphere that is not fixed."},
+    {"domain", &domain, .description = "The box; by default space is unbounded."},
+    {"materials", &materials, .description = "By name. The first is the default."},
+    {"pairs", &pairs, .description = "How two materials behave together."},
+    {"walls", &walls, .description = "Walls other than the domain's faces."},
+    {"contact", &planned, .description = "The force solver's contact law."},
+    {"probes", &planned, .description = "Regions to measure."},
+    {"rules", &planned, .description = "Extra pair forces."},
+    {"output", &planned, .description = "Frames and checkpoints."},
+    {0},
+};
+const value_type scene_type = {VALUE_RECORD, .expected = "a map of keys such as spheres and time", .keys = scene_keys};

@@ -1,0 +1,40 @@
+// What the stages of loading a scene share.
+#ifndef PRILL_IO_SCENE_LOADER_H
+#define PRILL_IO_SCENE_LOADER_H
+
+#include "io/particles.h"
+#include "io/scene.h"
+#include "io/schema.h"
+
+// A `file` entry of the scene, once it has been read.
+typedef struct sphere_file {
+    char *path;
+    particle_set set;
+    real3 copies; // along each axis
+} sphere_file;
+
+typedef struct scene_loader {
+    const scene_request *request;
+    scene *result;
+    input source;
+    bool is_built_in, is_lone_file;
+    document tree;
+    uint32_t dimensions;
+    ARRAY(sphere_file) files; // in the order of their entries
+} scene_loader;
+
+extern const embedded_file scene_files[];
+
+// scene_materials.c
+prill_status add_materials(scene_loader *loader, prill_error *error);
+bool find_material(const prill_world *world, const char *name, uint32_t *index);
+prill_status material_named_by(const scene_loader *loader, const node *name, uint32_t *index,
+                               prill_error *error); // leaves `index` as it is if `name` is null
+prill_status add_plain_material(prill_world *world, const char *name, uint32_t *index, prill_error *error);
+
+// scene_sphere_file.c. Files are read before the world is made, because the first may give it its box.
+prill_status read_sphere_file(scene_loader *loader, const node *entry, prill_error *error);
+prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphere_file *file, prill_error *error);
+real3 tiled_box_max(const sphere_file *file);
+
+#endif

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-json_t *json_from_number(double value) {
+static json_t *json_from_number(double value) {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
@@ -39,6 +39,14 @@ json_t *json_with_item(json_t *list, json_t *item) {
 
 json_t *json_with_field(json_t *object, const char *name, json_t *item) {
     return unless_failed(object, json_object_set_new(object, name, item));
+}
+
+json_t *json_with_count(json_t *object, const char *name, uint64_t count) {
+    return json_with_field(object, name, json_integer((json_int_t)count));
+}
+
+json_t *json_with_number(json_t *object, const char *name, double value) {
+    return json_with_field(object, name, json_from_number(value));
 }
 
 prill_status json_print(json_t *result, prill_error *error) {

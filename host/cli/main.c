@@ -1,12 +1,13 @@
 // Chooses the command, and turns its result into a message and an exit code.
 #include "base/error.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
 #include "io/spelling.h"
 
 #include <errno.h>
 #include <string.h>
 
-static const command *const commands[] = {&devices_command, NULL};
+static const command *const commands[] = {&run_command, &check_command, &devices_command, NULL};
 
 static void print_overview(FILE *stream) {
     fputs("prill simulates large numbers of spheres.\n\nUsage: prill COMMAND [OPTIONS]\n\nCommands:\n", stream);
@@ -70,9 +71,10 @@ int main(int count, char **arguments) {
         print_overview(stderr);
         return PRILL_BAD_INPUT;
     }
+    interrupt_at_once();
     prill_error error;
     const prill_status status = respond(count - 1, arguments + 1, &error);
     if (status != PRILL_OK)
         fprintf(stderr, "prill: %s\n", error.message);
-    return (int)status;
+    return interrupt_exit_code() ? interrupt_exit_code() : (int)status;
 }

@@ -1,0 +1,57 @@
+// prill check
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/loading.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *survey) {
+    json_t *warnings = json_array();
+    for (size_t i = 0; warning_at(loaded, i); i++)
+        warnings = json_with_item(warnings, json_from_text(warning_at(loaded, i)));
+    json_t *result = json_object();
+    result = json_with_count(result, "spheres", survey->spheres);
+    result = json_with_number(result, "min_radius", survey->spheres ? survey->min_radius : NAN);
+    result = json_with_number(result, "max_radius", survey->spheres ? survey->max_radius : NAN);
+    result = json_with_count(result, "overlapping_pairs", survey->overlapping_pairs);
+    result = json_with_count(result, "triangles", 0); // every wall is a plane
+    result = json_with_number(result, "dt", survey->advised_dt > 0 ? survey->advised_dt : NAN);
+    result = json_with_count(result, "device_bytes", survey->device_bytes);
+    return json_with_field(result, "warnings", warnings);
+}
+
+static void print_survey(const prill_survey *survey) {
+    printf("spheres            %" PRIu64 "\n", survey->spheres);
+    if (survey->spheres)
+        printf("radius             %g to %g\n", survey->min_radius, survey->max_radius);
+    printf("overlapping pairs  %" PRIu64 "\n", survey->overlapping_pairs);
+    if (survey->advised_dt > 0)
+        printf("advised dt         %g\n", survey->advised_dt);
+    else
+        puts("advised dt         none: nothing sets a time scale");
+    printf("device memory      about %.1f MiB\n", (double)survey->device_bytes / (1 << 20));
+}
+
+static prill_status describe(loaded_scene *loaded, const options *given, prill_error *error) {
+    prill_survey survey = {.size = sizeof survey};
+    TRY(prill_world_survey(loaded->contents.world, &survey, error));
+    if (given->json)
+        return json_print(survey_as_json(loaded, &survey), error);
+    print_survey(&survey);
+    return PRILL_OK;
+}
+
+static prill_status check(const options *given, prill_error *error) {
+    return with_scene(given, describe, error);
+}
+
+const command check_command = {
+    .name = "check",
+    .operand = "SCENE|FILE",
+    .summary = "Read a scene or a particle file, and describe it without running it.",
+    .example = "prill check bed.data --json",
+    .options = (const char *const[]){"backend", "device", "lanes", "set", "from", "radius", "json", NULL},
+    .perform = check,
+};

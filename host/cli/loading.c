@@ -1,0 +1,37 @@
+#include "cli/loading.h"
+
+#include <math.h>
+
+const char *warning_at(const loaded_scene *loaded, size_t index) {
+    const scene *contents = &loaded->contents;
+    if (index < contents->notes.count)
+        return contents->notes.items[index];
+    return contents->world ? prill_world_warning(contents->world, index - contents->notes.count) : NULL;
+}
+
+void print_new_warnings(loaded_scene *loaded) {
+    for (const char *warning; (warning = warning_at(loaded, loaded->warnings_printed)); loaded->warnings_printed++)
+        fprintf(stderr, "prill: warning: %s\n", warning);
+}
+
+prill_status with_scene(const options *given, scene_action *action, prill_error *error) {
+    scene_request request = {
+        .source = given->operand ? given->operand : "default",
+        .settings = given->settings.items,
+        .setting_count = given->settings.count,
+        .format = given->from,
+        .radius = isnan(given->radius) ? 0 : given->radius,
+        .world = prill_default_world_def(),
+    };
+    request.world.backend = given->backend;
+    request.world.device = given->device;
+    request.world.lanes = isnan(given->lanes) ? 0 : (uint32_t)given->lanes;
+    loaded_scene loaded = {0};
+    prill_status status = scene_load(&request, &loaded.contents, error);
+    print_new_warnings(&loaded);
+    if (status == PRILL_OK)
+        status = action(&loaded, given, error);
+    print_new_warnings(&loaded);
+    scene_release(&loaded.contents);
+    return status;
+}

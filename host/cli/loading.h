@@ -1,0 +1,24 @@
+// What the commands that take a scene share.
+#ifndef PRILL_CLI_LOADING_H
+#define PRILL_CLI_LOADING_H
+
+#include "cli/options.h"
+#include "io/scene.h"
+
+typedef struct loaded_scene {
+    scene contents;
+    size_t warnings_printed;
+} loaded_scene;
+
+typedef prill_status scene_action(loaded_scene *loaded, const options *given, prill_error *error);
+
+// Loads the scene that the options name, or the default one, acts on it, prints its warnings and releases it.
+prill_status with_scene(const options *given, scene_action *action, prill_error *error);
+
+// The warnings of the files, then those of the world; null past the last one.
+const char *warning_at(const loaded_scene *loaded, size_t index);
+
+// Prints on standard error the warnings that have not been printed yet.
+void print_new_warnings(loaded_scene *loaded);
+
+#endif

@@ -1,0 +1,62 @@
+#include "cli/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define HASH_FORMAT "%016" PRIx64
+
+static const char *backend_name(prill_backend backend) {
+    return backend == PRILL_BACKEND_OPENCL ? "opencl" : "reference";
+}
+
+static json_t *wall_forces(const prill_world *world) {
+    json_t *forces = json_object();
+    prill_wall_state wall = {.size = sizeof wall};
+    for (size_t i = 0; prill_world_wall(world, i, &wall); i++)
+        forces = json_with_field(forces, wall.name, json_from_vector(wall.force));
+    return forces;
+}
+
+json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
+    json_t *result = json_object();
+    result = json_with_count(result, "spheres", stats->spheres);
+    result = json_with_count(result, "removed", stats->removed);
+    result = json_with_count(result, "steps", stats->steps);
+    result = json_with_number(result, "time", stats->time);
+    result = json_with_number(result, "dt", stats->dt);
+    result = json_with_field(result, "backend", json_string(backend_name(stats->backend)));
+    result = json_with_field(result, "device", json_from_text(stats->device));
+    result = json_with_number(result, "seconds", stats->seconds);
+    result = json_with_number(result, "sphere_steps_per_second", stats->sphere_steps_per_second);
+    result = json_with_number(result, "kinetic_energy", stats->kinetic_energy);
+    result = json_with_number(result, "rotational_energy", stats->rotational_energy);
+    result = json_with_field(result, "momentum", json_from_vector(stats->momentum));
+    result = json_with_count(result, "contacts", stats->contacts);
+    result = json_with_number(result, "max_overlap", stats->max_overlap);
+    result = json_with_number(result, "mean_overlap", stats->mean_overlap);
+    result = json_with_count(result, "collisions", stats->collisions);
+    result = json_with_number(result, "pressure", stats->pressure);
+    result = json_with_field(result, "wall_forces", wall_forces(world));
+    result = json_with_count(result, "device_bytes", stats->device_bytes);
+    return json_with_field(result, "state_hash", json_sprintf(HASH_FORMAT, stats->state_hash));
+}
+
+void summary_print(const prill_world *world, const prill_stats *stats) {
+    printf("spheres     %" PRIu64 ", and %" PRIu64 " removed\n", stats->spheres, stats->removed);
+    printf("steps       %" PRIu64 " of %g, to time %g\n", stats->steps, stats->dt, stats->time);
+    printf("device      %s (%s), %.1f MiB\n", stats->device, backend_name(stats->backend),
+           (double)stats->device_bytes / (1 << 20));
+    printf("speed       %.3g million sphere-steps per second, for %.3g s\n", stats->sphere_steps_per_second / 1e6,
+           stats->seconds);
+    printf("energy      %g kinetic, %g rotational\n", stats->kinetic_energy, stats->rotational_energy);
+    printf("momentum    %g %g %g\n", stats->momentum.x, stats->momentum.y, stats->momentum.z);
+    printf("contacts    %" PRIu64 "; mean overlap %.3g%% of a diameter, greatest %.3g%%\n", stats->contacts,
+           100 * stats->mean_overlap, 100 * stats->max_overlap);
+    printf("collisions  %" PRIu64 "\n", stats->collisions);
+    if (!isnan(stats->pressure))
+        printf("pressure    %g\n", stats->pressure);
+    prill_wall_state wall = {.size = sizeof wall};
+    for (size_t i = 0; prill_world_wall(world, i, &wall); i++)
+        printf("force       %g %g %g on %s\n", wall.force.x, wall.force.y, wall.force.z, wall.name);
+    printf("state hash  " HASH_FORMAT "\n", stats->state_hash);
+}

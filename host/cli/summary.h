@@ -1,0 +1,11 @@
+// The result of a run, for programs and for people.
+#ifndef PRILL_CLI_SUMMARY_H
+#define PRILL_CLI_SUMMARY_H
+
+#include "cli/json.h"
+#include "prill/world.h"
+
+json_t *summary_as_json(const prill_world *world, const prill_stats *stats);
+void summary_print(const prill_world *world, const prill_stats *stats);
+
+#endif

@@ -41,4 +41,5 @@ target_link_libraries(prill_program PRIVATE prill_io PkgConfig::JANSSON m)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/tests.cmake)
+  include(cmake/bench.cmake)
 endif()

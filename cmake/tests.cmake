@@ -1,5 +1,5 @@
 # One program holds every test. It is built where Criterion is installed.
-pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
+pkg_check_modules(CRITERION QUIET IMPORTED_TARGET criterion)
 if(NOT CRITERION_FOUND)
   return()
 endif()

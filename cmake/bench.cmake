@@ -1,0 +1,13 @@
+# The program that bench/against_bullet.py compares prill with. It is built only on request.
+pkg_check_modules(BULLET QUIET IMPORTED_TARGET bullet)
+find_program(PRILL_CXX_COMPILER NAMES c++ g++ clang++)
+if(NOT BULLET_FOUND OR NOT PRILL_CXX_COMPILER)
+  return()
+endif()
+
+enable_language(CXX)
+add_executable(prill_bullet EXCLUDE_FROM_ALL bench/bullet.cpp)
+prill_own_code(prill_bullet)
+target_compile_features(prill_bullet PRIVATE cxx_std_17)
+set_target_properties(prill_bullet PROPERTIES CXX_EXTENSIONS OFF)
+target_link_libraries(prill_bullet PRIVATE PkgConfig::BULLET)

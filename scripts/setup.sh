@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# The set-up that the other scripts share. All that it prints goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+say() {
+    echo "prill: $*" >&2
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "this system has no apt; it needs its own equivalents of: $*"
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query --show --showformat '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing ${missing[*]}"
+    as_root apt-get update -qq >&2 </dev/null
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# Installs what the program needs and any other packages that are named, then configures the build.
+configure() {
+    install_packages gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libyaml-dev libcsv-dev libjansson-dev \
+        librandom123-dev libxxhash-dev "$@"
+    cmake -S "$root" -B "$build" --log-level=WARNING >/dev/null
+}
+
+build_target() {
+    say "building $1"
+    cmake --build "$build" --parallel "$(nproc)" --target "$1" >"$build/build.log" || {
+        cat "$build/build.log" >&2
+        return 1
+    }
+}
+
+# Builds the program, and gives it the CPU as an OpenCL device where there is no other.
+build_program() {
+    build_target prill_program
+    [[ $("$build/prill" devices 2>/dev/null) ]] || install_packages pocl-opencl-icd
+}

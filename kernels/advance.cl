@@ -4,10 +4,11 @@
 
 // Walls, and empty slots, read the record after the last sphere's.
 FORMULA void clear_ground(const world *w) {
-    for (uint plane = 0; plane < PATH_PLANES; plane++)
-        path_plane(w, plane)[w->set.stored] = 0.0f;
-    for (uint plane = 0; plane < SPARE_PLANES; plane++)
-        spare_plane(w, plane)[w->set.stored] = 0.0f;
+    const uint ground = w->set.stored;
+    path_pairs(w, PATH_SWEEP)[ground] = path_pairs(w, PATH_DETAIL)[ground] = 0.0f;
+    body_pairs(w, 0)[ground] = body_pairs(w, 1)[ground] = 0.0f;
+    path_plane(w, PATH_SPIN)[ground] = body_plane(w, 0, BODY_TRAVEL)[ground] = body_plane(w, 1, BODY_TRAVEL)[ground] =
+        0.0f;
 }
 
 STAGE(begin_paths) {
@@ -24,21 +25,20 @@ STAGE(begin_paths) {
                     REALS_IN(home, RADIUS),
                     WORDS_IN(home, TRAITS)};
         own.reach = reach_along(w, own);
-        store_records(path_plane(w, PATH_POSITION), first, own.position, own.reach);
-        store_records(path_plane(w, PATH_VELOCITY), first, own.velocity, own.time);
-        store_records(path_plane(w, PATH_REMAINDER), first, own.remainder, own.radius);
-        store_records(path_plane(w, PATH_ACCELERATION), first, own.acceleration, as_real(own.traits));
+        store_pairs(path_pairs(w, PATH_SWEEP), first, sweep_of(own));
+        store_pairs(path_pairs(w, PATH_DETAIL), first, detail_of(own));
         store_records(path_plane(w, PATH_SPIN), first, read3(home, SPIN), REAL(0.0));
         for (uint which = FIRST_CLAIM; which <= LAST_PARTNER; which++)
             WORDS_AT(chain(w, which), first) = NONE;
-        BYTES_AT(flags(w, MAY_LAST), first) = 0;
+        BYTES_AT(flags(w, MAY_LAST), first) = BYTES_AT(flags(w, FLAGGED_LATE), first) = 0;
         queue_strays(w, 0, !has_trait(own.traits, REMOVED), first + LANE_NUMBERS, own, load_records(w->anchors, first));
     }
 }
 
 typedef struct {
-    real3 travel, gained;
-    mask loaded;
+    real3 travel, gained, spin;
+    real virial;
+    word traits;
 } progress;
 
 FORMULA progress progress_of(const world *w, uint first, path own, word contacts) {
@@ -49,14 +49,18 @@ FORMULA progress progress_of(const world *w, uint first, path own, word contacts
         time = flight_time(own.velocity, own.radius, waits ? pending : NEVER, w->set.dt);
     }
     const motion flight = {zero3(), own.velocity, own.acceleration};
-    progress made = {travel_by(flight, time), scale3(own.acceleration, time), (mask)(0)};
+    const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
+    progress made = {travel_by(flight, time), scale3(own.acceleration, time), spin.xyz, spin.w,
+                     own.traits & ~(uint)LOADED};
     const mask settled = contacts > 0u;
     if (any_lane(settled)) {
-        const real4 gained = load_records(spare_plane(w, GAINED), first);
+        const mover self = load_movers(w, first);
         made.travel =
             choose3(settled, load_records(body_plane(w, w->set.substeps, BODY_TRAVEL), first).xyz, made.travel);
-        made.gained = choose3(settled, gained.xyz, made.gained);
-        made.loaded = settled & (gained.w > REAL(0.0));
+        made.gained = choose3(settled, self.gained, made.gained);
+        made.spin = self.spin;
+        made.virial = self.virial;
+        made.traits = WORDS_IN(w->state + HOME(first), TRAITS);
     }
     return made;
 }
@@ -108,11 +112,10 @@ STAGE(advance_spheres) {
         path own = load_paths(w, first);
         const word contacts = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
         const progress made = progress_of(w, first, own, contacts);
-        const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
         write_motion(w, home, &own, made);
-        write3(home, SPIN, spin.xyz);
-        add_virial(w, home, own.velocity, spin.w);
-        own.traits = made.loaded ? own.traits | (uint)LOADED : own.traits & ~(uint)LOADED;
+        write3(home, SPIN, made.spin);
+        add_virial(w, home, own.velocity, made.virial);
+        own.traits = made.traits;
         WORDS_IN(home, TRAITS) = remove_leavers(w, home, own);
         WORDS_IN(home, HISTORY_ROW) = first_load(w, first) + LANE_NUMBERS;
         WORDS_IN(home, HISTORY_COUNT) = contacts;

@@ -50,24 +50,27 @@ FORMULA candidates candidates_of(const world *w, word spheres, mask searching) {
         gather_words(counts_of(w, NEIGHBOUR_ROWS), spheres), gather_words(chain(w, FIRST_LINK), spheres));
 }
 
-FORMULA word listed_at(const world *w, const candidates *c, word slot, mask valid) {
-    return valid ? gather_words(w->neighbours, valid ? c->row + slot * SLICE : (word)(0)) : c->self;
+FORMULA word pass_if_near(const world *w, const candidates *c, word passed, uint slot, real8 other) {
+    const mask near = may_meet(nearest_in(w, subtract3(c->own.position, other.first.xyz)),
+                               scale3(subtract3(c->own.velocity, other.second.xyz), w->set.dt),
+                               c->own.reach + other.first.w, periods_of(w));
+    return (slot < c->count) & near ? passed | (1u << (slot % 32)) : passed;
 }
 
 FORMULA void screen_neighbours(const world *w, candidates *c) {
-    const word_lanes rows = {c->row};
-    const periods box = periods_of(w);
+    global const float8 *sweeps = path_pairs(w, PATH_SWEEP);
+    const uint until = min(c->screened + 32, c->longest);
     word passed = 0;
-    for (uint slot = c->screened; slot < min(c->screened + 32, c->longest); slot++) {
-        const mask valid = slot < c->count;
-        addresses at = {!c->adjacent ? listed_at(w, c, slot, valid)
-                                     : (valid ? WORDS_AT(w->neighbours, rows.lane[0] + slot * SLICE) : c->self)};
-        const real4 position = gather_records(path_plane(w, PATH_POSITION), &at);
-        const real3 velocity = gather_records(path_plane(w, PATH_VELOCITY), &at).xyz;
-        const mask near =
-            may_meet(nearest_in(w, subtract3(c->own.position, position.xyz)),
-                     scale3(subtract3(c->own.velocity, velocity), w->set.dt), c->own.reach + position.w, box);
-        passed = valid & near ? passed | (1u << (slot % 32)) : passed;
+    if (c->adjacent) {
+        const word_lanes rows = {c->row};
+        for (uint slot = c->screened; slot < until; slot++)
+            passed =
+                pass_if_near(w, c, passed, slot, listed_pairs(sweeps, w->neighbours + rows.lane[0] + slot * SLICE));
+    } else {
+        for (uint slot = c->screened; slot < until; slot++) {
+            addresses at = {slot < c->count ? c->row + slot * SLICE : c->row};
+            passed = pass_if_near(w, c, passed, slot, gather_listed_pairs(sweeps, w->neighbours, &at));
+        }
     }
     c->passed = passed;
     c->screened += 32;
@@ -79,7 +82,8 @@ FORMULA bool next_candidate(const world *w, candidates *c) {
         screen_neighbours(w, c);
     c->valid = c->passed != 0u;
     if (any_lane(c->valid)) {
-        c->name = listed_at(w, c, c->screened - 32 + lowest_bit(c->passed), c->valid);
+        const word slot = c->valid ? c->screened - 32 + lowest_bit(c->passed) : (word)(0);
+        c->name = c->valid ? gather_words(w->neighbours, c->row + slot * SLICE) : c->self;
         c->passed &= c->passed - 1u;
         return true;
     }
@@ -103,17 +107,31 @@ FORMULA bool next_candidate(const world *w, candidates *c) {
     return false;
 }
 
+typedef struct {
+    encounter met;
+    pairing pair;
+    real3 wall_normal;
+    word traits; // the partner's
+} meeting;
+
 // The exact test of the current partner. Clears `valid` where it has been removed.
-FORMULA encounter meet_candidate(const world *w, candidates *c, word *traits) {
+FORMULA meeting meet_candidate(const world *w, candidates *c) {
+    meeting made;
     if (c->is_wall) {
         const plane wall = plane_at(w, c->next_wall - 1);
-        *traits = wall.at_rest.traits;
-        return meet_plane(pairing_from(w, c->own, wall.at_rest, offset_from(c->own, wall)), wall.normal, w->set.dt);
+        made.traits = wall.at_rest.traits;
+        made.wall_normal = wall.normal;
+        made.pair = pairing_from(w, c->own, wall.at_rest, offset_from(c->own, wall));
+        made.met = meet_plane(made.pair, wall.normal, w->set.dt);
+        return made;
     }
     const path other = gather_paths(w, c->name);
-    *traits = other.traits;
     c->valid &= !has_trait(other.traits, REMOVED);
-    return meet_sphere(pair_spheres(w, c->own, other), periods_of(w), w->set.dt);
+    made.traits = other.traits;
+    made.wall_normal = zero3();
+    made.pair = pair_spheres(w, c->own, other);
+    made.met = meet_sphere(made.pair, periods_of(w), w->set.dt);
+    return made;
 }
 
 FORMULA word key_of_candidate(const world *w, const candidates *c) {

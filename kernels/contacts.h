@@ -12,14 +12,14 @@ typedef struct {
 } contact_rows;
 
 FORMULA uint first_load(const world *w, uint first) {
-    return ROW_HOME(rows_of(w, CONTACT_ROWS)[first / SLICE], first, LOAD_COLUMNS(w->set.has_rolling));
+    return ROW_HOME(rows_of(w, CONTACT_ROWS)[first / SLICE], first, LOAD_COLUMNS(w->set));
 }
 
 FORMULA contact_rows contact_rows_of(const world *w, uint first) {
-    const uint columns = CONTACT_COLUMNS(w->set.has_rolling);
+    const uint columns = CONTACT_COLUMNS(w->set);
     const contact_rows rows = {w->contacts + ROW_HOME(rows_of(w, CONTACT_ROWS)[first / SLICE], first, columns),
                                (w->control->parity ? w->odd_loads : w->even_loads) + first_load(w, first),
-                               columns * SLICE, LOAD_COLUMNS(w->set.has_rolling) * SLICE};
+                               columns * SLICE, LOAD_COLUMNS(w->set) * SLICE};
     return rows;
 }
 
@@ -42,22 +42,39 @@ FORMULA global float4 *body_plane(const world *w, uint substep, uint plane) {
     return spare_plane(w, substep % 2 * BODY_PLANES + plane);
 }
 
-FORMULA body body_from(real4 velocity, real4 rim, real4 travel) {
-    const body made = {velocity.xyz, velocity.w, rim.xyz, rim.w, travel.xyz, travel.w};
+FORMULA global float8 *body_pairs(const world *w, uint substep) {
+    return (global float8 *)body_plane(w, substep, BODY_MOTION);
+}
+
+FORMULA body body_from(real8 motion, real4 travel) {
+    const body made = {motion.first.xyz, motion.first.w, motion.second.xyz, motion.second.w, travel.xyz, travel.w};
     return made;
 }
 
 FORMULA void store_bodies(const world *w, uint substep, uint first, body shown) {
-    store_records(body_plane(w, substep, BODY_VELOCITY), first, shown.velocity, shown.split_inverse_mass);
-    store_records(body_plane(w, substep, BODY_RIM), first, shown.rim, shown.radius);
+    store_pairs(body_pairs(w, substep), first,
+                to_pairs(shown.velocity, shown.split_inverse_mass, shown.rim, shown.radius));
     store_records(body_plane(w, substep, BODY_TRAVEL), first, shown.travel, shown.inverse_mass);
 }
 
-FORMULA mover load_movers(const world *w, uint first, real3 gained) {
-    const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
-    const mover self = {load_records(path_plane(w, PATH_VELOCITY), first).xyz,
-                        load_records(path_plane(w, PATH_ACCELERATION), first).xyz, gained, spin.xyz, spin.w};
+// What a block's spheres have gained so far in the sub-steps, in columns: velocity, then virial. Their spin, and their
+// velocity at the start, are in the state: by now nothing can make the step start again.
+enum gain_column { GAINED_VELOCITY, GAINED_VIRIAL = 3, GAIN_COLUMNS };
+FORMULA global uint *gains_of(const world *w, uint first) {
+    return (global uint *)spare_plane(w, GAINS) + ROW_HOME(first / SLICE, first, GAIN_COLUMNS);
+}
+
+FORMULA mover load_movers(const world *w, uint first) {
+    global const uint *home = w->state + HOME(first), *gains = gains_of(w, first);
+    const mover self = {read3(home, VELOCITY), acceleration_of(w, home), read3(gains, GAINED_VELOCITY),
+                        read3(home, SPIN), REALS_IN(gains, GAINED_VIRIAL)};
     return self;
+}
+
+FORMULA void store_movers(const world *w, uint first, mover self) {
+    write3(gains_of(w, first), GAINED_VELOCITY, self.gained);
+    REALS_IN(gains_of(w, first), GAINED_VIRIAL) = self.virial;
+    write3(w->state + HOME(first), SPIN, self.spin);
 }
 
 FORMULA substep substep_in(const world *w, uint index) {

@@ -1,8 +1,9 @@
 // The stepping program: a kernel for each stage.
 #include "advance.cl"
+#include "collide.cl"
 #include "gather.cl"
-#include "impacts.cl"
 #include "neighbours.cl"
+#include "search.cl"
 #include "settle.cl"
 #include "sort.cl"
 #include "strays.cl"

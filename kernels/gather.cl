@@ -3,9 +3,16 @@
 #include "candidates.h"
 #include "contacts.h"
 
+// A pair that an impact has made lasting was flagged late. Without such a flag, the first round's screening still
+// serves.
 FORMULA candidates settling_candidates(const world *w, uint first) {
     const mask fixed = has_trait(WORDS_IN(w->state + HOME(first), TRAITS), FIXED);
-    return candidates_of_block(w, first, is_flagged(w, MAY_LAST, first) & !fixed);
+    candidates c = candidates_of_block(w, first, is_flagged(w, MAY_LAST, first) & !fixed);
+    if (!any_lane(is_flagged(w, FLAGGED_LATE, first))) {
+        c.passed = c.searching ? WORDS_AT(chain(w, FIRST_SCREENING), first) : (word)(0);
+        c.screened = 32;
+    }
+    return c;
 }
 
 // An upper bound, from the quick test alone.
@@ -19,36 +26,58 @@ STAGE(count_contacts) {
     }
 }
 
-FORMULA uint write_partners(const world *w, uint first, contact_rows rows) {
+// The key of a partner that has been flagged, or NONE.
+FORMULA word flagged_key(const world *w, const candidates *c) {
+    if (c->is_wall)
+        return c->name;
+    addresses at = {c->name};
+#define ITEM(k) (w->state[HOME(at.lane[k]) + ID * SLICE] | (flags(w, MAY_LAST)[at.lane[k]] - 1u))
+    return (word)(EACH_LANE(ITEM));
+#undef ITEM
+}
+
+FORMULA uint write_contacts(const world *w, uint first, contact_rows rows) {
+    const word id = WORDS_IN(w->state + HOME(first), ID);
     uint slots = 0;
     for (candidates c = settling_candidates(w, first); next_candidate(w, &c);) {
-        word traits;
-        mask lasting = meet_candidate(w, &c, &traits).lasting_if_last;
-        lasting &= c.valid;
+        const meeting with = meet_candidate(w, &c);
+        const mask lasting = c.valid & with.met.lasting_if_last;
         if (!any_lane(lasting))
             continue;
-        if (!c.is_wall)
-            lasting &= gather_bytes(flags(w, MAY_LAST), c.name) != 0u;
-        WORDS_IN(load_at(rows, slots), KEY) = lasting ? key_of_candidate(w, &c) : (word)(NONE);
-        WORDS_IN(contact_at(rows, slots), PARTNER) = c.name;
-        slots++;
+        const word key = lasting ? flagged_key(w, &c) : (word)(NONE);
+        const contact_shape shape =
+            c.is_wall ? shape_along(with.pair, with.wall_normal)
+                      : shape_between(with.pair, with.met.contact_time, periods_of(w), id, key, w->set.depth_axis);
+        global uint *home = contact_at(rows, slots);
+        WORDS_IN(load_at(rows, slots++), KEY) = key;
+        WORDS_IN(home, PARTNER) = key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored);
+        write3(home, NORMAL, choose3(key != NONE, shape.normal, zero3()));
+        REALS_IN(home, GAP) = shape.gap;
+        if (w->set.materials > 1) {
+            const real3 coefficients = surface_between(w, c.own.traits, with.traits);
+            REALS_IN(home, FRICTION) = coefficients.y;
+            if (w->set.has_rolling)
+                REALS_IN(home, ROLLING_FRICTION) = coefficients.z;
+        }
     }
     return slots;
 }
 
+FORMULA void swap_where(mask swap, global uint *one, global uint *other, uint column) {
+    const word a = WORDS_IN(one, column), b = WORDS_IN(other, column);
+    WORDS_IN(one, column) = swap ? b : a;
+    WORDS_IN(other, column) = swap ? a : b;
+}
+
 FORMULA void order_two(contact_rows rows, uint low, uint high) {
-    const word low_key = WORDS_IN(load_at(rows, low), KEY), high_key = WORDS_IN(load_at(rows, high), KEY);
-    const word low_name = WORDS_IN(contact_at(rows, low), PARTNER),
-               high_name = WORDS_IN(contact_at(rows, high), PARTNER);
-    const mask swap = high_key < low_key;
-    WORDS_IN(load_at(rows, low), KEY) = swap ? high_key : low_key;
-    WORDS_IN(load_at(rows, high), KEY) = swap ? low_key : high_key;
-    WORDS_IN(contact_at(rows, low), PARTNER) = swap ? high_name : low_name;
-    WORDS_IN(contact_at(rows, high), PARTNER) = swap ? low_name : high_name;
+    const mask swap = WORDS_IN(load_at(rows, high), KEY) < WORDS_IN(load_at(rows, low), KEY);
+    swap_where(swap, load_at(rows, low), load_at(rows, high), KEY);
+    for (uint column = 0; column < rows.contact_stride / SLICE; column++)
+        swap_where(swap, contact_at(rows, low), contact_at(rows, high), column);
 }
 
 // A bitonic network: its comparisons do not depend on the keys, so all lanes sort at once.
-FORMULA void sort_partners(contact_rows rows, uint slots) {
+FORMULA void sort_contacts(contact_rows rows, uint slots) {
     for (uint size = 2; size < 2 * slots; size *= 2) {
         for (uint distance = size / 2; distance > 0; distance /= 2) {
             const uint flip = distance == size / 2 ? size - 1 : distance;
@@ -93,33 +122,32 @@ FORMULA load recall(const world *w, history *past, word key, mask valid, uint st
     return carried;
 }
 
-FORMULA contact_shape write_contact(const world *w, global uint *home, path own, word id, word key, word name,
-                                    mask valid) {
-    const partner with = gather_partners(w, own, valid ? name : (word)(w->set.stored));
-    contact_shape shape = shape_between(with.pair, periods_of(w), w->set.dt, id, key, w->set.depth_axis);
-    const contact_shape flat = shape_on_plane(with.pair, with.wall_normal);
-    shape.normal = choose3(valid, choose3(with.is_wall, flat.normal, shape.normal), zero3());
-    shape.gap = valid ? (with.is_wall ? flat.gap : shape.gap) : NEVER;
-    const real3 coefficients = surface_between(w, own.traits, with.other.traits);
-    WORDS_IN(home, PARTNER) = with.record;
-    write3(home, NORMAL, shape.normal);
-    REALS_IN(home, GAP) = shape.gap;
-    REALS_IN(home, FRICTION) = coefficients.y;
-    if (w->set.has_rolling)
-        REALS_IN(home, ROLLING_FRICTION) = coefficients.z;
-    return shape;
+// Mostly a block has not been sorted since the last step and has few contacts. Then comparing whole rows is quicker.
+FORMULA load recall_adjacent(const world *w, global const uint *row, word count, word key, mask valid, uint stride) {
+    load carried = {zero3(), zero3()};
+    for (uint slot = greatest_lane(count); slot-- > 0;) { // backwards, because a repeated key carries nothing
+        global const uint *old = row + slot * stride;
+        const mask found = valid & (slot < count) & (WORDS_IN(old, KEY) == key);
+        carried.force = choose3(found, read3(old, FORCE), carried.force);
+        if (w->set.has_rolling)
+            carried.rolling_torque = choose3(found, read3(old, ROLLING_TORQUE), carried.rolling_torque);
+    }
+    return carried;
 }
 
 FORMULA void gather_block(const world *w, uint first) {
     const contact_rows rows = contact_rows_of(w, first);
-    const uint slots = write_partners(w, first, rows);
-    sort_partners(rows, slots);
+    const uint slots = write_contacts(w, first, rows);
+    sort_contacts(rows, slots);
 
-    global const uint *home = w->state + HOME(first);
-    const path own = load_paths(w, first);
-    history past = {w->control->parity ? w->even_loads : w->odd_loads, WORDS_IN(home, HISTORY_ROW),
-                    WORDS_IN(home, HISTORY_COUNT), (word)(NONE)};
-    read_key(&past);
+    global uint *home = w->state + HOME(first);
+    const word_lanes old_row = {WORDS_IN(home, HISTORY_ROW)};
+    const word old_count = WORDS_IN(home, HISTORY_COUNT);
+    history past = {w->control->parity ? w->even_loads : w->odd_loads, old_row.all, old_count, (word)(NONE)};
+    const bool adjacent = LANES > 1 && old_row.lane[0] % LANES == 0 &&
+                          !any_lane((old_row.all != old_row.lane[0] + LANE_NUMBERS) | (old_count > 16u));
+    if (!adjacent)
+        read_key(&past);
     resultant sum = no_resultant();
     word used = 0, contacts = 0, previous = NONE;
     for (uint slot = 0; slot < slots; slot++) {
@@ -127,18 +155,24 @@ FORMULA void gather_block(const world *w, uint first) {
         if (!any_lane(key != NONE))
             break;
         const mask valid = (key != NONE) & (key != previous);
-        const contact_shape shape = write_contact(w, contact_at(rows, slot), own, WORDS_IN(home, ID), key,
-                                                  WORDS_IN(contact_at(rows, slot), PARTNER), valid);
-        const load carried = recall(w, &past, key, valid, rows.load_stride);
+        const load carried =
+            adjacent ? recall_adjacent(w, past.loads + old_row.lane[0], old_count, key, valid, rows.load_stride)
+                     : recall(w, &past, key, valid, rows.load_stride);
         write_load(w, load_at(rows, slot), carried);
-        sum = with_load(sum, carried, shape.normal);
+        REALS_IN(contact_at(rows, slot), GAP) = valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER;
+        sum = with_load(sum, carried, read3(contact_at(rows, slot), NORMAL));
         used += one_if(key != NONE);
         contacts += one_if(valid);
         previous = key;
     }
     WORDS_AT(counts_of(w, CONTACT_ROWS), first) = used;
-    const body shown = body_at_start(own.radius, REALS_IN(home, INVERSE_MASS), real_from_word(contacts));
-    store_bodies(w, 0, first, foreseen(shown, load_movers(w, first, zero3()), sum, substep_in(w, 0)));
+
+    const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
+    const mover self = {load_paths(w, first).velocity, acceleration_of(w, home), zero3(), spin.xyz, spin.w};
+    const body shown = body_at_start(REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS), real_from_word(contacts));
+    write3(home, VELOCITY, self.start_velocity);
+    store_movers(w, first, self);
+    store_bodies(w, 0, first, foreseen(shown, self, sum, substep_in(w, 0)));
 }
 
 STAGE(gather_contacts) {

@@ -1,5 +1,5 @@
-// The lane type: a work-item handles LANES spheres at once, 1 on a GPU and 8 or 16 on a CPU. This file is the only one
-// that tells the widths apart.
+// The lane type: a work-item handles LANES spheres at once, 1 on a GPU and 8 or 16 on a CPU. Only this file and
+// records.h tell the widths apart.
 #ifndef PRILL_LANES_H
 #define PRILL_LANES_H
 
@@ -66,14 +66,14 @@ typedef union {
 // A compiler that makes CPU code turns a reduction into a few instructions; its library's any() goes lane by lane.
 #if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__)) && defined(__has_builtin)
 #if __has_builtin(__builtin_reduce_or)
-#define HAS_REDUCTIONS
+#define HAS_CPU_BUILTINS
 #endif
 #endif
 
 FORMULA bool any_lane(mask condition) {
 #if LANES == 1
     return condition;
-#elif defined(HAS_REDUCTIONS)
+#elif defined(HAS_CPU_BUILTINS)
     return __builtin_reduce_or(condition < 0) != 0;
 #else
     return any(condition);
@@ -83,7 +83,7 @@ FORMULA bool any_lane(mask condition) {
 // Bit k is set if the condition holds in lane k.
 FORMULA uint lane_bits(mask condition) {
     const word_lanes bit = {condition ? (word)(1) << LANE_NUMBERS : (word)(0)};
-#ifdef HAS_REDUCTIONS
+#ifdef HAS_CPU_BUILTINS
     return __builtin_reduce_or(bit.all);
 #else
     uint bits = 0;
@@ -99,7 +99,7 @@ FORMULA uint lane_bits(mask condition) {
          left_##lane &= left_##lane - 1)
 
 FORMULA uint greatest_lane(word value) {
-#ifdef HAS_REDUCTIONS
+#ifdef HAS_CPU_BUILTINS
     return __builtin_reduce_max(value);
 #else
     const word_lanes each = {value};
@@ -130,116 +130,6 @@ FORMULA word lowest_bit(word bits) {
 // rint, by way of a sum so large that it has no fraction. Right for magnitudes under 2^22.
 FORMULA real nearest_whole(real value) {
     return (value + 0x1.8p23f) - 0x1.8p23f;
-}
-
-// Indices for scattered access. A CPU reads them back from memory faster than it takes them out of a vector.
-#if LANES == 1
-typedef const word_lanes addresses;
-#else
-typedef volatile word_lanes addresses;
-#endif
-
-FORMULA word gather_words(global const uint *array, word index) {
-    addresses at = {index};
-#define ITEM(k) array[at.lane[k]]
-    return (word)(EACH_LANE(ITEM));
-#undef ITEM
-}
-
-FORMULA real gather_reals(global const float *array, word index) {
-    return as_real(gather_words((global const uint *)array, index));
-}
-
-FORMULA word gather_bytes(global const uchar *array, word index) {
-    addresses at = {index};
-#define ITEM(k) (uint) array[at.lane[k]]
-    return (word)(EACH_LANE(ITEM));
-#undef ITEM
-}
-
-// Sphere data that neighbours read is kept as float4 records, and transposed into lanes on the way in. That is several
-// times as fast as a CPU's gather instructions, and is one load on a GPU.
-#if LANES == 1
-#define TRANSPOSED(ITEM) transposed(ITEM(0))
-FORMULA real4 transposed(float4 record) {
-    const real4 lanes = {{record.x, record.y, record.z}, record.w};
-    return lanes;
-}
-#else
-#if LANES == 8
-#define QUARTER(ITEM, k) (real)(ITEM(2 * k), ITEM(2 * k + 1))
-#else
-#define QUARTER(ITEM, k) (real)(ITEM(4 * k), ITEM(4 * k + 1), ITEM(4 * k + 2), ITEM(4 * k + 3))
-#endif
-#define TRANSPOSED(ITEM) transposed(QUARTER(ITEM, 0), QUARTER(ITEM, 1), QUARTER(ITEM, 2), QUARTER(ITEM, 3))
-FORMULA real4 transposed(real a, real b, real c, real d) {
-    const real xz_low = (real)(a.even, b.even), yw_low = (real)(a.odd, b.odd);
-    const real xz_high = (real)(c.even, d.even), yw_high = (real)(c.odd, d.odd);
-    const real4 lanes = {
-        {(real)(xz_low.even, xz_high.even), (real)(yw_low.even, yw_high.even), (real)(xz_low.odd, xz_high.odd)},
-        (real)(yw_low.odd, yw_high.odd)};
-    return lanes;
-}
-
-FORMULA real interleaved(real a, real b, uint upper) {
-    real mixed;
-    mixed.even = upper ? a.hi : a.lo;
-    mixed.odd = upper ? b.hi : b.lo;
-    return mixed;
-}
-#endif
-
-FORMULA real4 gather_records(global const float4 *records, addresses *at) {
-#define ITEM(k) records[at->lane[k]]
-    return TRANSPOSED(ITEM);
-#undef ITEM
-}
-
-// The records of adjacent spheres, from an index that is a multiple of LANES.
-FORMULA real4 load_records(global const float4 *records, uint first) {
-#if LANES == 1
-    return transposed(records[first]);
-#else
-    global const real *quarters = (global const real *)(records + first);
-    return transposed(quarters[0], quarters[1], quarters[2], quarters[3]);
-#endif
-}
-
-typedef union {
-    real quarter[4];
-    float4 lane[LANES];
-} record_lanes;
-
-FORMULA record_lanes to_records(real3 xyz, real w) {
-#if LANES == 1
-    const record_lanes records = {{xyz.x, xyz.y, xyz.z, w}};
-#else
-    const real xz_low = interleaved(xyz.x, xyz.z, 0), xz_high = interleaved(xyz.x, xyz.z, 1);
-    const real yw_low = interleaved(xyz.y, w, 0), yw_high = interleaved(xyz.y, w, 1);
-    const record_lanes records = {{interleaved(xz_low, yw_low, 0), interleaved(xz_low, yw_low, 1),
-                                   interleaved(xz_high, yw_high, 0), interleaved(xz_high, yw_high, 1)}};
-#endif
-    return records;
-}
-
-FORMULA void store_records(global float4 *records, uint first, real3 xyz, real w) {
-#if LANES == 1
-    records[first] = (float4)(xyz.x, xyz.y, xyz.z, w);
-#else
-    *(global record_lanes *)(records + first) = to_records(xyz, w);
-#endif
-}
-
-// Writes the lanes whose bit is set in `lanes`.
-FORMULA void scatter_records(global float4 *records, addresses *at, uint lanes, real3 xyz, real w) {
-#if LANES == 1
-    if (lanes)
-        store_records(records, at->all, xyz, w);
-#else
-    const record_lanes each = to_records(xyz, w);
-    FOR_LANES (lane, lanes)
-        records[at->lane[lane]] = each.lane[lane];
-#endif
 }
 
 #endif

@@ -28,23 +28,22 @@ enum {
     FORCE_BINS = 16,
 };
 
-// Planes of float4 records, one record to a sphere.
+// Paths and bodies lie in planes of one record to a sphere. These are where each starts, in float4s a sphere.
 enum path_plane {
-    PATH_POSITION,     // and reach
-    PATH_VELOCITY,     // and the time of the last impact
-    PATH_REMAINDER,    // of the position; and radius
-    PATH_ACCELERATION, // and traits
-    PATH_SPIN,         // and virial
+    PATH_SWEEP = 0,  // position and reach; velocity and the time of the last impact
+    PATH_DETAIL = 2, // the position's remainder and radius; acceleration and traits
+    PATH_SPIN = 4,   // and virial
     PATH_PLANES
 };
-enum body_plane { BODY_VELOCITY, BODY_RIM, BODY_TRAVEL, BODY_PLANES, GAINED = 2 * BODY_PLANES, SPARE_PLANES };
+enum body_plane { BODY_MOTION = 0, BODY_TRAVEL = 2, BODY_PLANES, GAINS = 2 * BODY_PLANES, SPARE_PLANES };
 enum wall_record { WALL_POINT, WALL_REMAINDER, WALL_NORMAL, WALL_RECORDS }; // the normal's fourth is the material
 
-// The last columns of each are there only if some pair has rolling friction.
+// A contact has its own coefficients only if there are several materials, and a load has a torque only if some pair has
+// rolling friction.
 enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICTION };
 enum load_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
-#define CONTACT_COLUMNS(has_rolling) (ROLLING_FRICTION + (has_rolling))
-#define LOAD_COLUMNS(has_rolling) (ROLLING_TORQUE + 3 * (has_rolling))
+#define CONTACT_COLUMNS(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
+#define LOAD_COLUMNS(set) (ROLLING_TORQUE + 3 * (set).has_rolling)
 
 // The cells for one band of radius. Every axis wraps round, so space is unbounded and neighbouring cells stay adjacent.
 typedef struct grid_level {
@@ -111,8 +110,8 @@ typedef struct control {
     X(uint, neighbours, 0)                                                                                             \
     X(float4, paths, 16 * PATH_PLANES)                                                                                 \
     X(proposal, proposals, 16) /* also a sort's keys, ranks and order */                                               \
-    X(uint, chains, 12)        /* first claim, first link, last partner */                                             \
-    X(uchar, flags, 3)         /* changed, pending, may last */                                                        \
+    X(uint, chains, 16)        /* first claim, first link, last partner, first screening */                            \
+    X(uchar, flags, 4)         /* changed, pending, may last, flagged late */                                          \
     X(float4, stray_balls, 0)                                                                                          \
     X(uint, strays, 0)                                                                                                 \
     X(uint2, links, 0)                                                                                                 \

@@ -106,7 +106,12 @@ STAGE(allot_rows) {
         rows_of(w, phase)[slice] += start;
 }
 
+// Short lists are padded with the sphere itself, so that lanes can follow every entry of a row.
 STAGE(list_neighbours) {
-    FOR_BLOCKS (first, w->set.count)
-        find_neighbours(w, first, w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1), false);
+    FOR_BLOCKS (first, w->set.count) {
+        global uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+        const word count = find_neighbours(w, first, row, false);
+        for (uint slot = 0; LANES > 1 && slot <= greatest_lane(count); slot++)
+            WORDS_IN(row, slot) = slot < count ? WORDS_IN(row, slot) : first + LANE_NUMBERS;
+    }
 }

@@ -17,23 +17,27 @@ FORMULA real3 acceleration_of(const world *w, global const uint *home) {
                    add3(SPREAD(w->set.gravity), read3(home, ACCELERATION)));
 }
 
-FORMULA path path_from(real4 position, real4 velocity, real4 remainder, real4 acceleration) {
-    const path made = {position.xyz, remainder.xyz, velocity.xyz, acceleration.xyz,
-                       position.w,   velocity.w,    remainder.w,  as_word(acceleration.w)};
+FORMULA path path_from(real8 sweep, real8 detail) {
+    const path made = {sweep.first.xyz, detail.first.xyz, sweep.second.xyz, detail.second.xyz,
+                       sweep.first.w,   sweep.second.w,   detail.first.w,   as_word(detail.second.w)};
     return made;
 }
 
+FORMULA pair_lanes sweep_of(path own) {
+    return to_pairs(own.position, own.reach, own.velocity, own.time);
+}
+
+FORMULA pair_lanes detail_of(path own) {
+    return to_pairs(own.remainder, own.radius, own.acceleration, as_real(own.traits));
+}
+
 FORMULA path gather_paths(const world *w, word spheres) {
-    addresses at = {spheres};
-    return path_from(
-        gather_records(path_plane(w, PATH_POSITION), &at), gather_records(path_plane(w, PATH_VELOCITY), &at),
-        gather_records(path_plane(w, PATH_REMAINDER), &at), gather_records(path_plane(w, PATH_ACCELERATION), &at));
+    return path_from(gather_pairs(path_pairs(w, PATH_SWEEP), spheres),
+                     gather_pairs(path_pairs(w, PATH_DETAIL), spheres));
 }
 
 FORMULA path load_paths(const world *w, uint first) {
-    return path_from(
-        load_records(path_plane(w, PATH_POSITION), first), load_records(path_plane(w, PATH_VELOCITY), first),
-        load_records(path_plane(w, PATH_REMAINDER), first), load_records(path_plane(w, PATH_ACCELERATION), first));
+    return path_from(load_pairs(path_pairs(w, PATH_SWEEP), first), load_pairs(path_pairs(w, PATH_DETAIL), first));
 }
 
 // The quick tests read no remainders, so the reach allows for them.
@@ -95,36 +99,6 @@ FORMULA plane plane_at(const world *w, uint wall) {
 
 FORMULA real3 offset_from(path own, plane wall) {
     return add3(subtract3(own.position, wall.at_rest.position), subtract3(own.remainder, wall.at_rest.remainder));
-}
-
-// A partner that may be a sphere in some lanes and a wall in others.
-typedef struct {
-    path other;
-    pairing pair;
-    mask is_wall;
-    real3 wall_normal;
-    word record; // its index among paths and bodies
-} partner;
-
-// `names` holds indices of spheres and keys of walls.
-FORMULA partner gather_partners(const world *w, path own, word names) {
-    partner with;
-    with.is_wall = names >= FIRST_WALL_KEY;
-    with.record = with.is_wall ? (word)(w->set.stored) : names;
-    with.other = gather_paths(w, with.record);
-    with.wall_normal = zero3();
-    real3 separation = separation_of(w, own, with.other);
-    if (any_lane(with.is_wall)) {
-        addresses at = {with.is_wall ? (names - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0)};
-        const real4 normal = gather_records(w->walls + WALL_NORMAL, &at);
-        const plane wall = plane_from(gather_records(w->walls + WALL_POINT, &at).xyz,
-                                      gather_records(w->walls + WALL_REMAINDER, &at).xyz, normal.xyz, normal.w);
-        with.wall_normal = wall.normal;
-        with.other.traits = with.is_wall ? wall.at_rest.traits : with.other.traits;
-        separation = choose3(with.is_wall, offset_from(own, wall), separation);
-    }
-    with.pair = pairing_from(w, own, with.other, separation);
-    return with;
 }
 
 // Lists cover a path that stays within its anchor's ball. Any other is a stray, and is queued for link_strays.

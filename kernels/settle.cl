@@ -10,11 +10,16 @@ FORMULA solved_contact settle_slot(const world *w, body own, body other, global 
                                    global const uint *loads, substep step) {
     const contact_shape shape = {read3(contact, NORMAL), REALS_IN(contact, GAP)};
     const load before = {read3(loads, FORCE), w->set.has_rolling ? read3(loads, ROLLING_TORQUE) : zero3()};
-    solved_contact solved = solve_contact(own, other, shape, before, REALS_IN(contact, FRICTION), step);
+    const bool has_own = w->set.materials > 1;
+    solved_contact solved = solve_contact(own, other, shape, before,
+                                          has_own ? REALS_IN(contact, FRICTION) : (real)(w->surfaces[0].y), step);
     const mask valid = shape.gap < NEVER;
     if (w->set.has_rolling)
-        solved.carried.rolling_torque = choose3(
-            valid, solve_rolling(own, other, before, solved, REALS_IN(contact, ROLLING_FRICTION), step), zero3());
+        solved.carried.rolling_torque =
+            choose3(valid,
+                    solve_rolling(own, other, before, solved,
+                                  has_own ? REALS_IN(contact, ROLLING_FRICTION) : (real)(w->surfaces[0].z), step),
+                    zero3());
     solved.carried.force = choose3(valid, solved.carried.force, zero3());
     solved.pressing = valid ? solved.pressing : REAL(0.0);
     solved.push = valid ? solved.push : REAL(0.0);
@@ -23,18 +28,16 @@ FORMULA solved_contact settle_slot(const world *w, body own, body other, global 
 
 FORMULA void settle_block(const world *w, uint first, uint index, bool measures, strain_sum *strains) {
     const substep step = substep_in(w, index);
-    global const float4 *velocities = body_plane(w, index, BODY_VELOCITY), *rims = body_plane(w, index, BODY_RIM),
-                        *travels = body_plane(w, index, BODY_TRAVEL);
-    const body own =
-        body_from(load_records(velocities, first), load_records(rims, first), load_records(travels, first));
+    global const float8 *motions = body_pairs(w, index);
+    global const float4 *travels = body_plane(w, index, BODY_TRAVEL);
+    const body own = body_from(load_pairs(motions, first), load_records(travels, first));
     const contact_rows rows = contact_rows_of(w, first);
     const uint slots = greatest_lane(WORDS_AT(counts_of(w, CONTACT_ROWS), first));
     const bool on_walls = measures_walls(w);
     resultant sum = no_resultant();
     for (uint slot = 0; slot < slots; slot++) {
-        addresses at = {WORDS_IN(contact_at(rows, slot), PARTNER)};
-        const body other =
-            body_from(gather_records(velocities, &at), gather_records(rims, &at), gather_records(travels, &at));
+        global const uint *partners = contact_at(rows, slot) + PARTNER * SLICE;
+        const body other = body_from(listed_pairs(motions, partners), listed_records(travels, partners));
         const solved_contact solved = settle_slot(w, own, other, contact_at(rows, slot), load_at(rows, slot), step);
         write_load(w, load_at(rows, slot), solved.carried);
         sum = with_contact(sum, solved, other.radius);
@@ -52,10 +55,12 @@ FORMULA void settle_block(const world *w, uint first, uint index, bool measures,
                 tally_wall_impulses(w, on_wall, key, scale3(solved.carried.force, step.length));
         }
     }
-    const real3 gained = index == 0 ? zero3() : load_records(spare_plane(w, GAINED), first).xyz;
-    const mover self = kicked(load_movers(w, first, gained), own, sum, step);
-    store_records(spare_plane(w, GAINED), first, self.gained, sum.pressing);
-    store_records(path_plane(w, PATH_SPIN), first, self.spin, self.virial);
+    const mover self = kicked(load_movers(w, first), own, sum, step);
+    store_movers(w, first, self);
+    if (index + 1 == w->set.substeps) {
+        global uint *home = w->state + HOME(first);
+        WORDS_IN(home, TRAITS) = (WORDS_IN(home, TRAITS) & ~(uint)LOADED) | one_if(sum.pressing > REAL(0.0)) * LOADED;
+    }
     store_bodies(w, index + 1, first, foreseen(moved(own, self, sum, step), self, sum, step));
 }
 

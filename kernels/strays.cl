@@ -30,8 +30,9 @@ FORMULA void link_to_balls(const world *w, uint stray, float4 ball, global const
 
 // Covers the path with balls about a cell long, or with one ball if the level has fewer cells than that would take.
 FORMULA void link_to_anchors(const world *w, uint stray, float4 whole, grid_level level) {
-    const float4 start = path_plane(w, PATH_POSITION)[stray];
-    const float3 travel = path_plane(w, PATH_VELOCITY)[stray].xyz * w->set.dt;
+    const float8 sweep = path_pairs(w, PATH_SWEEP)[stray];
+    const float4 start = sweep.even;
+    const float3 travel = sweep.s135 * w->set.dt;
     const float distance = sqrt(travel.x * travel.x + travel.y * travel.y + travel.z * travel.z);
     const float wanted = distance / (2.0f * level.reach + start.w);
     const uint pieces = wanted < (float)(level.cells[0] * level.cells[1] * level.cells[2]) ? (uint)wanted + 1 : 1;

@@ -3,6 +3,7 @@
 #define PRILL_KERNEL_WORLD_H
 
 #include "layout.h"
+#include "records.h"
 
 #define SLICE SLICE_FOR(LANES)
 #define CHUNK CHUNK_FOR(LANES)
@@ -48,6 +49,10 @@ FORMULA global float4 *path_plane(const world *w, uint plane) {
     return w->paths + plane * w->set.plane;
 }
 
+FORMULA global float8 *path_pairs(const world *w, uint plane) {
+    return (global float8 *)path_plane(w, plane);
+}
+
 FORMULA global float4 *spare_plane(const world *w, uint plane) {
     return w->spare + plane * w->set.plane;
 }
@@ -60,12 +65,12 @@ FORMULA global uint *rows_of(const world *w, uint kind) {
     return w->rows + kind * (w->set.plane / SLICE);
 }
 
-enum chain { FIRST_CLAIM, FIRST_LINK, LAST_PARTNER };
+enum chain { FIRST_CLAIM, FIRST_LINK, LAST_PARTNER, FIRST_SCREENING };
 FORMULA global uint *chain(const world *w, uint which) {
     return w->chains + which * w->set.plane;
 }
 
-enum flag { CHANGED, PENDING, MAY_LAST };
+enum flag { CHANGED, PENDING, MAY_LAST, FLAGGED_LATE };
 FORMULA global uchar *flags(const world *w, uint which) {
     return w->flags + which * w->set.plane;
 }
@@ -97,8 +102,9 @@ FORMULA real3 nearest_in(const world *w, real3 separation) {
 FORMULA real3 surface_between(const world *w, word traits, word other_traits) {
     if (w->set.materials == 1)
         return spread(w->surfaces[0]);
-    addresses at = {(traits & (uint)MATERIAL_BITS) * w->set.materials + (other_traits & (uint)MATERIAL_BITS)};
-    return gather_records(w->surfaces, &at).xyz;
+    return gather_records(w->surfaces,
+                          (traits & (uint)MATERIAL_BITS) * w->set.materials + (other_traits & (uint)MATERIAL_BITS))
+        .xyz;
 }
 
 FORMULA uint strays_before(const world *w, uint round) {

@@ -191,6 +191,7 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
 // Allows 24 neighbours each and, where something can press the spheres together, 9 contacts.
 uint64_t opencl_estimate_bytes(const model *world) {
     const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;
-    const uint64_t contact_words = CONTACT_COLUMNS(0) + 2 * LOAD_COLUMNS(0);
+    const settings plain = {.materials = (uint32_t)world->materials.count};
+    const uint64_t contact_words = CONTACT_COLUMNS(plain) + 2 * LOAD_COLUMNS(plain);
     return world->spheres.count * (bytes_per_sphere() + 4 * (24 + (settles ? 9 * contact_words : 0)));
 }

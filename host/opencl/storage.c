@@ -44,9 +44,8 @@ buffer *loads_of(engine *self, uint32_t parity) {
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error) {
     size_t contacts;
     size_t loads;
-    const uint32_t rolling = self->set.has_rolling;
-    TRY(reserve_rows(self, BUFFER(self, contacts), rows, CONTACT_COLUMNS(rolling), &contacts, error));
-    TRY(reserve_rows(self, loads_of(self, parity), rows, LOAD_COLUMNS(rolling), &loads, error));
+    TRY(reserve_rows(self, BUFFER(self, contacts), rows, CONTACT_COLUMNS(self->set), &contacts, error));
+    TRY(reserve_rows(self, loads_of(self, parity), rows, LOAD_COLUMNS(self->set), &loads, error));
     self->set.contact_capacity[parity] = (uint32_t)(contacts < loads ? contacts : loads);
     settings_changed(self);
     return PRILL_OK;

@@ -20,7 +20,7 @@ typedef struct image {
 
 static image image_for(const engine *self) {
     image made = {.slice = self->slice,
-                  .load_stride = LOAD_COLUMNS(self->set.has_rolling) * (size_t)self->slice,
+                  .load_stride = LOAD_COLUMNS(self->set) * (size_t)self->slice,
                   .force_unit = unit_of(self, 1, 1, -2),
                   .torque_unit = unit_of(self, 1, 2, -2)};
     for (size_t f = 0; f < COUNT_OF(sphere_fields); f++)

@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-static contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner) {
+static contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner, double time) {
     const pairing pair = pair_of(self, place, partner);
     if (is_wall(partner))
-        return shape_on_plane(pair, wall_of(self, partner)->normal);
-    return shape_between(pair, self->box, self->world->dt, key_of(self, place), key_of(self, partner),
+        return shape_along(pair, wall_of(self, partner)->normal);
+    return shape_between(pair, time, self->box, key_of(self, place), key_of(self, partner),
                          self->world->dimensions - 2);
 }
 
@@ -31,12 +31,12 @@ static prill_status gather_contacts(reference *self, uint32_t place, prill_error
     TRY(find_neighbours(self, place, error));
     for (size_t k = 0; k < self->neighbours.count; k++) {
         const uint32_t partner = self->neighbours.items[k];
-        if ((!is_wall(partner) && !self->paths.items[partner].may_last) ||
-            !encounter_of(self, place, partner).lasting_if_last)
+        const encounter met = encounter_of(self, place, partner);
+        if (!met.lasting_if_last || (!is_wall(partner) && !self->paths.items[partner].may_last))
             continue;
         const contact found = {.key = key_of(self, partner),
                                .partner = partner,
-                               .shape = shape_of(self, place, partner),
+                               .shape = shape_of(self, place, partner, met.contact_time),
                                .between = surface_of(self, place, partner)};
         TRY(ARRAY_PUSH(self->contacts, found, error));
     }

@@ -50,9 +50,9 @@ double advised_dt(const model *world) {
 // Strain falls as the square of the number of sub-steps. The number rises at once and falls by one at a time, only
 // when there is room to spare, so that a resting pile is not made to breathe.
 uint32_t needed_substeps(uint32_t substeps, strain last) {
-    const double overload = greatest(last.mean / 0.003, last.greatest / 0.025);
+    const double overload = greatest(last.mean / 0.0035, last.greatest / 0.027);
     const double needed = substeps * sqrt(overload);
     if (needed > substeps)
         return (uint32_t)ceil(least(needed, 2.0 * substeps));
-    return substeps > FEWEST_SUBSTEPS && needed < 0.85 * (substeps - 1) ? substeps - 1 : substeps;
+    return substeps > FEWEST_SUBSTEPS && needed < 0.93 * (substeps - 1) ? substeps - 1 : substeps;
 }

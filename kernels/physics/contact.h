@@ -41,51 +41,40 @@ FORMULA body body_at_start(real radius, real inverse_mass, real contacts) {
     return shown;
 }
 
-// At the start of the step.
+// Through a step, a contact is the plane that parts the two when they first touch or come closest. So a near miss is
+// not taken for a hit.
 typedef struct {
     real3 normal;
-    real gap;
+    real gap; // at the start of the step
 } contact_shape;
 
 typedef struct {
     real3 force, rolling_torque;
 } load;
 
+FORMULA contact_shape shape_along(pairing pair, real3 normal) {
+    const contact_shape shape = {normal, dot3(pair.relative.position, normal) - pair.touch_distance};
+    return shape;
+}
+
 // Spheres with one centre part along their relative velocity or, at rest, along a direction drawn from their ids.
 // `depth_axis` is 1 in three dimensions and 0 in two.
-FORMULA contact_shape shape_between(pairing pair, periods box, real dt, word id, word other_id, real depth_axis) {
-    const motion relative = image_at(pair.relative, REAL(0.5) * (pair.from + dt), box);
-    const real touch_distance = pair.touch_distance;
-    const real distance = length3(relative.position);
-    const mask coincide = distance < REAL(1e-9) * touch_distance;
-    contact_shape shape = {scale3(relative.position, ratio(REAL(1.0), distance)), distance - touch_distance};
+FORMULA contact_shape shape_between(pairing pair, real time, periods box, word id, word other_id, real depth_axis) {
+    pair.relative = image_at(pair.relative, time, box);
+    real3 way = position_at(pair.relative, time);
+    const mask coincide = dot3(way, way) < REAL(1e-18) * pair.touch_distance * pair.touch_distance;
     if (any_lane(coincide)) {
         const word hash = pair_hash(id, other_id);
         const real3 drawn =
             make3(real_from_word(hash & 1023u) - REAL(511.5), real_from_word((hash >> 10) & 1023u) - REAL(511.5),
                   (real_from_word((hash >> 20) & 1023u) - REAL(511.5)) * depth_axis);
-        const real3 way = choose3(dot3(relative.velocity, relative.velocity) > REAL_TINY, relative.velocity,
-                                  scale3(drawn, id < other_id ? REAL(1.0) : REAL(-1.0)));
-        shape.normal = choose3(coincide, divide3(way, length3(way)), shape.normal);
+        const real3 velocity = pair.relative.velocity;
+        way = choose3(coincide,
+                      choose3(dot3(velocity, velocity) > REAL_TINY, velocity,
+                              scale3(drawn, id < other_id ? REAL(1.0) : REAL(-1.0))),
+                      way);
     }
-    return shape;
-}
-
-FORMULA contact_shape shape_on_plane(pairing pair, real3 normal) {
-    const contact_shape shape = {normal, dot3(pair.relative.position, normal) - pair.touch_distance};
-    return shape;
-}
-
-// The shape once the two have travelled: the normal swings round a sphere, and not on a wall.
-FORMULA contact_shape shape_now(contact_shape start, body own, body other) {
-    const real3 shift = subtract3(own.travel, other.travel);
-    const real3 sideways = tangential3(shift, start.normal);
-    const real curvature = other.radius > REAL(0.0) ? REAL(1.0) / (own.radius + other.radius) : REAL(0.0);
-    const real3 swing = scale3(sideways, curvature);
-    const real shorten = REAL(1.0) / sqrt(REAL(1.0) + dot3(swing, swing));
-    const contact_shape now = {scale3(add3(start.normal, swing), shorten),
-                               start.gap + dot3(shift, start.normal) + REAL(0.5) * shorten * dot3(swing, sideways)};
-    return now;
+    return shape_along(pair, scale3(way, REAL(1.0) / length3(way)));
 }
 
 // The sums over one sphere's contacts.
@@ -118,9 +107,9 @@ typedef struct {
 // Correcting a carried force acts as a stiff spring. The contact then creeps towards the overlap, `give`, of a softer
 // one, and that creep is what damps a pile. Overlap beyond twice the give is none of the load's doing: it is pushed
 // out by position alone, which adds no speed.
-FORMULA solved_contact solve_contact(body own, body other, contact_shape start, load carried, real friction,
+FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, load carried, real friction,
                                      substep step) {
-    const contact_shape shape = shape_now(start, own, other);
+    shape.gap += dot3(subtract3(own.travel, other.travel), shape.normal);
     const real split = own.split_inverse_mass + other.split_inverse_mass;
     const real mass = ratio(REAL(1.0), split);
     const real stiffness = mass * step.inverse_length; // force per unit of speed
@@ -128,7 +117,7 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape start, 
     const real rise = dot3(velocity, shape.normal);
     const real pressed = dot3(carried.force, shape.normal);
 
-    const real softness = greatest(REAL(10.0) * (own.inverse_mass + other.inverse_mass), REAL(1.4) * split);
+    const real softness = greatest(REAL(7.5) * (own.inverse_mass + other.inverse_mass), REAL(1.3) * split);
     const real give = greatest(pressed, REAL(0.0)) * softness * step.length * step.length;
     const real creep = step.relaxation * (give + clamped(shape.gap, REAL(-2.0) * give, REAL(0.0)));
     const real allowed = (greatest(shape.gap, REAL(0.0)) + creep) * step.inverse_length;

@@ -75,7 +75,8 @@ typedef struct {
 } passage;
 
 typedef struct {
-    real impact_time; // or NEVER
+    real impact_time;  // or NEVER
+    real contact_time; // when a lasting contact first touches, or comes closest
     mask lasting;
     mask lasting_if_last; // also counts an inelastic impact that no round is left to resolve
 } encounter;
@@ -146,6 +147,7 @@ FORMULA encounter judge(pairing pair, passage pass, real dt) {
     const mask slow = (magnitude(pass.approach) <= threshold) & (pass.touches | (pair.pull > REAL(0.0)));
     encounter met;
     met.impact_time = hits ? pass.time : NEVER;
+    met.contact_time = pass.time;
     met.lasting = pass.is_near & (slow | pass.parts_slowly | (pair.inelastic & pair.loaded));
     met.lasting_if_last = met.lasting | (hits & pair.inelastic);
     return met;
@@ -162,7 +164,7 @@ FORMULA encounter meet_sphere(pairing pair, periods box, real dt) {
     const real travel_squared = dot3(nearest.velocity, nearest.velocity) * dt * dt;
     const mask sliced = may_reach_other_image(dot3(nearest.position, nearest.position), travel_squared,
                                               pair.touch_distance * pair.touch_distance, box);
-    encounter met = {NEVER, 0, 0};
+    encounter met = {NEVER, pair.from, 0, 0};
     mask open = pair.from < NEVER;
     real from = pair.from;
     do {
@@ -176,6 +178,7 @@ FORMULA encounter meet_sphere(pairing pair, periods box, real dt) {
         }
         const encounter here = judge(pair, pass_sphere(pair, from, until, dt), dt);
         met.impact_time = open ? here.impact_time : met.impact_time;
+        met.contact_time = open & !met.lasting_if_last ? here.contact_time : met.contact_time;
         met.lasting |= open & here.lasting;
         met.lasting_if_last |= open & here.lasting_if_last;
         open &= (until < dt) & (here.impact_time == NEVER);

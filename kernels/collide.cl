@@ -1,0 +1,129 @@
+// The second half of a round: the impacts that come first happen.
+#include "paths.h"
+#include "physics/impact.h"
+#include "rounds.h"
+#include "tally.h"
+
+// Two proposals that tie are the same pair's, and the sphere with the lower id acts on it.
+FORMULA bool yields_to(const world *w, proposal own, uint pending, uint rival) {
+    const proposal other = w->proposals[rival];
+    const ulong order = upsample(as_uint(own.time + 0.0f), own.hash);
+    return upsample(as_uint(other.time + 0.0f), other.hash) < order + !(pending & HAS_LOWER_KEY);
+}
+
+FORMULA bool comes_first_for(const world *w, uint sphere, proposal own, uint pending, uint claimed) {
+    if (claimed != sphere && flags(w, PENDING)[claimed] && yields_to(w, own, pending, claimed))
+        return false;
+    for (uint rival = chain(w, FIRST_CLAIM)[claimed]; rival != NONE; rival = w->proposals[rival].next_claim)
+        if (rival != sphere && yields_to(w, own, pending, rival))
+            return false;
+    return true;
+}
+
+FORMULA bool may_strike(const world *w, uint sphere) {
+    const proposal own = w->proposals[sphere];
+    const uint pending = flags(w, PENDING)[sphere];
+    return (!(pending & PARTNER_MOVES) || comes_first_for(w, sphere, own, pending, own.partner)) &&
+           comes_first_for(w, sphere, own, pending, sphere);
+}
+
+// A partner that may be a sphere in some lanes and a wall in others.
+typedef struct {
+    path other;
+    pairing pair;
+    mask is_wall;
+    real3 wall_normal;
+    word record; // its index among paths and bodies
+} partner;
+
+// `names` holds indices of spheres and keys of walls.
+FORMULA partner gather_partners(const world *w, path own, word names) {
+    partner with;
+    with.is_wall = names >= FIRST_WALL_KEY;
+    with.record = with.is_wall ? (word)(w->set.stored) : names;
+    with.other = gather_paths(w, with.record);
+    with.wall_normal = zero3();
+    real3 separation = separation_of(w, own, with.other);
+    if (any_lane(with.is_wall)) {
+        const word at = with.is_wall ? (names - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0);
+        const real4 normal = gather_records(w->walls + WALL_NORMAL, at);
+        const plane wall = plane_from(gather_records(w->walls + WALL_POINT, at).xyz,
+                                      gather_records(w->walls + WALL_REMAINDER, at).xyz, normal.xyz, normal.w);
+        with.wall_normal = wall.normal;
+        with.other.traits = with.is_wall ? wall.at_rest.traits : with.other.traits;
+        separation = choose3(with.is_wall, offset_from(own, wall), separation);
+    }
+    with.pair = pairing_from(w, own, with.other, separation);
+    return with;
+}
+
+FORMULA void deflect(const world *w, uint round, mask moves, word spheres, word partners, path own, real3 change,
+                     real3 spin, real virial, real time) {
+    own.velocity = add3(own.velocity, change);
+    accumulate3(&own.position, &own.remainder, scale3(change, -time));
+    own.reach = reach_along(w, own);
+    own.time = time;
+    const pair_lanes sweep = sweep_of(own), detail = detail_of(own);
+    const record_lanes spins = to_records(spin, virial);
+    const word_lanes at = {spheres}, partner = {partners};
+    FOR_LANES (lane, lane_bits(moves)) {
+        const uint sphere = at.lane[lane];
+        path_pairs(w, PATH_SWEEP)[sphere] = sweep.lane[lane];
+        path_pairs(w, PATH_DETAIL)[sphere] = detail.lane[lane];
+        path_plane(w, PATH_SPIN)[sphere] = spins.lane[lane];
+        chain(w, LAST_PARTNER)[sphere] = partner.lane[lane];
+        flags(w, CHANGED)[sphere] = 1;
+    }
+    queue_strays(w, round + 1, moves, spheres, own, gather_records(w->anchors, spheres));
+}
+
+// Returns how many of the impacts were between spheres.
+FORMULA word strike(const world *w, uint round, word spheres, mask valid) {
+    const real4 proposed = gather_records((global const float4 *)w->proposals, spheres);
+    const word names = as_word(proposed.xyz.z);
+    const path own = gather_paths(w, spheres);
+    const partner with = gather_partners(w, own, names);
+    const real4 spin = gather_records(path_plane(w, PATH_SPIN), spheres);
+    const real4 other_spin = gather_records(path_plane(w, PATH_SPIN), with.record);
+    const striker first = {spin.xyz, own.radius, as_real(gather_column(w, INVERSE_MASS, spheres))};
+    const mask other_moves = valid & !has_trait(with.other.traits, FIXED);
+    const real other_inverse_mass = as_real(gather_column(w, INVERSE_MASS, other_moves ? names : spheres));
+    const striker second = {other_spin.xyz, with.other.radius, other_moves ? other_inverse_mass : REAL(0.0)};
+
+    const motion relative = image_at(with.pair.relative, proposed.xyz.x, periods_of(w));
+    const real refined =
+        refined_impact_time(relative, with.pair.touch_distance, proposed.xyz.x, with.pair.from, w->set.dt);
+    const real time = with.is_wall ? proposed.xyz.x : refined;
+    const real3 separation = choose3(with.is_wall, scale3(with.wall_normal, own.radius), position_at(relative, time));
+    const real3 coefficients = surface_between(w, own.traits, with.other.traits);
+    const surface between = {coefficients.x, coefficients.y, coefficients.z};
+    const impact hit = collide(first, second, separation, velocity_at(relative, time), between);
+
+    deflect(w, round, valid, spheres, names, own, scale3(hit.impulse, first.inverse_mass), hit.spin,
+            spin.w + (with.is_wall ? REAL(0.0) : hit.virial), time);
+    deflect(w, round, other_moves, other_moves ? names : spheres, spheres, with.other,
+            scale3(hit.impulse, -second.inverse_mass), hit.other_spin, other_spin.w, time);
+    if (measures_walls(w))
+        tally_wall_impulses(w, valid & with.is_wall, names, hit.impulse);
+    return one_if(valid & !with.is_wall);
+}
+
+STAGE(collide_pairs) {
+    if (!w->control->any_pending[phase])
+        return;
+    queue q;
+    q.count = 0;
+    FOR_BLOCKS (first, w->set.count) {
+        FOR_LANES (lane, lane_bits(is_flagged(w, PENDING, first))) {
+            q.spheres[q.count] = first + lane;
+            q.count += may_strike(w, first + lane);
+        }
+    }
+    word collisions = 0;
+    for (uint k = 0; k < q.count; k += LANES) {
+        mask valid;
+        const word spheres = queued(&q, k, &valid);
+        collisions += strike(w, phase, spheres, valid);
+    }
+    tally(w, STEP_COLLISIONS, item, sum_of_lanes(collisions));
+}

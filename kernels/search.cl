@@ -1,0 +1,96 @@
+// The first half of a round: each sphere that is due finds its next impact.
+#include "candidates.h"
+#include "rounds.h"
+#include "tally.h"
+
+FORMULA void flag_lasting(const world *w, mask lasting, word spheres, uint round) {
+    const word_lanes sphere = {spheres};
+    FOR_LANES (lane, lane_bits(lasting)) {
+        flags(w, MAY_LAST)[sphere.lane[lane]] = 1;
+        if (round > 0)
+            flags(w, FLAGGED_LATE)[sphere.lane[lane]] = 1;
+    }
+}
+
+// Returns whether any of the spheres has an impact ahead. Flags both spheres of each lasting contact; in the first
+// round a partner that moves sees to its own flag.
+FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, uint round) {
+    const bool is_last = round == IMPACT_ROUNDS;
+    real_lanes time = {NEVER};
+    word_lanes hash = {(word)(0)}, name = {(word)(NONE)}, pending = {(word)(0)};
+    mask may_last = 0;
+    while (next_candidate(w, c)) {
+        const meeting with = meet_candidate(w, c);
+        const encounter met = with.met;
+        const word traits = with.traits;
+        const mask lasting = c->valid & (is_last ? met.lasting_if_last : met.lasting);
+        const mask flags_partner = round > 0 ? lasting : lasting & has_trait(traits, FIXED);
+        may_last |= lasting;
+        if (!c->is_wall && any_lane(flags_partner))
+            flag_lasting(w, flags_partner, c->name, round);
+        const mask hits = c->valid & (met.impact_time < NEVER) & (c->name != last_partner);
+        if (!any_lane(hits))
+            continue;
+        const word key = key_of_candidate(w, c);
+        const mask first = hits & comes_first(met.impact_time, pair_hash(id, key), time.all, hash.all);
+        const word kind = WAITS + one_if(id < key) * HAS_LOWER_KEY + one_if(!has_trait(traits, FIXED)) * PARTNER_MOVES;
+        time.all = first ? met.impact_time : time.all;
+        hash.all = first ? pair_hash(id, key) : hash.all;
+        name.all = first ? c->name : name.all;
+        pending.all = first ? kind : pending.all;
+    }
+    flag_lasting(w, may_last, c->self, round);
+    const word_lanes self = {c->self};
+    const uint waiting = lane_bits(pending.all != 0u);
+    FOR_LANES (lane, waiting) {
+        proposal made = {time.lane[lane], hash.lane[lane], name.lane[lane], NONE};
+        if (!is_last && (pending.lane[lane] & PARTNER_MOVES))
+            made.next_claim = atomic_xchg(chain(w, FIRST_CLAIM) + made.partner, self.lane[lane]);
+        w->proposals[self.lane[lane]] = made;
+        flags(w, PENDING)[self.lane[lane]] = pending.lane[lane];
+    }
+    return waiting != 0;
+}
+
+// The last search only finds what is left over.
+STAGE(search_impacts) {
+    if (phase > 0 && !w->control->any_pending[phase - 1])
+        return;
+    queue q;
+    q.count = 0;
+    FOR_BLOCKS (first, w->set.count) {
+        const mask due = phase == 0 ? (mask)(0) : is_flagged(w, CHANGED, first) | is_flagged(w, PENDING, first);
+        if (phase > 0 && !any_lane(due))
+            continue;
+        FOR_LANES (lane, lane_bits(due))
+            q.spheres[q.count++] = first + lane;
+        BYTES_AT(flags(w, CHANGED), first) = BYTES_AT(flags(w, PENDING), first) = 0;
+    }
+
+    bool any_pending = false;
+    word tests = 0;
+    const uint start = min(item * CHUNK, w->set.count);
+    const uint count = phase == 0 ? min(CHUNK, w->set.count - start) : q.count;
+    for (uint k = 0; k < count; k += LANES) {
+        candidates c;
+        word id, last_partner = NONE;
+        if (phase == 0) {
+            global const uint *home = w->state + HOME(start + k);
+            c = candidates_of_block(w, start + k, !has_trait(WORDS_IN(home, TRAITS), FIXED));
+            id = WORDS_IN(home, ID);
+            screen_neighbours(w, &c);
+            WORDS_AT(chain(w, FIRST_SCREENING), start + k) = c.passed;
+        } else {
+            mask valid;
+            const word spheres = queued(&q, k, &valid);
+            c = candidates_of(w, spheres, valid);
+            id = gather_column(w, ID, spheres);
+            last_partner = gather_words(chain(w, LAST_PARTNER), spheres);
+        }
+        any_pending |= propose(w, &c, id, last_partner, phase);
+        tests += c.count;
+    }
+    if (any_pending)
+        w->control->any_pending[phase] = 1;
+    tally(w, PAIR_TESTS, item, sum_of_lanes(tests));
+}

@@ -90,10 +90,11 @@ Test(packing, discs_cover_their_fraction_of_the_area) {
 }
 
 Test(packing, a_range_of_radii_reaches_its_fraction_to_within_one_sphere) {
-    const double cases[][3] = {{0.45, 0.55, 0.45}, {0.4, 0.6, 0.4}, {0.1, 0.6, 0.45}, {0.3, 0.6, 0.1}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        model world = cube(3, 12, PRILL_BOUNDARY_PERIODIC);
-        const prill_fill_def def = whole_of(&world, cases[i][2], cases[i][0], cases[i][1]);
+    const double cases[][3] = {
+        {0.45, 0.55, 0.45}, {0.45, 0.55, 0.55}, {0.25, 0.5, 0.5}, {0.1, 0.6, 0.5}, {0.3, 0.6, 0.1}};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        model world = cube(3, 12, i % 2 ? PRILL_BOUNDARY_WALL : PRILL_BOUNDARY_PERIODIC);
+        const prill_fill_def def = whole_of(&world, cases[i / 2][2], cases[i / 2][0], cases[i / 2][1]);
         cr_expect_eq(fill_and_check(&world, &def), 1, "case %zu", i);
         double volume = 0;
         for (size_t j = 0; j < world.spheres.count; j++)
@@ -135,6 +136,9 @@ Test(packing, new_spheres_avoid_a_sloping_wall_and_old_spheres_of_every_size) {
         def.min_radius = def.max_radius = 0.5;
         def.count = counts[i];
         cr_expect_eq(fill_and_check(&world, &def), 1);
+        def.min_radius = 0.2;
+        def.count = 2500;
+        cr_expect_gt(fill_and_check(&world, &def), 0);
         model_release(&world);
     }
 }

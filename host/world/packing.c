@@ -1,10 +1,12 @@
 // Spheres are dropped at random places, the largest first, where that can reach the density that is asked for.
-// Otherwise they take a random choice of the sites of a lattice, each shaken as far as its neighbours allow.
+// Otherwise they take a random choice of the sites of a lattice, each shaken as far as its neighbours allow. Unequal
+// spheres that are too many for both start overlapping on a finer lattice, and are pushed apart.
 #include "world/packing.h"
 
 #include "base/error.h"
 #include "base/random.h"
 #include "world/packing_lattice.h"
+#include "world/packing_relax.h"
 
 #include <stdlib.h>
 
@@ -13,7 +15,7 @@ enum { FOR_RADII, FOR_PLACES, FOR_SHAKING, FOR_CHOOSING, FOR_VELOCITIES };
 enum {
     TRIES_PER_SPHERE = 20000, // before its size is given up
     SIZES_GIVEN_UP = 40,      // in so many steps, from the largest to the smallest
-    SPARE_TRIES = 2000000,    // on top of a fill's allowance per sphere
+    SPARE_TRIES = 1000000,    // on top of a fill's allowance per sphere
     MANY_SPHERES = 100000,
     LATTICE_ROUNDS = 8,
 };
@@ -185,9 +187,8 @@ static prill_status scatter(filling *fill, packing_space *space, sphere_array *p
     return place_at_random(fill, space, fill->radii.count > MANY_SPHERES ? 10 : 60, placed, error);
 }
 
-static prill_status list_free_sites(const filling *fill, const packing_space *space, const lattice *grid,
+static prill_status list_free_sites(const filling *fill, const packing_space *space, const lattice *grid, double radius,
                                     site_array *sites, prill_error *error) {
-    const double radius = fill->def->max_radius;
     const double play = (grid->pitch - 2 * radius * PACKING_CLEARANCE) / sqrt(fill->world->dimensions);
     sites->count = 0;
     for (uint64_t crossing = 0; crossing < lattice_crossings(grid); crossing++) {
@@ -204,41 +205,51 @@ static prill_status list_free_sites(const filling *fill, const packing_space *sp
 }
 
 // Walls and other spheres block some sites, so the lattice is made finer until enough are free.
-static prill_status find_sites(const filling *fill, const packing_space *space, site_array *sites, prill_error *error) {
-    const double needed = (double)fill->radii.count, most = 16 * needed + SPARE_TRIES;
+static prill_status find_sites(const filling *fill, const packing_space *space, double radius, size_t count,
+                               site_array *sites, prill_error *error) {
+    const double needed = (double)count, most = 16 * needed + SPARE_TRIES;
     double asked = needed;
     for (int round = 0; round < LATTICE_ROUNDS && fits_in_box(fill, fill->def->max_radius); round++) {
-        const lattice grid = lattice_fit(&fill->box, 2 * fill->def->max_radius * PACKING_CLEARANCE, asked);
-        TRY(list_free_sites(fill, space, &grid, sites, error));
-        if (sites->count >= fill->radii.count || grid.sites < asked || asked >= most)
+        const lattice grid = lattice_fit(&fill->box, 2 * radius * PACKING_CLEARANCE, asked);
+        TRY(list_free_sites(fill, space, &grid, radius, sites, error));
+        if (sites->count >= count || grid.sites < asked || asked >= most)
             break;
         asked = least(most, 1.03 * grid.sites * needed / greatest((double)sites->count, 0.5));
     }
     return PRILL_OK;
 }
 
-// Every choice of sites is equally likely, and they are taken in order, so that near ids are near in space.
-static prill_status take_sites(const filling *fill, const site_array *sites, sphere_array *placed, prill_error *error) {
-    for (size_t i = 0; i < sites->count; i++) {
+// Puts up to `count` spheres on sites that have room for `radius`. Every choice of sites is equally likely, and they
+// are taken in order, so that near ids are near in space.
+static prill_status take_sites(const filling *fill, const packing_space *space, double radius, size_t count,
+                               sphere_array *placed, prill_error *error) {
+    site_array sites = {0};
+    prill_status status = find_sites(fill, space, radius, count, &sites, error);
+    for (size_t i = 0; i < sites.count && status == PRILL_OK; i++) {
         const double chance = random_uniform(key_for(fill, FOR_CHOOSING), i).values[0];
-        const size_t open = sites->count - i, needed = fill->radii.count - placed->count;
+        const size_t open = sites.count - i, needed = count - placed->count;
         if (needed >= open || chance * (double)open < (double)needed)
-            TRY(append(fill, sites->items[i], fill->radii.items[placed->count], placed, error));
+            status = append(fill, sites.items[i], fill->radii.items[placed->count], placed, error);
     }
-    return PRILL_OK;
+    free(sites.items);
+    return status;
 }
 
 static prill_status arrange(filling *fill, packing_space *space, sphere_array *placed, prill_error *error) {
-    site_array sites = {0};
-    prill_status status = find_sites(fill, space, &sites, error);
-    if (status == PRILL_OK)
-        status = take_sites(fill, &sites, placed, error);
-    free(sites.items);
-    if (status != PRILL_OK || placed->count == fill->radii.count)
-        return status;
+    TRY(take_sites(fill, space, fill->def->max_radius, fill->radii.count, placed, error));
+    if (placed->count == fill->radii.count)
+        return PRILL_OK;
     for (size_t i = 0; i < placed->count; i++)
         TRY(space_occupy(space, placed->items[i].position, placed->items[i].radius, error));
-    return place_at_random(fill, space, 4, placed, error);
+    return place_at_random(fill, space, 1, placed, error);
+}
+
+// Takes no more spheres than can be pushed clear of each other, which is somewhat short of a random close packing.
+static prill_status squeeze(filling *fill, packing_space *space, sphere_array *placed, prill_error *error) {
+    const double densest = fill->world->dimensions == 2 ? 0.78 : 0.57;
+    const size_t count = (size_t)((double)fill->radii.count * least(1, densest / fill->fraction));
+    TRY(take_sites(fill, space, fill->def->min_radius, count, placed, error));
+    return relax_spheres(space, placed, error);
 }
 
 typedef prill_status placing_method(filling *fill, packing_space *space, sphere_array *placed, prill_error *error);
@@ -252,7 +263,7 @@ static prill_status attempt(filling *fill, placing_method *method, sphere_array 
     packing_space space;
     sphere_array placed = {0};
     prill_status status =
-        space_create(&space, fill->world, &fill->box, fill->def->max_radius, fill->radii.count, error);
+        space_create(&space, fill->world, &fill->box, fill->def->max_radius * RELAXING_SWELL, fill->radii.count, error);
     if (status == PRILL_OK)
         status = method(fill, &space, &placed, error);
     space_release(&space);
@@ -262,14 +273,13 @@ static prill_status attempt(filling *fill, placing_method *method, sphere_array 
     return status;
 }
 
-// Random placement of equal spheres jams at 0.38, or 0.55 in two dimensions, and slows down long before. It beats a
-// lattice, whose pitch must suit the largest sphere, only where the radii differ widely.
+// Random placement of equal spheres jams at 0.38, or 0.55 in two dimensions, and slows down long before.
 static prill_status place(filling *fill, sphere_array *placed, prill_error *error) {
     const double jammed = fill->world->dimensions == 2 ? 0.55 : 0.38;
-    const bool is_loose = fill->fraction <= jammed * (fill->radii.count > MANY_SPHERES ? 0.4 : 0.85);
-    if (is_loose || fill->def->max_radius > 1.6 * fill->def->min_radius)
+    if (fill->fraction <= jammed * (fill->radii.count > MANY_SPHERES ? 0.4 : 0.85))
         TRY(attempt(fill, scatter, placed, error));
-    return attempt(fill, arrange, placed, error);
+    TRY(attempt(fill, arrange, placed, error));
+    return fill->def->min_radius < fill->def->max_radius ? attempt(fill, squeeze, placed, error) : PRILL_OK;
 }
 
 // Normal velocities with no momentum between them, scaled to the exact root mean square.

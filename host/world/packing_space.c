@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define FARTHEST_CELL 0x1p60
 
@@ -14,7 +15,7 @@ typedef struct cell_row {
 
 static cell_row cells_along(const packing_space *space, int level, int axis) {
     const double width = 2 * PACKING_CLEARANCE * space->base_radius * (double)(UINT64_C(1) << level);
-    const double period = along(space->period, axis);
+    const double period = along(space->periodic.length, axis);
     if (period == 0)
         return (cell_row){space->box.min[axis], width, 0};
     const int64_t count = (int64_t)clamped(period / width, 1, FARTHEST_CELL);
@@ -39,70 +40,102 @@ static uint32_t *bucket_of(const packing_space *space, int level, const cell_row
     return &space->buckets[((line >> 32) + wrapped(rows[0], cell[0])) & space->bucket_mask];
 }
 
-prill_status space_occupy(packing_space *space, real3 position, double radius, prill_error *error) {
-    const int level = (int)clamped(ceil(log2(radius / space->base_radius)), 0, SPACE_LEVELS - 1);
+static void link_occupant(packing_space *space, size_t index) {
+    occupant *own = &space->occupants.items[index];
+    const double size = own->radius / space->base_radius;
+    const int level = size <= 1 ? 0 : (int)least(ceil(log2(size)), SPACE_LEVELS - 1);
     cell_row rows[3];
     int64_t cell[3];
     for (int axis = 0; axis < 3; axis++) {
         rows[axis] = cells_along(space, level, axis);
-        cell[axis] = cell_at(rows[axis], along(position, axis));
+        cell[axis] = cell_at(rows[axis], along(own->position, axis));
     }
     uint32_t *bucket = bucket_of(space, level, rows, cell);
-    TRY(ARRAY_PUSH(space->occupants, ((occupant){position, radius, *bucket}), error));
-    *bucket = (uint32_t)space->occupants.count;
-    space->level_radii[level] = greatest(space->level_radii[level], radius);
+    own->next = *bucket;
+    *bucket = (uint32_t)index + 1;
+    space->level_radii[level] = greatest(space->level_radii[level], own->radius);
     space->levels = level < space->levels ? space->levels : level + 1;
+}
+
+prill_status space_occupy(packing_space *space, real3 position, double radius, prill_error *error) {
+    TRY(ARRAY_PUSH(space->occupants, ((occupant){.position = position, .radius = radius}), error));
+    link_occupant(space, space->occupants.count - 1);
     return PRILL_OK;
 }
 
-// Between nearest images.
-static double separation(const packing_space *space, real3 first, real3 second, int axis) {
-    const double difference = fabs(along(first, axis) - along(second, axis)), period = along(space->period, axis);
-    return period > 0 && 2 * difference > period ? fabs(difference - period * rint(difference / period)) : difference;
+void space_rehash(packing_space *space) {
+    memset(space->buckets, 0, (space->bucket_mask + 1) * sizeof *space->buckets);
+    for (size_t i = 0; i < space->occupants.count; i++)
+        link_occupant(space, i);
 }
 
-static bool bucket_is_clear(const packing_space *space, uint32_t link, real3 position, double radius) {
-    while (link) {
-        const occupant *other = &space->occupants.items[link - 1];
-        const real3 apart =
-            make3(separation(space, position, other->position, 0), separation(space, position, other->position, 1),
-                  separation(space, position, other->position, 2));
-        const double reach = (radius + other->radius) * PACKING_CLEARANCE;
-        if (dot3(apart, apart) < reach * reach)
+real3 space_separation(const packing_space *space, real3 first, real3 second) {
+    const real3 apart = subtract3(first, second);
+    return 4 * dot3(apart, apart) > space->periodic.shortest_squared ? nearest_image(apart, space->periodic) : apart;
+}
+
+// Each of these searches adds what `own` overlaps to `felt` and returns true or, where `felt` is null, returns false at
+// the first overlap.
+static bool feel(crowding *felt, real3 way_out, double depth) {
+    if (felt)
+        *felt = (crowding){add_scaled3(felt->push, way_out, depth), greatest(felt->deepest, depth)};
+    return felt != NULL;
+}
+
+static bool search_bucket(const packing_space *space, uint32_t link, const occupant *own, crowding *felt) {
+    for (const occupant *other; link; link = other->next) {
+        other = &space->occupants.items[link - 1];
+        const real3 apart = space_separation(space, own->position, other->position);
+        const double reach = (own->radius + other->radius) * PACKING_CLEARANCE;
+        if (dot3(apart, apart) < reach * reach && other != own &&
+            !feel(felt, scale3(apart, ratio(1, length3(apart))), reach - length3(apart)))
             return false;
-        link = other->next;
     }
     return true;
 }
 
-static bool level_is_clear(const packing_space *space, int level, real3 position, double radius) {
-    const double reach = (radius + space->level_radii[level]) * PACKING_CLEARANCE;
+static bool search_level(const packing_space *space, int level, const occupant *own, crowding *felt) {
+    const double reach = (own->radius + space->level_radii[level]) * PACKING_CLEARANCE;
     cell_row rows[3];
     int64_t first[3], last[3], cell[3];
     for (int axis = 0; axis < 3; axis++) {
         rows[axis] = cells_along(space, level, axis);
         const double searched = axis < (int)space->world->dimensions ? least(reach, rows[axis].width) : 0;
-        first[axis] = cell_at(rows[axis], along(position, axis) - searched);
-        last[axis] = cell_at(rows[axis], along(position, axis) + searched);
+        first[axis] = cell_at(rows[axis], along(own->position, axis) - searched);
+        last[axis] = cell_at(rows[axis], along(own->position, axis) + searched);
+        if (rows[axis].count && last[axis] - first[axis] >= rows[axis].count)
+            last[axis] = first[axis] + rows[axis].count - 1;
     }
     for (cell[2] = first[2]; cell[2] <= last[2]; cell[2]++)
         for (cell[1] = first[1]; cell[1] <= last[1]; cell[1]++)
             for (cell[0] = first[0]; cell[0] <= last[0]; cell[0]++)
-                if (!bucket_is_clear(space, *bucket_of(space, level, rows, cell), position, radius))
+                if (!search_bucket(space, *bucket_of(space, level, rows, cell), own, felt))
                     return false;
     return true;
 }
 
-bool space_is_free(const packing_space *space, real3 position, double radius) {
+static bool search(const packing_space *space, const occupant *own, crowding *felt) {
     for (size_t i = 0; i < space->world->walls.count; i++) {
         const wall *plane = &space->world->walls.items[i];
-        if (dot3(subtract3(position, plane->point), plane->normal) < radius * PACKING_SNUGNESS * PACKING_SNUGNESS)
+        const double height = dot3(subtract3(own->position, plane->point), plane->normal);
+        if (height < own->radius * PACKING_SNUGNESS * PACKING_SNUGNESS &&
+            !feel(felt, plane->normal, own->radius - height))
             return false;
     }
     for (int level = space->levels - 1; level >= 0; level--)
-        if (space->level_radii[level] > 0 && !level_is_clear(space, level, position, radius))
+        if (space->level_radii[level] > 0 && !search_level(space, level, own, felt))
             return false;
     return true;
+}
+
+bool space_is_free(const packing_space *space, real3 position, double radius) {
+    return search(space, &(occupant){.position = position, .radius = radius}, NULL);
+}
+
+crowding space_crowding(const packing_space *space, const occupant *own) {
+    crowding felt = {0};
+    search(space, own, &felt);
+    return felt;
 }
 
 static bool reaches_box(const packing_space *space, const prill_sphere *sphere) {
@@ -110,7 +143,7 @@ static bool reaches_box(const packing_space *space, const prill_sphere *sphere) 
     const real3 middle =
         add_scaled3(make3(box->min[0], box->min[1], box->min[2]), make3(box->size[0], box->size[1], box->size[2]), 0.5);
     for (int axis = 0; axis < 3; axis++)
-        if (separation(space, sphere->position, middle, axis) >
+        if (fabs(along(space_separation(space, sphere->position, middle), axis)) >
             0.5 * box->size[axis] + (sphere->radius + space->base_radius) * PACKING_CLEARANCE)
             return false;
     return true;
@@ -118,9 +151,7 @@ static bool reaches_box(const packing_space *space, const prill_sphere *sphere) 
 
 prill_status space_create(packing_space *space, const model *world, const fill_box *box, double radius, size_t count,
                           prill_error *error) {
-    *space = (packing_space){.world = world, .box = *box, .period = model_period(world), .base_radius = radius};
-    if (world->dimensions == 2)
-        space->period.z = 0;
+    *space = (packing_space){.world = world, .box = *box, .periodic = model_periods(world), .base_radius = radius};
     size_t buckets = 16;
     while (buckets < 2 * (count + world->spheres.count))
         buckets *= 2;

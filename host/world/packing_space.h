@@ -28,7 +28,7 @@ enum { SPACE_LEVELS = 64 };
 typedef struct packing_space {
     const model *world;
     fill_box box;
-    real3 period;
+    periods periodic;
     double base_radius;               // of the spheres to be placed, the greatest
     double level_radii[SPACE_LEVELS]; // the greatest at each level, or zero
     int levels;                       // past the last one in use
@@ -46,5 +46,19 @@ void space_release(packing_space *space);
 bool space_is_free(const packing_space *space, real3 position, double radius);
 
 prill_status space_occupy(packing_space *space, real3 position, double radius, prill_error *error);
+
+// Needed after occupants have been moved, or removed from the end.
+void space_rehash(packing_space *space);
+
+// How an occupant overlaps the walls and the others.
+typedef struct crowding {
+    real3 push; // the sum of the depths, each along the way out
+    double deepest;
+} crowding;
+
+crowding space_crowding(const packing_space *space, const occupant *own);
+
+// From `second` to `first`, between their nearest images.
+real3 space_separation(const packing_space *space, real3 first, real3 second);
 
 #endif

@@ -1,0 +1,13 @@
+// Pushing overlapping spheres apart, to pack unequal ones more densely than a lattice or random placement can.
+#ifndef PRILL_WORLD_PACKING_RELAX_H
+#define PRILL_WORLD_PACKING_RELAX_H
+
+#include "world/packing_space.h"
+
+// Spheres are pushed as if they were this much larger, so that they come clear of each other in a finite time.
+#define RELAXING_SWELL 1.015
+
+// Moves the spheres within the space's box, then removes any that still overlap. Those that remain occupy the space.
+prill_status relax_spheres(packing_space *space, sphere_array *spheres, prill_error *error);
+
+#endif

@@ -48,6 +48,11 @@ Test(csv, a_file_without_radii_needs_one_to_be_given) {
     }
 }
 
+Test(csv, columns_that_are_not_used_are_named) {
+    const loaded read = load(csv("# x y z vel_x r colour\n0 0 0 5 1 red\n"));
+    expect_note(&read, "not used: vel_x, colour");
+}
+
 Test(csv, ids_from_zero_are_raised_with_a_note) {
     const loaded read = load(csv("id,x,y,z,r\n1,9,0,0,1\n0,0,0,0,1\n"));
     cr_expect(read.spheres[1].id == 2 && read.spheres[1].position.x == 9);

@@ -193,6 +193,7 @@ Test(scene, faults_name_the_file_the_line_and_the_cause) {
         {"domain: {min: [0, 0, 0], max: [9, 0, 9]}", "3: "},
         {"walls: [{plane: {point: [0, 0, 0], normal: [0, 0, 0]}}]", "3: "},
         {"\tdt: 1", "3: not valid YAML"},
+        {"dt:\u00A01\nseed: 1", "4: not valid YAML: could not find expected ':'; line 3 has a tab or a no-break"},
         {"# caf\xE9\n", "3: "},
         {"dt: *nowhere", "3: the alias *nowhere"},
         {"---\ndt: 1", "4: a second YAML document"},

@@ -72,8 +72,7 @@ Test(table, every_way_of_saving_a_table_gives_the_same_values) {
         "x,y,w\r\n1.5,-2,0.25\r\n3,4e3,5",
         "x,y,w\r1.5,-2,0.25\r3,4.0E+3,5\r",
         "\xEF\xBB\xBFx;y;w\n1,5;-2;0,25\n3;4000;5\n",
-        "x\ty\tw\n1,5\t\xE2\x88\x92"
-        "2\t0,25\n3\t4000\t5\n",
+        "x\ty\tw\n1,5\t\u22122\t0,25\n3\t4000\t5\n",
         "  x   y\t w\n 1.5  -2 0.25 \n3\t4000   5\n",
         "\"x\",\"y\",\"w\"\n\"1,5\",\"-2\",\"0,25\"\n\"3\",\"4000\",\"5\"\n",
         " X , Y ,WEIGHT \n1.5 , -2 , 0.25\n3, 4000, 5\n",

@@ -8,6 +8,7 @@
 #include <yaml.h>
 
 #define PATH_MARKS ".[]"
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 typedef struct anchor {
     const char *name;
@@ -21,6 +22,7 @@ typedef struct builder {
     prill_error read_error;
     prill_status read_status;
     size_t bytes_supplied, line_start; // counted in what libyaml has been given
+    size_t odd_space_line;             // the latest that is indented with a tab, or holds a no-break space
     char *unread;                      // of the file's present line
     node place;                        // of the latest event
     ARRAY(anchor) anchors;
@@ -117,6 +119,10 @@ static prill_status explain_failure(builder *build, prill_error *error) {
         build->place.line = parser->problem_mark.line + 1;
     if (parser->error == YAML_READER_ERROR)
         return NODE_FAIL(&build->place, error, "%s; a scene is UTF-8 text", parser->problem);
+    if (build->odd_space_line && build->odd_space_line + 1 >= build->place.line)
+        return NODE_FAIL(&build->place, error,
+                         "not valid YAML: %s; line %zu has a tab or a no-break space where only plain spaces will do",
+                         parser->problem, build->odd_space_line);
     if (parser->context && build->file)
         return NODE_FAIL(&build->place, error, "not valid YAML: %s, %s from line %zu", parser->problem, parser->context,
                          parser->context_mark.line + 1);
@@ -227,6 +233,8 @@ static int supply_text(void *context, unsigned char *bytes, size_t room, size_t 
         if (!build->unread)
             return build->read_status == PRILL_OK;
         build->line_start = build->bytes_supplied;
+        if (build->unread[strspn(build->unread, " ")] == '\t' || strstr(build->unread, NO_BREAK_SPACE))
+            build->odd_space_line = build->file->line;
     }
     *count = strnlen(build->unread, room);
     memcpy(bytes, build->unread, *count);

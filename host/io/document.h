@@ -28,7 +28,7 @@ typedef struct document {
 } document;
 
 // Fails with the node's place before the message.
-#define NODE_FAIL(place, error, ...) (error_write((error), __VA_ARGS__), node_blame((place), PRILL_BAD_INPUT, (error)))
+#define NODE_FAIL(place, error, ...) (error_write((error), __VA_ARGS__), node_locate((place), (error)), PRILL_BAD_INPUT)
 
 // The input's name must outlive the document.
 prill_status document_read(document *tree, input *file, prill_error *error);

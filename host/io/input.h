@@ -19,8 +19,8 @@ typedef struct input {
 
 // Fails with "name:line: " before the message.
 #define FAIL_AT(name, line, error, ...)                                                                                \
-    (error_write((error), __VA_ARGS__), error_prefix((error), "%s:%zu: ", (name), (line)), PRILL_BAD_INPUT)
-#define INPUT_FAIL(file, error, ...) FAIL_AT((file)->name, (file)->line, error, __VA_ARGS__)
+    (error_write((error), __VA_ARGS__), error_prefix((error), "%s:%zu: ", (name), (size_t)(line)), PRILL_BAD_INPUT)
+#define INPUT_FAIL(file, error, ...) FAIL_AT((file)->name, (file)->line ? (file)->line : 1, error, __VA_ARGS__)
 
 // "-" is standard input. A UTF-8 byte-order mark is skipped. Close the input whether or not it opens.
 prill_status input_open(input *file, const char *path, prill_error *error);

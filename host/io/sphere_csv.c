@@ -85,6 +85,8 @@ static prill_status read_rows(table *rows, const input *file, particle_set *set,
     set->types_are_materials = table_has(rows, MATERIAL);
     if (!table_has_header(rows))
         TRY(explain_unnamed(file, set, notes, error));
+    if (*table_unknown_names(rows))
+        TRY(notes_add(notes, error, "%s: these columns are not used: %s", file->name, table_unknown_names(rows)));
     for (bool found;;) {
         TRY(table_next(rows, &found, error));
         if (!found)

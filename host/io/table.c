@@ -23,6 +23,7 @@ struct table {
     char decimal_mark;  // zero until a number has shown one
     char *waiting_line; // read while looking for the header, and not yet taken as a row
     row cells;
+    char unknown_names[160];
 };
 
 // What a line looks like when split at one separator.
@@ -94,6 +95,7 @@ static prill_status split_best(table *rows, const char *line, reading *best, pri
 static void forget_columns(table *rows, char separator) {
     for (size_t i = 0; i < rows->layout->count; i++)
         rows->places[i] = ABSENT;
+    rows->unknown_names[0] = '\0';
     rows->separator = separator;
     rows->width = row_width(&rows->cells);
 }
@@ -112,6 +114,12 @@ typedef struct header {
     size_t units_line; // or zero
 } header;
 
+static void list_unknown_name(table *rows, const char *name) {
+    const size_t used = strlen(rows->unknown_names);
+    if (name[strspn(name, "# ")])
+        snprintf(rows->unknown_names + used, sizeof rows->unknown_names - used, "%s%s", used ? ", " : "", name);
+}
+
 static header take_header(table *rows, reading seen) {
     header taken = {.names = seen.names};
     forget_columns(rows, seen.separator);
@@ -119,8 +127,10 @@ static header take_header(table *rows, reading seen) {
     for (size_t i = 0; i < rows->width; i++) {
         const char *cell = row_cell(&rows->cells, i);
         const size_t column = column_named(rows->layout, cell);
-        if (column == ABSENT)
+        if (column == ABSENT) {
+            list_unknown_name(rows, cell);
             continue;
+        }
         if (table_has(rows, column))
             taken.repeated = rows->layout->columns[column].name;
         if (strpbrk(cell, "(["))
@@ -156,9 +166,8 @@ static prill_status check_header(const table *rows, header found, note_list *not
 }
 
 static prill_status fail_without_header(const table *rows, prill_error *error) {
-    const size_t line = rows->file->line ? rows->file->line : 1;
-    return FAIL_AT(rows->file->name, line, error, "found no table: expected a header with columns such as %s and %s",
-                   rows->layout->columns[0].name, rows->layout->columns[rows->layout->count > 1].name);
+    return INPUT_FAIL(rows->file, error, "found no table: expected a header with columns such as %s and %s",
+                      rows->layout->columns[0].name, rows->layout->columns[rows->layout->count > 1].name);
 }
 
 // Below a whole header, one line with no number in it may give units. Any other is a row, and is checked as one.
@@ -219,6 +228,10 @@ void table_close(table *rows) {
 
 bool table_has_header(const table *rows) {
     return rows->header_line != 0;
+}
+
+const char *table_unknown_names(const table *rows) {
+    return rows->unknown_names;
 }
 
 bool table_has(const table *rows, size_t column) {

@@ -31,6 +31,9 @@ void table_close(table *rows); // accepts null
 bool table_has_header(const table *rows);
 bool table_has(const table *rows, size_t column);
 
+// The first few of the header's names that the layout lacks, as text for a message; empty if there are none.
+const char *table_unknown_names(const table *rows);
+
 // Moves to the next row, or clears `found` at the end. INPUT_FAIL then names that row's line.
 prill_status table_next(table *rows, bool *found, prill_error *error);
 

@@ -36,9 +36,11 @@ FORMULA candidates candidates_from(path own, word self, mask searching, word row
     return c;
 }
 
-FORMULA candidates candidates_of_block(const world *w, uint first, mask searching) {
+// Spheres with the trait `idle` do not search.
+FORMULA candidates candidates_of_block(const world *w, uint first, mask wanted, uint idle) {
+    const path own = load_paths(w, first);
     candidates c = candidates_from(
-        load_paths(w, first), first + LANE_NUMBERS, searching, rows_of(w, NEIGHBOUR_ROWS)[first / SLICE],
+        own, first + LANE_NUMBERS, wanted & !has_trait(own.traits, idle), rows_of(w, NEIGHBOUR_ROWS)[first / SLICE],
         WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first), WORDS_AT(chain(w, FIRST_LINK), first));
     c.adjacent = true;
     return c;
@@ -83,7 +85,7 @@ FORMULA bool next_candidate(const world *w, candidates *c) {
     c->valid = c->passed != 0u;
     if (any_lane(c->valid)) {
         const word slot = c->valid ? c->screened - 32 + lowest_bit(c->passed) : (word)(0);
-        c->name = c->valid ? gather_words(w->neighbours, c->row + slot * SLICE) : c->self;
+        c->name = c->valid ? gather_words(w->neighbours, c->row + slot * SLICE) / LISTED : c->self;
         c->passed &= c->passed - 1u;
         return true;
     }
@@ -135,7 +137,7 @@ FORMULA meeting meet_candidate(const world *w, candidates *c) {
 }
 
 FORMULA word key_of_candidate(const world *w, const candidates *c) {
-    return c->is_wall ? c->name : gather_column(w, ID, c->name);
+    return c->is_wall ? c->name : gather_ids(w, c->name);
 }
 
 #endif

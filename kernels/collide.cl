@@ -85,9 +85,9 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid) {
     const partner with = gather_partners(w, own, names);
     const real4 spin = gather_records(path_plane(w, PATH_SPIN), spheres);
     const real4 other_spin = gather_records(path_plane(w, PATH_SPIN), with.record);
-    const striker first = {spin.xyz, own.radius, as_real(gather_column(w, INVERSE_MASS, spheres))};
+    const striker first = {spin.xyz, own.radius, gather_inverse_masses(w, spheres)};
     const mask other_moves = valid & !has_trait(with.other.traits, FIXED);
-    const real other_inverse_mass = as_real(gather_column(w, INVERSE_MASS, other_moves ? names : spheres));
+    const real other_inverse_mass = gather_inverse_masses(w, other_moves ? names : spheres);
     const striker second = {other_spin.xyz, with.other.radius, other_moves ? other_inverse_mass : REAL(0.0)};
 
     const motion relative = image_at(with.pair.relative, proposed.xyz.x, periods_of(w));

@@ -6,8 +6,7 @@
 // A pair that an impact has made lasting was flagged late. Without such a flag, the first round's screening still
 // serves.
 FORMULA candidates settling_candidates(const world *w, uint first) {
-    const mask fixed = has_trait(WORDS_IN(w->state + HOME(first), TRAITS), FIXED);
-    candidates c = candidates_of_block(w, first, is_flagged(w, MAY_LAST, first) & !fixed);
+    candidates c = candidates_of_block(w, first, is_flagged(w, MAY_LAST, first), FIXED);
     if (!any_lane(is_flagged(w, FLAGGED_LATE, first))) {
         c.passed = c.searching ? WORDS_AT(chain(w, FIRST_SCREENING), first) : (word)(0);
         c.screened = 32;
@@ -31,7 +30,7 @@ FORMULA word flagged_key(const world *w, const candidates *c) {
     if (c->is_wall)
         return c->name;
     addresses at = {c->name};
-#define ITEM(k) (w->state[HOME(at.lane[k]) + ID * SLICE] | (flags(w, MAY_LAST)[at.lane[k]] - 1u))
+#define ITEM(k) (w->identities[at.lane[k]] | (flags(w, MAY_LAST)[at.lane[k]] - 1u))
     return (word)(EACH_LANE(ITEM));
 #undef ITEM
 }
@@ -50,7 +49,7 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows) {
                       : shape_between(with.pair, with.met.contact_time, periods_of(w), id, key, w->set.depth_axis);
         global uint *home = contact_at(rows, slots);
         WORDS_IN(load_at(rows, slots++), KEY) = key;
-        WORDS_IN(home, PARTNER) = key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored);
+        WORDS_IN(home, PARTNER) = (key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored)) * LISTED;
         write3(home, NORMAL, choose3(key != NONE, shape.normal, zero3()));
         REALS_IN(home, GAP) = shape.gap;
         if (w->set.materials > 1) {

@@ -105,6 +105,7 @@ typedef struct control {
     X(uint, state, 16 * SPARE_PLANES)                                                                                  \
     X(float4, spare, 16 * SPARE_PLANES) /* bodies in a step; changes places with the state in a sort */                \
     X(float4, anchors, 16)              /* where a sphere was when lists were built, and its reach from there */       \
+    X(uint, identities, 8)              /* ids, then inverse masses: dense copies, for partners to read */             \
     X(uint, counts, 8)                  /* of neighbours, then of contacts */                                          \
     X(uint, rows, 1)                    /* the first of each slice: for neighbours, then for contacts */               \
     X(uint, neighbours, 0)                                                                                             \

@@ -11,7 +11,7 @@ typedef struct {
 FORMULA void append_neighbours(lister *list, word bits, uint first_candidate) {
     while (any_lane(bits != 0u)) {
         addresses at = {list->found * SLICE + LANE_NUMBERS};
-        addresses neighbour = {first_candidate + lowest_bit(bits)};
+        addresses neighbour = {(first_candidate + lowest_bit(bits)) * LISTED};
 #pragma unroll
         for (uint lane = 0; lane < LANES; lane++)
             list->row[at.lane[lane]] = neighbour.lane[lane];
@@ -112,6 +112,6 @@ STAGE(list_neighbours) {
         global uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
         const word count = find_neighbours(w, first, row, false);
         for (uint slot = 0; LANES > 1 && slot <= greatest_lane(count); slot++)
-            WORDS_IN(row, slot) = slot < count ? WORDS_IN(row, slot) : first + LANE_NUMBERS;
+            WORDS_IN(row, slot) = slot < count ? WORDS_IN(row, slot) : (first + LANE_NUMBERS) * LISTED;
     }
 }

@@ -36,8 +36,8 @@ typedef union {
 
 // PART(ITEM, k) is the k-th `real` of the lanes' records laid end to end, where ITEM(lane) is a lane's record.
 #if LANES == 1
-#define RECORD_PART(ITEM, k) ITEM(0).s##k
-#define PAIR_PART(ITEM, k) ITEM(0).s##k
+#define RECORD_PART(ITEM, k) (ITEM(0)).s##k
+#define PAIR_PART(ITEM, k) (ITEM(0)).s##k
 #elif LANES == 8
 #define RECORD_PART(ITEM, k) (real)(ITEM(2 * k), ITEM(2 * k + 1))
 #define PAIR_PART(ITEM, k) ITEM(k)
@@ -55,17 +55,19 @@ typedef union {
 #define LOW_MIX(a, b) (a)
 #define HIGH_MIX(a, b) (b)
 #else
-#define EVENS(a, b) (real)((a).even, (b).even)
-#define ODDS(a, b) (real)((a).odd, (b).odd)
-#define LOW_MIX(a, b) mixed((real)((a).lo, (b).lo))
-#define HIGH_MIX(a, b) mixed((real)((a).hi, (b).hi))
-FORMULA real mixed(real halves) {
-#if LANES == 8
-    return halves.s04152637;
+#define EVEN_PICK(k) 2 * k
+#define ODD_PICK(k) 2 * k + 1
+#define LOW_PICK(k) k / 2 + k % 2 * LANES
+#define HIGH_PICK(k) LOW_PICK(k) + LANES / 2
+#define EVENS(a, b) PICKED(a, b, EVEN_PICK)
+#define ODDS(a, b) PICKED(a, b, ODD_PICK)
+#define LOW_MIX(a, b) PICKED(a, b, LOW_PICK)
+#define HIGH_MIX(a, b) PICKED(a, b, HIGH_PICK)
+#ifdef HAS_CPU_BUILTINS
+#define PICKED(a, b, PICK) __builtin_shufflevector(a, b, EACH_LANE(PICK)) // half the instructions of the standard form
 #else
-    return halves.s08192a3b4c5d6e7f;
+#define PICKED(a, b, PICK) shuffle2(a, b, (word)(EACH_LANE(PICK)))
 #endif
-}
 #endif
 
 FORMULA real4 from_records(real a, real b, real c, real d) {
@@ -109,19 +111,25 @@ FORMULA real8 gather_pairs(global const float8 *records, word indices) {
 #undef ITEM
 }
 
-// The same for indices that are in memory already: adjacent in `list`, or scattered over it.
+// The same for indices that are in memory already: adjacent in `list`, or scattered over it. A list holds each index
+// times LISTED, because a CPU can scale by 4 or 8 as it loads, and not by 16 or 32.
+#define LISTED 4u
+#define LISTED_PAIR(entry) *(global const float8 *)((global const float2 *)records + (entry))
+
 FORMULA real4 listed_records(global const float4 *records, global const uint *list) {
-#define ITEM(k) records[list[k]]
+#define ITEM(k) *(global const float4 *)((global const float *)records + list[k])
     return from_records(FOUR_PARTS(RECORD_PART, ITEM));
+#undef ITEM
 }
 
 FORMULA real8 listed_pairs(global const float8 *records, global const uint *list) {
+#define ITEM(k) LISTED_PAIR(list[k])
     return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
 #undef ITEM
 }
 
 FORMULA real8 gather_listed_pairs(global const float8 *records, global const uint *list, addresses *at) {
-#define ITEM(k) records[list[at->lane[k]]]
+#define ITEM(k) LISTED_PAIR(list[at->lane[k]])
     return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
 #undef ITEM
 }

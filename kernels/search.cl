@@ -42,14 +42,25 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
     flag_lasting(w, may_last, c->self, round);
     const word_lanes self = {c->self};
     const uint waiting = lane_bits(pending.all != 0u);
+    word_lanes next_claim = {(word)(NONE)};
+    if (!is_last) // before the other stores, since an atomic waits for those ahead of it
+        FOR_LANES (lane, lane_bits((pending.all & (uint)PARTNER_MOVES) != 0u))
+            next_claim.lane[lane] = atomic_xchg(chain(w, FIRST_CLAIM) + name.lane[lane], self.lane[lane]);
     FOR_LANES (lane, waiting) {
-        proposal made = {time.lane[lane], hash.lane[lane], name.lane[lane], NONE};
-        if (!is_last && (pending.lane[lane] & PARTNER_MOVES))
-            made.next_claim = atomic_xchg(chain(w, FIRST_CLAIM) + made.partner, self.lane[lane]);
+        const proposal made = {time.lane[lane], hash.lane[lane], name.lane[lane], next_claim.lane[lane]};
         w->proposals[self.lane[lane]] = made;
         flags(w, PENDING)[self.lane[lane]] = pending.lane[lane];
     }
     return waiting != 0;
+}
+
+// Later rounds visit spheres too far apart for a CPU to foresee.
+FORMULA void expect_search(const world *w, uint sphere) {
+    global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[sphere / SLICE], sphere, 1);
+    for (uint slot = 0; slot < 12; slot++)
+        expect(row + slot * SLICE);
+    expect(path_pairs(w, PATH_SWEEP) + sphere);
+    expect(path_pairs(w, PATH_DETAIL) + sphere);
 }
 
 // The last search only finds what is left over.
@@ -75,16 +86,17 @@ STAGE(search_impacts) {
         candidates c;
         word id, last_partner = NONE;
         if (phase == 0) {
-            global const uint *home = w->state + HOME(start + k);
-            c = candidates_of_block(w, start + k, !has_trait(WORDS_IN(home, TRAITS), FIXED));
-            id = WORDS_IN(home, ID);
+            c = candidates_of_block(w, start + k, (mask)(-1), FIXED);
+            id = WORDS_AT(w->identities, start + k);
             screen_neighbours(w, &c);
             WORDS_AT(chain(w, FIRST_SCREENING), start + k) = c.passed;
         } else {
+            for (uint ahead = k + LANES; ahead < min(k + 2 * LANES, count); ahead++)
+                expect_search(w, q.spheres[ahead]);
             mask valid;
             const word spheres = queued(&q, k, &valid);
             c = candidates_of(w, spheres, valid);
-            id = gather_column(w, ID, spheres);
+            id = gather_ids(w, spheres);
             last_partner = gather_words(chain(w, LAST_PARTNER), spheres);
         }
         any_pending |= propose(w, &c, id, last_partner, phase);

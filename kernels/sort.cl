@@ -83,6 +83,8 @@ STAGE(move_spheres) {
             for (uint column = 0; column < COLUMNS; column++)
                 home[column * SLICE + lane] = from[column * SLICE];
         }
+        WORDS_AT(w->identities, first) = WORDS_IN(home, ID);
+        WORDS_AT(w->identities + w->set.plane, first) = WORDS_IN(home, INVERSE_MASS);
         const real reach = reach_of(REALS_IN(home, RADIUS), length3(acceleration_of(w, home)), w->set.dt);
         store_records(w->anchors, first, read3(home, POSITION), reach + w->set.skin);
     }

@@ -5,7 +5,7 @@ STAGE(find_touching) {
     FOR_BLOCKS (first, w->set.count) {
         global const uint *home = w->state + HOME(first);
         const word_lanes id = {WORDS_IN(home, ID)};
-        candidates c = candidates_of_block(w, first, !has_trait(WORDS_IN(home, TRAITS), REMOVED));
+        candidates c = candidates_of_block(w, first, (mask)(-1), REMOVED);
         while (next_candidate(w, &c) && !c.is_wall) {
             const path other = gather_paths(w, c.name);
             const word_lanes key = {key_of_candidate(w, &c)};

@@ -41,8 +41,12 @@ FORMULA void write3(global uint *home, uint column, real3 value) {
     REALS_IN(home, column + 2) = value.z;
 }
 
-FORMULA word gather_column(const world *w, uint column, word spheres) {
-    return gather_words(w->state + column * SLICE, HOME(spheres));
+FORMULA word gather_ids(const world *w, word spheres) {
+    return gather_words(w->identities, spheres);
+}
+
+FORMULA real gather_inverse_masses(const world *w, word spheres) {
+    return as_real(gather_words(w->identities + w->set.plane, spheres));
 }
 
 FORMULA global float4 *path_plane(const world *w, uint plane) {

@@ -1,6 +1,10 @@
 #include "opencl/buffer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
 
 prill_status device_check_room(const device *owner, uint64_t total_bytes, uint64_t buffer_bytes, prill_error *error) {
     if (total_bytes > owner->info.memory_bytes)
@@ -13,15 +17,42 @@ prill_status device_check_room(const device *owner, uint64_t total_bytes, uint64
     return PRILL_OK;
 }
 
+static void CL_CALLBACK free_pages(cl_mem memory, void *pages) {
+    (void)memory;
+    free(pages);
+}
+
+// A CPU's large buffers go in huge pages, which spare scattered reads most of their address translation.
+static cl_int create(const device *owner, size_t bytes, cl_mem *memory) {
+    cl_int code;
+    if (!owner->is_cpu || bytes < HUGE_PAGE) {
+        *memory = clCreateBuffer(owner->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+        return code;
+    }
+    const size_t whole = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    void *pages = aligned_alloc(HUGE_PAGE, whole);
+    if (!pages)
+        return CL_OUT_OF_HOST_MEMORY;
+#ifdef MADV_HUGEPAGE
+    madvise(pages, whole, MADV_HUGEPAGE);
+#endif
+    *memory = clCreateBuffer(owner->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, pages, &code);
+    if (code == CL_SUCCESS && (code = clSetMemObjectDestructorCallback(*memory, free_pages, pages)) != CL_SUCCESS) {
+        clReleaseMemObject(*memory);
+        *memory = NULL;
+    }
+    if (code != CL_SUCCESS)
+        free(pages);
+    return code;
+}
+
 prill_status buffer_reserve(device *owner, buffer *held, size_t bytes, prill_error *error) {
     if (held->memory && bytes <= held->bytes)
         return PRILL_OK;
     bytes = bytes ? bytes : 1; // OpenCL has no empty buffers
     TRY(device_check_room(owner, owner->bytes - held->bytes + bytes, bytes, error));
     buffer_release(owner, held);
-    cl_int code;
-    held->memory = clCreateBuffer(owner->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
-    TRY_CL(code, "making a buffer", error);
+    TRY_CL(create(owner, bytes, &held->memory), "making a buffer", error);
     held->bytes = bytes;
     owner->bytes += bytes;
     if (owner->bytes > owner->peak_bytes)

@@ -10,7 +10,7 @@ prill_own_code(prill_tests)
 add_dependencies(prill_tests prill_program)
 target_compile_definitions(prill_tests PRIVATE
   "PRILL_PROGRAM=\"$<TARGET_FILE:prill_program>\"" "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-target_link_libraries(prill_tests PRIVATE prill_io prill PkgConfig::CRITERION PkgConfig::JANSSON m)
+target_link_libraries(prill_tests PRIVATE prill_io prill PkgConfig::CRITERION PkgConfig::GMP PkgConfig::JANSSON m)
 
 enable_testing()
 add_test(NAME prill_tests COMMAND prill_tests)

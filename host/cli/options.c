@@ -26,6 +26,8 @@ static const option_row option_table[] = {
     {"lanes", "N", LANES, offsetof(options, lanes), "spheres per work-item: 1, 8 or 16; by default the device's own"},
     {"steps", "N", WHOLE, offsetof(options, steps), "run until this step"},
     {"time", "T", NOT_NEGATIVE, offsetof(options, time), "run until this simulated time"},
+    {"until", "T", NOT_NEGATIVE, offsetof(options, until), "look for meetings up to this time; by default for ever"},
+    {"crowd", "", FLAG, offsetof(options, crowd), "the file holds spheres, not pairs: list all that meet by --until"},
     {"set", "PATH=VALUE", SETTING, offsetof(options, settings),
      "override a scene value, as in materials.glass.friction=0.4; repeatable"},
     {"final", "FILE", TEXT, offsetof(options, final), "write the last state as a sphere CSV file"},
@@ -119,7 +121,7 @@ static prill_status store_operand(const char *text, options *given, prill_error 
 
 prill_status options_parse(int count, char **arguments, const char *const *accepted, options *given,
                            prill_error *error) {
-    *given = (options){.lanes = NAN, .steps = NAN, .time = NAN, .radius = NAN};
+    *given = (options){.lanes = NAN, .steps = NAN, .time = NAN, .until = NAN, .radius = NAN};
     struct option known[COUNT_OF(option_table) + 1] = {{0}};
     for (size_t i = 0, used = 0; i < COUNT_OF(option_table); i++)
         if (is_accepted(&option_table[i], accepted))

@@ -12,12 +12,12 @@ typedef struct options {
     prill_backend backend;
     const char *device;
     double lanes;
-    double steps, time;
+    double steps, time, until;
     ARRAY(const char *) settings;
     const char *final;
     const char *from;
     double radius;
-    bool json, help;
+    bool crowd, json, help;
 } options;
 
 // `arguments` starts with the command's name. `accepted` lists the names of its options, and ends with null.

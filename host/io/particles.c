@@ -68,6 +68,14 @@ particle *particles_find(const particle_set *set, double id) {
     return bsearch(&key, set->particles.items, set->particles.count, sizeof key, by_id);
 }
 
+prill_status particles_note_oddities(const particle_set *set, note_list *notes, prill_error *error) {
+    if (set->has_radii && set->given_radius > 0)
+        TRY(notes_add(notes, error, "%s has radii of its own, so the given radius is not used", set->name));
+    if (!set->particles.count)
+        TRY(notes_add(notes, error, "%s holds no spheres", set->name));
+    return PRILL_OK;
+}
+
 void particles_scale(particle_set *set, double factor) {
     set->box_min = scale3(set->box_min, factor);
     set->box_max = scale3(set->box_max, factor);

@@ -44,6 +44,9 @@ prill_status particles_sort(particle_set *set, prill_error *error);
 // Null unless the set is sorted and has this id.
 particle *particles_find(const particle_set *set, double id);
 
+// Warns of a set that is empty, or that has no use for the given radius.
+prill_status particles_note_oddities(const particle_set *set, note_list *notes, prill_error *error);
+
 // Changes the unit of length.
 void particles_scale(particle_set *set, double factor);
 

@@ -73,20 +73,12 @@ static prill_status take_tiling(const scene_loader *loader, const node *replicat
     return PRILL_OK;
 }
 
-static prill_status note_oddities(const particle_set *set, note_list *notes, prill_error *error) {
-    if (set->has_radii && set->given_radius > 0)
-        TRY(notes_add(notes, error, "%s has radii of its own, so the given radius is not used", set->name));
-    if (!set->particles.count)
-        TRY(notes_add(notes, error, "%s holds no spheres", set->name));
-    return PRILL_OK;
-}
-
 prill_status read_sphere_file(scene_loader *loader, const node *entry, prill_error *error) {
     TRY(ARRAY_PUSH(loader->files, (sphere_file){0}, error));
     sphere_file *file = &loader->files.items[loader->files.count - 1];
     TRY(resolve_path(loader, node_child(entry, "file"), &file->path, error));
     TRY(open_and_read(loader, entry, file, error));
-    TRY(note_oddities(&file->set, &loader->result->notes, error));
+    TRY(particles_note_oddities(&file->set, &loader->result->notes, error));
     TRY(take_box(loader, node_child(entry, "box"), &file->set, error));
     particles_scale(&file->set, node_number(node_child(entry, "scale"), 1));
     return take_tiling(loader, node_child(entry, "replicate"), file, error);

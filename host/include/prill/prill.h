@@ -3,6 +3,7 @@
 #define PRILL_H
 
 #include "prill/base.h"
+#include "prill/meet.h"
 #include "prill/world.h"
 
 #endif

@@ -1,5 +1,7 @@
 #include "program.h"
 
+#include "base/memory.h"
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -7,6 +9,8 @@
 
 #define OUTPUT_FILE "program-output"
 #define MESSAGE_FILE "program-messages"
+
+static ARRAY(json_t *) results;
 
 pid_t start_program(const char *const *arguments, const char *terminal) {
     posix_spawn_file_actions_t files;
@@ -31,6 +35,7 @@ json_t *json_result(outcome run) {
     cr_assert_eq(run.exit_code, 0, "%s", run.messages);
     json_t *result = json_loads(run.output, JSON_REJECT_DUPLICATES, NULL);
     cr_assert(json_is_object(result), "%s", run.output);
+    cr_assert_eq(ARRAY_PUSH(results, result, NULL), PRILL_OK);
     return result;
 }
 

@@ -21,7 +21,8 @@ pid_t start_program(const char *const *arguments, const char *terminal);
 // Fails the test if a signal killed the program.
 outcome finish_program(pid_t process);
 
-// Fails the test unless the program succeeded, and printed one JSON object and nothing else.
+// Fails the test unless the program succeeded, and printed one JSON object and nothing else. The object lasts until
+// the test ends.
 json_t *json_result(outcome run);
 
 // Fails the test unless the field is a number.

@@ -85,6 +85,7 @@ Test(cli, an_unwritable_final_file_is_refused_before_an_endless_run) {
     expect_failure(RUN("impact.yaml", "--steps", "1e15", "--final", "absent/end.csv"), 2,
                    "cannot write absent/end.csv");
     expect_failure(RUN("impact.yaml", "--steps", "1e15", "--final", "."), 2, "cannot write .");
+    expect_failure(RUN("impact.yaml", "--steps", "1e15", "--final", "-"), 2, "name a file");
     expect_failure(RUN("impact.yaml", "--steps", "1e15", "--final", "end.vtp"), 2, "not supported yet");
 }
 

@@ -13,7 +13,8 @@ static const particle_format formats[] = {
 };
 
 // Other programs' formats, whose columns would be misread as a plain table.
-static const char *const foreign_extensions[] = {"dump", "lammpstrj", "xyz", "extxyz", "xyzd", "vtp", "h5", "gz"};
+static const char *const foreign_extensions[] = {"dump", "lammpstrj", "xyz", "extxyz", "xyzd",
+                                                 "vtp",  "h5",        "gz",  "stl",    "obj"};
 
 const char *path_extension(const char *path) {
     const char *point = strrchr(path, '.');

@@ -31,6 +31,8 @@ static prill_status open_draft(output *file, prill_error *error) {
 // Opens the file, unless it is a device or a pipe: to open and close a pipe would end its reader.
 static prill_status prepare(output *file, const char *path, prill_error *error) {
     *file = (output){.name = path};
+    if (strcmp(path, "-") == 0)
+        return FAIL(error, PRILL_BAD_INPUT, "cannot write to \"-\": standard output is for the result; name a file");
     struct stat old;
     if (stat(path, &old) != 0) {
         TRY(copy_text(path, &file->target, error));

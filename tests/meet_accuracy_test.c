@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { FAMILIES = 16, QUICK_PAIRS = 24000 };
+enum { FAMILIES = 18, QUICK_PAIRS = 24000 };
 
 static const double LIMIT = 0.7; // no float holds it
 
@@ -163,6 +163,21 @@ static prill_mover_pair in_small_whole_numbers(dice *random) {
     return pair;
 }
 
+// Each number has a scale of its own, and some are zero.
+static prill_mover_pair of_mixed_magnitudes(dice *random) {
+    double values[10];
+    const double decades = roll(random, 0, 18);
+    for (int i = 0; i < 10; i++) {
+        const double sign = roll_whole(random, -1, 1);
+        values[i] = sign * roll_decades(random, -decades, 0);
+    }
+    return (prill_mover_pair){.first.radius = fabs(values[9]),
+                              .second = {{values[0], values[1], values[2]},
+                                         {values[3], values[4], values[5]},
+                                         {values[6], values[7], values[8]},
+                                         0}};
+}
+
 static void check_answers(const named_meeter *way, const prill_mover_pair *pairs, const true_meeting *truths,
                           size_t count, double until) {
     prill_meeting *answers = ask_pairs(way->meeter, pairs, count, until);
@@ -178,7 +193,7 @@ static void check_answers(const named_meeter *way, const prill_mover_pair *pairs
 
 static void check_family(uint64_t seed, prill_mover_pair (*make)(dice *), double until) {
     const char *asked = getenv("PRILL_MEET_PAIRS");
-    const size_t count = (asked ? strtoul(asked, NULL, 10) : QUICK_PAIRS) / FAMILIES;
+    const size_t count = (asked ? strtoul(asked, NULL, 10) : QUICK_PAIRS) / FAMILIES + 1;
     prill_mover_pair *pairs = calloc(count, sizeof *pairs);
     true_meeting *truths = calloc(count, sizeof *truths);
     if (!pairs || !truths)
@@ -221,3 +236,5 @@ FAMILY(13, starts_from_rest, from_rest, INFINITY)
 FAMILY(14, paths_that_curve_around_the_other_sphere, osculating, INFINITY)
 FAMILY(15, small_whole_numbers, in_small_whole_numbers, INFINITY)
 FAMILY(16, small_whole_numbers_within_a_whole_limit, in_small_whole_numbers, 2)
+FAMILY(17, numbers_of_mixed_magnitudes, of_mixed_magnitudes, INFINITY)
+FAMILY(18, numbers_of_mixed_magnitudes_within_a_limit, of_mixed_magnitudes, LIMIT)

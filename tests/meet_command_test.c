@@ -63,7 +63,8 @@ Test(meet_command, the_examples_give_their_worked_answers_on_both_back_ends) {
 Test(meet_command, the_kernel_is_clean_under_oclgrind_at_every_width) {
     const char *const ways[][2] = {{"1", "--uninitialized"}, {"8", ""}, {"16", ""}};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        const outcome run = run_shell(formatted("XDG_CACHE_HOME=$PWD oclgrind --check-api --data-races %s "
+        const outcome run = run_shell(formatted("ASAN_OPTIONS=verify_asan_link_order=0 XDG_CACHE_HOME=$PWD "
+                                                "oclgrind --check-api --data-races %s "
                                                 "\"$0\" meet \"$1\" --backend opencl --lanes %s",
                                                 ways[i][1], ways[i][0]));
         expect_table(run, PAIR_ANSWERS);

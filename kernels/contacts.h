@@ -78,7 +78,7 @@ FORMULA void store_movers(const world *w, uint first, mover self) {
 }
 
 FORMULA substep substep_in(const world *w, uint index) {
-    return substep_of(w->set.dt, (float)w->set.substeps, (float)index);
+    return substep_of(w->set.dt, w->set.firmness, (float)w->set.substeps, (float)index);
 }
 
 #endif

@@ -148,7 +148,8 @@ FORMULA void gather_block(const world *w, uint first) {
     if (!adjacent)
         read_key(&past);
     resultant sum = no_resultant();
-    word used = 0, contacts = 0, previous = NONE;
+    fabric normals = {zero3(), zero3()};
+    word used = 0, previous = NONE;
     for (uint slot = 0; slot < slots; slot++) {
         const word key = WORDS_IN(load_at(rows, slot), KEY);
         if (!any_lane(key != NONE))
@@ -159,16 +160,18 @@ FORMULA void gather_block(const world *w, uint first) {
                      : recall(w, &past, key, valid, rows.load_stride);
         write_load(w, load_at(rows, slot), carried);
         REALS_IN(contact_at(rows, slot), GAP) = valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER;
-        sum = with_load(sum, carried, read3(contact_at(rows, slot), NORMAL));
+        const real3 normal = choose3(valid, read3(contact_at(rows, slot), NORMAL), zero3());
+        sum = with_load(sum, carried, normal);
         used += one_if(key != NONE);
-        contacts += one_if(valid);
+        normals = with_normal(normals, normal);
         previous = key;
     }
     WORDS_AT(counts_of(w, CONTACT_ROWS), first) = used;
 
     const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
     const mover self = {load_paths(w, first).velocity, acceleration_of(w, home), zero3(), spin.xyz, spin.w};
-    const body shown = body_at_start(REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS), real_from_word(contacts));
+    const body shown =
+        body_at_start(REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS), normals, (float)w->set.has_rolling);
     write3(home, VELOCITY, self.start_velocity);
     store_movers(w, first, self);
     store_bodies(w, 0, first, foreseen(shown, self, sum, substep_in(w, 0)));

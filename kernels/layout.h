@@ -65,7 +65,7 @@ typedef struct settings {
     float period[3], period_remainder[3], inverse_period[3], shortest_period_squared;
     float open_low[3], open_high[3];
     float depth_axis; // 1 in three dimensions, 0 in two
-    float skin, marks_per_length;
+    float firmness, skin, marks_per_length;
     uint32_t count;  // a whole number of slices, covering every sphere that is not removed
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
     uint32_t plane;  // records in a plane

@@ -26,8 +26,7 @@ FORMULA solved_contact settle_slot(const world *w, body own, body other, global 
     return solved;
 }
 
-FORMULA void settle_block(const world *w, uint first, uint index, bool measures, strain_sum *strains) {
-    const substep step = substep_in(w, index);
+FORMULA void settle_block(const world *w, uint first, uint index, substep step, bool measures, strain_sum *strains) {
     global const float8 *motions = body_pairs(w, index);
     global const float4 *travels = body_plane(w, index, BODY_TRAVEL);
     const body own = body_from(load_pairs(motions, first), load_records(travels, first));
@@ -67,12 +66,13 @@ FORMULA void settle_block(const world *w, uint first, uint index, bool measures,
 STAGE(settle_contacts) {
     if (!w->control->rows[CONTACT_ROWS] || overflow_of(w))
         return;
+    const substep step = substep_in(w, phase);
     const bool measures = is_last_step(w) && phase + 1 == w->set.substeps;
     FOR_BLOCKS (first, w->set.count) {
         if (!any_lane(is_flagged(w, MAY_LAST, first)))
             continue;
         strain_sum strains = {(word)(0), (word)(0), (word)(0)};
-        settle_block(w, first, phase, measures, &strains);
+        settle_block(w, first, phase, step, measures, &strains);
         if (measures) {
             tally(w, STRAIN_TOTAL, item, sum_of_lanes(strains.total));
             tally(w, STRAIN_COUNT, item, sum_of_lanes(strains.count));

@@ -80,6 +80,14 @@ bool sphere_is_in_range(const model *world, const prill_sphere *sphere) {
     return is_in_range(sphere->position, scale3(speed, world->dt), sphere->radius);
 }
 
+bool model_has_rolling(const model *world) {
+    for (size_t i = 0; i < world->materials.count; i++)
+        for (size_t j = 0; j <= i; j++)
+            if (world->pairs[i][j].rolling_friction > 0)
+                return true;
+    return false;
+}
+
 static int compare_loads(const void *a, const void *b) {
     const contact_load *first = a;
     const contact_load *second = b;

@@ -31,6 +31,18 @@ typedef struct contact_load {
 
 typedef ARRAY(contact_load) load_array; // by id, then by partner
 
+// How firm lasting contacts are, counted in the sub-steps that they need.
+typedef struct firmness {
+    double now;
+    double goal;   // a whole number that `now` sinks towards
+    double demand; // the most that loads have called for in the last `reviews`
+    uint32_t reviews;
+} firmness;
+
+static inline uint32_t substeps_for(firmness contacts) {
+    return (uint32_t)ceil(contacts.now);
+}
+
 typedef struct model {
     uint32_t dimensions;
     uint64_t seed;
@@ -44,7 +56,7 @@ typedef struct model {
     sphere_array spheres; // in id order
     load_array loads;
 
-    uint32_t substeps;
+    firmness contacts;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
     double virial; // twice the kinetic energy plus the virial, integrated over time
 } model;
@@ -78,6 +90,9 @@ static inline real3 model_acceleration(const model *world, const prill_sphere *s
 }
 
 bool sphere_is_in_range(const model *world, const prill_sphere *sphere);
+
+// Whether any two materials have rolling friction.
+bool model_has_rolling(const model *world);
 
 void model_sort_loads(model *world);
 const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count);

@@ -99,7 +99,8 @@ static uint32_t batch_length(const engine *self, uint32_t steps) {
 
 static prill_status step(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {
     engine *self = (engine *)base;
-    self->set.substeps = world->substeps;
+    self->set.substeps = substeps_for(world->contacts);
+    self->set.firmness = (float)world->contacts.now;
     self->set.measures_walls = measure_walls;
     settings_changed(self);
     while (steps) {

@@ -60,11 +60,10 @@ static prill_status upload_surfaces(engine *self, const model *world, prill_erro
     record *records;
     TRY(ALLOCATE(records, count * count, error));
     self->set.materials = (uint32_t)count;
-    self->set.has_rolling = false;
+    self->set.has_rolling = model_has_rolling(world);
     for (size_t k = 0; k < count * count; k++) {
         const prill_surface *pair = &world->pairs[k / count][k % count];
         records[k] = (record){{(float)pair->restitution, (float)pair->friction, (float)pair->rolling_friction}, 0};
-        self->set.has_rolling |= pair->rolling_friction > 0;
     }
     return upload_records(self, BUFFER(self, surfaces), records, count * count, error);
 }

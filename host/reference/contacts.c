@@ -54,13 +54,17 @@ static prill_status add_settler(reference *self, uint32_t place, substep step, p
     recall_loads(self->world, own->id, contacts, count);
 
     resultant sum = no_resultant();
-    for (size_t k = 0; k < count; k++)
+    fabric normals = {0};
+    for (size_t k = 0; k < count; k++) {
         sum = with_load(sum, contacts[k].carried, contacts[k].shape.normal);
+        normals = with_normal(normals, contacts[k].shape.normal);
+    }
     settler added = {.place = place, .first_contact = (uint32_t)first, .contact_count = (uint32_t)count};
     added.self = (mover){.start_velocity = self->sweeps.items[place].velocity,
                          .acceleration = model_acceleration(self->world, own->sphere),
                          .spin = own->spin};
-    added.next = foreseen(body_at_start(own->radius, own->inverse_mass, (double)count), added.self, sum, step);
+    added.next =
+        foreseen(body_at_start(own->radius, own->inverse_mass, normals, self->has_rolling), added.self, sum, step);
     own->settler = (uint32_t)self->settlers.count;
     return ARRAY_PUSH(self->settlers, added, error);
 }
@@ -111,20 +115,25 @@ static prill_status keep_loads(reference *self, prill_error *error) {
     return PRILL_OK;
 }
 
+static substep substep_in(const model *world, uint32_t index) {
+    return substep_of(world->dt, world->contacts.now, substeps_for(world->contacts), index);
+}
+
 prill_status solve_contacts(reference *self, prill_error *error) {
     const model *world = self->world;
     TRY(ARRAY_RESERVE(self->contacts, 1, error));
+    self->has_rolling = model_has_rolling(world);
     self->contacts.count = self->settlers.count = 0;
     for (uint32_t place = 0; place < self->paths.count; place++)
         if (self->paths.items[place].may_last)
-            TRY(add_settler(self, place, substep_of(world->dt, world->substeps, 0), error));
+            TRY(add_settler(self, place, substep_in(world, 0), error));
 
-    for (uint32_t index = 0; index < world->substeps; index++) {
+    for (uint32_t index = 0; index < substeps_for(world->contacts); index++) {
         strain_sum strains = {0};
         for (size_t s = 0; s < self->settlers.count; s++)
             self->settlers.items[s].shown = self->settlers.items[s].next;
         for (size_t s = 0; s < self->settlers.count; s++)
-            settle(self, &self->settlers.items[s], substep_of(world->dt, world->substeps, index), &strains);
+            settle(self, &self->settlers.items[s], substep_in(world, index), &strains);
         self->base.last_strain = (strain){ratio(strains.total, strains.count), strains.greatest};
     }
     return keep_loads(self, error);

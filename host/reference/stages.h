@@ -49,7 +49,7 @@ typedef struct settler {
 
 typedef struct reference {
     backend base;
-    bool all_pairs;
+    bool all_pairs, has_rolling;
     model *world;
     periods box;
     grid cells;

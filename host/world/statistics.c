@@ -86,7 +86,7 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
                          .collisions = contents->collisions,
                          .state_hash = model_hash(contents),
                          .pair_tests = contents->pair_tests,
-                         .substeps = contents->substeps};
+                         .substeps = substeps_for(contents->contacts)};
     measure_motion(contents, &found);
     TRY(measure_overlaps(world, &found, error));
     found.pressure = mean_pressure(contents, found.kinetic_energy);

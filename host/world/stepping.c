@@ -64,12 +64,9 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
     return PRILL_OK;
 }
 
-static prill_status review_substeps(prill_world *world, prill_error *error) {
+static prill_status follow_load(prill_world *world, prill_error *error) {
     const strain last = world->backend->last_strain;
-    const uint32_t needed = needed_substeps(world->model.substeps, last);
-    const bool overloaded = world->model.substeps == MOST_SUBSTEPS && needed > MOST_SUBSTEPS;
-    world->model.substeps = needed < MOST_SUBSTEPS ? needed : MOST_SUBSTEPS;
-    if (!overloaded || world->warned_of_strain)
+    if (review_firmness(&world->model.contacts, last) || world->warned_of_strain)
         return PRILL_OK;
     world->warned_of_strain = true;
     return world_warn(world, error,
@@ -86,7 +83,7 @@ static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *
         world->model_is_behind = true;
         TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, steps == 0, error));
         if (batch == until_review)
-            TRY(review_substeps(world, error));
+            TRY(follow_load(world, error));
     }
     return PRILL_OK;
 }

@@ -5,8 +5,6 @@
 #include "model/backend.h"
 
 enum {
-    FIRST_SUBSTEPS = 6,
-    FEWEST_SUBSTEPS = 4,
     MOST_SUBSTEPS = 64,
     SUBSTEP_REVIEW = 16, // steps between changes; tied to the step count, so that results repeat
 };
@@ -14,7 +12,9 @@ enum {
 // Zero where nothing moves or accelerates.
 double advised_dt(const model *world);
 
-// May be more than MOST_SUBSTEPS.
-uint32_t needed_substeps(uint32_t substeps, strain last);
+firmness first_firmness(void);
+
+// Follows the strain of the last step. False if even the most sub-steps are too few.
+bool review_firmness(firmness *contacts, strain last);
 
 #endif

@@ -63,7 +63,7 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
     world->model.dt = def.dt;
     world->model.gravity = def.gravity;
     world->model.domain = def.domain;
-    world->model.substeps = FIRST_SUBSTEPS;
+    world->model.contacts = first_firmness();
 
     const prill_surface usual = prill_default_surface();
     TRY(prill_world_add_material(world, "default", 1000, &usual, NULL, error));

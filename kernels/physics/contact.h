@@ -10,16 +10,21 @@
 
 typedef struct {
     real length, inverse_length;
+    real yielding;   // overlap per unit of acceleration, but for a factor
     real relaxation; // the share of a wrong overlap that one sub-step sets out to mend
     real push_limit; // in radii
     real remaining;  // time from the start of this sub-step to the end of the step
 } substep;
 
 // A pile that needs n sub-steps sways with a period of order n^2 of them, and a contact that relaxes in about that time
-// damps it most.
-FORMULA substep substep_of(real dt, real count, real index) {
+// damps it most. `firm` is the firmness of contacts, at most the count.
+FORMULA substep substep_of(real dt, real firm, real count, real index) {
     const real length = dt / count;
-    const substep made = {length, count / dt, REAL(1.0) / (REAL(16.0) + count * count), REAL(0.1) / count,
+    const substep made = {length,
+                          count / dt,
+                          dt * dt / (firm * firm),
+                          REAL(1.0) / (REAL(8.0) + REAL(2.0) * count * count),
+                          REAL(0.1) / count,
                           dt - index * length};
     return made;
 }
@@ -34,10 +39,36 @@ typedef struct {
     real inverse_mass;
 } body;
 
-// Contacts solved at once must share the mass. Carried forces stay stable while their corrections add to under 4/3.
-FORMULA body body_at_start(real radius, real inverse_mass, real contacts) {
-    const body shown = {zero3(),     inverse_mass * (REAL(0.2) + REAL(0.8) * contacts), zero3(), radius, zero3(),
-                        inverse_mass};
+// Of a full correction, the shares that friction and rolling friction take in one sub-step.
+#define GRIP_RATE REAL(0.5)
+#define ROLLING_RATE REAL(0.25)
+
+// The sum of n n^T over a sphere's contact normals.
+typedef struct {
+    real3 diagonal, mixed;
+} fabric;
+
+FORMULA fabric with_normal(fabric sum, real3 n) {
+    sum.diagonal = add3(sum.diagonal, make3(n.x * n.x, n.y * n.y, n.z * n.z));
+    sum.mixed = add3(sum.mixed, make3(n.y * n.z, n.z * n.x, n.x * n.y));
+    return sum;
+}
+
+// Contacts that are solved at once must share the sphere's mass: carried forces are stable only while the corrections
+// along any one direction, or about any one axis, add to less than 4/3. The bounds on those sums come from bounds on
+// the fabric's eigenvalues. A friction row puts 2/7 of its effect into translation and 5/7 into spin, each doubled
+// here because the two may add.
+FORMULA body body_at_start(real radius, real inverse_mass, fabric normals, real has_rolling) {
+    const real count = normals.diagonal.x + normals.diagonal.y + normals.diagonal.z;
+    const real mean = count / REAL(3.0);
+    const real3 uneven = subtract3(normals.diagonal, make3(mean, mean, mean));
+    const real spread = sqrt((dot3(uneven, uneven) + REAL(2.0) * dot3(normals.mixed, normals.mixed)) / REAL(1.5));
+    const real sliding = REAL(2.0) * GRIP_RATE / (REAL(1.0) + SPIN_EASE);
+    const real moving = sliding * count + (REAL(1.0) - sliding) * (mean + spread);
+    const real spinning =
+        SPIN_EASE * sliding * least(count - mean + spread, count) + has_rolling * ROLLING_RATE * count;
+    const real shares = REAL(0.2) + REAL(0.8) * greatest(moving, spinning);
+    const body shown = {zero3(), inverse_mass * shares, zero3(), radius, zero3(), inverse_mass};
     return shown;
 }
 
@@ -105,8 +136,8 @@ typedef struct {
 } solved_contact;
 
 // Correcting a carried force acts as a stiff spring. The contact then creeps towards the overlap, `give`, of a softer
-// one, and that creep is what damps a pile. Overlap beyond twice the give is none of the load's doing: it is pushed
-// out by position alone, which adds no speed.
+// one, and that creep is what damps a pile; the few contacts that carry most grow firmer. Overlap beyond twice the give
+// is none of the load's doing: it is pushed out by position alone, which adds no speed.
 FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, load carried, real friction,
                                      substep step) {
     shape.gap += dot3(subtract3(own.travel, other.travel), shape.normal);
@@ -117,8 +148,10 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
     const real rise = dot3(velocity, shape.normal);
     const real pressed = dot3(carried.force, shape.normal);
 
-    const real softness = greatest(REAL(7.5) * (own.inverse_mass + other.inverse_mass), REAL(1.3) * split);
-    const real give = greatest(pressed, REAL(0.0)) * softness * step.length * step.length;
+    const real radius = smaller_radius(own.radius, other.radius);
+    const real yield = greatest(pressed, REAL(0.0)) * step.yielding;
+    const real softness = greatest(REAL(5.0) * (own.inverse_mass + other.inverse_mass), REAL(1.3) * split);
+    const real give = least(yield * softness, yield * REAL(1.05) * split + REAL(0.005) * radius);
     const real creep = step.relaxation * (give + clamped(shape.gap, REAL(-2.0) * give, REAL(0.0)));
     const real allowed = (greatest(shape.gap, REAL(0.0)) + creep) * step.inverse_length;
 
@@ -127,11 +160,10 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
     solved.pressing = greatest(pressed - stiffness * (rise + allowed), REAL(0.0));
     const real3 slip = slip_velocity(velocity, add3(own.rim, other.rim), shape.normal);
     const real3 grip = add_scaled3(add_scaled3(carried.force, shape.normal, -pressed), slip,
-                                   stiffness * (REAL(-1.0) / (REAL(1.0) + SPIN_EASE)));
+                                   stiffness * (-GRIP_RATE / (REAL(1.0) + SPIN_EASE)));
     solved.carried.force = add_scaled3(capped3(grip, friction * solved.pressing), shape.normal, solved.pressing);
     solved.carried.rolling_torque = zero3();
 
-    const real radius = smaller_radius(own.radius, other.radius);
     const real excess = -shape.gap - REAL(2.0) * give - greatest(rise, REAL(0.0)) * step.remaining;
     solved.push = mass * clamped(REAL(0.5) * excess, REAL(0.0), step.push_limit * radius);
     solved.strain =
@@ -139,17 +171,16 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
     return solved;
 }
 
-// The torque that resists relative spin. It is solved after friction, and sees what friction has just changed.
+// The torque that resists relative spin.
 FORMULA real3 solve_rolling(body own, body other, load before, solved_contact solved, real rolling_friction,
                             substep step) {
-    const real3 turn = turning(subtract3(solved.carried.force, before.force), solved.normal);
-    const real lead = ratio(own.split_inverse_mass, own.radius) - ratio(other.split_inverse_mass, other.radius);
-    const real3 spins = subtract3(divide3(own.rim, own.radius), divide3(other.rim, greatest(other.radius, REAL_TINY)));
-    const real3 rolling = add_scaled3(spins, turn, SPIN_EASE * lead * step.length);
+    const real3 rolling =
+        subtract3(divide3(own.rim, own.radius), divide3(other.rim, greatest(other.radius, REAL_TINY)));
     const real ease = ratio(own.split_inverse_mass, own.radius * own.radius) +
                       ratio(other.split_inverse_mass, other.radius * other.radius);
-    return capped3(add_scaled3(before.rolling_torque, rolling, ratio(-step.inverse_length, SPIN_EASE * ease)),
-                   rolling_friction * reduced_radius(own.radius, other.radius) * solved.pressing);
+    return capped3(
+        add_scaled3(before.rolling_torque, rolling, ratio(-ROLLING_RATE * step.inverse_length, SPIN_EASE * ease)),
+        rolling_friction * reduced_radius(own.radius, other.radius) * solved.pressing);
 }
 
 FORMULA resultant with_contact(resultant sum, solved_contact solved, real other_radius) {

@@ -31,11 +31,10 @@ class Workload:
     spheres: int
     side: float
     height: float
-    radius: tuple[float, float]
     gravity: float
     restitution: float
     friction: float
-    random_speed: float
+    source: dict[str, Any]
     preparing_steps: int
 
     def path(self, ending: str) -> Path:
@@ -45,11 +44,17 @@ class Workload:
 def gas(scale: float) -> Workload:
     spheres = round(262144 * scale)
     side = (spheres / UNIT_MASS_DENSITY / 0.3) ** (1 / 3)
-    return Workload("gas", spheres, side, side, (0.5, 0.5), 0, 1, 0, math.sqrt(3), preparing_steps=300)
+    box = {"min": [0, 0, 0], "max": [side] * 3}
+    fill = {"fill": box, "count": spheres, "radius": 0.5, "random_speed": math.sqrt(3)}
+    return Workload("gas", spheres, side, side, 0, 1, 0, fill, preparing_steps=100)
 
 
 def pile(scale: float) -> Workload:
-    return Workload("pile", round(130000 * scale), 80 * math.sqrt(scale), 30, (0.45, 0.55), 1, 0.5, 0.5, 0.3, 2000)
+    """The built-in pile's tiles, settled again once walls have taken the place of its periodic faces."""
+    copies = max(1, round(4 * math.sqrt(scale)))
+    box = {"min": [0, 0, 0], "max": [20, 20, 40]}
+    tiles = {"file": str(BUILD.parent / "scenes/tiles/pile.csv"), "box": box, "replicate": [copies, copies, 1]}
+    return Workload("pile", 8192 * copies**2, 20 * copies, 40, 1, 0.5, 0.5, tiles, preparing_steps=400)
 
 
 def write_scene(work: Workload, entry: dict[str, Any]) -> Path:
@@ -70,9 +75,7 @@ def prepare(work: Workload, engine: list[str]) -> None:
     """Melts or settles the spheres, unless an earlier comparison has left their state."""
     if work.path(".csv").exists():
         return
-    box = {"min": [0, 0, 0], "max": [work.side, work.side, work.height]}
-    fill = {"fill": box, "count": work.spheres, "radius": work.radius, "random_speed": work.random_speed}
-    run_prill(write_scene(work, fill), "--steps", work.preparing_steps, "--final", work.path(".csv"), *engine)
+    run_prill(write_scene(work, work.source), "--steps", work.preparing_steps, "--final", work.path(".csv"), *engine)
 
 
 def run_from(work: Workload, state: Path, steps: int, engine: list[str]) -> dict[str, Any]:

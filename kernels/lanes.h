@@ -34,7 +34,11 @@ typedef struct {
     real w;
 } real4;
 
+#ifdef UNOPTIMISED
+#define FORMULA static
+#else
 #define FORMULA static inline __attribute__((always_inline))
+#endif
 #define REAL(constant) ((real)(constant##f))
 #define REAL_TINY ((real)(FLT_MIN))
 

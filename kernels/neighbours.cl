@@ -87,7 +87,7 @@ FORMULA uint rows_needed(const world *w, uint kind, uint slice) {
     uint most = 0;
     for (uint first = slice * SLICE; first < (slice + 1) * SLICE; first += LANES)
         most = max(most, greatest_lane(WORDS_AT(counts_of(w, kind), first)));
-    return most + (kind == NEIGHBOUR_ROWS && LANES > 1); // see append_neighbours
+    return most + (LANES > 1 && kind == NEIGHBOUR_ROWS); // see append_neighbours
 }
 
 // Gives each slice as many rows as its longest list, so a crowded sphere costs only its own slice.

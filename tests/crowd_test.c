@@ -71,11 +71,11 @@ static void expect_every_pair(uint32_t count, double until) {
 
 static double screening_work(size_t count, double until) {
     prill_meeter *meeter = meeters[WIDEST_MEETER].meeter;
-    const uint64_t before = stats_of(meeter).screen_tests;
+    const uint64_t before = meeter_stats_of(meeter).screen_tests;
     const prill_encounter *found;
     size_t found_count;
     cr_assert_eq(prill_meet_crowd(meeter, crowd, count, until, &found, &found_count, NULL), PRILL_OK);
-    return (double)(stats_of(meeter).screen_tests - before);
+    return (double)(meeter_stats_of(meeter).screen_tests - before);
 }
 
 Test(crowd, three_thousand_spheres_give_what_asking_every_pair_gives) {

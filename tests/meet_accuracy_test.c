@@ -208,7 +208,7 @@ static void check_family(uint64_t seed, prill_mover_pair (*make)(dice *), double
     cr_expect(meetings > 0 && meetings < count, "%zu of %zu meet; a family needs both verdicts", meetings, count);
     for (int i = 0; i < MEETERS; i++)
         check_answers(&meeters[i], pairs, truths, count, until);
-    const prill_meeter_stats stats = stats_of(meeters[WIDEST_MEETER].meeter);
+    const prill_meeter_stats stats = meeter_stats_of(meeters[WIDEST_MEETER].meeter);
     cr_log_info("%zu pairs: %zu meet, %zu decided on the host, %zu exactly", count, meetings, (size_t)stats.host_pairs,
                 (size_t)stats.exact_pairs);
     free(pairs);

@@ -145,7 +145,7 @@ Test(meet, the_device_leaves_under_one_random_pair_in_a_hundred_to_the_host) {
     prill_mover_pair *pairs = random_pairs(COUNT);
     for (int i = 0; i < MEETERS; i++) {
         free(ask_pairs(meeters[i].meeter, pairs, COUNT, INFINITY));
-        const prill_meeter_stats stats = stats_of(meeters[i].meeter);
+        const prill_meeter_stats stats = meeter_stats_of(meeters[i].meeter);
         cr_expect_eq(stats.pairs, COUNT);
         cr_expect_eq(stats.backend, i == REFERENCE_MEETER ? PRILL_BACKEND_REFERENCE : PRILL_BACKEND_OPENCL);
         cr_expect(i == REFERENCE_MEETER ? stats.host_pairs == COUNT : stats.host_pairs < COUNT / 100);

@@ -20,7 +20,7 @@ void close_meeters(void) {
         prill_meeter_destroy(meeters[i].meeter);
 }
 
-prill_meeter_stats stats_of(const prill_meeter *meeter) {
+prill_meeter_stats meeter_stats_of(const prill_meeter *meeter) {
     prill_meeter_stats stats = {.size = sizeof stats};
     prill_meeter_get_stats(meeter, &stats);
     return stats;

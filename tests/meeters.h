@@ -21,7 +21,7 @@ extern named_meeter meeters[MEETERS];
 void open_meeters(void);
 void close_meeters(void);
 
-prill_meeter_stats stats_of(const prill_meeter *meeter);
+prill_meeter_stats meeter_stats_of(const prill_meeter *meeter);
 
 // The answers, to be freed.
 prill_meeting *ask_pairs(prill_meeter *meeter, const prill_mover_pair *pairs, size_t count, double until);

@@ -21,7 +21,7 @@ prill_status build_kernels(engine *self, prill_error *error) {
         TRY_CL(clGetKernelWorkGroupInfo(self->kernels[which], self->device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
                                         &limit, NULL),
                "asking for a work-group limit", error);
-        self->group_sizes[which] = has_lanes ? 1 : limit < GROUP_SIZE ? limit : GROUP_SIZE;
+        self->group_sizes[which] = has_lanes || which == STAGE_end_step ? 1 : limit < GROUP_SIZE ? limit : GROUP_SIZE;
     }
     return PRILL_OK;
 }

@@ -103,7 +103,10 @@ prill_status program_build(const device *target, const char *file, const char *o
                            prill_error *error) {
     *program = NULL;
     char all_options[1024];
-    snprintf(all_options, sizeof all_options, "-cl-std=CL1.2 -w -DLANES=%u %s", target->info.lanes, options);
+    // Oclgrind 21.10 widens vectors of one-bit values wrongly, and only its optimiser makes them.
+    const bool unoptimised = target->info.lanes > 1 && strcmp(target->info.platform, "Oclgrind") == 0;
+    snprintf(all_options, sizeof all_options, "-cl-std=CL1.2 -w -DLANES=%u %s%s", target->info.lanes, options,
+             unoptimised ? " -cl-opt-disable -DUNOPTIMISED" : "");
     char *source = NULL;
     prill_status status = assemble(file, &source, error);
     if (status == PRILL_OK)

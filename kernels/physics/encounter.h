@@ -178,7 +178,7 @@ FORMULA encounter meet_sphere(pairing pair, periods box, real dt) {
         }
         const encounter here = judge(pair, pass_sphere(pair, from, until, dt), dt);
         met.impact_time = open ? here.impact_time : met.impact_time;
-        met.contact_time = open & !met.lasting_if_last ? here.contact_time : met.contact_time;
+        met.contact_time = (open & !met.lasting_if_last) ? here.contact_time : met.contact_time;
         met.lasting |= open & here.lasting;
         met.lasting_if_last |= open & here.lasting_if_last;
         open &= (until < dt) & (here.impact_time == NEVER);

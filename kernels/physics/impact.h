@@ -27,7 +27,7 @@ FORMULA real refined_impact_time(motion relative, real touch_distance, real time
     const real closing = -dot3(separation, velocity_at(relative, time));
     const real refined = clamped(time + ratio((distance - touch_distance) * distance, closing), from, dt);
     const mask curved = dot3(relative.acceleration, relative.acceleration) > REAL(0.0);
-    return curved & (time > from) & (closing > REAL(0.0)) ? refined : time;
+    return (curved & (time > from) & (closing > REAL(0.0))) ? refined : time;
 }
 
 // `separation` runs from the partner's centre, or from the point of a wall that is touched, to the sphere's centre.

@@ -34,11 +34,14 @@ prill_embed(prill_io scene_files "${PROJECT_SOURCE_DIR}/scenes")
 target_link_libraries(prill_io PUBLIC prill PRIVATE PkgConfig::YAML "${CSV_LIBRARY}" m)
 
 file(GLOB program_sources CONFIGURE_DEPENDS host/cli/*.c)
+list(FILTER program_sources EXCLUDE REGEX "/viewing[.]c$") # added with the viewer
 add_executable(prill_program ${program_sources})
 prill_own_code(prill_program)
 set_target_properties(prill_program PROPERTIES OUTPUT_NAME prill)
 target_compile_definitions(prill_program PRIVATE "PRILL_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(prill_program PRIVATE prill_io PkgConfig::JANSSON m)
+
+include(cmake/viewer.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/tests.cmake)

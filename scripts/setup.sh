@@ -4,6 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 
+viewer_packages=(libglfw3-dev libglew-dev libegl-dev libstb-dev libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
+
 say() {
     echo "prill: $*" >&2
 }
@@ -32,7 +34,7 @@ install_packages() {
 # Installs what the program needs and any other packages that are named, then configures the build.
 configure() {
     install_packages gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libyaml-dev libcsv-dev libjansson-dev \
-        librandom123-dev libxxhash-dev libgmp-dev "$@"
+        librandom123-dev libxxhash-dev libgmp-dev "${viewer_packages[@]}" "$@"
     cmake -S "$root" -B "$build" --log-level=WARNING >/dev/null
 }
 

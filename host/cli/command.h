@@ -13,6 +13,6 @@ typedef struct command {
     prill_status (*perform)(const options *given, prill_error *error);
 } command;
 
-extern const command run_command, meet_command, check_command, devices_command;
+extern const command run_command, view_command, meet_command, check_command, devices_command;
 
 #endif

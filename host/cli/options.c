@@ -33,6 +33,15 @@ static const option_row option_table[] = {
     {"final", "FILE", TEXT, offsetof(options, final), "write the last state as a sphere CSV file"},
     {"from", "FORMAT", TEXT, offsetof(options, from), "the format of a particle file: csv or data"},
     {"radius", "R", POSITIVE, offsetof(options, radius), "the radius, for a particle file that has none"},
+    {"screenshot", "FILE", TEXT, offsetof(options, screenshot), "write a PNG picture and exit; needs no display"},
+    {"video", "FILE", TEXT, offsetof(options, video), "write an MP4 video of the run and exit; needs no display"},
+    {"frames", "N", WHOLE, offsetof(options, frames), "frames of the video, at 30 a second; by default up to 240"},
+    {"size", "WxH", TEXT, offsetof(options, size), "in pixels; by default 1920x1080, and 1280x720 for a window"},
+    {"camera", "AZ,EL", TEXT, offsetof(options, camera),
+     "azimuth and elevation in degrees, or a map as in view.camera"},
+    {"colour", "NAME", TEXT, offsetof(options, colour), "speed, radius, material, contacts, force or layer"},
+    {"cut", "X,Y,Z", TEXT, offsetof(options, cut), "take away the half on this side, or a map as in view.cut"},
+    {"sharing", "CHOICE", TEXT, offsetof(options, sharing), "of buffers between OpenCL and OpenGL: on, off or auto"},
     {"json", "", FLAG, offsetof(options, json), "print the result as one JSON object"},
     {"help", "", FLAG, offsetof(options, help), "show this help"},
 };
@@ -121,7 +130,7 @@ static prill_status store_operand(const char *text, options *given, prill_error 
 
 prill_status options_parse(int count, char **arguments, const char *const *accepted, options *given,
                            prill_error *error) {
-    *given = (options){.lanes = NAN, .steps = NAN, .time = NAN, .until = NAN, .radius = NAN};
+    *given = (options){.lanes = NAN, .steps = NAN, .time = NAN, .until = NAN, .radius = NAN, .frames = NAN};
     struct option known[COUNT_OF(option_table) + 1] = {{0}};
     for (size_t i = 0, used = 0; i < COUNT_OF(option_table); i++)
         if (is_accepted(&option_table[i], accepted))

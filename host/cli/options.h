@@ -17,6 +17,8 @@ typedef struct options {
     const char *final;
     const char *from;
     double radius;
+    const char *screenshot, *video, *size, *sharing, *camera, *colour, *cut;
+    double frames;
     bool crowd, json, help;
 } options;
 

@@ -188,6 +188,7 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     const node *root = loader->tree.root, *spheres = node_child(root, "spheres"), *walls = node_child(root, "walls");
     loader->result->steps = node_number(node_child(root, "steps"), NAN);
     loader->result->time = node_number(node_child(root, "time"), NAN);
+    TRY(take_view(loader, error));
     for (size_t i = 0; i < node_count(spheres); i++)
         if (node_child(spheres->children.items[i], "file"))
             TRY(read_sphere_file(loader, spheres->children.items[i], error));
@@ -213,6 +214,7 @@ prill_status scene_load(const scene_request *request, scene *loaded, prill_error
 
 void scene_release(scene *loaded) {
     prill_world_destroy(loaded->world);
+    free(loaded->view);
     notes_release(&loaded->notes);
     *loaded = (scene){0};
 }

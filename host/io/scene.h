@@ -17,6 +17,7 @@ typedef struct scene_request {
 typedef struct scene {
     prill_world *world;
     double steps, time; // where a run ends; NaN unless the scene says
+    struct view_settings *view;
     note_list notes;
 } scene;
 

@@ -215,6 +215,7 @@ static const schema_key scene_keys[] = {
     {"pairs", &pairs, .description = "How two materials behave together."},
     {"walls", &walls, .description = "Walls other than the domain's faces."},
     {"contact", &planned, .description = "The force solver's contact law."},
+    {"view", &view_type, .description = "The camera, the colours and the cut of `prill view`."},
     {"probes", &planned, .description = "Regions to measure."},
     {"rules", &planned, .description = "Extra pair forces."},
     {"output", &planned, .description = "Frames and checkpoints."},

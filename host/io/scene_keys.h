@@ -5,6 +5,7 @@
 #include "io/schema.h"
 
 extern const value_type scene_type;
+extern const value_type view_type; // in scene_view.c
 
 // In the order of prill_boundary.
 extern const char *const boundary_words[];

@@ -32,6 +32,9 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
                                prill_error *error); // leaves `index` as it is if `name` is null
 prill_status add_plain_material(prill_world *world, const char *name, uint32_t *index, prill_error *error);
 
+// scene_view.c
+prill_status take_view(scene_loader *loader, prill_error *error);
+
 // scene_sphere_file.c. Files are read before the world is made, because the first may give it its box.
 prill_status read_sphere_file(scene_loader *loader, const node *entry, prill_error *error);
 prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphere_file *file, prill_error *error);

@@ -149,7 +149,12 @@ prill_status device_open(const char *choice, uint32_t lanes, device *opened, pri
     cl_platform_id platform = NULL;
     ASK(opened->id, CL_DEVICE_PLATFORM, platform);
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+    return device_connect(opened, properties, error);
+}
+
+prill_status device_connect(device *opened, const cl_context_properties *properties, prill_error *error) {
     cl_int code;
+    opened->queue = NULL;
     opened->context = clCreateContext(properties, 1, &opened->id, NULL, NULL, &code);
     TRY_CL(code, "making a context", error);
     opened->queue = clCreateCommandQueue(opened->context, opened->id, 0, &code);

@@ -1,0 +1,21 @@
+# The viewer is built where its libraries and its font are installed. Without it, `prill view` says what is missing.
+option(PRILL_VIEWER "Build the viewer if its libraries are installed" ON)
+pkg_check_modules(GRAPHICS QUIET IMPORTED_TARGET glfw3 glew egl gl stb)
+find_file(PRILL_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
+  PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF truetype DOC "The TrueType font to build into the viewer")
+if(NOT PRILL_VIEWER OR NOT GRAPHICS_FOUND OR NOT PRILL_FONT)
+  message(STATUS "Building without the viewer, which needs GLFW, GLEW, EGL, stb and DejaVu Sans")
+  return()
+endif()
+
+file(GLOB viewer_sources CONFIGURE_DEPENDS host/viewer/*.c)
+add_library(prill_viewer STATIC ${viewer_sources})
+prill_own_code(prill_viewer)
+configure_file("${PRILL_FONT}" fonts/text.ttf COPYONLY)
+prill_embed(prill_viewer font_files "${CMAKE_CURRENT_BINARY_DIR}/fonts")
+prill_embed(prill_viewer shader_files "${PROJECT_SOURCE_DIR}/shaders")
+target_compile_definitions(prill_viewer PUBLIC GLEW_NO_GLU PRILL_HAS_VIEWER)
+target_link_libraries(prill_viewer PUBLIC prill PkgConfig::GRAPHICS OpenCL::OpenCL m)
+
+target_sources(prill_program PRIVATE host/cli/viewing.c)
+target_link_libraries(prill_program PRIVATE prill_viewer)

@@ -1,0 +1,57 @@
+#include "cli/stepping.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
+#include "io/number.h"
+#include "physics/real.h"
+
+#include <inttypes.h>
+
+#define BATCH_SECONDS 0.2
+#define GREATEST_BATCH_GROWTH 4
+#define TIME_ROUNDING 1e-12 // so that a time of 0.3 with a dt of 0.1 is three steps
+
+prill_status check_end(const options *given, prill_error *error) {
+    if (!isnan(given->steps) && !isnan(given->time))
+        return FAIL(error, PRILL_BAD_INPUT, "give --steps or --time, not both");
+    return PRILL_OK;
+}
+
+prill_status find_last_step(const scene *contents, const options *given, uint64_t *last, prill_error *error) {
+    const bool is_given = !isnan(given->steps) || !isnan(given->time);
+    double steps = is_given ? given->steps : contents->steps, dt;
+    const double time = is_given ? given->time : contents->time;
+    if (isnan(steps) && isnan(time))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "the run has no end; give time or steps in the scene, or --time or --steps");
+    TRY(prill_world_start(contents->world, &dt, error));
+    if (isnan(steps))
+        steps = ceil(time / dt * (1 - TIME_ROUNDING));
+    if (steps > GREATEST_WHOLE)
+        return FAIL(error, PRILL_BAD_INPUT, "a time of %g takes too many steps of %g to count", time, dt);
+    *last = (uint64_t)steps;
+    return PRILL_OK;
+}
+
+prill_status step_until(loaded_scene *loaded, uint64_t last, stepper *step, void *subject, prill_error *error) {
+    double batch = 1, rate = 0;
+    for (uint64_t done = 0; done < last;) {
+        const uint64_t steps = (uint64_t)clamped(batch, 1, (double)(last - done));
+        const double began = clock_seconds();
+        const prill_status status = step(subject, steps, error);
+        const double latest_rate = (double)steps / greatest(clock_seconds() - began, 1e-9);
+        done += steps;
+        progress_erase();
+        TRY(status);
+        print_new_warnings(loaded);
+        if (interrupt_exit_code())
+            return FAIL(error, PRILL_SYSTEM_FAILURE, "interrupted at step %" PRIu64 " of %" PRIu64, done, last);
+        batch = least(BATCH_SECONDS * latest_rate, GREATEST_BATCH_GROWTH * (double)steps);
+        rate = rate > 0 ? 0.8 * rate + 0.2 * latest_rate : latest_rate;
+        if (done < last)
+            progress_draw(done, last, rate);
+    }
+    return PRILL_OK;
+}

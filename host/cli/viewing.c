@@ -1,0 +1,213 @@
+#include "cli/viewing.h"
+
+#include "base/clock.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
+#include "cli/stepping.h"
+#include "cli/summary.h"
+#include "io/formats.h"
+#include "io/output.h"
+#include "io/spelling.h"
+#include "viewer/offscreen.h"
+#include "viewer/png.h"
+#include "viewer/session.h"
+#include "viewer/video.h"
+
+#include <stdlib.h>
+
+enum { GREATEST_SIDE = 16384, USUAL_FRAMES = 240, MOST_FRAMES = 1000000 };
+
+typedef struct viewing {
+    const options *given;
+    loaded_scene *loaded;
+    viewer shown;
+    unsigned char *pixels;
+    uint64_t frames;
+    double drawing_seconds; // after the first frame, which includes the driver's own compiling
+} viewing;
+
+static bool is_headless(const options *given) {
+    return given->screenshot || given->video;
+}
+
+static prill_status parse_size(const options *given, picture_size *size, prill_error *error) {
+    const char *text = given->size ? given->size : is_headless(given) ? "1920x1080" : "1280x720";
+    char *end;
+    const long width = strtol(text, &end, 10), height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > GREATEST_SIDE || height > GREATEST_SIDE)
+        return FAIL(error, PRILL_BAD_INPUT, "--size must be like 1920x1080, with sides from 1 to %d, not \"%s\"",
+                    GREATEST_SIDE, text);
+    *size = (picture_size){(int)width, (int)height};
+    return PRILL_OK;
+}
+
+static prill_status parse_sharing(const options *given, sharing_choice *sharing, prill_error *error) {
+    static const char *const words[] = {[SHARING_AUTO] = "auto", [SHARING_ON] = "on", [SHARING_OFF] = "off"};
+    for (*sharing = SHARING_AUTO; *sharing < COUNT_OF(words); ++*sharing)
+        if (!given->sharing || same_letters(given->sharing, words[*sharing]))
+            return PRILL_OK;
+    return FAIL(error, PRILL_BAD_INPUT, "--sharing must be on, off or auto, not \"%s\"", given->sharing);
+}
+
+static prill_status check_file(const char *path, const char *option, const char *extension, prill_error *error) {
+    if (path && !same_letters(path_extension(path), extension))
+        return FAIL(error, PRILL_BAD_INPUT, "--%s writes a .%s file, not \"%s\"", option, extension, path);
+    return path ? output_check(path, error) : PRILL_OK;
+}
+
+// A screenshot with no end in the options shows the start, and a window with none at all runs on.
+static prill_status find_end(const viewing *self, uint64_t *last, prill_error *error) {
+    const options *given = self->given;
+    const scene *contents = &self->loaded->contents;
+    const bool is_given = !isnan(given->steps) || !isnan(given->time);
+    const bool scene_ends = (!isnan(contents->steps) || !isnan(contents->time)) && viewer_can_step(&self->shown);
+    *last = is_given || given->screenshot ? 0 : UINT64_MAX;
+    if (given->video || given->steps > 0 || given->time > 0 || (*last && scene_ends))
+        return find_last_step(contents, given, last, error);
+    return PRILL_OK;
+}
+
+static prill_status capture(viewing *self, prill_error *error) {
+    const double began = clock_seconds();
+    TRY(viewer_capture(&self->shown, self->pixels, error));
+    self->drawing_seconds += self->frames++ ? clock_seconds() - began : 0;
+    return PRILL_OK;
+}
+
+static prill_status step_viewer(void *shown, uint64_t steps, prill_error *error) {
+    return viewer_step(shown, steps, error);
+}
+
+// The first frame is the start, and the last is the end.
+static prill_status film(viewing *self, video *encoder, uint64_t last, prill_error *error) {
+    const double frames = isnan(self->given->frames) ? least((double)last + 1, USUAL_FRAMES) : self->given->frames;
+    const double began = clock_seconds();
+    for (uint64_t frame = 0; frame < (uint64_t)frames; frame++) {
+        const uint64_t step = (uint64_t)round((double)last * (frames > 1 ? (double)frame / (frames - 1) : 1));
+        TRY(viewer_step(&self->shown, step - self->shown.world->model.steps, error));
+        TRY(capture(self, error));
+        progress_erase();
+        print_new_warnings(self->loaded);
+        if (interrupt_exit_code())
+            return FAIL(error, PRILL_SYSTEM_FAILURE, "interrupted at frame %d of %.0f", (int)frame + 1, frames);
+        TRY(video_add(encoder, self->pixels, error));
+        if (step < last)
+            progress_draw(step, last, (double)(step + 1) / (clock_seconds() - began));
+    }
+    return PRILL_OK;
+}
+
+static prill_status write_video(viewing *self, uint64_t last, prill_error *error) {
+    output file;
+    video encoder = {0};
+    prill_status status = output_open(&file, self->given->video, error);
+    if (status == PRILL_OK)
+        status = video_open(&encoder, file.draft ? file.draft : file.name, self->shown.size, error);
+    if (status == PRILL_OK)
+        status = film(self, &encoder, last, error);
+    progress_erase();
+    return output_close(&file, video_close(&encoder, status, error), error);
+}
+
+static prill_status write_screenshot(const viewing *self, prill_error *error) {
+    output file;
+    prill_status status = output_open(&file, self->given->screenshot, error);
+    if (status == PRILL_OK)
+        status = png_write(file.stream, self->shown.size, self->pixels, error);
+    return output_close(&file, status, error);
+}
+
+static prill_status record(viewing *self, uint64_t last, prill_error *error) {
+    TRY(ALLOCATE(self->pixels, 3 * (size_t)self->shown.size.width * (size_t)self->shown.size.height, error));
+    if (self->given->video) {
+        TRY(write_video(self, last, error));
+    } else {
+        TRY(step_until(self->loaded, last, step_viewer, &self->shown, error));
+        TRY(capture(self, error));
+    }
+    return self->given->screenshot ? write_screenshot(self, error) : PRILL_OK;
+}
+
+static prill_status explore(viewing *self, window *screen, uint64_t last, prill_error *error) {
+    session live;
+    prill_status status = session_begin(&live, &self->shown, screen, last, error);
+    while (status == PRILL_OK && !live.is_over && !interrupt_exit_code()) {
+        status = session_frame(&live, error);
+        print_new_warnings(self->loaded);
+        if (live.wants_description)
+            fprintf(stderr, "--set 'view=%s'\n", viewer_describe(&self->shown).text);
+        live.wants_description = false;
+    }
+    session_release(&live);
+    return status;
+}
+
+static prill_status report(viewing *self, prill_error *error) {
+    const viewer *shown = &self->shown;
+    prill_stats stats = {.size = sizeof stats};
+    if (viewer_can_step(shown))
+        TRY(prill_world_stats(shown->world, &stats, error));
+    json_t *result = viewer_can_step(shown) ? summary_as_json(shown->world, &stats)
+                                            : json_with_count(json_object(), "spheres", shown->summary.count);
+    const bool is_shared = shown->source.is_shared;
+    result = json_with_field(result, "buffer_path", json_string(is_shared ? "shared" : "copy"));
+    result = json_with_field(result, "why_not_shared",
+                             is_shared ? json_null() : json_from_text(shown->source.obstacle.message));
+    result = json_with_field(result, "renderer", json_from_text((const char *)glGetString(GL_RENDERER)));
+    result = json_with_count(result, "width", (uint64_t)shown->size.width);
+    result = json_with_count(result, "height", (uint64_t)shown->size.height);
+    result = json_with_count(result, "frames", self->frames);
+    result = json_with_number(result, "frames_per_second",
+                              self->frames > 1 ? (double)(self->frames - 1) / self->drawing_seconds : NAN);
+    result = json_with_number(result, "chosen", shown->chosen_id ? (double)shown->chosen_id : NAN);
+    return json_print(json_with_field(result, "view", json_from_text(viewer_describe(shown).text)), error);
+}
+
+// `screen` is null for a picture or a video.
+static prill_status show(viewing *self, window *screen, picture_size size, prill_error *error) {
+    const scene *contents = &self->loaded->contents;
+    sharing_choice sharing;
+    uint64_t last;
+    TRY(parse_sharing(self->given, &sharing, error));
+    TRY(viewer_open(&self->shown, contents->world, contents->view, size, sharing, error));
+    TRY(find_end(self, &last, error));
+    print_new_warnings(self->loaded);
+    interrupt_later();
+    TRY(screen ? explore(self, screen, last, error) : record(self, last, error));
+    return self->given->json && !interrupt_exit_code() ? report(self, error) : PRILL_OK;
+}
+
+// An OpenCL context that shares with OpenGL must go first, so the world goes before the OpenGL context does.
+static prill_status show_in_context(loaded_scene *loaded, const options *given, prill_error *error) {
+    viewing self = {.given = given, .loaded = loaded};
+    picture_size size;
+    TRY(parse_size(given, &size, error));
+    offscreen hidden;
+    window screen;
+    prill_status status = is_headless(given) ? offscreen_open(&hidden, error) : window_open(&screen, size, error);
+    if (status == PRILL_OK)
+        status = show(&self, is_headless(given) ? NULL : &screen, size, error);
+    free(self.pixels);
+    viewer_close(&self.shown);
+    print_new_warnings(loaded);
+    scene_release(&loaded->contents);
+    if (is_headless(given))
+        offscreen_close(&hidden);
+    else
+        window_close(&screen);
+    return status;
+}
+
+// What can be refused is refused before the scene is read.
+prill_status view_scene(const options *given, prill_error *error) {
+    picture_size size;
+    sharing_choice sharing;
+    TRY(check_end(given, error));
+    TRY(parse_size(given, &size, error));
+    TRY(parse_sharing(given, &sharing, error));
+    if (!isnan(given->frames) && (!given->video || given->frames < 1 || given->frames > MOST_FRAMES))
+        return FAIL(error, PRILL_BAD_INPUT, "--frames goes with --video, and must be from 1 to %d", MOST_FRAMES);
+    TRY(check_file(given->screenshot, "screenshot", "png", error));
+    TRY(check_file(given->video, "video", "mp4", error));
+    return with_scene(given, show_in_context, error);
+}

@@ -1,0 +1,36 @@
+// How a world is shown: all that is needed to make a picture again. A number that is NaN is left to the viewer.
+#ifndef PRILL_MODEL_VIEW_H
+#define PRILL_MODEL_VIEW_H
+
+#include "model/snapshot.h"
+
+enum { ANY_AXIS = 3 };
+
+// Angles are in degrees.
+typedef struct camera {
+    real3 target;
+    double azimuth, elevation; // of the eye, seen from the target
+    double distance;
+    double field; // from the bottom of the picture to its top
+    int up;       // an axis, or ANY_AXIS
+    bool is_parallel;
+} camera;
+
+typedef struct view_settings {
+    camera camera;
+    double zoom;              // divides the distance, once
+    enum colouring colouring; // COLOURINGS leaves it to the viewer
+    range values;             // at the ends of the colour map
+    bool is_cut;
+    real3 cut_point, cut_normal; // the normal points to the side that is taken away
+    bool shows_spin, shows_walls, shows_text, has_shadows, is_dark, is_paused;
+    int samples; // along each side of a pixel
+    double steps_per_frame;
+} view_settings;
+
+view_settings default_view(void);
+
+// Each list ends with null.
+extern const char *const colouring_words[], *const axis_words[];
+
+#endif

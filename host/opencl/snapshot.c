@@ -1,0 +1,158 @@
+#include "opencl/snapshot.h"
+
+#include "opencl/engine.h"
+#include "opencl/program.h"
+
+#include <CL/cl_gl.h>
+#include <stdlib.h>
+
+enum { MOST_ITEMS = 4096, SPHERES_IN_CPU_CHUNK = 1024 };
+enum { TURN_BUFFERS = 3, PACK_BUFFERS = 6 };
+
+struct opencl_packer {
+    engine *source;
+    cl_program program;
+    cl_kernel pack, turn;
+    buffer marks, records, tallies, chosen;
+    cl_mem shared;
+    size_t mark_count;
+    snapshot_tally read_tallies[MOST_ITEMS];
+};
+
+prill_status opencl_packer_create(backend *base, opencl_packer **created, prill_error *error) {
+    TRY(ALLOCATE(*created, 1, error));
+    opencl_packer *self = *created;
+    self->source = (engine *)base;
+    device *owner = &self->source->device;
+    TRY(program_build(owner, "snapshot.cl", "", &self->program, error));
+    cl_int code;
+    self->pack = clCreateKernel(self->program, "pack_snapshot", &code);
+    TRY_CL(code, "making a kernel", error);
+    self->turn = clCreateKernel(self->program, "turn_marks", &code);
+    TRY_CL(code, "making a kernel", error);
+    TRY(buffer_reserve(owner, &self->tallies, sizeof self->read_tallies, error));
+    return buffer_reserve(owner, &self->chosen, sizeof(sphere_reading), error);
+}
+
+void opencl_packer_destroy(opencl_packer *self) {
+    if (!self)
+        return;
+    (void)opencl_share_buffer(self, 0, NULL);
+    buffer *buffers[] = {&self->marks, &self->records, &self->tallies, &self->chosen};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_release(&self->source->device, buffers[i]);
+    if (self->pack)
+        clReleaseKernel(self->pack);
+    if (self->turn)
+        clReleaseKernel(self->turn);
+    if (self->program)
+        clReleaseProgram(self->program);
+    free(self);
+}
+
+prill_status opencl_set_marks(opencl_packer *self, const mark_array *marks, prill_error *error) {
+    const size_t bytes = marks->count * sizeof *marks->items;
+    TRY(buffer_reserve(&self->source->device, &self->marks, bytes, error));
+    self->mark_count = marks->count;
+    return buffer_write(&self->source->device, &self->marks, marks->items, bytes, error);
+}
+
+size_t opencl_record_count(const opencl_packer *self) {
+    return self->source->set.count;
+}
+
+prill_status opencl_share_buffer(opencl_packer *self, unsigned name, prill_error *error) {
+    cl_int code = self->shared ? clReleaseMemObject(self->shared) : CL_SUCCESS;
+    self->shared = NULL;
+    if (code == CL_SUCCESS && name)
+        self->shared = clCreateFromGLBuffer(self->source->device.context, CL_MEM_WRITE_ONLY, name, &code);
+    TRY_CL(code, "sharing a buffer with OpenGL", error);
+    return PRILL_OK;
+}
+
+static snapshot_settings describe_state(const opencl_packer *self) {
+    const engine *source = self->source;
+    return (snapshot_settings){.rate = (float)(1 / source->unit.time),
+                               .count = source->set.count,
+                               .slice = source->slice,
+                               .chunk = source->device.info.lanes > 1 ? SPHERES_IN_CPU_CHUNK : 1,
+                               .load_stride = (uint32_t)LOAD_COLUMNS(source->set) * source->slice,
+                               .mark_count = (uint32_t)self->mark_count};
+}
+
+static snapshot_settings describe_request(const opencl_packer *self, const model *world,
+                                          const snapshot_request *request) {
+    const units unit = self->source->unit;
+    snapshot_settings set = describe_state(self);
+    set.length = (float)(unit.length / request->frame.length);
+    set.mass = (float)(unit.mass / request->frame.mass);
+    set.colouring = request->colouring;
+    set.chosen_id = request->chosen_id;
+    for (int axis = 0; axis < 3; axis++) {
+        const double centre = along(subtract3(request->frame.centre, world->origin), axis) / unit.length;
+        set.centre[axis] = (float)centre;
+        set.centre_remainder[axis] = remainder_of(centre);
+        set.period[axis] = self->source->set.period[axis];
+    }
+    return set;
+}
+
+// Each work-item leaves a tally for the host to read, so there are few of them.
+static size_t item_count(const snapshot_settings *set) {
+    return set->chunk > 1 ? MOST_ITEMS / 64 : MOST_ITEMS;
+}
+
+static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const snapshot_settings *set,
+                                 prill_error *error) {
+    engine *source = self->source;
+    const cl_mem buffers[PACK_BUFFERS] = {BUFFER(source, state)->memory,
+                                          loads_of(source, !source->parity)->memory,
+                                          self->marks.memory,
+                                          self->shared ? self->shared : self->records.memory,
+                                          self->tallies.memory,
+                                          self->chosen.memory};
+    TRY_CL(clSetKernelArg(kernel, 0, sizeof *set, set), "binding a snapshot's settings", error);
+    for (cl_uint b = 0; b < (kernel == self->pack ? PACK_BUFFERS : TURN_BUFFERS); b++)
+        TRY_CL(clSetKernelArg(kernel, 1 + b, sizeof(cl_mem), &buffers[b]), "binding a snapshot's buffer", error);
+    const size_t items = item_count(set), alone = 1;
+    TRY_CL(clEnqueueNDRangeKernel(source->device.queue, kernel, 1, NULL, &items, set->chunk > 1 ? &alone : NULL, 0,
+                                  NULL, NULL),
+           "queueing a snapshot", error);
+    return PRILL_OK;
+}
+
+static prill_status pack_shared(opencl_packer *self, const snapshot_settings *set, prill_error *error) {
+    cl_command_queue queue = self->source->device.queue;
+    TRY_CL(clEnqueueAcquireGLObjects(queue, 1, &self->shared, 0, NULL, NULL), "acquiring OpenGL's buffer", error);
+    const prill_status status = queue_kernel(self, self->pack, set, error);
+    TRY_CL(clEnqueueReleaseGLObjects(queue, 1, &self->shared, 0, NULL, NULL), "releasing OpenGL's buffer", error);
+    TRY_CL(clFinish(queue), "packing a snapshot", error);
+    return status;
+}
+
+static prill_status pack_and_copy(opencl_packer *self, const snapshot_settings *set, drawn_sphere *drawn,
+                                  prill_error *error) {
+    const size_t bytes = set->count * sizeof *drawn;
+    TRY(buffer_reserve(&self->source->device, &self->records, bytes, error));
+    TRY(queue_kernel(self, self->pack, set, error));
+    return buffer_read(&self->source->device, &self->records, drawn, bytes, error);
+}
+
+prill_status opencl_pack(opencl_packer *self, const model *world, const snapshot_request *request, drawn_sphere *drawn,
+                         snapshot_summary *summary, prill_error *error) {
+    device *owner = &self->source->device;
+    const snapshot_settings set = describe_request(self, world, request);
+    *summary = empty_summary();
+    TRY(buffer_write(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error));
+    TRY(self->shared ? pack_shared(self, &set, error) : pack_and_copy(self, &set, drawn, error));
+    TRY(buffer_read(owner, &self->tallies, self->read_tallies, item_count(&set) * sizeof(snapshot_tally), error));
+    for (size_t item = 0; item < item_count(&set); item++)
+        summary_add(summary, &self->read_tallies[item]);
+    return buffer_read(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error);
+}
+
+prill_status opencl_turn(opencl_packer *self, const model *world, prill_error *error) {
+    snapshot_settings set = describe_state(self);
+    set.duration = (float)world->dt;
+    return queue_kernel(self, self->turn, &set, error);
+}

@@ -1,0 +1,42 @@
+#include "reference/snapshot.h"
+
+enum { SPHERES_IN_TALLY = 1024 };
+
+static sphere_reading read_sphere(const model *world, const prill_sphere *sphere, const snapshot_frame *frame) {
+    sphere_reading reading = {.radius = (float)(sphere->radius / frame->length),
+                              .mass = sphere->fixed ? 0 : (float)(sphere->mass / frame->mass),
+                              .id = sphere->id,
+                              .material = sphere->material};
+    to_floats(into_frame(frame, add3(sphere->position, world->origin)), reading.position);
+    to_floats(divide3(sphere->velocity, frame->length), reading.velocity);
+    to_floats(sphere->spin, reading.spin);
+    size_t count;
+    const contact_load *loads = model_loads_of(world, sphere->id, &count);
+    for (size_t k = 0; k < count; k++)
+        add_contact(&reading, divide3(loads[k].force, frame->mass * frame->length));
+    return reading;
+}
+
+snapshot_summary reference_pack(const model *world, const mark_array *marks, const snapshot_request *request,
+                                drawn_sphere *drawn) {
+    snapshot_summary summary = empty_summary();
+    for (size_t first = 0; first < world->spheres.count; first += SPHERES_IN_TALLY) {
+        snapshot_tally tally = empty_tally();
+        for (size_t i = first; i < world->spheres.count && i < first + SPHERES_IN_TALLY; i++) {
+            const sphere_reading sphere = read_sphere(world, &world->spheres.items[i], &request->frame);
+            const sphere_mark mark = mark_of(marks->items, (uint32_t)marks->count, sphere.id);
+            drawn[i] = pack_sphere(&sphere, mark, request->colouring, &tally);
+            if (sphere.id == request->chosen_id)
+                summary.chosen = sphere;
+        }
+        summary_add(&summary, &tally);
+    }
+    return summary;
+}
+
+void reference_turn(const model *world, mark_array *marks) {
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const prill_sphere *sphere = &world->spheres.items[i];
+        turn_mark(marks->items, (uint32_t)marks->count, sphere->id, scale3(sphere->spin, world->dt));
+    }
+}

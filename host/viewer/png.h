@@ -1,0 +1,11 @@
+#ifndef PRILL_VIEWER_PNG_H
+#define PRILL_VIEWER_PNG_H
+
+#include "viewer/graphics.h"
+
+#include <stdio.h>
+
+// Takes three bytes a pixel, from the top row down. A failure to write is left in the stream.
+prill_status png_write(FILE *stream, picture_size size, const unsigned char *pixels, prill_error *error);
+
+#endif

@@ -1,0 +1,63 @@
+// A world and the way that it is shown. Needs a current OpenGL context, which must outlive it.
+#ifndef PRILL_VIEWER_VIEWER_H
+#define PRILL_VIEWER_VIEWER_H
+
+#include "viewer/panel.h"
+#include "viewer/renderer.h"
+
+typedef struct viewer {
+    prill_world *world;
+    view_settings view; // its camera and cut are settled by the first picture
+    picture_size size;
+    uint32_t chosen_id;
+
+    packer source;
+    sphere_buffer spheres;
+    scenery walls;
+    renderer painter;
+    overlay text;
+
+    bool is_packed;   // clear it after changing the world, the colouring or the chosen sphere
+    bool keeps_scale; // clear it to let the range of colours shrink
+    snapshot_summary summary;
+    colour_scale scale;
+    lens lens; // of the last picture
+} viewer;
+
+typedef struct view_text {
+    char text[1024];
+} view_text;
+
+// Takes a world that has not started. Close the viewer whether or not it opens, and before the world is destroyed.
+prill_status viewer_open(viewer *self, prill_world *world, const view_settings *view, picture_size size,
+                         sharing_choice sharing, prill_error *error);
+void viewer_close(viewer *self);
+
+// False where nothing sets a time scale.
+bool viewer_can_step(const viewer *self);
+prill_status viewer_step(viewer *self, uint64_t steps, prill_error *error);
+
+// Brings the spheres' buffer, the summary and the scale up to date. The camera moves as the chosen sphere does.
+prill_status viewer_pack(viewer *self, prill_error *error);
+
+// A draft has one sample a pixel, and no shadows. The panels go over the picture, with the legend.
+prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_t panel_count, prill_error *error);
+
+// Draws the picture with its time, and reads it: three bytes a pixel, from the top row down.
+prill_status viewer_capture(viewer *self, unsigned char *pixels, prill_error *error);
+
+// The sphere at a pixel of the last picture, or zero. `depth` is that of what is there, or else of the target.
+prill_status viewer_pick(const viewer *self, int x, int y, uint32_t *id, double *depth, prill_error *error);
+
+// The point at a depth behind a pixel of the last picture.
+real3 viewer_point(const viewer *self, double x, double y, double depth);
+
+void viewer_frame_all(viewer *self);
+box3 viewer_sphere_bounds(const viewer *self);
+real3 viewer_chosen_position(const viewer *self);
+double viewer_time(const viewer *self);
+
+// The value of a scene's `view` key that makes the last picture again.
+view_text viewer_describe(const viewer *self);
+
+#endif

@@ -1,0 +1,39 @@
+#include "world/rewind.h"
+
+#include <stdlib.h>
+
+#define COPY_ARRAY(to, from, error)                                                                                    \
+    do {                                                                                                               \
+        TRY(ARRAY_RESERVE(to, (from).count, error));                                                                   \
+        for ((to).count = 0; (to).count < (from).count; (to).count++)                                                  \
+            (to).items[(to).count] = (from).items[(to).count];                                                         \
+    } while (0)
+
+prill_status world_remember(prill_world *world, world_start *start, prill_error *error) {
+    TRY(world_refresh(world, error));
+    COPY_ARRAY(start->spheres, world->model.spheres, error);
+    COPY_ARRAY(start->loads, world->model.loads, error);
+    start->gravity = world->model.gravity;
+    start->contacts = world->model.contacts;
+    return PRILL_OK;
+}
+
+prill_status world_rewind(prill_world *world, const world_start *start, prill_error *error) {
+    model *contents = &world->model;
+    TRY(world_edit(world, error));
+    COPY_ARRAY(contents->spheres, start->spheres, error);
+    COPY_ARRAY(contents->loads, start->loads, error);
+    contents->gravity = start->gravity;
+    contents->contacts = start->contacts;
+    contents->steps = contents->removed = contents->collisions = contents->sphere_steps = contents->pair_tests = 0;
+    contents->virial = world->seconds = 0;
+    for (size_t i = 0; i < contents->walls.count; i++)
+        contents->walls.items[i].force = zero3();
+    return PRILL_OK;
+}
+
+void world_start_release(world_start *start) {
+    free(start->spheres.items);
+    free(start->loads.items);
+    *start = (world_start){0};
+}

@@ -1,0 +1,117 @@
+#include "world/snapshot.h"
+
+#include "opencl/backend.h"
+#include "reference/snapshot.h"
+#include "world/timing.h"
+
+#include <stdlib.h>
+
+// The units are geometric means, so that a few boulders do not set them.
+static snapshot_frame choose_frame(const model *contents) {
+    const box3 bounds = model_bounds(contents);
+    const size_t count = contents->spheres.count;
+    double log_radius = 0, log_mass = 0;
+    for (size_t i = 0; i < count; i++) {
+        log_radius += log(contents->spheres.items[i].radius) / (double)count;
+        log_mass += log(contents->spheres.items[i].mass) / (double)count;
+    }
+    return (snapshot_frame){add_scaled3(contents->origin, add3(bounds.low, bounds.high), 0.5), exp(log_radius),
+                            exp(log_mass)};
+}
+
+static prill_status make_marks(packer *self, int up, prill_error *error) {
+    const model *contents = &self->world->model;
+    const box3 bounds = model_bounds(contents);
+    const double bottom = along(bounds.low, up), height = along(bounds.high, up) - bottom;
+    TRY(ARRAY_RESERVE(self->marks, contents->spheres.count, error));
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        const double below = floor(STARTING_LAYERS * ratio(along(sphere->position, up) - bottom, height));
+        self->marks.items[self->marks.count++] =
+            (sphere_mark){.layer = (float)least(below + 1, STARTING_LAYERS), .id = sphere->id};
+    }
+    return PRILL_OK;
+}
+
+// Sharing is settled when an OpenCL context is made, so a world that is to share gets a new back end.
+static prill_status replace_backend(prill_world *world, const graphics_context *graphics, prill_error *error) {
+    backend *sharing;
+    TRY(opencl_create(&world->def, &sharing, error));
+    const prill_status status = opencl_share_context(sharing, graphics, error);
+    backend *unwanted = status == PRILL_OK ? world->backend : sharing;
+    if (status == PRILL_OK) {
+        world->backend = sharing;
+        world->backend_is_behind = true;
+    }
+    unwanted->destroy(unwanted);
+    return status;
+}
+
+static prill_status share(packer *self, sharing_choice sharing, const graphics_context *graphics) {
+    prill_error *obstacle = &self->obstacle;
+    if (sharing == SHARING_OFF)
+        return FAIL(obstacle, PRILL_BAD_INPUT, "sharing is switched off");
+    if (!self->world->backend)
+        return FAIL(obstacle, PRILL_BAD_INPUT, "nothing moves, so no OpenCL device is used");
+    if (self->world->chosen == PRILL_BACKEND_REFERENCE)
+        return FAIL(obstacle, PRILL_BAD_INPUT, "the reference back end keeps its spheres on the host");
+    return replace_backend(self->world, graphics, obstacle);
+}
+
+prill_status packer_open(packer *self, prill_world *world, int up, sharing_choice sharing,
+                         const graphics_context *graphics, prill_error *error) {
+    *self = (packer){.world = world, .frame = choose_frame(&world->model)};
+    TRY(make_marks(self, up, error));
+    if (world->model.dt > 0 || advised_dt(&world->model) > 0)
+        TRY(prill_world_start(world, NULL, error));
+    const prill_status shared = share(self, sharing, graphics);
+    if (shared != PRILL_OK && sharing == SHARING_ON)
+        return FAIL(error, shared, "cannot share buffers with OpenGL: %s", self->obstacle.message);
+    self->is_shared = shared == PRILL_OK;
+    if (world->backend)
+        TRY(prill_world_start(world, NULL, error));
+    if (world->backend && world->chosen == PRILL_BACKEND_OPENCL)
+        TRY(opencl_packer_create(world->backend, &self->on_device, error));
+    return packer_reset_marks(self, error);
+}
+
+void packer_close(packer *self) {
+    opencl_packer_destroy(self->on_device);
+    free(self->marks.items);
+    *self = (packer){0};
+}
+
+prill_status packer_reset_marks(packer *self, prill_error *error) {
+    for (size_t i = 0; i < self->marks.count; i++) {
+        sphere_mark *mark = &self->marks.items[i];
+        *mark = (sphere_mark){{0, 0, 0, 1}, mark->layer, mark->id};
+    }
+    return self->on_device ? opencl_set_marks(self->on_device, &self->marks, error) : PRILL_OK;
+}
+
+prill_status packer_turn(packer *self, prill_error *error) {
+    if (self->on_device)
+        return opencl_turn(self->on_device, &self->world->model, error);
+    reference_turn(&self->world->model, &self->marks);
+    return PRILL_OK;
+}
+
+prill_status packer_prepare(packer *self, size_t *records, prill_error *error) {
+    if (self->world->backend)
+        TRY(prill_world_start(self->world, NULL, error));
+    *records = self->on_device ? opencl_record_count(self->on_device) : self->world->model.spheres.count;
+    return PRILL_OK;
+}
+
+prill_status packer_share_buffer(packer *self, unsigned name, prill_error *error) {
+    return self->is_shared ? opencl_share_buffer(self->on_device, name, error) : PRILL_OK;
+}
+
+prill_status packer_pack(packer *self, enum colouring colouring, uint32_t chosen_id, drawn_sphere *drawn,
+                         snapshot_summary *summary, prill_error *error) {
+    const snapshot_request request = {self->frame, colouring, chosen_id};
+    if (self->on_device)
+        return opencl_pack(self->on_device, &self->world->model, &request, drawn, summary, error);
+    *summary = reference_pack(&self->world->model, &self->marks, &request, drawn);
+    return PRILL_OK;
+}

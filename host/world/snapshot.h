@@ -1,0 +1,44 @@
+// Packing a world for drawing, wherever its state is. Nothing here changes a result.
+#ifndef PRILL_WORLD_SNAPSHOT_H
+#define PRILL_WORLD_SNAPSHOT_H
+
+#include "opencl/sharing.h"
+#include "opencl/snapshot.h"
+#include "world/world.h"
+
+enum { STARTING_LAYERS = 8 };
+
+typedef enum sharing_choice { SHARING_AUTO, SHARING_ON, SHARING_OFF } sharing_choice;
+
+typedef struct packer {
+    prill_world *world;
+    snapshot_frame frame;
+    bool is_shared;
+    prill_error obstacle; // to sharing
+    mark_array marks;
+    opencl_packer *on_device; // null where the state is on the host
+} packer;
+
+// Takes a world that has not started, and starts it unless nothing in it sets a time scale. Layers are counted along
+// the axis `up`. Close the packer whether or not it opens, and before the world is destroyed.
+prill_status packer_open(packer *self, prill_world *world, int up, sharing_choice sharing,
+                         const graphics_context *graphics, prill_error *error);
+void packer_close(packer *self);
+
+// Gives every sphere its first orientation again.
+prill_status packer_reset_marks(packer *self, prill_error *error);
+
+// Call it after each step, for as long as spin is to be seen.
+prill_status packer_turn(packer *self, prill_error *error);
+
+// Brings the back end up to date, and says how many records the next snapshot has.
+prill_status packer_prepare(packer *self, size_t *records, prill_error *error);
+
+// Where buffers are shared: takes up an OpenGL buffer to write into, or with zero lets it go.
+prill_status packer_share_buffer(packer *self, unsigned name, prill_error *error);
+
+// `drawn` is not used where buffers are shared.
+prill_status packer_pack(packer *self, enum colouring colouring, uint32_t chosen_id, drawn_sphere *drawn,
+                         snapshot_summary *summary, prill_error *error);
+
+#endif

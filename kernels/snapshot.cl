@@ -1,0 +1,69 @@
+// Packs the engine's state for drawing. It is a program of its own, and only reads what the engine keeps.
+#undef LANES
+#define LANES 1 // the engine's width comes in the settings, as the size of a slice
+#include "drawn.h"
+
+// A work-item takes a chunk of spheres, then the chunk that lies a whole launch further on.
+#define FOR_SPHERES(sphere, set)                                                                                       \
+    for (uint first = get_global_id(0) * set.chunk; first < set.count; first += get_global_size(0) * set.chunk)        \
+        for (uint sphere = first; sphere < min(first + set.chunk, set.count); sphere++)
+
+#define SNAPSHOT_PARAMETERS                                                                                            \
+    const snapshot_settings set, global const uint *state, global const uint *loads, global sphere_mark *marks
+
+FORMULA real3 vector_in(global const uint *home, uint column, uint slice) {
+    return make3(as_float(home[column * slice]), as_float(home[(column + 1) * slice]),
+                 as_float(home[(column + 2) * slice]));
+}
+
+// Between sorts, a sphere may lie a little outside a periodic domain, which starts at zero.
+FORMULA float coordinate_of(const snapshot_settings *set, global const uint *home, uint axis) {
+    const float leading = as_float(home[(POSITION + axis) * set->slice]), period = set->period[axis];
+    const float remainder = as_float(home[(POSITION + 3 + axis) * set->slice]) - set->centre_remainder[axis];
+    const float wrapped = period > 0 ? leading - period * floor(leading / period) : leading;
+    return (wrapped - set->centre[axis] + remainder) * set->length;
+}
+
+FORMULA sphere_reading read_sphere(const snapshot_settings *set, global const uint *home, global const uint *loads) {
+    const uint slice = set->slice, traits = home[TRAITS * slice];
+    sphere_reading sphere = {.id = home[ID * slice], .material = traits & MATERIAL_BITS};
+    for (uint axis = 0; axis < 3; axis++)
+        sphere.position[axis] = coordinate_of(set, home, axis);
+    to_floats(scale3(vector_in(home, VELOCITY, slice), set->length * set->rate), sphere.velocity);
+    to_floats(scale3(vector_in(home, SPIN, slice), set->rate), sphere.spin);
+    sphere.radius = as_float(home[RADIUS * slice]) * set->length;
+    sphere.mass = traits & FIXED ? 0 : set->mass / as_float(home[INVERSE_MASS * slice]);
+    if (set->colouring == BY_CONTACTS || set->colouring == BY_FORCE || sphere.id == set->chosen_id)
+        for (uint k = 0; k < home[HISTORY_COUNT * slice]; k++)
+            add_contact(&sphere, vector_in(loads + home[HISTORY_ROW * slice] + k * set->load_stride, FORCE, slice));
+    sphere.force *= set->mass * set->length * set->rate * set->rate;
+    return sphere;
+}
+
+kernel void pack_snapshot(SNAPSHOT_PARAMETERS, global drawn_sphere *drawn, global snapshot_tally *tallies,
+                          global sphere_reading *chosen) {
+    const snapshot_settings own = set;
+    const drawn_sphere nothing = {{0}};
+    snapshot_tally tally = empty_tally();
+    FOR_SPHERES (index, set) {
+        global const uint *home = state + HOME_FOR(index, set.slice);
+        if (home[TRAITS * set.slice] & REMOVED) {
+            drawn[index] = nothing;
+            continue;
+        }
+        const sphere_reading sphere = read_sphere(&own, home, loads);
+        drawn[index] = pack_sphere(&sphere, mark_of(marks, set.mark_count, sphere.id), set.colouring, &tally);
+        if (sphere.id == set.chosen_id)
+            *chosen = sphere;
+    }
+    tallies[get_global_id(0)] = tally;
+}
+
+kernel void turn_marks(SNAPSHOT_PARAMETERS) {
+    FOR_SPHERES (index, set) {
+        global const uint *home = state + HOME_FOR(index, set.slice);
+        if (!(home[TRAITS * set.slice] & REMOVED))
+            turn_mark(marks, set.mark_count, home[ID * set.slice],
+                      scale3(vector_in(home, SPIN, set.slice), set.rate * set.duration));
+    }
+}

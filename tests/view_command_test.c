@@ -1,0 +1,165 @@
+// `prill view` without a display: pictures, videos, sharing and refusals.
+#include "program.h"
+
+#include "base/memory.h"
+
+#include <stb_image.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SMALL "--size", "160x120", "--json"
+#define REFERENCE "--backend", "reference"
+
+enum { MISUSE = 70 }; // the stand-in's exit code
+
+static void set_up(void) {
+    enter_scratch_folder();
+    unsetenv("DISPLAY");
+    unsetenv("WAYLAND_DISPLAY");
+    write_file("box.yaml", "gravity: [0, 0, -10]\ndomain: {min: [0, 0, 0], max: [8, 8, 8]}\nsteps: 60\n"
+                           "spheres: [{fill: {min: [0, 0, 0], max: [8, 8, 4]}, count: 150, radius: [0.4, 0.5], "
+                           "random_speed: 3}]\n");
+}
+
+TestSuite(view_command, .init = set_up, .fini = leave_scratch_folder);
+
+static const char *text_field(const json_t *result, const char *name) {
+    const char *text = json_string_value(json_object_get(result, name));
+    cr_assert_not_null(text, "%s is not text", name);
+    return text;
+}
+
+// How many bytes of two pictures of 160 x 120 differ by more than the tolerance.
+static int differences(const char *first, const char *second, int tolerance) {
+    int width, height, channels, count = 0;
+    unsigned char *one = stbi_load(first, &width, &height, &channels, 3);
+    cr_assert(one && width == 160 && height == 120);
+    unsigned char *other = stbi_load(second, &width, &height, &channels, 3);
+    cr_assert(other && width == 160 && height == 120);
+    for (int i = 0; i < 3 * width * height; i++)
+        count += abs(one[i] - other[i]) > tolerance;
+    stbi_image_free(one);
+    stbi_image_free(other);
+    return count;
+}
+
+Test(view_command, the_reported_view_makes_the_picture_again) {
+    const json_t *first = json_result(PRILL("view", "box.yaml", REFERENCE, SMALL, "--steps", "20", "--camera", "30,40",
+                                            "--colour", "force", "--cut", "1,0,0", "--screenshot", "first.png"));
+    cr_expect_eq(json_field(first, "steps"), 20);
+    expect_text(text_field(first, "view"), "degrees: [30, 40]");
+    json_result(PRILL("view", "box.yaml", REFERENCE, SMALL, "--steps", "20", "--set",
+                      formatted("view=%s", text_field(first, "view")), "--screenshot", "again.png"));
+    json_result(PRILL("view", "box.yaml", REFERENCE, SMALL, "--steps", "20", "--screenshot", "plain.png"));
+    cr_expect_lt(differences("first.png", "again.png", 1), 10);
+    cr_expect_gt(differences("first.png", "plain.png", 1), 5000);
+}
+
+Test(view_command, a_particle_file_at_rest_needs_no_time_step) {
+    write_file("still.csv", "x,y,z,radius\n0,0,0,1\n3,0,0,2\n");
+    const json_t *result = json_result(PRILL("view", "still.csv", SMALL, "--screenshot", "still.png"));
+    cr_expect_eq(json_field(result, "spheres"), 2);
+    expect_text(text_field(result, "view"), "colour: radius, range: [");
+}
+
+Test(view_command, both_back_ends_draw_the_same_start) {
+    json_result(PRILL("view", "box.yaml", REFERENCE, SMALL, "--screenshot", "reference.png"));
+    json_result(PRILL("view", "box.yaml", "--backend", "opencl", SMALL, "--screenshot", "opencl.png"));
+    cr_expect_lt(differences("reference.png", "opencl.png", 8), 30);
+}
+
+Test(view_command, a_video_has_its_frames_and_drawing_changes_no_result) {
+    const json_t *run = json_result(PRILL("run", "box.yaml", "--json"));
+    const json_t *filmed =
+        json_result(PRILL("view", "box.yaml", "--size", "161x121", "--json", "--frames", "7", "--set", "view.spin=true",
+                          "--colour", "force", "--video", "-a b:$(c).mp4"));
+    cr_expect_str_eq(text_field(filmed, "state_hash"), text_field(run, "state_hash"));
+    const char *const probe[] = {"ffprobe",
+                                 "-v",
+                                 "error",
+                                 "-show_entries",
+                                 "stream=width,height,nb_frames",
+                                 "-of",
+                                 "csv=p=0",
+                                 "file:-a b:$(c).mp4",
+                                 NULL};
+    cr_expect_str_eq(finish_program(start_program(probe, NULL)).output, "162,122,7\n");
+}
+
+Test(view_command, a_missing_or_failing_ffmpeg_leaves_no_file) {
+    setenv("PATH", ".", 1);
+    outcome run = PRILL("view", "box.yaml", REFERENCE, SMALL, "--video", "film.mp4");
+    cr_expect_eq(run.exit_code, 3);
+    expect_text(run.messages, "cannot start ffmpeg");
+    cr_assert_eq(chmod(write_file("ffmpeg", "#!/bin/sh\nexit 1\n"), 0700), 0);
+    run = PRILL("view", "box.yaml", REFERENCE, SMALL, "--video", "film.mp4");
+    cr_expect_eq(run.exit_code, 3);
+    expect_text(run.messages, "ffmpeg stopped");
+    cr_expect(access("film.mp4", F_OK) != 0 && access("film.mp4.part0", F_OK) != 0);
+}
+
+static outcome film_with_sharing(const char *choice, const char *picture) {
+    return PRILL("view", "box.yaml", SMALL, "--set", "view.spin=true", "--sharing", choice, "--frames", "4", "--video",
+                 "film.mp4", "--screenshot", picture);
+}
+
+Test(view_command, a_shared_buffer_gives_the_copied_picture) {
+    setenv("LD_PRELOAD", PRILL_SHARING_STAND_IN, 1);
+    const outcome shared = film_with_sharing("auto", "shared.png");
+    cr_expect_str_eq(text_field(json_result(shared), "buffer_path"), "shared");
+    expect_text(shared.messages, "stand-in: 4 handovers");
+    cr_expect_str_eq(text_field(json_result(film_with_sharing("off", "copied.png")), "buffer_path"), "copy");
+    cr_expect_eq(differences("shared.png", "copied.png", 0), 0);
+}
+
+Test(view_command, the_stand_in_catches_a_missing_wait) {
+    static const char *const cases[][2] = {{"glFinish", "glFinish must come before"}, {"clFinish", "must not draw"}};
+    setenv("LD_PRELOAD", PRILL_SHARING_STAND_IN, 1);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        setenv("STAND_IN_LOSES", cases[i][0], 1);
+        const outcome run = PRILL("view", "box.yaml", SMALL, "--screenshot", "lost.png");
+        cr_expect_eq(run.exit_code, MISUSE);
+        expect_text(run.messages, cases[i][1]);
+    }
+}
+
+Test(view_command, where_another_device_draws_auto_copies_and_on_fails) {
+    setenv("LD_PRELOAD", PRILL_SHARING_STAND_IN, 1);
+    setenv("STAND_IN_OTHER_DEVICE", "1", 1);
+    const json_t *result = json_result(PRILL("view", "box.yaml", SMALL, "--screenshot", "auto.png"));
+    cr_expect_str_eq(text_field(result, "buffer_path"), "copy");
+    expect_text(text_field(result, "why_not_shared"), "is not the device that draws");
+    const outcome run = PRILL("view", "box.yaml", "--sharing", "on", "--screenshot", "on.png");
+    cr_expect_eq(run.exit_code, 3);
+    expect_text(run.messages, "is not the device that draws");
+}
+
+Test(view_command, without_a_display_a_window_fails_and_says_what_works) {
+    const outcome run = PRILL("view", "box.yaml", REFERENCE);
+    cr_expect_eq(run.exit_code, 3);
+    expect_text(run.messages, "--screenshot and --video need none");
+}
+
+Test(view_command, bad_options_exit_with_2_and_say_why) {
+    static const char *const cases[][3] = {
+        {"--size", "100", "like 1920x1080"},
+        {"--size", "0x10", "from 1 to 16384"},
+        {"--sharing", "maybe", "on, off or auto"},
+        {"--sharing", "on", "the reference back end"},
+        {"--colour", "red", "speed, radius, material"},
+        {"--camera", "0,91", "from -90 to 90"},
+        {"--camera", "{zom: 2}", "did you mean \"zoom\""},
+        {"--cut", "0,0,0", "not zero"},
+        {"--set", "view.range=[2, 1]", "must rise"},
+        {"--frames", "3", "goes with --video"},
+        {"--video", "film.avi", "a .mp4 file"},
+        {"--video", "nowhere/film.mp4", "cannot write"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const outcome run = PRILL("view", "box.yaml", REFERENCE, "--screenshot", "bad.png", cases[i][0], cases[i][1]);
+        cr_expect_eq(run.exit_code, 2, "%s %s", cases[i][0], cases[i][1]);
+        expect_text(run.messages, cases[i][2]);
+    }
+    cr_expect_neq(access("bad.png", F_OK), 0);
+}

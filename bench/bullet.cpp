@@ -2,6 +2,7 @@
 // the timed steps took. against_bullet.py drives it, with every setting as NAME=VALUE.
 #include <btBulletDynamicsCommon.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <deque>
@@ -66,11 +67,12 @@ std::unique_ptr<btBroadphaseInterface> make_broadphase(const std::string &name, 
     return tree;
 }
 
-// With the default pools, all but the first few thousand contacts would come from the general allocator.
+// With the default pools, all but the first few thousand contacts would come from the general allocator. A pool
+// counts its bytes in an int, which limits it.
 btDefaultCollisionConstructionInfo roomy_pools(size_t count) {
     btDefaultCollisionConstructionInfo pools;
     pools.m_defaultMaxPersistentManifoldPoolSize = pools.m_defaultMaxCollisionAlgorithmPoolSize =
-        10 * static_cast<int>(count) + 4096;
+        static_cast<int>(std::min<size_t>(10 * count + 4096, 2000000));
     return pools;
 }
 

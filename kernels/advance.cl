@@ -19,7 +19,7 @@ STAGE(begin_paths) {
         path own = {read3(home, POSITION),
                     read3(home, POSITION + 3),
                     read3(home, VELOCITY),
-                    acceleration_of(w, home),
+                    acceleration_of(w, first),
                     REAL(0.0),
                     REAL(0.0),
                     REALS_IN(home, RADIUS),
@@ -66,42 +66,13 @@ FORMULA progress progress_of(const world *w, uint first, path own, word contacts
 }
 
 FORMULA void write_motion(const world *w, global uint *home, path *own, progress made) {
-    accumulate3(&own->position, &own->remainder, made.travel);
-    wrap(&own->position.x, &own->remainder.x, w->set.period[0], w->set.period_remainder[0]);
-    wrap(&own->position.y, &own->remainder.y, w->set.period[1], w->set.period_remainder[1]);
-    wrap(&own->position.z, &own->remainder.z, w->set.period[2], w->set.period_remainder[2]);
-    write3(home, POSITION, own->position);
-    write3(home, POSITION + 3, own->remainder);
+    move_by(w, home, &own->position, &own->remainder, made.travel);
 
     // A remainder is below the rounding of an impact, so one ends it.
     real3 remainder = choose3(own->time > REAL(0.0), zero3(), read3(home, VELOCITY + 3));
     accumulate3(&own->velocity, &remainder, made.gained);
     write3(home, VELOCITY, own->velocity);
     write3(home, VELOCITY + 3, remainder);
-}
-
-FORMULA void add_virial(const world *w, global uint *home, real3 velocity, real of_contacts) {
-    real virial = REALS_IN(home, VIRIAL), remainder = REALS_IN(home, VIRIAL_REMAINDER);
-    accumulate(&virial, &remainder,
-               of_contacts + ratio(dot3(velocity, velocity) * w->set.dt, REALS_IN(home, INVERSE_MASS)));
-    REALS_IN(home, VIRIAL) = virial;
-    REALS_IN(home, VIRIAL_REMAINDER) = remainder;
-}
-
-// A sphere that leaves is frozen where it is, until a sort moves it past the live ones.
-FORMULA word remove_leavers(const world *w, global uint *home, path own) {
-    const box3 inside = {SPREAD(w->set.open_low), SPREAD(w->set.open_high)};
-    const mask moves = !has_trait(own.traits, FIXED);
-    const mask lost = moves & !is_in_range(own.position, scale3(own.velocity, w->set.dt), own.radius);
-    if (any_lane(lost))
-        atomic_max(&w->control->diverged_id, greatest_lane(lost ? WORDS_IN(home, ID) : (word)(0)));
-    const mask leaves = moves & is_outside(own.position, inside);
-    if (!any_lane(leaves))
-        return own.traits;
-    atomic_add(&w->control->removed, sum_of_lanes(one_if(leaves)));
-    write3(home, VELOCITY, choose3(leaves, zero3(), own.velocity));
-    write3(home, VELOCITY + 3, choose3(leaves, zero3(), read3(home, VELOCITY + 3)));
-    return leaves ? own.traits | (uint)(REMOVED | FIXED) : own.traits;
 }
 
 STAGE(advance_spheres) {
@@ -114,9 +85,9 @@ STAGE(advance_spheres) {
         const progress made = progress_of(w, first, own, contacts);
         write_motion(w, home, &own, made);
         write3(home, SPIN, made.spin);
-        add_virial(w, home, own.velocity, made.virial);
-        own.traits = made.traits;
-        WORDS_IN(home, TRAITS) = remove_leavers(w, home, own);
+        add_virial(w, first, own.velocity, made.virial);
+        WORDS_IN(home, TRAITS) = made.traits;
+        remove_leavers(w, home, made.traits, own.position, own.velocity, (mask)(0));
         WORDS_IN(home, HISTORY_ROW) = first_load(w, first) + LANE_NUMBERS;
         WORDS_IN(home, HISTORY_COUNT) = contacts;
     }

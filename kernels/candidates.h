@@ -99,7 +99,7 @@ FORMULA bool next_candidate(const world *w, candidates *c) {
     c->is_wall = true;
     while (c->next_wall < w->set.wall_count) {
         const plane wall = plane_at(w, c->next_wall);
-        const real height = dot3(offset_from(c->own, wall), wall.normal);
+        const real height = dot3(offset_from(c->own.position, c->own.remainder, wall), wall.normal);
         const real lowest = height + least(dot3(c->own.velocity, wall.normal) * w->set.dt, REAL(0.0));
         c->name = FIRST_WALL_KEY + c->next_wall++;
         c->valid = c->searching & (lowest < c->own.reach);
@@ -121,9 +121,9 @@ FORMULA meeting meet_candidate(const world *w, candidates *c) {
     meeting made;
     if (c->is_wall) {
         const plane wall = plane_at(w, c->next_wall - 1);
-        made.traits = wall.at_rest.traits;
+        made.traits = wall.traits;
         made.wall_normal = wall.normal;
-        made.pair = pairing_from(w, c->own, wall.at_rest, offset_from(c->own, wall));
+        made.pair = pair_with_plane(w, c->own, wall);
         made.met = meet_plane(made.pair, wall.normal, w->set.dt);
         return made;
     }

@@ -50,8 +50,8 @@ FORMULA partner gather_partners(const world *w, path own, word names) {
         const plane wall = plane_from(gather_records(w->walls + WALL_POINT, at).xyz,
                                       gather_records(w->walls + WALL_REMAINDER, at).xyz, normal.xyz, normal.w);
         with.wall_normal = wall.normal;
-        with.other.traits = with.is_wall ? wall.at_rest.traits : with.other.traits;
-        separation = choose3(with.is_wall, offset_from(own, wall), separation);
+        with.other.traits = with.is_wall ? wall.traits : with.other.traits;
+        separation = choose3(with.is_wall, offset_from(own.position, own.remainder, wall), separation);
     }
     with.pair = pairing_from(w, own, with.other, separation);
     return with;

@@ -13,13 +13,15 @@
 #define FIELD_COLUMNS(name, NAME, floats, length_power, time_power) NAME, NAME##_LAST = NAME + 3 * (floats)-1, // NOLINT
 enum column {
     VECTOR_FIELDS(FIELD_COLUMNS) RADIUS,
-    INVERSE_MASS, // zero if fixed
+    INVERSE_MASS, // also of a fixed sphere
     VIRIAL,       // with twice the kinetic energy, integrated over time
     VIRIAL_REMAINDER,
     ID,
     TRAITS,
     HISTORY_ROW, // where the loads of the last step are
     HISTORY_COUNT,
+    PRESSING, // the sum of the normal forces in the force solver's last step, and their number
+    TOUCHING,
     COLUMNS
 };
 

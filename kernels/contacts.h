@@ -2,18 +2,14 @@
 #ifndef PRILL_CONTACTS_H
 #define PRILL_CONTACTS_H
 
+#include "history.h"
 #include "paths.h"
-#include "physics/contact.h"
 
 // A block's contacts, in order of the partner's key. A slot whose gap is NEVER is empty.
 typedef struct {
     global uint *contacts, *loads;
     uint contact_stride, load_stride;
 } contact_rows;
-
-FORMULA uint first_load(const world *w, uint first) {
-    return ROW_HOME(rows_of(w, CONTACT_ROWS)[first / SLICE], first, LOAD_COLUMNS(w->set));
-}
 
 FORMULA contact_rows contact_rows_of(const world *w, uint first) {
     const uint columns = CONTACT_COLUMNS(w->set);
@@ -66,7 +62,7 @@ FORMULA global uint *gains_of(const world *w, uint first) {
 
 FORMULA mover load_movers(const world *w, uint first) {
     global const uint *home = w->state + HOME(first), *gains = gains_of(w, first);
-    const mover self = {read3(home, VELOCITY), acceleration_of(w, home), read3(gains, GAINED_VELOCITY),
+    const mover self = {read3(home, VELOCITY), acceleration_of(w, first), read3(gains, GAINED_VELOCITY),
                         read3(home, SPIN), REALS_IN(gains, GAINED_VIRIAL)};
     return self;
 }

@@ -50,7 +50,7 @@ typedef struct snapshot_settings {
     float length, mass, rate;                        // the engine's units of length, mass and 1 / time, in ours
     float duration;                                  // of a turn
     uint32_t count, slice, chunk, load_stride, mark_count;
-    uint32_t colouring, chosen_id;
+    uint32_t colouring, chosen_id, is_soft;
 } snapshot_settings;
 
 FORMULA real3 from_floats(const float *parts) {

@@ -62,63 +62,11 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows) {
     return slots;
 }
 
-FORMULA void swap_where(mask swap, global uint *one, global uint *other, uint column) {
-    const word a = WORDS_IN(one, column), b = WORDS_IN(other, column);
-    WORDS_IN(one, column) = swap ? b : a;
-    WORDS_IN(other, column) = swap ? a : b;
-}
-
 FORMULA void order_two(contact_rows rows, uint low, uint high) {
     const mask swap = WORDS_IN(load_at(rows, high), KEY) < WORDS_IN(load_at(rows, low), KEY);
     swap_where(swap, load_at(rows, low), load_at(rows, high), KEY);
     for (uint column = 0; column < rows.contact_stride / SLICE; column++)
         swap_where(swap, contact_at(rows, low), contact_at(rows, high), column);
-}
-
-// A bitonic network: its comparisons do not depend on the keys, so all lanes sort at once.
-FORMULA void sort_contacts(contact_rows rows, uint slots) {
-    for (uint size = 2; size < 2 * slots; size *= 2) {
-        for (uint distance = size / 2; distance > 0; distance /= 2) {
-            const uint flip = distance == size / 2 ? size - 1 : distance;
-            for (uint high = distance; high < slots; high = (high + 1) | distance)
-                order_two(rows, high ^ flip, high);
-        }
-    }
-}
-
-// A place in each lane's loads of the last step, which only moves forward.
-typedef struct {
-    global const uint *loads;
-    word at, left, key;
-} history;
-
-FORMULA void read_key(history *past) {
-    const mask more = past->left > 0u;
-    past->key = more ? gather_words(past->loads, more ? past->at : (word)(0)) : (word)(NONE);
-}
-
-FORMULA real3 recall3(const history *past, uint column, mask found) {
-    const word at = found ? past->at : (word)(0);
-    return choose3(found,
-                   make3(as_real(gather_words(past->loads + column * SLICE, at)),
-                         as_real(gather_words(past->loads + (column + 1) * SLICE, at)),
-                         as_real(gather_words(past->loads + (column + 2) * SLICE, at))),
-                   zero3());
-}
-
-FORMULA load recall(const world *w, history *past, word key, mask valid, uint stride) {
-    for (mask behind; any_lane(behind = valid & (past->key < key)); read_key(past)) {
-        past->at += one_if(behind) * stride;
-        past->left -= one_if(behind);
-    }
-    const mask found = valid & (past->key == key);
-    load carried = {zero3(), zero3()};
-    if (any_lane(found)) {
-        carried.force = recall3(past, FORCE, found);
-        if (w->set.has_rolling)
-            carried.rolling_torque = recall3(past, ROLLING_TORQUE, found);
-    }
-    return carried;
 }
 
 // Mostly a block has not been sorted since the last step and has few contacts. Then comparing whole rows is quicker.
@@ -137,12 +85,13 @@ FORMULA load recall_adjacent(const world *w, global const uint *row, word count,
 FORMULA void gather_block(const world *w, uint first) {
     const contact_rows rows = contact_rows_of(w, first);
     const uint slots = write_contacts(w, first, rows);
-    sort_contacts(rows, slots);
+    FOR_EXCHANGES (low, high, slots)
+        order_two(rows, low, high);
 
     global uint *home = w->state + HOME(first);
     const word_lanes old_row = {WORDS_IN(home, HISTORY_ROW)};
     const word old_count = WORDS_IN(home, HISTORY_COUNT);
-    history past = {w->control->parity ? w->even_loads : w->odd_loads, old_row.all, old_count, (word)(NONE)};
+    history past = history_of(w->control->parity ? w->even_loads : w->odd_loads, home);
     const bool adjacent = LANES > 1 && old_row.lane[0] % LANES == 0 &&
                           !any_lane((old_row.all != old_row.lane[0] + LANE_NUMBERS) | (old_count > 16u));
     if (!adjacent)
@@ -169,9 +118,10 @@ FORMULA void gather_block(const world *w, uint first) {
     WORDS_AT(counts_of(w, CONTACT_ROWS), first) = used;
 
     const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
-    const mover self = {load_paths(w, first).velocity, acceleration_of(w, home), zero3(), spin.xyz, spin.w};
+    const mover self = {load_paths(w, first).velocity, acceleration_of(w, first), zero3(), spin.xyz, spin.w};
     const body shown =
-        body_at_start(REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS), normals, (float)w->set.has_rolling);
+        body_at_start(REALS_IN(home, RADIUS), unless_fixed(WORDS_IN(home, TRAITS), REALS_IN(home, INVERSE_MASS)),
+                      normals, (float)w->set.has_rolling);
     write3(home, VELOCITY, self.start_velocity);
     store_movers(w, first, self);
     store_bodies(w, 0, first, foreseen(shown, self, sum, substep_in(w, 0)));

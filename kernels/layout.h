@@ -26,6 +26,7 @@ enum {
     EXTENT_MARKS = 4096, // for each axis
     TALLY_STRIPES = 32,
     FORCE_BINS = 16,
+    PAIR_NUMBERS = 15, // in a rule's prill_pair
 };
 
 // Paths and bodies lie in planes of one record to a sphere. These are where each starts, in float4s a sphere.
@@ -43,7 +44,9 @@ enum wall_record { WALL_POINT, WALL_REMAINDER, WALL_NORMAL, WALL_RECORDS }; // t
 enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICTION };
 enum load_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define CONTACT_COLUMNS(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
-#define LOAD_COLUMNS(set) (ROLLING_TORQUE + 3 * (set).has_rolling)
+#define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling)
+#define LOAD_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
+enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };
 
 // The cells for one band of radius. Every axis wraps round, so space is unbounded and neighbouring cells stay adjacent.
 typedef struct grid_level {
@@ -65,86 +68,76 @@ typedef struct settings {
     float period[3], period_remainder[3], inverse_period[3], shortest_period_squared;
     float open_low[3], open_high[3];
     float depth_axis; // 1 in three dimensions, 0 in two
-    float firmness, skin, marks_per_length;
+    float firmness, skin, rule_reach, marks_per_length;
+    float unit_length, unit_mass, unit_time;
     uint32_t count;  // a whole number of slices, covering every sphere that is not removed
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
     uint32_t plane;  // records in a plane
     uint32_t materials, wall_count, level_count, bucket_count, substeps;
-    uint32_t is_periodic, has_rolling, measures_walls;
+    uint32_t is_soft, is_periodic, has_rolling, has_rules, measures_walls;
     uint32_t contact_capacity[2]; // in rows of a slice, by parity
     uint32_t link_capacity, stray_capacity, stray_limit, found_capacity;
 } settings;
 
 enum halt { RUNNING, LISTS_STALE, STRAYS_OVERFLOW, LINKS_OVERFLOW, CONTACTS_OVERFLOW, DIVERGED };
 enum tally { COLLISIONS, STEP_COLLISIONS, PAIR_TESTS, STRAIN_TOTAL, STRAIN_COUNT, TALLIES };
-enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS };
+enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
 #define STRAIN_UNIT 0x1p-20f
 
 // The host writes this before a batch of steps, and reads it after. Once halted, the rest of the batch does nothing. A
 // step that overflows leaves the state as it was, to be taken again.
 typedef struct control {
     uint32_t halt, steps, steps_done;
-    uint32_t parity; // which of the two load buffers the next step writes
-    uint32_t removed, diverged_id, greatest_strain;
+    uint32_t parity; // which of two buffers the next step writes loads to, or reads midway records from
+    uint32_t removed, diverged_id, greatest_strain, has_drifted;
     uint32_t found, overflow; // of find_touching
     uint32_t rows[2], too_many_rows, links;
     uint32_t strays[IMPACT_ROUNDS + 1], any_pending[IMPACT_ROUNDS + 1]; // by round
     uint32_t tally_low[TALLIES][TALLY_STRIPES], tally_high[TALLIES][TALLY_STRIPES];
 } control;
 
-// Every kernel takes the settings, its phase, and then all of these: the type, the name, and the bytes for each sphere
-// of those that grow with the number of spheres alone.
-#define BUFFERS(X)                                                                                                     \
-    X(control, control, 0)                                                                                             \
-    X(float4, surfaces, 0)                                                                                             \
-    X(float4, walls, 0)                                                                                                \
-    X(uint, wall_impulses, 0)                                                                                          \
-    X(grid_level, levels, 0)                                                                                           \
-    X(uchar, marks, 0)                                                                                                 \
-    X(uint, buckets, 0)                                                                                                \
-    X(uint, state, 16 * SPARE_PLANES)                                                                                  \
-    X(float4, spare, 16 * SPARE_PLANES) /* bodies in a step; changes places with the state in a sort */                \
-    X(float4, anchors, 16)              /* where a sphere was when lists were built, and its reach from there */       \
-    X(uint, identities, 8)              /* ids, then inverse masses: dense copies, for partners to read */             \
-    X(uint, counts, 8)                  /* of neighbours, then of contacts */                                          \
-    X(uint, rows, 1)                    /* the first of each slice: for neighbours, then for contacts */               \
-    X(uint, neighbours, 0)                                                                                             \
-    X(float4, paths, 16 * PATH_PLANES)                                                                                 \
-    X(proposal, proposals, 16) /* also a sort's keys, ranks and order */                                               \
-    X(uint, chains, 16)        /* first claim, first link, last partner, first screening */                            \
-    X(uchar, flags, 4)         /* changed, pending, may last, flagged late */                                          \
-    X(float4, stray_balls, 0)                                                                                          \
-    X(uint, strays, 0)                                                                                                 \
-    X(uint2, links, 0)                                                                                                 \
-    X(uint, contacts, 0)                                                                                               \
-    X(uint, even_loads, 0)                                                                                             \
-    X(uint, odd_loads, 0)                                                                                              \
-    X(uint, found, 0)
+// Every kernel takes the settings, its phase, and then all of these: the type, the name and, of those that grow with
+// the number of spheres alone, the bytes for each under the impulse solver and under the force solver.
+// clang-format off
+#define BUFFERS(X) \
+    X(control, control, 0, 0) \
+    X(float4, surfaces, 0, 0) \
+    X(float4, walls, 0, 0) \
+    X(uint, wall_impulses, 0, 0) \
+    X(grid_level, levels, 0, 0) \
+    X(uchar, marks, 0, 0) \
+    X(uint, buckets, 0, 0) \
+    X(uint, state, 4 * COLUMNS, 4 * COLUMNS) \
+    X(float4, spare, 4 * COLUMNS, 4 * COLUMNS) /* the sorted state; between sorts, bodies or springs */ \
+    X(float4, anchors, 16, 16)     /* where a sphere was when lists were built, and its reach from there */ \
+    X(uint, identities, 8, 8)      /* ids, then inverse masses: dense copies, for partners to read */ \
+    X(uint, counts, 12, 12)        /* of neighbours, of contacts, and of walls nearby */ \
+    X(uint, rows, 1, 1)            /* the first of each slice: for neighbours, then for contacts */ \
+    X(uint, neighbours, 0, 0) \
+    X(float4, paths, 16 * PATH_PLANES, 0) \
+    X(proposal, proposals, 16, 12) /* also a sort's keys, ranks and order */ \
+    X(uint, chains, 16, 0)         /* first claim, first link, last partner, first screening */ \
+    X(uchar, flags, 4, 0)          /* changed, pending, may last, flagged late */ \
+    X(float4, stray_balls, 0, 0) \
+    X(uint, strays, 0, 0) \
+    X(uint2, links, 0, 0) \
+    X(uint, contacts, 0, 0) \
+    X(uint, even_loads, 0, 128)    /* the force solver's packed springs in a sort, and its midway records between */ \
+    X(uint, odd_loads, 0, 0) \
+    X(uint, pulls, 0, 0) \
+    X(uint, found, 0, 0)
 
-#define STAGES(X)                                                                                                      \
-    X(mark_extent)                                                                                                     \
-    X(clear_buckets)                                                                                                   \
-    X(hash_spheres)                                                                                                    \
-    X(sum_buckets)                                                                                                     \
-    X(spread_sums)                                                                                                     \
-    X(order_spheres)                                                                                                   \
-    X(move_spheres)                                                                                                    \
-    X(count_neighbours)                                                                                                \
-    X(allot_rows)                                                                                                      \
-    X(list_neighbours)                                                                                                 \
-    X(begin_paths)                                                                                                     \
-    X(link_strays)                                                                                                     \
-    X(search_impacts)                                                                                                  \
-    X(collide_pairs)                                                                                                   \
-    X(count_contacts)                                                                                                  \
-    X(gather_contacts)                                                                                                 \
-    X(settle_contacts)                                                                                                 \
-    X(advance_spheres)                                                                                                 \
-    X(end_step)                                                                                                        \
-    X(find_touching)
+#define LIST_STAGES(X) \
+    X(mark_extent) X(clear_buckets) X(hash_spheres) X(sum_buckets) X(spread_sums) X(order_spheres) X(move_spheres) \
+    X(count_neighbours) X(allot_rows) X(list_neighbours) X(order_neighbours) X(count_springs) X(pack_springs)
+#define IMPULSE_STAGES(X) \
+    X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
+    X(settle_contacts) X(advance_spheres) X(end_step) X(find_touching)
+#define SOFT_STAGES(X) X(push_spheres) X(end_push) X(find_pressed)
+// clang-format on
 
-// One step of the impulse solver. RUN(stage, phase) runs a stage over all spheres.
-#define IMPULSE_STEP(RUN, substeps)                                                                                    \
+// One step of each solver. RUN(stage, phase) runs a stage over all spheres.
+#define IMPULSE_STEP(RUN, set)                                                                                         \
     RUN(begin_paths, 0);                                                                                               \
     for (uint32_t turn = 0; turn <= IMPACT_ROUNDS; turn++) {                                                           \
         RUN(link_strays, turn);                                                                                        \
@@ -155,10 +148,15 @@ typedef struct control {
     RUN(count_contacts, 0);                                                                                            \
     RUN(allot_rows, CONTACT_ROWS);                                                                                     \
     RUN(gather_contacts, 0);                                                                                           \
-    for (uint32_t turn = 0; turn < (substeps); turn++)                                                                 \
+    for (uint32_t turn = 0; turn < (set).substeps; turn++)                                                             \
         RUN(settle_contacts, turn);                                                                                    \
     RUN(advance_spheres, 0);                                                                                           \
     RUN(end_step, 0)
+
+enum push_phase { WHOLE_STEP, SHOW_MIDWAY, SHOW_NOW };
+#define SOFT_STEP(RUN, set)                                                                                            \
+    RUN(push_spheres, WHOLE_STEP);                                                                                     \
+    RUN(end_push, WHOLE_STEP)
 
 // How many sums there are at a depth of the scan over `buckets` counts.
 static inline uint32_t sums_at(uint32_t buckets, uint32_t depth) {

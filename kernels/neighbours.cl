@@ -1,5 +1,8 @@
 // Neighbour lists: the spheres whose anchors' balls intersect. A first pass counts, so that no row ever overflows.
-#include "grid.h"
+// It reaches a little further than the second, in case a compiler rounds the two differently.
+#include "state.h"
+
+#define GENEROUS 1.0001f
 
 typedef struct {
     real4 anchor;
@@ -28,7 +31,7 @@ FORMULA void scan_run(const world *w, lister *list, mask group, uint from, uint 
             real3 apart = subtract3(list->anchor.xyz, spread(anchor));
             if (wraps)
                 apart = nearest_image(apart, periods_of(w));
-            const real reach = list->anchor.w + anchor.w;
+            const real reach = list->anchor.w + anchor.w * (counting ? GENEROUS : 1.0f);
             const mask near = group & (dot3(apart, apart) < reach * reach) & (list->self != other);
             if (counting)
                 list->found = near ? list->found + 1u : list->found;
@@ -78,16 +81,45 @@ FORMULA word find_neighbours(const world *w, uint first, global uint *row, bool 
     return list.found;
 }
 
+// A sphere that wraps round a periodic axis may land next to such a wall, wherever its anchor is.
+FORMULA bool wraps_across(const world *w, plane wall) {
+    const real3 along =
+        make3(wall.normal.x * w->set.period[0], wall.normal.y * w->set.period[1], wall.normal.z * w->set.period[2]);
+    return any_lane(dot3(along, along) > REAL(0.0));
+}
+
+// For the force solver, the walls that any sphere of the block may touch. `row` is null while counting.
+FORMULA void find_walls(const world *w, uint first, global uint *row) {
+    const real4 anchor = load_records(w->anchors, first);
+    uint count = 0;
+    for (uint index = 0; w->set.is_soft && index < w->set.wall_count; index++) {
+        const plane wall = plane_at(w, index);
+        const real3 offset = offset_from(anchor.xyz, zero3(), wall);
+        const real slack = 0x1p-20f * length3(offset) * (row ? 1.0f : 2.0f);
+        if (!any_lane(dot3(offset, wall.normal) < anchor.w * (row ? 1.0f : GENEROUS) + slack) && !wraps_across(w, wall))
+            continue;
+        if (row)
+            WORDS_IN(row, count) = index;
+        count++;
+    }
+    WORDS_AT(counts_of(w, WALL_COUNTS), first) = count;
+}
+
 STAGE(count_neighbours) {
-    FOR_BLOCKS (first, w->set.count)
+    FOR_BLOCKS (first, w->set.count) {
         WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = find_neighbours(w, first, 0, true);
+        find_walls(w, first, 0);
+    }
 }
 
 FORMULA uint rows_needed(const world *w, uint kind, uint slice) {
     uint most = 0;
-    for (uint first = slice * SLICE; first < (slice + 1) * SLICE; first += LANES)
-        most = max(most, greatest_lane(WORDS_AT(counts_of(w, kind), first)));
-    return most + (LANES > 1 && kind == NEIGHBOUR_ROWS); // see append_neighbours
+    for (uint first = slice * SLICE; first < (slice + 1) * SLICE; first += LANES) {
+        const uint walls = counts_of(w, WALL_COUNTS)[first];
+        const uint extra = kind == NEIGHBOUR_ROWS ? max(walls, (uint)(LANES > 1)) : 0; // see append_neighbours
+        most = max(most, greatest_lane(WORDS_AT(counts_of(w, kind), first)) + extra);
+    }
+    return most;
 }
 
 // Gives each slice as many rows as its longest list, so a crowded sphere costs only its own slice.
@@ -113,5 +145,7 @@ STAGE(list_neighbours) {
         const word count = find_neighbours(w, first, row, false);
         for (uint slot = 0; LANES > 1 && slot <= greatest_lane(count); slot++)
             WORDS_IN(row, slot) = slot < count ? WORDS_IN(row, slot) : (first + LANE_NUMBERS) * LISTED;
+        WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = count;
+        find_walls(w, first, row + greatest_lane(count) * SLICE);
     }
 }

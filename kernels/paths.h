@@ -2,20 +2,14 @@
 #ifndef PRILL_PATHS_H
 #define PRILL_PATHS_H
 
-#include "compensated.h"
-#include "grid.h"
 #include "physics/sphere.h"
+#include "state.h"
 
 typedef struct {
     real3 position, remainder, velocity, acceleration;
     real reach, time, radius;
     word traits;
 } path;
-
-FORMULA real3 acceleration_of(const world *w, global const uint *home) {
-    return choose3(has_trait(WORDS_IN(home, TRAITS), FIXED), zero3(),
-                   add3(SPREAD(w->set.gravity), read3(home, ACCELERATION)));
-}
 
 FORMULA path path_from(real8 sweep, real8 detail) {
     const path made = {sweep.first.xyz, detail.first.xyz, sweep.second.xyz, detail.second.xyz,
@@ -42,8 +36,7 @@ FORMULA path load_paths(const world *w, uint first) {
 
 // The quick tests read no remainders, so the reach allows for them.
 FORMULA real reach_along(const world *w, path own) {
-    const real size = magnitude(own.position.x) + magnitude(own.position.y) + magnitude(own.position.z);
-    return reach_of(own.radius, length3(own.acceleration), w->set.dt) + 0x1.8p-24f * size + wrap_error(w);
+    return reach_of(own.radius, length3(own.acceleration), w->set.dt) + rounding_at(w, own.position);
 }
 
 // A sphere that carries a load is held up by it, and is taken not to accelerate until the contacts are solved.
@@ -52,14 +45,7 @@ FORMULA real3 free_acceleration(path own) {
 }
 
 FORMULA real3 separation_of(const world *w, path own, path other) {
-    const real3 remainders = subtract3(own.remainder, other.remainder);
-    if (!w->set.is_periodic)
-        return add3(subtract3(own.position, other.position), remainders);
-#define ALONG(axis, k)                                                                                                 \
-    periodic_difference(own.position.axis, other.position.axis, remainders.axis, w->set.period[k],                     \
-                        w->set.period_remainder[k], w->set.inverse_period[k])
-    return make3(ALONG(x, 0), ALONG(y, 1), ALONG(z, 2));
-#undef ALONG
+    return separation_between(w, own.position, other.position, subtract3(own.remainder, other.remainder));
 }
 
 FORMULA pairing pairing_from(const world *w, path own, path other, real3 separation) {
@@ -80,25 +66,10 @@ FORMULA pairing pair_spheres(const world *w, path own, path other) {
     return pairing_from(w, own, other, separation_of(w, own, other));
 }
 
-typedef struct {
-    path at_rest; // its point, as a fixed sphere of no size
-    real3 normal;
-} plane;
-
-FORMULA plane plane_from(real3 point, real3 remainder, real3 normal, real material) {
-    const plane made = {
-        {point, remainder, zero3(), zero3(), REAL(0.0), REAL(0.0), REAL(0.0), as_word(material) | (uint)FIXED}, normal};
-    return made;
-}
-
-FORMULA plane plane_at(const world *w, uint wall) {
-    global const float4 *records = w->walls + wall * WALL_RECORDS;
-    return plane_from(spread(records[WALL_POINT]), spread(records[WALL_REMAINDER]), spread(records[WALL_NORMAL]),
-                      records[WALL_NORMAL].w);
-}
-
-FORMULA real3 offset_from(path own, plane wall) {
-    return add3(subtract3(own.position, wall.at_rest.position), subtract3(own.remainder, wall.at_rest.remainder));
+// A wall is a fixed partner of no size.
+FORMULA pairing pair_with_plane(const world *w, path own, plane wall) {
+    const path at_rest = {zero3(), zero3(), zero3(), zero3(), REAL(0.0), REAL(0.0), REAL(0.0), wall.traits};
+    return pairing_from(w, own, at_rest, offset_from(own.position, own.remainder, wall));
 }
 
 // Lists cover a path that stays within its anchor's ball. Any other is a stray, and is queued for link_strays.

@@ -33,9 +33,13 @@ FORMULA sphere_reading read_sphere(const snapshot_settings *set, global const ui
     to_floats(scale3(vector_in(home, SPIN, slice), set->rate), sphere.spin);
     sphere.radius = as_float(home[RADIUS * slice]) * set->length;
     sphere.mass = traits & FIXED ? 0 : set->mass / as_float(home[INVERSE_MASS * slice]);
-    if (set->colouring == BY_CONTACTS || set->colouring == BY_FORCE || sphere.id == set->chosen_id)
+    if (set->is_soft) {
+        sphere.force = as_float(home[PRESSING * slice]);
+        sphere.contacts = home[TOUCHING * slice];
+    } else if (set->colouring == BY_CONTACTS || set->colouring == BY_FORCE || sphere.id == set->chosen_id) {
         for (uint k = 0; k < home[HISTORY_COUNT * slice]; k++)
             add_contact(&sphere, vector_in(loads + home[HISTORY_ROW * slice] + k * set->load_stride, FORCE, slice));
+    }
     sphere.force *= set->mass * set->length * set->rate * set->rate;
     return sphere;
 }

@@ -1,7 +1,6 @@
 // The spatial hash, and a counting sort of the spheres by bucket. The order within a bucket is left to chance, because
 // no result depends on a sphere's place in memory.
-#include "grid.h"
-#include "paths.h"
+#include "state.h"
 
 enum sort_array { SORT_KEY, SORT_RANK, SORT_ORDER };
 FORMULA global uint *sort_array(const world *w, uint which) {
@@ -85,7 +84,7 @@ STAGE(move_spheres) {
         }
         WORDS_AT(w->identities, first) = WORDS_IN(home, ID);
         WORDS_AT(w->identities + w->set.plane, first) = WORDS_IN(home, INVERSE_MASS);
-        const real reach = reach_of(REALS_IN(home, RADIUS), length3(acceleration_of(w, home)), w->set.dt);
-        store_records(w->anchors, first, read3(home, POSITION), reach + w->set.skin);
+        const real reach = reach_of(REALS_IN(home, RADIUS), length3(constant_acceleration(w, home)), w->set.dt);
+        store_records(w->anchors, first, read3(home, POSITION), reach + w->set.rule_reach + w->set.skin);
     }
 }

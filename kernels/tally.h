@@ -1,4 +1,4 @@
-// Sums over many work-items. They are in integers, so the order of adding does not matter.
+// Results that many work-items add to. Sums are in integers, so the order of adding does not matter.
 #ifndef PRILL_TALLY_H
 #define PRILL_TALLY_H
 
@@ -34,6 +34,18 @@ FORMULA void tally_wall_impulses(const world *w, mask on_wall, word keys, real3 
         for (uint axis = 0; axis < 3; axis++)
             add_exactly(w->wall_impulses + ((key.lane[lane] - FIRST_WALL_KEY) * 3 + axis) * 2 * FORCE_BINS,
                         -parts[axis].lane[lane]);
+}
+
+// Lists the pairs that touch, as two ids and an overlap, from the side of the lower id.
+FORMULA void report_touching(const world *w, mask valid, word ids, word other_ids, real overlaps) {
+    const word_lanes id = {ids}, other = {other_ids}, overlap = {as_word(overlaps)};
+    const uint lanes = lane_bits(valid & (ids < other_ids) & (overlaps >= REAL(0.0)));
+    uint place = lanes ? atomic_add(&w->control->found, popcount(lanes)) : 0;
+    FOR_LANES (lane, lanes) {
+        if (place < w->set.found_capacity)
+            vstore3((uint3)(id.lane[lane], other.lane[lane], overlap.lane[lane]), place, w->found);
+        place++;
+    }
 }
 
 FORMULA bool measures_walls(const world *w) {

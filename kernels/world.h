@@ -8,7 +8,7 @@
 #define SLICE SLICE_FOR(LANES)
 #define CHUNK CHUNK_FOR(LANES)
 
-#define AS_MEMBER(type, name, bytes) global type *name;
+#define AS_MEMBER(type, name, rigid_bytes, soft_bytes) global type *name;
 typedef struct {
     settings set;
     BUFFERS(AS_MEMBER)
@@ -102,13 +102,18 @@ FORMULA real3 nearest_in(const world *w, real3 separation) {
     return w->set.is_periodic ? nearest_image(separation, periods_of(w)) : separation;
 }
 
-// Restitution, friction and rolling friction.
+FORMULA word material_of(word traits) {
+    return traits & (uint)MATERIAL_BITS;
+}
+
+FORMULA word pair_of_materials(const world *w, word traits, word other_traits) {
+    return material_of(traits) * w->set.materials + material_of(other_traits);
+}
+
+// Under the impulse solver: restitution, friction and rolling friction.
 FORMULA real3 surface_between(const world *w, word traits, word other_traits) {
-    if (w->set.materials == 1)
-        return spread(w->surfaces[0]);
-    return gather_records(w->surfaces,
-                          (traits & (uint)MATERIAL_BITS) * w->set.materials + (other_traits & (uint)MATERIAL_BITS))
-        .xyz;
+    return w->set.materials == 1 ? spread(w->surfaces[0])
+                                 : gather_records(w->surfaces, pair_of_materials(w, traits, other_traits)).xyz;
 }
 
 FORMULA uint strays_before(const world *w, uint round) {

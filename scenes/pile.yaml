@@ -14,5 +14,5 @@ materials:
   grain: {density: 1.909859, restitution: 0.5, friction: 0.5}
 
 spheres:
-  # scripts/make-pile-tile makes the file.
+  # `scripts/make-tile pile` makes the file.
   - {file: tiles/pile.csv, box: {min: [0, 0, 0], max: [20, 20, 40]}, replicate: [4, 4, 1]}

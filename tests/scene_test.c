@@ -205,8 +205,6 @@ Test(scene, faults_name_the_file_the_line_and_the_cause) {
 
 Test(scene, planned_features_are_refused_and_never_ignored) {
     const char *const cases[][2] = {
-        {"solver: force", "solver: force"},
-        {"contact: {law: hertz}", "contact"},
         {"output: {every: 1}", "output"},
         {"walls: [{mesh: drum.stl}]", "mesh"},
         {"walls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}, until: 1}]", "until"},
@@ -240,7 +238,7 @@ Test(scene, the_built_in_gas_has_its_stated_size_and_temperature) {
     }
     cr_expect_float_eq(squares / 3 / 262144, 1, 1e-9);
     cr_expect_float_eq(262144 * M_PI / 6 / pow(farthest, 3), 0.3, 0.01);
-    expect_refused((scene_request){.source = "gass"}, "the built-in scenes are: default, gas");
+    expect_refused((scene_request){.source = "gass"}, "the built-in scenes are: bed, default, gas, pile");
 }
 
 Test(scene, the_default_scene_fills_completely) {

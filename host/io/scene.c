@@ -115,6 +115,8 @@ static prill_status create_world(scene_loader *loader, prill_error *error) {
     const node *root = loader->tree.root, *domain = node_child(root, "domain"), *gravity = node_child(root, "gravity");
     prill_world_def def = loader->request->world;
     def.dimensions = loader->dimensions;
+    def.solver = (prill_solver)node_word(node_child(root, "solver"), solver_words, PRILL_SOLVER_IMPULSE);
+    def.law = (prill_law)node_word(node_child(node_child(root, "contact"), "law"), law_words, PRILL_LAW_HERTZ);
     def.dt = node_number(node_child(root, "dt"), 0);
     def.seed = (uint64_t)node_number(node_child(root, "seed"), 1);
     if (domain)
@@ -195,7 +197,9 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     TRY(create_world(loader, error));
     for (size_t i = 0; i < node_count(walls); i++)
         TRY(add_wall(loader, walls->children.items[i], error));
-    return add_spheres(loader, spheres, error);
+    TRY(add_rules(loader, error));
+    TRY(add_spheres(loader, spheres, error));
+    return check_law(loader, error);
 }
 
 prill_status scene_load(const scene_request *request, scene *loaded, prill_error *error) {

@@ -14,6 +14,10 @@ const char *const boundary_words[] = {[PRILL_BOUNDARY_NONE] = "none",
                                       [PRILL_BOUNDARY_OPEN] = "open",
                                       NULL};
 
+const char *const solver_words[] = {[PRILL_SOLVER_IMPULSE] = "impulse", [PRILL_SOLVER_FORCE] = "force", NULL};
+const char *const law_words[] = {
+    [PRILL_LAW_HERTZ] = "hertz", [PRILL_LAW_HOOKE] = "hooke", [PRILL_LAW_VOLUME] = "volume", NULL};
+
 static const value_type planned = {.kind = VALUE_PLANNED};
 static const value_type flag = {VALUE_FLAG, .expected = "true or false"};
 static const value_type name = {VALUE_TEXT, .expected = "a name"};
@@ -60,17 +64,19 @@ static const value_type poisson = {VALUE_NUMBER, "a number above -1, and at most
     {"restitution", &share, .description = "The share of its approach speed that an impact returns."}, \
     {"friction", &not_negative, .description = "Coulomb's coefficient."}, \
     {"rolling_friction", &not_negative, .description = "The coefficient of rolling resistance."}, \
-    {"stiffness", &planned, .description = "For the force solver."}, \
-    {"tangential_stiffness", &planned, .description = "For the force solver."}, \
-    {"damping", &planned, .description = "For the force solver."}, \
-    {"tangential_damping", &planned, .description = "For the force solver."}, \
-    {"viscosity", &planned, .description = "For the force solver."}
+    LAW_KEYS
+#define LAW_KEYS \
+    {"stiffness", &positive, .description = "Of Hooke's law or the volume law."}, \
+    {"tangential_stiffness", &not_negative, .description = "Of Hooke's law; by default 2/7 of the stiffness."}, \
+    {"damping", &not_negative, .description = "Of Hooke's law, per reduced mass; by default from the restitution."}, \
+    {"tangential_damping", &not_negative, .description = "Of Hooke's law; by default half of the damping."}, \
+    {"viscosity", &not_negative, .description = "Of the volume law."}
 // clang-format on
 
 static const schema_key material_keys[] = {
     {"density", &positive, .description = "Mass per volume; by default 1000."},
-    {"young", &young, .description = "Young's modulus, which rigid spheres do not use."},
-    {"poisson", &poisson, .description = "Poisson's ratio, which rigid spheres do not use."},
+    {"young", &young, .description = "Young's modulus, for Hertz's law."},
+    {"poisson", &poisson, .description = "Poisson's ratio, for Hertz's law."},
     SURFACE_KEYS,
     {0},
 };
@@ -192,10 +198,29 @@ static const schema_key wall_keys[] = {
 static const value_type wall = {VALUE_RECORD, .expected = "a map such as {name, plane}", .keys = wall_keys};
 static const value_type walls = {VALUE_LIST, "a list of at most 1024 walls", RANGE(0, PRILL_MAX_WALLS), .item = &wall};
 
+static const value_type law = {VALUE_WORD, "hertz, hooke or volume", .words = law_words};
+static const schema_key contact_keys[] = {
+    {"law", &law, .description = "By default hertz."},
+    LAW_KEYS,
+    {0},
+};
+static const value_type contact = {VALUE_RECORD, .expected = "a map such as {law, stiffness}", .keys = contact_keys};
+
+static const value_type parameters = {VALUE_NAMED, "a map from names to numbers", RANGE(0, DBL_MAX), .item = &number};
+static const schema_key rule_keys[] = {
+    {"source", &name, .description = "A file of OpenCL C, relative to the scene.", .required = true},
+    {"between", &two_names, .description = "The two materials; by default all."},
+    {"range", &not_negative, .description = "The greatest gap between surfaces at which it acts."},
+    {"symmetric", &flag, .description = "Whether the other sphere takes the opposite force; by default true."},
+    {"parameters", &parameters, .description = "Named constants for the source."},
+    {0},
+};
+static const value_type rule = {VALUE_RECORD, .expected = "a map such as {source, range}", .keys = rule_keys};
+static const value_type rules = {VALUE_LIST, "a list", RANGE(0, DBL_MAX), .item = &rule};
+
 static const value_type version = {VALUE_WHOLE, "1, the only version of the format", RANGE(1, 1)};
 static const value_type dimensions = {VALUE_WHOLE, "2 or 3", RANGE(2, 3)};
-static const value_type force_solver = {VALUE_PLANNED, .words = WORDS("force")};
-static const value_type solver = {VALUE_WORD, "impulse", .words = WORDS("impulse"), .alternative = &force_solver};
+static const value_type solver = {VALUE_WORD, "impulse or force", .words = solver_words};
 static const value_type automatic = {VALUE_WORD, .words = WORDS("auto")};
 static const value_type time_step = {VALUE_NUMBER, "a positive number, or auto", RANGE(DBL_MIN, DBL_MAX),
                                      .alternative = &automatic};
@@ -204,7 +229,7 @@ static const schema_key scene_keys[] = {
     {"spheres", &spheres, .description = "Single spheres, fills and files.", .required = true},
     {"prill", &version, .description = "The format's version."},
     {"dimensions", &dimensions, .description = "With 2, centres stay in the plane z = 0."},
-    {"solver", &solver, .description = "impulse, for rigid spheres."},
+    {"solver", &solver, .description = "impulse, for rigid spheres, or force, for soft ones."},
     {"dt", &time_step, .description = "The time step."},
     {"time", &not_negative, .description = "When a run ends.", .rival = "steps"},
     {"steps", &whole, .description = "The step at which a run ends."},
@@ -214,10 +239,10 @@ static const schema_key scene_keys[] = {
     {"materials", &materials, .description = "By name. The first is the default."},
     {"pairs", &pairs, .description = "How two materials behave together."},
     {"walls", &walls, .description = "Walls other than the domain's faces."},
-    {"contact", &planned, .description = "The force solver's contact law."},
+    {"contact", &contact, .description = "The force solver's contact law."},
     {"view", &view_type, .description = "The camera, the colours and the cut of `prill view`."},
     {"probes", &planned, .description = "Regions to measure."},
-    {"rules", &planned, .description = "Extra pair forces."},
+    {"rules", &rules, .description = "Extra pair forces."},
     {"output", &planned, .description = "Frames and checkpoints."},
     {0},
 };

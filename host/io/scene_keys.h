@@ -4,6 +4,7 @@
 
 #include "io/schema.h"
 
+extern const char *const solver_words[], *const law_words[];
 extern const value_type scene_type;
 extern const value_type view_type; // in scene_view.c
 

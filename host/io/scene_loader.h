@@ -30,7 +30,11 @@ prill_status add_materials(scene_loader *loader, prill_error *error);
 bool find_material(const prill_world *world, const char *name, uint32_t *index);
 prill_status material_named_by(const scene_loader *loader, const node *name, uint32_t *index,
                                prill_error *error); // leaves `index` as it is if `name` is null
-prill_status add_plain_material(prill_world *world, const char *name, uint32_t *index, prill_error *error);
+prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error);
+prill_status check_law(const scene_loader *loader, prill_error *error); // once the spheres and walls are there
+
+// scene_rules.c
+prill_status add_rules(const scene_loader *loader, prill_error *error);
 
 // scene_view.c
 prill_status take_view(scene_loader *loader, prill_error *error);
@@ -38,6 +42,7 @@ prill_status take_view(scene_loader *loader, prill_error *error);
 // scene_sphere_file.c. Files are read before the world is made, because the first may give it its box.
 prill_status read_sphere_file(scene_loader *loader, const node *entry, prill_error *error);
 prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphere_file *file, prill_error *error);
+prill_status resolve_path(const scene_loader *loader, const node *name, char **path, prill_error *error);
 real3 tiled_box_max(const sphere_file *file);
 
 #endif

@@ -1,8 +1,11 @@
 // A scene's materials and pairs.
+#include "io/scene_keys.h"
 #include "io/scene_loader.h"
 #include "io/spelling.h"
+#include "world/survey.h"
 
 #include <string.h>
+#include <strings.h>
 
 #define DEFAULT_DENSITY 1000
 
@@ -27,20 +30,34 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
                      search.nearest);
 }
 
-prill_status add_plain_material(prill_world *world, const char *name, uint32_t *index, prill_error *error) {
-    const prill_surface surface = prill_default_surface();
-    return prill_world_add_material(world, name, DEFAULT_DENSITY, &surface, index, error);
-}
-
 static prill_surface surface_of(const node *entry, prill_surface surface) {
     surface.restitution = node_number(node_child(entry, "restitution"), surface.restitution);
     surface.friction = node_number(node_child(entry, "friction"), surface.friction);
     surface.rolling_friction = node_number(node_child(entry, "rolling_friction"), surface.rolling_friction);
+    surface.stiffness = node_number(node_child(entry, "stiffness"), surface.stiffness);
+    surface.tangential_stiffness = node_number(node_child(entry, "tangential_stiffness"), surface.tangential_stiffness);
+    surface.damping = node_number(node_child(entry, "damping"), surface.damping);
+    surface.tangential_damping = node_number(node_child(entry, "tangential_damping"), surface.tangential_damping);
+    surface.viscosity = node_number(node_child(entry, "viscosity"), surface.viscosity);
     return surface;
 }
 
-static prill_status add_material(prill_world *world, const node *entry, prill_error *error) {
-    const prill_surface surface = surface_of(entry, prill_default_surface());
+// What `contact` gives every material that does not say otherwise.
+static prill_surface usual_surface(const scene_loader *loader) {
+    return surface_of(node_child(loader->tree.root, "contact"), prill_default_surface());
+}
+
+prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error) {
+    const prill_surface surface = usual_surface(loader);
+    return prill_world_add_material(loader->result->world, name, DEFAULT_DENSITY, &surface, index, error);
+}
+
+static prill_status add_material(const scene_loader *loader, const node *entry, prill_error *error) {
+    prill_world *world = loader->result->world;
+    prill_surface surface = surface_of(entry, usual_surface(loader));
+    const node *young = node_child(entry, "young");
+    surface.young = strcasecmp(node_text(young, ""), "rigid") == 0 ? INFINITY : node_number(young, NAN);
+    surface.poisson = node_number(node_child(entry, "poisson"), surface.poisson);
     const double density = node_number(node_child(entry, "density"), DEFAULT_DENSITY);
     return node_blame(entry, prill_world_add_material(world, entry->key, density, &surface, NULL, error), error);
 }
@@ -68,12 +85,22 @@ static prill_status note_new_material(const scene_loader *loader, const node *ma
 prill_status add_materials(scene_loader *loader, prill_error *error) {
     const node *materials = node_child(loader->tree.root, "materials"), *pairs = node_child(loader->tree.root, "pairs");
     if (!node_count(materials))
-        TRY(add_plain_material(loader->result->world, "default", NULL, error));
+        TRY(add_plain_material(loader, "default", NULL, error));
     for (size_t i = 0; i < node_count(materials); i++) {
-        TRY(add_material(loader->result->world, materials->children.items[i], error));
+        TRY(add_material(loader, materials->children.items[i], error));
         TRY(note_new_material(loader, materials, materials->children.items[i], error));
     }
     for (size_t i = 0; i < node_count(pairs); i++)
         TRY(set_pair(loader, pairs->children.items[i], error));
+    return PRILL_OK;
+}
+
+prill_status check_law(const scene_loader *loader, prill_error *error) {
+    const node *root = loader->tree.root, *solver = node_child(root, "solver"), *contact = node_child(root, "contact");
+    if (node_word(solver, solver_words, PRILL_SOLVER_IMPULSE) == PRILL_SOLVER_FORCE)
+        return node_blame(contact ? contact : solver, check_contents(loader->result->world, error), error);
+    if (contact && !solver)
+        return notes_add(&loader->result->notes, error, "%s: contact has no effect without solver: force",
+                         contact->source);
     return PRILL_OK;
 }

@@ -11,7 +11,7 @@ typedef struct type_role {
     bool fixed;
 } type_role;
 
-static prill_status resolve_path(const scene_loader *loader, const node *name, char **path, prill_error *error) {
+prill_status resolve_path(const scene_loader *loader, const node *name, char **path, prill_error *error) {
     const char *scene_path = loader->source.name, *slash = strrchr(scene_path, '/');
     const bool is_beside = slash && name->text[0] != '/' && !loader->is_lone_file;
     const int folder_length = is_beside ? (int)(slash + 1 - scene_path) : 0;
@@ -107,7 +107,7 @@ static prill_status material_from_file(const scene_loader *loader, const particl
     const node name = {.text = set->types.items[type], .source = set->name, .line = first_line_of_type(set, type)};
     if (node_count(node_child(loader->tree.root, "materials")))
         return material_named_by(loader, &name, index, error);
-    TRY(node_blame(&name, add_plain_material(loader->result->world, name.text, index, error), error));
+    TRY(node_blame(&name, add_plain_material(loader, name.text, index, error), error));
     if (loader->is_lone_file)
         return PRILL_OK;
     return notes_add(&loader->result->notes, error, "%s:%zu: the scene has no materials, so \"%s\" has default values",

@@ -5,8 +5,12 @@
 #include <inttypes.h>
 
 prill_status diverged(const model *world, uint32_t id, prill_error *error) {
+    const char *cause = world->solver == PRILL_SOLVER_FORCE
+                            ? "too long for the stiffness of its contacts, or an overlap at the start"
+                            : "far too long for its velocity or acceleration";
     return FAIL(error, PRILL_DIVERGED,
                 "the simulation diverged in step %" PRIu64 ": the position or speed of sphere %u is out of range; the "
-                "likely cause is a velocity, an acceleration or a dt (%g) far too large for the spheres' size",
-                world->steps, id, world->dt);
+                "likely cause is a dt (%g) %s%s",
+                world->steps, id, world->dt, cause,
+                world->rules.count ? ", or a rule's force that is huge or not a number" : "");
 }

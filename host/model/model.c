@@ -1,5 +1,7 @@
 #include "model/model.h"
 
+#include "prill/rule.h"
+
 #include <stdlib.h>
 
 void model_release(model *world) {
@@ -7,10 +9,14 @@ void model_release(model *world) {
         free(world->materials.items[i].name);
     for (size_t i = 0; i < world->walls.count; i++)
         free(world->walls.items[i].name);
+    for (size_t i = 0; i < world->rules.count; i++)
+        prill_rule_destroy(world->rules.items[i]);
+    free(world->rules.items);
     free(world->materials.items);
     free(world->walls.items);
     free(world->spheres.items);
     free(world->loads.items);
+    free(world->squeezes.items);
 }
 
 real3 model_period(const model *world) {
@@ -88,6 +94,18 @@ bool model_has_rolling(const model *world) {
     return false;
 }
 
+static int compare_squeezes(const void *a, const void *b) {
+    return compare_words(((const squeeze *)a)->id, ((const squeeze *)b)->id);
+}
+
+squeeze model_squeeze_of(const model *world, uint32_t id) {
+    const squeeze none = {.id = id};
+    const squeeze *found = world->squeezes.count ? bsearch(&none, world->squeezes.items, world->squeezes.count,
+                                                           sizeof none, compare_squeezes)
+                                                 : NULL;
+    return found ? *found : none;
+}
+
 static int compare_loads(const void *a, const void *b) {
     const contact_load *first = a;
     const contact_load *second = b;
@@ -98,6 +116,12 @@ static int compare_loads(const void *a, const void *b) {
 void model_sort_loads(model *world) {
     if (world->loads.count)
         qsort(world->loads.items, world->loads.count, sizeof(contact_load), compare_loads);
+}
+
+const contact_load *model_find_load(const model *world, uint32_t id, uint32_t partner) {
+    const contact_load wanted = {.id = id, .partner = partner};
+    return world->loads.count ? bsearch(&wanted, world->loads.items, world->loads.count, sizeof wanted, compare_loads)
+                              : NULL;
 }
 
 const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count) {

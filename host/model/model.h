@@ -22,7 +22,8 @@ typedef struct wall {
     real3 force;         // on the wall, over the last step
 } wall;
 
-// What a lasting contact carried in the last step. Each of its moving spheres has a copy.
+// What a contact remembers: under the impulse solver the load that it carried in the last step, and under the force
+// solver the stretch of the springs that give that load. Each of its moving spheres has a copy.
 typedef struct contact_load {
     uint32_t id;
     uint32_t partner; // an id, or FIRST_WALL_KEY plus a wall's index
@@ -30,6 +31,21 @@ typedef struct contact_load {
 } contact_load;
 
 typedef ARRAY(contact_load) load_array; // by id, then by partner
+
+static inline bool is_kept(const contact_load *carried) {
+    return dot3(carried->force, carried->force) > 0 || dot3(carried->rolling_torque, carried->rolling_torque) > 0;
+}
+
+// The sum of the normal forces on a sphere in the force solver's last step, and their number.
+typedef struct squeeze {
+    uint32_t id, touching;
+    double pressing;
+} squeeze;
+
+// The sizes, in the user's units, of another set.
+typedef struct units {
+    double length, mass, time;
+} units;
 
 // How firm lasting contacts are, counted in the sub-steps that they need.
 typedef struct firmness {
@@ -46,6 +62,9 @@ static inline uint32_t substeps_for(firmness contacts) {
 typedef struct model {
     uint32_t dimensions;
     uint64_t seed;
+    prill_solver solver;
+    prill_law law;
+    ARRAY(struct prill_rule *) rules;
     double dt;
     real3 gravity;
     real3 origin; // every position here is relative to it; zero until the world starts
@@ -55,6 +74,7 @@ typedef struct model {
     ARRAY(wall) walls;
     sphere_array spheres; // in id order
     load_array loads;
+    ARRAY(squeeze) squeezes; // in id order; only the reference keeps them here
 
     firmness contacts;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
@@ -62,6 +82,11 @@ typedef struct model {
 } model;
 
 void model_release(model *world);
+
+// The time in the middle of the next step, or of one that is so many further on.
+static inline double model_time_midway(const model *world, uint32_t steps_ahead) {
+    return ((double)(world->steps + steps_ahead) + 0.5) * world->dt;
+}
 
 // The domain's length on its periodic axes, and zero on the others.
 real3 model_period(const model *world);
@@ -94,7 +119,10 @@ bool sphere_is_in_range(const model *world, const prill_sphere *sphere);
 // Whether any two materials have rolling friction.
 bool model_has_rolling(const model *world);
 
+squeeze model_squeeze_of(const model *world, uint32_t id);
+
 void model_sort_loads(model *world);
+const contact_load *model_find_load(const model *world, uint32_t id, uint32_t partner); // or null
 const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count);
 
 // The sphere with this id, or null.

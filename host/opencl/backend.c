@@ -10,30 +10,56 @@ enum {
 };
 
 static bool steps_alone(const engine *self) {
-    return self->kernels[STAGE_step_alone] && self->set.count <= MOST_ALONE;
+    return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE && !self->set.has_rules;
 }
 
-static prill_status queue_steps(engine *self, uint32_t steps, prill_error *error) {
+static prill_status show(engine *self, enum push_phase phase, prill_error *error) {
+    self->springs_are_packed = false;
+    self->shows_midway = phase == SHOW_MIDWAY && self->set.is_soft;
+    TRY(launch_stage(self, STAGE_push_spheres, phase, error));
+    return launch_stage(self, STAGE_end_push, phase, error);
+}
+
+#define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
+
+static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
+    TRY(launch_rules(self, time, error));
+    SOFT_STEP(QUEUE, self->set);
+    return PRILL_OK;
+}
+
+static prill_status queue_impulse_step(engine *self, double time, prill_error *error) {
+    if (self->set.has_rules)
+        TRY(show(self, SHOW_MIDWAY, error));
+    TRY(launch_rules(self, time, error));
+    IMPULSE_STEP(QUEUE, self->set);
+    return PRILL_OK;
+}
+
+static prill_status queue_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {
+    const bool is_soft = self->set.is_soft;
+    if (is_soft && !self->shows_midway)
+        TRY(show(self, SHOW_MIDWAY, error));
     if (steps_alone(self))
-        return launch(self, STAGE_step_alone, steps, 1, error);
-#define QUEUE(name, phase)                                                                                             \
-    TRY(launch_over(self, STAGE_##name, (phase), STAGE_##name == STAGE_end_step ? 1 : self->set.count, error))
-    for (uint32_t s = 0; s < steps; s++) {
-        IMPULSE_STEP(QUEUE, self->set.substeps);
-    }
-#undef QUEUE
+        return launch_stage(self, is_soft ? STAGE_push_alone : STAGE_step_alone, steps, error);
+    for (uint32_t s = 0; s < steps; s++)
+        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, model_time_midway(world, s), error));
     return PRILL_OK;
 }
 
 // Some drivers finish compiling a kernel, and allocate its buffers, at its first launch. That belongs to the set-up.
-static prill_status warm_up(engine *self, prill_error *error) {
+static prill_status warm_up(engine *self, const model *world, prill_error *error) {
     const control halted = {.halt = LISTS_STALE};
     self->set.substeps = 1;
     settings_changed(self);
     TRY(buffer_write(&self->device, BUFFER(self, control), &halted, sizeof halted, error));
-    for (stage which = 0; which < STAGE_begin_paths; which++)
-        TRY(launch_over(self, which, 0, self->set.count, error));
-    TRY(queue_steps(self, 1, error));
+    const bool orders_lists = self->set.is_soft || self->set.has_rules;
+    for (stage which = 0; which <= (orders_lists ? STAGE_pack_springs : STAGE_list_neighbours); which++)
+        TRY(launch_stage(self, which, 0, error));
+    self->shows_midway = false;
+    TRY(queue_steps(self, world, 1, error));
+    self->shows_midway = false;
+    self->springs_are_packed = true;
     TRY(read_control(self, error));
     self->base.device_bytes = self->device.peak_bytes;
     return PRILL_OK;
@@ -47,13 +73,13 @@ static prill_status load(backend *base, model *world, prill_error *error) {
     self->set.plane = self->set.stored + PLANE_PADDING;
     TRY(upload_scenery(self, world, error));
     TRY(reserve_for_spheres(self, error));
-    if (!self->program)
-        TRY(build_kernels(self, error));
+    TRY(build_kernels(self, world, error));
     TRY(upload_spheres(self, world, error));
-    return warm_up(self, error);
+    return warm_up(self, world, error);
 }
 
 static prill_status store(backend *base, model *world, prill_error *error) {
+    TRY(pack_springs((engine *)base, error));
     return download_spheres((engine *)base, world, error);
 }
 
@@ -108,7 +134,7 @@ static prill_status step(backend *base, model *world, uint32_t steps, bool measu
         if (measure_walls)
             TRY(clear_wall_impulses(self, error));
         TRY(reset_control(self, steps, error));
-        TRY(queue_steps(self, batch_length(self, steps), error));
+        TRY(queue_steps(self, world, batch_length(self, steps), error));
         TRY(read_control(self, error));
         note_progress(self, world);
         steps -= self->last.steps_done;
@@ -120,25 +146,38 @@ static prill_status step(backend *base, model *world, uint32_t steps, bool measu
     return measure_walls ? read_wall_forces(self, world, error) : PRILL_OK;
 }
 
+static prill_status queue_touching(engine *self, prill_error *error) {
+    if (self->set.is_soft) {
+        TRY(show(self, SHOW_NOW, error));
+        return launch_stage(self, STAGE_find_pressed, 0, error);
+    }
+    TRY(launch_stage(self, STAGE_begin_paths, 0, error));
+    TRY(launch_stage(self, STAGE_link_strays, 0, error));
+    return launch_stage(self, STAGE_find_touching, 0, error);
+}
+
 static prill_status list_touching(engine *self, prill_error *error) {
     for (;;) {
         TRY(refresh_neighbours(self, error));
         TRY(reset_control(self, 0, error));
-        TRY(launch_over(self, STAGE_begin_paths, 0, self->set.count, error));
-        TRY(launch_over(self, STAGE_link_strays, 0, self->set.count, error));
-        TRY(launch_over(self, STAGE_find_touching, 0, self->set.count, error));
+        TRY(queue_touching(self, error));
         TRY(read_control(self, error));
-        if (self->last.overflow == RUNNING && self->last.found <= self->set.found_capacity)
+        const uint32_t halt = self->last.halt ? self->last.halt : self->last.overflow;
+        if (halt == RUNNING && self->last.found <= self->set.found_capacity)
             return PRILL_OK;
-        TRY(recover(self, self->last.overflow, error));
+        TRY(recover(self, halt, error));
         TRY(reserve_found(self, self->last.found, error));
     }
 }
 
 static prill_status touching(backend *base, model *world, contact_array *contacts, prill_error *error) {
-    (void)world;
     engine *self = (engine *)base;
-    TRY(list_touching(self, error));
+    self->set.has_rules = false; // their last accelerations belong to another step, or to none yet
+    settings_changed(self);
+    const prill_status listed = list_touching(self, error);
+    self->set.has_rules = world->rules.count > 0;
+    settings_changed(self);
+    TRY(listed);
     const size_t count = self->last.found;
     TRY(ARRAY_RESERVE(*contacts, contacts->count + count, error));
     struct {
@@ -157,13 +196,9 @@ static prill_status touching(backend *base, model *world, contact_array *contact
 
 static void destroy(backend *base) {
     engine *self = (engine *)base;
-    for (int which = 0; which < STAGE_COUNT; which++)
-        if (self->kernels[which])
-            clReleaseKernel(self->kernels[which]);
+    release_kernels(self);
     for (int b = 0; b < BUFFER_COUNT; b++)
         buffer_release(&self->device, &self->buffers[b]);
-    if (self->program)
-        clReleaseProgram(self->program);
     device_close(&self->device);
     free(self);
 }
@@ -189,10 +224,12 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
     return PRILL_OK;
 }
 
-// Allows 24 neighbours each and, where something can press the spheres together, 9 contacts.
+// Allows soft spheres 10 neighbours each. Rigid ones get 24 and, where something can press them together, 9 contacts.
 uint64_t opencl_estimate_bytes(const model *world) {
+    const settings plain = {.materials = (uint32_t)world->materials.count, .has_rolling = model_has_rolling(world)};
+    if (world->solver == PRILL_SOLVER_FORCE)
+        return world->spheres.count * (bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1));
     const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;
-    const settings plain = {.materials = (uint32_t)world->materials.count};
     const uint64_t contact_words = CONTACT_COLUMNS(plain) + 2 * LOAD_COLUMNS(plain);
-    return world->spheres.count * (bytes_per_sphere() + 4 * (24 + (settles ? 9 * contact_words : 0)));
+    return world->spheres.count * (bytes_per_sphere(false) + 4 * (24 + (settles ? 9 * contact_words : 0)));
 }

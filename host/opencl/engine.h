@@ -6,16 +6,23 @@
 #include "model/backend.h"
 #include "opencl/buffer.h"
 
+#define ALL_STAGES(X) LIST_STAGES(X) IMPULSE_STAGES(X) X(step_alone) SOFT_STAGES(X) X(push_alone)
 #define AS_STAGE_NUMBER(name) STAGE_##name,
-typedef enum stage { STAGES(AS_STAGE_NUMBER) STAGE_step_alone, STAGE_COUNT } stage;
+typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
 
-#define AS_BUFFER_NUMBER(type, name, bytes) BUFFER_##name,
+// Whether a stage runs in one work-item.
+static inline bool is_single(stage which) {
+    return which == STAGE_end_step || which == STAGE_end_push || which == STAGE_step_alone || which == STAGE_push_alone;
+}
+
+#define AS_BUFFER_NUMBER(type, name, rigid_bytes, soft_bytes) BUFFER_##name,
 enum { BUFFERS(AS_BUFFER_NUMBER) BUFFER_COUNT };
 
-// Powers of two, so that scaling loses nothing.
-typedef struct units {
-    double length, mass, time;
-} units;
+typedef struct stage_kernel {
+    cl_kernel handle;
+    size_t group_size;
+    uint64_t version; // of the settings and buffers that are bound to it
+} stage_kernel;
 
 // The spheres of one level of the grid.
 typedef struct band {
@@ -26,19 +33,22 @@ typedef struct band {
 typedef struct engine {
     backend base;
     device device;
-    cl_program program;
-    cl_kernel kernels[STAGE_COUNT];
-    size_t group_sizes[STAGE_COUNT];
-    bool is_bound[STAGE_COUNT];
+    stage_kernel kernels[STAGE_COUNT];
+    ARRAY(stage_kernel) rules;
+    bool has_engine;
+    uint32_t soft_variant; // which build of the force solver there is; zero for none
+    uint64_t version;
     buffer buffers[BUFFER_COUNT];
     settings set;
     control last; // as last read
-    units unit;
+    units unit;   // powers of two, so that scaling loses nothing
     uint32_t slice, chunk, max_buckets;
 
     uint32_t parity;
-    size_t present;       // spheres that have not been removed
-    double loaded_virial; // the model's, when it was loaded
+    bool springs_are_packed; // the force solver's, in place of its midway records
+    bool shows_midway;       // those records are ready for the next step
+    size_t present;          // spheres that have not been removed
+    double loaded_virial;    // the model's, when it was loaded
 
     band bands[MAX_LEVELS];
     double extent[3]; // the occupied length of each axis
@@ -55,15 +65,18 @@ static inline size_t round_up(size_t count, size_t multiple) {
 }
 
 // launch.c
-prill_status build_kernels(engine *self, prill_error *error);
+prill_status build_kernels(engine *self, const model *world, prill_error *error);
+void release_kernels(engine *self);
 void settings_changed(engine *self); // call it after any change to the settings or the buffers
 prill_status launch(engine *self, stage which, uint32_t phase, size_t items, prill_error *error);
 prill_status launch_over(engine *self, stage which, uint32_t phase, size_t spheres, prill_error *error);
+prill_status launch_stage(engine *self, stage which, uint32_t phase, prill_error *error); // over the live spheres
+prill_status launch_rules(engine *self, double time, prill_error *error);
 prill_status reset_control(engine *self, uint32_t steps, prill_error *error);
 prill_status read_control(engine *self, prill_error *error);
 
 // storage.c
-uint64_t bytes_per_sphere(void);
+uint64_t bytes_per_sphere(bool is_soft);
 prill_status reserve_for_spheres(engine *self, prill_error *error);
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error);
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error);
@@ -83,6 +96,7 @@ prill_status download_spheres(engine *self, model *world, prill_error *error);
 // neighbours.c
 void plan_lists(engine *self, const model *world, uint8_t *levels);
 prill_status refresh_neighbours(engine *self, prill_error *error);
+prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
 void retire_lists(engine *self);
 
 // A value in the device's units is this times as much in the user's.

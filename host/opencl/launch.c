@@ -1,58 +1,142 @@
 // Making the kernels, binding their arguments and queueing them.
 #include "opencl/engine.h"
 #include "opencl/program.h"
+#include "opencl/rules.h"
 
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { GROUP_SIZE = 128 };
 
-#define AS_NAME(name) #name,
-static const char *const stage_names[] = {STAGES(AS_NAME) "step_alone"};
+// Denormal floats are a hundred times slower on some CPUs, and velocities in a resting pile decay into them.
+#define FLUSH_DENORMALS "-cl-denorms-are-zero"
 
-prill_status build_kernels(engine *self, prill_error *error) {
-    // Denormal floats are a hundred times slower on some CPUs, and velocities in a resting pile decay into them.
-    TRY(program_build(&self->device, "engine.cl", "-cl-denorms-are-zero", &self->program, error));
-    const bool has_lanes = self->device.info.lanes > 1;
-    for (int which = 0; which < (has_lanes ? STAGE_COUNT : STAGE_step_alone); which++) {
-        cl_int code;
-        self->kernels[which] = clCreateKernel(self->program, stage_names[which], &code);
-        TRY_CL(code, "making a kernel", error);
-        size_t limit;
-        TRY_CL(clGetKernelWorkGroupInfo(self->kernels[which], self->device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
-                                        &limit, NULL),
-               "asking for a work-group limit", error);
-        self->group_sizes[which] = has_lanes || which == STAGE_end_step ? 1 : limit < GROUP_SIZE ? limit : GROUP_SIZE;
-    }
+#define AS_NAME(name) #name,
+static const char *const stage_names[] = {ALL_STAGES(AS_NAME)};
+
+static void release_kernel(stage_kernel *made) {
+    if (made->handle)
+        clReleaseKernel(made->handle);
+    *made = (stage_kernel){0};
+}
+
+static prill_status make_kernel(const engine *self, cl_program program, const char *name, bool is_single,
+                                stage_kernel *made, prill_error *error) {
+    release_kernel(made);
+    cl_int code;
+    made->handle = clCreateKernel(program, name, &code);
+    TRY_CL(code, "making a kernel", error);
+    size_t limit;
+    TRY_CL(
+        clGetKernelWorkGroupInfo(made->handle, self->device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
+        "asking for a work-group limit", error);
+    made->group_size = is_single || self->device.info.lanes > 1 ? 1 : limit < GROUP_SIZE ? limit : GROUP_SIZE;
     return PRILL_OK;
+}
+
+// Makes the stages `from` up to `alone`, which only CPUs have. A kernel keeps its program alive.
+static prill_status build_stages(engine *self, const char *file, const char *options, stage from, stage alone,
+                                 prill_error *error) {
+    cl_program program;
+    prill_status status = program_build(&self->device, file, options, &program, error);
+    for (stage which = from; status == PRILL_OK && which < alone + (self->device.info.lanes > 1); which++)
+        status = make_kernel(self, program, stage_names[which], is_single(which), &self->kernels[which], error);
+    if (program)
+        clReleaseProgram(program);
+    return status;
+}
+
+static prill_status build_rules(engine *self, const model *world, prill_error *error) {
+    TRY(ARRAY_RESERVE(self->rules, world->rules.count, error));
+    prill_status status = PRILL_OK;
+    for (size_t r = 0; status == PRILL_OK && r < world->rules.count; r++) {
+        if (r == self->rules.count)
+            self->rules.items[self->rules.count++] = (stage_kernel){0};
+        if (self->rules.items[r].group_size)
+            continue;
+        cl_program program;
+        status = build_rule(&self->device, world->rules.items[r], r == 0, &program, error);
+        if (status == PRILL_OK)
+            status = make_kernel(self, program, "apply_rule", false, &self->rules.items[r], error);
+        if (program)
+            clReleaseProgram(program);
+    }
+    return status;
+}
+
+prill_status build_kernels(engine *self, const model *world, prill_error *error) {
+    TRY(build_rules(self, world, error));
+    if (!self->has_engine)
+        TRY(build_stages(self, "engine.cl", FLUSH_DENORMALS, 0, STAGE_step_alone, error));
+    self->has_engine = true;
+    const uint32_t variant = self->set.is_soft && self->set.has_rolling ? 2 : 1;
+    if ((!self->set.is_soft && !self->set.has_rules) || variant == self->soft_variant)
+        return PRILL_OK;
+    char options[64];
+    snprintf(options, sizeof options, FLUSH_DENORMALS " -DLAW=%d -DROLLS=%u", world->law, variant - 1);
+    TRY(build_stages(self, "soft.cl", options, STAGE_push_spheres, STAGE_push_alone, error));
+    self->soft_variant = variant;
+    return PRILL_OK;
+}
+
+void release_kernels(engine *self) {
+    for (int which = 0; which < STAGE_COUNT; which++)
+        release_kernel(&self->kernels[which]);
+    for (size_t r = 0; r < self->rules.count; r++)
+        release_kernel(&self->rules.items[r]);
+    free(self->rules.items);
 }
 
 void settings_changed(engine *self) {
-    memset(self->is_bound, 0, sizeof self->is_bound);
+    self->version++;
 }
 
-static prill_status bind(engine *self, stage which, uint32_t phase, prill_error *error) {
-    cl_kernel kernel = self->kernels[which];
-    TRY_CL(clSetKernelArg(kernel, 1, sizeof phase, &phase), "binding a kernel's phase", error);
-    if (self->is_bound[which])
+static prill_status bind(engine *self, stage_kernel *kernel, uint32_t phase, prill_error *error) {
+    TRY_CL(clSetKernelArg(kernel->handle, 1, sizeof phase, &phase), "binding a kernel's phase", error);
+    if (kernel->version == self->version)
         return PRILL_OK;
-    TRY_CL(clSetKernelArg(kernel, 0, sizeof self->set, &self->set), "binding a kernel's settings", error);
+    TRY_CL(clSetKernelArg(kernel->handle, 0, sizeof self->set, &self->set), "binding a kernel's settings", error);
     for (cl_uint b = 0; b < BUFFER_COUNT; b++)
-        TRY_CL(clSetKernelArg(kernel, 2 + b, sizeof(cl_mem), &self->buffers[b].memory), "binding a buffer", error);
-    self->is_bound[which] = true;
+        TRY_CL(clSetKernelArg(kernel->handle, 2 + b, sizeof(cl_mem), &self->buffers[b].memory), "binding a buffer",
+               error);
+    kernel->version = self->version;
     return PRILL_OK;
+}
+
+static prill_status launch_kernel(engine *self, stage_kernel *kernel, uint32_t phase, size_t items,
+                                  prill_error *error) {
+    TRY(bind(self, kernel, phase, error));
+    const size_t total = round_up(items ? items : 1, kernel->group_size);
+    TRY_CL(
+        clEnqueueNDRangeKernel(self->device.queue, kernel->handle, 1, NULL, &total, &kernel->group_size, 0, NULL, NULL),
+        "queueing a kernel", error);
+    return PRILL_OK;
+}
+
+static size_t items_for(const engine *self, size_t spheres) {
+    return round_up(spheres, self->chunk) / self->chunk;
 }
 
 prill_status launch(engine *self, stage which, uint32_t phase, size_t items, prill_error *error) {
-    TRY(bind(self, which, phase, error));
-    const size_t group = self->group_sizes[which];
-    const size_t total = round_up(items ? items : 1, group);
-    TRY_CL(clEnqueueNDRangeKernel(self->device.queue, self->kernels[which], 1, NULL, &total, &group, 0, NULL, NULL),
-           "queueing a kernel", error);
-    return PRILL_OK;
+    return launch_kernel(self, &self->kernels[which], phase, items, error);
 }
 
 prill_status launch_over(engine *self, stage which, uint32_t phase, size_t spheres, prill_error *error) {
-    return launch(self, which, phase, round_up(spheres, self->chunk) / self->chunk, error);
+    return launch(self, which, phase, items_for(self, spheres), error);
+}
+
+prill_status launch_stage(engine *self, stage which, uint32_t phase, prill_error *error) {
+    return launch_over(self, which, phase, is_single(which) ? 1 : self->set.count, error);
+}
+
+prill_status launch_rules(engine *self, double time, prill_error *error) {
+    const union {
+        float value;
+        uint32_t bits;
+    } phase = {(float)time};
+    for (size_t r = 0; r < self->rules.count; r++)
+        TRY(launch_kernel(self, &self->rules.items[r], phase.bits, items_for(self, self->set.count), error));
+    return PRILL_OK;
 }
 
 prill_status reset_control(engine *self, uint32_t steps, prill_error *error) {

@@ -16,7 +16,7 @@ void plan_lists(engine *self, const model *world, uint8_t *levels) {
         levels[i] = (uint8_t)(halvings < MAX_LEVELS ? halvings : MAX_LEVELS - 1);
         const double reach = reach_of(sphere->radius, length3(model_acceleration(world, sphere)), world->dt);
         by_size[levels[i]].count++;
-        by_size[levels[i]].reach = greatest(by_size[levels[i]].reach, reach / self->unit.length);
+        by_size[levels[i]].reach = greatest(by_size[levels[i]].reach, reach / self->unit.length + self->set.rule_reach);
         speeds += least(length3(sphere->velocity) * world->dt, sphere->radius);
     }
     uint8_t level_of_size[MAX_LEVELS];
@@ -29,18 +29,28 @@ void plan_lists(engine *self, const model *world, uint8_t *levels) {
     for (size_t i = 0; i < world->spheres.count; i++)
         levels[i] = level_of_size[levels[i]];
 
-    self->least_skin = 0.15 * radii.least / self->unit.length;
+    const double travel = ratio(speeds, (double)world->spheres.count) / self->unit.length;
+    self->least_skin = (self->set.is_soft ? 0.02 : 0.15) * radii.least / self->unit.length;
     self->set.skin =
-        (float)greatest(self->least_skin, 6 * ratio(speeds, (double)world->spheres.count) / self->unit.length);
+        (float)greatest(self->least_skin, self->set.is_soft ? least(60 * travel, 15 * self->least_skin) : 6 * travel);
     self->lists_are_stale = true;
     self->rebuilds = self->list_life = 0;
 }
 
-// The skin trades the cost of rebuilding, which is about that of testing 100 neighbours, against that of longer lists.
+static uint32_t fullest_level(const engine *self) {
+    uint32_t fullest = 0;
+    for (uint32_t level = 1; level < self->set.level_count; level++)
+        fullest = self->bands[level].count > self->bands[fullest].count ? level : fullest;
+    return fullest;
+}
+
+// The skin trades the cost of rebuilding, which is about that of testing 100 neighbours, against the tests that it has
+// added over the lists' life.
 void retire_lists(engine *self) {
-    const double tests = self->list_age * self->mean_neighbours;
+    const double share = 3 * self->set.skin / (self->bands[fullest_level(self)].reach + self->set.skin);
+    const double tests = self->list_age * self->mean_neighbours * share;
     if (self->list_age < 2 || tests < 40)
-        self->set.skin *= self->list_age ? 1.15F : 2;
+        self->set.skin *= !self->list_age ? 2 : tests < 15 ? 1.5F : 1.15F;
     else if (tests > 160 && self->list_age > 4)
         self->set.skin = (float)greatest(self->least_skin, self->set.skin / 1.15);
     self->list_life = self->list_age;
@@ -52,14 +62,12 @@ static double cell_size(const engine *self, uint32_t level) {
 }
 
 static prill_status survey_extent(engine *self, prill_error *error) {
-    uint32_t fullest = 0;
-    for (uint32_t level = 1; level < self->set.level_count; level++)
-        fullest = self->bands[level].count > self->bands[fullest].count ? level : fullest;
+    const uint32_t fullest = fullest_level(self);
     uint8_t marks[3][EXTENT_MARKS] = {0};
     self->set.marks_per_length = (float)(1 / cell_size(self, fullest));
     settings_changed(self);
     TRY(buffer_write(&self->device, BUFFER(self, marks), marks, sizeof marks, error));
-    TRY(launch_over(self, STAGE_mark_extent, 0, self->set.count, error));
+    TRY(launch_stage(self, STAGE_mark_extent, 0, error));
     TRY(buffer_read(&self->device, BUFFER(self, marks), marks, sizeof marks, error));
     for (int axis = 0; axis < 3; axis++) {
         self->extent[axis] = 0;
@@ -131,29 +139,50 @@ static prill_status sort_spheres(engine *self, prill_error *error) {
     TRY(launch_over(self, STAGE_order_spheres, 0, self->set.stored, error));
     TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
 
-    const buffer sorted = *BUFFER(self, spare);
-    *BUFFER(self, spare) = *BUFFER(self, state);
-    *BUFFER(self, state) = sorted;
+    if (!self->set.is_soft) {
+        const buffer sorted = *BUFFER(self, spare);
+        *BUFFER(self, spare) = *BUFFER(self, state);
+        *BUFFER(self, state) = sorted;
+    } else if (self->set.stored) { // the spare buffer has grown to hold springs, so it keeps its place
+        TRY_CL(clEnqueueCopyBuffer(self->device.queue, BUFFER(self, spare)->memory, BUFFER(self, state)->memory, 0, 0,
+                                   4 * (size_t)COLUMNS * self->set.stored, 0, NULL, NULL),
+               "copying the sorted spheres", error);
+    }
     self->set.count = (uint32_t)round_up(self->present, self->slice);
     settings_changed(self);
     return PRILL_OK;
 }
 
+prill_status pack_springs(engine *self, prill_error *error) {
+    if (!self->set.is_soft || self->springs_are_packed)
+        return PRILL_OK;
+    TRY(reset_control(self, 0, error));
+    TRY(launch_stage(self, STAGE_count_springs, 0, error));
+    TRY(launch_stage(self, STAGE_allot_rows, CONTACT_ROWS, error));
+    TRY(read_control(self, error));
+    TRY(reserve_contacts(self, 0, self->last.rows[CONTACT_ROWS], error));
+    self->springs_are_packed = true;
+    self->shows_midway = false;
+    return launch_stage(self, STAGE_pack_springs, 0, error);
+}
+
 prill_status refresh_neighbours(engine *self, prill_error *error) {
     if (!self->lists_are_stale)
         return PRILL_OK;
+    TRY(pack_springs(self, error));
     TRY(reset_control(self, 0, error));
     if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0)
         TRY(survey_extent(self, error));
     TRY(shape_grid(self, error));
     TRY(sort_spheres(self, error));
-    TRY(launch_over(self, STAGE_count_neighbours, 0, self->set.count, error));
-    TRY(launch_over(self, STAGE_allot_rows, NEIGHBOUR_ROWS, self->set.count, error));
+    TRY(launch_stage(self, STAGE_count_neighbours, 0, error));
+    TRY(launch_stage(self, STAGE_allot_rows, NEIGHBOUR_ROWS, error));
     TRY(read_control(self, error));
     const size_t rows = self->last.rows[NEIGHBOUR_ROWS];
     TRY(reserve_neighbours(self, rows, error));
     self->mean_neighbours = ratio((double)rows * self->slice, self->set.count);
     self->lists_are_stale = false;
     self->list_age = 0;
-    return launch_over(self, STAGE_list_neighbours, 0, self->set.count, error);
+    TRY(launch_stage(self, STAGE_list_neighbours, 0, error));
+    return self->set.is_soft || self->rules.count ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
 }

@@ -15,6 +15,7 @@ enum { MAX_INCLUDES = 128 };
 
 typedef struct splicer {
     FILE *out;
+    const char *supplied;
     const embedded_file *seen[MAX_INCLUDES];
     size_t seen_count;
 } splicer;
@@ -39,8 +40,11 @@ static void splice(splicer *source, const embedded_file *file) {
         char name[128] = "";
         const bool includes = line[0] == '#' && sscanf(line, "#include \"%127[^\"]", name) == 1;
         const embedded_file *included = includes ? embedded_find(kernel_files, name) : NULL;
-        if (included) {
-            splice(source, included);
+        if (included || strcmp(name, "supplied") == 0) {
+            if (included)
+                splice(source, included);
+            else
+                fputs(source->supplied, source->out);
             fprintf(source->out, "#line %d \"%s\"\n", number + 1, file->name);
         } else {
             fprintf(source->out, "%.*s\n", (int)length, line);
@@ -49,12 +53,12 @@ static void splice(splicer *source, const embedded_file *file) {
     }
 }
 
-static prill_status assemble(const char *file, char **text, prill_error *error) {
+static prill_status assemble(const char *file, const char *supplied, char **text, prill_error *error) {
     const embedded_file *top = embedded_find(kernel_files, file);
     if (!top)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "the kernel file %s is not built in", file);
     size_t length;
-    splicer source = {.out = open_memstream(text, &length)};
+    splicer source = {.out = open_memstream(text, &length), .supplied = supplied};
     if (source.out)
         splice(&source, top);
     if (!source.out || fclose(source.out) != 0 || !*text)
@@ -68,9 +72,9 @@ static prill_status explain_build(const device *target, cl_program program, pril
     (void)clGetProgramBuildInfo(program, target->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
     TRY(ALLOCATE(log, bytes + 1, error));
     (void)clGetProgramBuildInfo(program, target->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    error_write(error, "the kernels do not compile for %s:\n%s", target->info.name, log);
+    error_write(error, "does not compile for %s:\n%s", target->info.name, log);
     free(log);
-    return PRILL_SYSTEM_FAILURE;
+    return PRILL_BAD_INPUT;
 }
 
 static prill_status compile(const device *target, const char *source, const char *options, cl_program *program,
@@ -99,8 +103,8 @@ static prill_status load_or_compile(const device *target, const char *source, co
     return PRILL_OK;
 }
 
-prill_status program_build(const device *target, const char *file, const char *options, cl_program *program,
-                           prill_error *error) {
+prill_status program_build_around(const device *target, const char *file, const char *supplied, const char *options,
+                                  cl_program *program, prill_error *error) {
     *program = NULL;
     char all_options[1024];
     // Oclgrind 21.10 widens vectors of one-bit values wrongly, and only its optimiser makes them.
@@ -108,9 +112,18 @@ prill_status program_build(const device *target, const char *file, const char *o
     snprintf(all_options, sizeof all_options, "-cl-std=CL1.2 -w -DLANES=%u %s%s", target->info.lanes, options,
              unoptimised ? " -cl-opt-disable -DUNOPTIMISED" : "");
     char *source = NULL;
-    prill_status status = assemble(file, &source, error);
+    prill_status status = assemble(file, supplied, &source, error);
     if (status == PRILL_OK)
         status = load_or_compile(target, source, all_options, program, error);
     free(source);
     return status;
+}
+
+prill_status program_build(const device *target, const char *file, const char *options, cl_program *program,
+                           prill_error *error) {
+    const prill_status status = program_build_around(target, file, "", options, program, error);
+    if (status != PRILL_BAD_INPUT)
+        return status;
+    error_prefix(error, "prill's own %s ", file);
+    return PRILL_SYSTEM_FAILURE;
 }

@@ -9,4 +9,9 @@
 prill_status program_build(const device *target, const char *file, const char *options, cl_program *program,
                            prill_error *error);
 
+// The same for a file that has the line #include "supplied", where a user's source goes. If it does not compile, that
+// is bad input, and the message begins "does not compile".
+prill_status program_build_around(const device *target, const char *file, const char *supplied, const char *options,
+                                  cl_program *program, prill_error *error);
+
 #endif

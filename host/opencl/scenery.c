@@ -1,4 +1,6 @@
 // All but the spheres, in the device's units: the step, the domain, materials and walls.
+#include "model/laws.h"
+#include "model/rule.h"
 #include "opencl/engine.h"
 
 #include <stdlib.h>
@@ -34,6 +36,12 @@ static void describe_space(engine *self, const model *world) {
     const periods box = model_periods(world);
     const box3 inside = model_open_bounds(world);
     set->dt = (float)(world->dt / self->unit.time);
+    set->unit_length = (float)length;
+    set->unit_mass = (float)self->unit.mass;
+    set->unit_time = (float)self->unit.time;
+    set->is_soft = world->solver == PRILL_SOLVER_FORCE;
+    set->has_rules = world->rules.count > 0;
+    set->rule_reach = (float)(model_rule_reach(world) / length);
     set->depth_axis = world->dimensions == 3 ? 1 : 0;
     set->is_periodic = isfinite(box.shortest_squared) != 0;
     set->shortest_period_squared = (float)(box.shortest_squared / (length * length));
@@ -47,25 +55,33 @@ static void describe_space(engine *self, const model *world) {
     }
 }
 
-static prill_status upload_records(engine *self, buffer *to, record *records, size_t count, prill_error *error) {
-    prill_status status = buffer_reserve(&self->device, to, count * sizeof *records, error);
+// Frees the table.
+static prill_status upload_table(engine *self, buffer *to, void *table, size_t bytes, prill_error *error) {
+    prill_status status = buffer_reserve(&self->device, to, bytes, error);
     if (status == PRILL_OK)
-        status = buffer_write(&self->device, to, records, count * sizeof *records, error);
-    free(records);
+        status = buffer_write(&self->device, to, table, bytes, error);
+    free(table);
     return status;
 }
 
+// For each two materials: the impulse solver's three numbers in four floats, or the force solver's eight.
 static prill_status upload_surfaces(engine *self, const model *world, prill_error *error) {
     const size_t count = world->materials.count;
-    record *records;
-    TRY(ALLOCATE(records, count * count, error));
+    const size_t floats = self->set.is_soft ? 8 : 4;
+    float *table;
+    TRY(ALLOCATE(table, count * count * floats, error));
     self->set.materials = (uint32_t)count;
     self->set.has_rolling = model_has_rolling(world);
     for (size_t k = 0; k < count * count; k++) {
         const prill_surface *pair = &world->pairs[k / count][k % count];
-        records[k] = (record){{(float)pair->restitution, (float)pair->friction, (float)pair->rolling_friction}, 0};
+        const coefficients with = model_coefficients(world, k / count, k % count, self->unit);
+        const double rigid[8] = {pair->restitution, pair->friction, pair->rolling_friction};
+        const double soft[8] = {with.stiffness, with.tangential_stiffness, with.drag,     with.tangential_drag,
+                                with.loss,      with.tangential_loss,      with.friction, with.rolling_friction};
+        for (size_t f = 0; f < floats; f++)
+            table[k * floats + f] = (float)(self->set.is_soft ? soft[f] : rigid[f]);
     }
-    return upload_records(self, BUFFER(self, surfaces), records, count * count, error);
+    return upload_table(self, BUFFER(self, surfaces), table, count * count * floats * sizeof *table, error);
 }
 
 static prill_status upload_walls(engine *self, const model *world, prill_error *error) {
@@ -84,7 +100,7 @@ static prill_status upload_walls(engine *self, const model *world, prill_error *
             own[WALL_NORMAL].xyz[axis] = (float)along(world->walls.items[w].normal, axis);
         }
     }
-    return upload_records(self, BUFFER(self, walls), records, count * WALL_RECORDS, error);
+    return upload_table(self, BUFFER(self, walls), records, count * WALL_RECORDS * sizeof *records, error);
 }
 
 prill_status upload_scenery(engine *self, const model *world, prill_error *error) {

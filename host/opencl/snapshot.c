@@ -74,6 +74,7 @@ static snapshot_settings describe_state(const opencl_packer *self) {
     const engine *source = self->source;
     return (snapshot_settings){.rate = (float)(1 / source->unit.time),
                                .count = source->set.count,
+                               .is_soft = source->set.is_soft,
                                .slice = source->slice,
                                .chunk = source->device.info.lanes > 1 ? SPHERES_IN_CPU_CHUNK : 1,
                                .load_stride = (uint32_t)LOAD_COLUMNS(source->set) * source->slice,

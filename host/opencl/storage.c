@@ -1,15 +1,15 @@
 // How large each buffer must be.
 #include "opencl/engine.h"
 
-#define AS_BYTES(type, name, bytes) (bytes),
-static const size_t sphere_bytes[] = {BUFFERS(AS_BYTES)};
+#define AS_BYTES(type, name, rigid_bytes, soft_bytes) {(rigid_bytes), (soft_bytes)},
+static const size_t sphere_bytes[][2] = {BUFFERS(AS_BYTES)};
 
-_Static_assert(4 * COLUMNS <= 16 * SPARE_PLANES, "the state must fit the spare buffer");
+_Static_assert(16 * SPARE_PLANES <= 4 * COLUMNS, "bodies must fit the spare buffer");
 
-uint64_t bytes_per_sphere(void) {
+uint64_t bytes_per_sphere(bool is_soft) {
     uint64_t total = 0;
     for (int b = 0; b < BUFFER_COUNT; b++)
-        total += sphere_bytes[b];
+        total += sphere_bytes[b][is_soft];
     return total;
 }
 
@@ -33,18 +33,21 @@ static prill_status reserve_rows(engine *self, buffer *held, size_t rows, size_t
 
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {
     size_t capacity;
+    if (self->set.is_soft)
+        TRY(reserve_rows(self, BUFFER(self, spare), rows, SPRING_COLUMNS(self->set), &capacity, error));
     return reserve_rows(self, BUFFER(self, neighbours), rows, 1, &capacity, error);
 }
 
 buffer *loads_of(engine *self, uint32_t parity) {
-    return parity ? BUFFER(self, odd_loads) : BUFFER(self, even_loads);
+    return parity && !self->set.is_soft ? BUFFER(self, odd_loads) : BUFFER(self, even_loads);
 }
 
 // Leaves the other parity's loads alone: they are the history.
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error) {
     size_t contacts;
     size_t loads;
-    TRY(reserve_rows(self, BUFFER(self, contacts), rows, CONTACT_COLUMNS(self->set), &contacts, error));
+    TRY(reserve_rows(self, BUFFER(self, contacts), self->set.is_soft ? 0 : rows, CONTACT_COLUMNS(self->set), &contacts,
+                     error));
     TRY(reserve_rows(self, loads_of(self, parity), rows, LOAD_COLUMNS(self->set), &loads, error));
     self->set.contact_capacity[parity] = (uint32_t)(contacts < loads ? contacts : loads);
     settings_changed(self);
@@ -75,13 +78,15 @@ static prill_status reserve_strays(engine *self, prill_error *error) {
 
 prill_status reserve_for_spheres(engine *self, prill_error *error) {
     const size_t plane = self->set.plane;
-    TRY(device_check_room(&self->device, plane * bytes_per_sphere(), plane * sphere_bytes[BUFFER_state], error));
+    const bool is_soft = self->set.is_soft;
+    TRY(device_check_room(&self->device, plane * bytes_per_sphere(is_soft), plane * 4 * COLUMNS, error));
     for (int b = 0; b < BUFFER_COUNT; b++)
-        TRY(reserve(self, &self->buffers[b], sphere_bytes[b] * plane, error));
+        TRY(reserve(self, &self->buffers[b], sphere_bytes[b][is_soft] * plane, error));
+    TRY(reserve(self, BUFFER(self, pulls), self->set.has_rules * plane * 4 * PULL_COLUMNS, error));
     TRY(reserve(self, BUFFER(self, control), sizeof(control), error));
     TRY(reserve(self, BUFFER(self, levels), MAX_LEVELS * sizeof(grid_level), error));
     TRY(reserve(self, BUFFER(self, marks), 3 * EXTENT_MARKS, error));
     TRY(reserve_contacts(self, 0, 0, error));
     TRY(reserve_contacts(self, 1, 0, error));
-    return reserve_strays(self, error);
+    return is_soft ? PRILL_OK : reserve_strays(self, error);
 }

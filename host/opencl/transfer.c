@@ -21,8 +21,8 @@ typedef struct image {
 static image image_for(const engine *self) {
     image made = {.slice = self->slice,
                   .load_stride = LOAD_COLUMNS(self->set) * (size_t)self->slice,
-                  .force_unit = unit_of(self, 1, 1, -2),
-                  .torque_unit = unit_of(self, 1, 2, -2)};
+                  .force_unit = self->set.is_soft ? self->unit.length : unit_of(self, 1, 1, -2),
+                  .torque_unit = self->set.is_soft ? 1 : unit_of(self, 1, 2, -2)};
     for (size_t f = 0; f < COUNT_OF(sphere_fields); f++)
         made.field_units[f] = unit_of(self, 0, sphere_fields[f].length_power, sphere_fields[f].time_power);
     return made;
@@ -64,7 +64,7 @@ static void put_sphere(const engine *self, const image *copy, size_t index, pril
                    which->compensated);
     }
     home[RADIUS * slice].number = (float)(sphere.radius / self->unit.length);
-    home[INVERSE_MASS * slice].number = sphere.fixed ? 0 : (float)(self->unit.mass / sphere.mass);
+    home[INVERSE_MASS * slice].number = (float)(self->unit.mass / sphere.mass);
     home[ID * slice].whole = sphere.id;
     home[TRAITS * slice].whole =
         sphere.material | (uint32_t)copy->levels[index] << LEVEL_SHIFT | (sphere.fixed ? FIXED : 0);
@@ -140,7 +140,7 @@ static prill_status get_loads(const engine *self, const image *copy, const cell 
                                 .force = scale3(get_vector(slot + FORCE * slice, slice, false), copy->force_unit)};
         if (self->set.has_rolling)
             carried.rolling_torque = scale3(get_vector(slot + ROLLING_TORQUE * slice, slice, false), copy->torque_unit);
-        if (dot3(carried.force, carried.force) > 0)
+        if (is_kept(&carried))
             TRY(ARRAY_PUSH(world->loads, carried, error));
     }
     return PRILL_OK;

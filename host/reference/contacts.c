@@ -1,8 +1,6 @@
 // Lasting contacts: finding them, and carrying their forces through the sub-steps.
 #include "reference/stages.h"
 
-#include <stdlib.h>
-
 static contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner, double time) {
     const pairing pair = pair_of(self, place, partner);
     if (is_wall(partner))
@@ -11,24 +9,8 @@ static contact_shape shape_of(const reference *self, uint32_t place, uint32_t pa
                          self->world->dimensions - 2);
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return compare_words(((const contact *)a)->key, ((const contact *)b)->key);
-}
-
-// Both lists are in order of key.
-static void recall_loads(const model *world, uint32_t id, contact *contacts, size_t count) {
-    size_t left;
-    const contact_load *past = model_loads_of(world, id, &left);
-    for (size_t k = 0; k < count; k++) {
-        for (; left && past->partner < contacts[k].key; left--)
-            past++;
-        if (left && past->partner == contacts[k].key)
-            contacts[k].carried = (load){past->force, past->rolling_torque};
-    }
-}
-
 static prill_status gather_contacts(reference *self, uint32_t place, prill_error *error) {
-    TRY(find_neighbours(self, place, error));
+    TRY(find_neighbours_by_key(self, place, error));
     for (size_t k = 0; k < self->neighbours.count; k++) {
         const uint32_t partner = self->neighbours.items[k];
         const encounter met = encounter_of(self, place, partner);
@@ -37,6 +19,7 @@ static prill_status gather_contacts(reference *self, uint32_t place, prill_error
         const contact found = {.key = key_of(self, partner),
                                .partner = partner,
                                .shape = shape_of(self, place, partner, met.contact_time),
+                               .carried = recalled_load(self->world, key_of(self, place), key_of(self, partner)),
                                .between = surface_of(self, place, partner)};
         TRY(ARRAY_PUSH(self->contacts, found, error));
     }
@@ -50,8 +33,6 @@ static prill_status add_settler(reference *self, uint32_t place, substep step, p
         TRY(gather_contacts(self, place, error));
     contact *contacts = self->contacts.items + first;
     const size_t count = self->contacts.count - first;
-    qsort(contacts, count, sizeof *contacts, compare_keys);
-    recall_loads(self->world, own->id, contacts, count);
 
     resultant sum = no_resultant();
     fabric normals = {0};
@@ -61,7 +42,7 @@ static prill_status add_settler(reference *self, uint32_t place, substep step, p
     }
     settler added = {.place = place, .first_contact = (uint32_t)first, .contact_count = (uint32_t)count};
     added.self = (mover){.start_velocity = self->sweeps.items[place].velocity,
-                         .acceleration = model_acceleration(self->world, own->sphere),
+                         .acceleration = acceleration_of(self, own->sphere),
                          .spin = own->spin};
     added.next =
         foreseen(body_at_start(own->radius, own->inverse_mass, normals, self->has_rolling), added.self, sum, step);
@@ -122,7 +103,6 @@ static substep substep_in(const model *world, uint32_t index) {
 prill_status solve_contacts(reference *self, prill_error *error) {
     const model *world = self->world;
     TRY(ARRAY_RESERVE(self->contacts, 1, error));
-    self->has_rolling = model_has_rolling(world);
     self->contacts.count = self->settlers.count = 0;
     for (uint32_t place = 0; place < self->paths.count; place++)
         if (self->paths.items[place].may_last)

@@ -1,21 +1,27 @@
 // The spheres' paths through one step, and which of them may meet.
+#include "model/rule.h"
 #include "reference/stages.h"
+
+#include <stdlib.h>
 
 enum { FEW = 32 };
 
-static double pull_on(const model *world, const prill_sphere *sphere) {
-    return length3(model_acceleration(world, sphere));
+real3 acceleration_of(const reference *self, const prill_sphere *sphere) {
+    const real3 constant = model_acceleration(self->world, sphere);
+    return self->pulls.count ? add3(constant, self->pulls.items[sphere - self->world->spheres.items]) : constant;
 }
 
-static double extent_of(const model *world, const prill_sphere *sphere) {
-    return reach_of(sphere->radius, pull_on(world, sphere), world->dt) + length3(sphere->velocity) * world->dt;
+static double reach_for(const reference *self, const prill_sphere *sphere) {
+    return reach_of(sphere->radius, length3(acceleration_of(self, sphere)), self->world->dt) + self->rule_reach;
 }
 
 // Suits every sphere but for a few that stand far out from the rest, and leaves room for impacts to add speed.
-static double choose_cover(const model *world) {
+static double choose_cover(const reference *self) {
+    const model *world = self->world;
     double largest[FEW] = {0};
     for (size_t i = 0; i < world->spheres.count; i++) {
-        double extent = extent_of(world, &world->spheres.items[i]);
+        const prill_sphere *sphere = &world->spheres.items[i];
+        double extent = reach_for(self, sphere) + length3(sphere->velocity) * world->dt;
         for (int k = 0; k < FEW && extent > largest[FEW - 1]; k++) {
             const double smaller = least(extent, largest[k]);
             largest[k] = greatest(extent, largest[k]);
@@ -38,15 +44,15 @@ prill_status note_path_change(reference *self, uint32_t place, prill_error *erro
     return ARRAY_PUSH(self->outsized, place, error);
 }
 
-static path path_of(const model *world, prill_sphere *sphere) {
+static path path_of(const reference *self, prill_sphere *sphere) {
     size_t load_count;
-    model_loads_of(world, sphere->id, &load_count);
+    model_loads_of(self->world, sphere->id, &load_count);
     return (path){.sphere = sphere,
-                  .acceleration = load_count ? zero3() : model_acceleration(world, sphere),
+                  .acceleration = load_count ? zero3() : acceleration_of(self, sphere),
                   .spin = sphere->spin,
                   .radius = sphere->radius,
                   .inverse_mass = sphere->fixed ? 0 : 1 / sphere->mass,
-                  .pull = pull_on(world, sphere),
+                  .pull = length3(acceleration_of(self, sphere)),
                   .next = {NEVER, 0, NOBODY},
                   .id = sphere->id,
                   .material = sphere->material,
@@ -60,8 +66,10 @@ static path path_of(const model *world, prill_sphere *sphere) {
 prill_status begin_paths(reference *self, prill_error *error) {
     const model *world = self->world;
     const size_t count = world->spheres.count;
+    self->rule_reach = model_rule_reach(world);
+    self->has_rolling = model_has_rolling(world);
     self->box = model_periods(world);
-    self->cover = self->all_pairs || count < FEW ? DBL_MAX / 4 : choose_cover(world);
+    self->cover = self->all_pairs || count < FEW ? DBL_MAX / 4 : choose_cover(self);
     TRY(grid_build(&self->cells, world, 2 * self->cover, error));
     TRY(ARRAY_RESERVE(self->sweeps, count, error));
     TRY(ARRAY_RESERVE(self->paths, count, error));
@@ -70,8 +78,8 @@ prill_status begin_paths(reference *self, prill_error *error) {
     self->outsized.count = 0;
     for (uint32_t place = 0; place < count; place++) {
         prill_sphere *sphere = &world->spheres.items[self->cells.order.items[place]];
-        self->paths.items[place] = path_of(world, sphere);
-        const double reach = reach_of(sphere->radius, self->paths.items[place].pull, world->dt);
+        self->paths.items[place] = path_of(self, sphere);
+        const double reach = reach_for(self, sphere);
         self->sweeps.items[place] = (sweep){sphere->position, sphere->velocity, reach, false};
         TRY(note_path_change(self, place, error));
     }
@@ -114,6 +122,28 @@ prill_status find_neighbours(reference *self, uint32_t place, prill_error *error
         *found++ = FIRST_WALL_KEY + w;
     self->neighbours.count = (size_t)(found - self->neighbours.items);
     return PRILL_OK;
+}
+
+static int compare_partners(const void *a, const void *b, void *self) {
+    return compare_words(key_of(self, *(const uint32_t *)a), key_of(self, *(const uint32_t *)b));
+}
+
+// Sums over partners run in this order, so that they do not depend on the grid.
+prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error *error) {
+    TRY(find_neighbours(self, place, error));
+    qsort_r(self->neighbours.items, self->neighbours.count, sizeof(uint32_t), compare_partners, self);
+    return PRILL_OK;
+}
+
+load recalled_load(const model *world, uint32_t id, uint32_t key) {
+    const contact_load *past = model_find_load(world, id, key);
+    return past ? (load){past->force, past->rolling_torque} : (load){0};
+}
+
+void finish_move(model *world, prill_sphere *sphere, real3 position, real3 velocity) {
+    sphere->position = model_wrapped(world, position);
+    sphere->velocity = velocity;
+    world->virial += sphere->mass * dot3(velocity, velocity) * world->dt;
 }
 
 motion motion_of(const reference *self, uint32_t place) {

@@ -11,19 +11,16 @@ static void advance(reference *self, uint32_t place) {
     motion flight = motion_of(self, place);
     const settler *settled = own->settler == NOBODY ? NULL : &self->settlers.items[own->settler];
     if (settled && settled->contact_count) {
-        sphere->position = add3(flight.position, settled->next.travel);
-        sphere->velocity = add3(flight.velocity, settled->self.gained);
         sphere->spin = settled->self.spin;
         world->virial += settled->self.virial;
+        finish_move(world, sphere, add3(flight.position, settled->next.travel),
+                    add3(flight.velocity, settled->self.gained));
     } else {
         const double time = flight_time(flight.velocity, own->radius, own->next.time, world->dt);
-        flight.acceleration = model_acceleration(world, sphere);
-        sphere->position = position_at(flight, time);
-        sphere->velocity = velocity_at(flight, time);
+        flight.acceleration = acceleration_of(self, sphere);
         sphere->spin = own->spin;
+        finish_move(world, sphere, position_at(flight, time), velocity_at(flight, time));
     }
-    sphere->position = model_wrapped(world, sphere->position);
-    world->virial += sphere->mass * dot3(sphere->velocity, sphere->velocity) * world->dt;
 }
 
 static prill_status remove_leavers(model *world, prill_error *error) {
@@ -41,15 +38,22 @@ static prill_status remove_leavers(model *world, prill_error *error) {
     return PRILL_OK;
 }
 
-static prill_status impulse_step(reference *self, prill_error *error) {
-    model *world = self->world;
-    for (size_t w = 0; w < world->walls.count; w++)
-        world->walls.items[w].force = zero3();
-    TRY(begin_paths(self, error));
+static prill_status move_rigid_spheres(reference *self, prill_error *error) {
     TRY(resolve_impacts(self, error));
     TRY(solve_contacts(self, error));
     for (uint32_t place = 0; place < self->paths.count; place++)
         advance(self, place);
+    return PRILL_OK;
+}
+
+static prill_status one_step(reference *self, prill_error *error) {
+    model *world = self->world;
+    for (size_t w = 0; w < world->walls.count; w++)
+        world->walls.items[w].force = zero3();
+    TRY(apply_rules(self, error));
+    TRY(begin_paths(self, error));
+    TRY(world->solver == PRILL_SOLVER_FORCE ? push_soft_spheres(self, error) : move_rigid_spheres(self, error));
+    self->pulls.count = 0;
     world->steps++;
     world->sphere_steps += world->spheres.count;
     return remove_leavers(world, error);
@@ -61,7 +65,7 @@ static prill_status step(backend *base, model *world, uint32_t steps, bool measu
     self->world = world;
     self->pair_tests = 0;
     for (uint32_t s = 0; s < steps; s++)
-        TRY(impulse_step(self, error));
+        TRY(one_step(self, error));
     world->pair_tests += self->pair_tests;
     return PRILL_OK;
 }
@@ -95,7 +99,8 @@ static void destroy(backend *base) {
     reference *self = (reference *)base;
     grid_release(&self->cells);
     void *arrays[] = {self->sweeps.items,     self->paths.items, self->outsized.items, self->searchers.items,
-                      self->neighbours.items, self->runs.items,  self->contacts.items, self->settlers.items};
+                      self->neighbours.items, self->runs.items,  self->contacts.items, self->settlers.items,
+                      self->pulls.items,      self->laws.items,  self->sums.items,     self->new_loads.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(self);

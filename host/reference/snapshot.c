@@ -10,6 +10,12 @@ static sphere_reading read_sphere(const model *world, const prill_sphere *sphere
     to_floats(into_frame(frame, add3(sphere->position, world->origin)), reading.position);
     to_floats(divide3(sphere->velocity, frame->length), reading.velocity);
     to_floats(sphere->spin, reading.spin);
+    if (world->solver == PRILL_SOLVER_FORCE) {
+        const squeeze pressed = model_squeeze_of(world, sphere->id);
+        reading.force = (float)(pressed.pressing / (frame->mass * frame->length));
+        reading.contacts = pressed.touching;
+        return reading;
+    }
     size_t count;
     const contact_load *loads = model_loads_of(world, sphere->id, &count);
     for (size_t k = 0; k < count; k++)

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "model/backend.h"
-#include "physics/contact.h"
+#include "physics/soft.h"
 #include "reference/grid.h"
 
 #define NOBODY UINT32_MAX
@@ -60,6 +60,11 @@ typedef struct reference {
     run_array runs;
     ARRAY(contact) contacts;
     ARRAY(settler) settlers;
+    ARRAY(real3) pulls; // the rules' accelerations, in the model's order; empty if there are none
+    ARRAY(coefficients) laws;
+    ARRAY(soft_sum) sums;
+    load_array new_loads;
+    double rule_reach;
     uint64_t pair_tests;
 } reference;
 
@@ -67,6 +72,10 @@ typedef struct reference {
 prill_status begin_paths(reference *self, prill_error *error);
 prill_status note_path_change(reference *self, uint32_t place, prill_error *error);
 prill_status find_neighbours(reference *self, uint32_t place, prill_error *error); // fills self->neighbours
+prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error *error);
+real3 acceleration_of(const reference *self, const prill_sphere *sphere);
+load recalled_load(const model *world, uint32_t id, uint32_t key); // zero for a new contact
+void finish_move(model *world, prill_sphere *sphere, real3 position, real3 velocity);
 motion motion_of(const reference *self, uint32_t place);
 pairing pair_of(const reference *self, uint32_t place, uint32_t partner);
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner);
@@ -75,6 +84,10 @@ const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t 
 // impacts.c, contacts.c
 prill_status resolve_impacts(reference *self, prill_error *error);
 prill_status solve_contacts(reference *self, prill_error *error);
+
+// soft.c
+prill_status apply_rules(reference *self, prill_error *error);
+prill_status push_soft_spheres(reference *self, prill_error *error);
 
 static inline bool is_wall(uint32_t partner) {
     return partner >= FIRST_WALL_KEY;

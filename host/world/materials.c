@@ -1,28 +1,9 @@
 // Materials, and how each two behave together.
+#include "model/laws.h"
 #include "world/world.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-prill_surface prill_default_surface(void) {
-    return (prill_surface){.size = sizeof(prill_surface), .restitution = 0.5, .friction = 0.5};
-}
-
-static prill_status read_surface(const prill_surface *given, prill_surface *whole, prill_error *error) {
-    *whole = prill_default_surface();
-    copy_sized(whole, given);
-    if (!(whole->restitution >= 0 && whole->restitution <= 1))
-        return FAIL(error, PRILL_BAD_INPUT, "restitution must be from 0 to 1, not %g", whole->restitution);
-    if (!(whole->friction >= 0 && whole->rolling_friction >= 0) || isinf(whole->friction + whole->rolling_friction))
-        return FAIL(error, PRILL_BAD_INPUT, "friction (%g) and rolling friction (%g) must be finite and not negative",
-                    whole->friction, whole->rolling_friction);
-    return PRILL_OK;
-}
-
-static prill_surface mixed(const prill_surface *a, const prill_surface *b) {
-    return (prill_surface){sizeof *a, sqrt(a->restitution * b->restitution), sqrt(a->friction * b->friction),
-                           sqrt(a->rolling_friction * b->rolling_friction)};
-}
 
 prill_status prill_world_add_material(prill_world *world, const char *name, double density,
                                       const prill_surface *surface, uint32_t *index, prill_error *error) {
@@ -50,7 +31,7 @@ prill_status prill_world_add_material(prill_world *world, const char *name, doub
     contents->materials.count = place + 1;
     for (size_t i = 0; i < place; i++)
         contents->pairs[i][place] = contents->pairs[place][i] =
-            mixed(&contents->materials.items[i].surface, &added.surface);
+            mixed_surface(&contents->materials.items[i].surface, &added.surface);
     contents->pairs[place][place] = added.surface;
     if (index)
         *index = (uint32_t)place;

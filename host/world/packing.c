@@ -245,7 +245,7 @@ static prill_status arrange(filling *fill, packing_space *space, sphere_array *p
 }
 
 // Takes no more spheres than can be pushed clear of each other, which is somewhat short of a random close packing.
-static prill_status squeeze(filling *fill, packing_space *space, sphere_array *placed, prill_error *error) {
+static prill_status place_by_relaxing(filling *fill, packing_space *space, sphere_array *placed, prill_error *error) {
     const double densest = fill->world->dimensions == 2 ? 0.78 : 0.57;
     const size_t count = (size_t)((double)fill->radii.count * least(1, densest / fill->fraction));
     TRY(take_sites(fill, space, fill->def->min_radius, count, placed, error));
@@ -279,7 +279,7 @@ static prill_status place(filling *fill, sphere_array *placed, prill_error *erro
     if (fill->fraction <= jammed * (fill->radii.count > MANY_SPHERES ? 0.4 : 0.85))
         TRY(attempt(fill, scatter, placed, error));
     TRY(attempt(fill, arrange, placed, error));
-    return fill->def->min_radius < fill->def->max_radius ? attempt(fill, squeeze, placed, error) : PRILL_OK;
+    return fill->def->min_radius < fill->def->max_radius ? attempt(fill, place_by_relaxing, placed, error) : PRILL_OK;
 }
 
 // Normal velocities with no momentum between them, scaled to the exact root mean square.

@@ -1,9 +1,12 @@
 // Starting a world on a back end, and stepping it.
 #include "base/clock.h"
+#include "model/rule.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
 #include "world/survey.h"
 #include "world/timing.h"
+
+enum { LONGEST_BATCH = 256 };
 
 // Floats are densest near zero. So the origin moves to the low face of a periodic axis, and on another axis to the
 // spheres, if they are far from it for their spread.
@@ -27,13 +30,31 @@ static void move_origin(model *contents) {
         contents->spheres.items[i].position = subtract3(contents->spheres.items[i].position, shift);
 }
 
+// The first rule that cannot run on this back end, or null.
+static const prill_rule *foreign_rule(const model *contents, prill_backend backend_kind) {
+    for (size_t i = 0; i < contents->rules.count; i++) {
+        const prill_rule *rule = contents->rules.items[i];
+        if (backend_kind == PRILL_BACKEND_REFERENCE ? !rule->def.function : !rule->def.source)
+            return rule;
+    }
+    return NULL;
+}
+
 static prill_status create_backend(prill_world *world, prill_error *error) {
     const prill_world_def *def = &world->def;
     world->chosen = def->backend == PRILL_BACKEND_REFERENCE ? PRILL_BACKEND_REFERENCE : PRILL_BACKEND_OPENCL;
-    if (def->backend == PRILL_BACKEND_AUTO && !def->device && !prill_device_count()) {
+    const bool is_free = def->backend == PRILL_BACKEND_AUTO && !def->device;
+    if (is_free && foreign_rule(&world->model, PRILL_BACKEND_OPENCL)) {
+        world->chosen = PRILL_BACKEND_REFERENCE;
+    } else if (is_free && !prill_device_count()) {
         TRY(world_warn(world, error, "running on the much slower CPU reference: %s", NO_DEVICE_ADVICE));
         world->chosen = PRILL_BACKEND_REFERENCE;
     }
+    const prill_rule *foreign = foreign_rule(&world->model, world->chosen);
+    if (foreign)
+        return FAIL(error, PRILL_BAD_INPUT, "the rule \"%s\" is %s", foreign->def.name,
+                    foreign->def.source ? "OpenCL source, which cannot run on the reference back end"
+                                        : "a C function, which runs only on the reference back end");
     if (world->chosen == PRILL_BACKEND_REFERENCE)
         return reference_create(def->all_pairs, &world->backend, error);
     return opencl_create(def, &world->backend, error);
@@ -41,10 +62,10 @@ static prill_status create_backend(prill_world *world, prill_error *error) {
 
 static prill_status first_start(prill_world *world, prill_error *error) {
     model *contents = &world->model;
+    TRY(review_contents(world, error));
     const double dt = contents->dt > 0 ? contents->dt : advised_dt(contents);
     if (dt == 0)
         return FAIL(error, PRILL_BAD_INPUT, "nothing moves or accelerates, so nothing sets a time scale; give dt");
-    TRY(review_contents(world, error));
     TRY(create_backend(world, error));
     contents->dt = dt;
     move_origin(contents);
@@ -56,8 +77,10 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
         return world_refresh(world, error);
     if (!world->backend)
         TRY(first_start(world, error));
-    if (world->backend_is_behind)
+    if (world->backend_is_behind) {
+        TRY(check_contents(world, error));
         TRY(world->backend->load(world->backend, &world->model, error));
+    }
     world->backend_is_behind = false;
     if (dt)
         *dt = world->model.dt;
@@ -77,12 +100,13 @@ static prill_status follow_load(prill_world *world, prill_error *error) {
 
 static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *error) {
     while (steps) {
-        const uint64_t until_review = SUBSTEP_REVIEW - world->model.steps % SUBSTEP_REVIEW;
+        const bool is_rigid = world->model.solver == PRILL_SOLVER_IMPULSE;
+        const uint64_t until_review = is_rigid ? SUBSTEP_REVIEW - world->model.steps % SUBSTEP_REVIEW : LONGEST_BATCH;
         const uint64_t batch = steps < until_review ? steps : until_review;
         steps -= batch;
         world->model_is_behind = true;
         TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, steps == 0, error));
-        if (batch == until_review)
+        if (is_rigid && batch == until_review)
             TRY(follow_load(world, error));
     }
     return PRILL_OK;

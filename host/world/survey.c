@@ -1,5 +1,7 @@
 #include "world/survey.h"
 
+#include "model/laws.h"
+#include "model/rule.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
 #include "world/timing.h"
@@ -18,17 +20,56 @@ static prill_status warn_of_buried_spheres(prill_world *world, const wall *plane
                       buried, buried == 1 ? " starts" : "s start", plane->name);
 }
 
-prill_status review_contents(prill_world *world, prill_error *error) {
+// Only materials that can meet need the law's coefficients.
+static prill_status check_law(const model *contents, prill_error *error) {
+    uint64_t moving = 0;
+    uint64_t present = 0;
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        present |= 1ULL << sphere->material;
+        moving |= (uint64_t)!sphere->fixed << sphere->material;
+    }
+    for (size_t w = 0; w < contents->walls.count; w++)
+        present |= 1ULL << contents->walls.items[w].material;
+    const material *materials = contents->materials.items;
+    for (size_t a = 0; a < contents->materials.count; a++) {
+        for (size_t b = 0; b < contents->materials.count; b++) {
+            const char *missing = missing_coefficient(contents->law, model_coefficients(contents, a, b, USER_UNITS));
+            if (missing && (moving >> a & present >> b & 1))
+                return FAIL(error, PRILL_BAD_INPUT, "between \"%s\" and \"%s\", the contact law needs %s",
+                            materials[a].name, materials[b].name, missing);
+        }
+    }
+    return PRILL_OK;
+}
+
+static prill_status check_rule_range(const model *contents, prill_error *error) {
+    const double width = 4 * (radius_range(contents).greatest + model_rule_reach(contents));
+    if (width * width > model_periods(contents).shortest_squared)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a rule's range is too long for the periodic domain, which would have to be %g wide", width);
+    return PRILL_OK;
+}
+
+prill_status check_contents(const prill_world *world, prill_error *error) {
     const model *contents = &world->model;
     TRY(world_check_material(world, contents->domain.material, error));
+    if (contents->rules.count)
+        TRY(check_rule_range(contents, error));
+    return contents->solver == PRILL_SOLVER_FORCE ? check_law(contents, error) : PRILL_OK;
+}
+
+prill_status review_contents(prill_world *world, prill_error *error) {
+    const model *contents = &world->model;
+    TRY(check_contents(world, error));
     if (world->is_reviewed)
         return PRILL_OK;
     world->is_reviewed = true;
     const double advised = advised_dt(contents);
     if (advised > 0 && contents->dt > 4 * advised)
-        TRY(world_warn(world, error,
-                       "dt is %g, and %g is advised; with a step this long, piles are soft and dense flows inexact",
-                       contents->dt, advised));
+        TRY(world_warn(world, error, "dt is %g, and %g is advised; with a step this long, %s", contents->dt, advised,
+                       contents->solver == PRILL_SOLVER_FORCE ? "contacts are inexact and the run may diverge"
+                                                              : "piles are soft and dense flows inexact"));
     for (size_t w = 0; w < contents->walls.count; w++)
         TRY(warn_of_buried_spheres(world, &contents->walls.items[w], error));
     return PRILL_OK;

@@ -4,7 +4,10 @@
 
 #include "world/world.h"
 
-// Refuses what cannot run, and warns, once, of what is probably a mistake.
+// Refuses what cannot run.
+prill_status check_contents(const prill_world *world, prill_error *error);
+
+// Does that, and warns, once, of what is probably a mistake.
 prill_status review_contents(prill_world *world, prill_error *error);
 
 #endif

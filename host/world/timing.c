@@ -1,5 +1,7 @@
 #include "world/timing.h"
 
+#include "model/laws.h"
+
 // The farthest that a sphere can fall under gravity before the domain or a plane stops it; the spheres' own height if
 // nothing does.
 static double fall_height(const model *world) {
@@ -26,7 +28,7 @@ static double fall_height(const model *world) {
 
 // In one step, for the smallest diameter d: gravity moves a resting sphere under d/2000, a typical sphere travels at
 // most d/20, and one at the end of the longest fall at most d/3.
-double advised_dt(const model *world) {
+static double rigid_dt(const model *world) {
     double diameter = INFINITY;
     double pull = 0;
     double speeds_squared = 0;
@@ -45,6 +47,58 @@ double advised_dt(const model *world) {
     const double falling_rate = sqrt(2 * length3(world->gravity) * fall_height(world)) / diameter * 3;
     const double rate = greatest(resting_rate, greatest(moving_rate, falling_rate));
     return isnormal(rate) ? 1 / rate : 0;
+}
+
+// How long an undamped head-on contact lasts. Hertz's and the volume law's forces go as the overlap to the powers 3/2
+// and 2, so they stiffen with speed; the speed is taken to be at least what overlaps a hundredth of the radius.
+static double contact_time(prill_law law, double stiffness, double mass, double radius, double speed) {
+    if (law == PRILL_LAW_HOOKE)
+        return M_PI * sqrt(mass / stiffness);
+    const double power = law == PRILL_LAW_HERTZ ? 2.5 : 3; // of the overlap, in the stored energy
+    const double energy_factor = stiffness * (law == PRILL_LAW_HERTZ ? 4.0 / 15 * sqrt(radius) : M_PI / 3 * radius);
+    const double overlap = greatest(pow(0.5 * mass * speed * speed / energy_factor, 1 / power), 0.01 * radius);
+    return 2.9 * overlap / sqrt(2 * energy_factor * pow(overlap, power) / mass);
+}
+
+// A contact takes 25 steps, and more the more it is damped, which keeps its restitution right to 3%.
+static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_t other_material, double speed) {
+    const coefficients with = model_coefficients(world, sphere->material, other_material, USER_UNITS);
+    const double mass = sphere->mass / 2;
+    const double stiffness = greatest(with.stiffness, world->law == PRILL_LAW_HOOKE ? with.tangential_stiffness : 0);
+    const double time = contact_time(world->law, stiffness, mass, sphere->radius, speed);
+    const double drag = world->law == PRILL_LAW_VOLUME ? with.drag * sphere_volume(sphere->radius) / (100 * mass)
+                                                       : greatest(with.drag, with.tangential_drag);
+    const double ratio_of_critical = with.loss / (2 * sqrt(with.stiffness)) + drag * time / (2 * M_PI);
+    return time / (25 + 160 * ratio_of_critical);
+}
+
+// The stiffest, lightest contact decides: that of each material's lightest sphere with every material in use.
+static double soft_dt(const model *world) {
+    const prill_sphere *lightest[PRILL_MAX_MATERIALS] = {0};
+    bool is_used[PRILL_MAX_MATERIALS] = {0};
+    double fastest = 0;
+    double pull = 0;
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const prill_sphere *sphere = &world->spheres.items[i];
+        const prill_sphere **known = &lightest[sphere->material];
+        is_used[sphere->material] = true;
+        *known = !sphere->fixed && (!*known || sphere->mass < (*known)->mass) ? sphere : *known;
+        fastest = greatest(fastest, length3(sphere->velocity));
+        pull = greatest(pull, length3(model_acceleration(world, sphere)));
+    }
+    for (size_t w = 0; w < world->walls.count; w++)
+        is_used[world->walls.items[w].material] = true;
+    const double speed = hypot(2 * fastest, sqrt(2 * pull * fall_height(world)));
+    double dt = INFINITY;
+    for (size_t a = 0; a < world->materials.count; a++)
+        for (size_t b = 0; lightest[a] && b < world->materials.count; b++)
+            if (is_used[b])
+                dt = fmin(dt, fmin(soft_pair_dt(world, lightest[a], b, speed), 0.1 * lightest[a]->radius / speed));
+    return isfinite(dt) ? dt : 0;
+}
+
+double advised_dt(const model *world) {
+    return world->solver == PRILL_SOLVER_FORCE ? soft_dt(world) : rigid_dt(world);
 }
 
 firmness first_firmness(void) {

@@ -9,7 +9,7 @@ enum {
     SUBSTEP_REVIEW = 16, // steps between changes; tied to the step count, so that results repeat
 };
 
-// Zero where nothing moves or accelerates.
+// Zero where nothing sets a time scale.
 double advised_dt(const model *world);
 
 firmness first_firmness(void);

@@ -38,6 +38,8 @@ static prill_status check_gravity(real3 gravity, uint32_t dimensions, prill_erro
 static prill_status check_def(const prill_world_def *def, prill_error *error) {
     if (def->backend > PRILL_BACKEND_REFERENCE)
         return FAIL(error, PRILL_BAD_INPUT, "there is no back end %d", def->backend);
+    if (def->solver > PRILL_SOLVER_FORCE || def->law > PRILL_LAW_VOLUME)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no solver %d with a law %d", def->solver, def->law);
     if (def->dimensions != 2 && def->dimensions != 3)
         return FAIL(error, PRILL_BAD_INPUT, "dimensions must be 2 or 3, not %u", def->dimensions);
     if (!(def->dt >= 0) || isinf(def->dt))
@@ -59,6 +61,8 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
     world->def = def;
     world->backend_is_behind = true;
     world->model.dimensions = def.dimensions;
+    world->model.solver = def.solver;
+    world->model.law = def.law;
     world->model.seed = def.seed;
     world->model.dt = def.dt;
     world->model.gravity = def.gravity;

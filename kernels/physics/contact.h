@@ -88,24 +88,27 @@ FORMULA contact_shape shape_along(pairing pair, real3 normal) {
     return shape;
 }
 
-// Spheres with one centre part along their relative velocity or, at rest, along a direction drawn from their ids.
-// `depth_axis` is 1 in three dimensions and 0 in two.
-FORMULA contact_shape shape_between(pairing pair, real time, periods box, word id, word other_id, real depth_axis) {
-    pair.relative = image_at(pair.relative, time, box);
-    real3 way = position_at(pair.relative, time);
-    const mask coincide = dot3(way, way) < REAL(1e-18) * pair.touch_distance * pair.touch_distance;
+// The unit vector along a separation. Spheres with one centre part along their relative velocity or, at rest, along a
+// direction drawn from their ids. `depth_axis` is 1 in three dimensions and 0 in two.
+FORMULA real3 normal_along(real3 way, real3 velocity, real touch_distance, word id, word other_id, real depth_axis) {
+    const mask coincide = dot3(way, way) < REAL(1e-18) * touch_distance * touch_distance;
     if (any_lane(coincide)) {
         const word hash = pair_hash(id, other_id);
         const real3 drawn =
             make3(real_from_word(hash & 1023u) - REAL(511.5), real_from_word((hash >> 10) & 1023u) - REAL(511.5),
                   (real_from_word((hash >> 20) & 1023u) - REAL(511.5)) * depth_axis);
-        const real3 velocity = pair.relative.velocity;
         way = choose3(coincide,
                       choose3(dot3(velocity, velocity) > REAL_TINY, velocity,
                               scale3(drawn, id < other_id ? REAL(1.0) : REAL(-1.0))),
                       way);
     }
-    return shape_along(pair, scale3(way, REAL(1.0) / length3(way)));
+    return scale3(way, REAL(1.0) / length3(way));
+}
+
+FORMULA contact_shape shape_between(pairing pair, real time, periods box, word id, word other_id, real depth_axis) {
+    pair.relative = image_at(pair.relative, time, box);
+    return shape_along(pair, normal_along(position_at(pair.relative, time), pair.relative.velocity, pair.touch_distance,
+                                          id, other_id, depth_axis));
 }
 
 // The sums over one sphere's contacts.
@@ -174,8 +177,7 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
 // The torque that resists relative spin.
 FORMULA real3 solve_rolling(body own, body other, load before, solved_contact solved, real rolling_friction,
                             substep step) {
-    const real3 rolling =
-        subtract3(divide3(own.rim, own.radius), divide3(other.rim, greatest(other.radius, REAL_TINY)));
+    const real3 rolling = relative_spin(own.rim, own.radius, other.rim, other.radius);
     const real ease = ratio(own.split_inverse_mass, own.radius * own.radius) +
                       ratio(other.split_inverse_mass, other.radius * other.radius);
     return capped3(

@@ -24,6 +24,11 @@ FORMULA real3 slip_velocity(real3 relative_velocity, real3 rims, real3 normal) {
     return subtract3(tangential3(relative_velocity, normal), cross3(rims, normal));
 }
 
+// A rim is radius times spin.
+FORMULA real3 relative_spin(real3 rim, real radius, real3 other_rim, real other_radius) {
+    return subtract3(divide3(rim, radius), divide3(other_rim, greatest(other_radius, REAL_TINY)));
+}
+
 // The torque of `force` on the sphere, per unit of lever arm. Its reaction turns the partner the same way.
 FORMULA real3 turning(real3 force, real3 normal) {
     return cross3(force, normal);

@@ -4,6 +4,7 @@
 
 #include "prill/base.h"
 #include "prill/meet.h"
+#include "prill/rule.h"
 #include "prill/world.h"
 
 #endif

@@ -20,6 +20,17 @@ typedef enum prill_boundary {
     PRILL_BOUNDARY_OPEN,     // a sphere whose centre crosses it is removed and counted
 } prill_boundary;
 
+typedef enum prill_solver {
+    PRILL_SOLVER_IMPULSE, // rigid spheres
+    PRILL_SOLVER_FORCE,   // soft spheres, under a contact law
+} prill_solver;
+
+typedef enum prill_law {
+    PRILL_LAW_HERTZ,  // with Mindlin's tangential spring; needs young
+    PRILL_LAW_HOOKE,  // needs stiffness
+    PRILL_LAW_VOLUME, // the volume of intersection times (stiffness * normal - viscosity * relative velocity)
+} prill_law;
+
 typedef struct prill_domain {
     prill_vec3 min, max;
     prill_boundary boundary[3][2]; // by axis, then low and high face
@@ -35,6 +46,8 @@ typedef struct prill_world_def {
     uint64_t seed;
     prill_vec3 gravity;
     prill_domain domain; // by default unbounded
+    prill_solver solver;
+    prill_law law; // of the force solver
 
     // For checking prill itself. None changes a result beyond rounding.
     uint32_t lanes;       // 1, 8 or 16 spheres per work-item; 0 asks the device
@@ -48,6 +61,14 @@ typedef struct prill_surface {
     double restitution;      // 0 to 1
     double friction;         // Coulomb's coefficient
     double rolling_friction; // caps the torque at this times the reduced radius times the normal force
+
+    // For the force solver. NaN, the default of all but poisson and viscosity, means not given.
+    double young, poisson;       // a material's own, never a pair's; an infinite young is rigid
+    double stiffness;            // Hooke's, or the volume law's
+    double tangential_stiffness; // Hooke's; by default 2/7 of the stiffness
+    double damping;              // Hooke's, per unit of reduced mass; by default from the restitution
+    double tangential_damping;   // by default half of the damping
+    double viscosity;            // the volume law's
 } prill_surface;
 
 typedef struct prill_sphere {
@@ -101,7 +122,7 @@ typedef struct prill_stats {
     prill_vec3 momentum;
     uint64_t contacts;                // sphere pairs that touch
     double max_overlap, mean_overlap; // over overlapping pairs, as a fraction of the smaller diameter
-    uint64_t collisions;              // sphere-sphere impacts so far
+    uint64_t collisions;              // sphere-sphere impacts so far, under the impulse solver
     double pressure;                  // averaged over the run; NaN without a bounded domain
     uint64_t device_bytes;            // the peak
     uint64_t state_hash;              // equal states give equal hashes
@@ -138,7 +159,8 @@ PRILL_API prill_status prill_world_add_material(prill_world *world, const char *
 // The name of a material, owned by the world; null past the last one.
 PRILL_API const char *prill_world_material_name(const prill_world *world, uint32_t index);
 
-// How two materials behave together: each coefficient is the geometric mean of their own, unless it has been set.
+// How two materials behave together: stiffnesses are the harmonic mean of their own, and other coefficients the
+// geometric mean, unless they have been set.
 PRILL_API prill_status prill_world_get_pair(const prill_world *world, uint32_t first, uint32_t second,
                                             prill_surface *surface, prill_error *error);
 PRILL_API prill_status prill_world_set_pair(prill_world *world, uint32_t first, uint32_t second,

@@ -1,0 +1,20 @@
+# A column of wet sand slumps, and stands where dry sand would run out flat. Units are SI.
+# Compare with: --set 'rules=[]'
+prill: 1
+solver: force
+time: 0.25
+gravity: [0, 0, -9.81]
+
+materials:
+  sand: {density: 2600, young: 1e6, restitution: 0.3, friction: 0.5, rolling_friction: 0.1}
+
+walls:
+  - {name: floor, plane: {point: [0, 0, 0], normal: [0, 0, 1]}}
+
+spheres:
+  - {fill: {min: [0, 0, 0], max: [0.012, 0.012, 0.02]}, fraction: 0.5, radius: [0.00045, 0.00055]}
+
+rules:
+  - source: rules/cohesion.cl
+    range: 0.0002
+    parameters: {surface_tension: 0.072, contact_angle: 0.3, bridge_volume: 8e-12}

@@ -1,0 +1,103 @@
+#include "opencl/rules.h"
+
+#include "layout.h"
+#include "opencl/buffer.h"
+#include "opencl/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Exact, and with no decimal mark for a locale to change.
+static void write_float(FILE *out, double value) {
+    int exponent;
+    const double digits = ldexp(frexpf(fabsf((float)least(value, FLT_MAX)), &exponent), FLT_MANT_DIG);
+    fprintf(out, "(%s0x%xp%df)", value < 0 ? "-" : "", (unsigned)digits, exponent - FLT_MANT_DIG);
+}
+
+// In octal escapes wherever a byte could end the string or begin a trigraph.
+static void write_file_name(FILE *out, const char *name) {
+    for (const unsigned char *byte = (const unsigned char *)name; *byte; byte++)
+        fprintf(out, *byte < ' ' || *byte == '"' || *byte == '\\' || *byte == '?' ? "\\%03o" : "%c", *byte);
+}
+
+static void write_rule(FILE *out, const prill_rule_def *def, bool is_first) {
+    for (size_t i = 0; i < def->parameter_count; i++) {
+        fprintf(out, "#define %s ", def->parameters[i].name);
+        write_float(out, def->parameters[i].value);
+        fputc('\n', out);
+    }
+    fputs("#line 1 \"", out);
+    write_file_name(out, def->name);
+    fprintf(out, "\"\n%s\n\n", def->source);
+    for (size_t i = 0; i < def->parameter_count; i++)
+        fprintf(out, "#undef %s\n", def->parameters[i].name);
+    fprintf(out, "#define RULE_IS_FIRST %d\n#define RULE_SCOPE {(word)(%uu), (word)(%uu), %d, (real)", is_first,
+            def->between[0], def->between[1], def->symmetric);
+    write_float(out, def->range);
+    fputs("}\n", out);
+}
+
+prill_status build_rule(const device *target, const prill_rule *rule, bool is_first, cl_program *program,
+                        prill_error *error) {
+    *program = NULL;
+    char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (out)
+        write_rule(out, &rule->def, is_first);
+    prill_status status = out && fclose(out) == 0 && text
+                              ? PRILL_OK
+                              : FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory for a rule's source");
+    if (status == PRILL_OK)
+        status = program_build_around(target, "rule.cl", text, "-cl-single-precision-constant", program, error);
+    if (status == PRILL_BAD_INPUT)
+        error_prefix(error, "the rule \"%s\" ", rule->def.name);
+    free(text);
+    return status;
+}
+
+typedef struct evaluator {
+    device device;
+    cl_program program;
+    cl_kernel kernel;
+    buffer numbers;
+} evaluator;
+
+static prill_status evaluate(evaluator *self, const prill_rule *rule, float numbers[PAIR_NUMBERS + 1],
+                             prill_error *error) {
+    const size_t bytes = (PAIR_NUMBERS + 1) * sizeof *numbers;
+    const size_t one = 1;
+    TRY(device_open(NULL, 0, &self->device, error));
+    TRY(build_rule(&self->device, rule, true, &self->program, error));
+    cl_int code;
+    self->kernel = clCreateKernel(self->program, "evaluate_rule", &code);
+    TRY_CL(code, "making a kernel", error);
+    TRY(buffer_reserve(&self->device, &self->numbers, bytes, error));
+    TRY(buffer_write(&self->device, &self->numbers, numbers, bytes, error));
+    TRY_CL(clSetKernelArg(self->kernel, 0, sizeof(cl_mem), &self->numbers.memory), "binding a buffer", error);
+    TRY_CL(clEnqueueNDRangeKernel(self->device.queue, self->kernel, 1, NULL, &one, &one, 0, NULL, NULL),
+           "queueing a kernel", error);
+    return buffer_read(&self->device, &self->numbers, numbers, bytes, error);
+}
+
+prill_status opencl_evaluate_rule(const prill_rule *rule, const prill_pair *pair, double time, real3 *force,
+                                  prill_error *error) {
+    const double given[PAIR_NUMBERS + 1] = {pair->normal.x,   pair->normal.y,    pair->normal.z,    pair->velocity.x,
+                                            pair->velocity.y, pair->velocity.z,  pair->distance,    pair->overlap,
+                                            pair->volume,     pair->radius_to,   pair->radius_by,   pair->mass_to,
+                                            pair->mass_by,    pair->material_to, pair->material_by, time};
+    float numbers[PAIR_NUMBERS + 1];
+    for (size_t k = 0; k < COUNT_OF(numbers); k++)
+        numbers[k] = (float)given[k];
+    evaluator self = {0};
+    const prill_status status = evaluate(&self, rule, numbers, error);
+    if (status == PRILL_OK)
+        *force = make3(numbers[0], numbers[1], numbers[2]);
+    if (self.kernel)
+        clReleaseKernel(self.kernel);
+    if (self.program)
+        clReleaseProgram(self.program);
+    buffer_release(&self.device, &self.numbers);
+    device_close(&self.device);
+    return status;
+}

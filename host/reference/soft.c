@@ -1,0 +1,141 @@
+// Forces at the middle of the step: those of rules, and the force solver's contacts.
+#include "model/laws.h"
+#include "model/rule.h"
+#include "reference/stages.h"
+
+static prill_pair pair_midway(const reference *self, uint32_t place, uint32_t partner) {
+    const double half = self->world->dt / 2;
+    motion relative = pair_of(self, place, partner).relative;
+    relative.acceleration = zero3();
+    return pair_between(self->paths.items[place].sphere, self->paths.items[partner].sphere,
+                        position_at(image_at(relative, half, self->box), half), self->world->dimensions - 2);
+}
+
+static real3 force_of_rules(const reference *self, uint32_t place, uint32_t partner, double *virial) {
+    const model *world = self->world;
+    const prill_pair pair = pair_midway(self, place, partner);
+    real3 force = zero3();
+    for (size_t r = 0; r < world->rules.count; r++) {
+        const prill_rule *rule = world->rules.items[r];
+        if (!rule_reaches(rule, &pair))
+            continue;
+        prill_pair seen = pair;
+        const double sign =
+            orient_pair(rule, self->paths.items[place].sphere, self->paths.items[partner].sphere, &seen);
+        force = add_scaled3(force, rule->def.function(&seen, model_time_midway(world, 0), rule->def.context), sign);
+    }
+    if (world->dimensions == 2)
+        force.z = 0;
+    *virial += 0.5 * pair.distance * dot3(force, pair.normal) * world->dt;
+    return force;
+}
+
+prill_status apply_rules(reference *self, prill_error *error) {
+    self->pulls.count = 0;
+    if (!self->world->rules.count)
+        return PRILL_OK;
+    TRY(begin_paths(self, error));
+    TRY(ARRAY_RESERVE(self->pulls, self->paths.count, error));
+    for (uint32_t place = 0; place < self->paths.count; place++) {
+        const path *own = &self->paths.items[place];
+        real3 force = zero3();
+        TRY(find_neighbours_by_key(self, place, error));
+        for (size_t k = 0; k < self->neighbours.count && !own->fixed; k++)
+            if (!is_wall(self->neighbours.items[k]))
+                force = add3(force, force_of_rules(self, place, self->neighbours.items[k], &self->world->virial));
+        self->pulls.items[own->sphere - self->world->spheres.items] = scale3(force, own->inverse_mass);
+    }
+    self->pulls.count = self->paths.count;
+    return PRILL_OK;
+}
+
+typedef struct touch {
+    real3 normal;
+    double overlap, distance;
+    soft_body other;
+    uint32_t material;
+} touch;
+
+static touch touch_midway(const reference *self, uint32_t place, uint32_t partner) {
+    if (is_wall(partner)) {
+        const wall *plane = wall_of(self, partner);
+        const prill_sphere *own = self->paths.items[place].sphere;
+        const real3 offset = subtract3(add_scaled3(own->position, own->velocity, self->world->dt / 2), plane->point);
+        return (touch){
+            .normal = plane->normal, .overlap = own->radius - dot3(offset, plane->normal), .material = plane->material};
+    }
+    const prill_pair pair = pair_midway(self, place, partner);
+    return (touch){pair.normal, pair.overlap, pair.distance, soft_body_of(self->paths.items[partner].sphere),
+                   pair.material_by};
+}
+
+static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum, squeeze *pressed, prill_error *error) {
+    model *world = self->world;
+    const prill_sphere *own = self->paths.items[place].sphere;
+    TRY(find_neighbours_by_key(self, place, error));
+    for (size_t k = 0; k < self->neighbours.count; k++) {
+        const uint32_t partner = self->neighbours.items[k];
+        const touch at = touch_midway(self, place, partner);
+        if (at.overlap <= 0)
+            continue;
+        const load past = recalled_load(world, own->id, key_of(self, partner));
+        const soft_contact made =
+            press((enum law)world->law, self->has_rolling,
+                  self->laws.items[own->material * world->materials.count + at.material], soft_body_of(own), at.other,
+                  at.normal, at.overlap, (springs){past.force, past.rolling_torque}, world->dt);
+        pressed->touching++;
+        pressed->pressing += made.pressing;
+        *sum = with_soft_contact(*sum, made, at.normal, at.distance);
+        if (is_wall(partner))
+            wall_of(self, partner)->force = subtract3(wall_of(self, partner)->force, made.applied.force);
+        const contact_load kept = {own->id, key_of(self, partner), made.after.shear, made.after.roll};
+        if (is_kept(&kept))
+            TRY(ARRAY_PUSH(self->new_loads, kept, error));
+    }
+    return PRILL_OK;
+}
+
+static prill_status look_up_laws(reference *self, prill_error *error) {
+    const size_t count = self->world->materials.count;
+    TRY(ARRAY_RESERVE(self->laws, count * count, error));
+    for (size_t k = 0; k < count * count; k++)
+        self->laws.items[k] = model_coefficients(self->world, k / count, k % count, USER_UNITS);
+    return PRILL_OK;
+}
+
+// Half a step's drift, a whole step's kick, and the other half of the drift.
+static void kick_and_drift(reference *self, prill_sphere *sphere, soft_sum sum) {
+    model *world = self->world;
+    const soft_body own = soft_body_of(sphere);
+    const real3 acceleration = add_scaled3(acceleration_of(self, sphere), sum.force, own.inverse_mass);
+    const motion flight = {sphere->position, sphere->velocity, acceleration};
+    sphere->spin = add3(sphere->spin, spin_gained(sum, own, world->dt));
+    world->virial += sum.virial * world->dt;
+    finish_move(world, sphere, position_at(flight, world->dt), velocity_at(flight, world->dt));
+}
+
+prill_status push_soft_spheres(reference *self, prill_error *error) {
+    model *world = self->world;
+    TRY(look_up_laws(self, error));
+    TRY(ARRAY_RESERVE(self->sums, self->paths.count, error));
+    TRY(ARRAY_RESERVE(world->squeezes, self->paths.count, error));
+    world->squeezes.count = self->paths.count;
+    self->new_loads.count = 0;
+    for (uint32_t place = 0; place < self->paths.count; place++) {
+        const prill_sphere *sphere = self->paths.items[place].sphere;
+        self->sums.items[place] = (soft_sum){0};
+        squeeze *pressed = &world->squeezes.items[sphere - world->spheres.items];
+        *pressed = (squeeze){.id = sphere->id};
+        if (!sphere->fixed)
+            TRY(sum_contacts(self, place, &self->sums.items[place], pressed, error));
+        if (is_unstable(self->sums.items[place], soft_body_of(sphere), world->dt))
+            return world->steps++, diverged(world, sphere->id, error);
+    }
+    for (uint32_t place = 0; place < self->paths.count; place++)
+        kick_and_drift(self, self->paths.items[place].sphere, self->sums.items[place]);
+    const load_array old = world->loads;
+    world->loads = self->new_loads;
+    self->new_loads = old;
+    model_sort_loads(world);
+    return PRILL_OK;
+}

@@ -1,0 +1,88 @@
+// Making rules, querying them, and adding them to a world.
+#include "opencl/rules.h"
+#include "model/laws.h"
+#include "model/rule.h"
+#include "world/world.h"
+
+static prill_status create(const prill_rule_def *def, prill_rule **rule, prill_error *error) {
+    const prill_status status = rule_copy(def, rule, error);
+    if (status != PRILL_OK) {
+        prill_rule_destroy(*rule);
+        *rule = NULL;
+    }
+    return status;
+}
+
+prill_status prill_rule_create(const prill_rule_def *def, prill_rule **rule, prill_error *error) {
+    *rule = NULL;
+    prill_rule_def whole = prill_default_rule_def();
+    copy_sized(&whole, def);
+    if (!whole.source && !whole.function)
+        return FAIL(error, PRILL_BAD_INPUT, "a rule needs source or a function");
+    return create(&whole, rule, error);
+}
+
+prill_status prill_rule_create_law(prill_law law, const prill_surface *surface, prill_rule **rule, prill_error *error) {
+    *rule = NULL;
+    prill_surface whole;
+    TRY(read_surface(surface, &whole, error));
+    if (law > PRILL_LAW_VOLUME)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no law %d", law);
+    const coefficients with = law_coefficients(law, &whole, &whole, &whole, USER_UNITS);
+    if (missing_coefficient(law, with))
+        return FAIL(error, PRILL_BAD_INPUT, "the law needs %s", missing_coefficient(law, with));
+    const prill_rule_def def = prill_default_rule_def();
+    TRY(create(&def, rule, error));
+    (*rule)->is_law = true;
+    (*rule)->law = law;
+    (*rule)->with = with;
+    return PRILL_OK;
+}
+
+static prill_pair pair_in_open_space(const prill_sphere *to, const prill_sphere *by) {
+    return pair_between(to, by, subtract3(to->position, by->position), 1);
+}
+
+bool prill_rule_applies(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by) {
+    if (!to || !by)
+        return false;
+    const prill_pair pair = pair_in_open_space(to, by);
+    return rule->is_law ? pair.overlap > 0 && !(to->fixed && by->fixed) : rule_reaches(rule, &pair);
+}
+
+prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by, double time,
+                              prill_vec3 *force, prill_error *error) {
+    *force = zero3();
+    if (!prill_rule_applies(rule, to, by))
+        return PRILL_OK;
+    if (sphere_fault(to, 3) || sphere_fault(by, 3) || to->mass == 0 || by->mass == 0)
+        return FAIL(error, PRILL_BAD_INPUT, "a query needs spheres with finite values, and a positive radius and mass");
+    prill_pair pair = pair_in_open_space(to, by);
+    if (rule->is_law) {
+        *force = press((enum law)rule->law, false, rule->with, soft_body_of(to), soft_body_of(by), pair.normal,
+                       pair.overlap, (springs){0}, 0)
+                     .applied.force;
+        return PRILL_OK;
+    }
+    const double sign = orient_pair(rule, to, by, &pair);
+    if (rule->def.function)
+        *force = rule->def.function(&pair, time, rule->def.context);
+    else
+        TRY(opencl_evaluate_rule(rule, &pair, time, force, error));
+    *force = scale3(*force, sign);
+    return PRILL_OK;
+}
+
+prill_status prill_world_add_rule(prill_world *world, const prill_rule *rule, prill_error *error) {
+    if (rule->is_law)
+        return FAIL(error, PRILL_BAD_INPUT, "a built-in law is chosen in the world's definition, not added as a rule");
+    if (world->backend)
+        return FAIL(error, PRILL_BAD_INPUT, "the rule \"%s\" comes too late: the world has started", rule->def.name);
+    for (int side = 0; side < 2; side++)
+        if (rule->def.between[side] != PRILL_ANY_MATERIAL)
+            TRY(world_check_material(world, rule->def.between[side], error));
+    TRY(ARRAY_RESERVE(world->model.rules, world->model.rules.count + 1, error));
+    TRY(create(&rule->def, &world->model.rules.items[world->model.rules.count], error));
+    world->model.rules.count++;
+    return PRILL_OK;
+}

@@ -1,0 +1,35 @@
+// Turning stages into kernels.
+#ifndef PRILL_ENTRY_H
+#define PRILL_ENTRY_H
+
+#include "world.h"
+
+#define AS_PARAMETER(type, name, rigid_bytes, soft_bytes) , global type *name##_buffer
+#define AS_VALUE(type, name, rigid_bytes, soft_bytes) , name##_buffer
+#define PARAMETERS const settings set, const uint phase BUFFERS(AS_PARAMETER)
+
+#define AS_KERNEL(name)                                                                                                \
+    kernel void name(PARAMETERS) {                                                                                     \
+        const world w = {set BUFFERS(AS_VALUE)};                                                                       \
+        if (w.control->halt == RUNNING)                                                                                \
+            name##_stage(&w, get_global_id(0), phase);                                                                 \
+    }
+
+#define RUN_ALONE(name, turn)                                                                                          \
+    for (uint item = 0; item == 0 || item * CHUNK < set.count; item++)                                                 \
+    name##_stage(&w, item, turn)
+
+// `phase` whole steps in one work-item. For a small world on a CPU, launching the stages costs more than running them.
+#if LANES > 1
+#define AS_LONE_KERNEL(name, STEP)                                                                                     \
+    kernel void name(PARAMETERS) {                                                                                     \
+        const world w = {set BUFFERS(AS_VALUE)};                                                                       \
+        for (uint step = 0; step < phase && w.control->halt == RUNNING; step++) {                                      \
+            STEP(RUN_ALONE, set);                                                                                      \
+        }                                                                                                              \
+    }
+#else
+#define AS_LONE_KERNEL(name, STEP)
+#endif
+
+#endif

@@ -1,0 +1,141 @@
+// The force solver's contact laws. As in contact.h, both spheres of a pair must reach the same bits.
+#ifndef PRILL_PHYSICS_SOFT_H
+#define PRILL_PHYSICS_SOFT_H
+
+#include "physics/contact.h"
+
+enum law { HERTZ, HOOKE, VOLUME }; // as in prill_law
+
+#define PI REAL(3.14159265358979323846)
+
+// Volume shared by two spheres, or by a sphere and a wall. Written in terms of the overlap, because the textbook form
+// loses every digit in float when the overlap is a millionth of the radius.
+FORMULA real lens_volume(real radius, real other_radius, real overlap) {
+    const real smaller = smaller_radius(radius, other_radius);
+    const real depth = clamped(overlap, REAL(0.0), REAL(2.0) * smaller);
+    const real sum = radius + other_radius;
+    const real difference = radius - other_radius;
+    const real distance = sum - depth;
+    const real lens = (distance + REAL(2.0) * sum - REAL(3.0) * ratio(difference * difference, distance)) / REAL(12.0);
+    return PI * depth * depth * (other_radius > REAL(0.0) ? lens : radius - depth / REAL(3.0));
+}
+
+// For two materials. Under Hertz the stiffnesses are 2 E* and 8 G*, which times the contact's radius give the springs'.
+typedef struct {
+    real stiffness, tangential_stiffness;
+    real drag, tangential_drag; // per unit of reduced mass; under the volume law, the viscosity
+    real loss, tangential_loss; // from restitution: per square root of reduced mass, times Hertz's contact radius
+    real friction, rolling_friction;
+} coefficients;
+
+typedef struct {
+    real3 velocity, rim;       // the rim is radius times spin
+    real radius, inverse_mass; // zero inverse mass if fixed; both zero for a wall
+} soft_body;
+
+// How far the springs of a contact are stretched: a length along the surface, and an angle.
+typedef struct {
+    real3 shear, roll;
+} springs;
+
+typedef struct {
+    real3 force, stretch;
+} spring_response;
+
+// A spring and a dashpot that slip at `limit`. On slipping, the spring is reset to what gives the capped force.
+FORMULA spring_response stretched(real3 stretch, real3 rate, real stiffness, real damping, real limit, real dt) {
+    stretch = add_scaled3(stretch, rate, dt);
+    const real3 viscous = scale3(rate, damping);
+    const real3 wanted = add_scaled3(viscous, stretch, stiffness);
+    const real size_squared = dot3(wanted, wanted);
+    const mask slips = size_squared > limit * limit;
+    spring_response made = {scale3(wanted, REAL(-1.0)), stretch};
+    if (any_lane(slips)) {
+        const real3 held = scale3(wanted, limit / sqrt(size_squared));
+        const real compliance = stiffness > REAL(0.0) ? REAL(1.0) / stiffness : REAL(0.0);
+        made.force = choose3(slips, scale3(held, REAL(-1.0)), made.force);
+        made.stretch = choose3(slips, scale3(subtract3(held, viscous), compliance), stretch);
+    }
+    return made;
+}
+
+// Rolling friction is an elastic-plastic spring (Ai, Chen, Rotter and Ooi's model C), damped at 0.3 of critical.
+FORMULA spring_response rolled(soft_body own, soft_body other, real3 roll, real normal_stiffness, real pressing,
+                               real rolling_friction, real dt) {
+    const real arm = rolling_friction * reduced_radius(own.radius, other.radius);
+    const real stiffness = REAL(2.25) * normal_stiffness * arm * arm;
+    const real ease =
+        ratio(own.inverse_mass, own.radius * own.radius) + ratio(other.inverse_mass, other.radius * other.radius);
+    const real damping = REAL(0.6) * sqrt(ratio(stiffness, SPIN_EASE * ease));
+    return stretched(roll, relative_spin(own.rim, own.radius, other.rim, other.radius), stiffness, damping,
+                     arm * pressing, dt);
+}
+
+typedef struct {
+    load applied;
+    real3 grip;    // the part of the force that turns the sphere
+    real pressing; // the normal force; damping can make it pull
+    springs after;
+} soft_contact;
+
+// `normal` points from the partner to the sphere, and the overlap is positive.
+FORMULA soft_contact press(enum law law, bool rolls, coefficients with, soft_body own, soft_body other, real3 normal,
+                           real overlap, springs before, real dt) {
+    const real3 velocity = subtract3(own.velocity, other.velocity);
+    soft_contact made = {{zero3(), zero3()}, zero3(), REAL(0.0), {zero3(), zero3()}};
+    if (law == VOLUME) {
+        const real volume = lens_volume(own.radius, other.radius, overlap);
+        made.applied.force = scale3(add_scaled3(scale3(normal, with.stiffness), velocity, -with.drag), volume);
+        made.pressing = dot3(made.applied.force, normal);
+        return made;
+    }
+    const real mass = ratio(REAL(1.0), own.inverse_mass + other.inverse_mass);
+    const real width = law == HERTZ ? sqrt(reduced_radius(own.radius, other.radius) * overlap) : REAL(1.0);
+    const real root = any_lane(with.loss + with.tangential_loss > REAL(0.0)) ? sqrt(mass * width) : REAL(0.0);
+    const real stiffness = with.stiffness * width;
+    made.pressing = (law == HERTZ ? REAL(2.0) / REAL(3.0) : REAL(1.0)) * stiffness * overlap -
+                    (with.drag * mass + with.loss * root) * dot3(velocity, normal);
+
+    const spring_response shear =
+        stretched(tangential3(before.shear, normal), slip_velocity(velocity, add3(own.rim, other.rim), normal),
+                  with.tangential_stiffness * width, with.tangential_drag * mass + with.tangential_loss * root,
+                  with.friction * magnitude(made.pressing), dt);
+    made.grip = shear.force;
+    made.after.shear = shear.stretch;
+    made.applied.force = add_scaled3(shear.force, normal, made.pressing);
+    if (rolls) {
+        const spring_response roll =
+            rolled(own, other, before.roll, stiffness, magnitude(made.pressing), with.rolling_friction, dt);
+        made.applied.rolling_torque = roll.force;
+        made.after.roll = roll.stretch;
+    }
+    return made;
+}
+
+// The sums over one sphere's contacts.
+typedef struct {
+    real3 force, turn, rolling_torque; // the turn is torque per unit of radius
+    real virial;                       // half of each pair's
+} soft_sum;
+
+// `distance` is that of the centres, and zero for a wall.
+FORMULA soft_sum with_soft_contact(soft_sum sum, soft_contact contact, real3 normal, real distance) {
+    sum.force = add3(sum.force, contact.applied.force);
+    sum.turn = add3(sum.turn, turning(contact.grip, normal));
+    sum.rolling_torque = add3(sum.rolling_torque, contact.applied.rolling_torque);
+    sum.virial += REAL(0.5) * distance * contact.pressing;
+    return sum;
+}
+
+FORMULA real3 spin_gained(soft_sum sum, soft_body own, real dt) {
+    return scale3(add_scaled3(sum.rolling_torque, sum.turn, own.radius),
+                  inverse_inertia(own.inverse_mass, own.radius) * dt);
+}
+
+// No step short enough to resolve a contact lets it move a sphere by half its radius.
+FORMULA mask is_unstable(soft_sum sum, soft_body own, real dt) {
+    const real3 shift = scale3(sum.force, own.inverse_mass * dt * dt);
+    return !(REAL(4.0) * dot3(shift, shift) < own.radius * own.radius);
+}
+
+#endif

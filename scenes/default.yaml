@@ -16,3 +16,8 @@ materials:
 spheres:
   - {position: [0, 0, 0.3], radius: 0.12, velocity: [0, 0, -12], material: steel}
   - {fill: {min: [-0.6, -0.6, 0], max: [0.6, 0.6, 0.18]}, count: 200000, radius: [0.0047, 0.0053]}
+
+view:
+  camera: {degrees: [-64, 27], target: [0, 0, 0.13], distance: 1.8}
+  range: [0, 4]
+  dark: true

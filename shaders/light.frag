@@ -72,24 +72,31 @@ float open_light(vec3 seen_point, vec3 seen_normal, vec2 chance) {
     return open / float(SHADOW_TAPS);
 }
 
+float brightest(vec3 channels) {
+    return max(max(channels.r, channels.g), max(channels.b, 1e-4));
+}
+
 // A warm main light, a cool sky and a weak light at the eye. Walls take little shape from them, and stay quiet.
 vec3 shade(vec4 surface, vec3 normal, bool is_wall, vec3 to_eye, float sky, float lit) {
     vec3 paint = surface.rgb * surface.rgb, to_light = direction_in(camera, light.back);
     float facing = max(dot(normal, to_light), 0.0), head_on = max(dot(normal, to_eye), 0.0);
     if (is_wall)
-        return paint * (0.72 * sky + 0.28 * sqrt(facing) * lit);
+        return paint * (0.62 * sky + 0.4 * sqrt(facing) * lit);
     vec3 ambient = mix(vec3(0.26, 0.24, 0.23), vec3(0.48, 0.51, 0.56), 0.5 + 0.5 * normal.y) + 0.16 * head_on;
-    vec3 direct = vec3(0.80, 0.75, 0.68) * facing * lit * (0.5 + 0.5 * sky);
+    vec3 direct = vec3(0.80, 0.75, 0.68) * facing * lit * (0.25 + 0.8 * sky);
     float halfway = max(dot(normal, normalize(to_light + to_eye)), 0.0);
     float glint = (0.42 * pow(halfway, 90.0) + 0.05 * pow(halfway, 12.0)) * lit;
-    float sheen = 0.12 * pow(1.0 - min(head_on, 1.0), 4.0) * sky * sky;
-    return paint * (ambient * sky * sqrt(sky) + direct) + surface.a * (glint + sheen);
+    float sheen = 0.07 * pow(1.0 - min(head_on, 1.0), 4.0) * sky * sky;
+    // Light in a crevice has bounced off neighbours of a like colour, which deepens the hue there.
+    paint *= mix(paint / brightest(paint), vec3(1.0), 0.35 + 0.65 * sky);
+    return paint * (1.2 * ambient * sky * sky + direct) + surface.a * (glint + sheen);
 }
 
-// Bends the brightest light towards white, in place of clipping it.
+// Dims the brightest light in place of clipping it, mostly without a change of hue.
 vec3 compressed(vec3 linear) {
-    vec3 excess = max(linear - 0.8, 0.0);
-    return min(linear, 0.8) + 0.2 * excess / (0.2 + excess);
+    float peak = brightest(linear), excess = max(peak - 0.8, 0.0);
+    float dimmed = min(peak, 0.8) + 0.2 * excess / (0.2 + excess);
+    return mix(linear * (dimmed / peak), vec3(dimmed), min(0.35 * excess * excess, 1.0));
 }
 
 vec3 lit_sample(ivec2 place, vec2 chance) {
@@ -108,7 +115,7 @@ vec3 lit_sample(ivec2 place, vec2 chance) {
 
 void main() {
     // Two low-discrepancy patterns over the pixels turn what would be bands into a fine, even grain.
-    vec2 grain = fract(vec2(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)), dot(gl_FragCoord.xy, vec2(0.381966, 0.7236068))));
+    vec2 grain = fract(gl_FragCoord.xy * mat2(0.7548777, 0.5698403, 0.381966, 0.7236068));
     int count = samples * samples;
     vec3 sum = vec3(0.0);
     for (int index = 0; index < count; index++) {

@@ -21,7 +21,7 @@ void main() {
     if (shows_spin && is_marked(outwards))
         paint *= 0.3;
     if (hit.is_on_cut) // a darker rim tells neighbouring discs of one colour apart
-        paint *= 1.0 - 0.45 * smoothstep(0.8, 1.0, length(outwards));
+        paint *= 1.0 - 0.45 * smoothstep(1.0 - min(0.2, 0.4 / seen_ball.w), 1.0, length(outwards));
     surface = packed_surface(paint, hit.is_on_cut ? 0.0 : 1.0);
     normal = vec4(0.5 * hit.normal + 0.5, 0.0);
     id = sphere_id;

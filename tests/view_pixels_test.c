@@ -20,6 +20,8 @@ enum { SIDE = 200, MIDDLE = 100, GREATEST_SIDE = 201 };
 static offscreen context;
 static scene loaded;
 static viewer shown;
+static const char *const *overrides; // for the next scene, ending with null
+static uint32_t lanes;
 static unsigned char pixels[3 * GREATEST_SIDE * GREATEST_SIDE];
 
 static void set_up(void) {
@@ -47,7 +49,10 @@ static void capture(void) {
 
 static void show_on(prill_backend chosen, int side, const char *text) {
     close_scene();
-    const scene_request request = {.source = write_file("scene.yaml", text), .world = def_for(chosen)};
+    scene_request request = {.source = write_file("scene.yaml", text), .settings = overrides, .world = def_for(chosen)};
+    request.world.lanes = lanes;
+    while (overrides && overrides[request.setting_count])
+        request.setting_count++;
     SUCCEEDS(scene_load(&request, &loaded, &last_error));
     SUCCEEDS(viewer_open(&shown, loaded.world, loaded.view, (picture_size){side, side}, SHARING_AUTO, &last_error));
     capture();
@@ -259,7 +264,7 @@ static void check_readings(prill_backend chosen) {
             "   acceleration: [0, 0, 10], material: second}\n"
             "- {position: [102, 2, 8], radius: 0.5, velocity: [0, 0, 9]}\n");
     shown.chosen_id = 3;
-    SUCCEEDS(viewer_step(&shown, 200, &last_error));
+    SUCCEEDS(viewer_step(&shown, (uint64_t)round(2 / loaded.world->model.dt), &last_error));
     EXPECT_NEAR(greatest_value(BY_SPEED), 5, 1e-4);
     EXPECT_NEAR(greatest_value(BY_RADIUS), 1, 1e-6);
     EXPECT_NEAR(greatest_value(BY_MATERIAL), 1, 0);
@@ -273,6 +278,16 @@ static void check_readings(prill_backend chosen) {
 }
 
 Test(view_pixels, each_colouring_reads_its_quantity) {
+    check_readings(PRILL_BACKEND_REFERENCE);
+    check_readings(PRILL_BACKEND_OPENCL);
+    lanes = 1;
+    check_readings(PRILL_BACKEND_OPENCL);
+}
+
+static const char *const soft_spheres[] = {"solver=force", "contact={law: hooke, stiffness: 1e4}", "dt=0.0005", NULL};
+
+Test(view_pixels, each_colouring_reads_its_quantity_from_soft_spheres) {
+    overrides = soft_spheres;
     check_readings(PRILL_BACKEND_REFERENCE);
     check_readings(PRILL_BACKEND_OPENCL);
 }
@@ -314,6 +329,8 @@ static void check_restart(prill_backend chosen) {
 // Six presses tilt gravity by 30 degrees.
 Test(view_pixels, a_restart_undoes_a_tilt_and_repeats_the_run) {
     check_restart(PRILL_BACKEND_REFERENCE);
+    check_restart(PRILL_BACKEND_OPENCL);
+    overrides = soft_spheres;
     check_restart(PRILL_BACKEND_OPENCL);
 }
 

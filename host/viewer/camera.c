@@ -44,7 +44,7 @@ lens camera_lens(const camera *own, double aspect, box3 bounds) {
 lens light_lens(const lens *viewer, box3 casters) {
     const double radius = 1.1 * box_radius(casters); // the map's rim stays empty, and stands for all beyond it
     lens made = {.half_width = radius, .half_height = radius, .far = 2 * radius, .is_parallel = true};
-    made.back = unit3(add_scaled3(add_scaled3(scale3(viewer->right, -0.55), viewer->up, 0.6), viewer->back, 0.58));
+    made.back = unit3(add_scaled3(add_scaled3(scale3(viewer->right, -0.62), viewer->up, 0.6), viewer->back, 0.5));
     made.right = unit3(cross3(viewer->up, made.back));
     made.up = cross3(made.back, made.right);
     made.eye = add_scaled3(box_middle(casters), made.back, radius);

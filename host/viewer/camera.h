@@ -47,6 +47,18 @@ static inline real3 unit3(real3 vector) {
     return divide3(vector, length3(vector));
 }
 
+static inline real3 axis_vector(int axis) {
+    return make3(axis == 0, axis == 1, axis == 2);
+}
+
+// The axis along which a vector is longest; z in a tie.
+static inline int longest_axis(real3 vector) {
+    int longest = 2;
+    for (int axis = 0; axis < 2; axis++)
+        longest = fabs(along(vector, axis)) > fabs(along(vector, longest)) ? axis : longest;
+    return longest;
+}
+
 static inline double radians(double degrees) {
     return degrees * M_PI / 180;
 }

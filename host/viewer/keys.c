@@ -23,9 +23,7 @@ static prill_status tilt(session *self, bool is_sideways, double degrees, prill_
     const lens *seen = &self->shown->lens;
     if (contents->dimensions == 2 && !is_sideways)
         return PRILL_OK;
-    const real3 level =
-        tangential3(seen->back, make3(self->shown->view.camera.up == 0, self->shown->view.camera.up == 1,
-                                      self->shown->view.camera.up == 2));
+    const real3 level = tangential3(seen->back, axis_vector(self->shown->view.camera.up));
     const real3 sight = length3(level) > 1e-6 ? unit3(level) : scale3(seen->up, -1);
     const real3 axis = contents->dimensions == 2 ? make3(0, 0, 1) : is_sideways ? sight : seen->right;
     const real3 across = tangential3(contents->gravity, axis);
@@ -63,9 +61,7 @@ static void next_colouring(viewer *shown) {
 static void toggle_cut(viewer *shown) {
     view_settings *view = &shown->view;
     const real3 back = shown->lens.back;
-    int nearest = 0;
-    for (int axis = 1; axis < 3; axis++)
-        nearest = fabs(along(back, axis)) > fabs(along(back, nearest)) ? axis : nearest;
+    const int nearest = longest_axis(back);
     view->is_cut = !view->is_cut;
     view->cut_normal = zero3();
     *component(&view->cut_normal, nearest) = copysign(1, along(back, nearest));

@@ -30,7 +30,7 @@ static colour from_oklab(double lightness, double chroma, double hue_degrees) {
 // Blue through rose to gold. Lightness rises evenly, so the order survives in grey, and it starts high enough for
 // shading to show on the darkest spheres.
 static colour ramp(double share) {
-    return from_oklab(0.5 + 0.41 * share, 0.13 + 0.035 * sin(M_PI * share), 252 + 208 * share);
+    return from_oklab(0.54 + 0.36 * share, 0.125 + 0.035 * sin(M_PI * share), 245 + 207 * share);
 }
 
 colour scale_colour(const colour_scale *scale, double share) {

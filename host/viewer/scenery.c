@@ -70,7 +70,7 @@ static void outline(const builder *self, const wall *plane, polygon *shape) {
         shape->corners[shape->count] =
             add_scaled3(middle, shape->count % 2 ? second : first, shape->count < 2 ? size : -size);
     for (int axis = 0; axis < 3; axis++) {
-        const real3 inwards = make3(axis == 0, axis == 1, axis == 2);
+        const real3 inwards = axis_vector(axis);
         clip(shape, self->bounds.low, inwards, tolerance);
         clip(shape, self->bounds.high, scale3(inwards, -1), tolerance);
     }

@@ -96,19 +96,17 @@ static prill_status draw(session *self, bool is_draft, prill_error *error) {
 }
 
 prill_status session_frame(session *self, prill_error *error) {
-    TRY(answer_events(self, error));
+    if (self->fine_pictures) // events refer to the last picture, so they wait for the first
+        TRY(answer_events(self, error));
     const picture_size size = window_size(self->screen);
     if (self->is_over)
         return PRILL_OK;
     if (is_running(self))
         TRY(advance(self, error));
-    if (!size.width || !size.height) {
-        self->needs_picture = false;
-        self->shows_draft = true;
-        return PRILL_OK;
+    if (size.width && size.height) {
+        self->needs_picture |= size.width != self->shown->size.width || size.height != self->shown->size.height;
+        self->shown->size = size;
     }
-    self->needs_picture |= size.width != self->shown->size.width || size.height != self->shown->size.height;
-    self->shown->size = size;
     // The first picture includes the driver's own compiling, so it says little about the rest.
     if (self->needs_picture)
         return draw(self, self->fine_pictures > 1 && self->fine_seconds > SMOOTH_SECONDS, error);

@@ -4,15 +4,6 @@
 
 #include <stdio.h>
 
-// That of gravity, or z.
-static int upright_axis(const model *contents) {
-    int up = 2;
-    for (int axis = 0; axis < 2 && contents->dimensions == 3; axis++)
-        if (fabs(along(contents->gravity, axis)) > fabs(along(contents->gravity, up)))
-            up = axis;
-    return up;
-}
-
 static enum colouring telling_colouring(const viewer *self) {
     const range radii = radius_range(&self->world->model);
     return viewer_can_step(self) ? BY_SPEED : radii.greatest > radii.least ? BY_RADIUS : BY_LAYER;
@@ -24,7 +15,7 @@ prill_status viewer_open(viewer *self, prill_world *world, const view_settings *
     const bool is_flat = world->model.dimensions == 2;
     camera *own = &self->view.camera;
     if (own->up == ANY_AXIS)
-        own->up = upright_axis(&world->model);
+        own->up = is_flat ? 2 : longest_axis(world->model.gravity);
     if (isnan(own->azimuth)) {
         own->azimuth = is_flat ? -90 : -58;
         own->elevation = is_flat ? 90 : 24;

@@ -1,6 +1,5 @@
 #include "world/snapshot.h"
 
-#include "opencl/backend.h"
 #include "reference/snapshot.h"
 #include "world/timing.h"
 
@@ -33,20 +32,6 @@ static prill_status make_marks(packer *self, int up, prill_error *error) {
     return PRILL_OK;
 }
 
-// Sharing is settled when an OpenCL context is made, so a world that is to share gets a new back end.
-static prill_status replace_backend(prill_world *world, const graphics_context *graphics, prill_error *error) {
-    backend *sharing;
-    TRY(opencl_create(&world->def, &sharing, error));
-    const prill_status status = opencl_share_context(sharing, graphics, error);
-    backend *unwanted = status == PRILL_OK ? world->backend : sharing;
-    if (status == PRILL_OK) {
-        world->backend = sharing;
-        world->backend_is_behind = true;
-    }
-    unwanted->destroy(unwanted);
-    return status;
-}
-
 static prill_status share(packer *self, sharing_choice sharing, const graphics_context *graphics) {
     prill_error *obstacle = &self->obstacle;
     if (sharing == SHARING_OFF)
@@ -55,7 +40,7 @@ static prill_status share(packer *self, sharing_choice sharing, const graphics_c
         return FAIL(obstacle, PRILL_BAD_INPUT, "nothing moves, so no OpenCL device is used");
     if (self->world->chosen == PRILL_BACKEND_REFERENCE)
         return FAIL(obstacle, PRILL_BAD_INPUT, "the reference back end keeps its spheres on the host");
-    return replace_backend(self->world, graphics, obstacle);
+    return opencl_share_context(self->world->backend, graphics, obstacle);
 }
 
 prill_status packer_open(packer *self, prill_world *world, int up, sharing_choice sharing,
@@ -63,7 +48,7 @@ prill_status packer_open(packer *self, prill_world *world, int up, sharing_choic
     *self = (packer){.world = world, .frame = choose_frame(&world->model)};
     TRY(make_marks(self, up, error));
     if (world->model.dt > 0 || advised_dt(&world->model) > 0)
-        TRY(prill_world_start(world, NULL, error));
+        TRY(world_open_backend(world, error));
     const prill_status shared = share(self, sharing, graphics);
     if (shared != PRILL_OK && sharing == SHARING_ON)
         return FAIL(error, shared, "cannot share buffers with OpenGL: %s", self->obstacle.message);

@@ -60,7 +60,7 @@ static prill_status create_backend(prill_world *world, prill_error *error) {
     return opencl_create(def, &world->backend, error);
 }
 
-static prill_status first_start(prill_world *world, prill_error *error) {
+prill_status world_open_backend(prill_world *world, prill_error *error) {
     model *contents = &world->model;
     TRY(review_contents(world, error));
     const double dt = contents->dt > 0 ? contents->dt : advised_dt(contents);
@@ -76,7 +76,7 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
     if (world->fault_status != PRILL_OK)
         return world_refresh(world, error);
     if (!world->backend)
-        TRY(first_start(world, error));
+        TRY(world_open_backend(world, error));
     if (world->backend_is_behind) {
         TRY(check_contents(world, error));
         TRY(world->backend->load(world->backend, &world->model, error));

@@ -25,6 +25,9 @@ struct prill_world {
     contact_array contact_view;
 };
 
+// The first half of starting: fixes dt and makes the back end, but gives it nothing yet.
+prill_status world_open_backend(prill_world *world, prill_error *error);
+
 // Brings the model up to date.
 prill_status world_refresh(prill_world *world, prill_error *error);
 

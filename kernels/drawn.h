@@ -135,17 +135,23 @@ FORMULA real energy_of_motion(const sphere_reading *sphere) {
     return REAL(0.5) * sphere->mass * (dot3(velocity, velocity) + dot3(rim, rim) / SPIN_EASE);
 }
 
+FORMULA short to_short(float share) {
+    return (short)(32767 * share);
+}
+
 // Makes a sphere's record, and adds the sphere to the tally.
 FORMULA drawn_sphere pack_sphere(const sphere_reading *sphere, sphere_mark mark, uint32_t colouring,
                                  snapshot_tally *tally) {
-    drawn_sphere drawn = {{0}, sphere->radius, colour_value(sphere, mark.layer, colouring), sphere->id, {0}};
-    for (int part = 0; part < 4; part++)
-        drawn.orientation[part] = (short)(32767 * mark.orientation[part]);
-    for (int axis = 0; axis < 3; axis++) {
-        drawn.centre[axis] = sphere->position[axis];
-        tally->low[axis] = (float)least(tally->low[axis], drawn.centre[axis] - drawn.radius);
-        tally->high[axis] = (float)greatest(tally->high[axis], drawn.centre[axis] + drawn.radius);
-    }
+    const float *turn = mark.orientation;
+    const drawn_sphere drawn = {{sphere->position[0], sphere->position[1], sphere->position[2]},
+                                sphere->radius,
+                                colour_value(sphere, mark.layer, colouring),
+                                sphere->id,
+                                {to_short(turn[0]), to_short(turn[1]), to_short(turn[2]), to_short(turn[3])}};
+    const real3 centre = from_floats(drawn.centre), reach = make3(drawn.radius, drawn.radius, drawn.radius);
+    const box3 before = {from_floats(tally->low), from_floats(tally->high)};
+    to_floats(including(before, subtract3(centre, reach)).low, tally->low);
+    to_floats(including(before, add3(centre, reach)).high, tally->high);
     tally->energy += (float)energy_of_motion(sphere);
     tally->least_value = (float)least(tally->least_value, drawn.value);
     tally->greatest_value = (float)greatest(tally->greatest_value, drawn.value);

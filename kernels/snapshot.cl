@@ -27,8 +27,8 @@ FORMULA float coordinate_of(const snapshot_settings *set, global const uint *hom
 FORMULA sphere_reading read_sphere(const snapshot_settings *set, global const uint *home, global const uint *loads) {
     const uint slice = set->slice, traits = home[TRAITS * slice];
     sphere_reading sphere = {.id = home[ID * slice], .material = traits & MATERIAL_BITS};
-    for (uint axis = 0; axis < 3; axis++)
-        sphere.position[axis] = coordinate_of(set, home, axis);
+    to_floats(make3(coordinate_of(set, home, 0), coordinate_of(set, home, 1), coordinate_of(set, home, 2)),
+              sphere.position);
     to_floats(scale3(vector_in(home, VELOCITY, slice), set->length * set->rate), sphere.velocity);
     to_floats(scale3(vector_in(home, SPIN, slice), set->rate), sphere.spin);
     sphere.radius = as_float(home[RADIUS * slice]) * set->length;

@@ -69,6 +69,24 @@ Test(view_command, both_back_ends_draw_the_same_start) {
     cr_expect_lt(differences("reference.png", "opencl.png", 8), 30);
 }
 
+// Oclgrind reports races, stray accesses and misuse of the API on standard error. Its LLVM clashes with that of
+// llvmpipe, so Mesa draws with softpipe, which has all that the shaders use but claims only OpenGL 3.3.
+Test(view_command, oclgrind_finds_nothing_in_packing_as_a_gpu_does_it) {
+    setenv("GALLIUM_DRIVER", "softpipe", 1);
+    setenv("DRAW_USE_LLVM", "0", 1);
+    setenv("MESA_GL_VERSION_OVERRIDE", "4.1", 1);
+    setenv("MESA_GLSL_VERSION_OVERRIDE", "410", 1);
+    write_file("one.yaml", "gravity: [0, 0, -10]\ndomain: {min: [0, 0, 0], max: [8, 8, 8]}\n"
+                           "spheres: [{position: [4, 4, 0.5], radius: 0.5, spin: [0, 1, 0]}]\n"
+                           "view: {colour: force, spin: true}\n");
+    const char *const command[] = {"oclgrind", "--check-api",  "--data-races", PRILL_PROGRAM, "view", "one.yaml",
+                                   "--size",   "16x16",        "--json",       "--lanes",     "1",    "--steps",
+                                   "1",        "--screenshot", "checked.png",  NULL};
+    const outcome checked = finish_program(start_program(command, NULL));
+    cr_expect_str_empty(checked.messages);
+    expect_text(text_field(json_result(checked), "device"), "Oclgrind");
+}
+
 Test(view_command, a_video_has_its_frames_and_drawing_changes_no_result) {
     const json_t *run = json_result(PRILL("run", "box.yaml", "--json"));
     const json_t *filmed =

@@ -63,6 +63,15 @@ Test(view_command, a_particle_file_at_rest_needs_no_time_step) {
     expect_text(text_field(result, "view"), "colour: radius, range: [");
 }
 
+Test(view_command, another_colouring_drops_the_scenes_range) {
+    write_file("ranged.yaml", "spheres: [{position: [0, 0, 0], radius: 1}]\nview: {colour: speed, range: [3, 40]}\n");
+    const json_t *own = json_result(PRILL("view", "ranged.yaml", SMALL, "--screenshot", "own.png"));
+    expect_text(text_field(own, "view"), "colour: speed, range: [3, 40]");
+    const json_t *other =
+        json_result(PRILL("view", "ranged.yaml", SMALL, "--colour", "layer", "--screenshot", "other.png"));
+    expect_text(text_field(other, "view"), "colour: layer, range: [1, 8]");
+}
+
 Test(view_command, both_back_ends_draw_the_same_start) {
     json_result(PRILL("view", "box.yaml", REFERENCE, SMALL, "--screenshot", "reference.png"));
     json_result(PRILL("view", "box.yaml", "--backend", "opencl", SMALL, "--screenshot", "opencl.png"));

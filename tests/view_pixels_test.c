@@ -347,3 +347,27 @@ Test(view_pixels, a_push_gives_the_spheres_under_the_pointer_its_velocity) {
     EXPECT_NEAR(length3(subtract3(spheres[0].velocity, make3(0.2, 0, 0))), 0, 1e-4);
     cr_expect_eq(length3(spheres[1].velocity), 0);
 }
+
+// At the target's depth of 5 a pixel is 0.05, so the pan moves the sphere 1 to the right and 0.5 down. Framing then
+// fits its cube, whose near face of half-width 3 fills 88% of the picture.
+Test(view_pixels, a_pan_carries_the_scene_with_the_pointer_and_framing_brings_it_back) {
+    show("spheres: [{position: [0, 0, 0], radius: 3}]\n" FROM(5) "}");
+    session live = {.shown = &shown};
+    SUCCEEDS(session_use_pointer(&live, &(event){EVENT_PRESS, .x = 50, .y = 50}, &last_error));
+    SUCCEEDS(session_use_pointer(&live, &(event){EVENT_MOVE, .x = 70, .y = 60}, &last_error));
+    EXPECT_NEAR(length3(subtract3(shown.view.camera.target, make3(-1, 0, 0.5))), 0, 1e-12);
+    SUCCEEDS(session_press_key(&live, 'f', &last_error));
+    EXPECT_NEAR(length3(shown.view.camera.target), 0, 1e-6);
+    EXPECT_NEAR(shown.view.camera.distance, 3 + 3 / 0.88, 1e-6);
+}
+
+// The cut starts through the middle, and each press moves it by 1/64 of the half diagonal of the sphere's cube.
+Test(view_pixels, keys_move_the_cut_and_change_the_pace) {
+    show("spheres: [{position: [0, 0, 0], radius: 3}]\n" FROM(5) "}");
+    session live = {.shown = &shown};
+    for (const char *key = "x[[[]+++-"; *key; key++)
+        SUCCEEDS(session_press_key(&live, (unsigned)*key, &last_error));
+    capture();
+    EXPECT_NEAR(depth_at(MIDDLE, MIDDLE), 5 + 2 * 3 * sqrt(3) / 64, 1e-4);
+    cr_expect_eq(shown.view.steps_per_frame, 8);
+}

@@ -89,13 +89,16 @@ static prill_status take_cut(const node *given, view_settings *view, prill_error
     return PRILL_OK;
 }
 
+// A file's range is for the file's colouring, so it does not outlast a setting that names one.
 static prill_status take_colours(const node *given, view_settings *view, prill_error *error) {
-    const node *values = node_child(given, "range");
+    const node *colour = node_child(given, "colour"), *values = node_child(given, "range");
+    if (values && values->line && colour && !colour->line)
+        values = NULL;
     const real3 pair = node_vector(values, make3(NAN, NAN, 0));
     if (pair.x >= pair.y)
         return NODE_FAIL(values, error, "the range must rise, not run from %g to %g", pair.x, pair.y);
     view->values = (range){pair.x, pair.y};
-    view->colouring = (enum colouring)node_word(node_child(given, "colour"), colouring_words, COLOURINGS);
+    view->colouring = (enum colouring)node_word(colour, colouring_words, COLOURINGS);
     return PRILL_OK;
 }
 

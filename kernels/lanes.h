@@ -131,6 +131,22 @@ FORMULA word lowest_bit(word bits) {
     return (as_word(real_from_word(bits & -bits)) >> 23) - 127u;
 }
 
+// For positive, finite values. AVX-512 divides slowly, and has estimates that one Newton step brings to 2 ulp.
+#if LANES == 16 && defined(__AVX512F__) && defined(HAS_CPU_BUILTINS)
+FORMULA real reciprocal(real value) {
+    const real estimate = __builtin_ia32_rcp14ps512_mask(value, value, 0xffff);
+    return estimate + estimate * (1.0f - value * estimate);
+}
+
+FORMULA real inverse_root(real value) {
+    const real estimate = __builtin_ia32_rsqrt14ps512_mask(value, value, 0xffff);
+    return estimate + 0.5f * estimate * (1.0f - value * estimate * estimate);
+}
+#else
+#define reciprocal(value) (1.0f / (value))
+#define inverse_root rsqrt
+#endif
+
 // rint, by way of a sum so large that it has no fraction. Right for magnitudes under 2^22.
 FORMULA real nearest_whole(real value) {
     return (value + 0x1.8p23f) - 0x1.8p23f;

@@ -1,87 +1,15 @@
-// The force solver, compiled for one LAW, and with rolling friction only if ROLLS. A step drifts for half of dt, kicks
+// The force solver, compiled for one LAW, with rolling friction if ROLLS and several materials if MIXED.
+// A step drifts for half of dt, kicks
 // for all of it, and drifts again. One kernel does the kick, the second drift and the next step's first.
 #include "entry.h"
-#include "midway.h"
-#include "tally.h"
-
-FORMULA coefficients coefficients_between(const world *w, word traits, word other_traits) {
-    global const float8 *table = (global const float8 *)w->surfaces;
-    const real8 only = {{spread(table->even), (real)(table->s6)}, {spread(table->odd), (real)(table->s7)}};
-    const real8 pair = w->set.materials == 1 ? only : gather_pairs(table, pair_of_materials(w, traits, other_traits));
-    const coefficients with = {pair.first.xyz.x, pair.second.xyz.x, pair.first.xyz.y, pair.second.xyz.y,
-                               pair.first.xyz.z, pair.second.xyz.z, pair.first.w,     pair.second.w};
-    return with;
-}
-
-FORMULA soft_body soft_body_of(midway shown) {
-    const soft_body made = {shown.velocity, shown.rim, shown.radius, unless_fixed(shown.traits, shown.inverse_mass)};
-    return made;
-}
-
-typedef struct {
-    soft_sum sum;
-    real pressing;
-    word touching;
-} gathered;
-
-// Returns the force, which like the springs is zero in the lanes that do not touch.
-FORMULA real3 add_contact(gathered *all, mask touches, coefficients with, soft_body own, soft_body other, real3 normal,
-                          real overlap, real distance, global uint *home, float dt) {
-    soft_contact made = press(LAW, ROLLS, with, own, other, normal, overlap, read_springs(home, ROLLS), dt);
-    const springs after = {choose3(touches, made.after.shear, zero3()), choose3(touches, made.after.roll, zero3())};
-    write_springs(home, ROLLS, after);
-    const soft_sum sum = with_soft_contact(all->sum, made, normal, distance);
-    all->sum.force = choose3(touches, sum.force, all->sum.force);
-    all->sum.turn = choose3(touches, sum.turn, all->sum.turn);
-    if (ROLLS)
-        all->sum.rolling_torque = choose3(touches, sum.rolling_torque, all->sum.rolling_torque);
-    all->sum.virial = touches ? sum.virial : all->sum.virial;
-    all->pressing = touches ? all->pressing + made.pressing : all->pressing;
-    all->touching = touches ? all->touching + 1u : all->touching;
-    return made.applied.force;
-}
-
-FORMULA void add_spheres(const world *w, gathered *all, soft_rows rows, midway own) {
-    const mask moves = !has_trait(own.traits, FIXED);
-    for (uint slot = 0; slot < rows.longest; slot++) {
-        const midway other = listed_midway(rows, slot);
-        const real touch_distance = own.radius + other.radius;
-        const mask listed = is_partner(rows, slot, other);
-        const real3 apart = midway_separation(w, own, other);
-        const real3 separation = make3(listed ? apart.x : touch_distance, apart.y, apart.z);
-        const real distance = length3(separation);
-        const real3 normal = normal_along(separation, subtract3(own.velocity, other.velocity), touch_distance, own.id,
-                                          other.id, w->set.depth_axis);
-        const mask touches = moves & listed & (distance < touch_distance);
-        add_contact(all, touches, coefficients_between(w, own.traits, other.traits), soft_body_of(own),
-                    soft_body_of(other), normal, greatest(touch_distance - distance, REAL(0.0)), distance,
-                    springs_at(w, rows, slot), w->set.dt);
-    }
-}
-
-FORMULA void add_walls(const world *w, gathered *all, soft_rows rows, midway own) {
-    const soft_body ground = {zero3(), zero3(), REAL(0.0), REAL(0.0)};
-    for (uint slot = rows.longest; slot < rows.longest + rows.walls; slot++) {
-        const uint index = rows.entries[slot * SLICE];
-        const plane wall = plane_at(w, index);
-        const real overlap = own.radius - dot3(offset_from(own.position, own.remainder, wall), wall.normal);
-        const mask touches = !has_trait(own.traits, FIXED) & (overlap > REAL(0.0));
-        const real3 force =
-            add_contact(all, touches, coefficients_between(w, own.traits, wall.traits), soft_body_of(own), ground,
-                        wall.normal, greatest(overlap, REAL(0.0)), REAL(0.0), springs_at(w, rows, slot), w->set.dt);
-        if (measures_walls(w))
-            tally_wall_impulses(w, touches, (word)(FIRST_WALL_KEY + index), scale3(force, w->set.dt));
-    }
-}
+#include "pressing.h"
 
 // Returns how many pairs were tested.
 FORMULA uint kick_and_drift(const world *w, uint first) {
     global uint *home = w->state + HOME(first);
     const soft_rows rows = soft_rows_of(w, first);
     midway own = own_midway(rows, first);
-    gathered all = {{zero3(), zero3(), zero3(), REAL(0.0)}, REAL(0.0), (word)(0)};
-    add_spheres(w, &all, rows, own);
-    add_walls(w, &all, rows, own);
+    const gathered all = with_walls(w, follow_lists(w, rows, own), rows, own);
 
     const soft_body pushed = soft_body_of(own);
     real3 remainder = read3(home, VELOCITY + 3);
@@ -91,7 +19,7 @@ FORMULA uint kick_and_drift(const world *w, uint first) {
     write3(home, VELOCITY + 3, remainder);
     write3(home, SPIN, add3(read3(home, SPIN), spin_gained(all.sum, pushed, w->set.dt)));
     REALS_IN(home, PRESSING) = all.pressing;
-    WORDS_IN(home, TOUCHING) = all.touching;
+    WORDS_IN(home, TOUCHING) = to_word(all.touching);
     move_by(w, home, &own.position, &own.remainder, scale3(own.velocity, 0.5f * w->set.dt));
     add_virial(w, first, own.velocity, all.sum.virial * w->set.dt);
     remove_leavers(w, home, own.traits, own.position, own.velocity, is_unstable(all.sum, pushed, w->set.dt));

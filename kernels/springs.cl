@@ -47,16 +47,27 @@ STAGE(pack_springs) {
 STAGE(order_neighbours) {
     FOR_BLOCKS (first, w->set.count) {
         const soft_rows rows = soft_rows_of(w, first);
-        FOR_EXCHANGES (low, high, rows.longest)
-            swap_where((high < rows.count) & (key_at(w, rows, high) < key_at(w, rows, low)), rows.entries + low * SLICE,
-                       rows.entries + high * SLICE, 0);
-        if (!w->set.is_soft)
+        if (!w->set.is_soft) {
+            FOR_EXCHANGES (low, high, rows.longest)
+                swap_where((high < rows.count) & (key_at(w, rows, high) < key_at(w, rows, low)),
+                           rows.entries + low * SLICE, rows.entries + high * SLICE, 0);
             continue;
+        }
+        // The springs are about to be written, so until then their place can hold the keys.
+        for (uint slot = 0; slot < rows.longest + rows.walls; slot++)
+            WORDS_IN(springs_at(w, rows, slot), 0) = key_at(w, rows, slot);
+        FOR_EXCHANGES (low, high, rows.longest) {
+            global uint *low_key = springs_at(w, rows, low), *high_key = springs_at(w, rows, high);
+            const mask swap = (high < rows.count) & (WORDS_IN(high_key, 0) < WORDS_IN(low_key, 0));
+            swap_where(swap, low_key, high_key, 0);
+            swap_where(swap, rows.entries + low * SLICE, rows.entries + high * SLICE, 0);
+        }
         history past = history_of(w->even_loads, w->state + HOME(first));
         read_key(&past);
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++) {
             const mask valid = (slot < rows.count) | ((word)(slot) >= rows.longest);
-            const load kept = recall(w, &past, key_at(w, rows, slot), valid, LOAD_COLUMNS(w->set) * SLICE);
+            const load kept =
+                recall(w, &past, WORDS_IN(springs_at(w, rows, slot), 0), valid, LOAD_COLUMNS(w->set) * SLICE);
             const springs stretch = {kept.force, kept.rolling_torque};
             write_springs(springs_at(w, rows, slot), w->set.has_rolling, stretch);
         }

@@ -69,11 +69,12 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
     if (!self->has_engine)
         TRY(build_stages(self, "engine.cl", FLUSH_DENORMALS, 0, STAGE_step_alone, error));
     self->has_engine = true;
-    const uint32_t variant = self->set.is_soft && self->set.has_rolling ? 2 : 1;
+    const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
+    const uint32_t variant = 1U + rolls + 2U * mixed;
     if ((!self->set.is_soft && !self->set.has_rules) || variant == self->soft_variant)
         return PRILL_OK;
     char options[64];
-    snprintf(options, sizeof options, FLUSH_DENORMALS " -DLAW=%d -DROLLS=%u", world->law, variant - 1);
+    snprintf(options, sizeof options, FLUSH_DENORMALS " -DLAW=%d -DROLLS=%d -DMIXED=%d", world->law, rolls, mixed);
     TRY(build_stages(self, "soft.cl", options, STAGE_push_spheres, STAGE_push_alone, error));
     self->soft_variant = variant;
     return PRILL_OK;

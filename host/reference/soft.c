@@ -85,7 +85,7 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
                   at.normal, at.overlap, (springs){past.force, past.rolling_torque}, world->dt);
         pressed->touching++;
         pressed->pressing += made.pressing;
-        *sum = with_soft_contact(*sum, made, at.normal, at.distance);
+        *sum = summed(*sum, terms_of(made, at.normal, at.distance));
         if (is_wall(partner))
             wall_of(self, partner)->force = subtract3(wall_of(self, partner)->force, made.applied.force);
         const contact_load kept = {own->id, key_of(self, partner), made.after.shear, made.after.roll};

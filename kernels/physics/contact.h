@@ -88,10 +88,14 @@ FORMULA contact_shape shape_along(pairing pair, real3 normal) {
     return shape;
 }
 
+FORMULA mask coincides(real3 separation, real touch_distance) {
+    return dot3(separation, separation) < REAL(1e-18) * touch_distance * touch_distance;
+}
+
 // The unit vector along a separation. Spheres with one centre part along their relative velocity or, at rest, along a
 // direction drawn from their ids. `depth_axis` is 1 in three dimensions and 0 in two.
 FORMULA real3 normal_along(real3 way, real3 velocity, real touch_distance, word id, word other_id, real depth_axis) {
-    const mask coincide = dot3(way, way) < REAL(1e-18) * touch_distance * touch_distance;
+    const mask coincide = coincides(way, touch_distance);
     if (any_lane(coincide)) {
         const word hash = pair_hash(id, other_id);
         const real3 drawn =

@@ -25,6 +25,8 @@ typedef prill_vec3 real3;
 #define any_lane(condition) (condition)
 #define real_from_word(value) ((double)(value))
 #define nearest_whole rint
+#define reciprocal(value) (1 / (value))
+#define inverse_root(value) (1 / sqrt(value))
 #endif
 
 FORMULA real least(real a, real b) {

@@ -49,13 +49,10 @@ FORMULA spring_response stretched(real3 stretch, real3 rate, real stiffness, rea
     const real3 wanted = add_scaled3(viscous, stretch, stiffness);
     const real size_squared = dot3(wanted, wanted);
     const mask slips = size_squared > limit * limit;
-    spring_response made = {scale3(wanted, REAL(-1.0)), stretch};
-    if (any_lane(slips)) {
-        const real3 held = scale3(wanted, limit / sqrt(size_squared));
-        const real compliance = stiffness > REAL(0.0) ? REAL(1.0) / stiffness : REAL(0.0);
-        made.force = choose3(slips, scale3(held, REAL(-1.0)), made.force);
-        made.stretch = choose3(slips, scale3(subtract3(held, viscous), compliance), stretch);
-    }
+    const real3 held = scale3(wanted, slips ? limit * inverse_root(size_squared) : REAL(1.0));
+    const real compliance = stiffness > REAL(0.0) ? reciprocal(stiffness) : REAL(0.0);
+    const spring_response made = {scale3(held, REAL(-1.0)),
+                                  choose3(slips, scale3(subtract3(held, viscous), compliance), stretch)};
     return made;
 }
 
@@ -89,7 +86,7 @@ FORMULA soft_contact press(enum law law, bool rolls, coefficients with, soft_bod
         made.pressing = dot3(made.applied.force, normal);
         return made;
     }
-    const real mass = ratio(REAL(1.0), own.inverse_mass + other.inverse_mass);
+    const real mass = reciprocal(own.inverse_mass + other.inverse_mass);
     const real width = law == HERTZ ? sqrt(reduced_radius(own.radius, other.radius) * overlap) : REAL(1.0);
     const real root = any_lane(with.loss + with.tangential_loss > REAL(0.0)) ? sqrt(mass * width) : REAL(0.0);
     const real stiffness = with.stiffness * width;
@@ -118,13 +115,17 @@ typedef struct {
     real virial;                       // half of each pair's
 } soft_sum;
 
-// `distance` is that of the centres, and zero for a wall.
-FORMULA soft_sum with_soft_contact(soft_sum sum, soft_contact contact, real3 normal, real distance) {
-    sum.force = add3(sum.force, contact.applied.force);
-    sum.turn = add3(sum.turn, turning(contact.grip, normal));
-    sum.rolling_torque = add3(sum.rolling_torque, contact.applied.rolling_torque);
-    sum.virial += REAL(0.5) * distance * contact.pressing;
-    return sum;
+// One contact's share of them. `distance` is that of the centres, and zero for a wall.
+FORMULA soft_sum terms_of(soft_contact contact, real3 normal, real distance) {
+    const soft_sum terms = {contact.applied.force, turning(contact.grip, normal), contact.applied.rolling_torque,
+                            REAL(0.5) * distance * contact.pressing};
+    return terms;
+}
+
+FORMULA soft_sum summed(soft_sum sum, soft_sum terms) {
+    const soft_sum both = {add3(sum.force, terms.force), add3(sum.turn, terms.turn),
+                           add3(sum.rolling_torque, terms.rolling_torque), sum.virial + terms.virial};
+    return both;
 }
 
 FORMULA real3 spin_gained(soft_sum sum, soft_body own, real dt) {

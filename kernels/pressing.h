@@ -1,0 +1,104 @@
+// Summing the force solver's contacts over a block of spheres.
+#ifndef PRILL_PRESSING_H
+#define PRILL_PRESSING_H
+
+#include "midway.h"
+#include "tally.h"
+
+FORMULA coefficients coefficients_between(const world *w, word traits, word other_traits) {
+    global const float8 *table = (global const float8 *)w->surfaces;
+    const real8 only = {{spread(table->even), (real)(table->s6)}, {spread(table->odd), (real)(table->s7)}};
+    const real8 pair = MIXED ? gather_pairs(table, pair_of_materials(w, traits, other_traits)) : only;
+    const coefficients with = {pair.first.xyz.x, pair.second.xyz.x, pair.first.xyz.y, pair.second.xyz.y,
+                               pair.first.xyz.z, pair.second.xyz.z, pair.first.w,     pair.second.w};
+    return with;
+}
+
+FORMULA soft_body soft_body_of(midway shown) {
+    const soft_body made = {shown.velocity, shown.rim, shown.radius, unless_fixed(shown.traits, shown.inverse_mass)};
+    return made;
+}
+
+typedef struct {
+    soft_sum sum;
+    real pressing, touching;
+} gathered;
+
+FORMULA gathered nothing_gathered(void) {
+    const gathered none = {{zero3(), zero3(), zero3(), REAL(0.0)}, REAL(0.0), REAL(0.0)};
+    return none;
+}
+
+FORMULA gathered gathered_with(gathered all, gathered term) {
+    all.sum = summed(all.sum, term.sum);
+    all.pressing += term.pressing;
+    all.touching += term.touching;
+    return all;
+}
+
+// One contact's terms, and its springs' new stretch. Both are zero in the lanes that do not touch.
+FORMULA gathered contact_terms(mask touches, coefficients with, soft_body own, soft_body other, real3 normal,
+                               real overlap, real distance, springs *stretch, float dt) {
+    const soft_contact made = press(LAW, ROLLS, with, own, other, normal, greatest(overlap, REAL(0.0)), *stretch, dt);
+    stretch->shear = choose3(touches, made.after.shear, zero3());
+    stretch->roll = choose3(touches, made.after.roll, zero3());
+    const soft_sum sum = terms_of(made, normal, distance);
+    const gathered term = {{choose3(touches, sum.force, zero3()), choose3(touches, sum.turn, zero3()),
+                            choose3(touches, sum.rolling_torque, zero3()), touches ? sum.virial : REAL(0.0)},
+                           touches ? made.pressing : REAL(0.0),
+                           touches ? REAL(1.0) : REAL(0.0)};
+    return term;
+}
+
+FORMULA gathered pair_terms(const world *w, mask listed, midway own, midway other, springs *stretch) {
+    const real touch_distance = own.radius + other.radius;
+    const real3 apart = midway_separation(w, own, other);
+    const real3 separation = make3(listed ? apart.x : touch_distance, apart.y, apart.z); // padding is no coincidence
+    const real squared = dot3(separation, separation);
+    const real inverse = inverse_root(squared), rough = squared * inverse;
+    real distance = rough + REAL(0.5) * inverse * (squared - rough * rough); // an overlap needs the last bit
+    real3 normal = scale3(separation, inverse);
+    const mask coincide = coincides(separation, touch_distance);
+    if (any_lane(coincide)) {
+        distance = coincide ? REAL(0.0) : distance;
+        normal = choose3(coincide,
+                         normal_along(separation, subtract3(own.velocity, other.velocity), touch_distance, own.id,
+                                      other.id, w->set.depth_axis),
+                         normal);
+    }
+    const mask touches =
+        listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED) & (distance < touch_distance);
+    return contact_terms(touches, coefficients_between(w, own.traits, other.traits), soft_body_of(own),
+                         soft_body_of(other), normal, touch_distance - distance, distance, stretch, w->set.dt);
+}
+
+FORMULA gathered follow_lists(const world *w, soft_rows rows, midway own) {
+    gathered all = nothing_gathered();
+    for (uint slot = 0; slot < rows.longest; slot++) {
+        springs stretch = read_springs(springs_at(w, rows, slot), ROLLS);
+        all = gathered_with(all, pair_terms(w, slot < rows.count, own, listed_midway(rows, slot), &stretch));
+        write_springs(springs_at(w, rows, slot), ROLLS, stretch);
+    }
+    return all;
+}
+
+FORMULA gathered with_walls(const world *w, gathered all, soft_rows rows, midway own) {
+    const soft_body ground = {zero3(), zero3(), REAL(0.0), REAL(0.0)};
+    for (uint slot = rows.longest; slot < rows.longest + rows.walls; slot++) {
+        const uint index = rows.entries[slot * SLICE];
+        const plane wall = plane_at(w, index);
+        const real overlap = own.radius - dot3(offset_from(own.position, own.remainder, wall), wall.normal);
+        const mask touches = !has_trait(own.traits, FIXED) & (overlap > REAL(0.0));
+        springs stretch = read_springs(springs_at(w, rows, slot), ROLLS);
+        const gathered term =
+            contact_terms(touches, coefficients_between(w, own.traits, wall.traits), soft_body_of(own), ground,
+                          wall.normal, overlap, REAL(0.0), &stretch, w->set.dt);
+        write_springs(springs_at(w, rows, slot), ROLLS, stretch);
+        all = gathered_with(all, term);
+        if (measures_walls(w))
+            tally_wall_impulses(w, touches, (word)(FIRST_WALL_KEY + index), scale3(term.sum.force, w->set.dt));
+    }
+    return all;
+}
+
+#endif

@@ -121,7 +121,7 @@ static prill_stats two_clusters(prill_world_def def, real3 apart) {
 BOTH(neighbour, clusters_a_million_diameters_apart_cost_as_one) {
     const prill_stats together = two_clusters(def, make3(20, 0, 0));
     const prill_stats apart = two_clusters(def, make3(1e6, 0, 0));
-    EXPECT_BELOW(apart.pair_tests, 1.5 * (double)together.pair_tests);
+    EXPECT_BELOW((double)apart.pair_tests, 1.5 * (double)together.pair_tests);
     cr_expect_leq((double)apart.device_bytes, 1.1 * (double)together.device_bytes);
     EXPECT_SHARE((double)apart.collisions, (double)together.collisions, 0.1);
 }

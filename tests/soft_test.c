@@ -180,7 +180,7 @@ BOTH(soft, spheres_with_one_centre_part_and_keep_their_momentum) {
     run(world, 2000);
     const prill_stats stats = stats_of(world);
     cr_expect_eq(stats.contacts, 0);
-    EXPECT_BELOW(stats.kinetic_energy, 45 * 100 / 2); // what the springs held
+    EXPECT_BELOW(stats.kinetic_energy, 45 * 100.0 / 2); // what the springs held
     EXPECT_BELOW(length3(stats.momentum), 1e-4);
 }
 

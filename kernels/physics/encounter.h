@@ -112,8 +112,8 @@ FORMULA passage pass_sphere(pairing pair, real from, real until, real dt) {
 
     const real3 end = add_scaled3(start, chord, span);
     const real parted = pair.touch_distance - PARTED_OVERLAP * pair.smaller_radius;
-    pass.parts_slowly =
-        (dot3(end, end) < parted * parted) & (dot3(pair.relative.position, pair.relative.velocity) >= REAL(0.0));
+    const real opening = dot3(pair.relative.position, pair.relative.velocity);
+    pass.parts_slowly = (dot3(end, end) < parted * parted) & (opening >= REAL(0.0));
     return pass;
 }
 

@@ -4,11 +4,15 @@
 #include "rounds.h"
 #include "tally.h"
 
+// As comes_first has it: the bits of a time that is not negative sort as the time does.
+FORMULA ulong order_of(proposal made) {
+    return upsample(as_uint(made.time + 0.0f), made.hash);
+}
+
 // Two proposals that tie are the same pair's, and the sphere with the lower id acts on it.
 FORMULA bool yields_to(const world *w, proposal own, uint pending, uint rival) {
     const proposal other = w->proposals[rival];
-    const ulong order = upsample(as_uint(own.time + 0.0f), own.hash);
-    return upsample(as_uint(other.time + 0.0f), other.hash) < order + !(pending & HAS_LOWER_KEY);
+    return order_of(other) < order_of(own) + !(pending & HAS_LOWER_KEY);
 }
 
 FORMULA bool comes_first_for(const world *w, uint sphere, proposal own, uint pending, uint claimed) {
@@ -57,8 +61,8 @@ FORMULA partner gather_partners(const world *w, path own, word names) {
     return with;
 }
 
-FORMULA void deflect(const world *w, uint round, mask moves, word spheres, word partners, path own, real3 change,
-                     real3 spin, real virial, real time) {
+FORMULA void deflect(const world *w, uint round, bool queues, mask moves, word spheres, word partners, path own,
+                     real3 change, real3 spin, real virial, real time) {
     own.velocity = add3(own.velocity, change);
     accumulate3(&own.position, &own.remainder, scale3(change, -time));
     own.reach = reach_along(w, own);
@@ -74,11 +78,12 @@ FORMULA void deflect(const world *w, uint round, mask moves, word spheres, word 
         chain(w, LAST_PARTNER)[sphere] = partner.lane[lane];
         flags(w, CHANGED)[sphere] = 1;
     }
-    queue_strays(w, round + 1, moves, spheres, own, gather_records(w->anchors, spheres));
+    if (queues)
+        queue_strays(w, round + 1, moves, spheres, own, gather_records(w->anchors, spheres));
 }
 
 // Returns how many of the impacts were between spheres.
-FORMULA word strike(const world *w, uint round, word spheres, mask valid) {
+FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool queues_partners) {
     const real4 proposed = gather_records((global const float4 *)w->proposals, spheres);
     const word names = as_word(proposed.xyz.z);
     const path own = gather_paths(w, spheres);
@@ -99,13 +104,44 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid) {
     const surface between = {coefficients.x, coefficients.y, coefficients.z};
     const impact hit = collide(first, second, separation, velocity_at(relative, time), between);
 
-    deflect(w, round, valid, spheres, names, own, scale3(hit.impulse, first.inverse_mass), hit.spin,
+    deflect(w, round, true, valid, spheres, names, own, scale3(hit.impulse, first.inverse_mass), hit.spin,
             spin.w + (with.is_wall ? REAL(0.0) : hit.virial), time);
-    deflect(w, round, other_moves, other_moves ? names : spheres, spheres, with.other,
+    deflect(w, round, queues_partners, other_moves, other_moves ? names : spheres, spheres, with.other,
             scale3(hit.impulse, -second.inverse_mass), hit.other_spin, other_spin.w, time);
     if (measures_walls(w))
         tally_wall_impulses(w, valid & with.is_wall, names, hit.impulse);
     return one_if(valid & !with.is_wall);
+}
+
+// The earliest of the much lighter spheres that wait for `heavy` alone, from `after` on; or NONE.
+FORMULA uint next_follower(const world *w, uint winner, uint heavy, ulong after) {
+    global const float *inverse_masses = (global const float *)w->identities + w->set.plane;
+    uint next = NONE;
+    ulong soonest = ULONG_MAX;
+    for (uint sphere = chain(w, FIRST_CLAIM)[heavy]; sphere != NONE; sphere = w->proposals[sphere].next_claim) {
+        const proposal own = w->proposals[sphere];
+        if (sphere != winner && order_of(own) >= after && order_of(own) < soonest &&
+            any_lane(inverse_masses[sphere] > HEAVY_RATIO * inverse_masses[heavy]) &&
+            comes_first_for(w, sphere, own, flags(w, PENDING)[sphere], sphere)) {
+            next = sphere;
+            soonest = order_of(own);
+        }
+    }
+    return next;
+}
+
+// `heavy` is one of the two spheres of the impact that `winner` has just made, so no other work-item touches it.
+FORMULA word serve_followers(const world *w, uint round, uint winner, uint heavy) {
+    const mask one_lane = LANE_NUMBERS == 0u;
+    word collisions = 0;
+    ulong after = 0;
+    for (uint follower; (follower = next_follower(w, winner, heavy, after)) != NONE;
+         after = order_of(w->proposals[follower]) + 1)
+        collisions += strike(w, round, (word)(follower), one_lane, false);
+    if (after)
+        queue_strays(w, round + 1, one_lane, (word)(heavy), gather_paths(w, (word)(heavy)),
+                     gather_records(w->anchors, (word)(heavy)));
+    return collisions;
 }
 
 STAGE(collide_pairs) {
@@ -123,7 +159,12 @@ STAGE(collide_pairs) {
     for (uint k = 0; k < q.count; k += LANES) {
         mask valid;
         const word spheres = queued(&q, k, &valid);
-        collisions += strike(w, phase, spheres, valid);
+        collisions += strike(w, phase, spheres, valid, true);
+    }
+    for (uint k = 0; w->set.has_heavy && k < 2 * q.count; k++) {
+        const uint winner = q.spheres[k / 2];
+        if (k % 2 == 0 || (flags(w, PENDING)[winner] & PARTNER_MOVES))
+            collisions += serve_followers(w, phase, winner, k % 2 ? w->proposals[winner].partner : winner);
     }
     tally(w, STEP_COLLISIONS, item, sum_of_lanes(collisions));
 }

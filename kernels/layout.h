@@ -74,7 +74,7 @@ typedef struct settings {
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
     uint32_t plane;  // records in a plane
     uint32_t materials, wall_count, level_count, bucket_count, substeps;
-    uint32_t is_soft, is_periodic, has_rolling, has_rules, measures_walls;
+    uint32_t is_soft, is_periodic, has_rolling, has_rules, has_heavy, measures_walls;
     uint32_t contact_capacity[2]; // in rows of a slice, by parity
     uint32_t link_capacity, stray_capacity, stray_limit, found_capacity;
 } settings;

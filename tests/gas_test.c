@@ -83,3 +83,19 @@ BOTH(gas, a_flat_gas_stays_flat_and_has_the_pressure_of_discs) {
         cr_assert(discs[k].position.z == 0 && discs[k].spin.x == 0 && discs[k].spin.y == 0);
     EXPECT_BELOW(0, stats_of(world).rotational_energy);
 }
+
+// More spheres strike it in each step than there are rounds. An impact that comes late leaves at most a step's travel
+// of overlap, and no sphere is as fast as 5.
+BOTH(gas, none_of_a_gas_sinks_into_a_boulder_that_is_free_to_move) {
+    def.dt = 0.05;
+    def.domain = box_of(make3(26, 26, 26), PRILL_BOUNDARY_WALL);
+    prill_world *world = make_world(def, surface_with(1, 0, 0));
+    add_sphere(world, SPHERE(.radius = 10, .position = {13, 13, 13}, .velocity.x = 0.1));
+    fill_box(world, zero3(), def.domain.max, 3000, (range){0.5, 0.5}, sqrt(3));
+    const double energy = total_energy(world);
+    run(world, 200);
+    const prill_sphere *spheres = spheres_of(world);
+    for (int k = 1; k <= 3000; k++)
+        cr_assert_gt(length3(subtract3(spheres[k].position, spheres[0].position)), 10.5 - 5 * def.dt);
+    EXPECT_SHARE(total_energy(world), energy, 1e-5);
+}

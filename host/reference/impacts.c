@@ -2,6 +2,8 @@
 #include "physics/impact.h"
 #include "reference/stages.h"
 
+#include <stdlib.h>
+
 static bool is_moving(const reference *self, uint32_t partner) {
     return !is_wall(partner) && !self->paths.items[partner].fixed;
 }
@@ -105,6 +107,45 @@ static prill_status strike(reference *self, uint32_t place, prill_error *error) 
     return deflect(self, place, partner, hit.impulse, hit.spin, time, error);
 }
 
+static bool wins(const reference *self, uint32_t place) {
+    const path *paths = self->paths.items;
+    const uint32_t partner = paths[place].next.partner;
+    return paths[place].first_claim == place && (!is_moving(self, partner) || paths[partner].first_claim == place);
+}
+
+// Whether the sphere waits only for a much heavier partner, which has an impact in this round.
+static bool follows(const reference *self, uint32_t place) {
+    const path *own = &self->paths.items[place];
+    if (own->first_claim != place || !is_moving(self, own->next.partner))
+        return false;
+    const path *partner = &self->paths.items[own->next.partner];
+    return own->inverse_mass > HEAVY_RATIO * partner->inverse_mass && partner->first_claim != place &&
+           wins(self, partner->first_claim);
+}
+
+static int compare_proposals(const void *a, const void *b, void *paths) {
+    const proposal one = ((const path *)paths)[*(const uint32_t *)a].next;
+    const proposal other = ((const path *)paths)[*(const uint32_t *)b].next;
+    return comes_first(other.time, other.hash, one.time, one.hash) -
+           comes_first(one.time, one.hash, other.time, other.hash);
+}
+
+static prill_status strike_in_turn(reference *self, size_t proposers, prill_error *error) {
+    index_array *followers = &self->neighbours;
+    followers->count = 0;
+    for (size_t k = 0; k < proposers; k++) {
+        const uint32_t place = self->searchers.items[k];
+        if (wins(self, place))
+            TRY(strike(self, place, error));
+        else if (follows(self, place))
+            followers->items[followers->count++] = place;
+    }
+    qsort_r(followers->items, followers->count, sizeof(uint32_t), compare_proposals, self->paths.items);
+    for (size_t k = 0; k < followers->count; k++)
+        TRY(strike(self, followers->items[k], error));
+    return PRILL_OK;
+}
+
 static prill_status collide_first_claims(reference *self, prill_error *error) {
     path *paths = self->paths.items;
     const uint32_t *proposers = self->searchers.items;
@@ -115,12 +156,7 @@ static prill_status collide_first_claims(reference *self, prill_error *error) {
         if (is_moving(self, partner))
             claim(self, partner, proposers[k]);
     }
-    for (size_t k = 0; k < count; k++) {
-        const uint32_t place = proposers[k];
-        const uint32_t partner = paths[place].next.partner;
-        if (paths[place].first_claim == place && (!is_moving(self, partner) || paths[partner].first_claim == place))
-            TRY(strike(self, place, error));
-    }
+    TRY(strike_in_turn(self, count, error));
     for (size_t k = 0; k < count; k++) {
         const uint32_t partner = paths[proposers[k]].next.partner;
         paths[proposers[k]].first_claim = NOBODY;

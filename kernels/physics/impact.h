@@ -20,6 +20,10 @@ typedef struct {
     real virial; // separation times impulse
 } impact;
 
+// A partner this much heavier hardly changes its path, so the impacts that wait for it stay good. It takes them all in
+// one round, in order: one at a time, they would arrive faster than the rounds could serve them.
+#define HEAVY_RATIO REAL(31.4)
+
 // A time found on the chord of a parabola, moved onto the parabola by one step of Newton's method.
 FORMULA real refined_impact_time(motion relative, real touch_distance, real time, real from, real dt) {
     const real3 separation = position_at(relative, time);

@@ -2,7 +2,7 @@
 # The tile holds no forces, so the pile shivers for the first few time units as it takes up its weight again.
 prill: 1
 dt: 0.03
-steps: 500
+steps: 600
 gravity: [0, 0, -1]
 
 domain:

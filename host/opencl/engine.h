@@ -75,6 +75,13 @@ prill_status launch_rules(engine *self, double time, prill_error *error);
 prill_status reset_control(engine *self, uint32_t steps, prill_error *error);
 prill_status read_control(engine *self, prill_error *error);
 
+// steps.c, touching.c
+prill_status warm_up(engine *self, const model *world, prill_error *error);
+prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error); // writes the midway records
+prill_status recover(engine *self, uint32_t halt, prill_error *error);
+prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error);
+prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error);
+
 // storage.c
 uint64_t bytes_per_sphere(bool is_soft);
 prill_status reserve_for_spheres(engine *self, prill_error *error);

@@ -1,0 +1,123 @@
+// Queueing steps in batches, and going on after the device has halted one.
+#include "opencl/engine.h"
+
+enum { MOST_ALONE = 2048 }; // spheres that a CPU steps faster in one work-item
+
+static bool steps_alone(const engine *self) {
+    return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE && !self->set.has_rules;
+}
+
+prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error) {
+    self->springs_are_packed = false;
+    self->shows_midway = phase == SHOW_MIDWAY && self->set.is_soft;
+    TRY(launch_stage(self, STAGE_push_spheres, phase, error));
+    return launch_stage(self, STAGE_end_push, phase, error);
+}
+
+#define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
+
+static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
+    TRY(launch_rules(self, time, error));
+    SOFT_STEP(QUEUE, self->set);
+    return PRILL_OK;
+}
+
+static prill_status queue_impulse_step(engine *self, double time, prill_error *error) {
+    if (self->set.has_rules)
+        TRY(show_spheres(self, SHOW_MIDWAY, error));
+    TRY(launch_rules(self, time, error));
+    IMPULSE_STEP(QUEUE, self->set);
+    return PRILL_OK;
+}
+
+static prill_status queue_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {
+    const bool is_soft = self->set.is_soft;
+    if (is_soft && !self->shows_midway)
+        TRY(show_spheres(self, SHOW_MIDWAY, error));
+    if (steps_alone(self))
+        return launch_stage(self, is_soft ? STAGE_push_alone : STAGE_step_alone, steps, error);
+    for (uint32_t s = 0; s < steps; s++)
+        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, model_time_midway(world, s), error));
+    return PRILL_OK;
+}
+
+// Some drivers finish compiling a kernel, and allocate its buffers, at its first launch. That belongs to the set-up.
+prill_status warm_up(engine *self, const model *world, prill_error *error) {
+    const control halted = {.halt = LISTS_STALE};
+    self->set.substeps = 1;
+    settings_changed(self);
+    TRY(buffer_write(&self->device, BUFFER(self, control), &halted, sizeof halted, error));
+    const bool orders_lists = self->set.is_soft || self->set.has_rules;
+    for (stage which = 0; which <= (orders_lists ? STAGE_pack_springs : STAGE_list_neighbours); which++)
+        TRY(launch_stage(self, which, 0, error));
+    self->shows_midway = false;
+    TRY(queue_steps(self, world, 1, error));
+    self->shows_midway = false;
+    self->springs_are_packed = true;
+    TRY(read_control(self, error));
+    self->base.device_bytes = self->device.peak_bytes;
+    return PRILL_OK;
+}
+
+// Makes room for what halted the device, so that it can go on.
+prill_status recover(engine *self, uint32_t halt, prill_error *error) {
+    if (halt == LISTS_STALE || halt == STRAYS_OVERFLOW)
+        retire_lists(self);
+    if (halt == LINKS_OVERFLOW)
+        TRY(reserve_links(self, 2 * (size_t)self->last.links, error));
+    if (halt == CONTACTS_OVERFLOW)
+        TRY(reserve_contacts(self, self->parity, self->last.rows[CONTACT_ROWS], error));
+    return PRILL_OK;
+}
+
+static uint64_t total_of(const control *last, enum tally kind) {
+    uint64_t total = 0;
+    for (int stripe = 0; stripe < TALLY_STRIPES; stripe++)
+        total += (uint64_t)last->tally_high[kind][stripe] << 32 | last->tally_low[kind][stripe];
+    return total;
+}
+
+static void note_progress(engine *self, model *world) {
+    const control *last = &self->last;
+    world->steps += last->steps_done;
+    world->sphere_steps += last->steps_done * self->present;
+    world->collisions += total_of(last, COLLISIONS);
+    world->pair_tests += total_of(last, PAIR_TESTS);
+    world->removed += last->removed;
+    self->present -= last->removed;
+    self->parity = last->parity;
+    self->list_age += last->steps_done;
+    const double total = STRAIN_UNIT * (double)total_of(last, STRAIN_TOTAL);
+    self->base.last_strain =
+        (strain){ratio(total, (double)total_of(last, STRAIN_COUNT)), STRAIN_UNIT * (double)last->greatest_strain};
+}
+
+// Steps queued past the lists' end are wasted launches, so a batch stops about where the last lists ran out.
+static uint32_t batch_length(const engine *self, uint32_t steps) {
+    const uint32_t life = self->list_life + 1;
+    const uint32_t expected = self->list_age < life ? life - self->list_age : self->list_age;
+    return steps_alone(self) || steps < expected ? steps : expected;
+}
+
+prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {
+    engine *self = (engine *)base;
+    self->set.substeps = substeps_for(world->contacts);
+    self->set.firmness = (float)world->contacts.now;
+    self->set.measures_walls = measure_walls;
+    settings_changed(self);
+    while (steps) {
+        TRY(refresh_neighbours(self, error));
+        if (measure_walls)
+            TRY(clear_wall_impulses(self, error));
+        TRY(reset_control(self, steps, error));
+        TRY(queue_steps(self, world, batch_length(self, steps), error));
+        TRY(read_control(self, error));
+        note_progress(self, world);
+        steps -= self->last.steps_done;
+        if (self->last.halt == DIVERGED)
+            return diverged(world, self->last.diverged_id, error);
+        TRY(recover(self, self->last.halt, error));
+    }
+    base->device_bytes = self->device.peak_bytes;
+    return measure_walls ? read_wall_forces(self, world, error) : PRILL_OK;
+}

@@ -1,8 +1,8 @@
-# A column of wet sand slumps, and stands where dry sand would run out flat. Units are SI.
+# A column of wet sand stands, where dry sand would run out flat. Units are SI.
 # Compare with: --set 'rules=[]'
 prill: 1
 solver: force
-time: 0.25
+time: 0.1
 gravity: [0, 0, -9.81]
 
 materials:

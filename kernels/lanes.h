@@ -46,7 +46,6 @@ typedef struct {
 #define as_word WIDE(as_uint)
 #define real_from_word WIDE(convert_float)
 #define to_word WIDE(convert_uint)
-#define to_byte WIDE(convert_uchar)
 
 #define LANE_NUMBER(lane) lane
 #define LANE_NUMBERS ((word)(EACH_LANE(LANE_NUMBER)))

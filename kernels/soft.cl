@@ -1,6 +1,6 @@
 // The force solver, compiled for one LAW, with rolling friction if ROLLS and several materials if MIXED.
-// A step drifts for half of dt, kicks
-// for all of it, and drifts again. One kernel does the kick, the second drift and the next step's first.
+// A step drifts for half of dt, kicks for all of it, and drifts again. One kernel does the kick, the second drift and
+// the next step's first.
 #include "entry.h"
 #include "pressing.h"
 

@@ -25,6 +25,10 @@
     (ARRAY_RESERVE(array, (array).count + 1, error) == PRILL_OK ? ((array).items[(array).count++] = (item), PRILL_OK)  \
                                                                 : PRILL_SYSTEM_FAILURE)
 
+static inline size_t round_up(size_t count, size_t multiple) {
+    return (count + multiple - 1) / multiple * multiple;
+}
+
 void *memory_allocate(size_t count, size_t item_size, prill_error *error);
 prill_status memory_reserve(void *items_address, size_t *capacity, size_t wanted, size_t item_size, prill_error *error);
 prill_status copy_text(const char *text, char **copy, prill_error *error);

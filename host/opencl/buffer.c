@@ -1,5 +1,7 @@
 #include "opencl/buffer.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -29,7 +31,7 @@ static cl_int create(const device *owner, size_t bytes, cl_mem *memory) {
         *memory = clCreateBuffer(owner->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
         return code;
     }
-    const size_t whole = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    const size_t whole = round_up(bytes, HUGE_PAGE);
     void *pages = aligned_alloc(HUGE_PAGE, whole);
     if (!pages)
         return CL_OUT_OF_HOST_MEMORY;

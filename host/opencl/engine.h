@@ -60,8 +60,9 @@ typedef struct engine {
 
 #define BUFFER(self, name) (&(self)->buffers[BUFFER_##name])
 
-static inline size_t round_up(size_t count, size_t multiple) {
-    return (count + multiple - 1) / multiple * multiple;
+// Whether forces are summed straight from the lists, which must then be in order of id.
+static inline bool uses_midway(const engine *self) {
+    return self->set.is_soft || self->rules.count;
 }
 
 // launch.c

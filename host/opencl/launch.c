@@ -23,9 +23,7 @@ static void release_kernel(stage_kernel *made) {
 static prill_status make_kernel(const engine *self, cl_program program, const char *name, bool is_single,
                                 stage_kernel *made, prill_error *error) {
     release_kernel(made);
-    cl_int code;
-    made->handle = clCreateKernel(program, name, &code);
-    TRY_CL(code, "making a kernel", error);
+    TRY(program_kernel(program, name, &made->handle, error));
     size_t limit;
     TRY_CL(
         clGetKernelWorkGroupInfo(made->handle, self->device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
@@ -71,7 +69,7 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
     self->has_engine = true;
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
     const uint32_t variant = 1U + rolls + 2U * mixed;
-    if ((!self->set.is_soft && !self->set.has_rules) || variant == self->soft_variant)
+    if (!uses_midway(self) || variant == self->soft_variant)
         return PRILL_OK;
     char options[64];
     snprintf(options, sizeof options, FLUSH_DENORMALS " -DLAW=%d -DROLLS=%d -DMIXED=%d", world->law, rolls, mixed);

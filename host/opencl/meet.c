@@ -63,9 +63,7 @@ prill_status device_meeter_open(const char *choice, uint32_t lanes, device_meete
     device_meeter *meeter = *opened;
     TRY(device_open(choice, lanes, &meeter->device, error));
     TRY(program_build(&meeter->device, "meet.cl", "", &meeter->program, error));
-    cl_int code;
-    meeter->kernel = clCreateKernel(meeter->program, "meet", &code);
-    TRY_CL(code, "making the meeting kernel", error);
+    TRY(program_kernel(meeter->program, "meet", &meeter->kernel, error));
     for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++) {
         TRY(buffer_reserve(&meeter->device, &each->motions.held, PLANES * CHUNK_PAIRS * sizeof(record), error));
         TRY(buffer_reserve(&meeter->device, &each->answers.held, CHUNK_PAIRS * sizeof(record), error));
@@ -166,7 +164,7 @@ static prill_status send_chunk(device_meeter *meeter, slot *chunk, const batch *
     const device *owner = &meeter->device;
     chunk->first = first;
     chunk->count = work->count - first < CHUNK_PAIRS ? work->count - first : CHUNK_PAIRS;
-    const size_t plane = (chunk->count + GROUP_PAIRS - 1) / GROUP_PAIRS * GROUP_PAIRS;
+    const size_t plane = round_up(chunk->count, GROUP_PAIRS);
     pack(work->pairs + first, chunk->count, chunk->motions.records, plane);
     TRY(unmap(owner, &chunk->motions, error));
     TRY(launch(meeter, chunk, (cl_uint)plane, narrowed(work->until, 0)[0], error));

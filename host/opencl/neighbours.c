@@ -184,5 +184,5 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     self->lists_are_stale = false;
     self->list_age = 0;
     TRY(launch_stage(self, STAGE_list_neighbours, 0, error));
-    return self->set.is_soft || self->rules.count ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
+    return uses_midway(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
 }

@@ -127,3 +127,10 @@ prill_status program_build(const device *target, const char *file, const char *o
     error_prefix(error, "prill's own %s ", file);
     return PRILL_SYSTEM_FAILURE;
 }
+
+prill_status program_kernel(cl_program program, const char *name, cl_kernel *kernel, prill_error *error) {
+    cl_int code;
+    *kernel = clCreateKernel(program, name, &code);
+    TRY_CL(code, "making a kernel", error);
+    return PRILL_OK;
+}

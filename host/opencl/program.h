@@ -14,4 +14,6 @@ prill_status program_build(const device *target, const char *file, const char *o
 prill_status program_build_around(const device *target, const char *file, const char *supplied, const char *options,
                                   cl_program *program, prill_error *error);
 
+prill_status program_kernel(cl_program program, const char *name, cl_kernel *kernel, prill_error *error);
+
 #endif

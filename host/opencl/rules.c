@@ -69,9 +69,7 @@ static prill_status evaluate(evaluator *self, const prill_rule *rule, float numb
     const size_t one = 1;
     TRY(device_open(NULL, 0, &self->device, error));
     TRY(build_rule(&self->device, rule, true, &self->program, error));
-    cl_int code;
-    self->kernel = clCreateKernel(self->program, "evaluate_rule", &code);
-    TRY_CL(code, "making a kernel", error);
+    TRY(program_kernel(self->program, "evaluate_rule", &self->kernel, error));
     TRY(buffer_reserve(&self->device, &self->numbers, bytes, error));
     TRY(buffer_write(&self->device, &self->numbers, numbers, bytes, error));
     TRY_CL(clSetKernelArg(self->kernel, 0, sizeof(cl_mem), &self->numbers.memory), "binding a buffer", error);

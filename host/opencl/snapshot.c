@@ -6,7 +6,7 @@
 #include <CL/cl_gl.h>
 #include <stdlib.h>
 
-enum { MOST_ITEMS = 4096, SPHERES_IN_CPU_CHUNK = 1024 };
+enum { MOST_ITEMS = 4096 };
 enum { TURN_BUFFERS = 3, PACK_BUFFERS = 6 };
 
 struct opencl_packer {
@@ -25,11 +25,8 @@ prill_status opencl_packer_create(backend *base, opencl_packer **created, prill_
     self->source = (engine *)base;
     device *owner = &self->source->device;
     TRY(program_build(owner, "snapshot.cl", "", &self->program, error));
-    cl_int code;
-    self->pack = clCreateKernel(self->program, "pack_snapshot", &code);
-    TRY_CL(code, "making a kernel", error);
-    self->turn = clCreateKernel(self->program, "turn_marks", &code);
-    TRY_CL(code, "making a kernel", error);
+    TRY(program_kernel(self->program, "pack_snapshot", &self->pack, error));
+    TRY(program_kernel(self->program, "turn_marks", &self->turn, error));
     TRY(buffer_reserve(owner, &self->tallies, sizeof self->read_tallies, error));
     return buffer_reserve(owner, &self->chosen, sizeof(sphere_reading), error);
 }
@@ -76,7 +73,7 @@ static snapshot_settings describe_state(const opencl_packer *self) {
                                .count = source->set.count,
                                .is_soft = source->set.is_soft,
                                .slice = source->slice,
-                               .chunk = source->device.info.lanes > 1 ? SPHERES_IN_CPU_CHUNK : 1,
+                               .chunk = source->chunk,
                                .load_stride = (uint32_t)LOAD_COLUMNS(source->set) * source->slice,
                                .mark_count = (uint32_t)self->mark_count};
 }

@@ -47,8 +47,7 @@ prill_status warm_up(engine *self, const model *world, prill_error *error) {
     self->set.substeps = 1;
     settings_changed(self);
     TRY(buffer_write(&self->device, BUFFER(self, control), &halted, sizeof halted, error));
-    const bool orders_lists = self->set.is_soft || self->set.has_rules;
-    for (stage which = 0; which <= (orders_lists ? STAGE_pack_springs : STAGE_list_neighbours); which++)
+    for (stage which = 0; which <= (uses_midway(self) ? STAGE_pack_springs : STAGE_list_neighbours); which++)
         TRY(launch_stage(self, which, 0, error));
     self->shows_midway = false;
     TRY(queue_steps(self, world, 1, error));

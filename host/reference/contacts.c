@@ -87,9 +87,10 @@ static prill_status keep_loads(reference *self, prill_error *error) {
         const settler *own = &self->settlers.items[s];
         for (uint32_t k = 0; k < own->contact_count; k++) {
             const contact *with = &self->contacts.items[own->first_contact + k];
-            if (dot3(with->carried.force, with->carried.force) > 0)
-                loads->items[loads->count++] = (contact_load){key_of(self, own->place), with->key, with->carried.force,
-                                                              with->carried.rolling_torque};
+            const contact_load kept = {key_of(self, own->place), with->key, with->carried.force,
+                                       with->carried.rolling_torque};
+            if (is_kept(&kept))
+                loads->items[loads->count++] = kept;
         }
     }
     model_sort_loads(self->world);

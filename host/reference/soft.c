@@ -31,7 +31,6 @@ static real3 force_of_rules(const reference *self, uint32_t place, uint32_t part
 }
 
 prill_status apply_rules(reference *self, prill_error *error) {
-    self->pulls.count = 0;
     if (!self->world->rules.count)
         return PRILL_OK;
     TRY(begin_paths(self, error));

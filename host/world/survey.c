@@ -65,7 +65,7 @@ prill_status review_contents(prill_world *world, prill_error *error) {
     if (world->is_reviewed)
         return PRILL_OK;
     world->is_reviewed = true;
-    const double advised = advised_dt(contents);
+    const double advised = contents->dt > 0 ? advised_dt(contents) : 0; // only a given dt can be too long
     if (advised > 0 && contents->dt > 4 * advised)
         TRY(world_warn(world, error, "dt is %g, and %g is advised; with a step this long, %s", contents->dt, advised,
                        contents->solver == PRILL_SOLVER_FORCE ? "contacts are inexact and the run may diverge"

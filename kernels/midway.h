@@ -30,7 +30,7 @@ typedef struct {
     global const float8 *places, *motions;
     global uint *entries, *springs;
     word count;
-    uint longest, walls;
+    uint longest, first_wall, walls;
 } soft_rows;
 
 FORMULA soft_rows soft_rows_of(const world *w, uint first) {
@@ -41,6 +41,7 @@ FORMULA soft_rows soft_rows_of(const world *w, uint first) {
                             w->neighbours + ROW_HOME(row, first, 1),
                             (global uint *)w->spare + ROW_HOME(row, first, SPRING_COLUMNS(w->set)),
                             count,
+                            greatest_lane(count),
                             greatest_lane(count),
                             counts_of(w, WALL_COUNTS)[first]};
     return rows;

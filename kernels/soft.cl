@@ -2,7 +2,7 @@
 // A step drifts for half of dt, kicks for all of it, and drifts again. One kernel does the kick, the second drift and
 // the next step's first.
 #include "entry.h"
-#include "pressing.h"
+#include "pressing_walls.h"
 
 // Returns how many pairs were tested.
 FORMULA uint kick_and_drift(const world *w, uint first) {

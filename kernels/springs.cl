@@ -2,10 +2,11 @@
 // the form that the impulse solver keeps its loads in, and are then looked up for the new lists.
 #include "history.h"
 #include "midway.h"
+#include "near_walls.h"
 
 FORMULA word key_at(const world *w, soft_rows rows, uint slot) {
     const word entry = WORDS_IN(rows.entries, slot);
-    return slot < rows.longest ? gather_ids(w, entry / LISTED) : FIRST_WALL_KEY + entry;
+    return slot < rows.longest ? gather_ids(w, entry / LISTED) : wall_key(w, entry);
 }
 
 FORMULA mask is_stretched(springs stretch) {

@@ -42,6 +42,16 @@ static const option_row option_table[] = {
     {"colour", "NAME", TEXT, offsetof(options, colour), "speed, radius, material, contacts, force or layer"},
     {"cut", "X,Y,Z", TEXT, offsetof(options, cut), "take away the half on this side, or a map as in view.cut"},
     {"sharing", "CHOICE", TEXT, offsetof(options, sharing), "of buffers between OpenCL and OpenGL: on, off or auto"},
+    {"profile", "", FLAG, offsetof(options, profile), "show the time in each kernel, and launches and reads per step"},
+    {"only", "WORKLOAD", SETTING, offsetof(options, only), "gas, pile, bed, meet, render or a stage; repeatable"},
+    {"spheres", "N", WHOLE, offsetof(options, spheres),
+     "the size of each workload; by default, enough to fill the device"},
+    {"quick", "", FLAG, offsetof(options, quick), "smaller sizes and shorter timings"},
+    {"scaling", "", FLAG, offsetof(options, scaling), "sweep the size from 1,000 to 10 million spheres, or --spheres"},
+    {"compare", "FILE...", SETTING, offsetof(options, compare),
+     "set results saved by --json side by side, and run nothing"},
+    {"report", "FILE", TEXT, offsetof(options, report), "write one HTML page with plots"},
+    {"markdown", "", FLAG, offsetof(options, markdown), "print the tables as Markdown"},
     {"json", "", FLAG, offsetof(options, json), "print the result as one JSON object"},
     {"help", "", FLAG, offsetof(options, help), "show this help"},
 };
@@ -89,7 +99,7 @@ static prill_status store(const option_row *option, const char *text, options *g
         *(const char **)field = text;
         return *text ? PRILL_OK : FAIL(error, PRILL_BAD_INPUT, "--%s needs a value", option->name);
     case SETTING:
-        return ARRAY_PUSH(given->settings, text, error);
+        return ARRAY_PUSH(*(text_list *)field, text, error);
     case BACKEND:
         return store_backend(option, text, field, error);
     default:
@@ -122,6 +132,8 @@ static prill_status refuse_option(char **arguments, const char *const *accepted,
 }
 
 static prill_status store_operand(const char *text, options *given, prill_error *error) {
+    if (given->compare.count) // --compare takes every file that follows
+        return ARRAY_PUSH(given->compare, text, error);
     if (given->operand)
         return FAIL(error, PRILL_BAD_INPUT, "unexpected argument \"%s\" after \"%s\"", text, given->operand);
     given->operand = text;
@@ -130,7 +142,8 @@ static prill_status store_operand(const char *text, options *given, prill_error 
 
 prill_status options_parse(int count, char **arguments, const char *const *accepted, options *given,
                            prill_error *error) {
-    *given = (options){.lanes = NAN, .steps = NAN, .time = NAN, .until = NAN, .radius = NAN, .frames = NAN};
+    *given =
+        (options){.lanes = NAN, .steps = NAN, .time = NAN, .until = NAN, .radius = NAN, .frames = NAN, .spheres = NAN};
     struct option known[COUNT_OF(option_table) + 1] = {{0}};
     for (size_t i = 0, used = 0; i < COUNT_OF(option_table); i++)
         if (is_accepted(&option_table[i], accepted))
@@ -152,6 +165,8 @@ prill_status options_parse(int count, char **arguments, const char *const *accep
 
 void options_release(options *given) {
     free(given->settings.items);
+    free(given->only.items);
+    free(given->compare.items);
 }
 
 void options_print_help(FILE *stream, const char *const *accepted) {

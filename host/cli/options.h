@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+typedef ARRAY(const char *) text_list;
+
 // Text is null, and a number NaN, where the option was not given.
 typedef struct options {
     const char *operand;
@@ -13,12 +15,16 @@ typedef struct options {
     const char *device;
     double lanes;
     double steps, time, until;
-    ARRAY(const char *) settings;
+    text_list settings;
     const char *final;
     const char *from;
     double radius;
     const char *screenshot, *video, *size, *sharing, *camera, *colour, *cut;
     double frames;
+    text_list only, compare;
+    const char *report;
+    double spheres;
+    bool profile, quick, scaling, markdown;
     bool crowd, json, help;
 } options;
 

@@ -1,6 +1,7 @@
 // prill run
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "cli/profile.h"
 #include "cli/stepping.h"
 #include "cli/summary.h"
 #include "io/formats.h"
@@ -26,14 +27,20 @@ static prill_status simulate(loaded_scene *loaded, const options *given, prill_e
     TRY(find_last_step(&loaded->contents, given, &last, error));
     print_new_warnings(loaded);
     interrupt_later();
+    world_profile timings, *report = given->profile ? &timings : NULL;
+    if (report)
+        TRY(world_profile_start(world, report, error));
     TRY(step_until(loaded, last, step_world, world, error));
+    if (report)
+        TRY(world_profile_finish(world, report, error));
     prill_stats stats = {.size = sizeof stats};
     TRY(prill_world_stats(world, &stats, error));
     if (given->final)
         TRY(write_final(world, given->final, error));
     if (given->json)
-        return json_print(summary_as_json(world, &stats), error);
+        return json_print(json_with_profile(summary_as_json(world, &stats), report), error);
     summary_print(world, &stats);
+    profile_print(report);
     return PRILL_OK;
 }
 
@@ -53,6 +60,6 @@ const command run_command = {
     .summary = "Simulate a scene: a YAML file, or the name of a built-in one.",
     .example = "prill run gas --steps 100 --set materials.elastic.restitution=0.9 --final end.csv",
     .options = (const char *const[]){"backend", "device", "lanes", "steps", "time", "set", "final", "from", "radius",
-                                     "json", NULL},
+                                     "profile", "json", NULL},
     .perform = run,
 };

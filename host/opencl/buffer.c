@@ -1,6 +1,7 @@
 #include "opencl/buffer.h"
 
 #include "base/memory.h"
+#include "opencl/profile.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -55,6 +56,7 @@ prill_status buffer_reserve(device *owner, buffer *held, size_t bytes, prill_err
     TRY(device_check_room(owner, owner->bytes - held->bytes + bytes, bytes, error));
     buffer_release(owner, held);
     TRY_CL(create(owner, bytes, &held->memory), "making a buffer", error);
+    owner->counts.allocations++;
     held->bytes = bytes;
     owner->bytes += bytes;
     if (owner->bytes > owner->peak_bytes)
@@ -70,15 +72,19 @@ void buffer_release(device *owner, buffer *held) {
 }
 
 prill_status buffer_write(device *owner, const buffer *held, const void *from, size_t bytes, prill_error *error) {
+    owner->counts.writes += bytes > 0;
     if (bytes)
-        TRY_CL(clEnqueueWriteBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, from, 0, NULL, NULL),
+        TRY_CL(clEnqueueWriteBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, from, 0, NULL,
+                                    profile_transfer(owner, "(write)")),
                "writing to the device", error);
     return PRILL_OK;
 }
 
 prill_status buffer_read(device *owner, const buffer *held, void *to, size_t bytes, prill_error *error) {
+    owner->counts.reads += bytes > 0;
     if (bytes)
-        TRY_CL(clEnqueueReadBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, to, 0, NULL, NULL),
+        TRY_CL(clEnqueueReadBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, to, 0, NULL,
+                                   profile_transfer(owner, "(read)")),
                "running kernels and reading their results", error);
     return PRILL_OK;
 }

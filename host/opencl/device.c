@@ -1,6 +1,7 @@
 #include "opencl/device.h"
 
 #include "base/memory.h"
+#include "opencl/profile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -163,6 +164,7 @@ prill_status device_connect(device *opened, const cl_context_properties *propert
 }
 
 void device_close(device *opened) {
+    profile_discard(opened);
     if (opened->queue) {
         clFinish(opened->queue);
         clReleaseCommandQueue(opened->queue);

@@ -19,6 +19,13 @@
             return explain_opencl_failure(returned, (doing), (error)), PRILL_SYSTEM_FAILURE;                           \
     } while (0)
 
+// Since the device was opened. Every read and write blocks.
+typedef struct device_counts {
+    uint64_t launches, reads, writes, allocations;
+} device_counts;
+
+typedef struct profiler profiler;
+
 typedef struct device {
     cl_device_id id;
     cl_context context;
@@ -27,6 +34,8 @@ typedef struct device {
     bool is_cpu;
     uint64_t max_buffer_bytes;
     uint64_t bytes, peak_bytes; // held in buffers
+    device_counts counts;
+    profiler *profiler; // null unless its commands are being timed
 } device;
 
 void explain_opencl_failure(cl_int code, const char *doing, prill_error *error);

@@ -1,5 +1,6 @@
 // Making the kernels, binding their arguments and queueing them.
 #include "opencl/engine.h"
+#include "opencl/profile.h"
 #include "opencl/program.h"
 #include "opencl/rules.h"
 
@@ -106,9 +107,9 @@ static prill_status launch_kernel(engine *self, stage_kernel *kernel, uint32_t p
                                   prill_error *error) {
     TRY(bind(self, kernel, phase, error));
     const size_t total = round_up(items ? items : 1, kernel->group_size);
-    TRY_CL(
-        clEnqueueNDRangeKernel(self->device.queue, kernel->handle, 1, NULL, &total, &kernel->group_size, 0, NULL, NULL),
-        "queueing a kernel", error);
+    TRY_CL(clEnqueueNDRangeKernel(self->device.queue, kernel->handle, 1, NULL, &total, &kernel->group_size, 0, NULL,
+                                  profile_launch(&self->device, kernel->handle, total)),
+           "queueing a kernel", error);
     return PRILL_OK;
 }
 

@@ -17,6 +17,10 @@ void model_release(model *world) {
     free(world->spheres.items);
     free(world->loads.items);
     free(world->squeezes.items);
+    free(world->leavers.items);
+    free(world->emitters.items);
+    free(world->region_corners.items);
+    free(world->probes.items);
 }
 
 real3 model_period(const model *world) {

@@ -3,6 +3,7 @@
 #define PRILL_MODEL_MODEL_H
 
 #include "base/memory.h"
+#include "model/sources.h"
 #include "physics/motion.h"
 #include "prill/world.h"
 
@@ -75,6 +76,11 @@ typedef struct model {
     sphere_array spheres; // in id order
     load_array loads;
     ARRAY(squeeze) squeezes; // in id order; only the reference keeps them here
+    sphere_array leavers;    // removed, and not yet accounted for by the world; each is where it left
+    ARRAY(emitter) emitters;
+    ARRAY(real3) region_corners; // three for each triangle of the emitters' meshes
+    ARRAY(probe) probes;
+    long_sum removed_mass;
 
     firmness contacts;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;

@@ -30,9 +30,12 @@ static prill_status remove_leavers(model *world, prill_error *error) {
         if (!sphere_is_in_range(world, &spheres[i]))
             return diverged(world, spheres[i].id, error);
     size_t kept = 0;
-    for (size_t i = 0; i < world->spheres.count; i++)
+    for (size_t i = 0; i < world->spheres.count; i++) {
         if (spheres[i].fixed || !is_outside(spheres[i].position, inside))
             spheres[kept++] = spheres[i];
+        else
+            TRY(ARRAY_PUSH(world->leavers, spheres[i], error));
+    }
     world->removed += world->spheres.count - kept;
     world->spheres.count = kept;
     return PRILL_OK;

@@ -1,0 +1,72 @@
+// Emitters and probes, as plain data that a checkpoint can hold. Their places are in the user's frame.
+#ifndef PRILL_MODEL_SOURCES_H
+#define PRILL_MODEL_SOURCES_H
+
+#include "physics/motion.h"
+#include "prill/world.h"
+
+enum { MOST_SIEVES = 64, PROBE_NAME_BYTES = 64 };
+
+// A sum with twice the digits of a double, so that the order in which masses are added does not show.
+typedef struct long_sum {
+    double value, remainder;
+} long_sum;
+
+static inline long_sum long_plus(long_sum sum, double term) {
+    const double rough = sum.value + term, taken = rough - sum.value;
+    const double lost = (sum.value - (rough - taken)) + (term - taken) + sum.remainder;
+    const double value = rough + lost;
+    return (long_sum){value, lost - (value - rough)};
+}
+
+enum region_shape { REGION_BOX, REGION_CYLINDER, REGION_MESH };
+
+typedef struct fill_region {
+    uint32_t shape;
+    box3 bounds;
+    double measure;                        // its volume or, in two dimensions, its area
+    real3 centre, axis;                    // of a cylinder; the axis has unit length
+    double radius, length;                 // likewise
+    uint64_t first_corner, triangle_count; // of a mesh, among the model's region_corners
+} fill_region;
+
+// How radii are drawn: uniformly between the extremes, unless there are sieves.
+typedef struct grading {
+    double min_radius, max_radius;
+    uint32_t sieves;
+    double radii[MOST_SIEVES];
+    double passing[MOST_SIEVES]; // the share of the spheres, by number, that are no larger
+} grading;
+
+// What a fill or an emitter places, and where.
+typedef struct recipe {
+    fill_region where;
+    grading sizes;
+    double random_speed;
+    prill_sphere prototype;
+} recipe;
+
+typedef struct emitter {
+    recipe makes;
+    double rate, mass_rate; // one is zero
+    double from, until;     // `until` may be infinite
+    double every;           // the time between batches; zero to have it chosen
+    uint64_t limit;         // on the number of spheres; zero for none
+
+    // All that stepping changes.
+    uint64_t emitted; // also numbers the next sphere's random draws
+    double emitted_mass;
+    uint32_t has_warned;
+} emitter;
+
+enum probe_shape { PROBE_BOX, PROBE_PLANE };
+
+typedef struct probe {
+    char name[PROBE_NAME_BYTES];
+    uint32_t shape;
+    box3 box;
+    real3 point, normal; // the normal has unit length
+    long_sum crossed;    // the mass that has passed the plane along its normal, less what has come back
+} probe;
+
+#endif

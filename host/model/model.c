@@ -17,6 +17,7 @@ void model_release(model *world) {
     free(world->spheres.items);
     free(world->loads.items);
     free(world->squeezes.items);
+    free(world->splits.items);
     free(world->leavers.items);
     free(world->emitters.items);
     free(world->region_corners.items);
@@ -83,6 +84,20 @@ range radius_range(const model *world) {
         radii = (range){least(radii.least, radius), greatest(radii.greatest, radius)};
     }
     return radii;
+}
+
+static range covering(range known, double value) {
+    return known.greatest > 0 ? (range){least(known.least, value), greatest(known.greatest, value)}
+                              : (range){value, value};
+}
+
+void model_widen_ranges(model *world) {
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const prill_sphere *sphere = &world->spheres.items[i];
+        world->radii = covering(world->radii, sphere->radius);
+        if (!sphere->fixed)
+            world->masses = covering(world->masses, sphere->mass);
+    }
 }
 
 bool sphere_is_in_range(const model *world, const prill_sphere *sphere) {

@@ -43,6 +43,19 @@ typedef struct squeeze {
     double pressing;
 } squeeze;
 
+// A component of a sphere's position (numbers 0 to 2) or velocity (3 to 5), as the two floats that a device holds, in
+// the user's units. It is kept only where their sum, as one double, would not give the same two floats again.
+typedef struct split_number {
+    uint32_t id, number;
+    double leading, remainder;
+} split_number;
+
+enum { SPLIT_NUMBERS = 6 };
+
+typedef struct range {
+    double least, greatest;
+} range;
+
 // The sizes, in the user's units, of another set.
 typedef struct units {
     double length, mass, time;
@@ -75,13 +88,17 @@ typedef struct model {
     ARRAY(wall) walls;
     sphere_array spheres; // in id order
     load_array loads;
-    ARRAY(squeeze) squeezes; // in id order; only the reference keeps them here
-    sphere_array leavers;    // removed, and not yet accounted for by the world; each is where it left
+    ARRAY(squeeze) squeezes; // in id order
+    ARRAY(split_number) splits;
+    sphere_array leavers; // removed, and not yet accounted for by the world; each is where it left
     ARRAY(emitter) emitters;
     ARRAY(real3) region_corners; // three for each triangle of the emitters' meshes
     ARRAY(probe) probes;
     long_sum removed_mass;
 
+    // Of every sphere that a device has held, and of those that move; zero before the first. They decide its units,
+    // which must not change when spheres leave.
+    range radii, masses;
     firmness contacts;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
     double virial; // twice the kinetic energy plus the virial, integrated over time
@@ -108,12 +125,11 @@ box3 model_open_bounds(const model *world);
 // Of the spheres' centres; a point if there are none.
 box3 model_bounds(const model *world);
 
-typedef struct range {
-    double least, greatest;
-} range;
-
 // Zero to zero if there are no spheres.
 range radius_range(const model *world);
+
+// Makes the model's radii and masses cover its present spheres.
+void model_widen_ranges(model *world);
 
 // Gravity plus the sphere's own acceleration; zero if it is fixed.
 static inline real3 model_acceleration(const model *world, const prill_sphere *sphere) {

@@ -18,19 +18,9 @@ static double power_of_two_near(double value) {
     return value > 0 && isfinite(value) ? ldexp(1, ilogb(value)) : 1;
 }
 
-static range moving_masses(const model *world) {
-    range masses = {INFINITY, 0};
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        const prill_sphere *sphere = &world->spheres.items[i];
-        if (!sphere->fixed)
-            masses = (range){least(masses.least, sphere->mass), greatest(masses.greatest, sphere->mass)};
-    }
-    return masses;
-}
-
 // Midway between the extremes, so that both keep clear of the floats' limits.
-static units choose_units(const model *world, range masses) {
-    const range radii = radius_range(world);
+static units choose_units(const model *world) {
+    const range radii = world->radii, masses = world->masses;
     return (units){power_of_two_near(sqrt(radii.least) * sqrt(radii.greatest)),
                    power_of_two_near(sqrt(masses.least) * sqrt(masses.greatest)), power_of_two_near(world->dt)};
 }
@@ -109,9 +99,8 @@ static prill_status upload_walls(engine *self, const model *world, prill_error *
 }
 
 prill_status upload_scenery(engine *self, const model *world, prill_error *error) {
-    const range masses = moving_masses(world);
-    self->set.has_heavy = masses.greatest > 0.99 * HEAVY_RATIO * masses.least;
-    self->unit = choose_units(world, masses);
+    self->set.has_heavy = world->masses.greatest > 0.99 * HEAVY_RATIO * world->masses.least;
+    self->unit = choose_units(world);
     describe_space(self, world);
     TRY(upload_surfaces(self, world, error));
     return upload_walls(self, world, error);

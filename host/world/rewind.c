@@ -23,7 +23,8 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     TRY(world_edit(world, error));
     COPY_ARRAY(contents->spheres, start->spheres, error);
     COPY_ARRAY(contents->loads, start->loads, error);
-    contents->squeezes.count = 0;
+    contents->squeezes.count = contents->splits.count = 0;
+    contents->radii = contents->masses = (range){0};
     contents->gravity = start->gravity;
     contents->contacts = start->contacts;
     contents->steps = contents->removed = contents->collisions = contents->sphere_steps = contents->pair_tests = 0;

@@ -198,6 +198,21 @@ static const schema_key wall_keys[] = {
 static const value_type wall = {VALUE_RECORD, .expected = "a map such as {name, plane}", .keys = wall_keys};
 static const value_type walls = {VALUE_LIST, "a list of at most 1024 walls", RANGE(0, PRILL_MAX_WALLS), .item = &wall};
 
+static const schema_key gate_keys[] = {
+    {"point", &vector, .description = "A point of the plane.", .required = true},
+    {"normal", &vector, .description = "The direction in which a crossing counts.", .required = true},
+    {0},
+};
+static const value_type gate = {VALUE_RECORD, .expected = "a map {point, normal}", .keys = gate_keys};
+static const schema_key probe_keys[] = {
+    {"box", &box, .description = "Measures the spheres in a box.", .required = true, .rival = "plane"},
+    {"plane", &gate, .description = "Sums the mass that crosses a plane."},
+    {"name", &name, .description = "By default probe1, probe2 and so on."},
+    {0},
+};
+static const value_type probe_entry = {VALUE_RECORD, .expected = "a map such as {name, box}", .keys = probe_keys};
+static const value_type probes = {VALUE_LIST, "a list", RANGE(0, DBL_MAX), .item = &probe_entry};
+
 static const value_type law = {VALUE_WORD, "hertz, hooke or volume", .words = law_words};
 static const schema_key contact_keys[] = {
     {"law", &law, .description = "By default hertz."},
@@ -241,7 +256,7 @@ static const schema_key scene_keys[] = {
     {"walls", &walls, .description = "Walls other than the domain's faces."},
     {"contact", &contact, .description = "The force solver's contact law."},
     {"view", &view_type, .description = "The camera, the colours and the cut of `prill view`."},
-    {"probes", &planned, .description = "Regions to measure."},
+    {"probes", &probes, .description = "Regions to measure."},
     {"rules", &rules, .description = "Extra pair forces."},
     {"output", &planned, .description = "Frames and checkpoints."},
     {0},

@@ -33,6 +33,9 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
 prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error);
 prill_status check_law(const scene_loader *loader, prill_error *error); // once the spheres and walls are there
 
+// scene_probes.c
+prill_status add_probes(const scene_loader *loader, prill_error *error);
+
 // scene_rules.c
 prill_status add_rules(const scene_loader *loader, prill_error *error);
 

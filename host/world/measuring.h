@@ -45,4 +45,7 @@ typedef struct measurements {
 prill_status measure_model(const model *contents, bool lists_pairs, measurements *found, prill_error *error);
 void measurements_release(measurements *found);
 
+// Only the energies and the momentum, which need no memory.
+void measure_motion(const model *contents, measurements *found);
+
 #endif

@@ -35,11 +35,6 @@ static random_key key_for(const filling *fill, uint64_t purpose) {
     return (random_key){fill->world->seed, fill->stream, purpose};
 }
 
-// A volume or, in two dimensions, an area.
-static double covered_by(const filling *fill, double radius) {
-    return fill->world->dimensions == 2 ? M_PI * radius * radius : sphere_volume(radius);
-}
-
 static double box_measure(const filling *fill, real3 size) {
     return size.x * size.y * (fill->world->dimensions == 2 ? 1 : size.z);
 }
@@ -96,10 +91,11 @@ static double radius_of(const filling *fill, uint64_t index) {
 static prill_status count_wanted(const filling *fill, uint64_t *wanted, prill_error *error) {
     const prill_fill_def *def = fill->def;
     double left = def->fraction * box_measure(fill, subtract3(def->max, def->min));
-    double count = def->fraction > 0 ? round(left / covered_by(fill, def->max_radius)) : (double)def->count;
+    double count =
+        def->fraction > 0 ? round(left / covered_by(fill->world->dimensions, def->max_radius)) : (double)def->count;
     if (def->fraction > 0 && def->min_radius < def->max_radius && count <= PRILL_MAX_SPHERES)
         for (uint64_t drawn = 0; drawn <= PRILL_MAX_SPHERES + 1; drawn++) {
-            const double covered = covered_by(fill, radius_of(fill, drawn));
+            const double covered = covered_by(fill->world->dimensions, radius_of(fill, drawn));
             count = (double)drawn;
             if (covered > 2 * left)
                 break;
@@ -119,7 +115,7 @@ static prill_status draw_radii(filling *fill, uint64_t wanted, prill_error *erro
     while (fill->radii.count < wanted && covered < closest_packing * room) {
         const double radius = radius_of(fill, fill->radii.count);
         TRY(ARRAY_PUSH(fill->radii, radius, error));
-        covered += covered_by(fill, radius);
+        covered += covered_by(fill->world->dimensions, radius);
     }
     fill->fraction = ratio(covered, room);
     return PRILL_OK;

@@ -9,4 +9,9 @@
 prill_status pack_spheres(const model *world, const prill_fill_def *def, uint64_t stream, sphere_array *placed,
                           uint64_t *wanted, prill_error *error);
 
+// The volume of a sphere or, in two dimensions, the area of its disc.
+static inline double covered_by(uint32_t dimensions, double radius) {
+    return dimensions == 2 ? M_PI * radius * radius : sphere_volume(radius);
+}
+
 #endif

@@ -15,6 +15,7 @@ prill_status world_remember(prill_world *world, world_start *start, prill_error 
     COPY_ARRAY(start->loads, world->model.loads, error);
     start->gravity = world->model.gravity;
     start->contacts = world->model.contacts;
+    start->greatest_id = world->greatest_id;
     return PRILL_OK;
 }
 
@@ -29,6 +30,15 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     contents->contacts = start->contacts;
     contents->steps = contents->removed = contents->collisions = contents->sphere_steps = contents->pair_tests = 0;
     contents->virial = world->seconds = 0;
+    world->greatest_id = start->greatest_id;
+    contents->removed_mass = (long_sum){0};
+    for (size_t i = 0; i < contents->probes.count; i++)
+        contents->probes.items[i].crossed = (long_sum){0};
+    for (size_t i = 0; i < contents->emitters.count; i++) {
+        emitter *source = &contents->emitters.items[i];
+        source->emitted = source->has_warned = 0;
+        source->emitted_mass = 0;
+    }
     for (size_t i = 0; i < contents->walls.count; i++)
         contents->walls.items[i].force = zero3();
     return PRILL_OK;

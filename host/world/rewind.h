@@ -10,6 +10,7 @@ typedef struct world_start {
     load_array loads;
     real3 gravity;
     firmness contacts;
+    uint32_t greatest_id;
 } world_start;
 
 // Takes a world that has started, and has taken no step. Release `start` whether or not this succeeds.

@@ -1,6 +1,6 @@
 // Measuring a world. Sums run in double and in id order, so that they repeat.
 #include "model/fields.h"
-#include "physics/sphere.h"
+#include "world/measuring.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -26,16 +26,6 @@ prill_status prill_world_contacts(prill_world *world, const prill_contact **cont
             found->items[(*count)++] = found->items[i];
     *contacts = found->items;
     return PRILL_OK;
-}
-
-static void measure_motion(const model *contents, prill_stats *stats) {
-    for (size_t i = 0; i < contents->spheres.count; i++) {
-        const prill_sphere *sphere = &contents->spheres.items[i];
-        stats->kinetic_energy += 0.5 * sphere->mass * dot3(sphere->velocity, sphere->velocity);
-        stats->rotational_energy +=
-            0.5 * dot3(sphere->spin, sphere->spin) / inverse_inertia(1 / sphere->mass, sphere->radius);
-        stats->momentum = add_scaled3(stats->momentum, sphere->velocity, sphere->mass);
-    }
 }
 
 static prill_status measure_overlaps(prill_world *world, prill_stats *stats, prill_error *error) {
@@ -73,6 +63,8 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
     const model *contents = &world->model;
     TRY(prill_world_start(world, NULL, error));
     TRY(world_refresh(world, error));
+    measurements moving;
+    measure_motion(contents, &moving);
     prill_stats found = {.size = sizeof found,
                          .spheres = contents->spheres.count,
                          .removed = contents->removed,
@@ -83,11 +75,13 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
                          .device = world->backend->device_name,
                          .seconds = world->seconds,
                          .sphere_steps_per_second = ratio((double)contents->sphere_steps, world->seconds),
+                         .kinetic_energy = moving.kinetic_energy,
+                         .rotational_energy = moving.rotational_energy,
+                         .momentum = moving.momentum,
                          .collisions = contents->collisions,
                          .state_hash = model_hash(contents),
                          .pair_tests = contents->pair_tests,
                          .substeps = substeps_for(contents->contacts)};
-    measure_motion(contents, &found);
     TRY(measure_overlaps(world, &found, error));
     found.pressure = mean_pressure(contents, found.kinetic_energy);
     found.device_bytes = world->backend->device_bytes;

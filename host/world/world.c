@@ -1,6 +1,7 @@
 // A world's life: its definition, and keeping the model and the back end in step.
 #include "world/world.h"
 
+#include "world/probes.h"
 #include "world/timing.h"
 
 #include <stdarg.h>
@@ -100,6 +101,7 @@ void prill_world_destroy(prill_world *world) {
     free(world->warnings.items);
     free(world->sphere_view.items);
     free(world->contact_view.items);
+    free(world->watch.seen.items);
     free((char *)world->def.device);
     free(world);
 }
@@ -107,8 +109,14 @@ void prill_world_destroy(prill_world *world) {
 prill_status world_refresh(prill_world *world, prill_error *error) {
     if (world->fault_status != PRILL_OK)
         return FAIL(error, world->fault_status, "%s", world->fault.message);
-    if (world->model_is_behind)
-        TRY(world->backend->store(world->backend, &world->model, error));
+    if (!world->model_is_behind)
+        return PRILL_OK;
+    model *contents = &world->model;
+    TRY(world->backend->store(world->backend, contents, error));
+    count_crossings(world);
+    for (; contents->leavers.count; contents->leavers.count--)
+        contents->removed_mass =
+            long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
     world->model_is_behind = false;
     return PRILL_OK;
 }

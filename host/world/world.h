@@ -5,6 +5,17 @@
 #include "base/error.h"
 #include "model/backend.h"
 
+typedef struct sighting {
+    real3 position, velocity;
+    uint32_t id;
+} sighting;
+
+// Where the spheres were when the model was last stored, kept only for plane probes.
+typedef struct crossing_watch {
+    ARRAY(sighting) seen;
+    uint64_t since, next_look; // steps
+} crossing_watch;
+
 struct prill_world {
     prill_world_def def; // with its own copy of the device's name
     model model;
@@ -23,6 +34,7 @@ struct prill_world {
     ARRAY(char *) warnings;
     sphere_array sphere_view;
     contact_array contact_view;
+    crossing_watch watch;
 };
 
 // The first half of starting: fixes dt and makes the back end, but gives it nothing yet.

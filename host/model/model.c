@@ -8,7 +8,7 @@ void model_release(model *world) {
     for (size_t i = 0; i < world->materials.count; i++)
         free(world->materials.items[i].name);
     for (size_t i = 0; i < world->walls.count; i++)
-        free(world->walls.items[i].name);
+        wall_release(&world->walls.items[i]);
     for (size_t i = 0; i < world->rules.count; i++)
         prill_rule_destroy(world->rules.items[i]);
     free(world->rules.items);
@@ -105,6 +105,13 @@ bool sphere_is_in_range(const model *world, const prill_sphere *sphere) {
     return is_in_range(sphere->position, scale3(speed, world->dt), sphere->radius);
 }
 
+uint64_t model_triangles(const model *world) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < world->walls.count; i++)
+        count += world->walls.items[i].triangles_given;
+    return count;
+}
+
 bool model_has_rolling(const model *world) {
     for (size_t i = 0; i < world->materials.count; i++)
         for (size_t j = 0; j <= i; j++)
@@ -156,6 +163,18 @@ const contact_load *model_loads_of(const model *world, uint32_t id, size_t *coun
     for (*count = 0; first + *count < world->loads.count && loads[first + *count].id == id;)
         ++*count;
     return *count ? loads + first : NULL;
+}
+
+const contact_load *model_recall(const model *world, uint32_t id, uint32_t partner) {
+    if (partner < FIRST_FACET_KEY)
+        return model_find_load(world, id, partner);
+    size_t count;
+    const contact_load *loads = model_loads_of(world, id, &count), *likest = NULL;
+    for (size_t k = 0; k < count; k++)
+        if (distance_of_keys(partner, loads[k].partner) <
+            (likest ? distance_of_keys(partner, likest->partner) : FAR_KEY))
+            likest = &loads[k];
+    return likest;
 }
 
 static int compare_with_id(const void *key, const void *item) {

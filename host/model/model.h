@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "model/sources.h"
-#include "physics/motion.h"
+#include "model/wall.h"
 #include "prill/world.h"
 
 typedef ARRAY(prill_sphere) sphere_array;
@@ -16,18 +16,11 @@ typedef struct material {
     prill_surface surface;
 } material;
 
-typedef struct wall {
-    char *name;
-    uint32_t material;
-    real3 point, normal; // the normal has unit length
-    real3 force;         // on the wall, over the last step
-} wall;
-
 // What a contact remembers: under the impulse solver the load that it carried in the last step, and under the force
 // solver the stretch of the springs that give that load. Each of its moving spheres has a copy.
 typedef struct contact_load {
     uint32_t id;
-    uint32_t partner; // an id, or FIRST_WALL_KEY plus a wall's index
+    uint32_t partner; // an id, or a wall's key: see physics/pose.h
     real3 force, rolling_torque;
 } contact_load;
 
@@ -86,6 +79,7 @@ typedef struct model {
     ARRAY(material) materials;
     prill_surface pairs[PRILL_MAX_MATERIALS][PRILL_MAX_MATERIALS];
     ARRAY(wall) walls;
+    bool totals_walls;    // whether their impulses are summed
     sphere_array spheres; // in id order
     load_array loads;
     ARRAY(squeeze) squeezes; // in id order
@@ -138,6 +132,9 @@ static inline real3 model_acceleration(const model *world, const prill_sphere *s
 
 bool sphere_is_in_range(const model *world, const prill_sphere *sphere);
 
+// Of all the walls, as they were given.
+uint64_t model_triangles(const model *world);
+
 // Whether any two materials have rolling friction.
 bool model_has_rolling(const model *world);
 
@@ -146,6 +143,9 @@ squeeze model_squeeze_of(const model *world, uint32_t id);
 void model_sort_loads(model *world);
 const contact_load *model_find_load(const model *world, uint32_t id, uint32_t partner); // or null
 const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count);
+
+// What a sphere's contact with this partner remembers, or null. A facet goes on from the one that was most like it.
+const contact_load *model_recall(const model *world, uint32_t id, uint32_t partner);
 
 // The sphere with this id, or null.
 prill_sphere *model_find_sphere(const model *world, uint32_t id);

@@ -24,8 +24,10 @@ static void move_origin(model *contents) {
     contents->origin = add3(contents->origin, shift);
     contents->domain.min = subtract3(contents->domain.min, shift);
     contents->domain.max = subtract3(contents->domain.max, shift);
-    for (size_t i = 0; i < contents->walls.count; i++)
+    for (size_t i = 0; i < contents->walls.count; i++) {
         contents->walls.items[i].point = subtract3(contents->walls.items[i].point, shift);
+        contents->walls.items[i].pivot = subtract3(contents->walls.items[i].pivot, shift);
+    }
     for (size_t i = 0; i < contents->spheres.count; i++)
         contents->spheres.items[i].position = subtract3(contents->spheres.items[i].position, shift);
 }

@@ -1,11 +1,11 @@
-// Walls: the domain's faces, and the user's planes.
+// Walls: the domain's faces, and the user's own.
 #include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>
 
 prill_wall_def prill_default_wall_def(void) {
-    return (prill_wall_def){.size = sizeof(prill_wall_def), .normal = {0, 0, 1}};
+    return (prill_wall_def){.size = sizeof(prill_wall_def), .normal = {0, 0, 1}, .length = INFINITY, .until = INFINITY};
 }
 
 static prill_status append_wall(model *contents, const char *name, wall added, prill_error *error) {
@@ -20,16 +20,26 @@ static prill_status append_wall(model *contents, const char *name, wall added, p
     return PRILL_OK;
 }
 
+// Zero along an axis that is not bounded both ways.
+static real3 middle_of_domain(const prill_domain *domain) {
+    real3 middle = scale3(add3(domain->min, domain->max), 0.5);
+    for (int axis = 0; axis < 3; axis++)
+        if (!domain->boundary[axis][0] || !domain->boundary[axis][1])
+            *component(&middle, axis) = 0;
+    return middle;
+}
+
 prill_status world_add_faces(prill_world *world, prill_error *error) {
     static const char *const names[3][2] = {{"xmin", "xmax"}, {"ymin", "ymax"}, {"zmin", "zmax"}};
     const prill_domain *domain = &world->model.domain;
     for (int axis = 0; axis < 3; axis++) {
         for (int side = 0; side < 2; side++) {
-            wall face = {.material = domain->material};
-            *component(&face.point, axis) = along(side ? domain->max : domain->min, axis);
-            *component(&face.normal, axis) = side ? -1 : 1;
+            wall plane = {.material = domain->material, .pivot = middle_of_domain(domain), .until = INFINITY};
+            *component(&plane.point, axis) = *component(&plane.pivot, axis) =
+                along(side ? domain->max : domain->min, axis);
+            *component(&plane.normal, axis) = side ? -1 : 1;
             if (domain->boundary[axis][side] == PRILL_BOUNDARY_WALL)
-                TRY(append_wall(&world->model, names[axis][side], face, error));
+                TRY(append_wall(&world->model, names[axis][side], plane, error));
         }
     }
     return PRILL_OK;
@@ -43,18 +53,95 @@ static prill_status check_plane(const model *contents, const prill_wall_def *def
     return PRILL_OK;
 }
 
+static prill_status check_cylinder(const model *contents, const prill_wall_def *def, prill_error *error) {
+    if (!is_finite3(def->point) || !isnormal(length3(def->normal)))
+        return FAIL(error, PRILL_BAD_INPUT, "a cylinder needs a finite point, and a finite axis that is not zero");
+    if (!(def->radius > 0) || isinf(def->radius) || !(def->length > 0))
+        return FAIL(error, PRILL_BAD_INPUT, "a cylinder needs a positive, finite radius and a positive length");
+    if (contents->dimensions == 2 && (def->normal.x != 0 || def->normal.y != 0))
+        return FAIL(error, PRILL_BAD_INPUT, "in two dimensions a cylinder's axis must be along z");
+    return PRILL_OK;
+}
+
+static prill_status check_mesh(const model *contents, const prill_wall_def *def, prill_error *error) {
+    if (def->triangle_count > PRILL_MAX_TRIANGLES - model_triangles(contents))
+        return FAIL(error, PRILL_BAD_INPUT, "the walls of a world have at most %u triangles", PRILL_MAX_TRIANGLES);
+    for (size_t i = 0; i < def->triangle_count; i++)
+        for (int k = 0; k < 3; k++)
+            if (!(length3(def->triangles[i].corners[k]) < 1e60))
+                return FAIL(error, PRILL_BAD_INPUT, "triangle %zu has a corner that is not finite", i + 1);
+    return PRILL_OK;
+}
+
+static prill_status check_motion(const model *contents, const prill_wall_def *def, prill_error *error) {
+    if (!is_finite3(def->pivot) || !is_finite3(def->velocity) || !is_finite3(def->spin) ||
+        !is_finite3(def->amplitude) || !(def->hertz >= 0) || isinf(def->hertz))
+        return FAIL(error, PRILL_BAD_INPUT, "a wall's motion must be finite, and its hertz zero or more");
+    if (!(def->from >= 0) || !(def->until > def->from))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a wall is there from %g until %g; from must be zero or more, and until later", def->from,
+                    def->until);
+    if (contents->dimensions == 2 &&
+        (def->velocity.z != 0 || def->amplitude.z != 0 || def->spin.x != 0 || def->spin.y != 0))
+        return FAIL(error, PRILL_BAD_INPUT, "in two dimensions a wall must move in the plane, and spin about z");
+    return PRILL_OK;
+}
+
+static prill_status check_wall(const model *contents, const prill_wall_def *def, prill_error *error) {
+    if (def->shape > PRILL_SHAPE_MESH)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no shape %d", def->shape);
+    TRY((def->shape == PRILL_SHAPE_PLANE      ? check_plane
+         : def->shape == PRILL_SHAPE_CYLINDER ? check_cylinder
+                                              : check_mesh)(contents, def, error));
+    return check_motion(contents, def, error);
+}
+
+// The triangles are measured from the middle of those that are kept, where floats are densest.
+static prill_status take_mesh(const prill_wall_def *def, real3 origin, wall *added, prill_error *error) {
+    TRY(mesh_create(&added->surface, def->triangles, def->triangle_count, error));
+    if (!added->surface.triangles.count)
+        return FAIL(error, PRILL_BAD_INPUT, "the mesh has no triangle with any area");
+    added->triangles_given = def->triangle_count;
+    added->point = subtract3(mesh_centre(&added->surface), origin);
+    return PRILL_OK;
+}
+
+static wall wall_from(const model *contents, const prill_wall_def *def) {
+    const bool is_tube = def->shape == PRILL_SHAPE_CYLINDER;
+    return (wall){.material = def->material,
+                  .shape = def->shape,
+                  .point = subtract3(def->point, contents->origin),
+                  .normal =
+                      def->shape == PRILL_SHAPE_MESH ? make3(0, 0, 1) : divide3(def->normal, length3(def->normal)),
+                  .radius = is_tube ? def->radius : 0,
+                  .length = is_tube && contents->dimensions == 3 ? def->length : INFINITY,
+                  .pivot = subtract3(def->pivot, contents->origin),
+                  .velocity = def->velocity,
+                  .spin = def->spin,
+                  .amplitude = def->amplitude,
+                  .hertz = def->hertz,
+                  .from = def->from,
+                  .until = def->until};
+}
+
 prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def, prill_error *error) {
+    model *contents = &world->model;
     prill_wall_def whole = prill_default_wall_def();
     copy_sized(&whole, def);
-    TRY(check_plane(&world->model, &whole, error));
+    TRY(check_wall(contents, &whole, error));
     TRY(world_check_material(world, whole.material, error));
     TRY(world_edit(world, error));
     char numbered[32];
     snprintf(numbered, sizeof numbered, "wall%u", world->unnamed_walls + 1);
-    const wall added = {.material = whole.material,
-                        .point = subtract3(whole.point, world->model.origin),
-                        .normal = divide3(whole.normal, length3(whole.normal))};
-    TRY(append_wall(&world->model, whole.name ? whole.name : numbered, added, error));
+    wall added = wall_from(contents, &whole);
+    prill_status status =
+        whole.shape == PRILL_SHAPE_MESH ? take_mesh(&whole, contents->origin, &added, error) : PRILL_OK;
+    if (status == PRILL_OK)
+        status = append_wall(contents, whole.name ? whole.name : numbered, added, error);
+    if (status != PRILL_OK) {
+        wall_release(&added);
+        return status;
+    }
     world->unnamed_walls += !whole.name;
     world->has_stand_in_material = false;
     return PRILL_OK;
@@ -63,7 +150,12 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
 bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state) {
     if (index >= world->model.walls.count)
         return false;
-    const wall *described = &world->model.walls.items[index];
-    copy_sized(state, &(prill_wall_state){sizeof *state, described->name, described->force});
+    const wall *own = &world->model.walls.items[index];
+    copy_sized(state, &(prill_wall_state){sizeof *state, own->name, own->force, own->torque, own->impulse,
+                                          own->angular_impulse});
     return true;
+}
+
+void prill_world_total_walls(prill_world *world, bool keeps) {
+    world->model.totals_walls = keeps;
 }

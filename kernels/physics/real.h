@@ -24,6 +24,7 @@ typedef prill_vec3 real3;
 #define REAL_TINY DBL_MIN
 #define any_lane(condition) (condition)
 #define real_from_word(value) ((double)(value))
+#define to_word(value) ((uint32_t)(value))
 #define nearest_whole rint
 #define reciprocal(value) (1 / (value))
 #define inverse_root(value) (1 / sqrt(value))

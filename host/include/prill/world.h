@@ -4,12 +4,11 @@
 #ifndef PRILL_WORLD_H
 #define PRILL_WORLD_H
 
-#include "prill/base.h"
+#include "prill/wall.h"
 
 #define PRILL_MAX_ID 2147483647u
 #define PRILL_MAX_SPHERES 100000000u
 #define PRILL_MAX_MATERIALS 64u
-#define PRILL_MAX_WALLS 1024u
 
 typedef struct prill_world prill_world;
 
@@ -82,14 +81,6 @@ typedef struct prill_sphere {
     bool fixed;        // never moves, whatever velocity it is given
 } prill_sphere;
 
-// A plane. All that lies behind it, against its normal, is solid.
-typedef struct prill_wall_def {
-    size_t size;
-    const char *name; // null: wall1, wall2, ...
-    uint32_t material;
-    prill_vec3 point, normal;
-} prill_wall_def;
-
 // Spheres placed in a box, overlapping no sphere and no wall.
 typedef struct prill_fill_def {
     size_t size;
@@ -130,12 +121,6 @@ typedef struct prill_stats {
     uint32_t substeps;                // of lasting contacts, in the next step
 } prill_stats;
 
-typedef struct prill_wall_state {
-    size_t size;
-    const char *name; // owned by the world; faces of the domain are xmin ... zmax
-    prill_vec3 force; // on the wall, averaged over the last step
-} prill_wall_state;
-
 typedef struct prill_contact {
     uint32_t first, second; // ids, the lower first
     double overlap;         // a length
@@ -143,7 +128,6 @@ typedef struct prill_contact {
 
 PRILL_API prill_world_def prill_default_world_def(void);
 PRILL_API prill_surface prill_default_surface(void); // restitution 0.5, friction 0.5, rolling friction 0
-PRILL_API prill_wall_def prill_default_wall_def(void);
 PRILL_API prill_fill_def prill_default_fill_def(void);
 
 // Makes an empty world. No device is touched until it starts.
@@ -198,6 +182,9 @@ PRILL_API prill_status prill_world_stats(prill_world *world, prill_stats *stats,
 
 // Describes a wall, the domain's faces first. False past the last one.
 PRILL_API bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state);
+
+// Whether to keep totals of the walls' impulses from now on. It changes no result, and costs a little time.
+PRILL_API void prill_world_total_walls(prill_world *world, bool keeps);
 
 // The warnings so far, oldest first, owned by the world; null past the last one.
 PRILL_API const char *prill_world_warning(const prill_world *world, size_t index);

@@ -1,0 +1,54 @@
+// Walls: planes, cylinders and meshes of triangles, which may move, appear and vanish.
+#ifndef PRILL_WALL_H
+#define PRILL_WALL_H
+
+#include "prill/base.h"
+
+#define PRILL_MAX_WALLS 1024u
+#define PRILL_MAX_TRIANGLES 4000000u // of all the walls of a world
+
+typedef enum prill_shape {
+    PRILL_SHAPE_PLANE,    // all that lies behind it, against its normal, is solid
+    PRILL_SHAPE_CYLINDER, // a tube with open ends and no thickness, which holds spheres in and keeps them out
+    PRILL_SHAPE_MESH,     // triangles with no thickness, which stop spheres on both sides
+} prill_shape;
+
+typedef struct prill_triangle {
+    prill_vec3 corners[3];
+} prill_triangle;
+
+// A wall is where its shape says at the time `from`. From then on its pivot moves by
+// velocity * t + amplitude * sin(2 pi * hertz * t), and it spins about the pivot.
+typedef struct prill_wall_def {
+    size_t size;
+    const char *name; // null: wall1, wall2, ...
+    uint32_t material;
+    prill_vec3 point;  // of a plane, or the middle of a cylinder's first end
+    prill_vec3 normal; // of a plane, or a cylinder's axis, from the first end towards the other
+
+    prill_shape shape;
+    double radius, length; // of a cylinder; with an infinite length, the default, it has no end either way
+    const prill_triangle *triangles;
+    size_t triangle_count;
+
+    prill_vec3 pivot; // torques are taken about it too
+    prill_vec3 velocity;
+    prill_vec3 spin; // radians per unit time
+    prill_vec3 amplitude;
+    double hertz;
+    double from, until; // it is there in the steps whose middle is in this span; by default from 0, for ever
+} prill_wall_def;
+
+typedef struct prill_wall_state {
+    size_t size;
+    const char *name;  // owned by the world; faces of the domain are xmin ... zmax
+    prill_vec3 force;  // on the wall, averaged over the last step
+    prill_vec3 torque; // likewise, about its pivot; that of a face of the domain is its middle
+
+    // Sums of the two, times dt, over the steps that were taken while totals were kept.
+    prill_vec3 impulse, angular_impulse;
+} prill_wall_state;
+
+PRILL_API prill_wall_def prill_default_wall_def(void);
+
+#endif

@@ -1,0 +1,235 @@
+#include "model/mesh.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+enum { BRANCHES = 4 };
+
+static int compare_numbers(double one, double other) {
+    return (one > other) - (one < other);
+}
+
+static int compare_points(const void *a, const void *b) {
+    const real3 *one = a, *other = b;
+    return one->x != other->x   ? compare_numbers(one->x, other->x)
+           : one->y != other->y ? compare_numbers(one->y, other->y)
+                                : compare_numbers(one->z, other->z);
+}
+
+static int compare_triangles(const void *a, const void *b) {
+    int order = 0;
+    for (int k = 0; k < 3 && !order; k++)
+        order = compare_points(&((const prill_triangle *)a)->corners[k], &((const prill_triangle *)b)->corners[k]);
+    return order;
+}
+
+static real3 doubled_area(const prill_triangle *own) {
+    return cross3(subtract3(own->corners[1], own->corners[0]), subtract3(own->corners[2], own->corners[0]));
+}
+
+// Corners that are in line as written are not quite so once they have been rounded to floats.
+static bool has_area(const prill_triangle *own) {
+    const box3 bounds = bounds_of_triangles(own, 1);
+    const real3 diagonal = subtract3(bounds.high, bounds.low);
+    return length3(doubled_area(own)) > 1e-6 * dot3(diagonal, diagonal);
+}
+
+static void keep_distinct(triangle_array *all) {
+    for (size_t i = 0; i < all->count; i++)
+        qsort(all->items[i].corners, 3, sizeof(real3), compare_points);
+    qsort(all->items, all->count, sizeof *all->items, compare_triangles);
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++)
+        if (!kept || compare_triangles(&all->items[i], &all->items[kept - 1]) != 0)
+            all->items[kept++] = all->items[i];
+    all->count = kept;
+}
+
+static real3 middle_of(const prill_triangle *own) {
+    const box3 bounds = bounds_of_triangles(own, 1);
+    return scale3(add3(bounds.low, bounds.high), 0.5);
+}
+
+// Moves the `wanted` triangles that come first along a direction to the front: Hoare's selection.
+static void select_first(prill_triangle *all, ptrdiff_t count, ptrdiff_t wanted, real3 direction) {
+    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
+        const double pivot = dot3(middle_of(&all[low + scrambled((uint32_t)high) % (high - low + 1)]), direction);
+        ptrdiff_t left = low, right = high;
+        while (left <= right) {
+            while (dot3(middle_of(&all[left]), direction) < pivot)
+                left++;
+            while (dot3(middle_of(&all[right]), direction) > pivot)
+                right--;
+            if (left > right)
+                break;
+            const prill_triangle swapped = all[left];
+            all[left++] = all[right];
+            all[right--] = swapped;
+        }
+        low = right < wanted ? left : low;
+        high = wanted < left ? right : high;
+    }
+}
+
+static void arrange(prill_triangle *all, size_t count) {
+    if (count <= BRANCHES)
+        return;
+    box3 middles = {middle_of(all), middle_of(all)};
+    for (size_t i = 1; i < count; i++)
+        middles = including(middles, middle_of(&all[i]));
+    const real3 size = subtract3(middles.high, middles.low);
+    const real3 longest = size.x >= greatest(size.y, size.z) ? make3(1, 0, 0)
+                          : size.y >= size.z                 ? make3(0, 1, 0)
+                                                             : make3(0, 0, 1);
+    size_t first = 1;
+    while (2 * first < count)
+        first *= 2;
+    select_first(all, (ptrdiff_t)count, (ptrdiff_t)first, longest);
+    arrange(all, first);
+    arrange(all + first, count - first);
+}
+
+prill_status mesh_create(mesh *made, const prill_triangle *triangles, size_t count, prill_error *error) {
+    *made = (mesh){0};
+    triangle_array *all = &made->triangles;
+    TRY(ARRAY_RESERVE(*all, count + 1, error));
+    for (size_t i = 0; i < count; i++)
+        if (has_area(&triangles[i]))
+            all->items[all->count++] = triangles[i];
+    keep_distinct(all);
+    arrange(all->items, all->count);
+    return mesh_restore(made, error);
+}
+
+static size_t count_below(const mesh *held, int level) {
+    return level ? held->first_box[level] - held->first_box[level - 1] : held->triangles.count;
+}
+
+static box3 bounds_below(const mesh *held, int level, size_t index) {
+    return level ? held->boxes[held->first_box[level - 1] + index]
+                 : bounds_of_triangles(&held->triangles.items[index], 1);
+}
+
+prill_status mesh_restore(mesh *held, prill_error *error) {
+    held->first_box[0] = 0;
+    for (held->levels = 0; !held->levels || count_below(held, held->levels) > 1; held->levels++)
+        held->first_box[held->levels + 1] =
+            held->first_box[held->levels] + round_up(count_below(held, held->levels), BRANCHES) / BRANCHES;
+    TRY(ALLOCATE(held->boxes, held->first_box[held->levels] + 1, error));
+    for (int level = 0; level < held->levels; level++) {
+        for (size_t i = 0; i < count_below(held, level); i++) {
+            const box3 part = bounds_below(held, level, i);
+            box3 *whole = &held->boxes[held->first_box[level] + i / BRANCHES];
+            *whole = i % BRANCHES ? including(including(*whole, part.low), part.high) : part;
+        }
+    }
+    return PRILL_OK;
+}
+
+real3 mesh_centre(mesh *held) {
+    const real3 middle = scale3(add3(mesh_bounds(held).low, mesh_bounds(held).high), 0.5);
+    for (size_t i = 0; i < held->triangles.count; i++)
+        for (int k = 0; k < 3; k++)
+            held->triangles.items[i].corners[k] = subtract3(held->triangles.items[i].corners[k], middle);
+    for (size_t i = 0; i < held->first_box[held->levels]; i++)
+        held->boxes[i] = (box3){subtract3(held->boxes[i].low, middle), subtract3(held->boxes[i].high, middle)};
+    return middle;
+}
+
+void mesh_release(mesh *held) {
+    free(held->triangles.items);
+    free(held->boxes);
+    *held = (mesh){0};
+}
+
+box3 bounds_of_triangles(const prill_triangle *triangles, size_t count) {
+    const real3 first = count ? triangles->corners[0] : zero3();
+    box3 bounds = {first, first};
+    for (size_t i = 0; i < count; i++)
+        for (int k = 0; k < 3; k++)
+            bounds = including(bounds, triangles[i].corners[k]);
+    return bounds;
+}
+
+box3 mesh_bounds(const mesh *held) {
+    return bounds_below(held, held->levels, 0);
+}
+
+plate plate_of(const prill_triangle *corners) {
+    const real3 area = doubled_area(corners);
+    return (plate){corners->corners[0], corners->corners[1], corners->corners[2], divide3(area, length3(area))};
+}
+
+static bool boxes_meet(box3 one, box3 other) {
+    return one.low.x <= other.high.x && one.low.y <= other.high.y && one.low.z <= other.high.z &&
+           other.low.x <= one.high.x && other.low.y <= one.high.y && other.low.z <= one.high.z;
+}
+
+static void visit_below(const mesh *held, int level, size_t parent, const box3 *within, triangle_visitor *visit,
+                        void *context) {
+    for (size_t i = parent * BRANCHES; i < (parent + 1) * BRANCHES && i < count_below(held, level); i++) {
+        if (!boxes_meet(bounds_below(held, level, i), *within))
+            continue;
+        if (level)
+            visit_below(held, level - 1, i, within, visit, context);
+        else
+            visit(&held->triangles.items[i], context);
+    }
+}
+
+void mesh_visit(const mesh *held, box3 within, triangle_visitor *visit, void *context) {
+    visit_below(held, held->levels, 0, &within, visit, context);
+}
+
+typedef struct nearest_search {
+    real3 centre;
+    box3 within;
+    double reach;
+    footing found;
+} nearest_search;
+
+static void keep_if_nearer(const prill_triangle *corners, void *context) {
+    nearest_search *search = context;
+    const footing under = footing_on_plate(plate_from(plate_of(corners), search->centre));
+    if (under.distance > search->reach)
+        return;
+    search->found = under;
+    search->reach = under.distance;
+    search->within = widened((box3){search->centre, search->centre}, search->reach);
+}
+
+footing mesh_nearest(const mesh *held, real3 centre, double reach) {
+    nearest_search search = {centre, widened((box3){centre, centre}, reach), reach, {.distance = INFINITY}};
+    visit_below(held, held->levels, 0, &search.within, keep_if_nearer, &search);
+    return search.found;
+}
+
+typedef struct facet_search {
+    real3 centre;
+    route along;
+    facet *found;
+    size_t count;
+} facet_search;
+
+static void keep_if_first(const prill_triangle *corners, void *context) {
+    facet_search *search = context;
+    const facet met = facet_of_plate(plate_from(plate_of(corners), search->centre), search->along);
+    bool is_first = met.rank < search->found[search->count].rank;
+    for (size_t k = 0; k < search->count && is_first; k++)
+        is_first = !covers(search->found[k], met, search->along.radius);
+    if (is_first)
+        search->found[search->count] = met;
+}
+
+size_t mesh_facets(const mesh *held, real3 centre, route along, facet found[MOST_FACETS]) {
+    const box3 swept = including((box3){centre, centre}, add3(centre, along.travel));
+    facet_search search = {centre, along, found, 0};
+    for (; search.count < MOST_FACETS; search.count++) {
+        found[search.count].rank = NEVER;
+        mesh_visit(held, widened(swept, along.radius + along.margin), keep_if_first, &search);
+        if (found[search.count].rank == NEVER)
+            break;
+    }
+    return search.count;
+}

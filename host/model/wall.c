@@ -1,0 +1,166 @@
+#include "model/wall.h"
+
+#include <stdlib.h>
+
+real3 turned3(real3 vector, real3 turn) {
+    const double angle = length3(turn);
+    const real3 axis = scale3(turn, ratio(1, angle)), aside = cross3(axis, vector);
+    return add_scaled3(add_scaled3(vector, aside, sin(angle)), cross3(axis, aside), 1 - cos(angle));
+}
+
+void wall_release(wall *held) {
+    free(held->name);
+    mesh_release(&held->surface);
+}
+
+double wall_drift_speed(const wall *own) {
+    return length3(own->velocity) + 2 * M_PI * own->hertz * length3(own->amplitude);
+}
+
+bool wall_moves(const wall *own) {
+    return wall_drift_speed(own) > 0 || length3(own->spin) > 0;
+}
+
+bool wall_is_plain(const wall *own) {
+    return own->shape == PRILL_SHAPE_PLANE && !wall_moves(own) && own->from == 0 && isinf(own->until);
+}
+
+tube wall_tube(const wall *own) {
+    const real3 across = cross3(own->normal, fabs(own->normal.y) < 0.7 ? make3(0, 1, 0) : make3(1, 0, 0));
+    return (tube){own->normal, divide3(across, length3(across)), own->radius, isinf(own->length) ? -INFINITY : 0,
+                  own->length};
+}
+
+bool wall_bounds(const wall *own, box3 *bounds) {
+    if (own->shape == PRILL_SHAPE_MESH) {
+        *bounds = mesh_bounds(&own->surface);
+        return true;
+    }
+    if (own->shape == PRILL_SHAPE_PLANE || isinf(own->length))
+        return false;
+    const real3 axis = own->normal;
+    const real3 rim = scale3(make3(hypot(axis.y, axis.z), hypot(axis.z, axis.x), hypot(axis.x, axis.y)), own->radius);
+    const box3 ends = including((box3){zero3(), zero3()}, scale3(axis, own->length));
+    *bounds = (box3){subtract3(ends.low, rim), add3(ends.high, rim)};
+    return true;
+}
+
+static double speed_of_spin(const wall *own, real3 point) {
+    return length3(cross3(own->spin, subtract3(point, own->pivot)));
+}
+
+double wall_greatest_speed(const wall *own, box3 spheres) {
+    double fastest = 0;
+    if (own->shape == PRILL_SHAPE_MESH) {
+        const triangle_array *all = &own->surface.triangles;
+        for (size_t i = 0; i < 3 * all->count; i++)
+            fastest = greatest(fastest, speed_of_spin(own, add3(own->point, all->items[i / 3].corners[i % 3])));
+    } else if (own->shape == PRILL_SHAPE_CYLINDER && isfinite(own->length)) {
+        fastest = greatest(speed_of_spin(own, own->point),
+                           speed_of_spin(own, add_scaled3(own->point, own->normal, own->length)));
+    } else {
+        for (int corner = 0; corner < 8; corner++) {
+            const real3 point =
+                make3((corner & 1 ? spheres.high : spheres.low).x, (corner & 2 ? spheres.high : spheres.low).y,
+                      (corner & 4 ? spheres.high : spheres.low).z);
+            const real3 abreast = add_scaled3(own->point, own->normal, dot3(subtract3(point, own->point), own->normal));
+            fastest = greatest(fastest, speed_of_spin(own, own->shape == PRILL_SHAPE_PLANE ? point : abreast));
+        }
+    }
+    return wall_drift_speed(own) + fastest + length3(own->spin) * own->radius;
+}
+
+static real3 shift_at(const wall *own, double time) {
+    const double age = time - own->from;
+    return add_scaled3(scale3(own->velocity, age), own->amplitude, sin(2 * M_PI * own->hertz * age));
+}
+
+placement wall_placed_at(const wall *own, double time) {
+    const real3 turn = scale3(own->spin, time - own->from);
+    const real3 arm = subtract3(own->point, own->pivot);
+    placement at = {.frame = {turned3(make3(1, 0, 0), turn), turned3(make3(0, 1, 0), turn),
+                              turned3(make3(0, 0, 1), turn), turned3(arm, turn), zero3(), zero3()},
+                    .is_there = wall_is_there(own, time)};
+    at.origin = add3(own->point, add3(shift_at(own, time), subtract3(at.frame.lever, arm)));
+    return at;
+}
+
+placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double share) {
+    placement at = wall_placed_at(own, ((double)step + share) * dt);
+    const double middle = ((double)step + 0.5) * dt, rate = 2 * M_PI * own->hertz;
+    at.frame.velocity = add_scaled3(own->velocity, own->amplitude,
+                                    2 * cos(rate * (middle - own->from)) * ratio(sin(rate * dt / 2), dt));
+    at.frame.spin = own->spin;
+    at.is_there = wall_is_there(own, middle);
+    return at;
+}
+
+footing wall_nearest(const wall *own, const placement *at, real3 point, double reach) {
+    if (!at->is_there)
+        return (footing){.distance = INFINITY};
+    const real3 centre = into_wall(at->frame, subtract3(point, at->origin));
+    footing under = footing_on_plane(own->normal, centre);
+    if (own->shape == PRILL_SHAPE_MESH)
+        under = mesh_nearest(&own->surface, centre, reach);
+    if (own->shape == PRILL_SHAPE_CYLINDER)
+        under = footing_on_tube(wall_tube(own), place_in_tube(wall_tube(own), centre));
+    under.point = out_of_wall(at->frame, under.point);
+    under.normal = out_of_wall(at->frame, under.normal);
+    return under;
+}
+
+static size_t facets_of(const wall *own, real3 centre, route along, facet found[MOST_FACETS]) {
+    if (own->shape == PRILL_SHAPE_MESH)
+        return mesh_facets(&own->surface, centre, along, found);
+    if (own->shape == PRILL_SHAPE_PLANE) {
+        found[0] = facet_of_plane(own->normal, centre, along);
+        return 1;
+    }
+    const tube shape = wall_tube(own);
+    found[0] = facet_of_tube(shape, centre, along);
+    found[1] = second_facet_of_tube(shape, centre, along, found[0]);
+    return TUBE_FACETS;
+}
+
+// Two facets that face the same way are given keys that differ.
+static void order_by_key(wall_touch *touches, size_t count) {
+    for (size_t k = 1; k < count; k++) {
+        const wall_touch moved = touches[k];
+        size_t place = k;
+        for (; place && touches[place - 1].key > moved.key; place--)
+            touches[place] = touches[place - 1];
+        touches[place] = moved;
+    }
+    for (size_t k = 1; k < count; k++)
+        touches[k].key = touches[k].key > touches[k - 1].key ? touches[k].key : touches[k - 1].key + 1;
+}
+
+size_t wall_touches(const wall *own, uint32_t index, const placement *at, real3 centre, route along, double from,
+                    double until, uint32_t dimensions, wall_touch found[MOST_FACETS]) {
+    const real3 offset = subtract3(centre, at->origin);
+    wall_touch touch = {.key = FIRST_WALL_KEY + index,
+                        .material = own->material,
+                        .normal = own->normal,
+                        .height = dot3(offset, own->normal),
+                        .velocity = velocity_of_frame(at->frame, offset),
+                        .spin = at->frame.spin,
+                        .arm = add3(offset, at->frame.lever)};
+    found[0] = touch;
+    if (wall_is_plain(own) || !at->is_there)
+        return at->is_there;
+    along.travel = into_wall(at->frame, add_scaled3(along.travel, touch.velocity, from - until));
+    facet facets[MOST_FACETS];
+    const size_t met = facets_of(own, into_wall(at->frame, add_scaled3(offset, touch.velocity, -from)), along, facets);
+    size_t count = 0;
+    for (size_t k = 0; k < met; k++) {
+        const stance on = stance_on(at->frame, facets[k], dimensions - 2);
+        if (!on.exists)
+            continue;
+        touch.key = first_key_of_wall(index) + bearing_of(on.normal);
+        touch.normal = on.normal;
+        touch.height = on.height;
+        found[count++] = touch;
+    }
+    order_by_key(found, count);
+    return count;
+}

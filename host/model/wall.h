@@ -1,0 +1,79 @@
+// A wall, where it is at any time, and what is near it. Positions are relative to the model's origin.
+#ifndef PRILL_MODEL_WALL_H
+#define PRILL_MODEL_WALL_H
+
+#include "model/mesh.h"
+#include "physics/pose.h"
+
+// As prill_wall_def and prill_wall_state describe it.
+typedef struct wall {
+    char *name;
+    uint32_t material;
+    prill_shape shape;
+    real3 point, normal; // the normal has unit length; a mesh's triangles are measured from the point
+    double radius, length;
+    mesh surface;
+    uint64_t triangles_given; // before any were dropped
+
+    real3 pivot, velocity, spin, amplitude;
+    double hertz, from, until;
+
+    real3 force, torque;
+    real3 impulse, angular_impulse;
+} wall;
+
+// The vector, turned about `turn` by as many radians as that is long.
+real3 turned3(real3 vector, real3 turn);
+
+void wall_release(wall *held);
+
+bool wall_moves(const wall *own);
+
+// Whether it is a plane that is always there and never moves. The solvers meet every other wall through its facets.
+bool wall_is_plain(const wall *own);
+
+static inline bool wall_is_there(const wall *own, double time) {
+    return time >= own->from && time < own->until;
+}
+
+// The greatest speed of its pivot, and of any part of it that may matter to spheres within the box.
+double wall_drift_speed(const wall *own);
+double wall_greatest_speed(const wall *own, box3 spheres);
+
+// Of a mesh, or of a cylinder that has ends, in its own frame.
+bool wall_bounds(const wall *own, box3 *bounds);
+
+tube wall_tube(const wall *own);
+
+typedef struct placement {
+    real3 origin;
+    pose frame;
+    bool is_there;
+} placement;
+
+// Its velocity is zero.
+placement wall_placed_at(const wall *own, double time);
+
+// At `share` of the way through a step, with the mean velocity of that step.
+placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double share);
+
+// How far a point is from the wall, and the way out. The distance is negative behind a plane. It is infinite while the
+// wall is not there, and may be so where it is more than `reach`.
+footing wall_nearest(const wall *own, const placement *at, real3 point, double reach);
+
+// A facet, as a sphere feels it.
+typedef struct wall_touch {
+    uint32_t key, material;
+    real3 normal;
+    double height;        // of the sphere's centre above the facet
+    real3 velocity, spin; // of the wall's frame, at the centre
+    real3 arm;            // from the pivot to the centre
+} wall_touch;
+
+// The facets that a sphere comes within `along.margin` of, in order of key; a plain wall always has one. The sphere
+// goes from `centre` by `along.travel` between the times `from` and `until`, counted from that of the placement.
+// Returns how many there are.
+size_t wall_touches(const wall *own, uint32_t index, const placement *at, real3 centre, route along, double from,
+                    double until, uint32_t dimensions, wall_touch found[MOST_FACETS]);
+
+#endif

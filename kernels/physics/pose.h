@@ -1,0 +1,80 @@
+// A wall's place and motion, and what a sphere feels of a facet of it.
+#ifndef PRILL_PHYSICS_POSE_H
+#define PRILL_PHYSICS_POSE_H
+
+#include "physics/facet.h"
+
+// A plane that is always there and never moves has the key FIRST_WALL_KEY plus its index. A facet's key holds its
+// wall's index and, roughly, its normal, by which it finds its history as the sphere goes from triangle to triangle.
+#define BEARING_BITS 20
+#define BEARING_MASK ((1u << BEARING_BITS) - 1u)
+#define FIRST_FACET_KEY (FIRST_WALL_KEY + (1u << BEARING_BITS))
+#define BEARING_SCALE REAL(27.0)
+
+FORMULA word first_key_of_wall(word index) {
+    return FIRST_FACET_KEY + (index << BEARING_BITS);
+}
+
+FORMULA word wall_of_key(word key) {
+    return key < FIRST_FACET_KEY ? key - FIRST_WALL_KEY : (key - FIRST_FACET_KEY) >> BEARING_BITS;
+}
+
+FORMULA word bearing_of(real3 normal) {
+    const real3 coded = add_scaled3(make3(REAL(32.5), REAL(32.5), REAL(32.5)), normal, BEARING_SCALE);
+    return to_word(coded.x) << 12 | to_word(coded.y) << 6 | to_word(coded.z);
+}
+
+FORMULA real3 coded_normal(word key) {
+    return make3(real_from_word(key >> 12 & 63u), real_from_word(key >> 6 & 63u), real_from_word(key & 63u));
+}
+
+// A facet takes its history from the key that is the least far from its own, if that is nearer than FAR_KEY: the same
+// wall, and a normal within about 25 degrees.
+#define FAR_KEY REAL(137.0)
+
+FORMULA real distance_of_keys(word key, word other_key) {
+    const real3 apart = subtract3(coded_normal(key), coded_normal(other_key));
+    return key >> BEARING_BITS == other_key >> BEARING_BITS ? dot3(apart, apart) : FAR_KEY;
+}
+
+// The wall's frame has its origin at the wall's point.
+typedef struct {
+    real3 x, y, z;        // the frame's axes
+    real3 lever;          // from the pivot to the origin
+    real3 velocity, spin; // the velocity is the pivot's
+} pose;
+
+FORMULA real3 into_wall(pose at, real3 vector) {
+    return make3(dot3(vector, at.x), dot3(vector, at.y), dot3(vector, at.z));
+}
+
+FORMULA real3 out_of_wall(pose at, real3 vector) {
+    return add_scaled3(add_scaled3(scale3(at.x, vector.x), at.y, vector.y), at.z, vector.z);
+}
+
+// Through one step, the wall near a sphere is taken to move as its frame does at the sphere's centre. `offset` is from
+// the origin.
+FORMULA real3 velocity_of_frame(pose at, real3 offset) {
+    return add3(at.velocity, cross3(at.spin, add3(offset, at.lever)));
+}
+
+typedef struct {
+    real3 normal;
+    real height; // of the sphere's centre above the facet
+    mask exists;
+} stance;
+
+// In two dimensions a facet is the line in which it cuts z = 0. `depth_axis` is 1 in three dimensions and 0 in two.
+FORMULA stance stance_on(pose at, facet on, scalar depth_axis) {
+    stance made = {out_of_wall(at, on.normal), -dot3(on.point, on.normal), on.rank < NEVER};
+    if (depth_axis == 0) {
+        made.normal.z = REAL(0.0);
+        const real share = length3(made.normal);
+        made.normal = scale3(made.normal, ratio(REAL(1.0), share));
+        made.height = ratio(made.height, share);
+        made.exists &= share > REAL(0.01);
+    }
+    return made;
+}
+
+#endif

@@ -12,6 +12,8 @@ find_package(PkgConfig REQUIRED)
 find_package(OpenCL REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -32,7 +34,8 @@ add_library(prill_io STATIC ${io_sources})
 add_library(prill::io ALIAS prill_io)
 prill_own_code(prill_io)
 prill_embed(prill_io scene_files "${PROJECT_SOURCE_DIR}/scenes")
-target_link_libraries(prill_io PUBLIC prill PRIVATE PkgConfig::YAML PkgConfig::ASSIMP "${CSV_LIBRARY}" m)
+target_link_libraries(prill_io PUBLIC prill PRIVATE PkgConfig::YAML PkgConfig::ASSIMP PkgConfig::ZLIB PkgConfig::EXPAT
+  "${CSV_LIBRARY}" m)
 
 file(GLOB program_sources CONFIGURE_DEPENDS host/cli/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/viewing[.]c$") # added with the viewer

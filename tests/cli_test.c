@@ -86,7 +86,7 @@ Test(cli, an_unwritable_final_file_is_refused_before_an_endless_run) {
                    "cannot write absent/end.csv");
     expect_failure(RUN("impact.yaml", "--steps", "1e15", "--final", "."), 2, "cannot write .");
     expect_failure(RUN("impact.yaml", "--steps", "1e15", "--final", "-"), 2, "name a file");
-    expect_failure(RUN("impact.yaml", "--steps", "1e15", "--final", "end.vtp"), 2, "not supported yet");
+    expect_failure(RUN("impact.yaml", "--steps", "1e15", "--final", "end.xyzd"), 2, "only read");
 }
 
 Test(cli, a_failure_leaves_the_older_final_file_and_no_draft) {

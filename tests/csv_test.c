@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "io/sphere_csv.h"
+#include "io/frame.h"
 #include "loaded.h"
 
 TestSuite(csv, .init = enter_scratch_folder, .fini = leave_scratch_folder);
@@ -91,9 +91,7 @@ static void expect_round_trip(void) {
     for (uint32_t i = 0; i < COUNT; i++)
         spheres[i] = random_sphere(i, COUNT_OF(names));
     cr_assert_eq(prill_world_add_spheres(world, spheres, COUNT, NULL), PRILL_OK);
-    FILE *stream = fopen("written.csv", "wb");
-    cr_assert_eq(sphere_csv_write(stream, world, NULL), PRILL_OK);
-    fclose(stream);
+    cr_assert_eq(world_save("written.csv", NULL, world, NULL), PRILL_OK);
     prill_world_destroy(world);
 
     expect_text(read_file("written.csv"), "id,x,y,z,radius,vx,vy,vz,wx,wy,wz,mass,material\n1,");
@@ -126,11 +124,4 @@ Test(csv, the_published_tables_read_with_their_published_figures) {
         volume += sphere_volume(yade.spheres[i].radius);
     cr_expect_float_eq(volume, 0.555183, 1e-6);
     cr_expect_eq(load((scene_request){.source = sample_path("teddybear.csv")}).count, 18);
-}
-
-Test(csv, other_programs_formats_are_not_misread_as_tables) {
-    expect_refused((scene_request){.source = write_file("a.xyz", "1\n\n1 0 0 0\n")}, "not supported yet");
-    expect_refused((scene_request){.source = write_file("dump.100", "ITEM: TIMESTEP\n")}, "not supported yet");
-    cr_expect_eq(load((scene_request){.source = write_file("b.xyz", "0 0 0 1\n"), .format = "csv"}).count, 1);
-    expect_refused((scene_request){.source = "b.xyz", .format = "cvs"}, "\"cvs\" is unknown");
 }

@@ -20,6 +20,7 @@ prill_status with_scene(const options *given, scene_action *action, prill_error 
         .settings = given->settings.items,
         .setting_count = given->settings.count,
         .format = given->from,
+        .frame = given->frame,
         .radius = isnan(given->radius) ? 0 : given->radius,
         .world = prill_default_world_def(),
     };

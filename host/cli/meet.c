@@ -1,7 +1,7 @@
 // prill meet
 #include "cli/command.h"
-#include "io/formats.h"
 #include "io/pair_csv.h"
+#include "io/trajectory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -86,7 +86,9 @@ static prill_status read_crowd(query *asked, const options *given, prill_error *
     particle_set *set = &asked->set;
     *set = (particle_set){.name = asked->file.name, .given_radius = isnan(given->radius) ? 0 : given->radius};
     TRY(format_for_reading(given->from, &asked->file, &format, error));
-    TRY(format->read(&asked->file, set, &asked->notes, error));
+    int64_t frame;
+    TRY(frame_index_parse(given->frame, &frame, error));
+    TRY(trajectory_read(&asked->file, format, frame, set, &asked->notes, error));
     TRY(particles_note_oddities(set, &asked->notes, error));
     TRY(ALLOCATE(asked->crowd, set->particles.count, error));
     for (size_t i = 0; i < set->particles.count; i++) {
@@ -117,8 +119,9 @@ static prill_status answer_crowd(query *asked, const options *given, prill_error
 static prill_status meet(const options *given, prill_error *error) {
     if (given->crowd && isnan(given->until))
         return FAIL(error, PRILL_BAD_INPUT, "--crowd needs a time to look ahead to, as in --until 10");
-    if (!given->crowd && (given->from || !isnan(given->radius)))
-        return FAIL(error, PRILL_BAD_INPUT, "--from and --radius describe a particle file, so they need --crowd");
+    if (!given->crowd && (given->from || given->frame || !isnan(given->radius)))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "--from, --frame and --radius describe a particle file, so they need --crowd");
     query asked = {0};
     prill_status status = input_open(&asked.file, given->operand, error);
     if (status == PRILL_OK)
@@ -132,6 +135,6 @@ const command meet_command = {
     .operand = "FILE",
     .summary = "Tell whether and when accelerating spheres meet: each pair of a table, or all pairs of a crowd.",
     .example = "prill meet pairs.csv --until 10",
-    .options = (const char *const[]){"crowd", "until", "from", "radius", "backend", "device", "lanes", NULL},
+    .options = (const char *const[]){"crowd", "until", "from", "frame", "radius", "backend", "device", "lanes", NULL},
     .perform = meet,
 };

@@ -30,8 +30,11 @@ static const option_row option_table[] = {
     {"crowd", "", FLAG, offsetof(options, crowd), "the file holds spheres, not pairs: list all that meet by --until"},
     {"set", "PATH=VALUE", SETTING, offsetof(options, settings),
      "override a scene value, as in materials.glass.friction=0.4; repeatable"},
-    {"final", "FILE", TEXT, offsetof(options, final), "write the last state as a sphere CSV file"},
-    {"from", "FORMAT", TEXT, offsetof(options, from), "the format of a particle file: csv or data"},
+    {"final", "FILE", TEXT, offsetof(options, final), "write the last state as a particle file"},
+    {"from", "FORMAT", TEXT, offsetof(options, from), "the format to read: csv, data, dump, xyz, yade, xyzd or vtp"},
+    {"to", "FORMAT", TEXT, offsetof(options, to), "the format to write: csv, data, dump, xyz, yade or vtp"},
+    {"frame", "N", TEXT, offsetof(options, frame), "of a file with several: from 0, or from -1 for the last"},
+    {"density", "D", POSITIVE, offsetof(options, density), "gives masses, for a particle file that has none"},
     {"radius", "R", POSITIVE, offsetof(options, radius), "the radius, for a particle file that has none"},
     {"screenshot", "FILE", TEXT, offsetof(options, screenshot), "write a PNG picture and exit; needs no display"},
     {"video", "FILE", TEXT, offsetof(options, video), "write an MP4 video of the run and exit; needs no display"},
@@ -142,8 +145,14 @@ static prill_status store_operand(const char *text, options *given, prill_error 
 
 prill_status options_parse(int count, char **arguments, const char *const *accepted, options *given,
                            prill_error *error) {
-    *given =
-        (options){.lanes = NAN, .steps = NAN, .time = NAN, .until = NAN, .radius = NAN, .frames = NAN, .spheres = NAN};
+    *given = (options){.lanes = NAN,
+                       .steps = NAN,
+                       .time = NAN,
+                       .until = NAN,
+                       .radius = NAN,
+                       .density = NAN,
+                       .frames = NAN,
+                       .spheres = NAN};
     struct option known[COUNT_OF(option_table) + 1] = {{0}};
     for (size_t i = 0, used = 0; i < COUNT_OF(option_table); i++)
         if (is_accepted(&option_table[i], accepted))

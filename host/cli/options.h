@@ -17,8 +17,8 @@ typedef struct options {
     double steps, time, until;
     text_list settings;
     const char *final;
-    const char *from;
-    double radius;
+    const char *from, *to, *frame;
+    double radius, density;
     const char *screenshot, *video, *size, *sharing, *camera, *colour, *cut;
     double frames;
     text_list only, compare;

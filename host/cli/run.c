@@ -1,24 +1,14 @@
 // prill run
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/profile.h"
 #include "cli/stepping.h"
 #include "cli/summary.h"
-#include "io/formats.h"
-#include "io/output.h"
+#include "io/frame.h"
 
 static prill_status step_world(void *world, uint64_t steps, prill_error *error) {
     return prill_world_step(world, steps, error);
-}
-
-static prill_status write_final(prill_world *world, const char *path, prill_error *error) {
-    const particle_format *format;
-    TRY(format_for_writing(path, &format, error));
-    output file;
-    prill_status status = output_open(&file, path, error);
-    if (status == PRILL_OK)
-        status = format->write(file.stream, world, error);
-    return output_close(&file, status, error);
 }
 
 static prill_status simulate(loaded_scene *loaded, const options *given, prill_error *error) {
@@ -36,7 +26,7 @@ static prill_status simulate(loaded_scene *loaded, const options *given, prill_e
     prill_stats stats = {.size = sizeof stats};
     TRY(prill_world_stats(world, &stats, error));
     if (given->final)
-        TRY(write_final(world, given->final, error));
+        TRY(world_save(given->final, given->to, world, error));
     if (given->json)
         return json_print(json_with_profile(summary_as_json(world, &stats), report), error);
     summary_print(world, &stats);
@@ -46,11 +36,10 @@ static prill_status simulate(loaded_scene *loaded, const options *given, prill_e
 
 static prill_status run(const options *given, prill_error *error) {
     TRY(check_end(given, error));
-    if (given->final) {
-        const particle_format *format;
-        TRY(format_for_writing(given->final, &format, error));
-        TRY(output_check(given->final, error));
-    }
+    if (given->to && !given->final)
+        return FAIL(error, PRILL_BAD_INPUT, "--to is the format of --final, so it needs that");
+    if (given->final)
+        TRY(frame_check_path(given->final, given->to, error));
     return with_scene(given, simulate, error);
 }
 
@@ -59,7 +48,7 @@ const command run_command = {
     .operand = "[SCENE]",
     .summary = "Simulate a scene: a YAML file, or the name of a built-in one.",
     .example = "prill run gas --steps 100 --set materials.elastic.restitution=0.9 --final end.csv",
-    .options = (const char *const[]){"backend", "device", "lanes", "steps", "time", "set", "final", "from", "radius",
-                                     "profile", "json", NULL},
+    .options = (const char *const[]){"backend", "device", "lanes", "steps", "time", "set", "final", "to", "from",
+                                     "frame", "radius", "profile", "json", NULL},
     .perform = run,
 };

@@ -1,24 +1,58 @@
 #include "io/formats.h"
 
 #include "io/lammps_data.h"
+#include "io/lammps_dump.h"
 #include "io/spelling.h"
 #include "io/sphere_csv.h"
+#include "io/vtp.h"
+#include "io/xyz.h"
+#include "io/xyzd.h"
+#include "io/yade.h"
 
 #include <string.h>
 
-// The first is taken where nothing points to another.
+// The first is taken where nothing points to another, and of two that recognise a file, the earlier.
 static const particle_format formats[] = {
-    {"csv", {"csv", "tsv"}, NULL, sphere_csv_read, sphere_csv_write},
-    {"data", {"data", "lmp", "lammps"}, lammps_data_recognise, lammps_data_read, NULL},
+    {{"csv", "tsv"}, NULL, sphere_csv_read, sphere_csv_write, .needs_masses = true},
+    {{"dump", "lammpstrj"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write, .has_frames = true},
+    {{"vtp"}, vtp_recognise, vtp_read, .write = vtp_write},
+    {{"yade", "spheres"}, yade_recognise, yade_read, yade_write, .may_be_table = true},
+    {{"data", "lmp", "lammps"}, lammps_data_recognise, lammps_data_read, lammps_data_write, .needs_masses = true},
+    {{"xyz", "extxyz"}, xyz_recognise, xyz_read, xyz_write, .has_frames = true, .may_be_table = true},
+    {{"xyzd"}, .read = xyzd_read},
 };
 
-// Other programs' formats, whose columns would be misread as a plain table.
-static const char *const foreign_extensions[] = {"dump", "lammpstrj", "xyz", "extxyz", "xyzd",
-                                                 "vtp",  "h5",        "gz",  "stl",    "obj"};
+// What would be misread as a plain table, or would mislead as the name of one.
+static const char *const other_files[][2] = {
+    {"stl", "a mesh, which belongs under walls: in a scene"},
+    {"obj", "a mesh, which belongs under walls: in a scene"},
+    {"pvd", "an index of frames, which view plays and convert reads and writes; here, name one frame's .vtp file"},
+    {"h5", "a checkpoint's name, and no particle file's"},
+    {"vtk", "one of VTK's formats that prill lacks; it has .vtp"},
+    {"vtu", "one of VTK's formats that prill lacks; it has .vtp"},
+};
+
+typedef struct extension_text {
+    char text[16];
+} extension_text;
 
 const char *path_extension(const char *path) {
     const char *point = strrchr(path, '.');
     return point && !strchr(point, '/') ? point + 1 : "";
+}
+
+bool path_is_compressed(const char *path) {
+    return same_letters(path_extension(path), "gz");
+}
+
+static extension_text inner_extension(const char *path) {
+    const char *end = path + strlen(path) - (path_is_compressed(path) ? strlen(".gz") : 0), *start = end;
+    while (start > path && !strchr("./", start[-1]))
+        start--;
+    extension_text found = {""};
+    if (start > path && start[-1] == '.')
+        snprintf(found.text, sizeof found.text, "%.*s", (int)(end - start), start);
+    return found;
 }
 
 static const particle_format *format_called(const char *extension) {
@@ -30,41 +64,41 @@ static const particle_format *format_called(const char *extension) {
 }
 
 const particle_format *format_by_extension(const char *path) {
-    return format_called(path_extension(path));
+    return format_called(inner_extension(path).text);
 }
 
-static bool is_foreign(const char *extension) {
-    for (size_t i = 0; i < COUNT_OF(foreign_extensions); i++)
-        if (same_letters(foreign_extensions[i], extension))
-            return true;
-    return false;
-}
-
-prill_status format_for_reading(const char *name, const input *file, const particle_format **format,
-                                prill_error *error) {
-    *format = name ? format_called(name) : format_by_extension(file->name);
-    if (*format)
-        return PRILL_OK;
-    if (name)
-        return FAIL(error, PRILL_BAD_INPUT, "the format \"%s\" is %s; csv and data can be read", name,
-                    is_foreign(name) ? "not supported yet" : "unknown");
-    if (is_foreign(path_extension(file->name)) || strncmp(input_head(file), "ITEM:", strlen("ITEM:")) == 0)
+// Leaves the format null if neither the name nor the extension gives one.
+static prill_status format_as_told(const char *name, const char *path, const particle_format **format,
+                                   prill_error *error) {
+    *format = name ? format_called(name) : format_by_extension(path);
+    if (name && !*format)
         return FAIL(error, PRILL_BAD_INPUT,
-                    "%s: this format is not supported yet; if it is a plain table, say so with --from csv, or "
-                    "format: csv in a scene",
-                    file->name);
-    *format = formats;
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i].recognise && formats[i].recognise(input_head(file)))
-            *format = &formats[i];
+                    "the format \"%s\" is unknown; there are csv, data, dump, xyz, yade, vtp and xyzd", name);
+    for (size_t i = 0; !name && i < COUNT_OF(other_files); i++)
+        if (same_letters(other_files[i][0], inner_extension(path).text))
+            return FAIL(error, PRILL_BAD_INPUT, "%s is %s", path, other_files[i][1]);
     return PRILL_OK;
 }
 
-prill_status format_for_writing(const char *path, const particle_format **format, prill_error *error) {
-    *format = format_by_extension(path);
-    if (*format ? !(*format)->write : is_foreign(path_extension(path)))
-        return FAIL(error, PRILL_BAD_INPUT, "%s: writing this format is not supported yet; use a .csv file", path);
-    if (!*format)
-        *format = formats;
+// First lines that plainly belong to another format outweigh the extension.
+prill_status format_for_reading(const char *name, const input *file, const particle_format **format,
+                                prill_error *error) {
+    TRY(format_as_told(name, file->name, format, error));
+    const particle_format *told = *format;
+    if (name || (told && (!told->recognise || told->recognise(input_head(file)))))
+        return PRILL_OK;
+    for (*format = formats; *format < formats + COUNT_OF(formats); ++*format)
+        if ((*format)->recognise && (*format)->recognise(input_head(file)))
+            return PRILL_OK;
+    *format = told && !told->may_be_table ? told : formats;
+    return PRILL_OK;
+}
+
+prill_status format_for_writing(const char *name, const char *path, const particle_format **format,
+                                prill_error *error) {
+    TRY(format_as_told(name, path, format, error));
+    *format = *format ? *format : formats;
+    if (!(*format)->write)
+        return FAIL(error, PRILL_BAD_INPUT, "%s: the format %s is only read", path, (*format)->extensions[0]);
     return PRILL_OK;
 }

@@ -1,4 +1,4 @@
-// A file, standard input or built-in text, read once from its start in bounded memory.
+// A file, standard input or built-in text, read in bounded memory. What gzip has compressed is expanded on the way.
 #ifndef PRILL_IO_INPUT_H
 #define PRILL_IO_INPUT_H
 
@@ -12,10 +12,18 @@
 typedef struct input {
     const char *name; // for messages; borrowed from the caller
     size_t line;      // of the last line read, from 1
-    FILE *stream;
+    struct gzFile_s *source;
+    const embedded_file *embedded; // in place of a source
+    bool can_seek, is_drained;
+    uint64_t taken; // bytes from the start of the contents to the end of the buffer
     char *buffer;
     size_t start, end; // of what is in the buffer and unread
 } input;
+
+typedef struct input_place {
+    uint64_t offset;
+    size_t line;
+} input_place;
 
 // Fails with "name:line: " before the message.
 #define FAIL_AT(name, line, error, ...)                                                                                \
@@ -32,5 +40,15 @@ const char *input_head(const input *file);
 
 // The next line without its LF, CRLF or CR, or null at the end. The caller may change it; it lasts until the next call.
 prill_status input_line(input *file, char **line, prill_error *error);
+
+// Passes over blank lines, and says whether anything follows them.
+prill_status input_has_more(input *file, bool *has_more, prill_error *error);
+
+// Takes up to `wanted` bytes, which is at most MAX_LINE_BYTES, and fewer only at the end. They last until the next
+// call.
+prill_status input_bytes(input *file, size_t wanted, const char **bytes, size_t *count, prill_error *error);
+
+input_place input_tell(const input *file);
+prill_status input_seek(input *file, input_place place, prill_error *error); // backwards only if `can_seek`
 
 #endif

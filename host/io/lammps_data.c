@@ -1,11 +1,12 @@
 #include "io/lammps_data.h"
 
+#include "io/listing.h"
 #include "io/number.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t"
+#define TYPE_COMMENT "# prill type " // then its number, and the name of its material
 
 enum { MAX_NUMBERS = 16, IMAGE_FLAGS = 3, SPHERE_COLUMNS = 7, ATOMIC_COLUMNS = 5 };
 
@@ -39,6 +40,7 @@ struct data_reader {
     size_t columns;      // of an atom, without image flags; zero until the style is known
     bool *has_velocity;  // by index in the sorted set
     double masses[MAX_TYPES];
+    char *materials[MAX_TYPES + 1]; // by type number
 };
 
 static prill_status split_line(const input *file, char *text, data_line *line, prill_error *error) {
@@ -104,7 +106,8 @@ static prill_status read_type(data_reader *reader, double number, uint32_t *type
     if (!is_whole_between(number, 1, reader->types))
         return INPUT_FAIL(reader->file, error, "the type %s is not one of the header's %s atom types",
                           number_format(number).text, number_format(reader->types).text);
-    return particles_type(reader->set, reader->file, number_format(number).text, type, error);
+    const char *material_name = number <= MAX_TYPES ? reader->materials[(size_t)number] : NULL;
+    return particles_type(reader->set, reader->file, number_format(number).text, material_name, type, error);
 }
 
 static prill_status read_atom(data_reader *reader, const data_line *line, prill_error *error) {
@@ -191,7 +194,17 @@ static prill_status begin_section(data_reader *reader, const data_line *line, no
     return index == ATOMS ? take_style(reader, line->comment, error) : PRILL_OK;
 }
 
+static prill_status name_type(data_reader *reader, char *text, prill_error *error) {
+    const unsigned long number = strtoul(text, &text, 10);
+    char *rest, *name = strtok_r(text, BLANKS, &rest);
+    if (number > MAX_TYPES || !name || reader->materials[number])
+        return PRILL_OK;
+    return copy_text(word_decode(name), &reader->materials[number], error);
+}
+
 static prill_status read_line(data_reader *reader, char *text, note_list *notes, prill_error *error) {
+    if (strncmp(text, TYPE_COMMENT, strlen(TYPE_COMMENT)) == 0)
+        return name_type(reader, text + strlen(TYPE_COMMENT), error);
     data_line line;
     TRY(split_line(reader->file, text, &line, error));
     if (!line.count && *line.words >= 'A' && *line.words <= 'Z')
@@ -239,13 +252,60 @@ prill_status lammps_data_read(input *file, particle_set *set, note_list *notes, 
     };
     reader.current = &reader.sections[HEADER];
     set->has_ids = true;
-    set->box_min = make3(-0.5, -0.5, -0.5); // the format's own default
-    set->box_max = make3(0.5, 0.5, 0.5);
+    particles_set_box(set, make3(-0.5, -0.5, -0.5), make3(0.5, 0.5, 0.5), false); // the format's own default
     const prill_status status = read_lines(&reader, notes, error);
     free(reader.has_velocity);
+    for (size_t i = 0; i < COUNT_OF(reader.materials); i++)
+        free(reader.materials[i]);
     return status;
 }
 
 bool lammps_data_recognise(const char *head) {
     return strstr(head, "atoms") && (strstr(head, "xlo") || strstr(head, "atom types"));
+}
+
+static void write_header(FILE *stream, const particle_frame *frame) {
+    uint32_t types = 1;
+    fputs("LAMMPS data file written by prill, for atom_style sphere\n\n", stream);
+    for (uint32_t i = 0; i < frame->material_count; i++) {
+        const uint32_t number = frame_type_number(frame, i);
+        types = number > types ? number : types;
+        if (!frame_names_types(frame))
+            continue;
+        fprintf(stream, TYPE_COMMENT "%u ", number);
+        word_write(stream, frame->materials[i]);
+        fputc('\n', stream);
+    }
+    fprintf(stream, "%zu atoms\n%u atom types\n\n", frame->count, types);
+    const box3 box = frame_box(frame);
+    for (int axis = 0; axis < 3; axis++)
+        fprintf(stream, "%s %s %clo %chi\n", number_format(along(box.low, axis)).text,
+                number_format(along(box.high, axis)).text, 'x' + axis, 'x' + axis);
+}
+
+// The round figure that a mass came from, where there is one.
+static double density_of(const prill_sphere *sphere) {
+    const double volume = sphere_volume(sphere->radius), density = sphere->mass / volume;
+    const double rounded = round(density * 1e6) / 1e6;
+    return rounded * volume == sphere->mass ? rounded : density;
+}
+
+void lammps_data_write(FILE *stream, const particle_frame *frame) {
+    write_header(stream, frame);
+    if (!frame->count)
+        return;
+    fputs("\nAtoms # sphere\n\n", stream);
+    for (size_t i = 0; i < frame->count && !ferror(stream); i++) {
+        const prill_sphere *sphere = &frame->spheres[i];
+        fprintf(stream, "%u %u %s %s", sphere->id, frame_type_number(frame, sphere->material),
+                number_format(2 * sphere->radius).text, number_format(density_of(sphere)).text);
+        write_numbers(stream, frame, i, VECTOR_BITS(COLUMN_X), ' ');
+        fputc('\n', stream);
+    }
+    fputs("\nVelocities\n\n", stream);
+    for (size_t i = 0; i < frame->count && !ferror(stream); i++) {
+        fprintf(stream, "%u", frame->spheres[i].id);
+        write_numbers(stream, frame, i, VECTOR_BITS(COLUMN_VX) | VECTOR_BITS(COLUMN_WX), ' ');
+        fputc('\n', stream);
+    }
 }

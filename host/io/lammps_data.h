@@ -6,5 +6,6 @@
 
 bool lammps_data_recognise(const char *head);
 prill_status lammps_data_read(input *file, particle_set *set, note_list *notes, prill_error *error);
+void lammps_data_write(FILE *stream, const particle_frame *frame);
 
 #endif

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 enum { DRAFT_NAMES_TRIED = 100, DRAFT_SUFFIX_BYTES = 16 };
 
@@ -66,6 +67,41 @@ prill_status output_open(output *file, const char *path, prill_error *error) {
     return file->stream ? PRILL_OK : fail_to_write(path, errno, error);
 }
 
+static ssize_t write_compressed(void *packer, const char *bytes, size_t count) {
+    return (ssize_t)gzfwrite(bytes, 1, count, packer);
+}
+
+static int close_compressed(void *packer) {
+    return gzclose(packer) == Z_OK ? 0 : EOF;
+}
+
+// The quickest level: digits gain little from a higher one.
+prill_status output_compress(output *file, prill_error *error) {
+    const int descriptor = dup(fileno(file->stream));
+    gzFile packer = gzdopen(descriptor, "wb1");
+    const cookie_io_functions_t calls = {.write = write_compressed, .close = close_compressed};
+    FILE *stream = packer ? fopencookie(packer, "w", calls) : NULL;
+    if (stream) {
+        file->beneath = file->stream;
+        file->stream = stream;
+        return PRILL_OK;
+    }
+    const prill_status status = fail_to_write(file->name, errno, error);
+    if (packer)
+        gzclose(packer);
+    else if (descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
+static prill_status finish_compressing(output *file, prill_status status, prill_error *error) {
+    const bool has_failed = ferror(file->stream);
+    if ((fclose(file->stream) != 0 || has_failed) && status == PRILL_OK)
+        status = fail_to_write(file->name, errno, error);
+    file->stream = file->beneath;
+    return status;
+}
+
 static prill_status finish_stream(output *file, prill_status status, prill_error *error) {
     const bool is_kept = status == PRILL_OK;
     if (is_kept && (fflush(file->stream) || ferror(file->stream) || (file->draft && fsync(fileno(file->stream)))))
@@ -80,6 +116,8 @@ static prill_status finish_stream(output *file, prill_status status, prill_error
 }
 
 prill_status output_close(output *file, prill_status status, prill_error *error) {
+    if (file->beneath)
+        status = finish_compressing(file, status, error);
     if (file->stream)
         status = finish_stream(file, status, error);
     free(file->target);

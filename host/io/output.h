@@ -8,6 +8,7 @@
 
 typedef struct output {
     FILE *stream;
+    FILE *beneath;    // the file itself, while the stream compresses
     const char *name; // borrowed from the caller
     char *target;     // with links followed
     char *draft;      // beside the target; null for a device or a pipe, which is written directly
@@ -18,6 +19,9 @@ prill_status output_check(const char *path, prill_error *error);
 
 // Close the output whether or not it opens.
 prill_status output_open(output *file, const char *path, prill_error *error);
+
+// From here on, what is written to the stream goes through gzip.
+prill_status output_compress(output *file, prill_error *error);
 
 // Keeps the file if `status` is PRILL_OK and every write succeeded, and otherwise discards it. Returns the first
 // failure.

@@ -2,6 +2,7 @@
 #ifndef PRILL_IO_PARTICLES_H
 #define PRILL_IO_PARTICLES_H
 
+#include "io/columns.h"
 #include "io/input.h"
 #include "io/notes.h"
 #include "model/model.h"
@@ -12,28 +13,63 @@ enum { MAX_TYPES = 4096 };
 
 typedef struct particle {
     prill_sphere sphere; // its material is an index into the set's types, or NO_TYPE
-    size_t line;
+    size_t line;         // in a binary file, its place among the spheres
+    real3 force;         // this and the next two are only shown and passed on
+    double load;
+    uint32_t contacts;
 } particle;
+
+// One of a file's kinds of sphere.
+typedef struct particle_type {
+    char *label;    // a number or a name
+    char *material; // the name of its material, or null if the file gives none
+} particle_type;
 
 // Starts zeroed, apart from `name` and `given_radius`.
 typedef struct particle_set {
     const char *name;    // of the file; borrowed
     double given_radius; // for a file that has none; zero if the user gave none either
+    bool is_skimmed;     // the frame is only being passed over, so its rows are counted and not read
 
     ARRAY(particle) particles; // in id order once they are checked, where the file has ids
-    ARRAY(char *) types;       // the file's names or numbers for its kinds of sphere
-    bool types_are_materials;  // they are meant as the names of materials
+    ARRAY(particle_type) types;
+    bool needs_materials; // a scene that lacks one of the named materials is at fault
+    column_set columns;
     bool has_ids, has_radii;
     bool mass_is_from_density; // so that it changes with the size
+    bool is_flat;              // of two dimensions
     bool has_box;
     real3 box_min, box_max;
+    prill_boundary boundary[3][2]; // a wall where the file does not say
+    bool has_step, has_time;
+    double step, time;
+    size_t frames; // that the file was seen to have
 } particle_set;
+
+// What a file gives for one sphere. A value that it lacks is zero, and a text empty or null.
+typedef struct particle_row {
+    double values[NUMBER_COLUMNS];
+    const char *type, *material;
+} particle_row;
+
+// Says which columns the rows will have.
+void particles_expect(particle_set *set, column_set columns);
+
+// Checks and adds the row of the input's present line.
+prill_status particles_add_row(particle_set *set, const input *file, const particle_row *row, prill_error *error);
+
+// With every face periodic, or else a wall.
+void particles_set_box(particle_set *set, real3 min, real3 max, bool is_periodic);
 
 // Checks and adds a sphere that was read from the input's present line. `id` is unused unless the set has ids.
 prill_status particles_add(particle_set *set, const input *file, prill_sphere sphere, double id, prill_error *error);
 
-// The index of a type, which is added if it is new.
-prill_status particles_type(particle_set *set, const input *file, const char *name, uint32_t *type, prill_error *error);
+// The index of a type, which is added if it is new. `name` is that of its material, or null.
+prill_status particles_type(particle_set *set, const input *file, const char *label, const char *name, uint32_t *type,
+                            prill_error *error);
+
+// Whether `name` is the type's label, or the name of its material.
+bool type_is_called(const particle_type *type, const char *name);
 
 // The radius for a file that has none, or an error that says how to give one.
 prill_status particles_given_radius(const particle_set *set, const input *file, double *radius, prill_error *error);

@@ -10,6 +10,7 @@ typedef struct scene_request {
     const char *const *settings; // each PATH=VALUE
     size_t setting_count;
     const char *format;    // for particle files whose entry names none; may be null
+    const char *frame;     // likewise
     double radius;         // likewise; may be zero
     prill_world_def world; // gives what a scene does not: the back end, the device and the lanes
 } scene_request;

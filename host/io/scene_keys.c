@@ -111,7 +111,8 @@ static const value_type type_list = {VALUE_LIST, "a list of types", RANGE(0, DBL
 
 static const schema_key file_keys[] = {
     {"file", &name, .description = "A particle file, relative to the scene.", .required = true},
-    {"format", &name, .description = "csv or data; by default from the extension or the first lines."},
+    {"format", &name,
+     .description = "csv, data, dump, xyz, yade, xyzd or vtp; by default from the extension or the first lines."},
     {"scale", &positive, .description = "Multiplies every length in the file."},
     {"radius", &positive, .description = "The radius, where the file has none."},
     {"material", &name, .description = "The material of spheres for which nothing else names one."},
@@ -121,7 +122,7 @@ static const schema_key file_keys[] = {
     {"box", &box, .description = "The file's box, in its own units."},
     {"replicate", &tiling, .description = "Copies of the box along each axis."},
     {"renumber", &flag, .description = "Whether to give new ids in place of the file's own."},
-    {"frame", &planned, .description = "Which frame of a trajectory."},
+    {"frame", &name, .description = "Which of several: from 0, or from -1 for the last, which is the default."},
     {0},
 };
 static const value_type file_entry = {VALUE_RECORD, .expected = "a file", .keys = file_keys};

@@ -1,6 +1,7 @@
 // A scene's `file` entries: reading them, giving their types materials, and tiling them.
-#include "io/formats.h"
+#include "io/number.h"
 #include "io/scene_loader.h"
+#include "io/trajectory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +30,11 @@ static prill_status read_particles(scene_loader *loader, const node *entry, inpu
     TRY(named ? node_blame(named, status, error) : status);
     set->name = text->name;
     set->given_radius = node_number(node_child(entry, "radius"), loader->request->radius);
-    return format->read(text, set, &loader->result->notes, error);
+    const node *frame = node_child(entry, "frame");
+    int64_t index;
+    const prill_status parsed = frame_index_parse(node_text(frame, loader->request->frame), &index, error);
+    TRY(frame ? node_blame(frame, parsed, error) : parsed);
+    return trajectory_read(text, format, index, set, &loader->result->notes, error);
 }
 
 static prill_status open_and_read(scene_loader *loader, const node *entry, sphere_file *file, prill_error *error) {
@@ -101,12 +106,20 @@ static size_t first_line_of_type(const particle_set *set, uint32_t type) {
     return line;
 }
 
-// A name that the scene lacks is an error, unless the scene has no materials at all: then the name is kept.
+// A scene with no materials keeps the file's names. In one that has some, a name that it lacks is an error, unless it
+// may be no more than a chemical element or the number of a type.
 static prill_status material_from_file(const scene_loader *loader, const particle_set *set, uint32_t type,
                                        uint32_t *index, prill_error *error) {
-    const node name = {.text = set->types.items[type], .source = set->name, .line = first_line_of_type(set, type)};
-    if (node_count(node_child(loader->tree.root, "materials")))
+    const node name = {
+        .text = set->types.items[type].material, .source = set->name, .line = first_line_of_type(set, type)};
+    const bool has_materials = node_count(node_child(loader->tree.root, "materials"));
+    double number;
+    if (has_materials && set->needs_materials && !number_parse(name.text, &number))
         return material_named_by(loader, &name, index, error);
+    if (has_materials)
+        return notes_add(&loader->result->notes, error,
+                         "%s:%zu: the scene has no material \"%s\", so its first is used; types: can name another",
+                         name.source, name.line, name.text);
     TRY(node_blame(&name, add_plain_material(loader, name.text, index, error), error));
     if (loader->is_lone_file)
         return PRILL_OK;
@@ -117,13 +130,15 @@ static prill_status material_from_file(const scene_loader *loader, const particl
 // `role` comes in as the entry's own.
 static prill_status cast_type(const scene_loader *loader, const node *entry, const particle_set *set, uint32_t type,
                               type_role *role, prill_error *error) {
-    const char *name = set->types.items[type];
-    const node *fixed_types = node_child(entry, "fixed_types"), *mapped = node_child(node_child(entry, "types"), name);
+    const particle_type *kind = &set->types.items[type];
+    const char *name = kind->material ? kind->material : kind->label;
+    const node *fixed_types = node_child(entry, "fixed_types"), *types = node_child(entry, "types");
+    const node *mapped = node_child(types, node_child(types, kind->label) ? kind->label : name);
     for (size_t i = 0; i < node_count(fixed_types); i++)
-        role->fixed |= strcmp(fixed_types->children.items[i]->text, name) == 0;
+        role->fixed |= type_is_called(kind, fixed_types->children.items[i]->text);
     if (mapped)
         return material_named_by(loader, mapped, &role->material, error);
-    if (find_material(loader->result->world, name, &role->material) || !set->types_are_materials ||
+    if (find_material(loader->result->world, name, &role->material) || !kind->material ||
         strcmp(name, "default") == 0 || node_child(entry, "material"))
         return PRILL_OK;
     return material_from_file(loader, set, type, &role->material, error);
@@ -137,7 +152,7 @@ static prill_status note_absent_types(const scene_loader *loader, const node *me
         const char *name = mention->key ? mention->key : mention->text;
         uint32_t type = 0, unused;
         TRY(material_named_by(loader, mention->key ? mention : NULL, &unused, error));
-        while (type < set->types.count && strcmp(set->types.items[type], name) != 0)
+        while (type < set->types.count && !type_is_called(&set->types.items[type], name))
             type++;
         if (type == set->types.count)
             TRY(notes_add(&loader->result->notes, error, "%s has no sphere of the type \"%s\", which %s names",
@@ -160,7 +175,7 @@ static prill_status cast_spheres(const scene_loader *loader, const node *entry, 
         const type_role *role = read->sphere.material == NO_TYPE ? &plain : &roles[read->sphere.material];
         spheres[i] = read->sphere;
         spheres[i].material = role->material;
-        spheres[i].fixed = role->fixed;
+        spheres[i].fixed = role->fixed || (read->sphere.fixed && !node_child(entry, "fixed"));
         const char *fault = sphere_fault(&spheres[i], loader->dimensions);
         if (fault)
             return FAIL_AT(set->name, read->line, error, "%s", fault);

@@ -1,0 +1,18 @@
+// VTK's XML poly data, with its arrays appended as raw bytes.
+#ifndef PRILL_IO_VTP_H
+#define PRILL_IO_VTP_H
+
+#include "io/particles.h"
+
+#define VTK_BYTE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "LittleEndian" : "BigEndian")
+
+// vtp_read.c
+bool vtp_recognise(const char *head);
+prill_status vtp_read(input *file, particle_set *set, note_list *notes, prill_error *error);
+
+// vtp_write.c
+void vtp_write(FILE *stream, const particle_frame *frame);
+void vtp_write_walls(FILE *stream, const particle_frame *frame);
+void vtp_write_contacts(FILE *stream, const particle_frame *frame);
+
+#endif

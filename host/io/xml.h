@@ -1,0 +1,23 @@
+// The start tags of an XML file, through expat, and text that stays text when it is written into one.
+#ifndef PRILL_IO_XML_H
+#define PRILL_IO_XML_H
+
+#include "io/input.h"
+
+typedef struct xml_tag {
+    const char *name;
+    const char **attributes; // names and values in turn, then null
+} xml_tag;
+
+// A failure gets the file and the line put before its message.
+typedef prill_status tag_reader(void *context, const xml_tag *tag, prill_error *error);
+
+// Reads to the end of the file or, if `last` is not null, to the end of the line on which that tag closes.
+prill_status xml_read(input *file, const char *last, tag_reader *read_tag, void *context, prill_error *error);
+
+// Empty if the tag has no such attribute.
+const char *xml_attribute(const xml_tag *tag, const char *name);
+
+void xml_write_text(FILE *stream, const char *text);
+
+#endif

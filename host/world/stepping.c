@@ -3,6 +3,7 @@
 #include "model/rule.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
+#include "world/probes.h"
 #include "world/survey.h"
 #include "world/timing.h"
 
@@ -102,11 +103,28 @@ static prill_status follow_load(prill_world *world, prill_error *error) {
                       100 * last.greatest, MOST_SUBSTEPS);
 }
 
+// What the host does before a step. `room` is how many steps may be taken before it has more to do.
+static prill_status attend(prill_world *world, uint64_t *room, prill_error *error) {
+    const model *contents = &world->model;
+    if (contents->steps >= world->watch.next_look)
+        TRY(world_refresh(world, error));
+    if (!world->model_is_behind)
+        TRY(watch_crossings(world, error));
+    *room = world->watch.next_look - contents->steps;
+    return PRILL_OK;
+}
+
+static uint64_t fewer(uint64_t first, uint64_t second) {
+    return first < second ? first : second;
+}
+
 static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *error) {
     while (steps) {
+        uint64_t room;
+        TRY(attend(world, &room, error));
         const bool is_rigid = world->model.solver == PRILL_SOLVER_IMPULSE;
         const uint64_t until_review = is_rigid ? SUBSTEP_REVIEW - world->model.steps % SUBSTEP_REVIEW : LONGEST_BATCH;
-        const uint64_t batch = steps < until_review ? steps : until_review;
+        const uint64_t batch = fewer(steps, fewer(room, until_review));
         steps -= batch;
         world->model_is_behind = true;
         TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, steps == 0, error));

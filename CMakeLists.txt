@@ -46,6 +46,7 @@ target_compile_definitions(prill_program PRIVATE "PRILL_VERSION=\"${PROJECT_VERS
 target_link_libraries(prill_program PRIVATE prill_io PkgConfig::JANSSON m)
 
 include(cmake/viewer.cmake)
+include(cmake/workloads.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/tests.cmake)

@@ -13,7 +13,7 @@ prill_own_code(prill_tests)
 add_dependencies(prill_tests prill_program)
 target_compile_definitions(prill_tests PRIVATE
   "PRILL_PROGRAM=\"$<TARGET_FILE:prill_program>\"" "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-target_link_libraries(prill_tests PRIVATE prill_io prill PkgConfig::CRITERION PkgConfig::GMP PkgConfig::JANSSON m)
+target_link_libraries(prill_tests PRIVATE prill_bench prill_io prill PkgConfig::CRITERION PkgConfig::GMP PkgConfig::JANSSON m)
 
 if(TARGET prill_viewer)
   pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)

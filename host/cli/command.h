@@ -4,6 +4,9 @@
 
 #include "cli/options.h"
 
+// The status, and so the exit code, of a command that ran but whose checks failed.
+#define CHECK_FAILED ((prill_status)1)
+
 typedef struct command {
     const char *name;
     const char *operand; // as the help shows it: empty for none, and in brackets if it may be left out
@@ -13,6 +16,6 @@ typedef struct command {
     prill_status (*perform)(const options *given, prill_error *error);
 } command;
 
-extern const command run_command, view_command, meet_command, check_command, devices_command;
+extern const command run_command, view_command, meet_command, check_command, bench_command, devices_command;
 
 #endif

@@ -34,8 +34,8 @@ struct device_meeter {
     device device;
     cl_program program;
     cl_kernel kernel;
-    size_t group_size; // work-items
-    slot slots[SLOTS];
+    size_t group_size;     // work-items
+    slot slots[SLOTS + 1]; // the last is for pairs that stay on the device
 };
 
 typedef struct batch {
@@ -74,7 +74,7 @@ prill_status device_meeter_open(const char *choice, uint32_t lanes, device_meete
 void device_meeter_close(device_meeter *meeter) {
     if (!meeter)
         return;
-    for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++) {
+    for (slot *each = meeter->slots; each <= meeter->slots + SLOTS; each++) {
         buffer_release(&meeter->device, &each->motions.held);
         buffer_release(&meeter->device, &each->answers.held);
     }
@@ -88,6 +88,10 @@ void device_meeter_close(device_meeter *meeter) {
 
 const char *device_meeter_name(const device_meeter *meeter) {
     return meeter->device.info.name;
+}
+
+uint64_t device_meeter_bytes(const device_meeter *meeter) {
+    return meeter->device.bytes;
 }
 
 // The records can be reached once the queue has come this far. `done` may be null.
@@ -236,4 +240,31 @@ prill_status device_meet_pairs(device_meeter *meeter, const prill_mover_pair *pa
     const prill_status streamed = stream(meeter, &work, error);
     const prill_status settled = settle(meeter, streamed == PRILL_OK ? error : NULL);
     return streamed == PRILL_OK ? settled : streamed;
+}
+
+prill_status device_hold_pairs(device_meeter *meeter, const prill_mover_pair *pairs, size_t count, prill_error *error) {
+    slot *held = &meeter->slots[SLOTS];
+    const size_t plane = round_up(count, GROUP_PAIRS);
+    held->count = count;
+    TRY(buffer_reserve(&meeter->device, &held->motions.held, PLANES * plane * sizeof(record), error));
+    TRY(buffer_reserve(&meeter->device, &held->answers.held, plane * sizeof(record), error));
+    TRY(map(&meeter->device, &held->motions, CL_MAP_WRITE_INVALIDATE_REGION, NULL, error));
+    TRY_CL(clFinish(meeter->device.queue), "mapping a buffer", error);
+    pack(pairs, count, held->motions.records, plane);
+    return unmap(&meeter->device, &held->motions, error);
+}
+
+prill_status device_meet_held(device_meeter *meeter, uint64_t times, prill_error *error) {
+    const slot *held = &meeter->slots[SLOTS];
+    for (; times; times--)
+        TRY(launch(meeter, held, (cl_uint)round_up(held->count, GROUP_PAIRS), INFINITY, error));
+    TRY_CL(clFinish(meeter->device.queue), "running the meeting kernel", error);
+    return PRILL_OK;
+}
+
+prill_status device_held_answers(device_meeter *meeter, const prill_mover_pair *pairs, prill_meeting *meetings,
+                                 meeting_tally *tally, prill_error *error) {
+    slot *held = &meeter->slots[SLOTS];
+    TRY(map(&meeter->device, &held->answers, CL_MAP_READ, &held->answered, error));
+    return receive_chunk(&meeter->device, held, &(batch){pairs, held->count, INFINITY, meetings, tally}, error);
 }

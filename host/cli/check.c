@@ -16,7 +16,9 @@ static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *su
     result = json_with_number(result, "min_radius", survey->spheres ? survey->min_radius : NAN);
     result = json_with_number(result, "max_radius", survey->spheres ? survey->max_radius : NAN);
     result = json_with_count(result, "overlapping_pairs", survey->overlapping_pairs);
-    result = json_with_count(result, "triangles", 0); // every wall is a plane
+    result = json_with_count(result, "triangles", survey->triangles);
+    result = json_with_field(result, "mesh_min", survey->triangles ? json_from_vector(survey->mesh_min) : json_null());
+    result = json_with_field(result, "mesh_max", survey->triangles ? json_from_vector(survey->mesh_max) : json_null());
     result = json_with_number(result, "dt", survey->advised_dt > 0 ? survey->advised_dt : NAN);
     result = json_with_count(result, "device_bytes", survey->device_bytes);
     return json_with_field(result, "warnings", warnings);
@@ -27,6 +29,10 @@ static void print_survey(const prill_survey *survey) {
     if (survey->spheres)
         printf("radius             %g to %g\n", survey->min_radius, survey->max_radius);
     printf("overlapping pairs  %" PRIu64 "\n", survey->overlapping_pairs);
+    const prill_vec3 low = survey->mesh_min, high = survey->mesh_max;
+    if (survey->triangles)
+        printf("triangles          %" PRIu64 ", within [%g, %g] x [%g, %g] x [%g, %g]\n", survey->triangles, low.x,
+               high.x, low.y, high.y, low.z, high.z);
     if (survey->advised_dt > 0)
         printf("advised dt         %g\n", survey->advised_dt);
     else
@@ -50,7 +56,7 @@ static prill_status check(const options *given, prill_error *error) {
 const command check_command = {
     .name = "check",
     .operand = "SCENE|FILE",
-    .summary = "Read a scene or a particle file, and describe it without running it.",
+    .summary = "Read a scene, a particle file or a mesh, and describe it without running it.",
     .example = "prill check bed.data --json",
     .options = (const char *const[]){"backend", "device", "lanes", "set", "from", "radius", "json", NULL},
     .perform = check,

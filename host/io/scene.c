@@ -50,18 +50,22 @@ static bool is_particle_file(const scene_loader *loader) {
     const char *extension = path_extension(loader->source.name);
     if (same_letters(extension, "yaml") || same_letters(extension, "yml") || same_letters(extension, "json"))
         return false;
-    return format_by_extension(loader->source.name) || !looks_like_scene(input_head(&loader->source));
+    return format_by_extension(loader->source.name) || is_mesh_path(loader->source.name) ||
+           !looks_like_scene(input_head(&loader->source));
 }
 
-// Makes the scene `spheres: [{file: SOURCE}]`.
+// Makes the scene `spheres: [{file: SOURCE}]` or, of a mesh, `spheres: [], walls: [{mesh: SOURCE}]`.
 static prill_status wrap_particle_file(scene_loader *loader, prill_error *error) {
     document *tree = &loader->tree;
     const node place = {.source = loader->source.name, .line = 1};
     node *list, *entry, *name;
     TRY(document_add(tree, NULL, NULL, NODE_MAP, "", &place, &tree->root, error));
     TRY(document_add(tree, tree->root, "spheres", NODE_LIST, "", &place, &list, error));
+    const bool is_mesh = is_mesh_path(loader->source.name);
+    if (is_mesh)
+        TRY(document_add(tree, tree->root, "walls", NODE_LIST, "", &place, &list, error));
     TRY(document_add(tree, list, NULL, NODE_MAP, "", &place, &entry, error));
-    return document_add(tree, entry, "file", NODE_SCALAR, loader->source.name, &place, &name, error);
+    return document_add(tree, entry, is_mesh ? "mesh" : "file", NODE_SCALAR, loader->source.name, &place, &name, error);
 }
 
 static prill_status read_document(scene_loader *loader, prill_error *error) {
@@ -130,16 +134,6 @@ static prill_status create_world(scene_loader *loader, prill_error *error) {
     return material_named_by(loader, node_child(domain, "material"), &def.domain.material, error);
 }
 
-static prill_status add_wall(const scene_loader *loader, const node *entry, prill_error *error) {
-    const node *plane = node_child(entry, "plane");
-    prill_wall_def def = prill_default_wall_def();
-    def.name = node_text(node_child(entry, "name"), NULL);
-    def.point = node_vector(node_child(plane, "point"), zero3());
-    def.normal = node_vector(node_child(plane, "normal"), zero3());
-    TRY(material_named_by(loader, node_child(entry, "material"), &def.material, error));
-    return node_blame(entry, prill_world_add_wall(loader->result->world, &def, error), error);
-}
-
 // All but the position and the radius.
 static prill_status take_properties(const scene_loader *loader, const node *entry, prill_sphere *sphere,
                                     prill_error *error) {
@@ -200,6 +194,7 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     TRY(add_rules(loader, error));
     TRY(add_probes(loader, error));
     TRY(add_spheres(loader, spheres, error));
+    TRY(check_mesh_units(loader, walls, error));
     return check_law(loader, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef PRILL_IO_SCENE_LOADER_H
 #define PRILL_IO_SCENE_LOADER_H
 
+#include "io/mesh_file.h"
 #include "io/particles.h"
 #include "io/scene.h"
 #include "io/schema.h"
@@ -38,6 +39,14 @@ prill_status add_probes(const scene_loader *loader, prill_error *error);
 
 // scene_rules.c
 prill_status add_rules(const scene_loader *loader, prill_error *error);
+
+// scene_walls.c
+prill_status add_wall(const scene_loader *loader, const node *entry, prill_error *error);
+prill_status check_mesh_units(const scene_loader *loader, const node *entries, prill_error *error); // after the spheres
+
+// The `mesh` of an entry, after its `scale`, `rotate` and `translate`. Free the array whether or not this succeeds.
+prill_status read_placed_mesh(const scene_loader *loader, const node *entry, triangle_array *triangles,
+                              prill_error *error);
 
 // scene_view.c
 prill_status take_view(scene_loader *loader, prill_error *error);

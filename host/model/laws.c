@@ -123,3 +123,7 @@ soft_body soft_body_of(const prill_sphere *sphere) {
     return (soft_body){sphere->velocity, scale3(sphere->spin, sphere->radius), sphere->radius,
                        sphere->fixed ? 0 : 1 / sphere->mass};
 }
+
+soft_body soft_body_of_wall(const wall_touch *touch, double radius) {
+    return (soft_body){touch->velocity, scale3(touch->spin, rim_lever(radius, 0)), 0, 0};
+}

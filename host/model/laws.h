@@ -25,5 +25,6 @@ coefficients model_coefficients(const model *world, size_t first, size_t second,
 const char *missing_coefficient(prill_law law, coefficients with);
 
 soft_body soft_body_of(const prill_sphere *sphere);
+soft_body soft_body_of_wall(const wall_touch *touch, double radius); // as a sphere of that radius meets it
 
 #endif

@@ -1,5 +1,7 @@
 #include "model/wall.h"
 
+#include "model/box.h"
+
 #include <stdlib.h>
 
 real3 turned3(real3 vector, real3 turn) {
@@ -36,11 +38,11 @@ bool wall_bounds(const wall *own, box3 *bounds) {
         *bounds = mesh_bounds(&own->surface);
         return true;
     }
-    if (own->shape == PRILL_SHAPE_PLANE || isinf(own->length))
+    if (own->shape == PRILL_SHAPE_PLANE)
         return false;
     const real3 axis = own->normal;
     const real3 rim = scale3(make3(hypot(axis.y, axis.z), hypot(axis.z, axis.x), hypot(axis.x, axis.y)), own->radius);
-    const box3 ends = including((box3){zero3(), zero3()}, scale3(axis, own->length));
+    const box3 ends = including((box3){zero3(), zero3()}, scale3(axis, isinf(own->length) ? 0 : own->length));
     *bounds = (box3){subtract3(ends.low, rim), add3(ends.high, rim)};
     return true;
 }
@@ -60,9 +62,7 @@ double wall_greatest_speed(const wall *own, box3 spheres) {
                            speed_of_spin(own, add_scaled3(own->point, own->normal, own->length)));
     } else {
         for (int corner = 0; corner < 8; corner++) {
-            const real3 point =
-                make3((corner & 1 ? spheres.high : spheres.low).x, (corner & 2 ? spheres.high : spheres.low).y,
-                      (corner & 4 ? spheres.high : spheres.low).z);
+            const real3 point = box_corner(spheres, corner);
             const real3 abreast = add_scaled3(own->point, own->normal, dot3(subtract3(point, own->point), own->normal));
             fastest = greatest(fastest, speed_of_spin(own, own->shape == PRILL_SHAPE_PLANE ? point : abreast));
         }

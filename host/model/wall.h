@@ -40,7 +40,7 @@ static inline bool wall_is_there(const wall *own, double time) {
 double wall_drift_speed(const wall *own);
 double wall_greatest_speed(const wall *own, box3 spheres);
 
-// Of a mesh, or of a cylinder that has ends, in its own frame.
+// In its own frame; of an endless cylinder, those of one ring. False for a plane.
 bool wall_bounds(const wall *own, box3 *bounds);
 
 tube wall_tube(const wall *own);

@@ -4,7 +4,7 @@
 static contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner, double time) {
     const pairing pair = pair_of(self, place, partner);
     if (is_wall(partner))
-        return shape_along(pair, wall_of(self, partner)->normal);
+        return shape_along(pair, touch_of(self, partner)->normal);
     return shape_between(pair, time, self->box, key_of(self, place), key_of(self, partner),
                          self->world->dimensions - 2);
 }
@@ -55,12 +55,14 @@ typedef struct strain_sum {
 } strain_sum;
 
 static void settle(reference *self, settler *own, substep step, strain_sum *strains) {
-    static const body ground;
     resultant sum = no_resultant();
     for (uint32_t k = 0; k < own->contact_count; k++) {
         contact *with = &self->contacts.items[own->first_contact + k];
         const bool on_wall = is_wall(with->partner);
-        const body other = on_wall ? ground : self->settlers.items[self->paths.items[with->partner].settler].shown;
+        const wall_touch *touch = on_wall ? touch_of(self, with->partner) : NULL;
+        const body other =
+            on_wall ? wall_body(touch->velocity, touch->spin, own->shown.radius, self->world->dt - step.remaining)
+                    : self->settlers.items[self->paths.items[with->partner].settler].shown;
         solved_contact solved =
             solve_contact(own->shown, other, with->shape, with->carried, with->between->friction, step);
         if (with->between->rolling_friction > 0)
@@ -68,10 +70,9 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
                 solve_rolling(own->shown, other, with->carried, solved, with->between->rolling_friction, step);
         with->carried = solved.carried;
         sum = with_contact(sum, solved, other.radius);
-        if (on_wall) {
-            wall *pressed = wall_of(self, with->partner);
-            pressed->force = add_scaled3(pressed->force, solved.carried.force, -step.length / self->world->dt);
-        }
+        if (on_wall)
+            load_wall(self, with->partner, touch->arm, scale3(solved.carried.force, step.length),
+                      scale3(torque_of(solved.carried, solved.normal, own->shown.radius), step.length));
         *strains = (strain_sum){strains->total + solved.strain, strains->count + (solved.pressing > 0),
                                 greatest(strains->greatest, solved.strain)};
     }

@@ -20,7 +20,8 @@ static prill_status propose(reference *self, uint32_t place, bool is_last, prill
             if (!is_wall(partner))
                 self->paths.items[partner].may_last = true;
         }
-        if (met.impact_time == NEVER || partner == own->last_partner)
+        if (met.impact_time == NEVER ||
+            repeats_impact(key_of(self, partner), own->last_key, met.impact_time, own->time))
             continue;
         const uint32_t hash = pair_hash(own->id, key_of(self, partner));
         if (comes_first(met.impact_time, hash, own->next.time, own->next.hash))
@@ -65,7 +66,7 @@ static prill_status deflect(reference *self, uint32_t place, uint32_t partner, r
     swept->position = add_scaled3(swept->position, change, -time);
     own->spin = spin;
     own->time = time;
-    own->last_partner = partner;
+    own->last_key = key_of(self, partner);
     if (!own->searching)
         self->searchers.items[self->searchers.count++] = place;
     own->searching = true;
@@ -74,7 +75,7 @@ static prill_status deflect(reference *self, uint32_t place, uint32_t partner, r
 
 static striker striker_of(const reference *self, uint32_t partner) {
     if (is_wall(partner))
-        return (striker){zero3(), 0, 0};
+        return (striker){touch_of(self, partner)->spin, 0, 0};
     const path *own = &self->paths.items[partner];
     return (striker){own->spin, own->radius, own->inverse_mass};
 }
@@ -86,7 +87,7 @@ static prill_status strike(reference *self, uint32_t place, prill_error *error) 
     pairing pair = pair_of(self, place, partner);
     real3 separation;
     if (is_wall(partner)) {
-        separation = scale3(wall_of(self, partner)->normal, pair.touch_distance);
+        separation = scale3(touch_of(self, partner)->normal, pair.touch_distance);
     } else {
         pair.relative = image_at(pair.relative, time, self->box);
         time = refined_impact_time(pair.relative, pair.touch_distance, time, pair.from, world->dt);
@@ -97,7 +98,8 @@ static prill_status strike(reference *self, uint32_t place, prill_error *error) 
         collide(striker_of(self, place), striker_of(self, partner), separation, velocity_at(pair.relative, time),
                 (surface){between->restitution, between->friction, between->rolling_friction});
     if (is_wall(partner)) {
-        wall_of(self, partner)->force = add_scaled3(wall_of(self, partner)->force, hit.impulse, -1 / world->dt);
+        load_wall(self, partner, add3(touch_of(self, partner)->arm, travel_by(pair.relative, time)), hit.impulse,
+                  twist_of(striker_of(self, place), hit));
     } else {
         world->collisions++;
         world->virial += hit.virial;

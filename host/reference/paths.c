@@ -35,6 +35,7 @@ static double choose_cover(const reference *self) {
 }
 
 prill_status note_path_change(reference *self, uint32_t place, prill_error *error) {
+    TRY(find_touches(self, place, error));
     sweep *swept = &self->sweeps.items[place];
     const real3 start = subtract3(swept->position, self->paths.items[place].sphere->position);
     const real3 end = add_scaled3(start, swept->velocity, self->world->dt);
@@ -56,7 +57,7 @@ static path path_of(const reference *self, prill_sphere *sphere) {
                   .next = {NEVER, 0, NOBODY},
                   .id = sphere->id,
                   .material = sphere->material,
-                  .last_partner = NOBODY,
+                  .last_key = NOBODY,
                   .first_claim = NOBODY,
                   .settler = NOBODY,
                   .fixed = sphere->fixed,
@@ -73,7 +74,8 @@ prill_status begin_paths(reference *self, prill_error *error) {
     TRY(grid_build(&self->cells, world, 2 * self->cover, error));
     TRY(ARRAY_RESERVE(self->sweeps, count, error));
     TRY(ARRAY_RESERVE(self->paths, count, error));
-    TRY(ARRAY_RESERVE(self->neighbours, count + world->walls.count, error));
+    TRY(ARRAY_RESERVE(self->neighbours, count + world->walls.count * MOST_FACETS, error));
+    TRY(place_walls(self, error));
     self->paths.count = count;
     self->outsized.count = 0;
     for (uint32_t place = 0; place < count; place++) {
@@ -96,7 +98,7 @@ static inline bool sweeps_may_meet(const reference *self, const sweep *own, cons
     return self->all_pairs || may_meet(separation_of(self, own, other), travel, own->reach + other->reach, self->box);
 }
 
-// Every wall counts as a neighbour.
+// Its touches count as neighbours.
 prill_status find_neighbours(reference *self, uint32_t place, prill_error *error) {
     const sweep *sweeps = self->sweeps.items;
     const sweep own = sweeps[place];
@@ -118,8 +120,8 @@ prill_status find_neighbours(reference *self, uint32_t place, prill_error *error
         if (other != place && sweeps_may_meet(self, &own, &sweeps[other]))
             *found++ = other;
     }
-    for (uint32_t w = 0; w < self->world->walls.count; w++)
-        *found++ = FIRST_WALL_KEY + w;
+    for (uint32_t k = 0; k < self->paths.items[place].touch_count; k++)
+        *found++ = FIRST_WALL_KEY + self->paths.items[place].first_touch + k;
     self->neighbours.count = (size_t)(found - self->neighbours.items);
     return PRILL_OK;
 }
@@ -136,7 +138,7 @@ prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error
 }
 
 load recalled_load(const model *world, uint32_t id, uint32_t key) {
-    const contact_load *past = model_find_load(world, id, key);
+    const contact_load *past = model_recall(world, id, key);
     return past ? (load){past->force, past->rolling_torque} : (load){0};
 }
 
@@ -152,7 +154,7 @@ motion motion_of(const reference *self, uint32_t place) {
 }
 
 const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t partner) {
-    const uint32_t other = is_wall(partner) ? wall_of(self, partner)->material : self->paths.items[partner].material;
+    const uint32_t other = is_wall(partner) ? touch_of(self, partner)->material : self->paths.items[partner].material;
     return &self->world->pairs[self->paths.items[place].material][other];
 }
 
@@ -166,7 +168,9 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
                     .inelastic = surface_of(self, place, partner)->restitution < 1,
                     .loaded = own->loaded};
     if (is_wall(partner)) {
-        pair.relative.position = subtract3(pair.relative.position, wall_of(self, partner)->point);
+        const wall_touch *touch = touch_of(self, partner);
+        pair.relative.position = scale3(touch->normal, touch->height);
+        pair.relative.velocity = subtract3(pair.relative.velocity, touch->velocity);
         return pair;
     }
     const path *other = &self->paths.items[partner];
@@ -183,6 +187,6 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
 
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner) {
     const pairing pair = pair_of(self, place, partner);
-    return is_wall(partner) ? meet_plane(pair, wall_of(self, partner)->normal, self->world->dt)
+    return is_wall(partner) ? meet_plane(pair, touch_of(self, partner)->normal, self->world->dt)
                             : meet_sphere(pair, self->box, self->world->dt);
 }

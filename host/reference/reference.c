@@ -10,13 +10,15 @@ static void advance(reference *self, uint32_t place) {
     prill_sphere *sphere = own->sphere;
     motion flight = motion_of(self, place);
     const settler *settled = own->settler == NOBODY ? NULL : &self->settlers.items[own->settler];
+    const double time = flight_time(flight.velocity, own->radius, own->next.time, world->dt);
     if (settled && settled->contact_count) {
         sphere->spin = settled->self.spin;
         world->virial += settled->self.virial;
-        finish_move(world, sphere, add3(flight.position, settled->next.travel),
+        const bool stops =
+            time < world->dt && is_wall(own->next.partner) && key_of(self, own->next.partner) >= FIRST_FACET_KEY;
+        finish_move(world, sphere, stops ? position_at(flight, time) : add3(flight.position, settled->next.travel),
                     add3(flight.velocity, settled->self.gained));
     } else {
-        const double time = flight_time(flight.velocity, own->radius, own->next.time, world->dt);
         flight.acceleration = acceleration_of(self, sphere);
         sphere->spin = own->spin;
         finish_move(world, sphere, position_at(flight, time), velocity_at(flight, time));
@@ -51,11 +53,11 @@ static prill_status move_rigid_spheres(reference *self, prill_error *error) {
 
 static prill_status one_step(reference *self, prill_error *error) {
     model *world = self->world;
-    for (size_t w = 0; w < world->walls.count; w++)
-        world->walls.items[w].force = zero3();
+    clear_wall_loads(world);
     TRY(apply_rules(self, error));
     TRY(begin_paths(self, error));
     TRY(world->solver == PRILL_SOLVER_FORCE ? push_soft_spheres(self, error) : move_rigid_spheres(self, error));
+    total_wall_loads(world);
     self->pulls.count = 0;
     world->steps++;
     world->sphere_steps += world->spheres.count;
@@ -101,9 +103,10 @@ static prill_status transfer_nothing(backend *base, model *world, prill_error *e
 static void destroy(backend *base) {
     reference *self = (reference *)base;
     grid_release(&self->cells);
-    void *arrays[] = {self->sweeps.items,     self->paths.items, self->outsized.items, self->searchers.items,
-                      self->neighbours.items, self->runs.items,  self->contacts.items, self->settlers.items,
-                      self->pulls.items,      self->laws.items,  self->sums.items,     self->new_loads.items};
+    void *arrays[] = {self->sweeps.items,     self->paths.items,  self->outsized.items, self->searchers.items,
+                      self->neighbours.items, self->runs.items,   self->contacts.items, self->settlers.items,
+                      self->pulls.items,      self->laws.items,   self->sums.items,     self->new_loads.items,
+                      self->placements.items, self->touches.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(self);

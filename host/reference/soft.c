@@ -57,11 +57,9 @@ typedef struct touch {
 
 static touch touch_midway(const reference *self, uint32_t place, uint32_t partner) {
     if (is_wall(partner)) {
-        const wall *plane = wall_of(self, partner);
-        const prill_sphere *own = self->paths.items[place].sphere;
-        const real3 offset = subtract3(add_scaled3(own->position, own->velocity, self->world->dt / 2), plane->point);
-        return (touch){
-            .normal = plane->normal, .overlap = own->radius - dot3(offset, plane->normal), .material = plane->material};
+        const wall_touch *met = touch_of(self, partner);
+        const double radius = self->paths.items[place].radius;
+        return (touch){met->normal, radius - met->height, 0, soft_body_of_wall(met, radius), met->material};
     }
     const prill_pair pair = pair_midway(self, place, partner);
     return (touch){pair.normal, pair.overlap, pair.distance, soft_body_of(self->paths.items[partner].sphere),
@@ -84,9 +82,11 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
                   at.normal, at.overlap, (springs){past.force, past.rolling_torque}, world->dt);
         pressed->touching++;
         pressed->pressing += made.pressing;
-        *sum = summed(*sum, terms_of(made, at.normal, at.distance));
+        const soft_sum terms = terms_of(made, at.normal, at.distance);
+        *sum = summed(*sum, terms);
         if (is_wall(partner))
-            wall_of(self, partner)->force = subtract3(wall_of(self, partner)->force, made.applied.force);
+            load_wall(self, partner, touch_of(self, partner)->arm, scale3(terms.force, world->dt),
+                      scale3(add_scaled3(terms.rolling_torque, terms.turn, own->radius), world->dt));
         const contact_load kept = {own->id, key_of(self, partner), made.after.shear, made.after.roll};
         if (is_kept(&kept))
             TRY(ARRAY_PUSH(self->new_loads, kept, error));

@@ -16,7 +16,7 @@ typedef struct sweep {
     bool outsized; // too large or too fast to be found through its cell
 } sweep;
 
-// A sphere's next impact. The partner is a place, or FIRST_WALL_KEY plus a wall's index.
+// A sphere's next impact. The partner is a place, or FIRST_WALL_KEY plus an index among the touches.
 typedef struct proposal {
     double time;
     uint32_t hash, partner;
@@ -28,14 +28,16 @@ typedef struct path {
     double radius, inverse_mass, pull;
     double time; // of its last impact
     proposal next;
-    uint32_t id, material, last_partner;
+    uint32_t id, material;
+    uint32_t last_key; // of its last partner
+    uint32_t first_touch, touch_count;
     uint32_t first_claim; // the place whose proposal comes first among those that involve this sphere
     uint32_t settler;     // its index among the spheres with lasting contacts
     bool fixed, loaded, searching, may_last;
 } path;
 
 typedef struct contact {
-    uint32_t key, partner; // the partner is a place or a wall's key
+    uint32_t key, partner; // the partner is as in a proposal
     contact_shape shape;
     load carried;
     const prill_surface *between;
@@ -58,6 +60,8 @@ typedef struct reference {
     ARRAY(path) paths;
     index_array outsized, searchers, neighbours;
     run_array runs;
+    ARRAY(placement) placements;
+    ARRAY(wall_touch) touches; // under the impulse solver, carried back to the start of the step
     ARRAY(contact) contacts;
     ARRAY(settler) settlers;
     ARRAY(real3) pulls; // the rules' accelerations, in the model's order; empty if there are none
@@ -81,6 +85,15 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner);
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner);
 const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t partner);
 
+// walls.c
+prill_status place_walls(reference *self, prill_error *error);
+prill_status find_touches(reference *self, uint32_t place, prill_error *error); // whenever its path has changed
+void clear_wall_loads(model *world);
+void total_wall_loads(model *world);
+
+// The impulse and the twist, which is about its centre, act on a sphere that is `arm` from the wall's pivot.
+void load_wall(const reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist);
+
 // impacts.c, contacts.c
 prill_status resolve_impacts(reference *self, prill_error *error);
 prill_status solve_contacts(reference *self, prill_error *error);
@@ -93,12 +106,12 @@ static inline bool is_wall(uint32_t partner) {
     return partner >= FIRST_WALL_KEY;
 }
 
-static inline wall *wall_of(const reference *self, uint32_t partner) {
-    return &self->world->walls.items[partner - FIRST_WALL_KEY];
+static inline const wall_touch *touch_of(const reference *self, uint32_t partner) {
+    return &self->touches.items[partner - FIRST_WALL_KEY];
 }
 
 static inline uint32_t key_of(const reference *self, uint32_t partner) {
-    return is_wall(partner) ? partner : self->paths.items[partner].id;
+    return is_wall(partner) ? touch_of(self, partner)->key : self->paths.items[partner].id;
 }
 
 #endif

@@ -39,8 +39,10 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
         source->emitted = source->has_warned = 0;
         source->emitted_mass = 0;
     }
-    for (size_t i = 0; i < contents->walls.count; i++)
-        contents->walls.items[i].force = zero3();
+    for (size_t i = 0; i < contents->walls.count; i++) {
+        wall *own = &contents->walls.items[i];
+        own->force = own->torque = own->impulse = own->angular_impulse = zero3();
+    }
     return PRILL_OK;
 }
 

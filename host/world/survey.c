@@ -8,16 +8,20 @@
 
 #include <stdlib.h>
 
-static prill_status warn_of_buried_spheres(prill_world *world, const wall *plane, prill_error *error) {
+static prill_status warn_of_buried_spheres(prill_world *world, const wall *own, prill_error *error) {
+    const placement at = wall_placed_at(own, (double)world->model.steps * world->model.dt);
+    const bool is_plane = own->shape == PRILL_SHAPE_PLANE;
     size_t buried = 0;
     for (size_t i = 0; i < world->model.spheres.count; i++) {
         const prill_sphere *sphere = &world->model.spheres.items[i];
-        buried += !sphere->fixed && dot3(subtract3(sphere->position, plane->point), plane->normal) < 0;
+        const double too_near = is_plane ? 0 : sphere->radius / 2;
+        buried += !sphere->fixed && wall_nearest(own, &at, sphere->position, too_near).distance < too_near;
     }
     if (!buried)
         return PRILL_OK;
-    return world_warn(world, error, "%zu sphere%s behind the wall \"%s\", and will be pushed out along its normal",
-                      buried, buried == 1 ? " starts" : "s start", plane->name);
+    return world_warn(world, error, "%zu sphere%s %s the wall \"%s\", and will be pushed out %s", buried,
+                      buried == 1 ? " starts" : "s start", is_plane ? "behind" : "deep in", own->name,
+                      is_plane ? "along its normal" : "on the nearer side");
 }
 
 // Only materials that can meet need the law's coefficients.
@@ -81,6 +85,7 @@ static prill_status count_overlaps(const model *contents, uint64_t *count, prill
     TRY(ALLOCATE(still, 1, error));
     *still = *contents;
     still->dt = 0;
+    still->walls.count = 0;
     backend *finder = NULL;
     contact_array contacts = {0};
     prill_status status = reference_create(false, &finder, error);
@@ -95,6 +100,21 @@ static prill_status count_overlaps(const model *contents, uint64_t *count, prill
     return status;
 }
 
+static void survey_meshes(const model *contents, prill_survey *survey) {
+    box3 all = {make3(INFINITY, INFINITY, INFINITY), make3(-INFINITY, -INFINITY, -INFINITY)};
+    for (size_t w = 0; w < contents->walls.count; w++) {
+        const wall *own = &contents->walls.items[w];
+        if (own->shape != PRILL_SHAPE_MESH)
+            continue;
+        const box3 bounds = mesh_bounds(&own->surface);
+        const real3 middle = add3(own->point, contents->origin);
+        all = including(including(all, add3(middle, bounds.low)), add3(middle, bounds.high));
+        survey->mesh_min = all.low;
+        survey->mesh_max = all.high;
+    }
+    survey->triangles = model_triangles(contents);
+}
+
 prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_error *error) {
     const model *contents = &world->model;
     TRY(world_refresh(world, error));
@@ -106,6 +126,7 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
                           .max_radius = radii.greatest,
                           .advised_dt = advised_dt(contents),
                           .device_bytes = opencl_estimate_bytes(contents)};
+    survey_meshes(contents, &found);
     TRY(count_overlaps(contents, &found.overlapping_pairs, error));
     copy_sized(survey, &found);
     return PRILL_OK;

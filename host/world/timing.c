@@ -1,9 +1,10 @@
 #include "world/timing.h"
 
+#include "model/box.h"
 #include "model/laws.h"
 
 // The farthest that a sphere can fall under gravity before the domain or a plane stops it; the spheres' own height if
-// nothing does.
+// nothing does. It may fall to the bottom of a mesh or a cylinder, and from the top of one that moves.
 static double fall_height(const model *world) {
     const real3 up = scale3(world->gravity, -ratio(1, length3(world->gravity)));
     double top = -INFINITY;
@@ -19,15 +20,40 @@ static double fall_height(const model *world) {
     }
     double drop = INFINITY;
     for (size_t w = 0; w < world->walls.count; w++) {
-        const wall *plane = &world->walls.items[w];
-        if (dot3(plane->normal, up) > 0.5)
-            drop = least(drop, dot3(subtract3(highest, plane->point), plane->normal) / dot3(plane->normal, up));
+        const wall *own = &world->walls.items[w];
+        box3 bounds;
+        if (wall_bounds(own, &bounds)) {
+            for (int corner = 0; corner < 8; corner++) {
+                const double height = dot3(add3(own->point, box_corner(bounds, corner)), up);
+                bottom = least(bottom, height);
+                top = wall_moves(own) ? greatest(top, height) : top;
+            }
+        } else if (dot3(own->normal, up) > 0.5 && isinf(own->until)) {
+            drop = least(drop, dot3(subtract3(highest, own->point), own->normal) / dot3(own->normal, up));
+        }
     }
     return greatest(top - bottom, isfinite(drop) ? drop : 0);
 }
 
+static double fastest_wall(const model *world) {
+    const box3 spheres = model_bounds(world);
+    double speed = 0;
+    for (size_t w = 0; w < world->walls.count; w++)
+        speed = greatest(speed, wall_greatest_speed(&world->walls.items[w], spheres));
+    return speed;
+}
+
+// A wall takes at least 100 steps to turn or to swing once.
+static double wall_rate(const model *world) {
+    double hertz = 0;
+    for (size_t w = 0; w < world->walls.count; w++)
+        hertz =
+            greatest(hertz, greatest(world->walls.items[w].hertz, length3(world->walls.items[w].spin) / (2 * M_PI)));
+    return 100 * hertz;
+}
+
 // In one step, for the smallest diameter d: gravity moves a resting sphere under d/2000, a typical sphere travels at
-// most d/20, and one at the end of the longest fall at most d/3.
+// most d/20, a wall at most d/10, and a sphere at the end of the longest fall at most d/3.
 static double rigid_dt(const model *world) {
     double diameter = INFINITY;
     double pull = 0;
@@ -43,9 +69,9 @@ static double rigid_dt(const model *world) {
     if (moving == 0)
         return 0;
     const double resting_rate = sqrt(pull / diameter) / 0.03;
-    const double moving_rate = sqrt(speeds_squared / moving) / diameter * 20;
+    const double moving_rate = greatest(sqrt(speeds_squared / moving) * 20, fastest_wall(world) * 10) / diameter;
     const double falling_rate = sqrt(2 * length3(world->gravity) * fall_height(world)) / diameter * 3;
-    const double rate = greatest(resting_rate, greatest(moving_rate, falling_rate));
+    const double rate = greatest(greatest(resting_rate, wall_rate(world)), greatest(moving_rate, falling_rate));
     return isnormal(rate) ? 1 / rate : 0;
 }
 
@@ -76,7 +102,7 @@ static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_
 static double soft_dt(const model *world) {
     const prill_sphere *lightest[PRILL_MAX_MATERIALS] = {0};
     bool is_used[PRILL_MAX_MATERIALS] = {0};
-    double fastest = 0;
+    double fastest = fastest_wall(world);
     double pull = 0;
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
@@ -94,7 +120,7 @@ static double soft_dt(const model *world) {
         for (size_t b = 0; lightest[a] && b < world->materials.count; b++)
             if (is_used[b])
                 dt = fmin(dt, fmin(soft_pair_dt(world, lightest[a], b, speed), 0.1 * lightest[a]->radius / speed));
-    return isfinite(dt) ? dt : 0;
+    return isfinite(dt) ? fmin(dt, 1 / wall_rate(world)) : 0;
 }
 
 double advised_dt(const model *world) {

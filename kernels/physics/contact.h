@@ -39,6 +39,13 @@ typedef struct {
     real inverse_mass;
 } body;
 
+// A wall that moves so, as a sphere of this radius sees it at that time in the step.
+FORMULA body wall_body(real3 velocity, real3 spin, real radius, real time) {
+    const body shown = {
+        velocity, REAL(0.0), scale3(spin, rim_lever(radius, REAL(0.0))), REAL(0.0), scale3(velocity, time), REAL(0.0)};
+    return shown;
+}
+
 // Of a full correction, the shares that friction and rolling friction take in one sub-step.
 #define GRIP_RATE REAL(0.5)
 #define ROLLING_RATE REAL(0.25)
@@ -82,6 +89,11 @@ typedef struct {
 typedef struct {
     real3 force, rolling_torque;
 } load;
+
+// About the centre of the sphere that carries the load.
+FORMULA real3 torque_of(load carried, real3 normal, real radius) {
+    return add_scaled3(carried.rolling_torque, turning(carried.force, normal), radius);
+}
 
 FORMULA contact_shape shape_along(pairing pair, real3 normal) {
     const contact_shape shape = {normal, dot3(pair.relative.position, normal) - pair.touch_distance};

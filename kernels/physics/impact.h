@@ -48,7 +48,8 @@ FORMULA impact collide(striker own, striker other, real3 separation, real3 relat
     // The lever arms shrink with an overlap so that they meet at one point, which keeps angular momentum.
     const real3 normal = scale3(separation, ratio(REAL(1.0), distance));
     const real shrink = distance / (own.radius + other.radius);
-    const real3 rims = scale3(add_scaled3(scale3(own.spin, own.radius), other.spin, other.radius), shrink);
+    const real3 rims =
+        scale3(add_scaled3(scale3(own.spin, own.radius), other.spin, rim_lever(own.radius, other.radius)), shrink);
     const real sticking = ratio(REAL(-1.0), inverse_mass * (REAL(1.0) + SPIN_EASE * shrink * shrink));
     const real3 grip =
         capped3(scale3(slip_velocity(relative_velocity, rims, normal), sticking), between.friction * normal_impulse);
@@ -65,6 +66,11 @@ FORMULA impact collide(striker own, striker other, real3 separation, real3 relat
     const impact result = {add_scaled3(grip, separation, strength), add_scaled3(own.spin, brake, own_ease),
                            add_scaled3(other.spin, brake, -other_ease), strength * distance_squared};
     return result;
+}
+
+// The angular impulse on the sphere, about its centre.
+FORMULA real3 twist_of(striker own, impact hit) {
+    return scale3(subtract3(hit.spin, own.spin), ratio(REAL(1.0), inverse_inertia(own.inverse_mass, own.radius)));
 }
 
 #endif

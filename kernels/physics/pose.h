@@ -37,6 +37,19 @@ FORMULA real distance_of_keys(word key, word other_key) {
     return key >> BEARING_BITS == other_key >> BEARING_BITS ? dot3(apart, apart) : FAR_KEY;
 }
 
+// Only rounding brings a sphere straight back to its last partner. But a curved wall may be met again, further on, with
+// the same key.
+FORMULA mask repeats_impact(word key, word last_key, real time, real last_time) {
+    return (key == last_key) & ((key < FIRST_FACET_KEY) | (time <= last_time));
+}
+
+// Under the impulse solver, what is left of a path at the time `from`. The margin allows for its bend.
+FORMULA route rest_of_route(motion flight, real from, real radius, real pull, real dt) {
+    const route rest = {scale3(velocity_at(flight, REAL(0.5) * (from + dt)), dt - from), radius,
+                        contact_margin(radius, pull, dt) + REAL(0.125) * pull * dt * dt};
+    return rest;
+}
+
 // The wall's frame has its origin at the wall's point.
 typedef struct {
     real3 x, y, z;        // the frame's axes

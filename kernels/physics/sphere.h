@@ -19,6 +19,11 @@ FORMULA real smaller_radius(real radius, real other_radius) {
     return other_radius > REAL(0.0) ? least(radius, other_radius) : radius;
 }
 
+// What a partner's spin is multiplied by to give its rim. A wall's surface is the sphere's own, seen from within.
+FORMULA real rim_lever(real radius, real other_radius) {
+    return other_radius > REAL(0.0) ? other_radius : -radius;
+}
+
 // How the surfaces slide. `rims` is the sum, over both spheres, of lever arm times spin.
 FORMULA real3 slip_velocity(real3 relative_velocity, real3 rims, real3 normal) {
     return subtract3(tangential3(relative_velocity, normal), cross3(rims, normal));
@@ -26,7 +31,7 @@ FORMULA real3 slip_velocity(real3 relative_velocity, real3 rims, real3 normal) {
 
 // A rim is radius times spin.
 FORMULA real3 relative_spin(real3 rim, real radius, real3 other_rim, real other_radius) {
-    return subtract3(divide3(rim, radius), divide3(other_rim, greatest(other_radius, REAL_TINY)));
+    return subtract3(divide3(rim, radius), divide3(other_rim, rim_lever(radius, other_radius)));
 }
 
 // The torque of `force` on the sphere, per unit of lever arm. Its reaction turns the partner the same way.

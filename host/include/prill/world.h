@@ -97,8 +97,10 @@ typedef struct prill_survey {
     size_t size;
     uint64_t spheres, overlapping_pairs;
     double min_radius, max_radius;
-    double advised_dt;     // 0 where nothing sets a time scale
-    uint64_t device_bytes; // an estimate
+    double advised_dt;             // 0 where nothing sets a time scale
+    uint64_t device_bytes;         // an estimate
+    uint64_t triangles;            // of all the meshes, as they were given
+    prill_vec3 mesh_min, mesh_max; // their bounds, before they move
 } prill_survey;
 
 typedef struct prill_stats {

@@ -1,0 +1,66 @@
+// The facets of the walls that a sphere's path comes near, and the loads on the walls.
+#include "reference/stages.h"
+
+// The force solver meets the walls in the middle of the step, and the impulse solver follows them from its start.
+prill_status place_walls(reference *self, prill_error *error) {
+    const model *world = self->world;
+    TRY(ARRAY_RESERVE(self->placements, world->walls.count, error));
+    for (size_t w = 0; w < world->walls.count; w++)
+        self->placements.items[w] = wall_placed_in_step(&world->walls.items[w], world->steps, world->dt,
+                                                        world->solver == PRILL_SOLVER_FORCE ? 0.5 : 0);
+    self->touches.count = 0;
+    return PRILL_OK;
+}
+
+static size_t touches_of(const reference *self, uint32_t place, uint32_t index, wall_touch *found) {
+    const model *world = self->world;
+    const wall *met = &world->walls.items[index];
+    const placement *at = &self->placements.items[index];
+    const path *own = &self->paths.items[place];
+    const motion flight = motion_of(self, place);
+    if (world->solver == PRILL_SOLVER_FORCE)
+        return wall_touches(met, index, at, add_scaled3(flight.position, flight.velocity, world->dt / 2),
+                            (route){zero3(), own->radius, 0}, 0, 0, world->dimensions, found);
+    const route rest = rest_of_route(flight, own->time, own->radius, own->pull, world->dt);
+    const size_t count = wall_touches(met, index, at, position_at(flight, own->time), rest, own->time, world->dt,
+                                      world->dimensions, found);
+    for (size_t k = 0; k < count; k++) {
+        const real3 so_far = add_scaled3(travel_by(flight, own->time), found[k].velocity, -own->time);
+        const double lowest = found[k].height + least(dot3(rest.travel, found[k].normal), 0);
+        if (found[k].key < FIRST_FACET_KEY && lowest > own->radius + rest.margin)
+            return 0;
+        found[k].height -= dot3(so_far, found[k].normal);
+        found[k].arm = subtract3(found[k].arm, so_far);
+    }
+    return count;
+}
+
+prill_status find_touches(reference *self, uint32_t place, prill_error *error) {
+    path *own = &self->paths.items[place];
+    own->first_touch = (uint32_t)self->touches.count;
+    for (uint32_t w = 0; w < self->world->walls.count && !own->fixed; w++) {
+        TRY(ARRAY_RESERVE(self->touches, self->touches.count + MOST_FACETS, error));
+        self->touches.count += touches_of(self, place, w, self->touches.items + self->touches.count);
+    }
+    own->touch_count = (uint32_t)self->touches.count - own->first_touch;
+    return PRILL_OK;
+}
+
+void load_wall(const reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist) {
+    wall *pressed = &self->world->walls.items[wall_of_key(touch_of(self, partner)->key)];
+    pressed->force = add_scaled3(pressed->force, impulse, -1 / self->world->dt);
+    pressed->torque = add_scaled3(pressed->torque, add3(cross3(arm, impulse), twist), -1 / self->world->dt);
+}
+
+void clear_wall_loads(model *world) {
+    for (size_t w = 0; w < world->walls.count; w++)
+        world->walls.items[w].force = world->walls.items[w].torque = zero3();
+}
+
+void total_wall_loads(model *world) {
+    for (size_t w = 0; w < world->walls.count && world->totals_walls; w++) {
+        wall *own = &world->walls.items[w];
+        own->impulse = add_scaled3(own->impulse, own->force, world->dt);
+        own->angular_impulse = add_scaled3(own->angular_impulse, own->torque, world->dt);
+    }
+}

@@ -21,7 +21,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from alternating import BUILD, Figures, alternate, run_prill
+from alternating import BUILD, MPIRUN, Figures, alternate, report, run_prill
 
 FOLDER = BUILD / "bench"
 BED_DATA = FOLDER / "bed.data"
@@ -93,8 +93,7 @@ def run_lammps(work: Workload, setup: Setup, steps: int) -> Figures:
         f'read_data "{work.data}"\nneighbor {setup.skin} bin\nneigh_modify every 1 delay 0\n{work.commands}'
         f"thermo_style custom step ke\nthermo_modify norm no\nrun {steps}\n"
     )
-    launcher = ["mpirun", "--allow-run-as-root", "--use-hwthread-cpus", "-np", str(setup.ranks)]
-    command = [*launcher, "lmp", "-in", str(script), "-log", "none"]
+    command = [*MPIRUN, str(setup.ranks), "lmp", "-in", str(script), "-log", "none"]
     log = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     found = re.search(r"(\S+)\s+Loop time of (\S+) on .* with (\d+) atoms", log)
     if not found:
@@ -117,15 +116,6 @@ def prill_figures(*arguments: object) -> Figures:
         "kinetic energy": result["kinetic_energy"],
         "bytes a sphere": result["device_bytes"] / result["spheres"],
     }
-
-
-def report(title: str, medians: dict[str, Figures]) -> None:
-    print(title)
-    for name, median in medians.items():
-        rest = ", ".join(f"{key} {value:.8g}" for key, value in median.items() if key != "rate")
-        print(f"  {name:10}{median['rate'] / 1e6:8.3f} million sphere-steps/s; {rest}")
-    first, second = (median["rate"] for median in medians.values())
-    print(f"  the first is {first / second:.2f} times as fast", flush=True)
 
 
 def compare(work: Workload, options: argparse.Namespace) -> None:

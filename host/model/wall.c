@@ -156,7 +156,7 @@ size_t wall_touches(const wall *own, uint32_t index, const placement *at, real3 
         const stance on = stance_on(at->frame, facets[k], dimensions - 2);
         if (!on.exists)
             continue;
-        touch.key = first_key_of_wall(index) + bearing_of(on.normal);
+        touch.key = first_key_of_wall(index) + normal_code(on.normal);
         touch.normal = on.normal;
         touch.height = on.height;
         found[count++] = touch;

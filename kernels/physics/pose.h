@@ -6,21 +6,21 @@
 
 // A plane that is always there and never moves has the key FIRST_WALL_KEY plus its index. A facet's key holds its
 // wall's index and, roughly, its normal, by which it finds its history as the sphere goes from triangle to triangle.
-#define BEARING_BITS 20
-#define BEARING_MASK ((1u << BEARING_BITS) - 1u)
-#define FIRST_FACET_KEY (FIRST_WALL_KEY + (1u << BEARING_BITS))
-#define BEARING_SCALE REAL(27.0)
+#define CODE_BITS 20
+#define CODE_MASK ((1u << CODE_BITS) - 1u)
+#define FIRST_FACET_KEY (FIRST_WALL_KEY + (1u << CODE_BITS))
+#define CODE_SCALE REAL(27.0)
 
 FORMULA word first_key_of_wall(word index) {
-    return FIRST_FACET_KEY + (index << BEARING_BITS);
+    return FIRST_FACET_KEY + (index << CODE_BITS);
 }
 
 FORMULA word wall_of_key(word key) {
-    return key < FIRST_FACET_KEY ? key - FIRST_WALL_KEY : (key - FIRST_FACET_KEY) >> BEARING_BITS;
+    return key < FIRST_FACET_KEY ? key - FIRST_WALL_KEY : (key - FIRST_FACET_KEY) >> CODE_BITS;
 }
 
-FORMULA word bearing_of(real3 normal) {
-    const real3 coded = add_scaled3(make3(REAL(32.5), REAL(32.5), REAL(32.5)), normal, BEARING_SCALE);
+FORMULA word normal_code(real3 normal) {
+    const real3 coded = add_scaled3(make3(REAL(32.5), REAL(32.5), REAL(32.5)), normal, CODE_SCALE);
     return to_word(coded.x) << 12 | to_word(coded.y) << 6 | to_word(coded.z);
 }
 
@@ -34,7 +34,7 @@ FORMULA real3 coded_normal(word key) {
 
 FORMULA real distance_of_keys(word key, word other_key) {
     const real3 apart = subtract3(coded_normal(key), coded_normal(other_key));
-    return key >> BEARING_BITS == other_key >> BEARING_BITS ? dot3(apart, apart) : FAR_KEY;
+    return key >> CODE_BITS == other_key >> CODE_BITS ? dot3(apart, apart) : FAR_KEY;
 }
 
 // Only rounding brings a sphere straight back to its last partner. But a curved wall may be met again, further on, with

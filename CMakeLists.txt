@@ -16,6 +16,8 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5>=1.10.7)
+find_package(Threads REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -35,7 +37,7 @@ add_library(prill::io ALIAS prill_io)
 prill_own_code(prill_io)
 prill_embed(prill_io scene_files "${PROJECT_SOURCE_DIR}/scenes")
 target_link_libraries(prill_io PUBLIC prill PRIVATE PkgConfig::YAML PkgConfig::ASSIMP PkgConfig::ZLIB PkgConfig::EXPAT
-  "${CSV_LIBRARY}" m)
+  PkgConfig::HDF5 Threads::Threads "${CSV_LIBRARY}" m)
 
 file(GLOB program_sources CONFIGURE_DEPENDS host/cli/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/viewing[.]c$") # added with the viewer

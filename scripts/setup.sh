@@ -34,7 +34,8 @@ install_packages() {
 # Installs what the program needs and any other packages that are named, then configures the build.
 configure() {
     install_packages gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libyaml-dev libcsv-dev libjansson-dev \
-        librandom123-dev libxxhash-dev libgmp-dev libassimp-dev zlib1g-dev libexpat1-dev "${viewer_packages[@]}" "$@"
+        librandom123-dev libxxhash-dev libgmp-dev libassimp-dev zlib1g-dev libexpat1-dev libhdf5-dev \
+        "${viewer_packages[@]}" "$@"
     cmake -S "$root" -B "$build" --log-level=WARNING >/dev/null
 }
 

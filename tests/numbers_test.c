@@ -1,6 +1,6 @@
 // Rounding, units, repeatability and limits.
-#include "program.h"
-#include "worlds.h"
+#include "folders.h"
+#include "soft.h"
 
 #include <stdlib.h>
 
@@ -29,7 +29,7 @@ enum { GRAINS = 64 };
 // Millimetre grains fall onto a floor; `metre` is the length of a metre in the scene's unit. The ends are in metres.
 static double drop_grains(prill_world_def def, double metre, real3 shift, real3 ends[GRAINS]) {
     def.gravity.z = -9.81 * metre;
-    prill_world *world = make_world(def, surface_with(0.5, 0.5, 0.05));
+    prill_world *world = make_world(def, springy(1e2 * metre * metre, surface_with(0.5, 0.5, 0.05)));
     add_plane(world, scale3(shift, metre), make3(0, 0, 1));
     unsigned short seed[3] = {8};
     for (int k = 0; k < GRAINS; k++) {
@@ -37,14 +37,14 @@ static double drop_grains(prill_world_def def, double metre, real3 shift, real3 
             add3(make3(1.1 * (k & 3), 1.1 * (k >> 2 & 3), 0.6 + 1.1 * (k >> 4)), uniform3(seed, -0.04, 0.04));
         add_sphere(world, SPHERE(.radius = 0.0005 * metre, .position = scale3(add_scaled3(shift, site, 0.001), metre)));
     }
-    run(world, 60);
+    run(world, def.solver == PRILL_SOLVER_FORCE ? 2500 : 60);
     for (int k = 0; k < GRAINS; k++)
         ends[k] = subtract3(divide3(spheres_of(world)[k].position, metre), shift);
-    cr_expect_gt(stats_of(world).collisions, GRAINS);
+    cr_expect(stats_of(world).collisions > GRAINS || stats_of(world).contacts > GRAINS / 8);
     return stats_of(world).dt;
 }
 
-BOTH(numbers, neither_the_unit_nor_the_place_matters) {
+static void expect_same_behaviour(prill_world_def def) {
     real3 expected[GRAINS];
     real3 found[GRAINS];
     const double dt = drop_grains(def, 1, zero3(), expected);
@@ -54,6 +54,15 @@ BOTH(numbers, neither_the_unit_nor_the_place_matters) {
         for (int i = 0; i < GRAINS; i++)
             EXPECT_BELOW(length3(subtract3(found[i], expected[i])), 1e-6);
     }
+}
+
+BOTH(numbers, neither_the_unit_nor_the_place_matters) {
+    expect_same_behaviour(def);
+}
+
+BOTH(numbers, neither_the_unit_nor_the_place_matters_to_soft_spheres) {
+    def.solver = PRILL_SOLVER_FORCE;
+    expect_same_behaviour(def);
 }
 
 static prill_world *busy_world(prill_world_def def) {
@@ -84,26 +93,39 @@ BOTH(numbers, reading_between_steps_and_the_lists_history_change_no_bit) {
     cr_expect_neq(stats_of(watched).state_hash, expected.state_hash);
 }
 
-static const char *hash_with_threads(const char *threads) {
-    setenv("POCL_MAX_PTHREAD_COUNT", threads, 1);
-    const json_t *result = json_result(PRILL("run", "pile", "--json", "--steps", "20", "--set", "domain.max=[20,20,40]",
-                                             "--set", "spheres[0].replicate=[1,1,1]", "--set", "gravity=[3,0,-1]"));
-    return json_string_value(json_object_get(result, "state_hash"));
+static const char *const tiled_scenes[] = {"pile", "bed"}; // one for each solver
+
+#define ONE_TILE(scene)                                                                                                \
+    "run", (scene), "--json", "--steps=20", "--set=domain.max=[20,20,40]", "--set=spheres[0].replicate=[1,1,1]",       \
+        "--set=gravity=[3,0,-1]"
+
+Test(numbers, neither_the_number_of_threads_nor_output_at_every_step_changes_a_bit, .init = enter_scratch_folder,
+     .fini = leave_scratch_folder) {
+    for (size_t k = 0; k < COUNT_OF(tiled_scenes); k++) {
+        setenv("POCL_MAX_PTHREAD_COUNT", "1", 1);
+        const char *alone = hash_of(PRILL(ONE_TILE(tiled_scenes[k])));
+        setenv("POCL_MAX_PTHREAD_COUNT", "3", 1);
+        cr_expect_str_eq(hash_of(PRILL(ONE_TILE(tiled_scenes[k]))), alone);
+        cr_expect_str_eq(hash_of(PRILL(ONE_TILE(tiled_scenes[k]), "--out=run", "--force",
+                                       "--set=output={every: 1e-9, checkpoint_every: 0.005, frames: none}")),
+                         alone);
+        cr_expect_eq(stats_rows("run"), 21);
+    }
 }
 
-Test(numbers, the_number_of_threads_changes_no_bit, .init = enter_scratch_folder, .fini = leave_scratch_folder) {
-    const char *alone = hash_with_threads("1");
-    const char *shared = hash_with_threads("3");
-    cr_expect_str_eq(alone, shared);
+static uint64_t hash_of_gas(prill_world_def def, prill_solver solver) {
+    def.solver = solver;
+    def.law = PRILL_LAW_HOOKE;
+    prill_world *world = make_gas(def, springy(50.5, surface_with(0.9, 0.1, 0)), 100, 0.3);
+    run(world, 10);
+    return stats_of(world).state_hash;
 }
 
 BOTH(numbers, a_decimal_comma_changes_nothing) {
-    prill_world *plain = make_gas(def, surface_with(0.9, 0.1, 0), 100, 0.3);
-    run(plain, 10);
+    const uint64_t rigid = hash_of_gas(def, PRILL_SOLVER_IMPULSE), soft = hash_of_gas(def, PRILL_SOLVER_FORCE);
     use_comma_locale();
-    prill_world *local = make_gas(def, surface_with(0.9, 0.1, 0), 100, 0.3);
-    run(local, 10);
-    cr_expect_eq(stats_of(local).state_hash, stats_of(plain).state_hash);
+    cr_expect_eq(hash_of_gas(def, PRILL_SOLVER_IMPULSE), rigid);
+    cr_expect_eq(hash_of_gas(def, PRILL_SOLVER_FORCE), soft);
 }
 
 static prill_world *falling_pair(prill_world_def def, double small_radius) {
@@ -135,8 +157,10 @@ BOTH(numbers, a_run_that_diverges_names_the_step_and_a_sphere) {
 
 Test(numbers, more_spheres_than_the_device_holds_are_refused, .init = enter_scratch_folder,
      .fini = leave_scratch_folder) {
-    const char *const command[] = {"oclgrind", "--global-mem-size", "1000000", PRILL_PROGRAM, "run", "gas", NULL};
-    const outcome refused = finish_program(start_program(command, NULL));
-    cr_expect_eq(refused.exit_code, 3);
-    expect_text(refused.messages, "bytes are needed, and 1000000 are available");
+    for (size_t k = 0; k < COUNT_OF(tiled_scenes); k++) {
+        const char *const command[] = {"oclgrind", "--global-mem-size", "1000000",   PRILL_PROGRAM,
+                                       "run",      tiled_scenes[k],     "--out=run", NULL};
+        expect_exit(finish_program(start_program(command, NULL)), 3, "bytes are needed, and 1000000 are available");
+        cr_expect_not(exists("run"));
+    }
 }

@@ -205,7 +205,6 @@ Test(scene, faults_name_the_file_the_line_and_the_cause) {
 
 Test(scene, planned_features_are_refused_and_never_ignored) {
     const char *const cases[][2] = {
-        {"output: {every: 1}", "output"},
         {"walls: [{mesh: drum.stl}]", "mesh"},
         {"walls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}, until: 1}]", "until"},
         {"  - {radius: 1, rate: 5, emit: {}}", "rate"},

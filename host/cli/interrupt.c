@@ -28,6 +28,7 @@ static void handle_with(void (*handler)(int)) {
 
 void interrupt_at_once(void) {
     handle_with(end_now);
+    signal(SIGXFSZ, SIG_IGN); // so that a limit on the size of files is reported as a full disk is
 }
 
 void interrupt_later(void) {

@@ -1,6 +1,7 @@
 #include "cli/json.h"
 
 #include "base/error.h"
+#include "io/output.h"
 
 #include <errno.h>
 #include <math.h>
@@ -49,10 +50,24 @@ json_t *json_with_number(json_t *object, const char *name, double value) {
     return json_with_field(object, name, json_from_number(value));
 }
 
-prill_status json_print(json_t *result, prill_error *error) {
+static prill_status write_result(FILE *stream, const char *name, json_t *result, prill_error *error) {
     if (!result)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory while writing the result");
-    const bool written = json_dumpf(result, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF;
+    const bool written = json_dumpf(result, stream, JSON_INDENT(2)) == 0 && fputc('\n', stream) != EOF;
     json_decref(result);
-    return written ? PRILL_OK : FAIL(error, PRILL_SYSTEM_FAILURE, "cannot write the result: %s", strerror(errno));
+    return written ? PRILL_OK : FAIL(error, PRILL_SYSTEM_FAILURE, "cannot write %s: %s", name, strerror(errno));
+}
+
+prill_status json_print(json_t *result, prill_error *error) {
+    return write_result(stdout, "the result", result, error);
+}
+
+prill_status json_save(const char *path, json_t *result, prill_error *error) {
+    output file;
+    prill_status status = output_open(&file, path, error);
+    if (status == PRILL_OK)
+        status = write_result(file.stream, path, result, error);
+    else
+        json_decref(result);
+    return output_close(&file, status, error);
 }

@@ -19,4 +19,7 @@ json_t *json_with_number(json_t *object, const char *name, double value); // JSO
 // Prints the result on standard output and releases it. A null result is reported as a lack of memory.
 prill_status json_print(json_t *result, prill_error *error);
 
+// The same, into a file, which is replaced only once the new one is whole.
+prill_status json_save(const char *path, json_t *result, prill_error *error);
+
 #endif

@@ -16,7 +16,10 @@ void print_new_warnings(loaded_scene *loaded) {
 
 prill_status with_scene(const options *given, scene_action *action, prill_error *error) {
     scene_request request = {
-        .source = given->operand ? given->operand : "default",
+        .source = given->resume    ? given->resume
+                  : given->operand ? given->operand
+                                   : "default",
+        .is_checkpoint = given->resume != NULL,
         .settings = given->settings.items,
         .setting_count = given->settings.count,
         .format = given->from,

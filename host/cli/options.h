@@ -16,7 +16,7 @@ typedef struct options {
     double lanes;
     double steps, time, until;
     text_list settings;
-    const char *final;
+    const char *out, *resume, *final;
     const char *from, *to, *frame;
     double radius, density;
     const char *screenshot, *video, *size, *sharing, *camera, *colour, *cut;
@@ -25,7 +25,7 @@ typedef struct options {
     const char *report;
     double spheres;
     bool profile, quick, scaling, markdown;
-    bool crowd, json, help;
+    bool force, crowd, json, help;
 } options;
 
 // `arguments` starts with the command's name. `accepted` lists the names of its options, and ends with null.

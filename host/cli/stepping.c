@@ -1,17 +1,15 @@
 #include "cli/stepping.h"
 
 #include "base/clock.h"
-#include "base/error.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "io/number.h"
-#include "physics/real.h"
+#include "world/world.h"
 
 #include <inttypes.h>
 
 #define BATCH_SECONDS 0.2
 #define GREATEST_BATCH_GROWTH 4
-#define TIME_ROUNDING 1e-12 // so that a time of 0.3 with a dt of 0.1 is three steps
 
 prill_status check_end(const options *given, prill_error *error) {
     if (!isnan(given->steps) && !isnan(given->time))
@@ -28,7 +26,7 @@ prill_status find_last_step(const scene *contents, const options *given, uint64_
                     "the run has no end; give time or steps in the scene, or --time or --steps");
     TRY(prill_world_start(contents->world, &dt, error));
     if (isnan(steps))
-        steps = ceil(time / dt * (1 - TIME_ROUNDING));
+        steps = step_at(time, dt);
     if (steps > GREATEST_WHOLE)
         return FAIL(error, PRILL_BAD_INPUT, "a time of %g takes too many steps of %g to count", time, dt);
     *last = (uint64_t)steps;
@@ -37,7 +35,7 @@ prill_status find_last_step(const scene *contents, const options *given, uint64_
 
 prill_status step_until(loaded_scene *loaded, uint64_t last, stepper *step, void *subject, prill_error *error) {
     double batch = 1, rate = 0;
-    for (uint64_t done = 0; done < last;) {
+    for (uint64_t done = loaded->contents.world->model.steps; done < last;) {
         const uint64_t steps = (uint64_t)clamped(batch, 1, (double)(last - done));
         const double began = clock_seconds();
         const prill_status status = step(subject, steps, error);

@@ -1,5 +1,7 @@
 #include "io/formats.h"
 
+#include "io/checkpoint.h"
+#include "io/checkpoint_particles.h"
 #include "io/lammps_data.h"
 #include "io/lammps_dump.h"
 #include "io/spelling.h"
@@ -14,6 +16,7 @@
 // The first is taken where nothing points to another, and of two that recognise a file, the earlier.
 static const particle_format formats[] = {
     {{"csv", "tsv"}, NULL, sphere_csv_read, sphere_csv_write, .needs_masses = true},
+    {{"h5"}, checkpoint_recognise, .read = checkpoint_read_particles},
     {{"dump", "lammpstrj"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write, .has_frames = true},
     {{"vtp"}, vtp_recognise, vtp_read, .write = vtp_write},
     {{"yade", "spheres"}, yade_recognise, yade_read, yade_write, .may_be_table = true},
@@ -27,7 +30,6 @@ static const char *const other_files[][2] = {
     {"stl", "a mesh, which belongs under walls: in a scene"},
     {"obj", "a mesh, which belongs under walls: in a scene"},
     {"pvd", "an index of frames, which view plays and convert reads and writes; here, name one frame's .vtp file"},
-    {"h5", "a checkpoint's name, and no particle file's"},
     {"vtk", "one of VTK's formats that prill lacks; it has .vtp"},
     {"vtu", "one of VTK's formats that prill lacks; it has .vtp"},
 };
@@ -73,7 +75,7 @@ static prill_status format_as_told(const char *name, const char *path, const par
     *format = name ? format_called(name) : format_by_extension(path);
     if (name && !*format)
         return FAIL(error, PRILL_BAD_INPUT,
-                    "the format \"%s\" is unknown; there are csv, data, dump, xyz, yade, vtp and xyzd", name);
+                    "the format \"%s\" is unknown; there are csv, data, dump, xyz, yade, vtp, xyzd and h5", name);
     for (size_t i = 0; !name && i < COUNT_OF(other_files); i++)
         if (same_letters(other_files[i][0], inner_extension(path).text))
             return FAIL(error, PRILL_BAD_INPUT, "%s is %s", path, other_files[i][1]);

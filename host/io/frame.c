@@ -82,11 +82,8 @@ prill_status frame_save_contacts(const char *path, const particle_frame *frame, 
     return save_with(format && format->write == vtp_write ? vtp_write_contacts : contact_csv_write, path, frame, error);
 }
 
-prill_status world_save(const char *path, const char *format, prill_world *world, prill_error *error) {
-    const model *contents = &world->model;
-    const char *names[PRILL_MAX_MATERIALS];
+particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX_MATERIALS]) {
     particle_frame frame = {.materials = names, .material_count = contents->materials.count};
-    TRY(prill_world_spheres(world, &frame.spheres, &frame.count, error));
     for (size_t i = 0; i < frame.material_count; i++)
         names[i] = contents->materials.items[i].name;
     frame.step = contents->steps;
@@ -95,5 +92,12 @@ prill_status world_save(const char *path, const char *format, prill_world *world
     frame.domain = contents->domain;
     frame.domain.min = add3(frame.domain.min, contents->origin);
     frame.domain.max = add3(frame.domain.max, contents->origin);
+    return frame;
+}
+
+prill_status world_save(const char *path, const char *format, prill_world *world, prill_error *error) {
+    const char *names[PRILL_MAX_MATERIALS];
+    particle_frame frame = frame_of_model(&world->model, names);
+    TRY(prill_world_spheres(world, &frame.spheres, &frame.count, error));
     return frame_save(path, format, &frame, error);
 }

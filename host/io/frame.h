@@ -44,6 +44,9 @@ typedef struct particle_frame {
     size_t wall_count;
 } particle_frame;
 
+// With no spheres yet. It borrows `names`, which this fills in.
+particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX_MATERIALS]);
+
 // The domain's box. Where it has no face, the box reaches as far as the spheres do.
 box3 frame_box(const particle_frame *frame);
 bool frame_has_domain(const particle_frame *frame);

@@ -12,7 +12,7 @@
 
 enum { DRAFT_NAMES_TRIED = 100, DRAFT_SUFFIX_BYTES = 16 };
 
-static prill_status fail_to_write(const char *path, int cause, prill_error *error) {
+prill_status fail_to_write(const char *path, int cause, prill_error *error) {
     const bool is_bad_path = cause == ENOENT || cause == ENOTDIR || cause == EISDIR || cause == ENAMETOOLONG;
     return FAIL(error, is_bad_path ? PRILL_BAD_INPUT : PRILL_SYSTEM_FAILURE, "cannot write %s: %s", path,
                 strerror(cause));

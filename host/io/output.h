@@ -14,6 +14,9 @@ typedef struct output {
     char *draft;      // beside the target; null for a device or a pipe, which is written directly
 } output;
 
+// `cause` is an errno. A path that can name no file is bad input; all else is a failure of the disk.
+prill_status fail_to_write(const char *path, int cause, prill_error *error);
+
 // Whether `path` could be written now. Leaves nothing behind.
 prill_status output_check(const char *path, prill_error *error);
 

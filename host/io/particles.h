@@ -38,6 +38,7 @@ typedef struct particle_set {
     bool has_ids, has_radii;
     bool mass_is_from_density; // so that it changes with the size
     bool is_flat;              // of two dimensions
+    bool is_checkpoint;        // so the file has contact history too
     bool has_box;
     real3 box_min, box_max;
     prill_boundary boundary[3][2]; // a wall where the file does not say

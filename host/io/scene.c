@@ -69,7 +69,6 @@ static prill_status wrap_particle_file(scene_loader *loader, prill_error *error)
 }
 
 static prill_status read_document(scene_loader *loader, prill_error *error) {
-    TRY(open_source(loader, error));
     loader->is_lone_file = is_particle_file(loader);
     if (loader->is_lone_file)
         TRY(wrap_particle_file(loader, error));
@@ -180,10 +179,14 @@ static prill_status add_spheres(scene_loader *loader, const node *entries, prill
 }
 
 static prill_status load(scene_loader *loader, prill_error *error) {
+    TRY(open_source(loader, error));
+    if (is_checkpoint_source(loader))
+        return load_resumed(loader, error);
     TRY(read_document(loader, error));
     const node *root = loader->tree.root, *spheres = node_child(root, "spheres"), *walls = node_child(root, "walls");
     loader->result->steps = node_number(node_child(root, "steps"), NAN);
     loader->result->time = node_number(node_child(root, "time"), NAN);
+    take_output(node_child(root, "output"), &loader->result->output);
     TRY(take_view(loader, error));
     for (size_t i = 0; i < node_count(spheres); i++)
         if (node_child(spheres->children.items[i], "file"))
@@ -215,6 +218,7 @@ prill_status scene_load(const scene_request *request, scene *loaded, prill_error
 void scene_release(scene *loaded) {
     prill_world_destroy(loaded->world);
     free(loaded->view);
+    free(loaded->ledger.walls.items);
     notes_release(&loaded->notes);
     *loaded = (scene){0};
 }

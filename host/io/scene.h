@@ -1,12 +1,14 @@
-// Makes a world from a scene file, a built-in scene or a lone particle file.
+// Makes a world from a scene file, a built-in scene, a lone particle file or a checkpoint.
 #ifndef PRILL_IO_SCENE_H
 #define PRILL_IO_SCENE_H
 
 #include "io/notes.h"
+#include "io/output_plan.h"
 #include "prill/world.h"
 
 typedef struct scene_request {
     const char *source;          // a path, "-" for standard input, or the name of a built-in scene
+    bool is_checkpoint;          // the source must be one
     const char *const *settings; // each PATH=VALUE
     size_t setting_count;
     const char *format;    // for particle files whose entry names none; may be null
@@ -19,6 +21,9 @@ typedef struct scene {
     prill_world *world;
     double steps, time; // where a run ends; NaN unless the scene says
     struct view_settings *view;
+    output_plan output;
+    bool is_resumed; // from a checkpoint, which also gives the ledger
+    run_ledger ledger;
     note_list notes;
 } scene;
 

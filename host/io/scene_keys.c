@@ -259,7 +259,7 @@ static const schema_key scene_keys[] = {
     {"view", &view_type, .description = "The camera, the colours and the cut of `prill view`."},
     {"probes", &probes, .description = "Regions to measure."},
     {"rules", &rules, .description = "Extra pair forces."},
-    {"output", &planned, .description = "Frames and checkpoints."},
+    {"output", &output_type, .description = "Frames and checkpoints."},
     {0},
 };
 const value_type scene_type = {VALUE_RECORD, .expected = "a map of keys such as spheres and time", .keys = scene_keys};

@@ -48,7 +48,19 @@ prill_status check_mesh_units(const scene_loader *loader, const node *entries, p
 prill_status read_placed_mesh(const scene_loader *loader, const node *entry, triangle_array *triangles,
                               prill_error *error);
 
+// scene_output.c. `given` may be null, and what it leaves out stays as it is.
+void take_output(const node *given, output_plan *plan);
+
+// scene_resumed.c, once the source is open
+bool is_checkpoint_source(const scene_loader *loader);
+prill_status load_resumed(scene_loader *loader, prill_error *error);
+
+// scene_history.c, just after a checkpoint's spheres have been added
+prill_status add_history(const scene_loader *loader, const node *entry, const sphere_file *file,
+                         const prill_sphere *added, size_t total, prill_error *error);
+
 // scene_view.c
+prill_status adjust_view(const node *given, struct view_settings *view, prill_error *error); // as take_output does
 prill_status take_view(scene_loader *loader, prill_error *error);
 
 // scene_sphere_file.c. Files are read before the world is made, because the first may give it its box.

@@ -233,7 +233,8 @@ static prill_status add_tiles(scene_loader *loader, const node *entry, const sph
     copy_tiles(file, spheres, total);
     TRY(number_spheres(loader, entry, &file->set, spheres, total, error));
     TRY(check_ids_are_new(loader, &file->set, spheres, total, error));
-    return node_blame(entry, prill_world_add_spheres(loader->result->world, spheres, total, error), error);
+    TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, spheres, total, error), error));
+    return file->set.is_checkpoint ? add_history(loader, entry, file, spheres, total, error) : PRILL_OK;
 }
 
 prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphere_file *file, prill_error *error) {

@@ -65,7 +65,7 @@ static const node *main_value(const node *given, const char *key) {
 
 static prill_status take_camera(const node *given, view_settings *view, prill_error *error) {
     camera *own = &view->camera;
-    const real3 degrees = node_vector(main_value(given, "degrees"), make3(NAN, NAN, 0));
+    const real3 degrees = node_vector(main_value(given, "degrees"), make3(own->azimuth, own->elevation, 0));
     if (fabs(degrees.y) > 90)
         return NODE_FAIL(given, error, "the camera's elevation must be from -90 to 90 degrees, not %g", degrees.y);
     own->azimuth = degrees.x;
@@ -74,16 +74,18 @@ static prill_status take_camera(const node *given, view_settings *view, prill_er
     own->distance = node_number(node_child(given, "distance"), own->distance);
     own->field = node_number(node_child(given, "field_degrees"), own->field);
     own->is_parallel = node_flag(node_child(given, "parallel"), own->is_parallel);
-    own->up = (int)node_word(node_child(given, "up"), axis_words, ANY_AXIS);
+    own->up = (int)node_word(node_child(given, "up"), axis_words, (size_t)own->up);
     view->zoom = node_number(node_child(given, "zoom"), view->zoom);
     return PRILL_OK;
 }
 
 static prill_status take_cut(const node *given, view_settings *view, prill_error *error) {
-    const real3 normal = node_vector(main_value(given, "normal"), make3(0, 0, 1));
+    if (!given)
+        return PRILL_OK;
+    const real3 normal = node_vector(main_value(given, "normal"), zero3());
     if (!isnormal(length3(normal)))
         return NODE_FAIL(given, error, "the cut needs a normal that is not zero");
-    view->is_cut = given != NULL;
+    view->is_cut = true;
     view->cut_normal = divide3(normal, length3(normal));
     view->cut_point = node_vector(node_child(given, "point"), view->cut_point);
     return PRILL_OK;
@@ -92,31 +94,37 @@ static prill_status take_cut(const node *given, view_settings *view, prill_error
 // A file's range is for the file's colouring, so it does not outlast a setting that names one.
 static prill_status take_colours(const node *given, view_settings *view, prill_error *error) {
     const node *colour = node_child(given, "colour"), *values = node_child(given, "range");
+    if (!colour && !values)
+        return PRILL_OK;
     if (values && values->line && colour && !colour->line)
         values = NULL;
     const real3 pair = node_vector(values, make3(NAN, NAN, 0));
     if (pair.x >= pair.y)
         return NODE_FAIL(values, error, "the range must rise, not run from %g to %g", pair.x, pair.y);
     view->values = (range){pair.x, pair.y};
-    view->colouring = (enum colouring)node_word(colour, colouring_words, COLOURINGS);
+    view->colouring = (enum colouring)node_word(colour, colouring_words, view->colouring);
     return PRILL_OK;
 }
 
-prill_status take_view(scene_loader *loader, prill_error *error) {
-    const node *given = node_child(loader->tree.root, "view");
-    TRY(ALLOCATE(loader->result->view, 1, error));
-    view_settings *view = loader->result->view;
-    *view = default_view();
-    view->camera.is_parallel = loader->dimensions == 2;
+prill_status adjust_view(const node *given, view_settings *view, prill_error *error) {
     view->shows_spin = node_flag(node_child(given, "spin"), view->shows_spin);
     view->shows_walls = node_flag(node_child(given, "walls"), view->shows_walls);
     view->shows_text = node_flag(node_child(given, "text"), view->shows_text);
     view->has_shadows = node_flag(node_child(given, "shadows"), view->has_shadows);
     view->is_dark = node_flag(node_child(given, "dark"), view->is_dark);
-    view->is_paused = node_flag(node_child(given, "paused"), loader->is_lone_file);
+    view->is_paused = node_flag(node_child(given, "paused"), view->is_paused);
     view->samples = (int)node_number(node_child(given, "samples"), view->samples);
     view->steps_per_frame = node_number(node_child(given, "steps_per_frame"), view->steps_per_frame);
     TRY(take_camera(node_child(given, "camera"), view, error));
     TRY(take_cut(node_child(given, "cut"), view, error));
     return take_colours(given, view, error);
+}
+
+prill_status take_view(scene_loader *loader, prill_error *error) {
+    TRY(ALLOCATE(loader->result->view, 1, error));
+    view_settings *view = loader->result->view;
+    *view = default_view();
+    view->camera.is_parallel = loader->dimensions == 2;
+    view->is_paused = loader->is_lone_file;
+    return adjust_view(node_child(loader->tree.root, "view"), view, error);
 }

@@ -61,9 +61,10 @@ prill_status sphere_csv_read(input *file, particle_set *set, note_list *notes, p
     return status;
 }
 
-static void write_name(FILE *stream, const char *name) {
+void csv_write_name(FILE *stream, const char *name) {
     const bool is_quoted = strpbrk(name, ",;\"\r\n\t ");
-    fputs(is_quoted ? ",\"" : ",", stream);
+    if (is_quoted)
+        fputc('"', stream);
     if (needs_apostrophe(name))
         fputc('\'', stream);
     for (; *name; name++)
@@ -82,7 +83,8 @@ void sphere_csv_write(FILE *stream, const particle_frame *frame) {
     for (size_t i = 0; i < frame->count && !ferror(stream); i++) {
         fprintf(stream, "%u", frame->spheres[i].id);
         write_numbers(stream, frame, i, usual, ',');
-        write_name(stream, frame->materials[frame->spheres[i].material]);
+        fputc(',', stream);
+        csv_write_name(stream, frame->materials[frame->spheres[i].material]);
         write_numbers(stream, frame, i, further, ',');
         fputc('\n', stream);
     }

@@ -8,4 +8,7 @@ prill_status sphere_csv_read(input *file, particle_set *set, note_list *notes, p
 void sphere_csv_write(FILE *stream, const particle_frame *frame);
 void contact_csv_write(FILE *stream, const particle_frame *frame);
 
+// One cell, which any spreadsheet takes for text.
+void csv_write_name(FILE *stream, const char *name);
+
 #endif

@@ -66,9 +66,9 @@ static void add_moment(const measurer *self, size_t place, real3 normal, double 
         add_outer_product(self->moments[place].parts, normal, force, arm);
 }
 
-static void add_load(const measurer *self, size_t place, real3 force) {
+static void add_load(const measurer *self, size_t place, real3 normal, real3 force) {
     sphere_load *own = &self->found->spheres.items[place];
-    *own = (sphere_load){add3(own->force, force), own->contacts + 1};
+    *own = (sphere_load){add3(own->force, force), own->pressing + dot3(force, normal), own->contacts + 1};
 }
 
 static void share_moment(const measurer *self, pair_force pair) {
@@ -80,8 +80,8 @@ static void share_moment(const measurer *self, pair_force pair) {
 }
 
 static prill_status add_pair(const measurer *self, pair_force pair, prill_error *error) {
-    add_load(self, pair.first, pair.force);
-    add_load(self, pair.second, scale3(pair.force, -1));
+    add_load(self, pair.first, pair.normal, pair.force);
+    add_load(self, pair.second, scale3(pair.normal, -1), scale3(pair.force, -1));
     if (self->moments)
         share_moment(self, pair);
     return self->lists_pairs ? ARRAY_PUSH(self->found->pairs, pair, error) : PRILL_OK;
@@ -189,7 +189,7 @@ static void measure_walls(const measurer *self, uint32_t place) {
                                own->radius - height);
         if (height > own->radius && dot3(force, force) == 0)
             continue;
-        add_load(self, place, force);
+        add_load(self, place, plane->normal, force);
         add_moment(self, place, plane->normal, height, force);
     }
 }

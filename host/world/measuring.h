@@ -8,6 +8,7 @@
 // What the contacts of one sphere come to. Gravity, rules and the impulse solver's impacts are not part of it.
 typedef struct sphere_load {
     real3 force;
+    double pressing;   // the sum of their parts along the normals
     uint32_t contacts; // with spheres and with walls
 } sphere_load;
 

@@ -1,0 +1,117 @@
+#include "io/run_frames.h"
+
+#include "base/error.h"
+#include "io/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The arrays that a frame borrows.
+typedef struct frame_arrays {
+    prill_sphere *spheres;
+    real3 *forces;
+    double *loads;
+    uint32_t *contact_counts;
+    frame_contact *contacts;
+} frame_arrays;
+
+static prill_status enter(run_frames *self, const frame_file *file, double dt, prill_error *error) {
+    if (strcmp(strrchr(file->name, '.') + 1, frame_words[FRAMES_VTP]) != 0)
+        return PRILL_OK;
+    return series_add(&self->indexes[file->part], (double)file->step * dt, file->part, file->name, error);
+}
+
+static prill_status save_index(const run_frames *self, series_part part, prill_error *error) {
+    const series *index = &self->indexes[part];
+    return index->count ? pvd_save(index_path(self->folder, part).text, index, error) : PRILL_OK;
+}
+
+prill_status run_frames_open(run_frames *self, const char *folder, double dt, prill_error *error) {
+    self->folder = folder;
+    frame_list files = {0};
+    prill_status status = run_folder_frames(folder, &files, error);
+    for (size_t i = 0; status == PRILL_OK && i < files.count; i++)
+        status = enter(self, &files.items[i], dt, error);
+    free(files.items);
+    for (series_part part = 0; status == PRILL_OK && part < COUNT_OF(self->indexes); part++)
+        status = save_index(self, part, error);
+    return status;
+}
+
+static prill_status save_part(run_frames *self, const model *contents, series_part part, enum frame_kind kind,
+                              const particle_frame *frame, prill_error *error) {
+    const frame_file file = frame_file_for(contents->steps, part, frame_words[kind]);
+    const path_text path = path_in(self->folder, file.name);
+    TRY(run_folder_make(path_in(self->folder, FRAME_FOLDER).text, error));
+    TRY(part == PART_SPHERES ? frame_save(path.text, NULL, frame, error)
+                             : (part == PART_WALLS ? frame_save_walls : frame_save_contacts)(path.text, frame, error));
+    TRY(enter(self, &file, contents->dt, error));
+    return kind == FRAMES_VTP ? save_index(self, part, error) : PRILL_OK;
+}
+
+static prill_status fill_arrays(frame_arrays *made, const model *contents, const measurements *found,
+                                prill_error *error) {
+    const prill_sphere *spheres = contents->spheres.items;
+    const size_t count = contents->spheres.count;
+    const bool is_shifted = length3(contents->origin) > 0;
+    if (is_shifted)
+        TRY(ALLOCATE(made->spheres, count, error));
+    TRY(ALLOCATE(made->forces, count, error));
+    TRY(ALLOCATE(made->loads, count, error));
+    TRY(ALLOCATE(made->contact_counts, count, error));
+    TRY(ALLOCATE(made->contacts, found->pairs.count, error));
+    for (size_t i = 0; is_shifted && i < count; i++) {
+        made->spheres[i] = spheres[i];
+        made->spheres[i].position = add3(spheres[i].position, contents->origin);
+    }
+    for (size_t i = 0; i < count; i++) {
+        made->forces[i] = found->spheres.items[i].force;
+        made->loads[i] = found->spheres.items[i].pressing;
+        made->contact_counts[i] = found->spheres.items[i].contacts;
+    }
+    for (size_t k = 0; k < found->pairs.count; k++) {
+        const pair_force *pair = &found->pairs.items[k];
+        made->contacts[k] =
+            (frame_contact){spheres[pair->first].id, spheres[pair->second].id, pair->overlap, pair->force};
+    }
+    return PRILL_OK;
+}
+
+static prill_status save_parts(run_frames *self, const model *contents, const measurements *found,
+                               const output_plan *plan, frame_arrays *arrays, prill_error *error) {
+    const char *names[PRILL_MAX_MATERIALS];
+    particle_frame frame = frame_of_model(contents, names);
+    TRY(fill_arrays(arrays, contents, found, error));
+    frame.spheres = arrays->spheres ? arrays->spheres : contents->spheres.items;
+    frame.count = contents->spheres.count;
+    frame.forces = arrays->forces;
+    frame.loads = arrays->loads;
+    frame.contact_counts = arrays->contact_counts;
+    frame.contacts = arrays->contacts;
+    frame.contact_count = found->pairs.count;
+    if (plan->lists_contacts)
+        TRY(save_part(self, contents, PART_CONTACTS, plan->frames == FRAMES_VTP ? FRAMES_VTP : FRAMES_CSV, &frame,
+                      error));
+    if (plan->frames == FRAMES_NONE)
+        return PRILL_OK;
+    return save_part(self, contents, PART_SPHERES, plan->frames, &frame, error);
+}
+
+prill_status run_frames_add(run_frames *self, const model *contents, const measurements *found, const output_plan *plan,
+                            prill_error *error) {
+    if (plan->frames == FRAMES_NONE && !plan->lists_contacts)
+        return PRILL_OK;
+    frame_arrays arrays = {0};
+    const prill_status status = save_parts(self, contents, found, plan, &arrays, error);
+    free(arrays.spheres);
+    free(arrays.forces);
+    free(arrays.loads);
+    free(arrays.contact_counts);
+    free(arrays.contacts);
+    return status;
+}
+
+void run_frames_close(run_frames *self) {
+    for (size_t part = 0; part < COUNT_OF(self->indexes); part++)
+        series_release(&self->indexes[part]);
+}

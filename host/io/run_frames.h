@@ -1,0 +1,23 @@
+// A run's frames of spheres, walls and contacts, and ParaView's index of each.
+#ifndef PRILL_IO_RUN_FRAMES_H
+#define PRILL_IO_RUN_FRAMES_H
+
+#include "io/output_plan.h"
+#include "io/run_folder.h"
+#include "world/measuring.h"
+
+// Starts zeroed.
+typedef struct run_frames {
+    const char *folder; // borrowed
+    series indexes[FRAME_PARTS];
+} run_frames;
+
+// Indexes the frames that the folder already has.
+prill_status run_frames_open(run_frames *self, const char *folder, double dt, prill_error *error);
+
+prill_status run_frames_add(run_frames *self, const model *contents, const measurements *found, const output_plan *plan,
+                            prill_error *error);
+
+void run_frames_close(run_frames *self);
+
+#endif

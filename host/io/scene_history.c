@@ -54,7 +54,7 @@ static uint32_t new_wall_key(const heritage *self, uint32_t key) {
     const wall *own = &self->now->walls.items[now];
     if (wall_is_plain(own))
         return FIRST_WALL_KEY + now;
-    return first_key_of_wall(now) + (key < FIRST_FACET_KEY ? bearing_of(own->normal) : key & BEARING_MASK);
+    return first_key_of_wall(now) + (key < FIRST_FACET_KEY ? normal_code(own->normal) : key & CODE_MASK);
 }
 
 static uint32_t new_partner(const heritage *self, size_t tile, const prill_sphere *own, uint32_t partner) {

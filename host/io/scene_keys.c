@@ -35,6 +35,20 @@ static const schema_key box_keys[] = {
 };
 static const value_type box = {VALUE_RECORD, .expected = "a box {min, max}", .keys = box_keys};
 
+static const schema_key rotation_keys[] = {
+    {"degrees", &number, .description = "Anticlockwise, seen from the tip of the axis.", .required = true},
+    {"axis", &vector, .description = "Through the origin; by default z."},
+    {0},
+};
+static const value_type rotation = {VALUE_RECORD, .expected = "a map {axis, degrees}", .keys = rotation_keys};
+
+// clang-format off
+#define PLACEMENT_KEYS \
+    {"scale", &positive, .description = "Multiplies the shape's lengths."}, \
+    {"rotate", &rotation, .description = "Turns the shape, once it is scaled."}, \
+    {"translate", &vector, .description = "Shifts the shape, once it is turned."}
+// clang-format on
+
 static const value_type face = {VALUE_WORD, "wall, periodic, open or none", .words = boundary_words};
 static const value_type axis_boundary = {VALUE_LIST, "wall, periodic, open or none, or [low, high] of them",
                                          RANGE(2, 2), .item = &face, .alternative = &face};
@@ -180,23 +194,53 @@ static const schema_key plane_keys[] = {
 };
 static const value_type plane = {VALUE_RECORD, .expected = "a map {point, normal}", .keys = plane_keys};
 
-static const schema_key wall_keys[] = {
-    {"plane", &plane, .description = "A plane, solid behind.", .required = true},
-    {"name", &name, .description = "By default wall1, wall2 and so on."},
-    {"material", &name, .description = "By default the first."},
-    {"mesh", &planned, .description = "A triangle mesh."},
-    {"cylinder", &planned, .description = "A cylinder."},
-    {"scale", &planned, .description = "Places a mesh."},
-    {"rotate", &planned, .description = "Places a mesh."},
-    {"translate", &planned, .description = "Places a mesh."},
-    {"velocity", &planned, .description = "Moves the wall."},
-    {"spin", &planned, .description = "Moves the wall."},
-    {"oscillate", &planned, .description = "Moves the wall."},
-    {"from", &planned, .description = "When the wall appears."},
-    {"until", &planned, .description = "When the wall vanishes."},
+static const schema_key tube_keys[] = {
+    {"point", &vector, .description = "The middle of the first end.", .required = true},
+    {"radius", &positive, .description = "The cylinder's radius.", .required = true},
+    {"axis", &vector, .description = "From the first end towards the other; by default z."},
+    {"length", &positive, .description = "By default it has no end, either way."},
     {0},
 };
-static const value_type wall = {VALUE_RECORD, .expected = "a map such as {name, plane}", .keys = wall_keys};
+static const value_type tube = {VALUE_RECORD, .expected = "a map {point, axis, radius, length}", .keys = tube_keys};
+
+static const schema_key spin_keys[] = {
+    {"rpm", &number, .description = "Turns in 60 units of time, anticlockwise from the axis's tip.", .required = true},
+    {"axis", &vector, .description = "By default z."},
+    {"point", &vector, .description = "On the axis; by default the shape's point, or a mesh's own origin."},
+    {0},
+};
+static const value_type wall_spin = {VALUE_RECORD, .expected = "a map {axis, point, rpm}", .keys = spin_keys};
+
+static const schema_key swing_keys[] = {
+    {"direction", &vector, .description = "The way that it goes first.", .required = true},
+    {"amplitude", &not_negative, .description = "The farthest that it goes, either way.", .required = true},
+    {"hertz", &not_negative, .description = "Swings in a unit of time.", .required = true},
+    {0},
+};
+static const value_type swing = {VALUE_RECORD, .expected = "a map {direction, amplitude, hertz}", .keys = swing_keys};
+
+// clang-format off
+#define WALL_KEYS \
+    {"name", &name, .description = "By default wall1, wall2 and so on."}, \
+    {"material", &name, .description = "By default the first."}, \
+    PLACEMENT_KEYS, \
+    {"velocity", &vector, .description = "Moves the wall steadily."}, \
+    {"spin", &wall_spin, .description = "Turns the wall steadily."}, \
+    {"oscillate", &swing, .description = "Moves the wall to and fro, as a sine."}, \
+    {"from", &not_negative, .description = "When the wall appears, and starts to move."}, \
+    {"until", &not_negative, .description = "When the wall vanishes."}
+// clang-format on
+
+static const schema_key mesh_wall_keys[] = {
+    {"mesh", &name, .description = "An STL or OBJ file, relative to the scene.", .required = true}, WALL_KEYS, {0}};
+static const schema_key tube_wall_keys[] = {
+    {"cylinder", &tube, .description = "A tube with open ends.", .required = true}, WALL_KEYS, {0}};
+static const schema_key plane_wall_keys[] = {
+    {"plane", &plane, .description = "A plane, solid behind.", .required = true}, WALL_KEYS, {0}};
+static const value_type mesh_wall = {VALUE_RECORD, .keys = mesh_wall_keys};
+static const value_type tube_wall = {VALUE_RECORD, .keys = tube_wall_keys, .alternative = &mesh_wall};
+static const value_type wall = {VALUE_RECORD, "a map with a plane, a cylinder or a mesh", .keys = plane_wall_keys,
+                                .alternative = &tube_wall};
 static const value_type walls = {VALUE_LIST, "a list of at most 1024 walls", RANGE(0, PRILL_MAX_WALLS), .item = &wall};
 
 static const schema_key gate_keys[] = {

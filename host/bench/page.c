@@ -16,7 +16,7 @@ static const char head[] =
     "body { font: 15px/1.4 system-ui, sans-serif; max-width: 880px; margin: 2em auto; padding: 0 1em; color: #222 }\n"
     "h2 { font-size: 1.15em; margin: 1.6em 0 .3em } p { margin: .3em 0; color: #555 }\n"
     "table { border-collapse: collapse; margin: .8em 0; font-variant-numeric: tabular-nums }\n"
-    "th, td { padding: .25em .7em; text-align: right; border-bottom: 1px solid #ddd }\n"
+    "th, td { padding: .25em .5em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }\n"
     "th:first-child, td:first-child { text-align: left }\n"
     "svg { max-width: 100%; height: auto; font-size: 12px } .grid { stroke: #ddd } .mark { stroke: #222 }\n"
     "</style>\n<h1>prill bench</h1>\n";
@@ -193,7 +193,7 @@ static void draw_sweeps(markup to, const bench_devices *devices, const result_ar
 static prill_status write_body(markup to, const bench_devices *devices, result_array *kinds, prill_error *error) {
     TRY(list_workloads(devices, kinds, error));
     for (size_t d = 0; d < devices->count; d++) {
-        fprintf(to.out, "<p><span style=\"color: %s\">&#9632;</span> ", colour_of(d));
+        fprintf(to.out, "<p><span style=\"color: %s\">&#9632;</span> %zu: ", colour_of(d), d + 1);
         markup_words(to, devices->items[d].name);
         fputs("</p>\n", to.out);
     }

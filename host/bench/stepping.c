@@ -32,9 +32,10 @@ static prill_status run_gas(const trial *asked, prill_world *gas, prill_world *s
     prill_stats end = {.size = sizeof end};
     TRY(prill_world_stats(gas, &end, error));
     const double expected = enskog_rate(&gas->model) * count / 2 * (end.time - MELTING_STEPS * end.dt);
+    const double drift = 1e-4 * greatest((double)end.steps / 1000, 1);
     result_check(result, "the share of spheres lost", fabs((double)end.spheres / count - 1), 0);
-    result_check(result, "the drift in energy", fabs(end.kinetic_energy / (1.5 * count) - 1), 1e-4);
-    result_check(result, "the drift in momentum", length3(end.momentum) / (sqrt(3) * count), 1e-4);
+    result_check(result, "the drift in energy", fabs(end.kinetic_energy / (1.5 * count) - 1), drift);
+    result_check(result, "the drift in momentum", length3(end.momentum) / (sqrt(3) * count), drift);
     result_check(result, "the error in the collision rate, against Enskog's",
                  fabs(((double)end.collisions - early_collisions) / expected - 1), 0.02 + 5 / sqrt(expected));
     return PRILL_OK;

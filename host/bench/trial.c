@@ -40,10 +40,14 @@ prill_status time_reference(const trial *asked, repeater *work, void *subject, u
     return PRILL_OK;
 }
 
-// The copies along x and y, as near to a square as can be.
+// The copies along x and y: exactly as many as were asked for if they make a fair rectangle, and else a near square.
 static real3 tiling_for(uint64_t spheres) {
-    const double tiles = greatest(round((double)spheres / TILE_SPHERES), 1), across = round(sqrt(tiles));
-    return make3(across, round(tiles / across), 1);
+    const uint64_t tiles = spheres < TILE_SPHERES ? 1 : (spheres + TILE_SPHERES / 2) / TILE_SPHERES;
+    const double side = round(sqrt((double)tiles));
+    for (uint64_t deep = (uint64_t)side; 2 * deep * deep >= tiles; deep--)
+        if (tiles % deep == 0)
+            return make3((double)tiles / (double)deep, (double)deep, 1);
+    return make3(side, round((double)tiles / side), 1);
 }
 
 uint64_t nearest_tiling(uint64_t spheres) {

@@ -10,12 +10,14 @@
 typedef struct command {
     const char *name;
     const char *operand; // as the help shows it: empty for none, and in brackets if it may be left out
+    bool has_two_operands;
     const char *summary;
     const char *example;
     const char *const *options; // their names, then null
     prill_status (*perform)(const options *given, prill_error *error);
 } command;
 
-extern const command run_command, view_command, meet_command, check_command, bench_command, devices_command;
+extern const command run_command, view_command, meet_command, check_command, convert_command, bench_command,
+    devices_command;
 
 #endif

@@ -14,7 +14,7 @@ void print_new_warnings(loaded_scene *loaded) {
         fprintf(stderr, "prill: warning: %s\n", warning);
 }
 
-prill_status with_scene(const options *given, scene_action *action, prill_error *error) {
+prill_status load_scene(const options *given, loaded_scene *loaded, prill_error *error) {
     scene_request request = {
         .source = given->resume    ? given->resume
                   : given->operand ? given->operand
@@ -30,12 +30,22 @@ prill_status with_scene(const options *given, scene_action *action, prill_error 
     request.world.backend = given->backend;
     request.world.device = given->device;
     request.world.lanes = isnan(given->lanes) ? 0 : (uint32_t)given->lanes;
-    loaded_scene loaded = {0};
-    prill_status status = scene_load(&request, &loaded.contents, error);
-    print_new_warnings(&loaded);
+    *loaded = (loaded_scene){0};
+    const prill_status status = scene_load(&request, &loaded->contents, error);
+    print_new_warnings(loaded);
+    return status;
+}
+
+void unload_scene(loaded_scene *loaded) {
+    print_new_warnings(loaded);
+    scene_release(&loaded->contents);
+}
+
+prill_status with_scene(const options *given, scene_action *action, prill_error *error) {
+    loaded_scene loaded;
+    prill_status status = load_scene(given, &loaded, error);
     if (status == PRILL_OK)
         status = action(&loaded, given, error);
-    print_new_warnings(&loaded);
-    scene_release(&loaded.contents);
+    unload_scene(&loaded);
     return status;
 }

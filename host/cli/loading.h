@@ -15,6 +15,10 @@ typedef prill_status scene_action(loaded_scene *loaded, const options *given, pr
 // Loads the scene that the options name, or the default one, acts on it, prints its warnings and releases it.
 prill_status with_scene(const options *given, scene_action *action, prill_error *error);
 
+// The two ends of that. Unload the scene whether or not it loads; a second time does nothing.
+prill_status load_scene(const options *given, loaded_scene *loaded, prill_error *error);
+void unload_scene(loaded_scene *loaded);
+
 // The warnings of the files, then those of the world; null past the last one.
 const char *warning_at(const loaded_scene *loaded, size_t index);
 

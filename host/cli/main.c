@@ -7,8 +7,8 @@
 #include <errno.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command,   &view_command,    &meet_command, &check_command,
-                                          &bench_command, &devices_command, NULL};
+static const command *const commands[] = {&run_command,     &view_command,  &meet_command,    &check_command,
+                                          &convert_command, &bench_command, &devices_command, NULL};
 
 static void print_overview(FILE *stream) {
     fputs("prill simulates large numbers of spheres.\n\nUsage: prill COMMAND [OPTIONS]\n\nCommands:\n", stream);
@@ -30,7 +30,11 @@ static prill_status perform(const command *chosen, const options *given, prill_e
     }
     if (given->operand && !*chosen->operand)
         return FAIL(error, PRILL_BAD_INPUT, "unexpected argument \"%s\"", given->operand);
-    if (!given->operand && *chosen->operand && *chosen->operand != '[')
+    if (given->second_operand && !chosen->has_two_operands)
+        return FAIL(error, PRILL_BAD_INPUT, "unexpected argument \"%s\" after \"%s\"", given->second_operand,
+                    given->operand);
+    if (!(chosen->has_two_operands ? given->second_operand : given->operand) && *chosen->operand &&
+        *chosen->operand != '[')
         return FAIL(error, PRILL_BAD_INPUT, "%s needs %s, as in `%s`", chosen->name, chosen->operand, chosen->example);
     return chosen->perform(given, error);
 }

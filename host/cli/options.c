@@ -141,9 +141,9 @@ static prill_status refuse_option(char **arguments, const char *const *accepted,
 static prill_status store_operand(const char *text, options *given, prill_error *error) {
     if (given->compare.count) // --compare takes every file that follows
         return ARRAY_PUSH(given->compare, text, error);
-    if (given->operand)
-        return FAIL(error, PRILL_BAD_INPUT, "unexpected argument \"%s\" after \"%s\"", text, given->operand);
-    given->operand = text;
+    if (given->second_operand)
+        return FAIL(error, PRILL_BAD_INPUT, "unexpected argument \"%s\" after \"%s\"", text, given->second_operand);
+    *(given->operand ? &given->second_operand : &given->operand) = text;
     return PRILL_OK;
 }
 

@@ -10,7 +10,7 @@ typedef ARRAY(const char *) text_list;
 
 // Text is null, and a number NaN, where the option was not given.
 typedef struct options {
-    const char *operand;
+    const char *operand, *second_operand;
     prill_backend backend;
     const char *device;
     double lanes;

@@ -8,6 +8,7 @@
 #include "model/model.h"
 
 #define NO_TYPE UINT32_MAX
+#define DEFAULT_DENSITY 1000
 
 enum { MAX_TYPES = 4096 };
 

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define DEFAULT_DENSITY 1000
-
 bool find_material(const prill_world *world, const char *name, uint32_t *index) {
     const char *known;
     for (uint32_t i = 0; (known = prill_world_material_name(world, i)); i++)

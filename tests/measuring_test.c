@@ -77,6 +77,29 @@ BOTH(measuring, friction_is_part_of_the_force) {
     }
 }
 
+// It lies in a groove of two triangles at 45 degrees, which a lift raises at a steady speed.
+Test(measuring, a_moving_mesh_carries_a_spheres_weight, .fini = destroy_worlds) {
+    prill_world_def def = def_for(PRILL_BACKEND_REFERENCE);
+    def.gravity.z = -1;
+    const prill_triangle sides[] = {{{{0, -9, 0}, {0, 9, 0}, {5, 0, 5}}}, {{{0, -9, 0}, {0, 9, 0}, {-5, 0, 5}}}};
+    prill_wall_def groove = prill_default_wall_def();
+    groove.shape = PRILL_SHAPE_MESH;
+    groove.triangles = sides;
+    groove.triangle_count = 2;
+    groove.velocity.z = 0.1;
+    for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
+        prill_world *world = either_world(def, solver, surface_with(0.1, 0, 0));
+        SUCCEEDS(prill_world_add_wall(world, &groove, &last_error));
+        add_sphere(world, SPHERE(.position.z = sqrt(0.5), .velocity.z = 0.1, .radius = 0.5));
+        add_box_probe(world, make3(-1, -1, 0), make3(1, 1, 10));
+        run(world, 600);
+        measure(world);
+        cr_expect_eq(found.spheres.items[0].contacts, 2);
+        EXPECT_SHARE(found.spheres.items[0].force.z, 1, 0.01);
+        EXPECT_SHARE(found.probes.items[0].stress[STRESS_XX], 0.5 * sqrt(0.5) / 40, 0.01);
+    }
+}
+
 // Hertz: F = 4/3 E* sqrt(R*) overlap^1.5, here across a periodic face.
 BOTH(measuring, a_pressed_pair_has_hertzs_force) {
     def.dt = 1e-5;

@@ -126,7 +126,9 @@ Test(packing, new_spheres_avoid_a_sloping_wall_and_old_spheres_of_every_size) {
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         model world = cube(3, 16, PRILL_BOUNDARY_PERIODIC);
         world.domain.boundary[2][0] = world.domain.boundary[2][1] = PRILL_BOUNDARY_NONE;
-        cr_assert_eq(ARRAY_PUSH(world.walls, ((wall){.point = {8, 8, 2}, .normal = {0.28, 0, 0.96}}), NULL), PRILL_OK);
+        cr_assert_eq(
+            ARRAY_PUSH(world.walls, ((wall){.point = {8, 8, 2}, .normal = {0.28, 0, 0.96}, .until = INFINITY}), NULL),
+            PRILL_OK);
         cr_assert_eq(ARRAY_PUSH(world.spheres, ((prill_sphere){.position = {0, 15, 9}, .radius = 3.9}), NULL),
                      PRILL_OK);
         cr_assert_eq(ARRAY_PUSH(world.spheres, ((prill_sphere){.position = {8, 8, 45}, .radius = 30}), NULL), PRILL_OK);

@@ -203,18 +203,6 @@ Test(scene, faults_name_the_file_the_line_and_the_cause) {
     expect_refused(yaml(""), "s.yaml:1: a scene needs \"spheres\"");
 }
 
-Test(scene, planned_features_are_refused_and_never_ignored) {
-    const char *const cases[][2] = {
-        {"walls: [{mesh: drum.stl}]", "mesh"},
-        {"walls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}, until: 1}]", "until"},
-        {"  - {radius: 1, rate: 5, emit: {}}", "rate"},
-        {"  - {fill: {min: [0, 0, 0], max: [1, 1, 1]}, count: 1, radius: {sieve: []}}", "sieve"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        expect_refused(yaml(formatted(BALL "%s\n", cases[i][0])),
-                       formatted("s.yaml:3: \"%s\" is not supported yet", cases[i][1]));
-}
-
 Test(scene, nesting_and_the_growth_of_aliases_are_bounded) {
     char brackets[10001] = {0};
     memset(brackets, '[', sizeof brackets - 1);

@@ -13,8 +13,10 @@ static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *su
         warnings = json_with_item(warnings, json_from_text(warning_at(loaded, i)));
     json_t *result = json_object();
     result = json_with_count(result, "spheres", survey->spheres);
-    result = json_with_number(result, "min_radius", survey->spheres ? survey->min_radius : NAN);
-    result = json_with_number(result, "max_radius", survey->spheres ? survey->max_radius : NAN);
+    result = isinf(survey->to_emit) ? json_with_field(result, "to_emit", json_null())
+                                    : json_with_count(result, "to_emit", (uint64_t)fmin(survey->to_emit, 0x1p53));
+    result = json_with_number(result, "min_radius", survey->max_radius > 0 ? survey->min_radius : NAN);
+    result = json_with_number(result, "max_radius", survey->max_radius > 0 ? survey->max_radius : NAN);
     result = json_with_count(result, "overlapping_pairs", survey->overlapping_pairs);
     result = json_with_count(result, "triangles", survey->triangles);
     result = json_with_field(result, "mesh_min", survey->triangles ? json_from_vector(survey->mesh_min) : json_null());
@@ -26,7 +28,11 @@ static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *su
 
 static void print_survey(const prill_survey *survey) {
     printf("spheres            %" PRIu64 "\n", survey->spheres);
-    if (survey->spheres)
+    if (isinf(survey->to_emit))
+        puts("to be emitted      without end");
+    else if (survey->to_emit > 0)
+        printf("to be emitted      %.15g\n", survey->to_emit);
+    if (survey->max_radius > 0)
         printf("radius             %g to %g\n", survey->min_radius, survey->max_radius);
     printf("overlapping pairs  %" PRIu64 "\n", survey->overlapping_pairs);
     const prill_vec3 low = survey->mesh_min, high = survey->mesh_max;

@@ -21,6 +21,8 @@ json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     json_t *result = json_object();
     result = json_with_count(result, "spheres", stats->spheres);
     result = json_with_count(result, "removed", stats->removed);
+    result = json_with_number(result, "removed_mass", stats->removed_mass);
+    result = json_with_count(result, "emitted", stats->emitted);
     result = json_with_count(result, "steps", stats->steps);
     result = json_with_number(result, "time", stats->time);
     result = json_with_number(result, "dt", stats->dt);

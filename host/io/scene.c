@@ -151,18 +151,10 @@ static prill_status add_single(const scene_loader *loader, const node *entry, pr
     return node_blame(entry, prill_world_add_spheres(loader->result->world, &sphere, 1, error), error);
 }
 
-static prill_status add_fill(const scene_loader *loader, const node *entry, prill_error *error) {
-    const node *box = node_child(entry, "fill"), *radius = node_child(entry, "radius");
-    prill_fill_def def = prill_default_fill_def();
-    def.min = node_vector(node_child(box, "min"), zero3());
-    def.max = node_vector(node_child(box, "max"), zero3());
-    def.count = (uint64_t)node_number(node_child(entry, "count"), 0);
-    def.fraction = node_number(node_child(entry, "fraction"), 0);
-    def.min_radius = node_number(node_count(radius) ? radius->children.items[0] : radius, 0);
-    def.max_radius = node_number(node_count(radius) ? radius->children.items[1] : radius, 0);
-    def.random_speed = node_number(node_child(entry, "random_speed"), 0);
-    TRY(take_properties(loader, entry, &def.prototype, error));
-    return node_blame(entry, prill_world_fill(loader->result->world, &def, NULL, error), error);
+static prill_status add_many(const scene_loader *loader, const node *entry, prill_error *error) {
+    prill_sphere prototype = {0};
+    TRY(take_properties(loader, entry, &prototype, error));
+    return add_source(loader, entry, prototype, error);
 }
 
 static prill_status add_spheres(scene_loader *loader, const node *entries, prill_error *error) {
@@ -170,8 +162,8 @@ static prill_status add_spheres(scene_loader *loader, const node *entries, prill
         const node *entry = entries->children.items[i];
         if (node_child(entry, "file"))
             TRY(add_sphere_file(loader, entry, &loader->files.items[files++], error));
-        else if (node_child(entry, "fill"))
-            TRY(add_fill(loader, entry, error));
+        else if (node_child(entry, "fill") || node_child(entry, "emit"))
+            TRY(add_many(loader, entry, error));
         else
             TRY(add_single(loader, entry, error));
     }

@@ -1,7 +1,7 @@
 #include "io/scene_keys.h"
 
 #include "io/number.h"
-#include "prill/world.h"
+#include "model/sources.h"
 
 #include <float.h>
 
@@ -18,7 +18,6 @@ const char *const solver_words[] = {[PRILL_SOLVER_IMPULSE] = "impulse", [PRILL_S
 const char *const law_words[] = {
     [PRILL_LAW_HERTZ] = "hertz", [PRILL_LAW_HOOKE] = "hooke", [PRILL_LAW_VOLUME] = "volume", NULL};
 
-static const value_type planned = {.kind = VALUE_PLANNED};
 static const value_type flag = {VALUE_FLAG, .expected = "true or false"};
 static const value_type name = {VALUE_TEXT, .expected = "a name"};
 static const value_type number = {VALUE_NUMBER, "a finite number", RANGE(-DBL_MAX, DBL_MAX)};
@@ -141,36 +140,68 @@ static const schema_key file_keys[] = {
 };
 static const value_type file_entry = {VALUE_RECORD, .expected = "a file", .keys = file_keys};
 
+static const value_type sieve_row = {VALUE_LIST, "[diameter, share of the mass that passes]", RANGE(2, 2),
+                                     .item = &not_negative};
+static const value_type sieve_rows = {VALUE_LIST, "a list of 1 to 64 rows", RANGE(1, MOST_SIEVES), .item = &sieve_row};
 static const schema_key sieve_keys[] = {
-    {"sieve", &planned, .description = "Diameters with cumulative mass fractions.", .required = true},
+    {"sieve", &sieve_rows, .description = "Diameters with cumulative mass fractions.", .required = true},
     {0},
 };
 static const value_type sieve = {VALUE_RECORD, .expected = "a sieve table", .keys = sieve_keys};
 static const value_type radius_range = {VALUE_LIST, RANGE(2, 2), .item = &positive, .alternative = &sieve};
-static const value_type radii = {VALUE_NUMBER, "a positive number, or [smallest, largest]", RANGE(DBL_MIN, DBL_MAX),
-                                 .alternative = &radius_range};
+static const value_type radii = {VALUE_NUMBER, "a positive number, or [smallest, largest], or {sieve}",
+                                 RANGE(DBL_MIN, DBL_MAX), .alternative = &radius_range};
 static const value_type count = {VALUE_WHOLE, "a whole number from 0 to 100000000", RANGE(0, PRILL_MAX_SPHERES)};
 
+static const schema_key solid_cylinder_keys[] = {
+    {"point", &vector, .description = "The middle of the first end.", .required = true},
+    {"axis", &vector, .description = "From the first end towards the other; by default z."},
+    {"radius", &positive, .description = "The cylinder's radius.", .required = true},
+    {"length", &positive, .description = "Its length; not needed in two dimensions."},
+    {0},
+};
+static const value_type solid_cylinder = {VALUE_RECORD, .expected = "a map {point, axis, radius, length}",
+                                          .keys = solid_cylinder_keys};
+static const schema_key cylinder_region_keys[] = {
+    {"cylinder", &solid_cylinder, .description = "The inside of a cylinder.", .required = true},
+    {0},
+};
+static const schema_key mesh_region_keys[] = {
+    {"mesh", &name, .description = "A closed mesh's file, relative to the scene.", .required = true},
+    PLACEMENT_KEYS,
+    {0},
+};
+static const value_type mesh_region = {VALUE_RECORD, .keys = mesh_region_keys};
+static const value_type cylinder_region = {VALUE_RECORD, .keys = cylinder_region_keys, .alternative = &mesh_region};
+static const value_type region = {VALUE_RECORD, "a box {min, max}, {cylinder} or {mesh}", .keys = box_keys,
+                                  .alternative = &cylinder_region};
+
+// clang-format off
+#define SOURCE_KEYS \
+    {"radius", &radii, .description = "The radius, a uniform range or a sieve table.", .required = true}, \
+    {"random_speed", &not_negative, .description = "The root mean square of a random velocity."}, \
+    SPHERE_KEYS
+// clang-format on
+
 static const schema_key emit_keys[] = {
-    {"emit", &planned, .description = "A box that gives off spheres."},
-    {"rate", &planned, .description = "For an emitter."},
-    {"mass_rate", &planned, .description = "For an emitter."},
-    {"from", &planned, .description = "For an emitter."},
-    {"until", &planned, .description = "For an emitter."},
-    {"radius", &radii, .description = "The radius, or a uniform range."},
-    SPHERE_KEYS,
+    {"emit", &region, .description = "Where spheres appear during the run.", .required = true},
+    {"rate", &not_negative, .description = "Spheres per unit time.", .required = true, .rival = "mass_rate"},
+    {"mass_rate", &not_negative, .description = "Mass per unit time."},
+    {"from", &not_negative, .description = "When it starts; by default 0."},
+    {"until", &not_negative, .description = "When it ends; by default never."},
+    {"count", &copies, .description = "The most spheres that it gives."},
+    {"every", &positive, .description = "The time between batches."},
+    SOURCE_KEYS,
     {0},
 };
 static const value_type emit_entry = {VALUE_RECORD, .expected = "an emitter", .keys = emit_keys,
                                       .alternative = &file_entry};
 
 static const schema_key fill_keys[] = {
-    {"fill", &box, .description = "A box to place spheres in, without overlap.", .required = true},
+    {"fill", &region, .description = "Where to place spheres, without overlap.", .required = true},
     {"count", &count, .description = "How many spheres.", .required = true, .rival = "fraction"},
-    {"fraction", &share, .description = "The share of the box that the spheres cover."},
-    {"radius", &radii, .description = "The radius, or a uniform range.", .required = true},
-    {"random_speed", &not_negative, .description = "The root mean square of a random velocity."},
-    SPHERE_KEYS,
+    {"fraction", &share, .description = "The share of the region that the spheres cover."},
+    SOURCE_KEYS,
     {0},
 };
 static const value_type fill_entry = {VALUE_RECORD, .expected = "a fill", .keys = fill_keys,
@@ -182,7 +213,7 @@ static const schema_key single_keys[] = {
     SPHERE_KEYS,
     {0},
 };
-static const value_type sphere_entry = {VALUE_RECORD, .expected = "a map with position, fill or file",
+static const value_type sphere_entry = {VALUE_RECORD, .expected = "a map with position, fill, emit or file",
                                         .keys = single_keys, .alternative = &fill_entry};
 static const value_type spheres = {VALUE_LIST, "a list, with a dash before each entry", RANGE(0, DBL_MAX),
                                    .item = &sphere_entry};
@@ -286,7 +317,7 @@ static const value_type time_step = {VALUE_NUMBER, "a positive number, or auto",
                                      .alternative = &automatic};
 
 static const schema_key scene_keys[] = {
-    {"spheres", &spheres, .description = "Single spheres, fills and files.", .required = true},
+    {"spheres", &spheres, .description = "Single spheres, fills, emitters and files.", .required = true},
     {"prill", &version, .description = "The format's version."},
     {"dimensions", &dimensions, .description = "With 2, centres stay in the plane z = 0."},
     {"solver", &solver, .description = "impulse, for rigid spheres, or force, for soft ones."},

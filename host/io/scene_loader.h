@@ -40,6 +40,9 @@ prill_status add_probes(const scene_loader *loader, prill_error *error);
 // scene_rules.c
 prill_status add_rules(const scene_loader *loader, prill_error *error);
 
+// scene_sources.c. A fill or an emitter, of spheres like the prototype.
+prill_status add_source(const scene_loader *loader, const node *entry, prill_sphere prototype, prill_error *error);
+
 // scene_walls.c
 prill_status add_wall(const scene_loader *loader, const node *entry, prill_error *error);
 prill_status check_mesh_units(const scene_loader *loader, const node *entries, prill_error *error); // after the spheres

@@ -62,9 +62,8 @@ static bool has_type(const node *value, const value_type *type) {
         return (value->kind == NODE_MAP || is_empty) && is_in_range((double)node_count(value), type);
     case VALUE_RECORD:
         return value->kind == NODE_MAP || is_empty;
-    default:
-        return !type->words || node_word(value, type->words, NO_WORD) != NO_WORD;
     }
+    return false;
 }
 
 static suggestion nearest_key(const char *name, const schema_key *keys) {
@@ -160,9 +159,6 @@ prill_status schema_check(node *value, const value_type *type, const char *name,
     const value_type *chosen = best_alternative(value, type);
     if (!chosen || (chosen->is_per_axis && node_count(value) < dimensions))
         return refuse(value, type, name, error);
-    if (chosen->kind == VALUE_PLANNED)
-        return NODE_FAIL(value, error, "\"%s%s%s\" is not supported yet", name, chosen->words ? ": " : "",
-                         chosen->words ? value->text : "");
     if (chosen->kind == VALUE_RECORD)
         return check_record(value, chosen, name, dimensions, error);
     return chosen->item ? check_items(value, chosen, name, dimensions, error) : PRILL_OK;

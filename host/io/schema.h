@@ -9,11 +9,10 @@ typedef enum value_kind {
     VALUE_WHOLE,
     VALUE_FLAG,
     VALUE_TEXT,
-    VALUE_WORD,    // one of `words`
-    VALUE_LIST,    // of `item`
-    VALUE_NAMED,   // a map from names of the user's choice to `item`
-    VALUE_RECORD,  // a map of `keys`
-    VALUE_PLANNED, // a part of the format that is not supported yet
+    VALUE_WORD,   // one of `words`
+    VALUE_LIST,   // of `item`
+    VALUE_NAMED,  // a map from names of the user's choice to `item`
+    VALUE_RECORD, // a map of `keys`
 } value_kind;
 
 typedef struct value_type value_type;

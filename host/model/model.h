@@ -155,6 +155,12 @@ const char *sphere_fault(const prill_sphere *sphere, uint32_t dimensions);
 
 double sphere_volume(double radius);
 
+// Its own or, where that is zero, what its material's density gives.
+static inline double model_mass_of(const model *world, const prill_sphere *sphere) {
+    return sphere->mass != 0 ? sphere->mass
+                             : world->materials.items[sphere->material].density * sphere_volume(sphere->radius);
+}
+
 static inline double *component(real3 *vector, int axis) {
     return axis == 0 ? &vector->x : axis == 1 ? &vector->y : &vector->z;
 }

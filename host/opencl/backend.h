@@ -7,7 +7,7 @@
 
 prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error);
 
-// What the world is likely to need once its lists have grown.
-uint64_t opencl_estimate_bytes(const model *world);
+// What each sphere is likely to need once its lists have grown.
+uint64_t opencl_bytes_per_sphere(const model *world);
 
 #endif

@@ -58,7 +58,13 @@ prill_status viewer_step(viewer *self, uint64_t steps, prill_error *error) {
 box3 viewer_sphere_bounds(const viewer *self) {
     const snapshot_frame *frame = &self->source.frame;
     const box3 bounds = self->summary.count ? self->summary.bounds : widened(self->summary.bounds, 1);
-    return (box3){out_of_frame(frame, bounds.low), out_of_frame(frame, bounds.high)};
+    box3 all = {out_of_frame(frame, bounds.low), out_of_frame(frame, bounds.high)};
+    const model *contents = &self->world->model;
+    for (size_t i = 0; i < contents->emitters.count; i++) {
+        const box3 source = contents->emitters.items[i].makes.where.bounds;
+        all = i || self->summary.count ? including(including(all, source.low), source.high) : source;
+    }
+    return all;
 }
 
 real3 viewer_chosen_position(const viewer *self) {
@@ -67,7 +73,9 @@ real3 viewer_chosen_position(const viewer *self) {
 
 static box3 with_spheres(const viewer *self, box3 box) {
     const box3 spheres = viewer_sphere_bounds(self);
-    return self->summary.count ? including(including(box, spheres.low), spheres.high) : box;
+    return self->summary.count || self->world->model.emitters.count
+               ? including(including(box, spheres.low), spheres.high)
+               : box;
 }
 
 static double aspect_of(const viewer *self) {

@@ -20,6 +20,7 @@ typedef struct measurer {
     double ahead;
     near_pair_array near;
     coefficients *laws;
+    placement *walls;      // at the end of the last step
     size_t *first_loads;   // of each sphere, and one more for the end
     force_moment *moments; // null unless a probe needs them
     double overlapping;
@@ -39,24 +40,21 @@ void measure_motion(const model *contents, measurements *found) {
     }
 }
 
-static load load_between(const measurer *self, size_t place, uint32_t partner) {
-    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++) {
-        const contact_load *carried = &self->contents->loads.items[k];
-        if (carried->partner == partner)
-            return (load){carried->force, carried->rolling_torque};
-    }
-    return (load){0};
+static const contact_load *load_between(const measurer *self, size_t place, uint32_t partner) {
+    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++)
+        if (self->contents->loads.items[k].partner == partner)
+            return &self->contents->loads.items[k];
+    return NULL;
 }
 
 // The springs were last stretched in the middle of the step.
-static real3 soft_force(const measurer *self, size_t place, uint32_t partner, uint32_t other_material, soft_body other,
-                        real3 normal, double overlap) {
+static real3 soft_force(const measurer *self, size_t place, const contact_load *past, uint32_t other_material,
+                        soft_body other, real3 normal, double overlap) {
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[place];
-    const load past = load_between(self, place, partner);
+    const springs before = past ? (springs){past->force, past->rolling_torque} : (springs){0};
     return press((enum law)contents->law, false, self->laws[own->material * contents->materials.count + other_material],
-                 soft_body_of(own), other, normal, overlap, (springs){past.force, past.rolling_torque},
-                 contents->steps ? contents->dt / 2 : 0)
+                 soft_body_of(own), other, normal, overlap, before, contents->steps ? contents->dt / 2 : 0)
         .applied.force;
 }
 
@@ -106,13 +104,14 @@ static real3 force_between(const measurer *self, pair_force pair) {
     const uint32_t place = is_turned ? pair.second : pair.first;
     const prill_sphere *other = &spheres[is_turned ? pair.first : pair.second];
     const double sign = is_turned ? -1 : 1;
+    const contact_load *past = load_between(self, place, other->id);
     if (self->contents->solver == PRILL_SOLVER_IMPULSE)
-        return scale3(load_between(self, place, other->id).force, sign);
+        return past ? scale3(past->force, sign) : zero3();
     if (spheres[place].fixed || pair.overlap <= 0)
         return zero3();
-    return scale3(soft_force(self, place, other->id, other->material, soft_body_of(other), scale3(pair.normal, sign),
-                             pair.overlap),
-                  sign);
+    return scale3(
+        soft_force(self, place, past, other->material, soft_body_of(other), scale3(pair.normal, sign), pair.overlap),
+        sign);
 }
 
 static striker striker_of(const prill_sphere *sphere) {
@@ -175,22 +174,41 @@ static prill_status measure_parted(const measurer *self, uint32_t place, prill_e
     return PRILL_OK;
 }
 
-static void measure_walls(const measurer *self, uint32_t place) {
+static void add_wall_load(const measurer *self, uint32_t place, real3 normal, double height, real3 force) {
+    add_load(self, place, normal, force);
+    add_moment(self, place, normal, height, force);
+}
+
+// A rigid sphere's loads on walls. A facet's key holds its normal to about a degree.
+static void measure_wall_loads(const measurer *self, uint32_t place) {
+    const model *contents = self->contents;
+    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++) {
+        const contact_load *carried = &contents->loads.items[k];
+        if (carried->partner < FIRST_WALL_KEY)
+            continue;
+        const real3 way = carried->partner < FIRST_FACET_KEY
+                              ? contents->walls.items[wall_of_key(carried->partner)].normal
+                              : subtract3(coded_normal(carried->partner), coded_normal(normal_code(zero3())));
+        add_wall_load(self, place, divide3(way, length3(way)), contents->spheres.items[place].radius, carried->force);
+    }
+}
+
+static void measure_wall_touches(const measurer *self, uint32_t place, uint32_t index) {
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[place];
-    for (uint32_t w = 0; w < contents->walls.count && !own->fixed; w++) {
-        const wall *plane = &contents->walls.items[w];
-        const double height = dot3(subtract3(own->position, plane->point), plane->normal);
-        real3 force = zero3();
-        if (contents->solver == PRILL_SOLVER_IMPULSE)
-            force = load_between(self, place, FIRST_WALL_KEY + w).force;
-        else if (height < own->radius)
-            force = soft_force(self, place, FIRST_WALL_KEY + w, plane->material, (soft_body){0}, plane->normal,
-                               own->radius - height);
-        if (height > own->radius && dot3(force, force) == 0)
+    wall_touch touches[MOST_FACETS];
+    const size_t count = wall_touches(&contents->walls.items[index], index, &self->walls[index], own->position,
+                                      (route){zero3(), own->radius, 0}, 0, 0, contents->dimensions, touches);
+    for (const wall_touch *touch = touches; touch < touches + count; touch++) {
+        if (touch->height > own->radius)
             continue;
-        add_load(self, place, plane->normal, force);
-        add_moment(self, place, plane->normal, height, force);
+        const contact_load *past = model_recall(contents, own->id, touch->key);
+        if (contents->solver == PRILL_SOLVER_FORCE)
+            add_wall_load(self, place, touch->normal, touch->height,
+                          soft_force(self, place, past, touch->material, soft_body_of_wall(touch, own->radius),
+                                     touch->normal, own->radius - touch->height));
+        else if (!past)
+            add_wall_load(self, place, touch->normal, touch->height, zero3());
     }
 }
 
@@ -212,6 +230,11 @@ static prill_status prepare(measurer *self, prill_error *error) {
     TRY(ALLOCATE(self->laws, materials * materials, error));
     for (size_t k = 0; k < materials * materials; k++)
         self->laws[k] = model_coefficients(contents, k / materials, k % materials, USER_UNITS);
+    TRY(ALLOCATE(self->walls, contents->walls.count, error));
+    const bool has_stepped = contents->steps > 0;
+    for (size_t w = 0; w < contents->walls.count; w++)
+        self->walls[w] =
+            wall_placed_in_step(&contents->walls.items[w], contents->steps - has_stepped, contents->dt, has_stepped);
     TRY(ALLOCATE(self->first_loads, count + 1, error));
     for (size_t i = 0, k = 0; i <= count; self->first_loads[i++] = k)
         while (k < contents->loads.count && (i == count || contents->loads.items[k].id < contents->spheres.items[i].id))
@@ -238,9 +261,12 @@ static prill_status measure(measurer *self, prill_error *error) {
     found->mean_overlap = ratio(found->mean_overlap, self->overlapping);
     const size_t touching = found->pairs.count;
     for (uint32_t place = 0; place < contents->spheres.count; place++) {
-        if (contents->solver == PRILL_SOLVER_IMPULSE)
+        if (contents->solver == PRILL_SOLVER_IMPULSE) {
             TRY(measure_parted(self, place, error));
-        measure_walls(self, place);
+            measure_wall_loads(self, place);
+        }
+        for (uint32_t w = 0; w < contents->walls.count && !contents->spheres.items[place].fixed; w++)
+            measure_wall_touches(self, place, w);
     }
     if (found->pairs.count > touching)
         qsort(found->pairs.items, found->pairs.count, sizeof(pair_force), compare_pairs);
@@ -259,6 +285,7 @@ prill_status measure_model(const model *contents, bool lists_pairs, measurements
     const prill_status status = measure(&self, error);
     free(self.near.items);
     free(self.laws);
+    free(self.walls);
     free(self.first_loads);
     free(self.moments);
     return status;

@@ -58,8 +58,7 @@ prill_status relax_spheres(packing_space *space, sphere_array *spheres, prill_er
     for (size_t i = 0; i < spheres->count; i++)
         TRY(space_occupy(space, spheres->items[i].position, spheres->items[i].radius * RELAXING_SWELL, error));
     TRY(push_apart(space, first, spheres, error));
-    space->occupants.count = first;
-    space_rehash(space);
+    space_vacate(space, first);
     size_t kept = 0;
     for (size_t i = 0; i < spheres->count; i++) {
         const prill_sphere sphere = spheres->items[i];

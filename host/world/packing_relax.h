@@ -4,9 +4,6 @@
 
 #include "world/packing_space.h"
 
-// Spheres are pushed as if they were this much larger, so that they come clear of each other in a finite time.
-#define RELAXING_SWELL 1.015
-
 // Moves the spheres within the space's box, then removes any that still overlap. Those that remain occupy the space.
 prill_status relax_spheres(packing_space *space, sphere_array *spheres, prill_error *error);
 

@@ -7,6 +7,27 @@
 
 #define FARTHEST_CELL 0x1p60
 
+enum { FINER_LEVELS = 3 }; // below that of the largest new sphere, which must search them all
+
+fill_box usable_box(const model *world, const fill_region *where) {
+    fill_box box = {0};
+    for (int axis = 0; axis < (int)world->dimensions; axis++) {
+        const prill_boundary *faces = world->domain.boundary[axis];
+        const double lowest = along(world->domain.min, axis), highest = along(world->domain.max, axis);
+        double low = along(where->bounds.low, axis) - along(world->origin, axis);
+        double high = along(where->bounds.high, axis) - along(world->origin, axis);
+        const bool is_periodic = faces[0] == PRILL_BOUNDARY_PERIODIC;
+        box.wraps[axis] = is_periodic && high - low >= (highest - lowest) * (1 - 1e-6) && region_is_prism(where, axis);
+        if (box.wraps[axis] || (!is_periodic && faces[0] != PRILL_BOUNDARY_NONE && low < lowest))
+            low = lowest;
+        if (box.wraps[axis] || (!is_periodic && faces[1] != PRILL_BOUNDARY_NONE && high > highest))
+            high = highest;
+        box.min[axis] = low;
+        box.size[axis] = greatest(high - low, 0);
+    }
+    return box;
+}
+
 // A level's cells along one axis. On a periodic axis a whole number of them spans the period.
 typedef struct cell_row {
     double start, width;
@@ -40,17 +61,26 @@ static uint32_t *bucket_of(const packing_space *space, int level, const cell_row
     return &space->buckets[((line >> 32) + wrapped(rows[0], cell[0])) & space->bucket_mask];
 }
 
-static void link_occupant(packing_space *space, size_t index) {
-    occupant *own = &space->occupants.items[index];
-    const double size = own->radius / space->base_radius;
-    const int level = size <= 1 ? 0 : (int)least(ceil(log2(size)), SPACE_LEVELS - 1);
+static int level_for(const packing_space *space, double radius) {
+    const double size = radius / space->base_radius;
+    return size <= 1 ? 0 : (int)least(ceil(log2(size)), SPACE_LEVELS - 1);
+}
+
+static uint32_t *bucket_for(const packing_space *space, const occupant *own) {
+    const int level = level_for(space, own->radius);
     cell_row rows[3];
     int64_t cell[3];
     for (int axis = 0; axis < 3; axis++) {
         rows[axis] = cells_along(space, level, axis);
         cell[axis] = cell_at(rows[axis], along(own->position, axis));
     }
-    uint32_t *bucket = bucket_of(space, level, rows, cell);
+    return bucket_of(space, level, rows, cell);
+}
+
+static void link_occupant(packing_space *space, size_t index) {
+    occupant *own = &space->occupants.items[index];
+    const int level = level_for(space, own->radius);
+    uint32_t *bucket = bucket_for(space, own);
     own->next = *bucket;
     *bucket = (uint32_t)index + 1;
     space->level_radii[level] = greatest(space->level_radii[level], own->radius);
@@ -61,6 +91,14 @@ prill_status space_occupy(packing_space *space, real3 position, double radius, p
     TRY(ARRAY_PUSH(space->occupants, ((occupant){.position = position, .radius = radius}), error));
     link_occupant(space, space->occupants.count - 1);
     return PRILL_OK;
+}
+
+// The latest is always the first in its bucket.
+void space_vacate(packing_space *space, size_t count) {
+    while (space->occupants.count > count) {
+        const occupant *latest = &space->occupants.items[--space->occupants.count];
+        *bucket_for(space, latest) = latest->next;
+    }
 }
 
 void space_rehash(packing_space *space) {
@@ -100,7 +138,8 @@ static bool search_level(const packing_space *space, int level, const occupant *
     int64_t first[3], last[3], cell[3];
     for (int axis = 0; axis < 3; axis++) {
         rows[axis] = cells_along(space, level, axis);
-        const double searched = axis < (int)space->world->dimensions ? least(reach, rows[axis].width) : 0;
+        const double searched =
+            axis < (int)space->world->dimensions ? least(reach, rows[axis].width * (1 << FINER_LEVELS)) : 0;
         first[axis] = cell_at(rows[axis], along(own->position, axis) - searched);
         last[axis] = cell_at(rows[axis], along(own->position, axis) + searched);
         if (rows[axis].count && last[axis] - first[axis] >= rows[axis].count)
@@ -114,22 +153,58 @@ static bool search_level(const packing_space *space, int level, const occupant *
     return true;
 }
 
+static bool keep_off(footing nearest, const occupant *own, crowding *felt) {
+    return nearest.distance >= own->radius * PACKING_SNUGNESS * PACKING_SNUGNESS ||
+           feel(felt, nearest.normal, own->radius - nearest.distance);
+}
+
+static bool search_region(const packing_space *space, const occupant *own, crowding *felt) {
+    const bool *wraps = space->box.wraps;
+    const bool has_ends = space->world->dimensions == 3 && !(wraps[0] || wraps[1] || wraps[2]);
+    const real3 point = add3(own->position, space->world->origin);
+    return keep_off(region_depth(space->where, space->surface, point, own->radius, has_ends), own, felt);
+}
+
+// The cheaper searches come first.
 static bool search(const packing_space *space, const occupant *own, crowding *felt) {
-    for (size_t i = 0; i < space->world->walls.count; i++) {
-        const wall *plane = &space->world->walls.items[i];
-        const double height = dot3(subtract3(own->position, plane->point), plane->normal);
-        if (height < own->radius * PACKING_SNUGNESS * PACKING_SNUGNESS &&
-            !feel(felt, plane->normal, own->radius - height))
-            return false;
-    }
+    const model *world = space->world;
+    if (space->where->shape == REGION_CYLINDER && !search_region(space, own, felt))
+        return false;
     for (int level = space->levels - 1; level >= 0; level--)
         if (space->level_radii[level] > 0 && !search_level(space, level, own, felt))
             return false;
-    return true;
+    const real3 centre = model_wrapped(world, own->position);
+    for (size_t i = 0; i < world->walls.count; i++)
+        if (!keep_off(wall_nearest(&world->walls.items[i], &space->walls[i], centre, own->radius), own, felt))
+            return false;
+    return space->where->shape != REGION_MESH || search_region(space, own, felt);
 }
 
 bool space_is_free(const packing_space *space, real3 position, double radius) {
     return search(space, &(occupant){.position = position, .radius = radius}, NULL);
+}
+
+bool space_may_hold(const packing_space *space, double radius) {
+    for (int axis = 0; axis < (int)space->world->dimensions; axis++)
+        if (!space->box.wraps[axis] && space->box.size[axis] < 2 * radius * PACKING_SNUGNESS)
+            return false;
+    return true;
+}
+
+bool space_find_place(const packing_space *space, random_key key, double radius, int tries, uint64_t *allowance,
+                      real3 *place) {
+    const fill_box *box = &space->box;
+    const double draws = tries * clamped(box_measure(box, space->world->dimensions) / space->where->measure, 1, 30);
+    for (int i = 0; i < draws && *allowance && space_may_hold(space, radius); i++) {
+        const random_draw draw = random_uniform(key, (*allowance)--);
+        for (int axis = 0; axis < 3; axis++) {
+            const double size = box->size[axis], margin = box->wraps[axis] ? 0 : least(radius, 0.5 * size);
+            *component(place, axis) = box->min[axis] + margin + (size - 2 * margin) * draw.values[axis];
+        }
+        if (space_is_free(space, *place, radius))
+            return true;
+    }
+    return false;
 }
 
 crowding space_crowding(const packing_space *space, const occupant *own) {
@@ -144,14 +219,25 @@ static bool reaches_box(const packing_space *space, const prill_sphere *sphere) 
         add_scaled3(make3(box->min[0], box->min[1], box->min[2]), make3(box->size[0], box->size[1], box->size[2]), 0.5);
     for (int axis = 0; axis < 3; axis++)
         if (fabs(along(space_separation(space, sphere->position, middle), axis)) >
-            0.5 * box->size[axis] + (sphere->radius + space->base_radius) * PACKING_CLEARANCE)
+            0.5 * box->size[axis] + (sphere->radius + space->max_radius) * PACKING_CLEARANCE)
             return false;
     return true;
 }
 
-prill_status space_create(packing_space *space, const model *world, const fill_box *box, double radius, size_t count,
-                          prill_error *error) {
-    *space = (packing_space){.world = world, .box = *box, .periodic = model_periods(world), .base_radius = radius};
+prill_status space_create(packing_space *space, const model *world, const recipe *makes, const mesh *surface,
+                          size_t count, prill_error *error) {
+    const double largest = makes->sizes.max_radius * RELAXING_SWELL;
+    const int halvings = ilogb(makes->sizes.max_radius / makes->sizes.min_radius);
+    *space = (packing_space){.world = world,
+                             .where = &makes->where,
+                             .surface = surface,
+                             .box = usable_box(world, &makes->where),
+                             .periodic = model_periods(world),
+                             .max_radius = largest,
+                             .base_radius = ldexp(largest, halvings < FINER_LEVELS ? -halvings : -FINER_LEVELS)};
+    TRY(ALLOCATE(space->walls, world->walls.count, error));
+    for (size_t i = 0; i < world->walls.count; i++)
+        space->walls[i] = wall_placed_at(&world->walls.items[i], (double)world->steps * world->dt);
     size_t buckets = 16;
     while (buckets < 2 * (count + world->spheres.count))
         buckets *= 2;
@@ -166,6 +252,7 @@ prill_status space_create(packing_space *space, const model *world, const fill_b
 }
 
 void space_release(packing_space *space) {
+    free(space->walls);
     free(space->buckets);
     free(space->occupants.items);
 }

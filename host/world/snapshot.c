@@ -1,5 +1,6 @@
 #include "world/snapshot.h"
 
+#include "model/prospects.h"
 #include "reference/snapshot.h"
 #include "world/timing.h"
 
@@ -7,12 +8,12 @@
 
 // The units are geometric means, so that a few boulders do not set them.
 static snapshot_frame choose_frame(const model *contents) {
-    const box3 bounds = model_bounds(contents);
-    const size_t count = contents->spheres.count;
+    const box3 bounds = prospect_bounds(contents);
+    const size_t count = prospect_count(contents);
     double log_radius = 0, log_mass = 0;
     for (size_t i = 0; i < count; i++) {
-        log_radius += log(contents->spheres.items[i].radius) / (double)count;
-        log_mass += log(contents->spheres.items[i].mass) / (double)count;
+        log_radius += log(prospect_at(contents, i).radius) / (double)count;
+        log_mass += log(prospect_at(contents, i).mass) / (double)count;
     }
     return (snapshot_frame){add_scaled3(contents->origin, add3(bounds.low, bounds.high), 0.5), exp(log_radius),
                             exp(log_mass)};

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 prill_fill_def prill_default_fill_def(void) {
-    return (prill_fill_def){.size = sizeof(prill_fill_def)};
+    return (prill_fill_def){.size = sizeof(prill_fill_def), .cylinder_axis.z = 1};
 }
 
-static prill_status check_fits_period(const model *contents, double radius, prill_error *error) {
+prill_status check_fits_period(const model *contents, double radius, prill_error *error) {
     for (int axis = 0; axis < 3; axis++) {
         const double period = along(model_period(contents), axis);
         if (period > 0 && period < 4 * radius)
@@ -34,8 +34,7 @@ static prill_status complete(const prill_world *world, prill_sphere *sphere, uin
         return FAIL(error, PRILL_BAD_INPUT, "sphere %u: %s", sphere->id, fault);
     TRY(world_check_material(world, sphere->material, error));
     TRY(check_fits_period(contents, sphere->radius, error));
-    if (sphere->mass == 0)
-        sphere->mass = contents->materials.items[sphere->material].density * sphere_volume(sphere->radius);
+    sphere->mass = model_mass_of(contents, sphere);
     if (!isnormal(sphere->mass))
         return FAIL(error, PRILL_BAD_INPUT, "sphere %u: its mass, %g, is out of range", sphere->id, sphere->mass);
     if (sphere->fixed)

@@ -82,6 +82,9 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
                          .state_hash = model_hash(contents),
                          .pair_tests = contents->pair_tests,
                          .substeps = substeps_for(contents->contacts)};
+    found.removed_mass = contents->removed_mass.value;
+    for (size_t i = 0; i < contents->emitters.count; i++)
+        found.emitted += contents->emitters.items[i].emitted;
     TRY(measure_overlaps(world, &found, error));
     found.pressure = mean_pressure(contents, found.kinetic_energy);
     found.device_bytes = world->backend->device_bytes;

@@ -1,8 +1,10 @@
 // Starting a world on a back end, and stepping it.
 #include "base/clock.h"
+#include "model/prospects.h"
 #include "model/rule.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
+#include "world/emitting.h"
 #include "world/probes.h"
 #include "world/survey.h"
 #include "world/timing.h"
@@ -12,10 +14,10 @@ enum { LONGEST_BATCH = 256 };
 // Floats are densest near zero. So the origin moves to the low face of a periodic axis, and on another axis to the
 // spheres, if they are far from it for their spread.
 static void move_origin(model *contents) {
-    const box3 bounds = model_bounds(contents);
+    const box3 bounds = prospect_bounds(contents);
     const real3 period = model_period(contents);
     real3 shift = scale3(add3(bounds.low, bounds.high), 0.5);
-    const double spread = length3(subtract3(bounds.high, bounds.low)) + radius_range(contents).greatest;
+    const double spread = length3(subtract3(bounds.high, bounds.low)) + prospect_radii(contents).greatest;
     for (int axis = 0; axis < 3; axis++) {
         if (along(period, axis) > 0)
             *component(&shift, axis) = along(contents->domain.min, axis);
@@ -103,19 +105,21 @@ static prill_status follow_load(prill_world *world, prill_error *error) {
                       100 * last.greatest, MOST_SUBSTEPS);
 }
 
+static uint64_t fewer(uint64_t first, uint64_t second) {
+    return first < second ? first : second;
+}
+
 // What the host does before a step. `room` is how many steps may be taken before it has more to do.
 static prill_status attend(prill_world *world, uint64_t *room, prill_error *error) {
     const model *contents = &world->model;
     if (contents->steps >= world->watch.next_look)
         TRY(world_refresh(world, error));
+    TRY(emit_due(world, error));
+    TRY(prill_world_start(world, NULL, error));
     if (!world->model_is_behind)
         TRY(watch_crossings(world, error));
-    *room = world->watch.next_look - contents->steps;
+    *room = fewer(world->watch.next_look, next_batch(contents)) - contents->steps;
     return PRILL_OK;
-}
-
-static uint64_t fewer(uint64_t first, uint64_t second) {
-    return first < second ? first : second;
 }
 
 static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *error) {

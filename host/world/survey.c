@@ -1,9 +1,11 @@
 #include "world/survey.h"
 
 #include "model/laws.h"
+#include "model/prospects.h"
 #include "model/rule.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
+#include "world/emitting.h"
 #include "world/timing.h"
 
 #include <stdlib.h>
@@ -28,10 +30,10 @@ static prill_status warn_of_buried_spheres(prill_world *world, const wall *own, 
 static prill_status check_law(const model *contents, prill_error *error) {
     uint64_t moving = 0;
     uint64_t present = 0;
-    for (size_t i = 0; i < contents->spheres.count; i++) {
-        const prill_sphere *sphere = &contents->spheres.items[i];
-        present |= 1ULL << sphere->material;
-        moving |= (uint64_t)!sphere->fixed << sphere->material;
+    for (size_t i = 0; i < prospect_count(contents); i++) {
+        const prill_sphere sphere = prospect_at(contents, i);
+        present |= 1ULL << sphere.material;
+        moving |= (uint64_t)!sphere.fixed << sphere.material;
     }
     for (size_t w = 0; w < contents->walls.count; w++)
         present |= 1ULL << contents->walls.items[w].material;
@@ -48,7 +50,7 @@ static prill_status check_law(const model *contents, prill_error *error) {
 }
 
 static prill_status check_rule_range(const model *contents, prill_error *error) {
-    const double width = 4 * (radius_range(contents).greatest + model_rule_reach(contents));
+    const double width = 4 * (prospect_radii(contents).greatest + model_rule_reach(contents));
     if (width * width > model_periods(contents).shortest_squared)
         return FAIL(error, PRILL_BAD_INPUT,
                     "a rule's range is too long for the periodic domain, which would have to be %g wide", width);
@@ -119,13 +121,17 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
     const model *contents = &world->model;
     TRY(world_refresh(world, error));
     TRY(review_contents(world, error));
-    const range radii = radius_range(contents);
+    const range radii = prospect_radii(contents);
+    const double to_emit = yet_to_emit(contents);
+    const uint64_t in_all =
+        contents->spheres.count + (isinf(to_emit) ? 0 : (uint64_t)least(to_emit, PRILL_MAX_SPHERES));
     prill_survey found = {.size = sizeof found,
                           .spheres = contents->spheres.count,
                           .min_radius = radii.least,
                           .max_radius = radii.greatest,
                           .advised_dt = advised_dt(contents),
-                          .device_bytes = opencl_estimate_bytes(contents)};
+                          .device_bytes = in_all * opencl_bytes_per_sphere(contents),
+                          .to_emit = to_emit};
     survey_meshes(contents, &found);
     TRY(count_overlaps(contents, &found.overlapping_pairs, error));
     copy_sized(survey, &found);

@@ -2,6 +2,7 @@
 
 #include "model/box.h"
 #include "model/laws.h"
+#include "model/prospects.h"
 
 // The farthest that a sphere can fall under gravity before the domain or a plane stops it; the spheres' own height if
 // nothing does. It may fall to the bottom of a mesh or a cylinder, and from the top of one that moves.
@@ -10,8 +11,8 @@ static double fall_height(const model *world) {
     double top = -INFINITY;
     double bottom = INFINITY;
     real3 highest = zero3();
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        const real3 position = world->spheres.items[i].position;
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const real3 position = prospect_at(world, i).position;
         bottom = least(bottom, dot3(position, up));
         if (dot3(position, up) > top) {
             top = dot3(position, up);
@@ -36,7 +37,7 @@ static double fall_height(const model *world) {
 }
 
 static double fastest_wall(const model *world) {
-    const box3 spheres = model_bounds(world);
+    const box3 spheres = prospect_bounds(world);
     double speed = 0;
     for (size_t w = 0; w < world->walls.count; w++)
         speed = greatest(speed, wall_greatest_speed(&world->walls.items[w], spheres));
@@ -59,17 +60,23 @@ static double rigid_dt(const model *world) {
     double pull = 0;
     double speeds_squared = 0;
     double moving = 0;
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        const prill_sphere *sphere = &world->spheres.items[i];
-        diameter = least(diameter, 2 * sphere->radius);
-        pull = greatest(pull, length3(model_acceleration(world, sphere)));
-        speeds_squared += dot3(sphere->velocity, sphere->velocity);
-        moving += !sphere->fixed;
+    double emitted_speed = 0;
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const prill_sphere sphere = prospect_at(world, i);
+        diameter = least(diameter, 2 * sphere.radius);
+        pull = greatest(pull, length3(model_acceleration(world, &sphere)));
+        if (i < world->spheres.count) {
+            speeds_squared += dot3(sphere.velocity, sphere.velocity);
+            moving += !sphere.fixed;
+        } else {
+            emitted_speed = greatest(emitted_speed, length3(sphere.velocity));
+        }
     }
-    if (moving == 0)
+    if (moving == 0 && !world->emitters.count)
         return 0;
     const double resting_rate = sqrt(pull / diameter) / 0.03;
-    const double moving_rate = greatest(sqrt(speeds_squared / moving) * 20, fastest_wall(world) * 10) / diameter;
+    const double typical_speed = greatest(sqrt(ratio(speeds_squared, moving)), emitted_speed);
+    const double moving_rate = greatest(typical_speed * 20, fastest_wall(world) * 10) / diameter;
     const double falling_rate = sqrt(2 * length3(world->gravity) * fall_height(world)) / diameter * 3;
     const double rate = greatest(greatest(resting_rate, wall_rate(world)), greatest(moving_rate, falling_rate));
     return isnormal(rate) ? 1 / rate : 0;
@@ -100,26 +107,27 @@ static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_
 
 // The stiffest, lightest contact decides: that of each material's lightest sphere with every material in use.
 static double soft_dt(const model *world) {
-    const prill_sphere *lightest[PRILL_MAX_MATERIALS] = {0};
+    prill_sphere lightest[PRILL_MAX_MATERIALS] = {0}; // of no mass, if there is none
     bool is_used[PRILL_MAX_MATERIALS] = {0};
     double fastest = fastest_wall(world);
     double pull = 0;
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        const prill_sphere *sphere = &world->spheres.items[i];
-        const prill_sphere **known = &lightest[sphere->material];
-        is_used[sphere->material] = true;
-        *known = !sphere->fixed && (!*known || sphere->mass < (*known)->mass) ? sphere : *known;
-        fastest = greatest(fastest, length3(sphere->velocity));
-        pull = greatest(pull, length3(model_acceleration(world, sphere)));
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const prill_sphere sphere = prospect_at(world, i);
+        prill_sphere *known = &lightest[sphere.material];
+        is_used[sphere.material] = true;
+        if (!sphere.fixed && (known->mass == 0 || sphere.mass < known->mass))
+            *known = sphere;
+        fastest = greatest(fastest, length3(sphere.velocity));
+        pull = greatest(pull, length3(model_acceleration(world, &sphere)));
     }
     for (size_t w = 0; w < world->walls.count; w++)
         is_used[world->walls.items[w].material] = true;
     const double speed = hypot(2 * fastest, sqrt(2 * pull * fall_height(world)));
     double dt = INFINITY;
     for (size_t a = 0; a < world->materials.count; a++)
-        for (size_t b = 0; lightest[a] && b < world->materials.count; b++)
+        for (size_t b = 0; lightest[a].mass > 0 && b < world->materials.count; b++)
             if (is_used[b])
-                dt = fmin(dt, fmin(soft_pair_dt(world, lightest[a], b, speed), 0.1 * lightest[a]->radius / speed));
+                dt = fmin(dt, fmin(soft_pair_dt(world, &lightest[a], b, speed), 0.1 * lightest[a].radius / speed));
     return isfinite(dt) ? fmin(dt, 1 / wall_rate(world)) : 0;
 }
 

@@ -27,7 +27,7 @@ struct prill_world {
     prill_status fault_status;
 
     bool has_stand_in_material; // material 0 is the default, and the first one added replaces it
-    bool is_placed; // the model's origin has been chosen
+    bool is_placed;             // the model's origin has been chosen
     bool is_reviewed, warned_of_strain;
     uint32_t greatest_id, unnamed_walls;
     uint64_t fills;
@@ -51,6 +51,7 @@ __attribute__((format(printf, 3, 4))) prill_status world_warn(prill_world *world
                                                               const char *format, ...);
 
 prill_status world_check_material(const prill_world *world, uint32_t index, prill_error *error);
+prill_status check_fits_period(const model *contents, double radius, prill_error *error);
 prill_status world_add_faces(prill_world *world, prill_error *error);
 
 #endif

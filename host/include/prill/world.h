@@ -81,16 +81,37 @@ typedef struct prill_sphere {
     bool fixed;        // never moves, whatever velocity it is given
 } prill_sphere;
 
-// Spheres placed in a box, overlapping no sphere and no wall.
+// A row of a sieve table.
+typedef struct prill_sieve {
+    double diameter;
+    double passing; // the share of the mass that is no larger; 1 in the row of the largest
+} prill_sieve;
+
+// Spheres placed in a region, overlapping no sphere and no wall.
 typedef struct prill_fill_def {
     size_t size;
-    prill_vec3 min, max;
+    prill_vec3 min, max;           // the region, unless there is a cylinder or a mesh
     uint64_t count;                // give this or `fraction`
-    double fraction;               // of the box's volume; in two dimensions, of its area
+    double fraction;               // of the region's volume; in two dimensions, of its area
     double min_radius, max_radius; // a uniform range
     double random_speed;           // root mean square, added to the prototype's velocity
     prill_sphere prototype;        // gives all but position, radius and id
+
+    const prill_sieve *sieves; // in place of the range: at most 64, in any order
+    size_t sieve_count;
+    prill_vec3 cylinder_point, cylinder_axis; // the middle of its first end, and the way to the other
+    double cylinder_radius, cylinder_length;  // with a radius of 0 there is none
+    const prill_triangle *triangles;          // a closed mesh, wound either way
+    size_t triangle_count;
 } prill_fill_def;
+
+// When an emitter gives its spheres.
+typedef struct prill_emitter_def {
+    size_t size;
+    double rate, mass_rate; // spheres, or mass, per unit time; give one
+    double from, until;     // by default from 0, for ever
+    double every;           // the time between batches; 0: chosen from the rate and the region
+} prill_emitter_def;
 
 // What is known of a world without stepping it.
 typedef struct prill_survey {
@@ -101,6 +122,7 @@ typedef struct prill_survey {
     uint64_t device_bytes;         // an estimate
     uint64_t triangles;            // of all the meshes, as they were given
     prill_vec3 mesh_min, mesh_max; // their bounds, before they move
+    double to_emit;                // how many more spheres the emitters will give, if there is room; may be infinite
 } prill_survey;
 
 typedef struct prill_stats {
@@ -121,6 +143,8 @@ typedef struct prill_stats {
     uint64_t state_hash;              // equal states give equal hashes
     uint64_t pair_tests;              // distance tests so far: a measure of work that no clock disturbs
     uint32_t substeps;                // of lasting contacts, in the next step
+    uint64_t emitted;
+    double removed_mass;
 } prill_stats;
 
 typedef struct prill_contact {
@@ -131,6 +155,7 @@ typedef struct prill_contact {
 PRILL_API prill_world_def prill_default_world_def(void);
 PRILL_API prill_surface prill_default_surface(void); // restitution 0.5, friction 0.5, rolling friction 0
 PRILL_API prill_fill_def prill_default_fill_def(void);
+PRILL_API prill_emitter_def prill_default_emitter_def(void);
 
 // Makes an empty world. No device is touched until it starts.
 PRILL_API prill_status prill_world_create(const prill_world_def *def, prill_world **world, prill_error *error);
@@ -160,6 +185,11 @@ PRILL_API prill_status prill_world_add_wall(prill_world *world, const prill_wall
 // Places as many of the spheres as fit, and leaves a warning if that is not all. `placed` may be null.
 PRILL_API prill_status prill_world_fill(prill_world *world, const prill_fill_def *def, uint64_t *placed,
                                         prill_error *error);
+
+// Adds such spheres while the world is stepped; call it before the world starts. Their `count`, unless 0, limits them.
+// Those that find no room wait for the next batch, and leave a warning.
+PRILL_API prill_status prill_world_add_emitter(prill_world *world, const prill_fill_def *spheres,
+                                               const prill_emitter_def *pace, prill_error *error);
 
 PRILL_API prill_status prill_world_set_gravity(prill_world *world, prill_vec3 gravity, prill_error *error);
 PRILL_API prill_status prill_world_set_velocities(prill_world *world, const uint32_t *ids, const prill_vec3 *velocities,

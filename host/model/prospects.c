@@ -1,0 +1,41 @@
+#include "model/prospects.h"
+
+enum { CORNERS = 8, FOR_AN_EMITTER = CORNERS + 1 }; // the smallest sphere at each corner, and the largest
+
+size_t prospect_count(const model *world) {
+    return world->spheres.count + FOR_AN_EMITTER * world->emitters.count;
+}
+
+prill_sphere prospect_at(const model *world, size_t index) {
+    if (index < world->spheres.count)
+        return world->spheres.items[index];
+    const size_t corner = (index - world->spheres.count) % FOR_AN_EMITTER;
+    const recipe *makes = &world->emitters.items[(index - world->spheres.count) / FOR_AN_EMITTER].makes;
+    prill_sphere sphere = makes->prototype;
+    sphere.radius = corner < CORNERS ? makes->sizes.min_radius : makes->sizes.max_radius;
+    sphere.mass = model_mass_of(world, &sphere);
+    sphere.velocity = make3(sphere.fixed ? 0 : hypot(length3(sphere.velocity), makes->random_speed), 0, 0);
+    for (int axis = 0; axis < (int)world->dimensions; axis++) {
+        const real3 end = corner >> axis & 1 ? makes->where.bounds.high : makes->where.bounds.low;
+        *component(&sphere.position, axis) = along(end, axis) - along(world->origin, axis);
+    }
+    return sphere;
+}
+
+box3 prospect_bounds(const model *world) {
+    box3 bounds = model_bounds(world);
+    for (size_t i = world->spheres.count; i < prospect_count(world); i++) {
+        const real3 position = prospect_at(world, i).position;
+        bounds = i ? including(bounds, position) : (box3){position, position};
+    }
+    return bounds;
+}
+
+range prospect_radii(const model *world) {
+    range radii = radius_range(world);
+    for (size_t i = world->spheres.count; i < prospect_count(world); i++) {
+        const double radius = prospect_at(world, i).radius;
+        radii = (range){i ? least(radii.least, radius) : radius, greatest(radii.greatest, radius)};
+    }
+    return radii;
+}

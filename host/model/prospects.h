@@ -1,0 +1,15 @@
+// The spheres that a world has, followed by a few that stand for all that its emitters will give: the extremes of their
+// size, speed and place. What must suit a whole run, such as dt, is chosen from these.
+#ifndef PRILL_MODEL_PROSPECTS_H
+#define PRILL_MODEL_PROSPECTS_H
+
+#include "model/model.h"
+
+size_t prospect_count(const model *world);
+prill_sphere prospect_at(const model *world, size_t index);
+
+// As model_bounds and radius_range.
+box3 prospect_bounds(const model *world);
+range prospect_radii(const model *world);
+
+#endif

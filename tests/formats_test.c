@@ -49,7 +49,7 @@ Test(formats, scaled_and_unwrapped_coordinates_become_positions) {
 }
 
 Test(formats, a_frame_is_counted_from_either_end_with_or_without_gzip) {
-    const char *text = ONE_AT(10) ONE_AT(20) "\n" ONE_AT(30) "# the end\n";
+    const char *text = "# a title\n" ONE_AT(10) ONE_AT(20) "\n" ONE_AT(30) "# the end\n";
     const char *const paths[] = {write_file("t.dump", text), write_compressed("t.dump.gz", text, 1),
                                  write_compressed("nameless", text, 1)};
     const struct {

@@ -114,6 +114,54 @@ Test(view_command, a_video_has_its_frames_and_drawing_changes_no_result) {
     cr_expect_str_eq(finish_program(start_program(probe, NULL)).output, "162,122,7\n");
 }
 
+// A tray that rises, so that a wall in the wrong place shows. The view is fixed, so that only the state can differ.
+#define TRAY_VIEW                                                                                                      \
+    "view={camera: {degrees: [-60, 20], target: [0, 0, 2], distance: 20}, colour: speed, range: [0, 9], text: false}"
+
+static void run_tray(const char *frames) {
+    write_file("tray.obj", "v -3 -3 0\nv 3 -3 0\nv 3 3 0\nv -3 3 0\nf 1 2 3 4\n");
+    write_file("tray.yaml", "gravity: [0, 0, -10]\ndt: 0.01\nsteps: 60\noutput: {every: 0.2}\n"
+                            "walls: [{mesh: tray.obj, velocity: [0, 0, 4]}]\n"
+                            "spheres: [{fill: {min: [-2, -2, 0], max: [2, 2, 3]}, count: 12, radius: [0.4, 0.5]}]\n");
+    json_result(PRILL("run", "tray.yaml", REFERENCE, "--json", "--out", frames, "--set",
+                      formatted("output.frames=%s", frames)));
+}
+
+Test(view_command, a_runs_frame_and_its_checkpoint_look_as_the_simulation_does_at_that_step) {
+    const char *const formats[] = {"vtp", "csv"};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        run_tray(formats[i]);
+        if (!i)
+            json_result(PRILL("view", "tray.yaml", REFERENCE, SMALL, "--set", TRAY_VIEW, "--steps", "40",
+                              "--screenshot", "live.png"));
+        const json_t *played = json_result(
+            PRILL("view", formats[i], SMALL, "--set", TRAY_VIEW, "--time", "0.3", "--screenshot", "played.png"));
+        cr_expect(json_field(played, "frame") == 2 && json_field(played, "steps") == 40);
+        cr_expect(json_field(played, "recorded_frames") == 4 && json_field(played, "time") == 0.4);
+        cr_expect_lt(differences("live.png", "played.png", 8), 30);
+    }
+    json_result(PRILL("view", "vtp/spheres.pvd", SMALL, "--set", TRAY_VIEW, "--screenshot", "last.png"));
+    json_result(PRILL("view", "vtp/checkpoint.h5", REFERENCE, SMALL, "--set", TRAY_VIEW, "--screenshot", "saved.png"));
+    cr_expect_lt(differences("last.png", "saved.png", 8), 30);
+    cr_expect_gt(differences("last.png", "live.png", 8), 1000);
+    const json_t *further =
+        json_result(PRILL("view", "vtp/checkpoint.h5", REFERENCE, SMALL, "--steps", "62", "--video", "on.mp4"));
+    cr_expect(json_field(further, "frames") == 3 && json_field(further, "steps") == 62);
+}
+
+Test(view_command, a_file_of_frames_is_filmed_as_far_as_it_is_whole_and_shows_its_own_forces) {
+    const char *frame = "2\nx y z r normal_force\n0 0 0 1 8\n3 0 0 1 8\n";
+    write_file("a.xyz", formatted("0\n\n%s%s%.30s", frame, frame, frame));
+    const outcome run = PRILL("view", "a.xyz", SMALL, "--colour", "force", "--video", "a.mp4");
+    const json_t *result = json_result(run);
+    cr_expect(json_field(result, "frames") == 3 && json_field(result, "spheres") == 2);
+    expect_text(text_field(result, "view"), "colour: force, range: [0, 8]");
+    expect_text(run.messages, "a.xyz:11: the frame declares 2 spheres, but has 1 rows; the frames before it are shown");
+    expect_text(PRILL("view", "a.xyz", SMALL, "--time", "1", "--screenshot", "a.png").messages,
+                "choose one with --frame");
+    expect_text(PRILL("view", "./", SMALL, "--screenshot", "a.png").messages, "is a folder, but none that");
+}
+
 Test(view_command, a_missing_or_failing_ffmpeg_leaves_no_file) {
     setenv("PATH", ".", 1);
     outcome run = PRILL("view", "box.yaml", REFERENCE, SMALL, "--video", "film.mp4");

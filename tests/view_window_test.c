@@ -142,6 +142,26 @@ Test(view_window, keys_and_the_mouse_pause_step_orbit_pick_resize_and_close) {
     expect_text(run.messages, "colour: radius, cut: {normal: [-1, 0, 0]");
 }
 
+// Eleven frames, so that the middle of the time line is frame 5.
+Test(view_window, a_recording_plays_to_its_end_and_keys_and_the_mouse_scrub_it) {
+    const char *text = "";
+    for (int i = 0; i <= 10; i++)
+        text = formatted("%s1\nx y z r\n%d 0 0 1\n", text, i);
+    program = start_program(ARGUMENTS("view", write_file("a.xyz", text), "--size", "300x200", "--json"), NULL);
+    await_title("frame 10, paused");
+    XDOTOOL("windowmove", formatted("%lu", shown), "0", "0", "mousemove", "150", "100", "key", "Left", "comma");
+    await_title("frame 8, paused");
+    XDOTOOL("key", "Home", "Right", "Up");
+    await_title("frame 2, paused");
+    XDOTOOL("mousemove", "150", "195", "mousedown", "1");
+    await_title("frame 5, paused");
+    XDOTOOL("mousemove", "0", "50", "mouseup", "1");
+    await_title("frame 0, paused");
+    XDOTOOL("key", "space");
+    await_title("frame 10, paused");
+    cr_expect_eq(json_field(json_result(close_window()), "recorded_frames"), 11);
+}
+
 Test(view_window, a_window_shares_its_buffer_through_glx) {
     setenv("LD_PRELOAD", PRILL_SHARING_STAND_IN, 1);
     open_window("opencl");

@@ -49,11 +49,11 @@ static prill_status view(const options *given, prill_error *error) {
 
 const command view_command = {
     .name = "view",
-    .operand = "[SCENE|FILE]",
-    .summary = "Simulate in a window, show a particle file, or make a picture or a video.",
+    .operand = "[SCENE|FILE|FOLDER]",
+    .summary = "Simulate in a window, show a file, play a run, or make a picture or a video.",
     .example = "prill view pile --steps 100 --colour force --cut 0,-1,0 --screenshot pile.png",
-    .options =
-        (const char *const[]){"backend", "device", "lanes", "steps", "time", "set", "from", "radius", "screenshot",
-                              "video", "frames", "size", "camera", "colour", "cut", "sharing", "json", NULL},
+    .options = (const char *const[]){"backend", "device", "lanes", "steps", "time", "set", "from", "frame", "radius",
+                                     "screenshot", "video", "frames", "size", "camera", "colour", "cut", "sharing",
+                                     "json", NULL},
     .perform = view,
 };

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cli/interrupt.h"
+#include "cli/playback.h"
 #include "cli/progress.h"
 #include "cli/stepping.h"
 #include "cli/summary.h"
@@ -19,7 +20,8 @@ enum { GREATEST_SIDE = 16384, USUAL_FRAMES = 240, MOST_FRAMES = 1000000 };
 
 typedef struct viewing {
     const options *given;
-    loaded_scene *loaded;
+    loaded_scene loaded;
+    playback played;
     viewer shown;
     unsigned char *pixels;
     uint64_t frames;
@@ -58,7 +60,7 @@ static prill_status check_file(const char *path, const char *option, const char 
 // A screenshot with no end in the options shows the start, and a window with none at all runs on.
 static prill_status find_end(const viewing *self, uint64_t *last, prill_error *error) {
     const options *given = self->given;
-    const scene *contents = &self->loaded->contents;
+    const scene *contents = &self->loaded.contents;
     const bool is_given = !isnan(given->steps) || !isnan(given->time);
     const bool scene_ends = (!isnan(contents->steps) || !isnan(contents->time)) && viewer_can_step(&self->shown);
     *last = is_given || given->screenshot ? 0 : UINT64_MAX;
@@ -78,21 +80,24 @@ static prill_status step_viewer(void *shown, uint64_t steps, prill_error *error)
     return viewer_step(shown, steps, error);
 }
 
-// The first frame is the start, and the last is the end.
+// The first frame is the start, and the last is the end. Each place is a step, or a frame of a recording.
 static prill_status film(viewing *self, video *encoder, uint64_t last, prill_error *error) {
-    const double frames = isnan(self->given->frames) ? least((double)last + 1, USUAL_FRAMES) : self->given->frames;
-    const double began = clock_seconds();
+    viewer *shown = &self->shown;
+    const uint64_t first = shown->played ? 0 : shown->world->model.steps, span = last > first ? last - first : 0;
+    const double usual = least((double)span + 1, shown->played ? MOST_FRAMES : USUAL_FRAMES);
+    const double frames = isnan(self->given->frames) ? usual : self->given->frames, began = clock_seconds();
     for (uint64_t frame = 0; frame < (uint64_t)frames; frame++) {
-        const uint64_t step = (uint64_t)round((double)last * (frames > 1 ? (double)frame / (frames - 1) : 1));
-        TRY(viewer_step(&self->shown, step - self->shown.world->model.steps, error));
+        const uint64_t done = (uint64_t)round((double)span * (frames > 1 ? (double)frame / (frames - 1) : 1));
+        TRY(shown->played ? viewer_seek(shown, done, error)
+                          : viewer_step(shown, first + done - shown->world->model.steps, error));
         TRY(capture(self, error));
         progress_erase();
-        print_new_warnings(self->loaded);
+        print_new_warnings(&self->loaded);
         if (interrupt_exit_code())
             return FAIL(error, PRILL_SYSTEM_FAILURE, "interrupted at frame %d of %.0f", (int)frame + 1, frames);
         TRY(video_add(encoder, self->pixels, error));
-        if (step < last)
-            progress_draw(step, last, (double)(step + 1) / (clock_seconds() - began));
+        if (done < span)
+            progress_draw(first + done, last, (double)(done + 1) / (clock_seconds() - began));
     }
     return PRILL_OK;
 }
@@ -122,7 +127,8 @@ static prill_status record(viewing *self, uint64_t last, prill_error *error) {
     if (self->given->video) {
         TRY(write_video(self, last, error));
     } else {
-        TRY(step_until(self->loaded, last, step_viewer, &self->shown, error));
+        TRY(self->shown.played ? viewer_seek(&self->shown, last, error)
+                               : step_until(&self->loaded, last, step_viewer, &self->shown, error));
         TRY(capture(self, error));
     }
     return self->given->screenshot ? write_screenshot(self, error) : PRILL_OK;
@@ -133,7 +139,7 @@ static prill_status explore(viewing *self, window *screen, uint64_t last, prill_
     prill_status status = session_begin(&live, &self->shown, screen, last, error);
     while (status == PRILL_OK && !live.is_over && !interrupt_exit_code()) {
         status = session_frame(&live, error);
-        print_new_warnings(self->loaded);
+        print_new_warnings(&self->loaded);
         if (live.wants_description)
             fprintf(stderr, "--set 'view=%s'\n", viewer_describe(&self->shown).text);
         live.wants_description = false;
@@ -142,13 +148,24 @@ static prill_status explore(viewing *self, window *screen, uint64_t last, prill_
     return status;
 }
 
+static json_t *unstepped_as_json(const viewer *shown) {
+    const timeline *played = shown->played;
+    json_t *result = json_with_count(json_object(), "spheres", shown->summary.count);
+    if (!played)
+        return result;
+    result = json_with_count(result, "frame", played->index);
+    result = json_with_count(result, "recorded_frames", played->count);
+    result =
+        json_with_field(result, "steps", isnan(played->step) ? json_null() : json_integer((json_int_t)played->step));
+    return json_with_number(result, "time", played->time);
+}
+
 static prill_status report(viewing *self, prill_error *error) {
     const viewer *shown = &self->shown;
     prill_stats stats = {.size = sizeof stats};
     if (viewer_can_step(shown))
         TRY(prill_world_stats(shown->world, &stats, error));
-    json_t *result = viewer_can_step(shown) ? summary_as_json(shown->world, &stats)
-                                            : json_with_count(json_object(), "spheres", shown->summary.count);
+    json_t *result = viewer_can_step(shown) ? summary_as_json(shown->world, &stats) : unstepped_as_json(shown);
     const bool is_shared = shown->source.is_shared;
     result = json_with_field(result, "buffer_path", json_string(is_shared ? "shared" : "copy"));
     result = json_with_field(result, "why_not_shared",
@@ -163,39 +180,60 @@ static prill_status report(viewing *self, prill_error *error) {
     return json_print(json_with_field(result, "view", json_from_text(viewer_describe(shown).text)), error);
 }
 
-// `screen` is null for a picture or a video.
-static prill_status show(viewing *self, window *screen, picture_size size, prill_error *error) {
-    const scene *contents = &self->loaded->contents;
+static prill_status open_simulation(viewing *self, picture_size size, uint64_t *last, prill_error *error) {
+    const scene *contents = &self->loaded.contents;
     sharing_choice sharing;
-    uint64_t last;
     TRY(parse_sharing(self->given, &sharing, error));
     TRY(viewer_open(&self->shown, contents->world, contents->view, size, sharing, error));
-    TRY(find_end(self, &last, error));
-    print_new_warnings(self->loaded);
+    return find_end(self, last, error);
+}
+
+// A window may go to any frame, and plays from the first unless the options choose one.
+static prill_status open_recording(viewing *self, picture_size size, uint64_t *last, prill_error *error) {
+    playback *played = &self->played;
+    const bool has_window = !is_headless(self->given);
+    TRY(playback_choose(played, self->given, &self->loaded.contents, error));
+    *last = has_window ? played->source.count - 1 : played->chosen;
+    TRY(playback_show(played, &self->loaded.contents, *last, size, &self->shown, error));
+    self->shown.keeps_scale = has_window || self->given->video;
+    self->shown.view.is_paused = played->is_chosen;
+    played->line.is_drawn = has_window;
+    return has_window ? viewer_seek(&self->shown, played->is_chosen ? played->chosen : 0, error) : PRILL_OK;
+}
+
+// `screen` is null for a picture or a video.
+static prill_status show(viewing *self, window *screen, picture_size size, prill_error *error) {
+    uint64_t last;
+    TRY(self->played.is_wanted ? open_recording(self, size, &last, error) : open_simulation(self, size, &last, error));
+    print_new_warnings(&self->loaded);
     interrupt_later();
     TRY(screen ? explore(self, screen, last, error) : record(self, last, error));
     return self->given->json && !interrupt_exit_code() ? report(self, error) : PRILL_OK;
 }
 
 // An OpenCL context that shares with OpenGL must go first, so the world goes before the OpenGL context does.
-static prill_status show_in_context(loaded_scene *loaded, const options *given, prill_error *error) {
-    viewing self = {.given = given, .loaded = loaded};
-    picture_size size;
-    TRY(parse_size(given, &size, error));
+static prill_status show_in_context(viewing *self, picture_size size, prill_error *error) {
+    const options *given = self->given;
     offscreen hidden;
     window screen;
     prill_status status = is_headless(given) ? offscreen_open(&hidden, error) : window_open(&screen, size, error);
     if (status == PRILL_OK)
-        status = show(&self, is_headless(given) ? NULL : &screen, size, error);
-    free(self.pixels);
-    viewer_close(&self.shown);
-    print_new_warnings(loaded);
-    scene_release(&loaded->contents);
+        status = show(self, is_headless(given) ? NULL : &screen, size, error);
+    free(self->pixels);
+    viewer_close(&self->shown);
+    unload_scene(&self->loaded);
     if (is_headless(given))
         offscreen_close(&hidden);
     else
         window_close(&screen);
     return status;
+}
+
+static prill_status load_and_show(viewing *self, picture_size size, prill_error *error) {
+    options setting;
+    TRY(playback_open(&self->played, self->given, &setting, error));
+    TRY(load_scene(&setting, &self->loaded, error));
+    return show_in_context(self, size, error);
 }
 
 // What can be refused is refused before the scene is read.
@@ -209,5 +247,9 @@ prill_status view_scene(const options *given, prill_error *error) {
         return FAIL(error, PRILL_BAD_INPUT, "--frames goes with --video, and must be from 1 to %d", MOST_FRAMES);
     TRY(check_file(given->screenshot, "screenshot", "png", error));
     TRY(check_file(given->video, "video", "mp4", error));
-    return with_scene(given, show_in_context, error);
+    viewing self = {.given = given};
+    const prill_status status = load_and_show(&self, size, error);
+    unload_scene(&self.loaded);
+    playback_close(&self.played);
+    return status;
 }

@@ -200,7 +200,9 @@ prill_status lammps_dump_read(input *file, particle_set *set, note_list *notes, 
 }
 
 bool lammps_dump_recognise(const char *head) {
-    return strncmp(head + strspn(head, BLANKS "\r\n"), ITEM, strlen(ITEM)) == 0;
+    while (*(head += strspn(head, BLANKS "\r\n")) == '#')
+        head += strcspn(head, "\r\n");
+    return strncmp(head, ITEM, strlen(ITEM)) == 0;
 }
 
 static void write_header(FILE *stream, const particle_frame *frame, column_set columns) {

@@ -98,35 +98,45 @@ prill_status session_press_key(session *self, unsigned key, prill_error *error) 
     view->shows_text |= key == '?';
     self->is_over |= key == 'q' || key == KEY_ESCAPE;
     change_view(self->shown, key);
+    if (self->shown->played)
+        session_play_key(self, key);
     return viewer_can_step(self->shown) ? change_world(self, key, error) : PRILL_OK;
 }
 
-void session_list_keys(panel *help) {
-    static const char *const rows[][2] = {
-        {"drag", "orbit"},
-        {"right or shift drag", "pan"},
-        {"wheel", "zoom"},
-        {"click", "read and follow a sphere"},
-        {"ctrl drag", "push spheres"},
-        {"f", "frame all"},
-        {"t", "centre on the chosen sphere"},
-        {"space", "pause"},
-        {".", "one step"},
-        {"+  -", "faster, slower"},
-        {"r", "restart"},
-        {"arrows", "tilt gravity"},
-        {"g", "gravity as it was"},
-        {"c", "next colouring"},
-        {"x", "cut"},
-        {"[  ]", "move the cut"},
-        {"s", "spin"},
-        {"w", "walls"},
-        {"o", "parallel or perspective"},
-        {"b", "dark or light"},
-        {"h", "text"},
-        {"p", "print the view"},
-        {"q  escape", "close"},
+void session_list_keys(const session *self, panel *help) {
+    enum use { ALWAYS, SIMULATING, PLAYING };
+    static const struct {
+        const char *control, *action;
+        enum use when;
+    } rows[] = {
+        {"drag", "orbit", ALWAYS},
+        {"right or shift drag", "pan", ALWAYS},
+        {"wheel", "zoom", ALWAYS},
+        {"click", "read and follow a sphere", ALWAYS},
+        {"ctrl drag", "push spheres", SIMULATING},
+        {"f", "frame all", ALWAYS},
+        {"t", "centre on the chosen sphere", ALWAYS},
+        {"space", "pause", ALWAYS},
+        {".", "one step", SIMULATING},
+        {"left  right", "one frame", PLAYING},
+        {"down  up", "a tenth of the frames", PLAYING},
+        {"home  end", "first or last frame", PLAYING},
+        {"+  -", "faster, slower", ALWAYS},
+        {"r", "restart", ALWAYS},
+        {"arrows", "tilt gravity", SIMULATING},
+        {"g", "gravity as it was", SIMULATING},
+        {"c", "next colouring", ALWAYS},
+        {"x", "cut", ALWAYS},
+        {"[  ]", "move the cut", ALWAYS},
+        {"s", "spin", SIMULATING},
+        {"w", "walls", ALWAYS},
+        {"o", "parallel or perspective", ALWAYS},
+        {"b", "dark or light", ALWAYS},
+        {"h", "text", ALWAYS},
+        {"p", "print the view", ALWAYS},
+        {"q  escape", "close", ALWAYS},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        panel_add(help, rows[i][0], "%s", rows[i][1]);
+        if (rows[i].when != (self->shown->played ? SIMULATING : PLAYING))
+            panel_add(help, rows[i].control, "%s", rows[i].action);
 }

@@ -58,6 +58,8 @@ static void zoom(viewer *shown, double notches) {
 }
 
 prill_status session_use_pointer(session *self, const event *happened, prill_error *error) {
+    if (self->shown->played && session_scrub(self, happened))
+        return PRILL_OK;
     if (happened->kind == EVENT_MOVE)
         move(self, happened);
     if (happened->kind == EVENT_SCROLL)

@@ -13,6 +13,11 @@ panel session_status(const session *self) {
     const snapshot_frame *frame = &shown->source.frame;
     panel status = {.place = TOP_LEFT};
     panel_add(&status, "spheres", "%" PRIu64, shown->summary.count);
+    if (shown->played) {
+        timeline_describe(shown->played, &status);
+        panel_add(&status, "pace", "%.3g frames / s%s", session_frame_rate(self),
+                  shown->view.is_paused ? ", paused" : "");
+    }
     if (viewer_can_step(shown)) {
         panel_add(&status, "time", "%.5g, step %" PRIu64, viewer_time(shown), contents->steps);
         panel_add(&status, "kinetic energy", "%.5g",

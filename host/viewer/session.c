@@ -21,6 +21,8 @@ prill_status session_begin(session *self, viewer *shown, window *screen, uint64_
     const rate_meter fresh = {.since = clock_seconds()};
     *self = (session){shown, screen, .last_step = last_step, .needs_picture = true, .steps = fresh, .frames = fresh};
     shown->view.is_paused |= last_step == 0;
+    self->wanted_frame = shown->played ? shown->played->index : 0;
+    self->frame_due = fresh.since + 1 / session_frame_rate(self);
     TRY(viewer_pack(shown, error));
     return viewer_can_step(shown) ? world_remember(shown->world, &self->start, error) : PRILL_OK;
 }
@@ -30,12 +32,18 @@ void session_release(session *self) {
 }
 
 static bool is_running(const session *self) {
-    return viewer_can_step(self->shown) && !self->shown->view.is_paused;
+    return (viewer_can_step(self->shown) || self->shown->played) && !self->shown->view.is_paused;
+}
+
+static double seconds_to_spare(const session *self) {
+    if (self->needs_picture || !is_running(self))
+        return self->needs_picture ? 0 : IDLE_SECONDS;
+    return self->shown->played ? least(self->frame_due - clock_seconds(), IDLE_SECONDS) : 0;
 }
 
 static prill_status answer_events(session *self, prill_error *error) {
     window *screen = self->screen;
-    window_gather(screen, is_running(self) || self->needs_picture ? 0 : IDLE_SECONDS);
+    window_gather(screen, seconds_to_spare(self));
     for (const event *each = screen->events; each < screen->events + screen->event_count; each++) {
         self->needs_picture |= each->kind != EVENT_MOVE || self->pointer.kind != DRAG_NONE;
         TRY(each->kind == EVENT_KEY ? session_press_key(self, each->key, error)
@@ -70,8 +78,9 @@ static void show(session *self) {
     char title[sizeof self->screen->title], chosen[32] = "";
     if (shown->chosen_id)
         snprintf(chosen, sizeof chosen, ", sphere %u", shown->chosen_id);
-    snprintf(title, sizeof title, "prill: step %" PRIu64 "%s%s, %dx%d", shown->world->model.steps,
-             is_running(self) ? "" : ", paused", chosen, shown->size.width, shown->size.height);
+    snprintf(title, sizeof title, "prill: %s %" PRIu64 "%s%s, %dx%d", shown->played ? "frame" : "step",
+             shown->played ? shown->played->index : shown->world->model.steps, is_running(self) ? "" : ", paused",
+             chosen, shown->size.width, shown->size.height);
     window_show(self->screen, title);
 }
 
@@ -79,7 +88,7 @@ static prill_status draw(session *self, bool is_draft, prill_error *error) {
     TRY(viewer_pack(self->shown, error));
     panel panels[] = {session_status(self), session_chosen(self), {.place = TOP_RIGHT}};
     if (self->shows_help)
-        session_list_keys(&panels[2]);
+        session_list_keys(self, &panels[2]);
     const double began = clock_seconds();
     TRY(viewer_draw(self->shown, is_draft, panels, COUNT_OF(panels), error));
     TRY(renderer_present(&self->shown->painter, error));
@@ -101,7 +110,9 @@ prill_status session_frame(session *self, prill_error *error) {
     const picture_size size = window_size(self->screen);
     if (self->is_over)
         return PRILL_OK;
-    if (is_running(self))
+    if (self->shown->played)
+        TRY(session_play(self, error));
+    else if (is_running(self))
         TRY(advance(self, error));
     if (size.width && size.height) {
         self->needs_picture |= size.width != self->shown->size.width || size.height != self->shown->size.height;

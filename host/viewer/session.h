@@ -6,7 +6,7 @@
 #include "viewer/window.h"
 #include "world/rewind.h"
 
-typedef enum drag_kind { DRAG_NONE, DRAG_CLICK, DRAG_ORBIT, DRAG_PAN, DRAG_PUSH } drag_kind;
+typedef enum drag_kind { DRAG_NONE, DRAG_CLICK, DRAG_ORBIT, DRAG_PAN, DRAG_PUSH, DRAG_SCRUB } drag_kind;
 
 typedef struct drag {
     drag_kind kind;  // a click becomes an orbit once the pointer has moved
@@ -29,6 +29,9 @@ typedef struct session {
     bool shows_help;
     bool is_over, wants_description; // for the caller, who clears the second
 
+    size_t wanted_frame; // of a recording
+    double frame_due;    // by the clock
+
     double steps_owed, steps_per_second;
     double fine_seconds; // that the last full picture took
     uint64_t fine_pictures;
@@ -45,11 +48,17 @@ prill_status session_frame(session *self, prill_error *error);
 
 // keys.c
 prill_status session_press_key(session *self, unsigned key, prill_error *error);
-void session_list_keys(panel *help);
+void session_list_keys(const session *self, panel *help);
 
 // pointer.c
 prill_status session_use_pointer(session *self, const event *happened, prill_error *error);
 prill_status session_push(session *self, prill_error *error); // once a frame
+
+// playing.c, for a recording
+void session_play_key(session *self, unsigned key);
+bool session_scrub(session *self, const event *happened); // whether the time line took the event
+prill_status session_play(session *self, prill_error *error);
+double session_frame_rate(const session *self);
 
 // readouts.c
 panel session_status(const session *self);

@@ -9,9 +9,8 @@ static enum colouring telling_colouring(const viewer *self) {
     return viewer_can_step(self) ? BY_SPEED : radii.greatest > radii.least ? BY_RADIUS : BY_LAYER;
 }
 
-prill_status viewer_open(viewer *self, prill_world *world, const view_settings *view, picture_size size,
-                         sharing_choice sharing, prill_error *error) {
-    *self = (viewer){.world = world, .view = *view, .size = size};
+static prill_status set_up(viewer *self, sharing_choice sharing, prill_error *error) {
+    prill_world *world = self->world;
     const bool is_flat = world->model.dimensions == 2;
     camera *own = &self->view.camera;
     if (own->up == ANY_AXIS)
@@ -24,10 +23,29 @@ prill_status viewer_open(viewer *self, prill_world *world, const view_settings *
     TRY(overlay_create(&self->text, error));
     TRY(sphere_buffer_create(&self->spheres, error));
     const graphics_context graphics = graphics_current();
-    TRY(packer_open(&self->source, world, is_flat ? 1 : own->up, sharing, &graphics, error));
+    TRY(packer_open(&self->source, world, is_flat ? 1 : own->up, !self->played, sharing, &graphics, error));
     if (self->view.colouring == COLOURINGS)
         self->view.colouring = telling_colouring(self);
     return PRILL_OK;
+}
+
+prill_status viewer_open(viewer *self, prill_world *world, const view_settings *view, picture_size size,
+                         sharing_choice sharing, prill_error *error) {
+    *self = (viewer){.world = world, .view = *view, .size = size};
+    return set_up(self, sharing, error);
+}
+
+prill_status viewer_open_recording(viewer *self, prill_world *world, const view_settings *view, picture_size size,
+                                   const timeline *played, prill_error *error) {
+    *self = (viewer){.world = world, .view = *view, .size = size, .played = played};
+    return set_up(self, SHARING_AUTO, error);
+}
+
+prill_status viewer_seek(viewer *self, size_t frame, prill_error *error) {
+    if (frame == self->played->index)
+        return PRILL_OK;
+    self->is_packed = false;
+    return self->played->load(self->played->source, frame, error);
 }
 
 void viewer_close(viewer *self) {
@@ -40,6 +58,8 @@ bool viewer_can_step(const viewer *self) {
 }
 
 double viewer_time(const viewer *self) {
+    if (self->played)
+        return isnan(self->played->time) ? 0 : self->played->time;
     return (double)self->world->model.steps * self->world->model.dt;
 }
 
@@ -121,9 +141,14 @@ prill_status viewer_pack(viewer *self, prill_error *error) {
 static prill_status draw_text(viewer *self, const panel *panels, size_t panel_count, prill_error *error) {
     const theme *colours = theme_for(&self->view);
     TRY(overlay_begin(&self->text, self->size, error));
-    TRY(legend_draw(&self->scale, &self->world->model, &self->text, self->size, colours, error));
+    picture_size room = self->size;
+    if (self->played && self->played->is_drawn) {
+        TRY(timeline_draw(self->played, &self->text, self->size, colours, error));
+        room.height -= timeline_height(&self->text);
+    }
+    TRY(legend_draw(&self->scale, &self->world->model, &self->text, room, colours, error));
     for (size_t i = 0; i < panel_count; i++)
-        TRY(panel_draw(&panels[i], &self->text, self->size, colours, error));
+        TRY(panel_draw(&panels[i], &self->text, room, colours, error));
     return overlay_draw(&self->text, error);
 }
 
@@ -150,6 +175,8 @@ prill_status viewer_capture(viewer *self, unsigned char *pixels, prill_error *er
     panel clock = {.place = TOP_LEFT};
     if (viewer_can_step(self))
         panel_add(&clock, "time", "%.4g", viewer_time(self));
+    if (self->played)
+        timeline_describe(self->played, &clock);
     TRY(viewer_draw(self, false, &clock, 1, error));
     return renderer_read(&self->painter, pixels, error);
 }

@@ -2,14 +2,15 @@
 #ifndef PRILL_VIEWER_VIEWER_H
 #define PRILL_VIEWER_VIEWER_H
 
-#include "viewer/panel.h"
 #include "viewer/renderer.h"
+#include "viewer/timeline.h"
 
 typedef struct viewer {
     prill_world *world;
     view_settings view; // its camera and cut are settled by the first picture
     picture_size size;
     uint32_t chosen_id;
+    const timeline *played; // null unless the world holds the frames of a recording
 
     packer source;
     sphere_buffer spheres;
@@ -32,6 +33,11 @@ typedef struct view_text {
 prill_status viewer_open(viewer *self, prill_world *world, const view_settings *view, picture_size size,
                          sharing_choice sharing, prill_error *error);
 void viewer_close(viewer *self);
+
+// The same for a world that holds the frames of a recording, and never starts.
+prill_status viewer_open_recording(viewer *self, prill_world *world, const view_settings *view, picture_size size,
+                                   const timeline *played, prill_error *error);
+prill_status viewer_seek(viewer *self, size_t frame, prill_error *error);
 
 // False where nothing sets a time scale.
 bool viewer_can_step(const viewer *self);

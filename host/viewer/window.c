@@ -21,7 +21,8 @@ static void on_character(GLFWwindow *handle, unsigned character) {
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
     (void)scancode, (void)modifiers;
-    static const int named_keys[] = {GLFW_KEY_ESCAPE, GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_UP, GLFW_KEY_DOWN};
+    static const int named_keys[] = {GLFW_KEY_ESCAPE, GLFW_KEY_LEFT, GLFW_KEY_RIGHT, GLFW_KEY_UP,
+                                     GLFW_KEY_DOWN,   GLFW_KEY_HOME, GLFW_KEY_END};
     for (unsigned i = 0; i < COUNT_OF(named_keys); i++)
         if (key == named_keys[i] && action != GLFW_RELEASE)
             record(handle, (event){EVENT_KEY, .key = KEY_ESCAPE + i});

@@ -7,7 +7,7 @@
 enum { MAX_EVENTS = 256 };
 
 // A key is the character that it types, or one of these.
-enum key { KEY_ESCAPE = 0x110000, KEY_LEFT, KEY_RIGHT, KEY_UP, KEY_DOWN };
+enum key { KEY_ESCAPE = 0x110000, KEY_LEFT, KEY_RIGHT, KEY_UP, KEY_DOWN, KEY_HOME, KEY_END };
 
 typedef enum event_kind { EVENT_KEY, EVENT_PRESS, EVENT_RELEASE, EVENT_MOVE, EVENT_SCROLL, EVENT_REDRAW } event_kind;
 

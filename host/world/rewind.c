@@ -16,6 +16,11 @@ prill_status world_remember(prill_world *world, world_start *start, prill_error 
     start->gravity = world->model.gravity;
     start->contacts = world->model.contacts;
     start->greatest_id = world->greatest_id;
+    start->steps = world->model.steps;
+    start->removed = world->model.removed;
+    start->removed_mass = world->model.removed_mass;
+    COPY_ARRAY(start->emitters, world->model.emitters, error);
+    COPY_ARRAY(start->probes, world->model.probes, error);
     return PRILL_OK;
 }
 
@@ -28,17 +33,14 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     contents->radii = contents->masses = (range){0};
     contents->gravity = start->gravity;
     contents->contacts = start->contacts;
-    contents->steps = contents->removed = contents->collisions = contents->sphere_steps = contents->pair_tests = 0;
+    contents->steps = start->steps;
+    contents->removed = start->removed;
+    contents->collisions = contents->sphere_steps = contents->pair_tests = 0;
     contents->virial = world->seconds = 0;
     world->greatest_id = start->greatest_id;
-    contents->removed_mass = (long_sum){0};
-    for (size_t i = 0; i < contents->probes.count; i++)
-        contents->probes.items[i].crossed = (long_sum){0};
-    for (size_t i = 0; i < contents->emitters.count; i++) {
-        emitter *source = &contents->emitters.items[i];
-        source->emitted = source->has_warned = 0;
-        source->emitted_mass = 0;
-    }
+    contents->removed_mass = start->removed_mass;
+    COPY_ARRAY(contents->emitters, start->emitters, error);
+    COPY_ARRAY(contents->probes, start->probes, error);
     for (size_t i = 0; i < contents->walls.count; i++) {
         wall *own = &contents->walls.items[i];
         own->force = own->torque = own->impulse = own->angular_impulse = zero3();
@@ -49,5 +51,7 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
 void world_start_release(world_start *start) {
     free(start->spheres.items);
     free(start->loads.items);
+    free(start->emitters.items);
+    free(start->probes.items);
     *start = (world_start){0};
 }

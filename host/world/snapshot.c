@@ -44,11 +44,11 @@ static prill_status share(packer *self, sharing_choice sharing, const graphics_c
     return opencl_share_context(self->world->backend, graphics, obstacle);
 }
 
-prill_status packer_open(packer *self, prill_world *world, int up, sharing_choice sharing,
+prill_status packer_open(packer *self, prill_world *world, int up, bool may_start, sharing_choice sharing,
                          const graphics_context *graphics, prill_error *error) {
     *self = (packer){.world = world, .frame = choose_frame(&world->model)};
     TRY(make_marks(self, up, error));
-    if (world->model.dt > 0 || advised_dt(&world->model) > 0)
+    if (may_start && (world->model.dt > 0 || advised_dt(&world->model) > 0))
         TRY(world_open_backend(world, error));
     const prill_status shared = share(self, sharing, graphics);
     if (shared != PRILL_OK && sharing == SHARING_ON)

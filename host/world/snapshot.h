@@ -19,9 +19,9 @@ typedef struct packer {
     opencl_packer *on_device; // null where the state is on the host
 } packer;
 
-// Takes a world that has not started, and starts it unless nothing in it sets a time scale. Layers are counted along
+// Takes a world that has not started, and starts it if it may and something sets a time scale. Layers are counted along
 // the axis `up`. Close the packer whether or not it opens, and before the world is destroyed.
-prill_status packer_open(packer *self, prill_world *world, int up, sharing_choice sharing,
+prill_status packer_open(packer *self, prill_world *world, int up, bool may_start, sharing_choice sharing,
                          const graphics_context *graphics, prill_error *error);
 void packer_close(packer *self);
 

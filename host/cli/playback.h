@@ -1,0 +1,34 @@
+// Showing the frames of a recording, by putting each into a world that never starts.
+#ifndef PRILL_CLI_PLAYBACK_H
+#define PRILL_CLI_PLAYBACK_H
+
+#include "cli/loading.h"
+#include "io/number.h"
+#include "io/recording.h"
+#include "viewer/viewer.h"
+
+// Starts zeroed.
+typedef struct playback {
+    bool is_wanted; // the options name a recording, and not something to simulate
+    recording source;
+    size_t chosen;          // the frame that the options name, or else the last
+    bool is_chosen;         // they name one
+    number_text frame_text; // for loading the scene
+    particle_set set;
+    prill_world *world;
+    timeline line;
+} playback;
+
+// Sets `setting` to the options of the scene that gives the walls and the view; those are `given` if nothing is to be
+// played. Close the playback whether or not it opens.
+prill_status playback_open(playback *self, const options *given, options *setting, prill_error *error);
+void playback_close(playback *self);
+
+// Opens the viewer on the scene's world, with both the first frame and frame `last` in view.
+prill_status playback_show(playback *self, const scene *setting, size_t last, picture_size size, viewer *shown,
+                           prill_error *error);
+
+// Narrows the choice to the first frame at or past --steps or --time.
+prill_status playback_choose(playback *self, const options *given, const scene *setting, prill_error *error);
+
+#endif

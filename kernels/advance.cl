@@ -65,29 +65,21 @@ FORMULA progress progress_of(const world *w, uint first, path own, word contacts
     return made;
 }
 
-FORMULA void write_motion(const world *w, global uint *home, path *own, progress made) {
-    move_by(w, home, &own->position, &own->remainder, made.travel);
-
-    // A remainder is below the rounding of an impact, so one ends it.
-    real3 remainder = choose3(own->time > REAL(0.0), zero3(), read3(home, VELOCITY + 3));
-    accumulate3(&own->velocity, &remainder, made.gained);
-    write3(home, VELOCITY, own->velocity);
-    write3(home, VELOCITY + 3, remainder);
-}
-
 STAGE(advance_spheres) {
     if (overflow_of(w))
         return;
     FOR_BLOCKS (first, w->set.count) {
         global uint *home = w->state + HOME(first);
-        path own = load_paths(w, first);
+        const path own = load_paths(w, first);
         const word contacts = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
         const progress made = progress_of(w, first, own, contacts);
-        write_motion(w, home, &own, made);
-        write3(home, SPIN, made.spin);
-        add_virial(w, first, own.velocity, made.virial);
-        WORDS_IN(home, TRAITS) = made.traits;
-        remove_leavers(w, home, made.traits, own.position, own.velocity, (mask)(0));
+        const moving_sphere before = {
+            own.position, own.remainder, own.velocity, REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS),
+            made.traits};
+        // A remainder is below the rounding of an impact, so one ends it.
+        const real3 remainder = choose3(own.time > REAL(0.0), zero3(), read3(home, VELOCITY + 3));
+        write_state(home, after_step(w, first, before, made.travel, made.gained, remainder, made.virial, (mask)(0)),
+                    made.spin);
         WORDS_IN(home, HISTORY_ROW) = first_load(w, first) + LANE_NUMBERS;
         WORDS_IN(home, HISTORY_COUNT) = contacts;
     }

@@ -22,7 +22,7 @@ FORMULA void accumulate3(real3 *value, real3 *remainder, real3 amount) {
 // To the nearest image. The period comes off the greater coordinate, where that is exact.
 FORMULA real periodic_difference(real own, real other, real remainders, float period, float period_remainder,
                                  float inverse_period) {
-    const real turns = nearest_whole((own - other) * inverse_period);
+    const real turns = nearest_whole((own - other + remainders) * inverse_period);
     const real own_image = own - greatest(turns, REAL(0.0)) * period;
     const real other_image = other - greatest(-turns, REAL(0.0)) * period;
     return (own_image - other_image) + (remainders - turns * period_remainder);

@@ -4,6 +4,7 @@
 #include "entry.h"
 #include "gather.cl"
 #include "neighbours.cl"
+#include "regroup.cl"
 #include "search.cl"
 #include "settle.cl"
 #include "sort.cl"

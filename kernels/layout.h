@@ -26,6 +26,7 @@ enum {
     EXTENT_MARKS = 4096, // for each axis
     TALLY_STRIPES = 32,
     FORCE_BINS = 16,
+    ROWS_AHEAD = 6,    // that a kernel may read past the end of the lists
     PAIR_NUMBERS = 15, // in a rule's prill_pair
 };
 
@@ -69,12 +70,14 @@ typedef struct settings {
     float open_low[3], open_high[3];
     float depth_axis; // 1 in three dimensions, 0 in two
     float firmness, skin, rule_reach, marks_per_length;
+    float leeway;     // how far a soft sphere may stray from its course; zero if lists are not cut by courses
+    uint32_t horizon; // and for how many steps
     float unit_length, unit_mass, unit_time;
     uint32_t count;  // a whole number of slices, covering every sphere that is not removed
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
     uint32_t plane;  // records in a plane
     uint32_t materials, wall_count, level_count, bucket_count, substeps;
-    uint32_t is_soft, is_periodic, has_rolling, has_rules, has_heavy, measures_walls;
+    uint32_t is_soft, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial, measures_walls;
     uint32_t contact_capacity[2]; // in rows of a slice, by parity
     uint32_t link_capacity, stray_capacity, stray_limit, found_capacity;
 } settings;
@@ -87,9 +90,9 @@ enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
 // The host writes this before a batch of steps, and reads it after. Once halted, the rest of the batch does nothing. A
 // step that overflows leaves the state as it was, to be taken again.
 typedef struct control {
-    uint32_t halt, steps, steps_done;
+    uint32_t halt, steps, steps_done, list_age; // the age is that before the batch
     uint32_t parity; // which of two buffers the next step writes loads to, or reads midway records from
-    uint32_t removed, diverged_id, greatest_strain, has_drifted;
+    uint32_t removed, diverged_id, greatest_strain, has_drifted, is_off_course;
     uint32_t found, overflow; // of find_touching
     uint32_t rows[2], too_many_rows, links;
     uint32_t strays[IMPACT_ROUNDS + 1], any_pending[IMPACT_ROUNDS + 1]; // by round
@@ -115,7 +118,7 @@ typedef struct control {
     X(uint, rows, 1, 1)            /* the first of each slice: for neighbours, then for contacts */ \
     X(uint, neighbours, 0, 0) \
     X(float4, paths, 16 * PATH_PLANES, 0) \
-    X(proposal, proposals, 16, 12) /* also a sort's keys, ranks and order */ \
+    X(proposal, proposals, 16, 16) /* also a sort's keys, ranks and order, and soft spheres' courses */ \
     X(uint, chains, 16, 0)         /* first claim, first link, last partner, first screening */ \
     X(uchar, flags, 4, 0)          /* changed, pending, may last, flagged late */ \
     X(float4, stray_balls, 0, 0) \
@@ -129,11 +132,12 @@ typedef struct control {
 
 #define LIST_STAGES(X) \
     X(mark_extent) X(clear_buckets) X(hash_spheres) X(sum_buckets) X(spread_sums) X(order_spheres) X(move_spheres) \
-    X(count_neighbours) X(allot_rows) X(list_neighbours) X(order_neighbours) X(count_springs) X(pack_springs)
+    X(count_neighbours) X(allot_rows) X(list_neighbours) \
+    X(rank_by_length) X(count_walls) X(move_lists) X(order_neighbours) X(count_springs) X(pack_springs)
 #define IMPULSE_STAGES(X) \
     X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
     X(settle_contacts) X(advance_spheres) X(end_step) X(find_touching)
-#define SOFT_STAGES(X) X(push_spheres) X(end_push) X(find_pressed)
+#define SOFT_STAGES(X) X(push_spheres) X(show_spheres) X(end_push) X(find_pressed)
 // clang-format on
 
 // One step of each solver. RUN(stage, phase) runs a stage over all spheres.
@@ -157,6 +161,11 @@ enum push_phase { WHOLE_STEP, SHOW_MIDWAY, SHOW_NOW };
 #define SOFT_STEP(RUN, set)                                                                                            \
     RUN(push_spheres, WHOLE_STEP);                                                                                     \
     RUN(end_push, WHOLE_STEP)
+
+// How far from its centre a sphere can have a contact. A soft one needs room only for rounding.
+FORMULA real listed_reach(bool is_soft, real radius, real pull, real dt) {
+    return is_soft ? REAL(1.00001) * radius : reach_of(radius, pull, dt);
+}
 
 // How many sums there are at a depth of the scan over `buckets` counts.
 static inline uint32_t sums_at(uint32_t buckets, uint32_t depth) {

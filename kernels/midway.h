@@ -14,46 +14,77 @@ typedef struct {
     word traits, id;
 } midway;
 
-// The force solver writes the next step's while it reads this one's, in a buffer that is idle between sorts.
-FORMULA global float8 *midway_records(const world *w, uint parity, uint part) {
-    return (w->set.is_soft ? (global float8 *)w->even_loads + 2 * parity * w->set.plane : (global float8 *)w->spare) +
-           part * w->set.plane;
+// Records hold spheres as they are at the start of the step. Between sorts they are the force solver's working state:
+// it writes the next step's while it reads this one's, in a buffer that is idle then.
+FORMULA global float16 *midway_records(const world *w, uint parity) {
+    return w->set.is_soft ? (global float16 *)w->even_loads + parity * w->set.plane : (global float16 *)w->spare;
 }
 
-FORMULA midway midway_from(real8 place, real8 motion) {
-    const midway made = {place.first.xyz, place.second.xyz, motion.first.xyz,        motion.second.xyz,
-                         place.first.w,   motion.first.w,   as_word(place.second.w), as_word(motion.second.w)};
+typedef struct {
+    moving_sphere sphere;
+    real3 spin;
+    word id;
+} recorded;
+
+FORMULA recorded recorded_from(real8 place, real8 motion) {
+    const recorded made = {
+        {place.first.xyz, place.second.xyz, motion.first.xyz, place.first.w, motion.first.w, as_word(place.second.w)},
+        motion.second.xyz,
+        as_word(motion.second.w)};
+    return made;
+}
+
+FORMULA void write_records(const world *w, uint first, uint parity, recorded own) {
+    const moving_sphere it = own.sphere;
+    store_lines(midway_records(w, parity), first, to_pairs(it.position, it.radius, it.remainder, as_real(it.traits)),
+                to_pairs(it.velocity, it.inverse_mass, own.spin, as_real(own.id)));
+}
+
+// The drift goes into the remainder, where it costs the position no digits.
+FORMULA midway drifted(recorded start, float time) {
+    const moving_sphere it = start.sphere;
+    const midway made = {it.position, add_scaled3(it.remainder, it.velocity, time),
+                         it.velocity, scale3(start.spin, it.radius),
+                         it.radius,   it.inverse_mass,
+                         it.traits,   start.id};
     return made;
 }
 
 typedef struct {
-    global const float8 *places, *motions;
+    global const float16 *records;
     global uint *entries, *springs;
     word count;
     uint longest, first_wall, walls;
+    float time; // into the step
 } soft_rows;
 
 FORMULA soft_rows soft_rows_of(const world *w, uint first) {
     const uint row = rows_of(w, NEIGHBOUR_ROWS)[first / SLICE];
     const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
-    const soft_rows rows = {midway_records(w, w->control->parity, 0),
-                            midway_records(w, w->control->parity, 1),
+    const soft_rows rows = {midway_records(w, w->control->parity),
                             w->neighbours + ROW_HOME(row, first, 1),
                             (global uint *)w->spare + ROW_HOME(row, first, SPRING_COLUMNS(w->set)),
                             count,
                             greatest_lane(count),
                             greatest_lane(count),
-                            counts_of(w, WALL_COUNTS)[first]};
+                            counts_of(w, WALL_COUNTS)[first],
+                            0.5f * w->set.dt};
     return rows;
 }
 
+FORMULA recorded own_records(soft_rows rows, uint first) {
+    return recorded_from(load_half_lines(rows.records, first, 0), load_half_lines(rows.records, first, 1));
+}
+
 FORMULA midway own_midway(soft_rows rows, uint first) {
-    return midway_from(load_pairs(rows.places, first), load_pairs(rows.motions, first));
+    return drifted(own_records(rows, first), rows.time);
 }
 
 FORMULA midway listed_midway(soft_rows rows, uint slot) {
     global const uint *entries = rows.entries + slot * SLICE;
-    return midway_from(listed_pairs(rows.places, entries), listed_pairs(rows.motions, entries));
+    return drifted(
+        recorded_from(listed_half_lines(rows.records, entries, 0), listed_half_lines(rows.records, entries, 1)),
+        rows.time);
 }
 
 FORMULA real3 midway_separation(const world *w, midway own, midway other) {
@@ -66,6 +97,19 @@ FORMULA mask is_partner(soft_rows rows, uint slot, midway other) {
 
 FORMULA global uint *springs_at(const world *w, soft_rows rows, uint slot) {
     return rows.springs + slot * SPRING_COLUMNS(w->set) * SLICE;
+}
+
+// A CPU is asked, in each slot, for the partners and springs of one that lies about a block further on.
+FORMULA void expect_rows(const world *w, soft_rows rows, uint slot, bool rolls) {
+#ifdef HAS_CPU_BUILTINS
+    global const uint *entries = rows.entries + (slot + ROWS_AHEAD) * SLICE;
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane++)
+        expect((global const float4 *)rows.records + entries[lane]);
+    for (uint column = 0; column < (rolls ? 6 : 3); column++)
+        expect(springs_at(w, rows, slot + ROWS_AHEAD) + column * SLICE);
+    expect(entries + ROWS_AHEAD * SLICE);
+#endif
 }
 
 FORMULA springs read_springs(global const uint *home, bool rolls) {

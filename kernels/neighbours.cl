@@ -1,5 +1,6 @@
 // Neighbour lists: the spheres whose anchors' balls intersect. A first pass counts, so that no row ever overflows.
 // It reaches a little further than the second, in case a compiler rounds the two differently.
+#include "courses.h"
 #include "near_walls.h"
 
 typedef struct {
@@ -8,14 +9,17 @@ typedef struct {
     global uint *row; // null while counting
 } lister;
 
+FORMULA void scatter_entries(global uint *row, word slots, word entries) {
+    addresses at = {slots * SLICE + LANE_NUMBERS}, entry = {entries};
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane++)
+        row[at.lane[lane]] = entry.lane[lane];
+}
+
 // Lanes with nothing to add write too, past the end of their list: that is quicker than a branch for each.
 FORMULA void append_neighbours(lister *list, word bits, uint first_candidate) {
     while (any_lane(bits != 0u)) {
-        addresses at = {list->found * SLICE + LANE_NUMBERS};
-        addresses neighbour = {(first_candidate + lowest_bit(bits)) * LISTED};
-#pragma unroll
-        for (uint lane = 0; lane < LANES; lane++)
-            list->row[at.lane[lane]] = neighbour.lane[lane];
+        scatter_entries(list->row, list->found, (first_candidate + lowest_bit(bits)) * LISTED);
         list->found += one_if(bits != 0u);
         bits &= bits - 1u;
     }
@@ -82,15 +86,15 @@ FORMULA word find_neighbours(const world *w, uint first, global uint *row, bool 
 STAGE(count_neighbours) {
     FOR_BLOCKS (first, w->set.count) {
         WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = find_neighbours(w, first, 0, true);
-        find_walls(w, first, 0);
+        WORDS_AT(counts_of(w, WALL_COUNTS), first) = (uint)(LANES > 1); // the row that append_neighbours needs
+        set_courses(w, first);
     }
 }
 
 FORMULA uint rows_needed(const world *w, uint kind, uint slice) {
     uint most = 0;
     for (uint first = slice * SLICE; first < (slice + 1) * SLICE; first += LANES) {
-        const uint walls = counts_of(w, WALL_COUNTS)[first];
-        const uint extra = kind == NEIGHBOUR_ROWS ? max(walls, (uint)(LANES > 1)) : 0; // see append_neighbours
+        const uint extra = kind == NEIGHBOUR_ROWS ? counts_of(w, WALL_COUNTS)[first] : 0;
         most = max(most, greatest_lane(WORDS_AT(counts_of(w, kind), first)) + extra);
     }
     return most;
@@ -113,13 +117,29 @@ STAGE(allot_rows) {
 }
 
 // Short lists are padded with the sphere itself, so that lanes can follow every entry of a row.
+FORMULA void pad_rows(global uint *row, uint first, word count) {
+    for (uint slot = 0; LANES > 1 && slot <= greatest_lane(count); slot++)
+        WORDS_IN(row, slot) = slot < count ? WORDS_IN(row, slot) : (first + LANE_NUMBERS) * LISTED;
+}
+
+// Every entry is written to the next free place, and stays there only if it is kept.
+FORMULA word cut_by_courses(const world *w, uint first, global uint *row, word count) {
+    word kept = 0;
+    for (uint slot = 0; slot < greatest_lane(count); slot++) {
+        const mask keeps = (slot < count) & courses_may_meet(w, first, row + slot * SLICE);
+        scatter_entries(row, kept, WORDS_IN(row, slot));
+        kept += one_if(keeps);
+    }
+    return kept;
+}
+
 STAGE(list_neighbours) {
     FOR_BLOCKS (first, w->set.count) {
         global uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
-        const word count = find_neighbours(w, first, row, false);
-        for (uint slot = 0; LANES > 1 && slot <= greatest_lane(count); slot++)
-            WORDS_IN(row, slot) = slot < count ? WORDS_IN(row, slot) : (first + LANE_NUMBERS) * LISTED;
+        word count = find_neighbours(w, first, row, false);
+        pad_rows(row, first, count);
+        if (w->set.leeway > 0)
+            count = cut_by_courses(w, first, row, count);
         WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = count;
-        find_walls(w, first, row + greatest_lane(count) * SLICE);
     }
 }

@@ -50,34 +50,62 @@ FORMULA gathered contact_terms(mask touches, coefficients with, soft_body own, s
     return term;
 }
 
-FORMULA gathered pair_terms(const world *w, mask listed, midway own, midway other, springs *stretch) {
+typedef struct {
+    real3 normal;
+    real distance;
+} bearing;
+
+FORMULA bearing bearing_of(const world *w, mask listed, midway own, midway other) {
     const real touch_distance = own.radius + other.radius;
     const real3 apart = midway_separation(w, own, other);
     const real3 separation = make3(listed ? apart.x : touch_distance, apart.y, apart.z); // padding is no coincidence
     const real squared = dot3(separation, separation);
     const real inverse = inverse_root(squared), rough = squared * inverse;
-    real distance = rough + REAL(0.5) * inverse * (squared - rough * rough); // an overlap needs the last bit
-    real3 normal = scale3(separation, inverse);
+    bearing made = {scale3(separation, inverse),
+                    rough + REAL(0.5) * inverse * (squared - rough * rough)}; // an overlap needs the last bit
     const mask coincide = coincides(separation, touch_distance);
     if (any_lane(coincide)) {
-        distance = coincide ? REAL(0.0) : distance;
-        normal = choose3(coincide,
-                         normal_along(separation, subtract3(own.velocity, other.velocity), touch_distance, own.id,
-                                      other.id, w->set.depth_axis),
-                         normal);
+        made.distance = coincide ? REAL(0.0) : made.distance;
+        made.normal = choose3(coincide,
+                              normal_along(separation, subtract3(own.velocity, other.velocity), touch_distance, own.id,
+                                           other.id, w->set.depth_axis),
+                              made.normal);
     }
-    const mask touches =
-        listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED) & (distance < touch_distance);
-    return contact_terms(touches, coefficients_between(w, own.traits, other.traits), soft_body_of(own),
-                         soft_body_of(other), normal, touch_distance - distance, distance, stretch, w->set.dt);
+    return made;
 }
+
+FORMULA gathered pair_terms(const world *w, mask listed, midway own, midway other, bearing to, springs *stretch) {
+    const real overlap = own.radius + other.radius - to.distance;
+    const mask touches =
+        listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED) & (overlap > REAL(0.0));
+    return contact_terms(touches, coefficients_between(w, own.traits, other.traits), soft_body_of(own),
+                         soft_body_of(other), to.normal, overlap, to.distance, stretch, w->set.dt);
+}
+
+// A contact is one long chain of arithmetic. A CPU overlaps the chains of several only if its loops are short, so it
+// takes a run of slots through each part in turn.
+#define SLOT_RUN (LANES > 1 ? 12u : 1u)
 
 FORMULA gathered follow_lists(const world *w, soft_rows rows, midway own) {
     gathered all = nothing_gathered();
-    for (uint slot = 0; slot < rows.longest; slot++) {
-        springs stretch = read_springs(springs_at(w, rows, slot), ROLLS);
-        all = gathered_with(all, pair_terms(w, slot < rows.count, own, listed_midway(rows, slot), &stretch));
-        write_springs(springs_at(w, rows, slot), ROLLS, stretch);
+    for (uint first = 0; first < rows.longest; first += SLOT_RUN) {
+        const uint count = min(SLOT_RUN, rows.longest - first);
+        midway others[SLOT_RUN];
+        bearing bearings[SLOT_RUN];
+#pragma nounroll
+        for (uint k = 0; k < count; k++)
+            others[k] = listed_midway(rows, first + k);
+#pragma nounroll
+        for (uint k = 0; k < count; k++)
+            bearings[k] = bearing_of(w, first + k < rows.count, own, others[k]);
+#pragma nounroll
+        for (uint k = 0; k < count; k++) {
+            expect_rows(w, rows, first + k, ROLLS);
+            global uint *kept = springs_at(w, rows, first + k);
+            springs stretch = read_springs(kept, ROLLS);
+            all = gathered_with(all, pair_terms(w, first + k < rows.count, own, others[k], bearings[k], &stretch));
+            write_springs(kept, ROLLS, stretch);
+        }
     }
     return all;
 }

@@ -153,6 +153,25 @@ FORMULA void store_pairs(global float8 *records, uint first, pair_lanes pairs) {
     *(global pair_lanes *)(records + first) = pairs;
 }
 
+// A line is two pairs of records, and fills a line of a CPU's cache.
+FORMULA real8 listed_half_lines(global const float16 *lines, global const uint *list, uint part) {
+#define ITEM(k) ((global const float8 *)((global const float4 *)lines + list[k]))[part]
+    return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
+#undef ITEM
+}
+
+FORMULA real8 load_half_lines(global const float16 *lines, uint first, uint part) {
+#define ITEM(k) ((global const float8 *)(lines + first))[2 * (k) + part]
+    return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
+#undef ITEM
+}
+
+FORMULA void store_lines(global float16 *lines, uint first, pair_lanes low, pair_lanes high) {
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane++)
+        lines[first + lane] = (float16)(low.lane[lane], high.lane[lane]);
+}
+
 // Asks a CPU to start fetching what will soon be read.
 FORMULA void expect(global const void *address) {
 #ifdef HAS_CPU_BUILTINS

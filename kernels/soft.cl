@@ -1,73 +1,73 @@
 // The force solver, compiled for one LAW, with rolling friction if ROLLS and several materials if MIXED.
-// A step drifts for half of dt, kicks for all of it, and drifts again. One kernel does the kick, the second drift and
-// the next step's first.
+// A step drifts for half of dt, kicks for all of it, and drifts again. One kernel does it all.
+#include "courses.h"
 #include "entry.h"
 #include "pressing_walls.h"
 
 // Returns how many pairs were tested.
-FORMULA uint kick_and_drift(const world *w, uint first) {
+FORMULA uint take_step(const world *w, uint first, uint age) {
     global uint *home = w->state + HOME(first);
+    const float dt = w->set.dt;
+    for (uint axis = 0; axis < 3; axis++)
+        expect(home + (VELOCITY + 3 + axis) * SLICE);
     const soft_rows rows = soft_rows_of(w, first);
-    midway own = own_midway(rows, first);
-    const gathered all = with_walls(w, follow_lists(w, rows, own), rows, own);
+    recorded own = own_records(rows, first);
+    const midway halfway = drifted(own, rows.time);
+    const gathered all = with_walls(w, follow_lists(w, rows, halfway), rows, halfway);
 
-    const soft_body pushed = soft_body_of(own);
-    real3 remainder = read3(home, VELOCITY + 3);
-    accumulate3(&own.velocity, &remainder,
-                scale3(add_scaled3(acceleration_of(w, first), all.sum.force, pushed.inverse_mass), w->set.dt));
-    write3(home, VELOCITY, own.velocity);
-    write3(home, VELOCITY + 3, remainder);
-    write3(home, SPIN, add3(read3(home, SPIN), spin_gained(all.sum, pushed, w->set.dt)));
-    REALS_IN(home, PRESSING) = all.pressing;
-    WORDS_IN(home, TOUCHING) = to_word(all.touching);
-    move_by(w, home, &own.position, &own.remainder, scale3(own.velocity, 0.5f * w->set.dt));
-    add_virial(w, first, own.velocity, all.sum.virial * w->set.dt);
-    remove_leavers(w, home, own.traits, own.position, own.velocity, is_unstable(all.sum, pushed, w->set.dt));
+    const soft_body pushed = soft_body_of(halfway);
+    const real3 gained =
+        scale3(add_scaled3(acceleration_with(w, first, halfway.traits), all.sum.force, pushed.inverse_mass), dt);
+    own.sphere = after_step(w, first, own.sphere, scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
+                            read3(home, VELOCITY + 3), all.sum.virial * dt, is_unstable(all.sum, pushed, dt));
+    own.spin = add3(own.spin, spin_gained(all.sum, pushed, dt));
+    write_records(w, first, !w->control->parity, own);
+    check_lists(w, first, own.sphere, age + 1);
+    if (is_last_step(w)) {
+        write_state(home, own.sphere, own.spin);
+        REALS_IN(home, PRESSING) = all.pressing;
+        WORDS_IN(home, TOUCHING) = to_word(all.touching);
+    }
     return rows.longest * LANES;
 }
 
-// The lists hold every pair that can touch for as long as each sphere stays within the skin of its anchor.
-FORMULA void show_midway(const world *w, uint first, uint parity, float time) {
-    global const uint *home = w->state + HOME(first);
-    real3 position = read3(home, POSITION), remainder = read3(home, POSITION + 3);
-    const real3 velocity = read3(home, VELOCITY);
-    const real radius = REALS_IN(home, RADIUS);
-    accumulate3(&position, &remainder, scale3(velocity, time));
-    store_pairs(midway_records(w, parity, 0), first, to_pairs(position, radius, remainder, REALS_IN(home, TRAITS)));
-    store_pairs(
-        midway_records(w, parity, 1), first,
-        to_pairs(velocity, REALS_IN(home, INVERSE_MASS), scale3(read3(home, SPIN), radius), REALS_IN(home, ID)));
-    const real3 drift = nearest_in(w, subtract3(position, load_records(w->anchors, first).xyz));
-    const real room = w->set.skin - rounding_at(w, position);
-    if (any_lane(!has_trait(WORDS_IN(home, TRAITS), REMOVED) &
-                 ((room < REAL(0.0)) | (dot3(drift, drift) > room * room))))
-        w->control->has_drifted = 1;
+// Every step of a batch tests as many pairs as its first.
+STAGE(push_spheres) {
+    const uint age = w->control->list_age + w->control->steps_done;
+    uint tests = 0;
+    FOR_BLOCKS (first, w->set.count)
+        tests += take_step(w, first, age);
+    if (w->control->steps_done == 0)
+        tally(w, PAIR_TESTS, item, tests);
 }
 
-// One kernel serves all three phases, so that a step after a sort starts from the same bits as any other.
-STAGE(push_spheres) {
-    uint tests = 0;
+STAGE(show_spheres) {
     FOR_BLOCKS (first, w->set.count) {
-        if (phase == WHOLE_STEP)
-            tests += kick_and_drift(w, first);
-        show_midway(w, first, w->control->parity ^ (phase == WHOLE_STEP), phase == SHOW_NOW ? 0.0f : 0.5f * w->set.dt);
+        global const uint *home = w->state + HOME(first);
+        const recorded own = {{read3(home, POSITION), read3(home, POSITION + 3), read3(home, VELOCITY),
+                               REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS), WORDS_IN(home, TRAITS)},
+                              read3(home, SPIN),
+                              WORDS_IN(home, ID)};
+        write_records(w, first, w->control->parity, own);
+        if (phase == SHOW_MIDWAY)
+            check_lists(w, first, own.sphere, w->control->list_age + w->control->steps_done);
     }
-    tally(w, PAIR_TESTS, item, tests);
 }
 
 STAGE(end_push) {
     global control *c = w->control;
     if (item != 0)
         return;
-    c->halt = c->diverged_id ? DIVERGED : c->has_drifted ? LISTS_STALE : RUNNING;
+    c->halt = c->diverged_id ? DIVERGED : c->has_drifted || c->is_off_course ? LISTS_STALE : RUNNING;
     c->steps_done += phase == WHOLE_STEP;
     c->parity ^= phase == WHOLE_STEP;
 }
 
-// After SHOW_NOW.
+// After SHOW_NOW. Lists that hold in the middle of the last step and of the next also hold between them.
 STAGE(find_pressed) {
     FOR_BLOCKS (first, w->set.count) {
-        const soft_rows rows = soft_rows_of(w, first);
+        soft_rows rows = soft_rows_of(w, first);
+        rows.time = 0.0f;
         const midway own = own_midway(rows, first);
         for (uint slot = 0; slot < rows.longest; slot++) {
             const midway other = listed_midway(rows, slot);

@@ -1,5 +1,6 @@
 // Carrying the force solver's springs across a sort. Those that are stretched are packed with their partners' keys, in
 // the form that the impulse solver keeps its loads in, and are then looked up for the new lists.
+#include "courses.h"
 #include "history.h"
 #include "midway.h"
 #include "near_walls.h"
@@ -13,9 +14,12 @@ FORMULA mask is_stretched(springs stretch) {
     return (dot3(stretch.shear, stretch.shear) > REAL(0.0)) | (dot3(stretch.roll, stretch.roll) > REAL(0.0));
 }
 
+// The packed springs will take the records' place, so this also brings the state up to date from those.
 STAGE(count_springs) {
     FOR_BLOCKS (first, w->set.count) {
         const soft_rows rows = soft_rows_of(w, first);
+        const recorded own = own_records(rows, first);
+        write_state(w->state + HOME(first), own.sphere, own.spin);
         word count = 0;
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++)
             count += one_if(is_stretched(read_springs(springs_at(w, rows, slot), w->set.has_rolling)));
@@ -54,6 +58,7 @@ STAGE(order_neighbours) {
                            rows.entries + low * SLICE, rows.entries + high * SLICE, 0);
             continue;
         }
+        set_courses(w, first);
         // The springs are about to be written, so until then their place can hold the keys.
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++)
             WORDS_IN(springs_at(w, rows, slot), 0) = key_at(w, rows, slot);

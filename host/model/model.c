@@ -32,6 +32,13 @@ real3 model_period(const model *world) {
     return period;
 }
 
+bool model_is_bounded(const model *world) {
+    bool is_bounded = true;
+    for (uint32_t axis = 0; axis < world->dimensions; axis++)
+        is_bounded &= world->domain.boundary[axis][0] && world->domain.boundary[axis][1];
+    return is_bounded;
+}
+
 periods model_periods(const model *world) {
     periods box = {model_period(world), zero3(), INFINITY};
     for (int axis = 0; axis < 3; axis++) {

@@ -108,6 +108,9 @@ static inline double model_time_midway(const model *world, uint32_t steps_ahead)
 // The domain's length on its periodic axes, and zero on the others.
 real3 model_period(const model *world);
 
+// Whether the domain has a volume, and so a pressure.
+bool model_is_bounded(const model *world);
+
 periods model_periods(const model *world);
 
 // The same point, within the domain on its periodic axes.

@@ -88,3 +88,11 @@ prill_status buffer_read(device *owner, const buffer *held, void *to, size_t byt
                "running kernels and reading their results", error);
     return PRILL_OK;
 }
+
+prill_status buffer_copy(device *owner, const buffer *from, const buffer *to, size_t bytes, prill_error *error) {
+    if (bytes)
+        TRY_CL(clEnqueueCopyBuffer(owner->queue, from->memory, to->memory, 0, 0, bytes, 0, NULL,
+                                   profile_transfer(owner, "(copy)")),
+               "copying on the device", error);
+    return PRILL_OK;
+}

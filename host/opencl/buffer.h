@@ -20,4 +20,7 @@ void buffer_release(device *owner, buffer *held);
 prill_status buffer_write(device *owner, const buffer *held, const void *from, size_t bytes, prill_error *error);
 prill_status buffer_read(device *owner, const buffer *held, void *to, size_t bytes, prill_error *error);
 
+// Only queues the copy.
+prill_status buffer_copy(device *owner, const buffer *from, const buffer *to, size_t bytes, prill_error *error);
+
 #endif

@@ -55,7 +55,7 @@ typedef struct engine {
     double least_skin, mean_neighbours;
     bool lists_are_stale;
     uint32_t list_age, list_life; // in steps: of these lists so far, and of the last ones
-    uint32_t rebuilds;
+    uint32_t rebuilds, fullest_level;
 } engine;
 
 #define BUFFER(self, name) (&(self)->buffers[BUFFER_##name])
@@ -87,6 +87,7 @@ prill_status touching_on_device(backend *base, model *world, contact_array *cont
 uint64_t bytes_per_sphere(bool is_soft);
 prill_status reserve_for_spheres(engine *self, prill_error *error);
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error);
+prill_status reserve_springs(engine *self, size_t rows, prill_error *error);
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error);
 prill_status reserve_links(engine *self, size_t links, prill_error *error);
 prill_status reserve_found(engine *self, size_t pairs, prill_error *error);
@@ -105,7 +106,11 @@ prill_status download_spheres(engine *self, model *world, prill_error *error);
 void plan_lists(engine *self, const model *world, uint8_t *levels);
 prill_status refresh_neighbours(engine *self, prill_error *error);
 prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
+
+// skin.c
+void choose_first_skin(engine *self, double least_radius, double travel); // both in the device's units
 void retire_lists(engine *self);
+uint32_t steps_to_horizon(const engine *self);
 
 // A value in the device's units is this times as much in the user's.
 static inline double unit_of(const engine *self, int mass_power, int length_power, int time_power) {

@@ -140,7 +140,7 @@ prill_status launch_rules(engine *self, double time, prill_error *error) {
 }
 
 prill_status reset_control(engine *self, uint32_t steps, prill_error *error) {
-    const control fresh = {.steps = steps, .parity = self->parity};
+    const control fresh = {.steps = steps, .list_age = self->list_age, .parity = self->parity};
     return buffer_write(&self->device, BUFFER(self, control), &fresh, sizeof fresh, error);
 }
 

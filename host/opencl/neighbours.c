@@ -10,11 +10,15 @@ void plan_lists(engine *self, const model *world, uint8_t *levels) {
     const range radii = radius_range(world);
     band by_size[MAX_LEVELS] = {0};
     double speeds = 0;
+    self->set.has_accelerations = false;
+    self->set.sums_virial = model_is_bounded(world);
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
         const int halvings = ilogb(radii.greatest / sphere->radius);
         levels[i] = (uint8_t)(halvings < MAX_LEVELS ? halvings : MAX_LEVELS - 1);
-        const double reach = reach_of(sphere->radius, length3(model_acceleration(world, sphere)), world->dt);
+        const double pull = length3(model_acceleration(world, sphere));
+        const double reach = listed_reach(self->set.is_soft, sphere->radius, pull, world->dt);
+        self->set.has_accelerations |= length3(sphere->acceleration) > 0;
         by_size[levels[i]].count++;
         by_size[levels[i]].reach = greatest(by_size[levels[i]].reach, reach / self->unit.length + self->set.rule_reach);
         speeds += least(length3(sphere->velocity) * world->dt, sphere->radius);
@@ -29,32 +33,14 @@ void plan_lists(engine *self, const model *world, uint8_t *levels) {
     for (size_t i = 0; i < world->spheres.count; i++)
         levels[i] = level_of_size[levels[i]];
 
-    const double travel = ratio(speeds, (double)world->spheres.count) / self->unit.length;
-    self->least_skin = (self->set.is_soft ? 0.02 : 0.15) * radii.least / self->unit.length;
-    self->set.skin =
-        (float)greatest(self->least_skin, self->set.is_soft ? least(60 * travel, 15 * self->least_skin) : 6 * travel);
+    self->fullest_level = 0;
+    for (uint32_t level = 1; level < self->set.level_count; level++)
+        if (self->bands[level].count > self->bands[self->fullest_level].count)
+            self->fullest_level = level;
+    choose_first_skin(self, radii.least / self->unit.length,
+                      ratio(speeds, (double)world->spheres.count) / self->unit.length);
     self->lists_are_stale = true;
     self->rebuilds = self->list_life = 0;
-}
-
-static uint32_t fullest_level(const engine *self) {
-    uint32_t fullest = 0;
-    for (uint32_t level = 1; level < self->set.level_count; level++)
-        fullest = self->bands[level].count > self->bands[fullest].count ? level : fullest;
-    return fullest;
-}
-
-// The skin trades the cost of rebuilding, which is about that of testing 100 neighbours, against the tests that it has
-// added over the lists' life.
-void retire_lists(engine *self) {
-    const double share = 3 * self->set.skin / (self->bands[fullest_level(self)].reach + self->set.skin);
-    const double tests = self->list_age * self->mean_neighbours * share;
-    if (self->list_age < 2 || tests < 40)
-        self->set.skin *= !self->list_age ? 2 : tests < 15 ? 1.5F : 1.15F;
-    else if (tests > 160 && self->list_age > 4)
-        self->set.skin = (float)greatest(self->least_skin, self->set.skin / 1.15);
-    self->list_life = self->list_age;
-    self->lists_are_stale = true;
 }
 
 static double cell_size(const engine *self, uint32_t level) {
@@ -62,7 +48,7 @@ static double cell_size(const engine *self, uint32_t level) {
 }
 
 static prill_status survey_extent(engine *self, prill_error *error) {
-    const uint32_t fullest = fullest_level(self);
+    const uint32_t fullest = self->fullest_level;
     uint8_t marks[3][EXTENT_MARKS] = {0};
     self->set.marks_per_length = (float)(1 / cell_size(self, fullest));
     settings_changed(self);
@@ -128,6 +114,15 @@ static prill_status shape_grid(engine *self, prill_error *error) {
     return buffer_write(&self->device, BUFFER(self, levels), levels, sizeof levels, error);
 }
 
+static prill_status move_spheres(engine *self, prill_error *error) {
+    TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
+    const buffer moved = *BUFFER(self, spare);
+    *BUFFER(self, spare) = *BUFFER(self, state);
+    *BUFFER(self, state) = moved;
+    settings_changed(self);
+    return PRILL_OK;
+}
+
 static prill_status sort_spheres(engine *self, prill_error *error) {
     const uint32_t buckets = self->set.bucket_count;
     TRY(launch_over(self, STAGE_clear_buckets, 0, buckets, error));
@@ -137,19 +132,16 @@ static prill_status sort_spheres(engine *self, prill_error *error) {
     for (uint32_t depth = scan_depth(buckets) - 1; depth-- > 0;)
         TRY(launch_over(self, STAGE_spread_sums, depth, sums_at(buckets, depth), error));
     TRY(launch_over(self, STAGE_order_spheres, 0, self->set.stored, error));
-    TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
-
-    if (!self->set.is_soft) {
-        const buffer sorted = *BUFFER(self, spare);
-        *BUFFER(self, spare) = *BUFFER(self, state);
-        *BUFFER(self, state) = sorted;
-    } else if (self->set.stored) { // the spare buffer has grown to hold springs, so it keeps its place
-        TRY_CL(clEnqueueCopyBuffer(self->device.queue, BUFFER(self, spare)->memory, BUFFER(self, state)->memory, 0, 0,
-                                   4 * (size_t)COLUMNS * self->set.stored, 0, NULL, NULL),
-               "copying the sorted spheres", error);
-    }
     self->set.count = (uint32_t)round_up(self->present, self->slice);
-    settings_changed(self);
+    return move_spheres(self, error);
+}
+
+// Finds how many rows the counted lists take.
+static prill_status allot_rows(engine *self, enum rows kind, size_t *rows, prill_error *error) {
+    TRY(reset_control(self, 0, error));
+    TRY(launch_stage(self, STAGE_allot_rows, kind, error));
+    TRY(read_control(self, error));
+    *rows = self->last.rows[kind];
     return PRILL_OK;
 }
 
@@ -158,12 +150,25 @@ prill_status pack_springs(engine *self, prill_error *error) {
         return PRILL_OK;
     TRY(reset_control(self, 0, error));
     TRY(launch_stage(self, STAGE_count_springs, 0, error));
-    TRY(launch_stage(self, STAGE_allot_rows, CONTACT_ROWS, error));
-    TRY(read_control(self, error));
-    TRY(reserve_contacts(self, 0, self->last.rows[CONTACT_ROWS], error));
+    size_t rows;
+    TRY(allot_rows(self, CONTACT_ROWS, &rows, error));
+    TRY(reserve_contacts(self, 0, rows, error));
     self->springs_are_packed = true;
     self->shows_midway = false;
     return launch_stage(self, STAGE_pack_springs, 0, error);
+}
+
+// See regroup.cl. The second move brings the spare buffer, which has grown to hold springs, back to its place.
+static prill_status regroup(engine *self, size_t old_rows, prill_error *error) {
+    TRY(launch_over(self, STAGE_rank_by_length, 0, self->set.stored, error));
+    TRY(move_spheres(self, error));
+    TRY(launch_stage(self, STAGE_count_walls, 0, error));
+    size_t rows;
+    TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
+    TRY(reserve_springs(self, rows > old_rows / 3 ? rows : old_rows / 3, error));
+    TRY(buffer_copy(&self->device, BUFFER(self, neighbours), BUFFER(self, spare), 4 * old_rows * self->slice, error));
+    TRY(reserve_neighbours(self, rows, error));
+    return launch_stage(self, STAGE_move_lists, 0, error);
 }
 
 prill_status refresh_neighbours(engine *self, prill_error *error) {
@@ -176,13 +181,14 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     TRY(shape_grid(self, error));
     TRY(sort_spheres(self, error));
     TRY(launch_stage(self, STAGE_count_neighbours, 0, error));
-    TRY(launch_stage(self, STAGE_allot_rows, NEIGHBOUR_ROWS, error));
-    TRY(read_control(self, error));
-    const size_t rows = self->last.rows[NEIGHBOUR_ROWS];
+    size_t rows;
+    TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
     TRY(reserve_neighbours(self, rows, error));
     self->mean_neighbours = ratio((double)rows * self->slice, self->set.count);
     self->lists_are_stale = false;
     self->list_age = 0;
     TRY(launch_stage(self, STAGE_list_neighbours, 0, error));
+    if (self->set.is_soft)
+        TRY(regroup(self, rows, error));
     return uses_midway(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
 }

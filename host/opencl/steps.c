@@ -10,7 +10,7 @@ static bool steps_alone(const engine *self) {
 prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error) {
     self->springs_are_packed = false;
     self->shows_midway = phase == SHOW_MIDWAY && self->set.is_soft;
-    TRY(launch_stage(self, STAGE_push_spheres, phase, error));
+    TRY(launch_stage(self, STAGE_show_spheres, phase, error));
     return launch_stage(self, STAGE_end_push, phase, error);
 }
 
@@ -81,7 +81,9 @@ static void note_progress(engine *self, model *world) {
     world->steps += last->steps_done;
     world->sphere_steps += last->steps_done * self->present;
     world->collisions += total_of(last, COLLISIONS);
-    world->pair_tests += total_of(last, PAIR_TESTS);
+    world->pair_tests += total_of(last, PAIR_TESTS) * (self->set.is_soft ? last->steps_done : 1);
+    if (self->set.is_soft && last->steps_done)
+        self->mean_neighbours = ratio((double)total_of(last, PAIR_TESTS), self->set.count);
     world->removed += last->removed;
     self->present -= last->removed;
     self->parity = last->parity;
@@ -95,7 +97,8 @@ static void note_progress(engine *self, model *world) {
 static uint32_t batch_length(const engine *self, uint32_t steps) {
     const uint32_t life = self->list_life + 1;
     const uint32_t expected = self->list_age < life ? life - self->list_age : self->list_age;
-    return steps_alone(self) || steps < expected ? steps : expected;
+    const uint32_t wanted = steps_alone(self) || steps < expected ? steps : expected;
+    return wanted < steps_to_horizon(self) ? wanted : steps_to_horizon(self);
 }
 
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {
@@ -115,7 +118,7 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
         steps -= self->last.steps_done;
         if (self->last.halt == DIVERGED)
             return diverged(world, self->last.diverged_id, error);
-        TRY(recover(self, self->last.halt, error));
+        TRY(recover(self, steps_to_horizon(self) ? self->last.halt : LISTS_STALE, error));
     }
     base->device_bytes = self->device.peak_bytes;
     return measure_walls ? read_wall_forces(self, world, error) : PRILL_OK;

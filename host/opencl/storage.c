@@ -25,16 +25,19 @@ static prill_status reserve(engine *self, buffer *held, size_t bytes, prill_erro
 static prill_status reserve_rows(engine *self, buffer *held, size_t rows, size_t columns, size_t *capacity,
                                  prill_error *error) {
     const size_t row_bytes = 4 * columns * self->slice;
-    if (held->bytes < (rows + 1) * row_bytes)
+    if (held->bytes < (rows + ROWS_AHEAD) * row_bytes)
         TRY(reserve(self, held, (rows + rows / 8 + 16) * row_bytes, error));
     *capacity = held->bytes / row_bytes;
     return PRILL_OK;
 }
 
+prill_status reserve_springs(engine *self, size_t rows, prill_error *error) {
+    size_t capacity;
+    return reserve_rows(self, BUFFER(self, spare), rows, SPRING_COLUMNS(self->set), &capacity, error);
+}
+
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {
     size_t capacity;
-    if (self->set.is_soft)
-        TRY(reserve_rows(self, BUFFER(self, spare), rows, SPRING_COLUMNS(self->set), &capacity, error));
     return reserve_rows(self, BUFFER(self, neighbours), rows, 1, &capacity, error);
 }
 

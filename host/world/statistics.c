@@ -49,12 +49,11 @@ static prill_status measure_overlaps(prill_world *world, prill_stats *stats, pri
 
 // Before the first step, only the kinetic part is known.
 static double mean_pressure(const model *contents, double kinetic_energy) {
+    if (!model_is_bounded(contents))
+        return NAN;
     double volume = 1;
-    for (int axis = 0; axis < (int)contents->dimensions; axis++) {
-        if (!contents->domain.boundary[axis][0] || !contents->domain.boundary[axis][1])
-            return NAN;
+    for (int axis = 0; axis < (int)contents->dimensions; axis++)
         volume *= along(contents->domain.max, axis) - along(contents->domain.min, axis);
-    }
     const double time = (double)contents->steps * contents->dt;
     return (contents->steps ? contents->virial / time : 2 * kinetic_energy) / (contents->dimensions * volume);
 }

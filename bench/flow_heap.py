@@ -3,8 +3,8 @@
 
 A wedge of loose spheres, too steep to stand, leans on a smooth wall and slumps over the edge of a rough ledge. The
 angle is that of the line that best fits the surface that is left. Both programs start from the same spheres, of mean
-diameter and mass about 1, under gravity 1. LAMMPS's rolling and twisting springs are given the stiffness and the damping
-that prill's has between two mean spheres; it caps them one by one, and prill caps them together.
+diameter and mass about 1, under gravity 1. LAMMPS's rolling and twisting springs are given the stiffness and the
+damping that prill's has between two mean spheres; it caps them one by one, and prill caps them together.
 """
 
 import math
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from flows import UNIT_MASS_DENSITY, Table, flow_parser, load_figures, read_table, run_scene, save_figures
+from flows import UNIT_MASS_DENSITY, Table, flow_parser, load_figures, new_figure, read_table, run_scene, save_figures
 
 ROLLING_FRICTIONS = (0.0, 0.05, 0.1, 0.2)
 LENGTH, WIDTH, HEIGHT = 26, 5, 30
@@ -69,7 +69,9 @@ def slump_in_lammps(folder: Path, rolling: float) -> Table:
     damping = 1.2 * math.sqrt(spring / 5)
     arm = 0.25  # the reduced radius
     law = f"hooke {STIFFNESS} {DAMPING} damping mass_velocity tangential linear_history {STIFFNESS * 2 / 7} 0.5"
-    turning = f"rolling sds {spring} {damping} {rolling} twisting sds {spring * arm**2} {damping * arm**2} {rolling * arm}"
+    turning = (
+        f"rolling sds {spring} {damping} {rolling} twisting sds {spring * arm**2} {damping * arm**2} {rolling * arm}"
+    )
     (folder / "in.heap").write_text(
         "units lj\natom_style sphere\nboundary f p f\nnewton on\ncomm_modify vel yes\nread_data wedge.data\n"
         f"pair_style granular\npair_coeff * * {law} {FRICTION} {turning if rolling else ''}\n"
@@ -101,9 +103,7 @@ def angles(runs: list[dict[str, Any]], rolling: float) -> list[float]:
 
 
 def plot(results: Path, picture: Path) -> None:
-    from matplotlib import pyplot
-
-    figure, axes = pyplot.subplots(figsize=(6, 3.6), layout="constrained")
+    figure, axes = new_figure(1)
     for name, marker in (("prill", "o"), ("LAMMPS", "x")):
         runs = load_figures(results / f"heap_{name.lower()}.json")["runs"]
         means = [np.mean(angles(runs, rolling)) for rolling in ROLLING_FRICTIONS]
@@ -131,7 +131,9 @@ def main() -> None:
             write_data(folder / "wedge.data", make_wedge(options.program, folder, seed))
             for rolling in ROLLING_FRICTIONS:
                 left = (
-                    slump_in_lammps(folder, rolling) if options.lammps else slump_in_prill(options.program, folder, rolling)
+                    slump_in_lammps(folder, rolling)
+                    if options.lammps
+                    else slump_in_prill(options.program, folder, rolling)
                 )
                 runs.append({"rolling_friction": rolling, "seed": seed, **describe(left)})
                 print(runs[-1], flush=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from flows import UNIT_MASS_DENSITY, flow_parser, load_figures, read_table, run_scene, save_figures
+from flows import UNIT_MASS_DENSITY, flow_parser, load_figures, new_figure, read_table, run_scene, save_figures
 
 OUTLETS, HEIGHTS, RADIUS = (8, 11, 15), (40, 70), 19
 SETTLING, STARTING, MEASURING = 20, 10, 30  # times
@@ -29,7 +29,9 @@ def write_floor(path: Path, outlet: float, radius: float) -> None:
     hole = outlet / 2 * math.sqrt(2 * math.pi / SIDES / math.sin(2 * math.pi / SIDES))
     angles = [2 * math.pi * k / SIDES for k in range(SIDES)]
     corners = [f"v {r * math.cos(angle)} {r * math.sin(angle)} 0\n" for angle in angles for r in (hole, radius + 1)]
-    faces = [f"f {k + 1} {k + 2} {(k + 3) % (2 * SIDES) + 1} {(k + 2) % (2 * SIDES) + 1}\n" for k in range(0, 2 * SIDES, 2)]
+    faces = [
+        f"f {k + 1} {k + 2} {(k + 3) % (2 * SIDES) + 1} {(k + 2) % (2 * SIDES) + 1}\n" for k in range(0, 2 * SIDES, 2)
+    ]
     path.write_text("".join(corners + faces))
 
 
@@ -79,25 +81,27 @@ def exponent(runs: list[dict[str, Any]]) -> float:
 
 
 def plot(path: Path, picture: Path) -> None:
-    from matplotlib import pyplot, ticker
-
     runs = load_figures(path)["runs"]
-    figure, (drained, rates) = pyplot.subplots(1, 2, figsize=(9, 3.6), layout="constrained")
+    figure, (drained, rates) = new_figure(2)
     outlets = np.linspace(runs[0]["outlet"] - 1, runs[-1]["outlet"] + 1)
     rates.fill_between(outlets - 1.4, 0.85 * beverloo(outlets), 1.15 * beverloo(outlets), color="0.88")
     rates.loglog(outlets - 1.4, beverloo(outlets), color="0.4", label="Beverloo, within 15%")
     for height, colour, marker in zip(sorted({run["height"] for run in runs}), ("C0", "C1"), "ox", strict=True):
         own = [run for run in runs if run["height"] == height]
         points = [run["outlet"] - 1.4 for run in own], [run["rate"] / run["bulk_density"] for run in own]
-        rates.plot(*points, marker, color=colour, fillstyle="none", label=f"{height} d deep: exponent {exponent(own):.2f}")
+        rates.plot(
+            *points, marker, color=colour, fillstyle="none", label=f"{height} d deep: exponent {exponent(own):.2f}"
+        )
         for run in own:
             drained.plot(2 * np.arange(len(run["drained"])), run["drained"], color=colour)
     for run in runs[::2]:
-        drained.annotate(f"D = {run['outlet']} d", (2 * len(run["drained"]) - 2, run["drained"][-1]), ha="right", va="bottom")
+        drained.annotate(
+            f"D = {run['outlet']} d", (2 * len(run["drained"]) - 2, run["drained"][-1]), ha="right", va="bottom"
+        )
     drained.set(xlabel="time since opening, √(d/g)", ylabel="mass drained, grains")
     rates.set(xlabel="D/d - 1.4", ylabel="rate / bulk density")
-    rates.xaxis.set_minor_formatter(ticker.ScalarFormatter())
-    rates.xaxis.set_major_formatter(ticker.ScalarFormatter())
+    rates.xaxis.set_minor_formatter("{x:g}")
+    rates.xaxis.set_major_formatter("{x:g}")
     rates.legend()
     figure.savefig(picture)
 

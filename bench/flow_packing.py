@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from flows import ROOT, Table, flow_parser, load_figures, read_table, run_file, save_figures
+from flows import ROOT, Table, flow_parser, load_figures, new_figure, read_table, run_file, save_figures
 
 DIAMETER, SIDE = 0.01, 0.16  # as in the scene
 MARGIN = 5  # diameters left out at the bottom and at the top
@@ -19,7 +19,9 @@ MARGIN = 5  # diameters left out at the bottom and at the top
 def fraction_between(spheres: Table, low: float, high: float) -> float:
     radius = spheres["radius"]
     bottom, top = (np.clip(level * DIAMETER - spheres["z"], -radius, radius) for level in (low, high))
-    return float(np.pi * np.sum(radius**2 * (top - bottom) - (top**3 - bottom**3) / 3) / (SIDE**2 * (high - low) * DIAMETER))
+    return float(
+        np.pi * np.sum(radius**2 * (top - bottom) - (top**3 - bottom**3) / 3) / (SIDE**2 * (high - low) * DIAMETER)
+    )
 
 
 def pour(program: Path, solver: str) -> dict[str, Any]:
@@ -36,9 +38,7 @@ def pour(program: Path, solver: str) -> dict[str, Any]:
 
 
 def plot(results: Path, picture: Path) -> None:
-    from matplotlib import pyplot
-
-    figure, axes = pyplot.subplots(figsize=(6, 3.6), layout="constrained")
+    figure, axes = new_figure(1)
     axes.axhspan(0.63, 0.65, color="0.88", label="0.63 to 0.65")
     for run in load_figures(results / "packing.json")["runs"]:
         axes.plot(np.arange(len(run["profile"])) + 0.5, run["profile"], label=f"{run['solver']}: {run['fraction']:.3f}")

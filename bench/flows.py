@@ -1,6 +1,7 @@
 """What the measurements of whole flows share: running a scene, keeping the figures and saving the plot."""
 
 import argparse
+import importlib
 import json
 import subprocess
 from pathlib import Path
@@ -51,3 +52,10 @@ def save_figures(path: Path, figures: dict[str, Any]) -> None:
 def load_figures(path: Path) -> dict[str, Any]:
     figures: dict[str, Any] = json.loads(path.read_text())
     return figures
+
+
+def new_figure(panels: int) -> Any:
+    """A figure and its axes. Only plotting needs matplotlib."""
+    return importlib.import_module("matplotlib.pyplot").subplots(
+        1, panels, figsize=(3 + 3 * panels, 3.6), layout="constrained"
+    )

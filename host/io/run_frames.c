@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/frame.h"
+#include "model/wall_outline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,8 @@ typedef struct frame_arrays {
     double *loads;
     uint32_t *contact_counts;
     frame_contact *contacts;
+    triangle_array outline; // of one wall
+    ARRAY(frame_triangle) triangles;
 } frame_arrays;
 
 static prill_status enter(run_frames *self, const frame_file *file, double dt, prill_error *error) {
@@ -77,6 +80,35 @@ static prill_status fill_arrays(frame_arrays *made, const model *contents, const
     return PRILL_OK;
 }
 
+static bool walls_change(const model *contents) {
+    for (size_t w = 0; w < contents->walls.count; w++) {
+        const wall *own = &contents->walls.items[w];
+        if (wall_moves(own) || own->from > 0 || isfinite(own->until))
+            return true;
+    }
+    return false;
+}
+
+static prill_status save_walls(run_frames *self, const model *contents, particle_frame frame, frame_arrays *arrays,
+                               prill_error *error) {
+    const char *names[PRILL_MAX_WALLS];
+    const box3 bounds = model_stage(contents, frame_box(&frame), frame.time).bounds;
+    for (uint32_t w = 0; w < contents->walls.count; w++) {
+        names[w] = contents->walls.items[w].name;
+        arrays->outline.count = 0;
+        TRY(wall_triangles(contents, &contents->walls.items[w], frame.time, bounds, &arrays->outline, error));
+        for (size_t k = 0; k < arrays->outline.count; k++) {
+            const real3 *corners = arrays->outline.items[k].corners;
+            TRY(ARRAY_PUSH(arrays->triangles, ((frame_triangle){{corners[0], corners[1], corners[2]}, w}), error));
+        }
+    }
+    frame.walls = names;
+    frame.wall_count = contents->walls.count;
+    frame.triangles = arrays->triangles.items;
+    frame.triangle_count = arrays->triangles.count;
+    return save_part(self, contents, PART_WALLS, FRAMES_VTP, &frame, error);
+}
+
 static prill_status save_parts(run_frames *self, const model *contents, const measurements *found,
                                const output_plan *plan, frame_arrays *arrays, prill_error *error) {
     const char *names[PRILL_MAX_MATERIALS];
@@ -94,6 +126,8 @@ static prill_status save_parts(run_frames *self, const model *contents, const me
                       error));
     if (plan->frames == FRAMES_NONE)
         return PRILL_OK;
+    if (contents->walls.count && (walls_change(contents) || !self->indexes[PART_WALLS].count))
+        TRY(save_walls(self, contents, frame, arrays, error));
     return save_part(self, contents, PART_SPHERES, plan->frames, &frame, error);
 }
 
@@ -108,6 +142,8 @@ prill_status run_frames_add(run_frames *self, const model *contents, const measu
     free(arrays.loads);
     free(arrays.contact_counts);
     free(arrays.contacts);
+    free(arrays.outline.items);
+    free(arrays.triangles.items);
     return status;
 }
 

@@ -66,6 +66,8 @@ static uint32_t new_partner(const heritage *self, size_t tile, const prill_spher
 }
 
 static prill_status inherit(heritage *self, size_t tiles, prill_error *error) {
+    if (!self->now->loads.count || self->before->contacts.now > self->now->contacts.now)
+        self->now->contacts = self->before->contacts;
     match_walls(self);
     for (size_t k = 0; k < tiles * self->before->loads.count; k++) {
         const size_t tile = k / self->before->loads.count;
@@ -79,8 +81,6 @@ static prill_status inherit(heritage *self, size_t tiles, prill_error *error) {
             TRY(ARRAY_PUSH(self->now->loads, carried, error));
     }
     model_sort_loads(self->now);
-    if (self->before->contacts.now > self->now->contacts.now)
-        self->now->contacts = self->before->contacts;
     return PRILL_OK;
 }
 

@@ -26,7 +26,7 @@ FOLDER = BUILD / "bench"
 RADIUS, SEGMENTS, RING_LENGTH, RPM = 0.15, 64, 0.025, 30
 SPHERES_PER_RING, RADII = 6500, [0.002, 0.0025]
 GRAIN = {"density": 2500, "young": 5e6, "poisson": 0.3, "restitution": 0.5, "friction": 0.5}
-DT = 4e-5
+DT = 2e-5
 
 Point = tuple[float, float, float]
 
@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument(
         "--rings", type=int, default=4, help=f"the drum's length: each holds {SPHERES_PER_RING} spheres"
     )
-    parser.add_argument("--steps", type=int, default=1000)
+    parser.add_argument("--steps", type=int, default=500)
     parser.add_argument("--ranks", type=int, default=os.cpu_count())
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--device")

@@ -20,19 +20,19 @@ enum {
 typedef struct family {
     const char *title, *workloads[MOST_RESULTS], *unit;
     int version; // raise it when the work changes, and not when prill gets faster at it
+    bool is_tiled, is_swept;
     measurer *measure;
     uint64_t usual_size;
-    bool is_tiled, is_swept;
     double device_bytes, host_bytes; // roughly, for each sphere: to refuse a size before anything is made
 } family;
 
 static const family families[] = {
-    {"gas", {"gas"}, "sphere-steps", 1, measure_gas, 1 << 18, false, true, 440, 350},
-    {"pile", {"pile"}, "sphere-steps", 1, measure_pile, 1 << 17, true, true, 1050, 900},
-    {"bed", {"bed"}, "sphere-steps", 1, measure_bed, 1 << 17, true, true, 480, 800},
-    {"meet", {"meet", "meet-resident"}, "pairs", 1, measure_meetings, 10000000, false, false, 64, 200},
-    {"render", {"render"}, "spheres", 1, measure_drawing, 1 << 17, true, false, 400, 400},
-    {"the stages", {"hash", "sort", "narrowphase"}, "spheres", 1, measure_stages, 1 << 17, true, false, 500, 400},
+    {"gas", {"gas"}, "sphere-steps", 1, false, true, measure_gas, 1 << 18, 440, 350},
+    {"pile", {"pile"}, "sphere-steps", 1, true, true, measure_pile, 1 << 17, 1050, 900},
+    {"bed", {"bed"}, "sphere-steps", 1, true, true, measure_bed, 1 << 17, 480, 800},
+    {"meet", {"meet", "meet-resident"}, "pairs", 1, false, false, measure_meetings, 10000000, 64, 200},
+    {"render", {"render"}, "spheres", 1, true, false, measure_drawing, 1 << 17, 400, 400},
+    {"the stages", {"hash", "sort", "narrowphase"}, "spheres", 1, true, false, measure_stages, 1 << 17, 500, 400},
 };
 
 // One device's turn.

@@ -1,5 +1,6 @@
 // Writing particle files, and `prill convert`.
 #include "base/random.h"
+#include "io/number.h"
 #include "io/pvd.h"
 #include "io/recording.h"
 #include "io/set_frame.h"
@@ -12,16 +13,16 @@
 
 TestSuite(convert, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
-enum { COUNT = 1500 }; // more than a chunk of a VTK array
+enum { COUNT = 400, MANY = 12000 }; // the second is more than a chunk of a VTK array
 
 static const char *const names[] = {"plain", "=1+1", "a, \"b\" <c> & 'd'", "two\nlines", "%20 é", "#1", "7"};
 
 static particle_frame random_frame(void) {
-    static prill_sphere spheres[COUNT];
-    static real3 forces[COUNT];
-    static double loads[COUNT];
-    static uint32_t contacts[COUNT];
-    for (uint32_t i = 0; i < COUNT; i++) {
+    static prill_sphere spheres[MANY];
+    static real3 forces[MANY];
+    static double loads[MANY];
+    static uint32_t contacts[MANY];
+    for (uint32_t i = 0; i < MANY; i++) {
         double v[18];
         for (uint32_t k = 0; k < COUNT_OF(v); k++)
             v[k] = pow(10, (double)(i % 40) - 20) * random_normal((random_key){.seed = i}, k).values[0];
@@ -31,7 +32,7 @@ static particle_frame random_frame(void) {
                                     {v[9], v[10], v[11]},
                                     fabs(v[12]),
                                     fabs(v[13]),
-                                    PRILL_MAX_ID - 3 * (COUNT - 1 - i),
+                                    PRILL_MAX_ID - 3 * (MANY - 1 - i),
                                     i % COUNT_OF(names),
                                     i % 5 == 1};
         forces[i] = make3(v[14], v[15], v[16]);
@@ -104,6 +105,23 @@ Test(convert, every_format_reads_back_the_same_by_its_extension_or_its_first_lin
         cr_expect_arr_eq(read_file(formatted("%s.gz", written[i])), "\x1f\x8b", 2);
         expect_round_trip(&empty, written[i], formatted("empty.%s.gz", written[i]));
     }
+    frame.count = MANY;
+    expect_round_trip(&frame, "vtp", "many.vtp");
+}
+
+Test(convert, a_number_has_fifteen_digits_wherever_those_read_back_the_same) {
+    size_t wrong = 0;
+    for (uint32_t i = 0; i < 40000; i++) {
+        char text[32];
+        const double drawn = pow(10, (double)(i % 61) - 30) * random_normal((random_key){.seed = i}, 0).values[0];
+        snprintf(text, sizeof text, "%.*g", (int)(i % 17) + 1, drawn);
+        const double value = strtod(text, NULL);
+        snprintf(text, sizeof text, "%.15g", value);
+        if (strtod(text, NULL) != value)
+            snprintf(text, sizeof text, "%.17g", value);
+        wrong += strcmp(number_format(value).text, text) != 0;
+    }
+    cr_expect_eq(wrong, 0);
 }
 
 Test(convert, a_decimal_comma_locale_changes_no_format) {

@@ -47,10 +47,10 @@ Test(peers, vtk_and_pandas_read_spheres_walls_and_contacts) {
               !series_add(&files, 0.125, PART_WALLS, "walls.vtp", NULL) &&
               !series_add(&files, 0.125, PART_CONTACTS, "contacts.vtp", NULL) && !pvd_save("all.pvd", &files, NULL));
     series_release(&files);
-    json_t *seen =
-        json_loads(output_of((const char *const[]){"/usr/bin/python3", PRILL_SOURCE_DIR "/tests/read_with_peers.py",
-                                                   "all.pvd", "spheres.csv.gz", "contacts.csv", NULL}),
-                   0, NULL);
+    const char *script = PRILL_SOURCE_DIR "/tests/read_with_peers.py";
+    json_t *seen = json_loads(
+        output_of((const char *const[]){"/usr/bin/python3", script, "all.pvd", "spheres.csv.gz", "contacts.csv", NULL}),
+        0, NULL);
     const char *const expected[][2] = {
         {"empty.vtp", "\"cells\": [], "},
         {"spheres.vtp", "\"cells\": [[[0.25, 2.0, 3.0]], [[9.75, 2.0, 3.0]]]"},

@@ -30,22 +30,20 @@ typedef struct particle_type {
 typedef struct particle_set {
     const char *name;    // of the file; borrowed
     double given_radius; // for a file that has none; zero if the user gave none either
-    bool is_skimmed;     // the frame is only being passed over, so its rows are counted and not read
 
     ARRAY(particle) particles; // in id order once they are checked, where the file has ids
     ARRAY(particle_type) types;
-    bool needs_materials; // a scene that lacks one of the named materials is at fault
+    size_t frames; // that the file was seen to have
+    double step, time;
+    real3 box_min, box_max;
+    prill_boundary boundary[3][2]; // a wall where the file does not say
     column_set columns;
-    bool has_ids, has_radii;
+    bool has_ids, has_radii, has_box, has_step, has_time;
+    bool needs_materials;      // a scene that lacks one of the named materials is at fault
     bool mass_is_from_density; // so that it changes with the size
     bool is_flat;              // of two dimensions
     bool is_checkpoint;        // so the file has contact history too
-    bool has_box;
-    real3 box_min, box_max;
-    prill_boundary boundary[3][2]; // a wall where the file does not say
-    bool has_step, has_time;
-    double step, time;
-    size_t frames; // that the file was seen to have
+    bool is_skimmed; // set before reading: the frame is only passed over, so its rows are counted and not read
 } particle_set;
 
 // What a file gives for one sphere. A value that it lacks is zero, and a text empty or null.

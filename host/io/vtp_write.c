@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ARRAYS = 32, CHUNK_VALUES = 4096 };
+enum { MAX_ARRAYS = 32, CHUNK_BYTES = 1 << 18 };
 
 typedef enum value_type { FLOAT64, INT64, INT32, STRING } value_type;
 
@@ -41,39 +41,50 @@ static void add_names(vtk_piece *piece, const char *name, const char *const *tex
     piece->arrays[piece->count++] = (vtk_array){"FieldData", name, STRING, 1, count, .texts = texts};
 }
 
+static size_t tuple_bytes(const vtk_array *array) {
+    return (size_t)array->components * (array->type == INT32 ? 4 : 8);
+}
+
 static uint64_t bytes_of(const vtk_array *array) {
     if (array->type != STRING)
-        return (uint64_t)array->tuples * array->components * (array->type == INT32 ? 4 : 8);
+        return (uint64_t)array->tuples * tuple_bytes(array);
     uint64_t bytes = 0;
     for (size_t i = 0; i < array->tuples; i++)
         bytes += strlen(array->texts[i]) + 1;
     return bytes;
 }
 
+// Constant sizes let the copies be plain moves.
+static void copy_tuple(const particle_frame *frame, const vtk_array *array, size_t tuple, char *to, size_t bytes) {
+    if (!array->get) {
+        const void *from = column_at(array->stored, tuple);
+        if (bytes == sizeof(real3))
+            memcpy(to, from, sizeof(real3));
+        else if (bytes == sizeof(double))
+            memcpy(to, from, sizeof(double));
+        else
+            memcpy(to, from, sizeof(int32_t));
+        return;
+    }
+    for (size_t part = 0; part < array->components; part++) {
+        const double value = array->get(frame, tuple, array->first + (unsigned)part);
+        if (array->type == FLOAT64)
+            memcpy(to + 8 * part, &value, 8);
+        else if (array->type == INT64)
+            memcpy(to + 8 * part, &(int64_t){(int64_t)value}, 8);
+        else
+            memcpy(to + 4 * part, &(int32_t){(int32_t)value}, 4);
+    }
+}
+
 static void write_values(FILE *stream, const particle_frame *frame, const vtk_array *array) {
-    union {
-        double reals[CHUNK_VALUES];
-        int64_t longs[CHUNK_VALUES];
-        int32_t words[CHUNK_VALUES];
-    } chunk;
-    size_t used = 0;
-    for (size_t tuple = 0; tuple < array->tuples; tuple++) {
-        for (unsigned part = 0; part < array->components; part++) {
-            if (!array->get && array->type == INT32) {
-                chunk.words[used++] = *(const int32_t *)column_at(array->stored, tuple);
-                continue;
-            }
-            const double value = array->get ? array->get(frame, tuple, array->first + part)
-                                            : ((const double *)column_at(array->stored, tuple))[part];
-            if (array->type == FLOAT64)
-                chunk.reals[used++] = value;
-            else if (array->type == INT64)
-                chunk.longs[used++] = (int64_t)value;
-            else
-                chunk.words[used++] = (int32_t)value;
-        }
-        if (used + array->components > CHUNK_VALUES || tuple + 1 == array->tuples) {
-            fwrite(&chunk, array->type == INT32 ? 4 : 8, used, stream);
+    char chunk[CHUNK_BYTES];
+    const size_t bytes = tuple_bytes(array);
+    for (size_t tuple = 0, used = 0; tuple < array->tuples; tuple++) {
+        copy_tuple(frame, array, tuple, chunk + used, bytes);
+        used += bytes;
+        if (used + bytes > sizeof chunk || tuple + 1 == array->tuples) {
+            fwrite(chunk, 1, used, stream);
             used = 0;
         }
     }
@@ -138,10 +149,11 @@ enum { TIME, STEP, DIMENSIONS, BOX, BOUNDARY = BOX + 6 };
 
 static double get_field(const particle_frame *frame, size_t tuple, unsigned part) {
     (void)tuple;
+    const unsigned face = (part - BOX) % 6, axis = face / 2;
     if (part >= BOUNDARY)
-        return frame->domain.boundary[(part - BOUNDARY) / 2][(part - BOUNDARY) % 2];
+        return frame->domain.boundary[axis][face % 2];
     if (part >= BOX)
-        return along((part - BOX) % 2 ? frame->domain.max : frame->domain.min, (int)(part - BOX) / 2);
+        return along(face % 2 ? frame->domain.max : frame->domain.min, (int)axis);
     return part == TIME ? frame->time : part == STEP ? (double)frame->step : frame->is_flat ? 2 : 3;
 }
 

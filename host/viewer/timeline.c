@@ -8,7 +8,7 @@ void timeline_describe(const timeline *self, panel *rows) {
     if (!isnan(self->step))
         panel_add(rows, "step", "%.0f", self->step);
     if (self->count > 1)
-        panel_add(rows, "frame", "%zu of %zu", self->index, self->count - 1);
+        panel_add(rows, "frame", "%zu of 0 to %zu", self->index, self->count - 1);
 }
 
 int timeline_height(const overlay *onto) {

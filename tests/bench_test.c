@@ -47,6 +47,7 @@ Test(bench, drawing_is_verified) {
 #endif
 
 Test(bench, a_sweep_takes_powers_of_ten_then_its_end_and_is_plotted) {
+    write_file("gas", "A file of this name must not replace the workload.\n");
     expect_verified(BENCH("--scaling", "--spheres=12000", "--only=gas", "--json", "--report=page.html"),
                     (const char *[]){"gas", "gas", "gas"}, (double[]){1000, 10000, 12000}, 3);
     expect_text(read_file("page.html"), "against size");

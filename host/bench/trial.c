@@ -72,6 +72,7 @@ prill_status load_workload(const trial *asked, const char *name, prill_backend k
     const bool is_device = kind == PRILL_BACKEND_OPENCL;
     const char *const settings[] = {domain, contents, asked->fault};
     scene_request request = {.source = name,
+                             .is_built_in = true,
                              .settings = settings,
                              .setting_count = is_device && asked->fault ? 3 : 2,
                              .world = prill_default_world_def()};

@@ -28,7 +28,7 @@ static void list_built_in_scenes(prill_error *error) {
 static prill_status open_source(scene_loader *loader, prill_error *error) {
     const char *source = loader->request->source;
     struct stat file;
-    const bool is_file = stat(source, &file) == 0 && !S_ISDIR(file.st_mode);
+    const bool is_file = !loader->request->is_built_in && stat(source, &file) == 0 && !S_ISDIR(file.st_mode);
     char name[64];
     snprintf(name, sizeof name, "%s." BUILT_IN_EXTENSION, source);
     const embedded_file *built_in = is_file ? NULL : embedded_find(scene_files, name);

@@ -9,6 +9,7 @@
 typedef struct scene_request {
     const char *source;          // a path, "-" for standard input, or the name of a built-in scene
     bool is_checkpoint;          // the source must be one
+    bool is_built_in;            // a file of the same name does not take its place
     const char *const *settings; // each PATH=VALUE
     size_t setting_count;
     const char *format;    // for particle files whose entry names none; may be null

@@ -1,6 +1,7 @@
 // The two ends of a step: from the state to paths, and from paths back to the state.
 #include "contacts.h"
-#include "tally.h"
+#include "facets.h"
+#include "wall_tally.h"
 
 // Walls, and empty slots, read the record after the last sphere's.
 FORMULA void clear_ground(const world *w) {
@@ -44,9 +45,11 @@ typedef struct {
 FORMULA progress progress_of(const world *w, uint first, path own, word contacts) {
     real time = w->set.dt;
     const mask waits = is_flagged(w, PENDING, first);
+    mask stops = 0; // at a facet, whatever its contacts make of it: that plane stands for the wall only nearby
     if (any_lane(waits)) {
-        const real pending = load_records((global const float4 *)w->proposals, first).xyz.x;
-        time = flight_time(own.velocity, own.radius, waits ? pending : NEVER, w->set.dt);
+        const real3 pending = load_records((global const float4 *)w->proposals, first).xyz;
+        time = flight_time(own.velocity, own.radius, waits ? pending.x : NEVER, w->set.dt);
+        stops = (time < w->set.dt) & (as_word(pending.z) >= FIRST_FACET_KEY);
     }
     const motion flight = {zero3(), own.velocity, own.acceleration};
     const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
@@ -55,8 +58,8 @@ FORMULA progress progress_of(const world *w, uint first, path own, word contacts
     const mask settled = contacts > 0u;
     if (any_lane(settled)) {
         const mover self = load_movers(w, first);
-        made.travel =
-            choose3(settled, load_records(body_plane(w, w->set.substeps, BODY_TRAVEL), first).xyz, made.travel);
+        made.travel = choose3(settled & !stops, load_records(body_plane(w, w->set.substeps, BODY_TRAVEL), first).xyz,
+                              made.travel);
         made.gained = choose3(settled, self.gained, made.gained);
         made.spin = self.spin;
         made.virial = self.virial;
@@ -68,6 +71,7 @@ FORMULA progress progress_of(const world *w, uint first, path own, word contacts
 STAGE(advance_spheres) {
     if (overflow_of(w))
         return;
+    close_wall_loads(w, item);
     FOR_BLOCKS (first, w->set.count) {
         global uint *home = w->state + HOME(first);
         const path own = load_paths(w, first);
@@ -96,7 +100,7 @@ STAGE(end_step) {
     c->halt = c->diverged_id ? DIVERGED : c->strays[0] > w->set.stray_limit ? LISTS_STALE : RUNNING;
     c->steps_done++;
     c->parity ^= 1;
-    c->rows[CONTACT_ROWS] = c->links = 0;
+    c->rows[CONTACT_ROWS] = c->links = c->facets = 0;
     for (uint round = 0; round <= IMPACT_ROUNDS; round++)
         c->strays[round] = c->any_pending[round] = 0;
     ulong collisions = 0;

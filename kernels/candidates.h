@@ -1,9 +1,9 @@
 // The narrowphase: for the sphere in each lane, the partners that pass the quick test, one at a time. Listed neighbours
-// come first, then links to strays, then walls. A partner may come more than once.
+// come first, then links to strays, then plain walls, then facets. A partner may come more than once.
 #ifndef PRILL_CANDIDATES_H
 #define PRILL_CANDIDATES_H
 
-#include "paths.h"
+#include "facets.h"
 
 typedef struct {
     path own;
@@ -13,9 +13,9 @@ typedef struct {
     uint longest, screened; // of the lists
     word passed;            // a bit for each of the 32 neighbours before `screened`
     word link;
-    uint next_wall;
+    uint next_wall; // once it is past them all, `link` follows the chain of facets
 
-    // The current partner: a wall for all lanes, or a sphere for each.
+    // The current partner: a plain wall for all lanes, or a sphere or a facet for each.
     bool is_wall;
     word name;
     mask valid;
@@ -32,7 +32,7 @@ FORMULA candidates candidates_from(path own, word self, mask searching, word row
     c.longest = greatest_lane(c.count);
     c.screened = c.next_wall = 0;
     c.passed = 0;
-    c.adjacent = false;
+    c.adjacent = c.is_wall = false;
     return c;
 }
 
@@ -78,8 +78,23 @@ FORMULA void screen_neighbours(const world *w, candidates *c) {
     c->screened += 32;
 }
 
-FORMULA bool next_candidate(const world *w, candidates *c) {
-    c->is_wall = false;
+FORMULA bool next_facet(const world *w, candidates *c) {
+    if (c->next_wall++ == w->set.wall_count)
+        c->link = c->searching ? gather_words(near_plane(w, FIRST_FACET), c->self) : (word)(NONE);
+    c->valid = c->link != NONE;
+    if (!any_lane(c->valid))
+        return false;
+    c->name = c->valid ? FIRST_FACET_KEY + c->link : (word)(NONE);
+    const word next = as_word(facet_record(w, c->link, FACET_ARM).w);
+    c->link = c->valid ? next : (word)(NONE);
+    return true;
+}
+
+FORMULA bool is_at_facet(const world *w, const candidates *c) {
+    return c->next_wall > w->set.wall_count;
+}
+
+FORMULA bool next_sphere(const world *w, candidates *c) {
     while (!any_lane(c->passed != 0u) && c->screened < c->longest)
         screen_neighbours(w, c);
     c->valid = c->passed != 0u;
@@ -96,8 +111,18 @@ FORMULA bool next_candidate(const world *w, candidates *c) {
         c->link = c->valid ? gather_words((global const uint *)w->links + 1, at) : (word)(NONE);
         return true;
     }
+    return false;
+}
+
+FORMULA bool next_candidate(const world *w, candidates *c) {
+    if (!c->is_wall && next_sphere(w, c))
+        return true;
     c->is_wall = true;
     while (c->next_wall < w->set.wall_count) {
+        if (shape_number(w, c->next_wall)) {
+            c->next_wall++;
+            continue;
+        }
         const plane wall = plane_at(w, c->next_wall);
         const real height = dot3(offset_from(c->own.position, c->own.remainder, wall), wall.normal);
         const real lowest = height + least(dot3(c->own.velocity, wall.normal) * w->set.dt, REAL(0.0));
@@ -106,38 +131,38 @@ FORMULA bool next_candidate(const world *w, candidates *c) {
         if (any_lane(c->valid))
             return true;
     }
-    return false;
+    return w->set.shape_count && next_facet(w, c);
 }
 
 typedef struct {
     encounter met;
     pairing pair;
     real3 wall_normal;
-    word traits; // the partner's
+    word traits;   // the partner's
+    word known_as; // a sphere's index, or a wall's key
 } meeting;
 
 // The exact test of the current partner. Clears `valid` where it has been removed.
 FORMULA meeting meet_candidate(const world *w, candidates *c) {
     meeting made;
     if (c->is_wall) {
-        const plane wall = plane_at(w, c->next_wall - 1);
+        const obstacle wall = is_at_facet(w, c) ? facet_obstacle(w, place_of_facet(c->name))
+                                                : plain_obstacle(c->own, plane_at(w, c->next_wall - 1), c->name);
         made.traits = wall.traits;
+        made.known_as = wall.key;
         made.wall_normal = wall.normal;
-        made.pair = pair_with_plane(w, c->own, wall);
+        made.pair = pair_with_wall(w, c->own, wall);
         made.met = meet_plane(made.pair, wall.normal, w->set.dt);
         return made;
     }
     const path other = gather_paths(w, c->name);
     c->valid &= !has_trait(other.traits, REMOVED);
     made.traits = other.traits;
+    made.known_as = c->name;
     made.wall_normal = zero3();
     made.pair = pair_spheres(w, c->own, other);
     made.met = meet_sphere(made.pair, periods_of(w), w->set.dt);
     return made;
-}
-
-FORMULA word key_of_candidate(const world *w, const candidates *c) {
-    return c->is_wall ? c->name : gather_ids(w, c->name);
 }
 
 #endif

@@ -1,8 +1,8 @@
 // The second half of a round: the impacts that come first happen.
-#include "paths.h"
+#include "facets.h"
 #include "physics/impact.h"
 #include "rounds.h"
-#include "tally.h"
+#include "wall_tally.h"
 
 // As comes_first has it: the bits of a time that is not negative sort as the time does.
 FORMULA ulong order_of(proposal made) {
@@ -36,26 +36,38 @@ typedef struct {
     path other;
     pairing pair;
     mask is_wall;
-    real3 wall_normal;
+    real3 wall_normal, wall_spin, wall_arm;
     word record; // its index among paths and bodies
+    word known_as;
 } partner;
 
-// `names` holds indices of spheres and keys of walls.
+// `names` holds indices of spheres, keys of plain walls and names of facets.
 FORMULA partner gather_partners(const world *w, path own, word names) {
     partner with;
     with.is_wall = names >= FIRST_WALL_KEY;
     with.record = with.is_wall ? (word)(w->set.stored) : names;
     with.other = gather_paths(w, with.record);
-    with.wall_normal = zero3();
+    with.wall_normal = with.wall_spin = with.wall_arm = zero3();
+    with.known_as = names;
     real3 separation = separation_of(w, own, with.other);
-    if (any_lane(with.is_wall)) {
-        const word at = with.is_wall ? (names - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0);
-        const real4 normal = gather_records(w->walls + WALL_NORMAL, at);
-        const plane wall = plane_from(gather_records(w->walls + WALL_POINT, at).xyz,
-                                      gather_records(w->walls + WALL_REMAINDER, at).xyz, normal.xyz, normal.w);
+    const word places = place_of_facet(names);
+    const mask is_facet = places != NONE, is_plain = with.is_wall & !is_facet;
+    if (any_lane(is_plain)) {
+        const obstacle wall = plain_obstacle(own, gather_planes(w, is_plain, names), names);
         with.wall_normal = wall.normal;
-        with.other.traits = with.is_wall ? wall.traits : with.other.traits;
-        separation = choose3(with.is_wall, offset_from(own.position, own.remainder, wall), separation);
+        with.wall_arm = wall.offset;
+        with.other.traits = is_plain ? wall.traits : with.other.traits;
+        separation = choose3(is_plain, wall.offset, separation);
+    }
+    if (w->set.shape_count && any_lane(is_facet)) {
+        const obstacle wall = facet_obstacle(w, places);
+        with.wall_normal = choose3(is_facet, wall.normal, with.wall_normal);
+        with.wall_spin = choose3(is_facet, facet_record(w, places, FACET_SPIN).xyz, zero3());
+        with.wall_arm = choose3(is_facet, facet_record(w, places, FACET_ARM).xyz, with.wall_arm);
+        with.known_as = is_facet ? wall.key : names;
+        with.other.velocity = choose3(is_facet, wall.velocity, with.other.velocity);
+        with.other.traits = is_facet ? wall.traits : with.other.traits;
+        separation = choose3(is_facet, wall.offset, separation);
     }
     with.pair = pairing_from(w, own, with.other, separation);
     return with;
@@ -93,7 +105,8 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     const striker first = {spin.xyz, own.radius, gather_inverse_masses(w, spheres)};
     const mask other_moves = valid & !has_trait(with.other.traits, FIXED);
     const real other_inverse_mass = gather_inverse_masses(w, other_moves ? names : spheres);
-    const striker second = {other_spin.xyz, with.other.radius, other_moves ? other_inverse_mass : REAL(0.0)};
+    const striker second = {choose3(with.is_wall, with.wall_spin, other_spin.xyz), with.other.radius,
+                            other_moves ? other_inverse_mass : REAL(0.0)};
 
     const motion relative = image_at(with.pair.relative, proposed.xyz.x, periods_of(w));
     const real refined =
@@ -104,12 +117,13 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     const surface between = {coefficients.x, coefficients.y, coefficients.z};
     const impact hit = collide(first, second, separation, velocity_at(relative, time), between);
 
-    deflect(w, round, true, valid, spheres, names, own, scale3(hit.impulse, first.inverse_mass), hit.spin,
+    deflect(w, round, true, valid, spheres, with.known_as, own, scale3(hit.impulse, first.inverse_mass), hit.spin,
             spin.w + (with.is_wall ? REAL(0.0) : hit.virial), time);
     deflect(w, round, queues_partners, other_moves, other_moves ? names : spheres, spheres, with.other,
             scale3(hit.impulse, -second.inverse_mass), hit.other_spin, other_spin.w, time);
-    if (measures_walls(w))
-        tally_wall_impulses(w, valid & with.is_wall, names, hit.impulse);
+    if (measures_walls(w) && any_lane(valid & with.is_wall))
+        tally_wall_loads(w, valid & with.is_wall, wall_of_key(with.known_as),
+                         add3(with.wall_arm, travel_by(relative, time)), hit.impulse, twist_of(first, hit));
     return one_if(valid & !with.is_wall);
 }
 

@@ -19,11 +19,14 @@
     for (uint item = 0; item == 0 || item * CHUNK < set.count; item++)                                                 \
     name##_stage(&w, item, turn)
 
+#define RUN_ALONE_FOR_SHAPES(name, turn)
+
 // `phase` whole steps in one work-item. For a small world on a CPU, launching the stages costs more than running them.
 #if LANES > 1
 #define AS_LONE_KERNEL(name, STEP)                                                                                     \
     kernel void name(PARAMETERS) {                                                                                     \
-        const world w = {set BUFFERS(AS_VALUE)};                                                                       \
+        world w = {set BUFFERS(AS_VALUE)};                                                                             \
+        w.set.shape_count = 0; /* as it is, and now the compiler knows */                                              \
         for (uint step = 0; step < phase && w.control->halt == RUNNING; step++) {                                      \
             STEP(RUN_ALONE, set);                                                                                      \
         }                                                                                                              \

@@ -27,8 +27,6 @@ STAGE(count_contacts) {
 
 // The key of a partner that has been flagged, or NONE.
 FORMULA word flagged_key(const world *w, const candidates *c) {
-    if (c->is_wall)
-        return c->name;
     addresses at = {c->name};
 #define ITEM(k) (w->identities[at.lane[k]] | (flags(w, MAY_LAST)[at.lane[k]] - 1u))
     return (word)(EACH_LANE(ITEM));
@@ -43,7 +41,7 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows) {
         const mask lasting = c.valid & with.met.lasting_if_last;
         if (!any_lane(lasting))
             continue;
-        const word key = lasting ? flagged_key(w, &c) : (word)(NONE);
+        const word key = lasting ? (c.is_wall ? with.known_as : flagged_key(w, &c)) : (word)(NONE);
         const contact_shape shape =
             c.is_wall ? shape_along(with.pair, with.wall_normal)
                       : shape_between(with.pair, with.met.contact_time, periods_of(w), id, key, w->set.depth_axis);
@@ -52,6 +50,8 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows) {
         WORDS_IN(home, PARTNER) = (key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored)) * LISTED;
         write3(home, NORMAL, choose3(key != NONE, shape.normal, zero3()));
         REALS_IN(home, GAP) = shape.gap;
+        if (w->set.shape_count)
+            WORDS_IN(home, FACET_COLUMN(w->set)) = lasting ? place_of_facet(c.name) : (word)(NONE);
         if (w->set.materials > 1) {
             const real3 coefficients = surface_between(w, c.own.traits, with.traits);
             REALS_IN(home, FRICTION) = coefficients.y;
@@ -82,6 +82,17 @@ FORMULA load recall_adjacent(const world *w, global const uint *row, word count,
     return carried;
 }
 
+// A facet has brought its own history.
+FORMULA load with_facet_loads(const world *w, global const uint *contact, load carried) {
+    const word places = WORDS_IN(contact, FACET_COLUMN(w->set));
+    if (any_lane(places != NONE)) {
+        carried.force = choose3(places != NONE, facet_record(w, places, FACET_FORCE).xyz, carried.force);
+        carried.rolling_torque =
+            choose3(places != NONE, facet_record(w, places, FACET_TORQUE).xyz, carried.rolling_torque);
+    }
+    return carried;
+}
+
 FORMULA void gather_block(const world *w, uint first) {
     const contact_rows rows = contact_rows_of(w, first);
     const uint slots = write_contacts(w, first, rows);
@@ -104,9 +115,11 @@ FORMULA void gather_block(const world *w, uint first) {
         if (!any_lane(key != NONE))
             break;
         const mask valid = (key != NONE) & (key != previous);
-        const load carried =
-            adjacent ? recall_adjacent(w, past.loads + old_row.lane[0], old_count, key, valid, rows.load_stride)
-                     : recall(w, &past, key, valid, rows.load_stride);
+        load carried = adjacent
+                           ? recall_adjacent(w, past.loads + old_row.lane[0], old_count, key, valid, rows.load_stride)
+                           : recall(w, &past, key, valid, rows.load_stride);
+        if (w->set.shape_count)
+            carried = with_facet_loads(w, contact_at(rows, slot), carried);
         write_load(w, load_at(rows, slot), carried);
         REALS_IN(contact_at(rows, slot), GAP) = valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER;
         const real3 normal = choose3(valid, read3(contact_at(rows, slot), NORMAL), zero3());

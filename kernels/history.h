@@ -46,11 +46,16 @@ FORMULA real3 recall3(const history *past, uint column, mask found) {
                    zero3());
 }
 
-FORMULA load recall(const world *w, history *past, word key, mask valid, uint stride) {
+// Goes on to the first key that is not below this one.
+FORMULA void skip_to(history *past, word key, mask valid, uint stride) {
     for (mask behind; any_lane(behind = valid & (past->key < key)); read_key(past)) {
         past->at += one_if(behind) * stride;
         past->left -= one_if(behind);
     }
+}
+
+FORMULA load recall(const world *w, history *past, word key, mask valid, uint stride) {
+    skip_to(past, key, valid, stride);
     const mask found = valid & (past->key == key);
     load carried = {zero3(), zero3()};
     if (any_lane(found)) {

@@ -6,11 +6,7 @@
 #define PRILL_LAYOUT_H
 
 #include "columns.h"
-#include "physics/encounter.h"
-
-#ifdef __OPENCL_VERSION__
-typedef uint uint32_t;
-#endif
+#include "wall_layout.h"
 
 #define SLICE_FOR(lanes) ((lanes) == 1 ? 32u : (lanes))
 #define CHUNK_FOR(lanes) ((lanes) == 1 ? 1u : 1024u) // spheres to a work-item
@@ -25,7 +21,6 @@ enum {
     SCAN_GROUP = 128,    // buckets that one work-item sums
     EXTENT_MARKS = 4096, // for each axis
     TALLY_STRIPES = 32,
-    FORCE_BINS = 16,
     ROWS_AHEAD = 6,    // that a kernel may read past the end of the lists
     PAIR_NUMBERS = 15, // in a rule's prill_pair
 };
@@ -38,13 +33,13 @@ enum path_plane {
     PATH_PLANES
 };
 enum body_plane { BODY_MOTION = 0, BODY_TRAVEL = 2, BODY_PLANES, GAINS = 2 * BODY_PLANES, SPARE_PLANES };
-enum wall_record { WALL_POINT, WALL_REMAINDER, WALL_NORMAL, WALL_RECORDS }; // the normal's fourth is the material
 
 // A contact has its own coefficients only if there are several materials, and a load has a torque only if some pair has
-// rolling friction.
+// rolling friction. Where there are shapes, a contact ends with the place of its facet, or NONE.
 enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICTION };
 enum load_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
-#define CONTACT_COLUMNS(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
+#define FACET_COLUMN(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
+#define CONTACT_COLUMNS(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
 #define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling)
 #define LOAD_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
 enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };
@@ -60,7 +55,7 @@ typedef struct grid_level {
 typedef struct proposal {
     float time;
     uint32_t hash;
-    uint32_t partner;    // an index, or a wall's key
+    uint32_t partner;    // an index, a plain wall's key or a facet's name
     uint32_t next_claim; // another sphere that proposes the same partner
 } proposal;
 
@@ -76,13 +71,14 @@ typedef struct settings {
     uint32_t count;  // a whole number of slices, covering every sphere that is not removed
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
     uint32_t plane;  // records in a plane
-    uint32_t materials, wall_count, level_count, bucket_count, substeps;
-    uint32_t is_soft, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial, measures_walls;
+    uint32_t materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
+    uint32_t is_soft, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial, measures_walls,
+        totals_walls;
     uint32_t contact_capacity[2]; // in rows of a slice, by parity
-    uint32_t link_capacity, stray_capacity, stray_limit, found_capacity;
+    uint32_t link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
 } settings;
 
-enum halt { RUNNING, LISTS_STALE, STRAYS_OVERFLOW, LINKS_OVERFLOW, CONTACTS_OVERFLOW, DIVERGED };
+enum halt { RUNNING, LISTS_STALE, STRAYS_OVERFLOW, LINKS_OVERFLOW, FACETS_OVERFLOW, CONTACTS_OVERFLOW, DIVERGED };
 enum tally { COLLISIONS, STEP_COLLISIONS, PAIR_TESTS, STRAIN_TOTAL, STRAIN_COUNT, TALLIES };
 enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
 #define STRAIN_UNIT 0x1p-20f
@@ -94,7 +90,7 @@ typedef struct control {
     uint32_t parity; // which of two buffers the next step writes loads to, or reads midway records from
     uint32_t removed, diverged_id, greatest_strain, has_drifted, is_off_course;
     uint32_t found, overflow; // of find_touching
-    uint32_t rows[2], too_many_rows, links;
+    uint32_t rows[2], too_many_rows, links, facets;
     uint32_t strays[IMPACT_ROUNDS + 1], any_pending[IMPACT_ROUNDS + 1]; // by round
     uint32_t tally_low[TALLIES][TALLY_STRIPES], tally_high[TALLIES][TALLY_STRIPES];
 } control;
@@ -106,6 +102,9 @@ typedef struct control {
     X(control, control, 0, 0) \
     X(float4, surfaces, 0, 0) \
     X(float4, walls, 0, 0) \
+    X(wall_pose, poses, 0, 0) \
+    X(uint, near_walls, 0, 0) \
+    X(float4, facets, 0, 0) \
     X(uint, wall_impulses, 0, 0) \
     X(grid_level, levels, 0, 0) \
     X(uchar, marks, 0, 0) \
@@ -138,13 +137,16 @@ typedef struct control {
     X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
     X(settle_contacts) X(advance_spheres) X(end_step) X(find_touching)
 #define SOFT_STAGES(X) X(push_spheres) X(show_spheres) X(end_push) X(find_pressed)
+#define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on
 
-// One step of each solver. RUN(stage, phase) runs a stage over all spheres.
+// One step of each solver. RUN(stage, phase) runs a stage over all spheres, and RUN##_FOR_SHAPES does so if
+// there are any shapes.
 #define IMPULSE_STEP(RUN, set)                                                                                         \
     RUN(begin_paths, 0);                                                                                               \
     for (uint32_t turn = 0; turn <= IMPACT_ROUNDS; turn++) {                                                           \
         RUN(link_strays, turn);                                                                                        \
+        RUN##_FOR_SHAPES(meet_shapes, turn);                                                                           \
         RUN(search_impacts, turn);                                                                                     \
         if (turn < IMPACT_ROUNDS)                                                                                      \
             RUN(collide_pairs, turn);                                                                                  \
@@ -159,6 +161,7 @@ typedef struct control {
 
 enum push_phase { WHOLE_STEP, SHOW_MIDWAY, SHOW_NOW };
 #define SOFT_STEP(RUN, set)                                                                                            \
+    RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
     RUN(push_spheres, WHOLE_STEP);                                                                                     \
     RUN(end_push, WHOLE_STEP)
 

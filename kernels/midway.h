@@ -117,6 +117,10 @@ FORMULA springs read_springs(global const uint *home, bool rolls) {
     return made;
 }
 
+FORMULA mask is_stretched(springs stretch) {
+    return (dot3(stretch.shear, stretch.shear) > REAL(0.0)) | (dot3(stretch.roll, stretch.roll) > REAL(0.0));
+}
+
 FORMULA void write_springs(global uint *home, bool rolls, springs stretch) {
     write3(home, 0, stretch.shear);
     if (rolls)

@@ -66,12 +66,6 @@ FORMULA pairing pair_spheres(const world *w, path own, path other) {
     return pairing_from(w, own, other, separation_of(w, own, other));
 }
 
-// A wall is a fixed partner of no size.
-FORMULA pairing pair_with_plane(const world *w, path own, plane wall) {
-    const path at_rest = {zero3(), zero3(), zero3(), zero3(), REAL(0.0), REAL(0.0), REAL(0.0), wall.traits};
-    return pairing_from(w, own, at_rest, offset_from(own.position, own.remainder, wall));
-}
-
 // Lists cover a path that stays within its anchor's ball. Any other is a stray, and is queued for link_strays.
 FORMULA void queue_strays(const world *w, uint round, mask changed, word spheres, path own, real4 anchor) {
     const real3 start = nearest_in(w, subtract3(own.position, anchor.xyz));

@@ -3,13 +3,45 @@
 #define PRILL_PRESSING_WALLS_H
 
 #include "pressing.h"
+#include "wall_tally.h"
 
-FORMULA gathered with_walls(const world *w, gathered all, soft_rows rows, midway own) {
+FORMULA void tally_pressing(const world *w, mask touches, uint index, real3 arm, real radius, soft_sum term) {
+    if (measures_walls(w))
+        tally_wall_loads(w, touches, (word)(index), arm, scale3(term.force, w->set.dt),
+                         scale3(add_scaled3(term.rolling_torque, term.turn, radius), w->set.dt));
+}
+
+// Where the contacts with shapes have been summed.
+FORMULA global uint *sum_home(const world *w, uint first) {
+    return (global uint *)w->facets + ROW_HOME(first / SLICE, first, SUM_COLUMNS);
+}
+
+FORMULA void write_sum(global uint *home, gathered all) {
+    write3(home, SUM_FORCE, all.sum.force);
+    write3(home, SUM_TURN, all.sum.turn);
+    if (ROLLS)
+        write3(home, SUM_ROLLING, all.sum.rolling_torque);
+    REALS_IN(home, SUM_PRESSING) = all.pressing;
+    REALS_IN(home, SUM_TOUCHING) = all.touching;
+}
+
+FORMULA gathered read_sum(global const uint *home) {
+    const gathered all = {
+        {read3(home, SUM_FORCE), read3(home, SUM_TURN), ROLLS ? read3(home, SUM_ROLLING) : zero3(), REAL(0.0)},
+        REALS_IN(home, SUM_PRESSING),
+        REALS_IN(home, SUM_TOUCHING)};
+    return all;
+}
+
+FORMULA gathered with_walls(const world *w, uint first, gathered all, soft_rows rows, midway own) {
     const soft_body ground = {zero3(), zero3(), REAL(0.0), REAL(0.0)};
     for (uint slot = rows.first_wall; slot < rows.first_wall + rows.walls; slot++) {
-        const uint index = rows.entries[slot * SLICE];
-        const plane wall = plane_at(w, index);
-        const real overlap = own.radius - dot3(offset_from(own.position, own.remainder, wall), wall.normal);
+        const uint key = rows.entries[slot * SLICE];
+        if (key >= FIRST_FACET_KEY)
+            return gathered_with(all, read_sum(sum_home(w, first)));
+        const plane wall = plane_at(w, key - FIRST_WALL_KEY);
+        const real3 offset = offset_from(own.position, own.remainder, wall);
+        const real overlap = own.radius - dot3(offset, wall.normal);
         const mask touches = !has_trait(own.traits, FIXED) & (overlap > REAL(0.0));
         springs stretch = read_springs(springs_at(w, rows, slot), ROLLS);
         const gathered term =
@@ -17,8 +49,7 @@ FORMULA gathered with_walls(const world *w, gathered all, soft_rows rows, midway
                           wall.normal, overlap, REAL(0.0), &stretch, w->set.dt);
         write_springs(springs_at(w, rows, slot), ROLLS, stretch);
         all = gathered_with(all, term);
-        if (measures_walls(w))
-            tally_wall_impulses(w, touches, (word)(FIRST_WALL_KEY + index), scale3(term.sum.force, w->set.dt));
+        tally_pressing(w, touches, key - FIRST_WALL_KEY, offset, own.radius, term.sum);
     }
     return all;
 }

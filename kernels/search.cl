@@ -28,10 +28,11 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
         may_last |= lasting;
         if (!c->is_wall && any_lane(flags_partner))
             flag_lasting(w, flags_partner, c->name, round);
-        const mask hits = c->valid & (met.impact_time < NEVER) & (c->name != last_partner);
+        const mask hits = c->valid & (met.impact_time < NEVER) &
+                          !repeats_impact(with.known_as, last_partner, met.impact_time, c->own.time);
         if (!any_lane(hits))
             continue;
-        const word key = key_of_candidate(w, c);
+        const word key = c->is_wall ? with.known_as : gather_ids(w, c->name);
         const mask first = hits & comes_first(met.impact_time, pair_hash(id, key), time.all, hash.all);
         const word kind = WAITS + one_if(id < key) * HAS_LOWER_KEY + one_if(!has_trait(traits, FIXED)) * PARTNER_MOVES;
         time.all = first ? met.impact_time : time.all;

@@ -1,6 +1,7 @@
 // One sub-step of the lasting contacts.
 #include "contacts.h"
-#include "tally.h"
+#include "facets.h"
+#include "wall_tally.h"
 
 typedef struct {
     word count, total, greatest; // in STRAIN_UNITs
@@ -26,6 +27,35 @@ FORMULA solved_contact settle_slot(const world *w, body own, body other, global 
     return solved;
 }
 
+FORMULA word facets_in(const world *w, global const uint *contact) {
+    return w->set.shape_count ? WORDS_IN(contact, FACET_COLUMN(w->set)) : (word)(NONE);
+}
+
+// A wall reads as the ground, which is at rest.
+FORMULA body with_wall_motion(const world *w, body other, word places, real radius, substep step) {
+    const body wall =
+        wall_body(facet_record(w, places, FACET_VELOCITY).xyz, facet_record(w, places, FACET_ACCELERATION).xyz,
+                  facet_record(w, places, FACET_SPIN).xyz, radius, step, w->set.dt);
+    other.velocity = choose3(places != NONE, wall.velocity, other.velocity);
+    other.rim = choose3(places != NONE, wall.rim, other.rim);
+    other.travel = choose3(places != NONE, wall.travel, other.travel);
+    return other;
+}
+
+FORMULA void tally_settled(const world *w, uint first, word key, word places, solved_contact solved, real radius,
+                           substep step) {
+    const mask on_wall = (key >= FIRST_WALL_KEY) & (solved.pressing > REAL(0.0));
+    if (!any_lane(on_wall))
+        return;
+    const word point = on_wall & (places == NONE) ? (key - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0);
+    real3 arm = subtract3(load_pairs(path_pairs(w, PATH_SWEEP), first).first.xyz,
+                          gather_records(w->walls + WALL_POINT, point).xyz);
+    if (w->set.shape_count)
+        arm = choose3(places != NONE, facet_record(w, places, FACET_ARM).xyz, arm);
+    tally_wall_loads(w, on_wall, wall_of_key(key), arm, scale3(solved.carried.force, step.length),
+                     scale3(torque_of(solved.carried, solved.normal, radius), step.length));
+}
+
 FORMULA void settle_block(const world *w, uint first, uint index, substep step, bool measures, strain_sum *strains) {
     global const float8 *motions = body_pairs(w, index);
     global const float4 *travels = body_plane(w, index, BODY_TRAVEL);
@@ -36,7 +66,9 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
     resultant sum = no_resultant();
     for (uint slot = 0; slot < slots; slot++) {
         global const uint *partners = contact_at(rows, slot) + PARTNER * SLICE;
-        const body other = body_from(listed_pairs(motions, partners), listed_records(travels, partners));
+        body other = body_from(listed_pairs(motions, partners), listed_records(travels, partners));
+        if (w->set.shape_count && any_lane(facets_in(w, contact_at(rows, slot)) != NONE))
+            other = with_wall_motion(w, other, facets_in(w, contact_at(rows, slot)), own.radius, step);
         const solved_contact solved = settle_slot(w, own, other, contact_at(rows, slot), load_at(rows, slot), step);
         write_load(w, load_at(rows, slot), solved.carried);
         sum = with_contact(sum, solved, other.radius);
@@ -47,12 +79,9 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
             strains->count += one_if(presses);
             strains->greatest = max(strains->greatest, strain);
         }
-        if (on_walls) {
-            const word key = WORDS_IN(load_at(rows, slot), KEY);
-            const mask on_wall = (key >= FIRST_WALL_KEY) & (solved.pressing > REAL(0.0));
-            if (any_lane(on_wall))
-                tally_wall_impulses(w, on_wall, key, scale3(solved.carried.force, step.length));
-        }
+        if (on_walls)
+            tally_settled(w, first, WORDS_IN(load_at(rows, slot), KEY), facets_in(w, contact_at(rows, slot)), solved,
+                          own.radius, step);
     }
     const mover self = kicked(load_movers(w, first), own, sum, step);
     store_movers(w, first, self);

@@ -13,7 +13,7 @@ FORMULA uint take_step(const world *w, uint first, uint age) {
     const soft_rows rows = soft_rows_of(w, first);
     recorded own = own_records(rows, first);
     const midway halfway = drifted(own, rows.time);
-    const gathered all = with_walls(w, follow_lists(w, rows, halfway), rows, halfway);
+    const gathered all = with_walls(w, first, follow_lists(w, rows, halfway), rows, halfway);
 
     const soft_body pushed = soft_body_of(halfway);
     const real3 gained =

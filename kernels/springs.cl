@@ -7,11 +7,7 @@
 
 FORMULA word key_at(const world *w, soft_rows rows, uint slot) {
     const word entry = WORDS_IN(rows.entries, slot);
-    return slot < rows.longest ? gather_ids(w, entry / LISTED) : wall_key(w, entry);
-}
-
-FORMULA mask is_stretched(springs stretch) {
-    return (dot3(stretch.shear, stretch.shear) > REAL(0.0)) | (dot3(stretch.roll, stretch.roll) > REAL(0.0));
+    return slot < rows.longest ? gather_ids(w, entry / LISTED) : entry;
 }
 
 // The packed springs will take the records' place, so this also brings the state up to date from those.

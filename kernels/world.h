@@ -79,6 +79,19 @@ FORMULA global uchar *flags(const world *w, uint which) {
     return w->flags + which * w->set.plane;
 }
 
+FORMULA global uint *near_plane(const world *w, uint which) {
+    return w->near_walls + which * w->set.plane;
+}
+
+// One more than the number of the wall's shape, and zero for a plain wall.
+FORMULA uint shape_number(const world *w, uint wall) {
+    return ((global const uint4 *)w->walls)[wall * WALL_RECORDS + WALL_POINT].w;
+}
+
+FORMULA global const wall_shape *shape_at(const world *w, uint number) {
+    return (global const wall_shape *)(w->walls + w->set.wall_count * WALL_RECORDS) + number;
+}
+
 FORMULA mask is_flagged(const world *w, uint which, uint first) {
     return to_word(BYTES_AT(flags(w, which), first)) != 0u;
 }
@@ -127,6 +140,7 @@ FORMULA uint strays_before(const world *w, uint round) {
 FORMULA uint overflow_of(const world *w) {
     return strays_before(w, IMPACT_ROUNDS + 1) > w->set.stray_capacity                    ? STRAYS_OVERFLOW
            : w->control->links > w->set.link_capacity                                     ? LINKS_OVERFLOW
+           : w->control->facets > w->set.facet_capacity                                   ? FACETS_OVERFLOW
            : w->control->rows[CONTACT_ROWS] > w->set.contact_capacity[w->control->parity] ? CONTACTS_OVERFLOW
                                                                                           : RUNNING;
 }

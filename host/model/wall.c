@@ -79,7 +79,7 @@ placement wall_placed_at(const wall *own, double time) {
     const real3 turn = scale3(own->spin, time - own->from);
     const real3 arm = subtract3(own->point, own->pivot);
     placement at = {.frame = {turned3(make3(1, 0, 0), turn), turned3(make3(0, 1, 0), turn),
-                              turned3(make3(0, 0, 1), turn), turned3(arm, turn), zero3(), zero3()},
+                              turned3(make3(0, 0, 1), turn), turned3(arm, turn), zero3(), zero3(), zero3()},
                     .is_there = wall_is_there(own, time)};
     at.origin = add3(own->point, add3(shift_at(own, time), subtract3(at.frame.lever, arm)));
     return at;
@@ -90,6 +90,7 @@ placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double 
     const double middle = ((double)step + 0.5) * dt, rate = 2 * M_PI * own->hertz;
     at.frame.velocity = add_scaled3(own->velocity, own->amplitude,
                                     2 * cos(rate * (middle - own->from)) * ratio(sin(rate * dt / 2), dt));
+    at.frame.acceleration = scale3(own->amplitude, -rate * rate * sin(rate * (middle - own->from)));
     at.frame.spin = own->spin;
     at.is_there = wall_is_there(own, middle);
     return at;
@@ -144,6 +145,7 @@ size_t wall_touches(const wall *own, uint32_t index, const placement *at, real3 
                         .height = dot3(offset, own->normal),
                         .velocity = velocity_of_frame(at->frame, offset),
                         .spin = at->frame.spin,
+                        .acceleration = at->frame.acceleration,
                         .arm = add3(offset, at->frame.lever)};
     found[0] = touch;
     if (wall_is_plain(own) || !at->is_there)

@@ -67,6 +67,7 @@ typedef struct wall_touch {
     real3 normal;
     double height;        // of the sphere's centre above the facet
     real3 velocity, spin; // of the wall's frame, at the centre
+    real3 acceleration;   // of its pivot
     real3 arm;            // from the pivot to the centre
 } wall_touch;
 

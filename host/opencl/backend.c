@@ -30,6 +30,7 @@ static prill_status store(backend *base, model *world, prill_error *error) {
 static void destroy(backend *base) {
     engine *self = (engine *)base;
     release_kernels(self);
+    release_walls(&self->walls);
     for (int b = 0; b < BUFFER_COUNT; b++)
         buffer_release(&self->device, &self->buffers[b]);
     device_close(&self->device);

@@ -5,8 +5,9 @@
 #include "layout.h"
 #include "model/backend.h"
 #include "opencl/buffer.h"
+#include "opencl/walls.h"
 
-#define ALL_STAGES(X) LIST_STAGES(X) IMPULSE_STAGES(X) X(step_alone) SOFT_STAGES(X) X(push_alone)
+#define ALL_STAGES(X) LIST_STAGES(X) IMPULSE_STAGES(X) X(step_alone) SOFT_STAGES(X) X(push_alone) SHAPE_STAGES(X)
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
 
@@ -36,12 +37,13 @@ typedef struct engine {
     stage_kernel kernels[STAGE_COUNT];
     ARRAY(stage_kernel) rules;
     bool has_engine;
-    uint32_t soft_variant; // which build of the force solver there is; zero for none
+    uint32_t soft_variant, shapes_variant; // which builds of those programs there are; zero for none
     uint64_t version;
     buffer buffers[BUFFER_COUNT];
     settings set;
     control last; // as last read
     units unit;   // powers of two, so that scaling loses nothing
+    wall_keeping walls;
     uint32_t slice, chunk, max_buckets;
 
     uint32_t parity;
@@ -90,13 +92,12 @@ prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error);
 prill_status reserve_springs(engine *self, size_t rows, prill_error *error);
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error);
 prill_status reserve_links(engine *self, size_t links, prill_error *error);
+prill_status reserve_facets(engine *self, size_t count, prill_error *error);
 prill_status reserve_found(engine *self, size_t pairs, prill_error *error);
 buffer *loads_of(engine *self, uint32_t parity);
 
 // scenery.c
 prill_status upload_scenery(engine *self, const model *world, prill_error *error);
-prill_status clear_wall_impulses(engine *self, prill_error *error);
-prill_status read_wall_forces(engine *self, model *world, prill_error *error);
 
 // transfer.c
 prill_status upload_spheres(engine *self, const model *world, prill_error *error);
@@ -119,6 +120,15 @@ static inline double unit_of(const engine *self, int mass_power, int length_powe
 
 static inline float remainder_of(double value) {
     return (float)(value - (float)value);
+}
+
+static inline real3 remainders_of(real3 value) {
+    return make3(remainder_of(value.x), remainder_of(value.y), remainder_of(value.z));
+}
+
+static inline void put_floats(real3 value, float floats[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        floats[axis] = (float)along(value, axis);
 }
 
 #endif

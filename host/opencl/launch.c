@@ -33,12 +33,12 @@ static prill_status make_kernel(const engine *self, cl_program program, const ch
     return PRILL_OK;
 }
 
-// Makes the stages `from` up to `alone`, which only CPUs have. A kernel keeps its program alive.
-static prill_status build_stages(engine *self, const char *file, const char *options, stage from, stage alone,
+// Makes the stages from `from` up to but not including `until`. A kernel keeps its program alive.
+static prill_status build_stages(engine *self, const char *file, const char *options, stage from, stage until,
                                  prill_error *error) {
     cl_program program;
     prill_status status = program_build(&self->device, file, options, &program, error);
-    for (stage which = from; status == PRILL_OK && which < alone + (self->device.info.lanes > 1); which++)
+    for (stage which = from; status == PRILL_OK && which < until; which++)
         status = make_kernel(self, program, stage_names[which], is_single(which), &self->kernels[which], error);
     if (program)
         clReleaseProgram(program);
@@ -65,17 +65,23 @@ static prill_status build_rules(engine *self, const model *world, prill_error *e
 
 prill_status build_kernels(engine *self, const model *world, prill_error *error) {
     TRY(build_rules(self, world, error));
+    const bool is_cpu = self->device.info.lanes > 1; // only those have the stages that run alone
     if (!self->has_engine)
-        TRY(build_stages(self, "engine.cl", FLUSH_DENORMALS, 0, STAGE_step_alone, error));
+        TRY(build_stages(self, "engine.cl", FLUSH_DENORMALS, 0, STAGE_step_alone + is_cpu, error));
     self->has_engine = true;
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
     const uint32_t variant = 1U + rolls + 2U * mixed;
-    if (!uses_midway(self) || variant == self->soft_variant)
-        return PRILL_OK;
     char options[64];
     snprintf(options, sizeof options, FLUSH_DENORMALS " -DLAW=%d -DROLLS=%d -DMIXED=%d", world->law, rolls, mixed);
-    TRY(build_stages(self, "soft.cl", options, STAGE_push_spheres, STAGE_push_alone, error));
-    self->soft_variant = variant;
+    if (uses_midway(self) && variant != self->soft_variant) {
+        TRY(build_stages(self, "soft.cl", options, STAGE_push_spheres, STAGE_push_alone + is_cpu, error));
+        self->soft_variant = variant;
+    }
+    if (self->set.shape_count && variant != self->shapes_variant) {
+        TRY(build_stages(self, self->set.is_soft ? "shapes_soft.cl" : "shapes_rigid.cl",
+                         self->set.is_soft ? options : FLUSH_DENORMALS, STAGE_mark_near_walls, STAGE_COUNT, error));
+        self->shapes_variant = variant;
+    }
     return PRILL_OK;
 }
 

@@ -162,6 +162,7 @@ prill_status pack_springs(engine *self, prill_error *error) {
 static prill_status regroup(engine *self, size_t old_rows, prill_error *error) {
     TRY(launch_over(self, STAGE_rank_by_length, 0, self->set.stored, error));
     TRY(move_spheres(self, error));
+    TRY(mark_near_walls(self, error));
     TRY(launch_stage(self, STAGE_count_walls, 0, error));
     size_t rows;
     TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
@@ -188,7 +189,6 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     self->lists_are_stale = false;
     self->list_age = 0;
     TRY(launch_stage(self, STAGE_list_neighbours, 0, error));
-    if (self->set.is_soft)
-        TRY(regroup(self, rows, error));
+    TRY(self->set.is_soft ? regroup(self, rows, error) : mark_near_walls(self, error));
     return uses_midway(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
 }

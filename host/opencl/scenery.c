@@ -5,14 +5,6 @@
 #include "physics/impact.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-typedef struct record {
-    float xyz[3];
-    uint32_t w;
-} record;
-
-typedef uint32_t impulse_bins[3][FORCE_BINS][2];
 
 static double power_of_two_near(double value) {
     return value > 0 && isfinite(value) ? ldexp(1, ilogb(value)) : 1;
@@ -79,59 +71,10 @@ static prill_status upload_surfaces(engine *self, const model *world, prill_erro
     return upload_table(self, BUFFER(self, surfaces), table, count * count * floats * sizeof *table, error);
 }
 
-static prill_status upload_walls(engine *self, const model *world, prill_error *error) {
-    const size_t count = world->walls.count;
-    self->set.wall_count = (uint32_t)count;
-    TRY(buffer_reserve(&self->device, BUFFER(self, wall_impulses), count * sizeof(impulse_bins), error));
-    record *records;
-    TRY(ALLOCATE(records, count * WALL_RECORDS, error));
-    for (size_t w = 0; w < count; w++) {
-        record *own = records + w * WALL_RECORDS;
-        own[WALL_NORMAL].w = world->walls.items[w].material;
-        for (int axis = 0; axis < 3; axis++) {
-            const double coordinate = along(world->walls.items[w].point, axis) / self->unit.length;
-            own[WALL_POINT].xyz[axis] = (float)coordinate;
-            own[WALL_REMAINDER].xyz[axis] = remainder_of(coordinate);
-            own[WALL_NORMAL].xyz[axis] = (float)along(world->walls.items[w].normal, axis);
-        }
-    }
-    return upload_table(self, BUFFER(self, walls), records, count * WALL_RECORDS * sizeof *records, error);
-}
-
 prill_status upload_scenery(engine *self, const model *world, prill_error *error) {
     self->set.has_heavy = world->masses.greatest > 0.99 * HEAVY_RATIO * world->masses.least;
     self->unit = choose_units(world);
     describe_space(self, world);
     TRY(upload_surfaces(self, world, error));
     return upload_walls(self, world, error);
-}
-
-prill_status clear_wall_impulses(engine *self, prill_error *error) {
-    impulse_bins *zeros;
-    TRY(ALLOCATE(zeros, self->set.wall_count, error));
-    const prill_status status =
-        buffer_write(&self->device, BUFFER(self, wall_impulses), zeros, self->set.wall_count * sizeof *zeros, error);
-    free(zeros);
-    return status;
-}
-
-// See add_exactly in the kernels.
-static double sum_of_bins(uint32_t bins[FORCE_BINS][2]) {
-    double sum = 0;
-    for (int bin = 0; bin < FORCE_BINS; bin++)
-        sum += ldexp((double)(int64_t)((uint64_t)bins[bin][1] << 32 | bins[bin][0]), 16 * bin - 150);
-    return sum;
-}
-
-prill_status read_wall_forces(engine *self, model *world, prill_error *error) {
-    impulse_bins *impulses;
-    TRY(ALLOCATE(impulses, world->walls.count, error));
-    const prill_status status =
-        buffer_read(&self->device, BUFFER(self, wall_impulses), impulses, world->walls.count * sizeof *impulses, error);
-    for (size_t w = 0; w < world->walls.count; w++)
-        for (int axis = 0; axis < 3; axis++)
-            *component(&world->walls.items[w].force, axis) =
-                sum_of_bins(impulses[w][axis]) * unit_of(self, 1, 1, -1) / world->dt;
-    free(impulses);
-    return status;
 }

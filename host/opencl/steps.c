@@ -4,7 +4,8 @@
 enum { MOST_ALONE = 2048 }; // spheres that a CPU steps faster in one work-item
 
 static bool steps_alone(const engine *self) {
-    return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE && !self->set.has_rules;
+    return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE && !self->set.has_rules &&
+           !self->set.shape_count;
 }
 
 prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error) {
@@ -15,6 +16,8 @@ prill_status show_spheres(engine *self, enum push_phase phase, prill_error *erro
 }
 
 #define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
+#define QUEUE_FOR_SHAPES(name, phase)                                                                                  \
+    TRY(self->set.shape_count ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
 
 static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
     TRY(launch_rules(self, time, error));
@@ -49,6 +52,7 @@ prill_status warm_up(engine *self, const model *world, prill_error *error) {
     TRY(buffer_write(&self->device, BUFFER(self, control), &halted, sizeof halted, error));
     for (stage which = 0; which <= (uses_midway(self) ? STAGE_pack_springs : STAGE_list_neighbours); which++)
         TRY(launch_stage(self, which, 0, error));
+    QUEUE_FOR_SHAPES(mark_near_walls, 0);
     self->shows_midway = false;
     TRY(queue_steps(self, world, 1, error));
     self->shows_midway = false;
@@ -64,6 +68,8 @@ prill_status recover(engine *self, uint32_t halt, prill_error *error) {
         retire_lists(self);
     if (halt == LINKS_OVERFLOW)
         TRY(reserve_links(self, 2 * (size_t)self->last.links, error));
+    if (halt == FACETS_OVERFLOW)
+        TRY(reserve_facets(self, 2 * (size_t)self->last.facets, error));
     if (halt == CONTACTS_OVERFLOW)
         TRY(reserve_contacts(self, self->parity, self->last.rows[CONTACT_ROWS], error));
     return PRILL_OK;
@@ -105,14 +111,17 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
     engine *self = (engine *)base;
     self->set.substeps = substeps_for(world->contacts);
     self->set.firmness = (float)world->contacts.now;
-    self->set.measures_walls = measure_walls;
+    self->set.measures_walls = measure_walls || world->totals_walls;
+    self->set.totals_walls = world->totals_walls;
     settings_changed(self);
-    while (steps) {
+    for (bool is_first = true; steps; is_first = false) {
+        retire_marks(self);
         TRY(refresh_neighbours(self, error));
-        if (measure_walls)
-            TRY(clear_wall_impulses(self, error));
+        uint32_t batch = batch_length(self, steps);
+        TRY(upload_poses(self, &batch, error));
+        TRY(zero_wall_loads(self, is_first, error));
         TRY(reset_control(self, steps, error));
-        TRY(queue_steps(self, world, batch_length(self, steps), error));
+        TRY(queue_steps(self, world, batch, error));
         TRY(read_control(self, error));
         note_progress(self, world);
         steps -= self->last.steps_done;
@@ -121,5 +130,5 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
         TRY(recover(self, steps_to_horizon(self) ? self->last.halt : LISTS_STALE, error));
     }
     base->device_bytes = self->device.peak_bytes;
-    return measure_walls ? read_wall_forces(self, world, error) : PRILL_OK;
+    return read_wall_loads(self, world, error);
 }

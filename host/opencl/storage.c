@@ -64,6 +64,19 @@ prill_status reserve_links(engine *self, size_t links, prill_error *error) {
     return PRILL_OK;
 }
 
+prill_status reserve_facets(engine *self, size_t count, prill_error *error) {
+    TRY(reserve(self, BUFFER(self, facets), 16 * count * FACET_RECORDS, error));
+    self->set.facet_capacity = (uint32_t)(BUFFER(self, facets)->bytes / 16 / FACET_RECORDS);
+    return PRILL_OK;
+}
+
+static prill_status reserve_for_shapes(engine *self, prill_error *error) {
+    const size_t plane = self->set.plane;
+    TRY(reserve(self, BUFFER(self, near_walls), 4 * plane * NEAR_PLANES, error));
+    return self->set.is_soft ? reserve(self, BUFFER(self, facets), 4 * plane * SUM_COLUMNS, error)
+                             : reserve_facets(self, plane / 16, error);
+}
+
 prill_status reserve_found(engine *self, size_t pairs, prill_error *error) {
     TRY(reserve(self, BUFFER(self, found), 12 * (pairs + pairs / 8), error));
     self->set.found_capacity = (uint32_t)(BUFFER(self, found)->bytes / 12);
@@ -86,6 +99,8 @@ prill_status reserve_for_spheres(engine *self, prill_error *error) {
     for (int b = 0; b < BUFFER_COUNT; b++)
         TRY(reserve(self, &self->buffers[b], sphere_bytes[b][is_soft] * plane, error));
     TRY(reserve(self, BUFFER(self, pulls), self->set.has_rules * plane * 4 * PULL_COLUMNS, error));
+    if (self->set.shape_count)
+        TRY(reserve_for_shapes(self, error));
     TRY(reserve(self, BUFFER(self, control), sizeof(control), error));
     TRY(reserve(self, BUFFER(self, levels), MAX_LEVELS * sizeof(grid_level), error));
     TRY(reserve(self, BUFFER(self, marks), 3 * EXTENT_MARKS, error));

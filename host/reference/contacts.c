@@ -60,9 +60,9 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
         contact *with = &self->contacts.items[own->first_contact + k];
         const bool on_wall = is_wall(with->partner);
         const wall_touch *touch = on_wall ? touch_of(self, with->partner) : NULL;
-        const body other =
-            on_wall ? wall_body(touch->velocity, touch->spin, own->shown.radius, self->world->dt - step.remaining)
-                    : self->settlers.items[self->paths.items[with->partner].settler].shown;
+        const body other = on_wall ? wall_body(touch->velocity, touch->acceleration, touch->spin, own->shown.radius,
+                                               step, self->world->dt)
+                                   : self->settlers.items[self->paths.items[with->partner].settler].shown;
         solved_contact solved =
             solve_contact(own->shown, other, with->shape, with->carried, with->between->friction, step);
         if (with->between->rolling_friction > 0)

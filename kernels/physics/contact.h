@@ -39,10 +39,16 @@ typedef struct {
     real inverse_mass;
 } body;
 
-// A wall that moves so, as a sphere of this radius sees it at that time in the step.
-FORMULA body wall_body(real3 velocity, real3 spin, real radius, real time) {
-    const body shown = {
-        velocity, REAL(0.0), scale3(spin, rim_lever(radius, REAL(0.0))), REAL(0.0), scale3(velocity, time), REAL(0.0)};
+// A wall as a sphere of this radius sees it in a sub-step. `velocity` is its mean over the step: were that its velocity
+// throughout, a floor that slows down would drop its load at the start of each step.
+FORMULA body wall_body(real3 velocity, real3 acceleration, real3 spin, real radius, substep step, real dt) {
+    const real time = dt - step.remaining;
+    const body shown = {add_scaled3(velocity, acceleration, time + REAL(0.5) * (step.length - dt)),
+                        REAL(0.0),
+                        scale3(spin, rim_lever(radius, REAL(0.0))),
+                        REAL(0.0),
+                        scale3(add_scaled3(velocity, acceleration, REAL(-0.5) * step.remaining), time),
+                        REAL(0.0)};
     return shown;
 }
 

@@ -54,7 +54,8 @@ FORMULA route rest_of_route(motion flight, real from, real radius, real pull, re
 typedef struct {
     real3 x, y, z;        // the frame's axes
     real3 lever;          // from the pivot to the origin
-    real3 velocity, spin; // the velocity is the pivot's
+    real3 velocity, spin; // the velocity is the pivot's, and its mean over the step
+    real3 acceleration;
 } pose;
 
 FORMULA real3 into_wall(pose at, real3 vector) {

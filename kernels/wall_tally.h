@@ -1,0 +1,70 @@
+// The loads on walls, summed exactly, so that neither the order of adding nor the spheres' places in lanes matter.
+#ifndef PRILL_WALL_TALLY_H
+#define PRILL_WALL_TALLY_H
+
+#include "tally.h"
+
+FORMULA bool measures_walls(const world *w) {
+    return w->set.measures_walls && (w->set.totals_walls || is_last_step(w));
+}
+
+FORMULA uint bins_in_a_set(const world *w) {
+    return w->set.wall_stripes * w->set.wall_count * WALL_BINS;
+}
+
+FORMULA uint first_of(uint lanes, word values) {
+    const word_lanes each = {values};
+    return each.lane[31 - clz(lanes)];
+}
+
+// Lanes that share a bin are summed first, in two halves of their digits.
+FORMULA void add_exactly(global uint *bins, mask wanted, real value) {
+    const word exponent = as_word(value) >> 23 & 0xffu, digits = (as_word(value) & 0x7fffffu) | 0x800000u;
+    const word bin = exponent / (uint)BIN_SPACING, shift = exponent - bin * (uint)BIN_SPACING;
+    const word sign = value < REAL(0.0) ? (word)(NONE) : (word)(1);
+    const word high = (digits >> 12 << shift) * sign, low = ((digits & 0xfffu) << shift) * sign;
+    for (wanted &= exponent != 0u; any_lane(wanted);) {
+        const uint chosen = first_of(lane_bits(wanted), bin);
+        const mask shares = wanted & (bin == chosen);
+        const long sum = (long)as_int(sum_of_lanes(shares ? high : (word)(0))) * 4096 +
+                         as_int(sum_of_lanes(shares ? low : (word)(0)));
+        add_wide(bins + 2 * chosen, bins + 2 * chosen + 1, sum);
+        wanted &= !shares;
+    }
+}
+
+// The impulse, and the twist about its centre, act on a sphere that is `arm` from the pivot of a shape or the point of
+// a plain wall. An impulse step may be taken again, so its loads join the earlier ones only at its end.
+FORMULA void tally_wall_loads(const world *w, mask on_wall, word indices, real3 arm, real3 impulse, real3 twist) {
+    const real3 moment = add3(cross3(arm, impulse), twist);
+    const real parts[LOAD_COMPONENTS] = {impulse.x, impulse.y, impulse.z, moment.x, moment.y, moment.z};
+    const uint set = w->set.is_soft && !is_last_step(w) ? EARLIER_STEPS : THIS_STEP;
+    const uint stripe = set * w->set.wall_stripes + (uint)get_group_id(0) % w->set.wall_stripes;
+    while (any_lane(on_wall)) {
+        const uint index = first_of(lane_bits(on_wall), indices);
+        global uint *bins = w->wall_impulses + 2 * (stripe * w->set.wall_count + index) * WALL_BINS;
+#pragma nounroll
+        for (uint part = 0; part < LOAD_COMPONENTS; part++)
+            add_exactly(bins + 2 * part * LOAD_BINS, on_wall & (indices == index), -parts[part]);
+        on_wall &= indices != index;
+    }
+}
+
+// In a stage that adds no loads.
+FORMULA void close_wall_loads(const world *w, uint item) {
+    const uint items = (w->set.count + CHUNK - 1) / CHUNK, count = bins_in_a_set(w);
+    if (!w->set.totals_walls || is_last_step(w) || item >= items)
+        return;
+    global uint2 *bins = (global uint2 *)w->wall_impulses;
+    for (uint k = item; k < count; k += items) {
+        const uint2 now = bins[THIS_STEP * count + k];
+        if (!(now.x | now.y))
+            continue;
+        const uint2 before = bins[EARLIER_STEPS * count + k];
+        const ulong sum = upsample(before.y, before.x) + upsample(now.y, now.x);
+        bins[EARLIER_STEPS * count + k] = (uint2)((uint)sum, (uint)(sum >> 32));
+        bins[THIS_STEP * count + k] = 0;
+    }
+}
+
+#endif

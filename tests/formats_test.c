@@ -142,6 +142,9 @@ Test(formats, plain_xyz_is_read_only_where_its_columns_have_one_meaning) {
         expect_vector(read.spheres[0].position, 1, 2, 3);
         cr_expect_eq(read.spheres[0].radius, 4);
     }
+    expect_refused((scene_request){write_file("a.xyz", "2\n\n1 2 3 4\n1.5 2 3 4\n"), .radius = 1},
+                   "a.xyz:4: the first column was taken for a type");
+    expect_refused(file("a.xyz", "1\n\n7 1 0.5 0.5 0.5\n"), "a.xyz:3: the second column could be a type or x");
     expect_refused(file("a.xyz", "1\n\nC 1 2 3\n"), "--radius");
     expect_refused(file("a.xyz", "1\n\nC 1 2 3 9 4\n"), "any of the 2 columns after the position could be the radius");
 }

@@ -11,8 +11,9 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-// Past its first FREE_BYTES, a file may expand to at most so many times its compressed size.
-enum { MAX_EXPANSION = 200, FREE_BYTES = 64 << 20 };
+// Past its first FREE_BYTES, a file may expand to at most so many times its compressed size. A pipe does not
+// tell that size.
+enum { MAX_EXPANSION = 200, FREE_BYTES = 64 << 20, MAX_PIPED_BYTES = 1 << 30 };
 
 static prill_status fail_to_read(const input *file, prill_error *error) {
     const prill_status status = errno == EIO || errno == ENOMEM ? PRILL_SYSTEM_FAILURE : PRILL_BAD_INPUT;
@@ -32,9 +33,9 @@ static prill_status read_source(input *file, size_t room, size_t *count, prill_e
     if (file->can_seek && file->taken > FREE_BYTES + MAX_EXPANSION * (uint64_t)gzoffset(file->source))
         return FAIL(error, PRILL_BAD_INPUT, "%s expands to more than %d times its size; if that is meant, gunzip it",
                     file->name, MAX_EXPANSION);
-    if (!file->can_seek && !gzdirect(file->source) && file->taken > FREE_BYTES)
+    if (!file->can_seek && !gzdirect(file->source) && file->taken > MAX_PIPED_BYTES)
         return FAIL(error, PRILL_BAD_INPUT, "%s: gzip data from a pipe may expand to %d MiB; pipe it through gunzip",
-                    file->name, FREE_BYTES >> 20);
+                    file->name, MAX_PIPED_BYTES >> 20);
     return PRILL_OK;
 }
 

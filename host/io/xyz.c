@@ -120,21 +120,29 @@ static prill_status read_comment(const input *file, char *comment, listing *layo
                                  : PRILL_OK;
 }
 
+static bool starts_with_count(const char *text) {
+    return strspn(text, "0123456789") == strcspn(text, BLANKS);
+}
+
 // The first row of a plain file is a species and a position, and perhaps more. One that starts with a fraction has no
 // species.
 static prill_status guess_columns(listing *layout, const input *file, const char *row, const particle_set *set,
                                   note_list *notes, prill_error *error) {
     const size_t width = listing_width(row);
-    const bool has_species =
-        width > 3 && (strspn(row, "0123456789") == strcspn(row, BLANKS) || !strchr("+-.0123456789", *row));
+    const char *second = row + strcspn(row, BLANKS);
+    const bool has_species = width > 3 && (starts_with_count(row) || !strchr("+-.0123456789", *row));
     const size_t further = width > 3u + has_species ? width - 3 - has_species : 0;
     const bool needs_radius = !(set->given_radius > 0);
     if (width < 3)
         return INPUT_FAIL(file, error, "a row needs at least x, y and z, with blanks between them");
-    if (needs_radius && width == 4 && has_species && strchr("0123456789", *row))
+    if (needs_radius && width == 4 && starts_with_count(row))
         return INPUT_FAIL(file, error,
                           "these columns could be a type and x y z, or x y z radius; for the first give --radius, or "
                           "radius: in a scene, and for the second make the comment line \"x y z radius\"");
+    if (width > 4 && starts_with_count(row) && starts_with_count(second + strspn(second, BLANKS)))
+        return INPUT_FAIL(file, error,
+                          "the second column could be a type or x; name the columns in the comment line, as in "
+                          "\"id type x y z\" or \"type x y z radius\"");
     if (needs_radius && further > 1)
         return INPUT_FAIL(file, error,
                           "any of the %zu columns after the position could be the radius; give --radius, or radius: "
@@ -149,6 +157,23 @@ static prill_status guess_columns(listing *layout, const input *file, const char
         return PRILL_OK;
     return notes_add(notes, error, "%s:%zu: the columns have no names, so they are read as %sx y z radius", file->name,
                      file->line, has_species ? "species " : "");
+}
+
+// A first row that starts with a whole number may have done so by chance.
+static prill_status check_guessed_species(const particle_set *set, prill_error *error) {
+    for (size_t i = 0, types = 0; i < set->particles.count; i++) {
+        const particle *each = &set->particles.items[i];
+        if (each->sphere.material != types)
+            continue;
+        const char *label = set->types.items[types++].label;
+        double number;
+        if (number_parse(label, &number) && number != floor(number) && isfinite(number))
+            return FAIL_AT(set->name, each->line, error,
+                           "the first column was taken for a type, but here it is %s; name the columns in the comment "
+                           "line, as in \"x y z radius\"",
+                           label);
+    }
+    return PRILL_OK;
 }
 
 prill_status xyz_read(input *file, particle_set *set, note_list *notes, prill_error *error) {
@@ -169,7 +194,7 @@ prill_status xyz_read(input *file, particle_set *set, note_list *notes, prill_er
     if (layout.width)
         TRY(listing_begin(&layout, file, set, notes, error));
     TRY(listing_read(&layout, file, first, count, count_line, set, error));
-    return particles_sort(set, error);
+    return first ? check_guessed_species(set, error) : particles_sort(set, error);
 }
 
 bool xyz_recognise(const char *head) {

@@ -78,8 +78,7 @@ BOTH(measuring, friction_is_part_of_the_force) {
 }
 
 // It lies in a groove of two triangles at 45 degrees, which a lift raises at a steady speed.
-Test(measuring, a_moving_mesh_carries_a_spheres_weight, .fini = destroy_worlds) {
-    prill_world_def def = def_for(PRILL_BACKEND_REFERENCE);
+BOTH(measuring, a_moving_mesh_carries_a_spheres_weight) {
     def.gravity.z = -1;
     const prill_triangle sides[] = {{{{0, -9, 0}, {0, 9, 0}, {5, 0, 5}}}, {{{0, -9, 0}, {0, 9, 0}, {-5, 0, 5}}}};
     prill_wall_def groove = prill_default_wall_def();

@@ -12,6 +12,8 @@
 
 #define IMPACT_WINDOW 0.02 // mean radii that a typical sphere travels in the time over which impacts are foreseen
 
+enum { FETCHED_AHEAD = 12 };
+
 typedef struct measurer {
     const model *contents;
     measurements *found;
@@ -48,8 +50,8 @@ static const contact_load *load_between(const measurer *self, size_t place, uint
 }
 
 // The springs were last stretched in the middle of the step.
-static real3 soft_force(const measurer *self, size_t place, const contact_load *past, uint32_t other_material,
-                        soft_body other, real3 normal, double overlap) {
+static inline real3 soft_force(const measurer *self, size_t place, const contact_load *past, uint32_t other_material,
+                               soft_body other, real3 normal, double overlap) {
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[place];
     const springs before = past ? (springs){past->force, past->rolling_torque} : (springs){0};
@@ -64,7 +66,7 @@ static void add_moment(const measurer *self, size_t place, real3 normal, double 
         add_outer_product(self->moments[place].parts, normal, force, arm);
 }
 
-static void add_load(const measurer *self, size_t place, real3 normal, real3 force) {
+static inline void add_load(const measurer *self, size_t place, real3 normal, real3 force) {
     sphere_load *own = &self->found->spheres.items[place];
     *own = (sphere_load){add3(own->force, force), own->pressing + dot3(force, normal), own->contacts + 1};
 }
@@ -77,7 +79,7 @@ static void share_moment(const measurer *self, pair_force pair) {
     add_moment(self, pair.second, pair.normal, second * shrink, pair.force);
 }
 
-static prill_status add_pair(const measurer *self, pair_force pair, prill_error *error) {
+static inline prill_status add_pair(const measurer *self, pair_force pair, prill_error *error) {
     add_load(self, pair.first, pair.normal, pair.force);
     add_load(self, pair.second, scale3(pair.normal, -1), scale3(pair.force, -1));
     if (self->moments)
@@ -85,7 +87,7 @@ static prill_status add_pair(const measurer *self, pair_force pair, prill_error 
     return self->lists_pairs ? ARRAY_PUSH(self->found->pairs, pair, error) : PRILL_OK;
 }
 
-static pair_force pair_shape(const measurer *self, uint32_t first, uint32_t second) {
+static inline pair_force pair_shape(const measurer *self, uint32_t first, uint32_t second) {
     const prill_sphere *own = &self->contents->spheres.items[first], *other = &self->contents->spheres.items[second];
     real3 apart = subtract3(own->position, other->position);
     if (4 * dot3(apart, apart) >= self->box.shortest_squared)
@@ -98,7 +100,7 @@ static pair_force pair_shape(const measurer *self, uint32_t first, uint32_t seco
 }
 
 // Only a sphere that moves remembers its contacts.
-static real3 force_between(const measurer *self, pair_force pair) {
+static inline real3 force_between(const measurer *self, pair_force pair) {
     const prill_sphere *spheres = self->contents->spheres.items;
     const bool is_turned = spheres[pair.first].fixed;
     const uint32_t place = is_turned ? pair.second : pair.first;
@@ -251,13 +253,25 @@ static int compare_pairs(const void *a, const void *b) {
                                       : compare_words(one->second, other->second);
 }
 
+// The second sphere of a pair may be anywhere in memory.
+static void fetch_ahead(const measurer *self, uint32_t place) {
+    const prill_sphere *sphere = &self->contents->spheres.items[place];
+    __builtin_prefetch(&sphere->position);
+    __builtin_prefetch(&sphere->spin);
+    __builtin_prefetch(&sphere->fixed);
+    __builtin_prefetch(&self->found->spheres.items[place]);
+}
+
 static prill_status measure(measurer *self, prill_error *error) {
     const model *contents = self->contents;
     measurements *found = self->found;
     TRY(prepare(self, error));
     TRY(find_near_pairs(contents, self->ahead, &self->near, error));
-    for (size_t k = 0; k < self->near.count; k++)
+    for (size_t k = 0; k < self->near.count; k++) {
+        if (k + FETCHED_AHEAD < self->near.count)
+            fetch_ahead(self, self->near.items[k + FETCHED_AHEAD].second);
         TRY(measure_pair(self, self->near.items[k], error));
+    }
     found->mean_overlap = ratio(found->mean_overlap, self->overlapping);
     const size_t touching = found->pairs.count;
     for (uint32_t place = 0; place < contents->spheres.count; place++) {

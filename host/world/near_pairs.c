@@ -1,5 +1,5 @@
-// Cells suit a typical sphere. Of two spheres, the one that reaches farther looks for the other, so a boulder costs
-// only the cells that it covers.
+// Cells suit the usual spheres, which look only for usual ones at earlier places. A larger sphere looks for all that
+// are smaller, so a boulder costs only the cells that it covers.
 #include "world/near_pairs.h"
 
 #include "base/error.h"
@@ -15,6 +15,7 @@ typedef struct ball {
 typedef struct search {
     grid cells;
     ball *balls; // in the grid's order
+    double usual_reach;
     run_array runs;
     near_pair_array found;
     size_t *ends;
@@ -26,30 +27,31 @@ static double reach_within(const prill_sphere *sphere, double ahead) {
 
 static prill_status look_around(search *self, uint32_t place, periods box, prill_error *error) {
     const ball own = self->balls[place];
-    const box3 bounds = widened((box3){own.centre, own.centre}, 2 * own.reach);
-    const uint32_t *order = self->cells.order.items;
+    const bool is_usual = own.reach <= self->usual_reach;
+    const double largest = greatest(own.reach, self->usual_reach);
+    const box3 bounds = widened((box3){own.centre, own.centre}, own.reach + largest);
     TRY(grid_find(&self->cells, bounds.low, bounds.high, &self->runs, error));
     for (size_t r = 0; r < self->runs.count; r++) {
-        const run places = self->runs.items[r];
-        if (self->found.count + places.until - places.from > self->found.capacity)
-            TRY(ARRAY_RESERVE(self->found, self->found.count + places.until - places.from, error));
+        const uint32_t from = self->runs.items[r].from;
+        const uint32_t until = is_usual && place < self->runs.items[r].until ? place : self->runs.items[r].until;
+        if (from >= until)
+            continue;
+        if (self->found.count + until - from > self->found.capacity)
+            TRY(ARRAY_RESERVE(self->found, self->found.count + until - from, error));
+        near_pair *found = self->found.items;
         size_t count = self->found.count;
-        for (uint32_t other = places.from; other < places.until; other++) {
+        for (uint32_t other = from; other < until; other++) {
             const ball seen = self->balls[other];
             real3 apart = subtract3(own.centre, seen.centre);
             if (4 * dot3(apart, apart) >= box.shortest_squared)
                 apart = nearest_image(apart, box);
-            self->found.items[count] = (near_pair){order[place], order[other]};
+            found[count] = (near_pair){place, other};
             count += (dot3(apart, apart) <= (own.reach + seen.reach) * (own.reach + seen.reach)) &
-                     ((seen.reach < own.reach) | ((seen.reach == own.reach) & (other < place)));
+                     ((seen.reach < largest) | ((seen.reach == largest) & (other < place)));
         }
         self->found.count = count;
     }
     return PRILL_OK;
-}
-
-static uint32_t end_of(near_pair pair, bool is_lower) {
-    return (pair.first < pair.second) == is_lower ? pair.first : pair.second;
 }
 
 // One pass of a counting sort, by the lower or the higher place.
@@ -57,22 +59,26 @@ static void sort_by_end(const near_pair_array *from, bool is_lower, size_t *ends
     for (size_t i = 0; i < places; i++)
         ends[i] = 0;
     for (size_t k = 0; k < from->count; k++)
-        ends[end_of(from->items[k], is_lower)]++;
+        ends[is_lower ? from->items[k].first : from->items[k].second]++;
     for (size_t i = 1; i < places; i++)
         ends[i] += ends[i - 1];
     for (size_t k = from->count; k-- > 0;) {
         const near_pair pair = from->items[k];
-        to[--ends[end_of(pair, is_lower)]] = (near_pair){end_of(pair, true), end_of(pair, false)};
+        to[--ends[is_lower ? pair.first : pair.second]] = pair;
     }
 }
 
 static prill_status find(search *self, const model *contents, double ahead, near_pair_array *pairs,
                          prill_error *error) {
     const size_t count = contents->spheres.count;
-    double mean_reach = 0;
-    for (size_t i = 0; i < count; i++)
-        mean_reach += reach_within(&contents->spheres.items[i], ahead) / (double)count;
-    TRY(grid_build(&self->cells, contents, 2.5 * mean_reach, error));
+    double total = 0, farthest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double reach = reach_within(&contents->spheres.items[i], ahead);
+        total += reach;
+        farthest = greatest(farthest, reach);
+    }
+    self->usual_reach = least(farthest, 1.3 * total / (double)count);
+    TRY(grid_build(&self->cells, contents, 2 * self->usual_reach, error));
     TRY(ALLOCATE(self->balls, count, error));
     for (size_t place = 0; place < count; place++) {
         const prill_sphere *sphere = &contents->spheres.items[self->cells.order.items[place]];
@@ -81,6 +87,11 @@ static prill_status find(search *self, const model *contents, double ahead, near
     const periods box = model_periods(contents);
     for (uint32_t place = 0; place < count; place++)
         TRY(look_around(self, place, box, error));
+    for (size_t k = 0; k < self->found.count; k++) {
+        const uint32_t one = self->cells.order.items[self->found.items[k].first];
+        const uint32_t other = self->cells.order.items[self->found.items[k].second];
+        self->found.items[k] = (near_pair){one < other ? one : other, one < other ? other : one};
+    }
 
     TRY(ALLOCATE(self->ends, count, error));
     TRY(ARRAY_RESERVE(*pairs, self->found.count, error));

@@ -15,7 +15,7 @@ import numpy as np
 from flows import UNIT_MASS_DENSITY, flow_parser, load_figures, new_figure, read_table, run_scene, save_figures
 
 OUTLETS, HEIGHTS, RADIUS = (8, 11, 15), (40, 70), 19
-SETTLING, STARTING, MEASURING = 20, 10, 30  # times
+SETTLING, STARTING, MEASURING = 30, 10, 30  # times
 SIDES = 64
 
 
@@ -36,7 +36,7 @@ def write_floor(path: Path, outlet: float, radius: float) -> None:
 
 
 def drain(program: Path, outlet: float, height: float, radius: float, solver: str) -> dict[str, Any]:
-    silo = {"point": [0, 0, 0], "axis": [0, 0, 1], "radius": radius, "length": height * 0.6 / 0.5}
+    silo = {"point": [0, 0, 0], "axis": [0, 0, 1], "radius": radius, "length": height * 0.6 / 0.3}
     core = {"min": [-radius / 2, -radius / 2, 0.15 * height], "max": [radius / 2, radius / 2, 0.75 * height]}
     scene = {
         "solver": solver,
@@ -51,7 +51,7 @@ def drain(program: Path, outlet: float, height: float, radius: float, solver: st
             {"mesh": "floor.obj"},
             {"plane": {"point": [0, 0, 0], "normal": [0, 0, 1]}, "until": SETTLING},
         ],
-        "spheres": [{"fill": {"cylinder": silo}, "fraction": 0.5, "radius": [0.45, 0.55]}],
+        "spheres": [{"fill": {"cylinder": silo}, "fraction": 0.3, "radius": [0.45, 0.55]}],
         "probes": [{"name": "core", "box": core}],
         "output": {"every": 2, "frames": "none"},
     }
@@ -62,8 +62,8 @@ def drain(program: Path, outlet: float, height: float, radius: float, solver: st
         rows = read_table(folder / "run" / "stats.csv")
     settled = rows[np.argmin(np.abs(rows["time"] - SETTLING))]
     steady = rows[rows["time"] >= SETTLING + STARTING - 0.1]
-    density = settled["core_fraction"] * UNIT_MASS_DENSITY
-    rate = np.polyfit(steady["time"], steady["removed_mass"], 1)[0]
+    density = float(settled["core_fraction"] * UNIT_MASS_DENSITY)
+    rate = float(np.polyfit(steady["time"], steady["removed_mass"], 1)[0])
     return {
         "outlet": outlet,
         "height": height,

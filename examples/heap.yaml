@@ -16,4 +16,4 @@ spheres:
     radius: {sieve: [[0.0056, 0], [0.008, 0.35], [0.0112, 0.85], [0.016, 1]]}
 
 output: {every: 0.05}
-view: {colour: radius, camera: [-58, 14]}
+view: {colour: radius, camera: {degrees: [-58, 14], target: [0, 0, 0.07], distance: 0.62}}

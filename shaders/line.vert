@@ -2,12 +2,14 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 direction; // along the edge, and reversed on the ribbon's other side
 
+uniform mat4 placing;
+
 out vec3 seen_point;
 out vec3 offset;
 
 void main() {
-    seen_point = point_in(camera, position);
-    vec3 across = cross(direction_in(camera, direction), sight_of(seen_point));
+    seen_point = point_in(camera, (placing * vec4(position, 1.0)).xyz);
+    vec3 across = cross(direction_in(camera, mat3(placing) * direction), sight_of(seen_point));
     float half_ribbon = (0.5 * line_width + 1.0) * float(samples) * pixel_size_at(seen_point.z);
     offset = half_ribbon * across / max(length(across), 1e-20);
     gl_Position = clip_position(seen_point + offset);

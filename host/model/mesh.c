@@ -10,7 +10,7 @@ static int compare_numbers(double one, double other) {
     return (one > other) - (one < other);
 }
 
-static int compare_points(const void *a, const void *b) {
+int compare_points(const void *a, const void *b) {
     const real3 *one = a, *other = b;
     return one->x != other->x   ? compare_numbers(one->x, other->x)
            : one->y != other->y ? compare_numbers(one->y, other->y)

@@ -36,6 +36,7 @@ box3 bounds_of_triangles(const prill_triangle *triangles, size_t count); // a po
 box3 mesh_bounds(const mesh *held);
 
 plate plate_of(const prill_triangle *corners);
+int compare_points(const void *a, const void *b); // for qsort
 
 // Calls `visit` for each triangle whose bounds meet the box.
 typedef void triangle_visitor(const prill_triangle *corners, void *context);

@@ -20,6 +20,7 @@ prill_status renderer_create(renderer *self, prill_error *error) {
     TRY(graphics_program("sphere.vert", "ray.glsl", "sphere.frag", &self->sphere_program, error));
     TRY(graphics_program("wall.vert", NULL, "wall.frag", &self->wall_program, error));
     TRY(graphics_program("light.vert", NULL, "light.frag", &self->light_program, error));
+    TRY(graphics_program("wall.vert", NULL, "glass.frag", &self->glass_program, error));
     TRY(graphics_program("line.vert", NULL, "line.frag", &self->line_program, error));
     glGenFramebuffers(1, &self->shadow_target);
     glGenFramebuffers(1, &self->surface_target);
@@ -159,6 +160,22 @@ static void draw_triangles(GLuint program, GLuint array, GLint first, GLsizei co
     glDrawArrays(GL_TRIANGLES, first, count);
 }
 
+static const float unmoved[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+
+static void draw_wall(GLuint program, const wall_drawing *drawn, const float placing[16], bool as_edges) {
+    glProgramUniformMatrix4fv(program, glGetUniformLocation(program, "placing"), 1, GL_FALSE, placing);
+    draw_triangles(program, drawn->array, as_edges ? drawn->face_vertices : 0,
+                   as_edges ? drawn->edge_vertices : drawn->face_vertices);
+}
+
+static void draw_glass_and_edges(const renderer *self, const scenery *walls) {
+    for (int as_edges = 0; as_edges < 2; as_edges++)
+        for (size_t i = 0; i < walls->glasses.count; i++)
+            if (walls->glasses.items[i].is_there)
+                draw_wall(as_edges ? self->line_program : self->glass_program, &walls->glasses.items[i].drawn, walls->glasses.items[i].placing, as_edges);
+    draw_wall(self->line_program, &walls->planes, unmoved, true);
+}
+
 prill_status renderer_draw(renderer *self, const shot *wanted, prill_error *error) {
     TRY(size_targets(self, wanted->size, wanted->view->samples, error));
     TRY(size_shadows(self, wanted->size, error));
@@ -172,7 +189,7 @@ prill_status renderer_draw(renderer *self, const shot *wanted, prill_error *erro
     }
     draw_spheres(self->surface_target, self->sphere_program, &block, wanted->spheres);
     if (wanted->view->shows_walls)
-        draw_triangles(self->wall_program, walls->array, 0, walls->wall_vertices);
+        draw_wall(self->wall_program, &walls->planes, unmoved, false);
 
     glBindFramebuffer(GL_FRAMEBUFFER, self->picture_target);
     glViewport(0, 0, self->size.width, self->size.height);
@@ -180,7 +197,7 @@ prill_status renderer_draw(renderer *self, const shot *wanted, prill_error *erro
     draw_triangles(self->light_program, self->no_vertices, 0, 3);
     glEnable(GL_BLEND);
     if (wanted->view->shows_walls)
-        draw_triangles(self->line_program, walls->array, walls->wall_vertices, walls->edge_vertices);
+        draw_glass_and_edges(self, walls);
     return graphics_check("drawing", error);
 }
 

@@ -1,4 +1,4 @@
-// Draws a picture in four passes: the light's depths, the surfaces, their lighting, and the edges.
+// Draws a picture in four passes: the light's depths, the surfaces, their lighting, and the glass and edges.
 #ifndef PRILL_VIEWER_RENDERER_H
 #define PRILL_VIEWER_RENDERER_H
 
@@ -8,7 +8,7 @@
 #include "viewer/sphere_buffer.h"
 
 typedef struct renderer {
-    GLuint shadow_program, sphere_program, wall_program, light_program, line_program;
+    GLuint shadow_program, sphere_program, wall_program, light_program, glass_program, line_program;
     GLuint shadow_target, surface_target, picture_target;
     GLuint textures[TEXTURE_UNITS];
     GLuint uniforms, no_vertices;

@@ -3,17 +3,31 @@
 #define PRILL_VIEWER_SCENERY_H
 
 #include "model/snapshot.h"
-#include "viewer/graphics.h"
+#include "viewer/wall_drawing.h"
+
+// A mesh or a cylinder. It is drawn as glass, because the spheres are mostly inside it.
+typedef struct glass_wall {
+    size_t index;
+    wall_drawing drawn; // as it is when it appears
+    float placing[16];  // from there to where it is now, column by column
+    bool is_there;
+} glass_wall;
 
 typedef struct scenery {
-    box3 stage;  // what framing shows, in the user's units
-    box3 bounds; // of what is drawn
-    GLuint array, buffer;
-    GLsizei wall_vertices, edge_vertices; // in this order in the buffer
+    box3 spheres; // where they were first seen; these three are in the user's units
+    box3 stage;   // what framing shows
+    box3 bounds;  // of what is drawn
+    wall_drawing planes; // with the domain's edges
+    ARRAY(glass_wall) glasses;
 } scenery;
 
 // `spheres` bounds the spheres, and ends whatever the domain leaves endless.
-prill_status scenery_create(scenery *self, const model *world, const snapshot_frame *frame, box3 spheres,
+prill_status scenery_create(scenery *self, const model *world, const snapshot_frame *frame, box3 spheres, double time,
                             prill_error *error);
+void scenery_release(scenery *self);
+
+// Puts the walls where they are at that time.
+prill_status scenery_place(scenery *self, const model *world, const snapshot_frame *frame, double time,
+                           prill_error *error);
 
 #endif

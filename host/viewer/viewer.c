@@ -51,6 +51,7 @@ prill_status viewer_seek(viewer *self, size_t frame, prill_error *error) {
 void viewer_close(viewer *self) {
     packer_close(&self->source);
     overlay_release(&self->text);
+    scenery_release(&self->walls);
 }
 
 bool viewer_can_step(const viewer *self) {
@@ -114,7 +115,7 @@ void viewer_frame_all(viewer *self) {
 
 // What depends on where the spheres are when they are first seen.
 static prill_status set_stage(viewer *self, prill_error *error) {
-    TRY(scenery_create(&self->walls, &self->world->model, &self->source.frame, viewer_sphere_bounds(self), error));
+    TRY(scenery_create(&self->walls, &self->world->model, &self->source.frame, viewer_sphere_bounds(self), viewer_time(self), error));
     complete_camera(self);
     self->view.camera.distance /= self->view.zoom;
     if (isnan(self->view.cut_point.x))
@@ -135,7 +136,7 @@ prill_status viewer_pack(viewer *self, prill_error *error) {
     self->scale = choose_scale(&self->view, &self->summary, &self->source.frame, self->world->model.materials.count,
                                self->keeps_scale ? &self->scale : NULL);
     self->is_packed = self->keeps_scale = true;
-    return self->walls.array ? PRILL_OK : set_stage(self, error);
+    return self->walls.planes.array ? PRILL_OK : set_stage(self, error);
 }
 
 static prill_status draw_text(viewer *self, const panel *panels, size_t panel_count, prill_error *error) {
@@ -154,6 +155,7 @@ static prill_status draw_text(viewer *self, const panel *panels, size_t panel_co
 
 prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_t panel_count, prill_error *error) {
     TRY(viewer_pack(self, error));
+    TRY(scenery_place(&self->walls, &self->world->model, &self->source.frame, viewer_time(self), error));
     view_settings view = self->view;
     view.samples = is_draft ? 1 : view.samples;
     view.has_shadows &= !is_draft;

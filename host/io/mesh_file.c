@@ -3,6 +3,7 @@
 #include "io/mesh_file.h"
 
 #include "base/error.h"
+#include "io/number.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
@@ -19,6 +20,7 @@ enum { MOST_BYTES = 1 << 30, STL_HEADER = 84, STL_RECORD = 50 };
 typedef struct bytes {
     char *start;
     size_t count;
+    size_t faulty_line; // zero if none is to blame
 } bytes;
 
 static bool has_extension(const char *path, const char *extension) {
@@ -60,23 +62,46 @@ static prill_status check_binary_stl(bytes file, prill_error *error) {
     return check_count(count, error);
 }
 
-// Both formats are read in either letter case, and with any line ends.
+// Both formats are read in either letter case, and with any line ends and indentation. Lines keep their numbers.
 static void tidy_text(bytes *file) {
-    const size_t mark = strncmp(file->start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     size_t kept = 0;
-    for (size_t i = mark; i < file->count; i++) {
+    for (size_t i = strncmp(file->start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < file->count; i++) {
         const char letter = file->start[i];
-        const bool starts_line = !kept || file->start[kept - 1] == '\n';
-        if (letter == '\r' || letter == '\n' || letter == ' ' || letter == '\t') {
-            if (!starts_line)
-                file->start[kept++] = letter == '\r' ? '\n' : letter;
-        } else {
-            file->start[kept++] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
-        }
+        const bool is_blank = letter == ' ' || letter == '\t';
+        if (is_blank ? !kept || strchr(" \n", file->start[kept - 1]) : letter == '\r' && file->start[i + 1] == '\n')
+            continue;
+        file->start[kept++] = (char)(is_blank ? ' ' : letter == '\r' ? '\n' : letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
     }
     file->start[kept++] = '\n';
     file->start[kept] = '\0';
     file->count = kept;
+}
+
+// assimp would take a decimal comma for a point, and lose its count of vertices at one that is short of a number.
+static bool is_vertex(const char *numbers, bool is_stl) {
+    int count = 0;
+    for (char text[128]; *(numbers += strspn(numbers, " ")) != '\n' && *numbers != '#'; count++) {
+        const size_t length = strcspn(numbers, " \n");
+        double value;
+        snprintf(text, sizeof text, "%.*s", (int)least((double)length, sizeof text), numbers);
+        if (!number_parse(text, &value) || !(fabs(value) <= FLT_MAX))
+            return false;
+        numbers += length;
+    }
+    return count == 3 || (!is_stl && (count == 4 || count == 6)); // with a weight, or a colour
+}
+
+static prill_status check_vertices(bytes *file, bool is_stl, prill_error *error) {
+    const char *const start = is_stl ? "vertex " : "v ";
+    size_t number = 1;
+    for (const char *line = file->start; *line; line = strchr(line, '\n') + 1, number++) {
+        if (strncmp(line, start, strlen(start)) == 0 && !is_vertex(line + strlen(start), is_stl)) {
+            file->faulty_line = number;
+            return FAIL(error, PRILL_BAD_INPUT, "a vertex is three finite numbers, with decimal points, not \"%.*s\"",
+                        (int)least((double)strcspn(line, "\n"), 80), line);
+        }
+    }
+    return PRILL_OK;
 }
 
 static uint64_t occurrences(const char *text, const char *sought) {
@@ -94,8 +119,11 @@ static prill_status prepare(bytes *file, bool is_stl, uint64_t *expected, prill_
     if (is_binary)
         return FAIL(error, PRILL_BAD_INPUT, "it is not UTF-8 text");
     tidy_text(file);
+    TRY(check_vertices(file, is_stl, error));
     if (!is_stl)
-        return check_count(occurrences(file->start, "\nf ") + occurrences(file->start, "\nf\t"), error);
+        return check_count(occurrences(file->start, "\nf "), error);
+    const size_t empty_lines = strspn(file->start, "\n");
+    memmove(file->start, file->start + empty_lines, (file->count -= empty_lines) + 1);
     if (strncmp(file->start, "solid", 5) != 0)
         return FAIL(error, PRILL_BAD_INPUT, "an STL file that is text begins with \"solid\"");
     if (occurrences(file->start, "\nendsolid") <= occurrences(file->start, "\nsolid"))
@@ -152,7 +180,9 @@ prill_status mesh_file_read(const char *path, triangle_array *triangles, prill_e
     if (status == PRILL_OK)
         status = parse(&file, has_extension(path, "stl"), triangles, error);
     free(file.start);
-    if (status != PRILL_OK)
+    if (file.faulty_line)
+        error_prefix(error, "%s:%zu: ", path, file.faulty_line);
+    else if (status != PRILL_OK)
         error_prefix(error, "%s: ", path);
     return status;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define SHARP_BEND 0.85 // a cosine
+#define SHARP_BEND 0.9 // a cosine
 
 static prill_status add_vertex(sketch *self, real3 position, real3 direction, prill_error *error) {
     wall_vertex vertex;

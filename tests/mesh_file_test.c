@@ -10,7 +10,8 @@
 
 TestSuite(mesh_file, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
-#define FACET(a, b, c) "facet normal 0 0 1\n outer loop\n vertex " a "\n vertex " b "\n vertex " c "\n endloop\nendfacet\n"
+#define FACET(a, b, c)                                                                                                 \
+    "facet normal 0 0 1\n outer loop\n vertex " a "\n vertex " b "\n vertex " c "\n endloop\nendfacet\n"
 #define SQUARE_FACETS FACET("0 0 0", "2 0 0", "2 3 0") FACET("0 0 0", "2 3 0", "0 3 0")
 #define SQUARE "solid square\n" SQUARE_FACETS "endsolid square\n"
 
@@ -32,7 +33,8 @@ Test(mesh_file, every_sample_reads_with_its_published_figures) {
     expect_mesh(sample_path("hopper.stl"), 328, make3(-135.47, -135.3706, 0), make3(135.47, 135.3706, 400));
     expect_mesh(sample_path("funnel.stl"), 960, make3(-8.13622, -8.13623, -10), make3(288.136, 288.136, 2034.02));
     expect_mesh(sample_path("drum.stl"), 408, make3(-0.318934, 0.105455, 0), make3(-0.0759703, 0.348419, 0.0991690));
-    expect_mesh(sample_path("chute.stl"), 1616, make3(-0.36141, -0.149899, -0.243301), make3(0.05, 0.149899, 0.0259808));
+    expect_mesh(sample_path("chute.stl"), 1616, make3(-0.36141, -0.149899, -0.243301),
+                make3(0.05, 0.149899, 0.0259808));
     expect_mesh(sample_path("cross.stl"), 44, make3(-15, -15, -2.5), make3(15, 15, 2.5));
     expect_mesh(sample_path("funnel.obj"), 532, make3(-203.524, -206.720, 0), make3(209.656, 206.043, 200));
 }
@@ -55,8 +57,8 @@ Test(mesh_file, files_read_the_same_however_they_were_saved) {
     const char *const files[][2] = {
         {"plain.stl", SQUARE},
         {"marked.STL", "\xef\xbb\xbf\n  " SQUARE "\n\n"},
-        {"parts.stl", "solid a\n" FACET("0 0 0", "2 0 0", "2 3 0") "endsolid\nsolid b\n" FACET(
-                          "0 0 0", "2 3 0", "0 3 0") "endsolid"},
+        {"parts.stl", "solid a\n" FACET("0 0 0", "2 0 0", "2 3 0") "endsolid\nsolid b\n" FACET("0 0 0", "2 3 0",
+                                                                                               "0 3 0") "endsolid"},
         {"loud.stl", "SOLID\rFACET NORMAL 0 0 0\rOUTER LOOP\rVERTEX 0 0 0\rVERTEX\t2E0 0 0\rVERTEX 2 3 0\rENDLOOP\r"
                      "ENDFACET\r" FACET("0 0 0", "2 3 0", "0 3 0") "ENDSOLID\r"},
         {"quad.obj", "mtllib absent.mtl\r\nv 0 0 0\r\nv 2 0 0\r\nv 2 3 0\r\nv 0 3 0\r\nl 1 3\r\nf -4 -3 -2 -1"},
@@ -96,25 +98,29 @@ Test(mesh_file, more_triangles_than_the_limit_are_refused, .fini = destroy_world
 
 static const char *scene_with_wall(const char *keys) {
     write_file("square.stl", SQUARE);
-    return write_file("scene.yaml", formatted("spheres: [{position: [9, 9, 9], radius: 5e-4}]\nwalls:\n- {%s}\n", keys));
+    return write_file("scene.yaml",
+                      formatted("spheres: [{position: [9, 9, 9], radius: 5e-4}]\nwalls:\n- {%s}\n", keys));
 }
 
 Test(mesh_file, a_mesh_is_scaled_then_rotated_then_translated) {
-    expect_mesh(scene_with_wall("mesh: square.stl, translate: [1, 1, 1], rotate: {axis: [2, 0, 0], degrees: 90}, scale: 2"),
-                2, make3(1, 1, 1), make3(5, 1, 7));
+    expect_mesh(
+        scene_with_wall("mesh: square.stl, translate: [1, 1, 1], rotate: {axis: [2, 0, 0], degrees: 90}, scale: 2"), 2,
+        make3(1, 1, 1), make3(5, 1, 7));
 }
 
 Test(mesh_file, a_mesh_in_other_units_gets_a_warning_that_names_scale) {
     const loaded unscaled = load((scene_request){.source = scene_with_wall("mesh: square.stl")});
     expect_note(&unscaled, "scale: 0.001");
-    cr_expect_eq(load((scene_request){.source = scene_with_wall("mesh: square.stl, scale: 1")}).contents.notes.count, 0);
+    cr_expect_eq(load((scene_request){.source = scene_with_wall("mesh: square.stl, scale: 1")}).contents.notes.count,
+                 0);
 }
 
 Test(mesh_file, a_wall_moves_as_its_keys_say) {
     const loaded made = load((scene_request){
-        .source = scene_with_wall("cylinder: {point: [2, 0, 0], axis: [0, 3, 0], radius: 1, length: 4}, from: 1, until: 9, "
-                                  "spin: {axis: [0, 0, 5], point: [1, 0, 0], rpm: 15}, velocity: [0, 0, 3], "
-                                  "oscillate: {direction: [7, 0, 0], amplitude: 0.5, hertz: 0.25}")});
+        .source =
+            scene_with_wall("cylinder: {point: [2, 0, 0], axis: [0, 3, 0], radius: 1, length: 4}, from: 1, until: 9, "
+                            "spin: {axis: [0, 0, 5], point: [1, 0, 0], rpm: 15}, velocity: [0, 0, 3], "
+                            "oscillate: {direction: [7, 0, 0], amplitude: 0.5, hertz: 0.25}")});
     const wall *own = made.contents.world->model.walls.items;
     const placement at = wall_placed_at(own, 2);
     EXPECT_BELOW(distance3(at.origin, make3(1.5, 1, 3)), 1e-12);

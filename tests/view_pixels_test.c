@@ -371,3 +371,37 @@ Test(view_pixels, keys_move_the_cut_and_change_the_pace) {
     EXPECT_NEAR(depth_at(MIDDLE, MIDDLE), 5 + 2 * 3 * sqrt(3) / 64, 1e-4);
     cr_expect_eq(shown.view.steps_per_frame, 8);
 }
+
+#define BEHIND_A_SHEET                                                                                                 \
+    "dt: 1\nspheres: [{position: [0, 1, 0], radius: 0.5}]\n"                                                           \
+    "walls: [{mesh: square.obj, velocity: [0, 0, 1], spin: {axis: [0, 1, 0], point: [0, 0, 0], rpm: 15}, until: 2}]\n"
+
+// At 5 from the eye a unit is 20 pixels. The sheet spans x from -1 to 4 and z from -1 to 1; a quarter turn about y
+// takes x to -z, and by then it has risen by 1.
+Test(view_pixels, a_mesh_is_glass_and_is_drawn_where_it_has_moved_to) {
+    write_file("square.obj", "v -1 0 -1\nv 4 0 -1\nv 4 0 1\nv -1 0 1\nf 1 2 3 4\n");
+    show(BEHIND_A_SHEET FROM(5) "}");
+    cr_expect(is_covered(MIDDLE + 75, MIDDLE + 15) && !is_covered(MIDDLE + 85, MIDDLE) &&
+              !is_covered(MIDDLE, MIDDLE + 25));
+    cr_expect_eq(id_at(MIDDLE, MIDDLE), 1);
+    const double tinted = brightness(MIDDLE, MIDDLE);
+    SUCCEEDS(viewer_step(&shown, 1, &last_error));
+    capture();
+    cr_expect(is_covered(MIDDLE + 15, MIDDLE + 55) && is_covered(MIDDLE - 15, MIDDLE - 35));
+    cr_expect(!is_covered(MIDDLE, MIDDLE + 65) && !is_covered(MIDDLE, MIDDLE - 45) && !is_covered(MIDDLE + 25, MIDDLE));
+    SUCCEEDS(viewer_step(&shown, 1, &last_error));
+    capture();
+    cr_expect(!is_covered(MIDDLE + 15, MIDDLE - 35) && !is_covered(MIDDLE - 60, MIDDLE - 40));
+    EXPECT_NEAR(brightness(MIDDLE, MIDDLE), tinted, 0.15 * tinted);
+}
+
+// The floor is seen edge on from its own height, and from above once it has sunk.
+Test(view_pixels, a_plane_is_drawn_where_it_has_moved_to) {
+    show("dt: 1\nspheres: [{position: [0, 0, 0.5], radius: 0.5}]\n"
+         "domain: {min: [-2, -2, 0], max: [2, 2, 0], boundary: [open, open, none]}\n"
+         "walls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}, velocity: [0, 0, -2]}]\n" FROM(5) "}");
+    cr_expect(!is_covered(MIDDLE, MIDDLE + 40));
+    SUCCEEDS(viewer_step(&shown, 1, &last_error));
+    capture();
+    EXPECT_SHARE(depth_at(MIDDLE, MIDDLE + 40), 200 / 40.5, 0.01);
+}

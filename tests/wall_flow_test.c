@@ -18,8 +18,9 @@ static void look_for_crossing(const prill_triangle *own, void *context) {
     int sides = 0;
     for (int k = 0; k < 3; k++)
         sides += dot3(way, cross3(subtract3(corners[k], path->from), subtract3(corners[(k + 1) % 3], path->from))) > 0;
-    path->is_found |= sides % 3 == 0 && dot3(normal, subtract3(path->from, corners[0])) *
-                                                dot3(normal, subtract3(path->to, corners[0])) < 0;
+    path->is_found |=
+        sides % 3 == 0 &&
+        dot3(normal, subtract3(path->from, corners[0])) * dot3(normal, subtract3(path->to, corners[0])) < 0;
 }
 
 enum { MOST_GRAINS = 150 };

@@ -9,11 +9,11 @@ static const char *backend_name(prill_backend backend) {
     return backend == PRILL_BACKEND_OPENCL ? "opencl" : "reference";
 }
 
-static json_t *wall_forces(const prill_world *world) {
+static json_t *wall_loads(const prill_world *world, bool as_torques) {
     json_t *forces = json_object();
     prill_wall_state wall = {.size = sizeof wall};
     for (size_t i = 0; prill_world_wall(world, i, &wall); i++)
-        forces = json_with_field(forces, wall.name, json_from_vector(wall.force));
+        forces = json_with_field(forces, wall.name, json_from_vector(as_torques ? wall.torque : wall.force));
     return forces;
 }
 
@@ -38,7 +38,8 @@ json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     result = json_with_number(result, "mean_overlap", stats->mean_overlap);
     result = json_with_count(result, "collisions", stats->collisions);
     result = json_with_number(result, "pressure", stats->pressure);
-    result = json_with_field(result, "wall_forces", wall_forces(world));
+    result = json_with_field(result, "wall_forces", wall_loads(world, false));
+    result = json_with_field(result, "wall_torques", wall_loads(world, true));
     result = json_with_count(result, "device_bytes", stats->device_bytes);
     return json_with_field(result, "state_hash", json_sprintf(HASH_FORMAT, stats->state_hash));
 }

@@ -70,7 +70,10 @@ static void tidy_text(bytes *file) {
         const bool is_blank = letter == ' ' || letter == '\t';
         if (is_blank ? !kept || strchr(" \n", file->start[kept - 1]) : letter == '\r' && file->start[i + 1] == '\n')
             continue;
-        file->start[kept++] = (char)(is_blank ? ' ' : letter == '\r' ? '\n' : letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+        file->start[kept++] = (char)(is_blank                         ? ' '
+                                     : letter == '\r'                 ? '\n'
+                                     : letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a'
+                                                                      : letter);
     }
     file->start[kept++] = '\n';
     file->start[kept] = '\0';

@@ -172,7 +172,8 @@ static void draw_glass_and_edges(const renderer *self, const scenery *walls) {
     for (int as_edges = 0; as_edges < 2; as_edges++)
         for (size_t i = 0; i < walls->glasses.count; i++)
             if (walls->glasses.items[i].is_there)
-                draw_wall(as_edges ? self->line_program : self->glass_program, &walls->glasses.items[i].drawn, walls->glasses.items[i].placing, as_edges);
+                draw_wall(as_edges ? self->line_program : self->glass_program, &walls->glasses.items[i].drawn,
+                          walls->glasses.items[i].placing, as_edges);
     draw_wall(self->line_program, &walls->planes, unmoved, true);
 }
 

@@ -14,9 +14,9 @@ typedef struct glass_wall {
 } glass_wall;
 
 typedef struct scenery {
-    box3 spheres; // where they were first seen; these three are in the user's units
-    box3 stage;   // what framing shows
-    box3 bounds;  // of what is drawn
+    box3 spheres;        // where they were first seen; these three are in the user's units
+    box3 stage;          // what framing shows
+    box3 bounds;         // of what is drawn
     wall_drawing planes; // with the domain's edges
     ARRAY(glass_wall) glasses;
 } scenery;

@@ -115,7 +115,8 @@ void viewer_frame_all(viewer *self) {
 
 // What depends on where the spheres are when they are first seen.
 static prill_status set_stage(viewer *self, prill_error *error) {
-    TRY(scenery_create(&self->walls, &self->world->model, &self->source.frame, viewer_sphere_bounds(self), viewer_time(self), error));
+    TRY(scenery_create(&self->walls, &self->world->model, &self->source.frame, viewer_sphere_bounds(self),
+                       viewer_time(self), error));
     complete_camera(self);
     self->view.camera.distance /= self->view.zoom;
     if (isnan(self->view.cut_point.x))

@@ -22,10 +22,16 @@ FORMULA real3 cell_in(grid_level level, real3 position) {
                  CELL(position.z, level.cells_per_length[2]));
 }
 
+// Rows along x lie in bands of a few values of y, and within a band by z. So the rows above and below a sphere are near
+// it in memory, and still in the cache, however wide the scene. Serves for one row or for lanes of them.
+#define BAND 8u
+#define ROW_AT(y, z, along_y, along_z)                                                                                 \
+    ((y) / BAND * BAND * (along_z) + (z)*min((along_y) - (y) / BAND * BAND, BAND) + (y) % BAND)
+
 FORMULA word bucket_in(grid_level level, real3 position) {
     const real3 cell = cell_in(level, position);
-    const word row = to_word(folded(cell.z, (float)level.cells[2])) * level.cells[1] +
-                     to_word(folded(cell.y, (float)level.cells[1]));
+    const word y = to_word(folded(cell.y, (float)level.cells[1])), z = to_word(folded(cell.z, (float)level.cells[2]));
+    const word row = ROW_AT(y, z, level.cells[1], level.cells[2]);
     return level.first_bucket + row * level.cells[0] + to_word(folded(cell.x, (float)level.cells[0]));
 }
 
@@ -65,9 +71,9 @@ FORMULA runs runs_over(const world *w, grid_level level, float3 low, float3 high
 FORMULA bool next_run(runs *r) {
     if (r->z == r->span.z)
         return false;
-    const uint y = r->first.y + r->y, z = r->first.z + r->z, end = r->first.x + r->span.x;
-    const uint row = (z < r->cells.z ? z : z - r->cells.z) * r->cells.y + (y < r->cells.y ? y : y - r->cells.y);
-    global const uint *starts = r->starts + row * r->cells.x;
+    const uint3 at = r->first + (uint3)(0, r->y, r->z), cell = at < r->cells ? at : at - r->cells;
+    const uint end = r->first.x + r->span.x;
+    global const uint *starts = r->starts + ROW_AT(cell.y, cell.z, r->cells.y, r->cells.z) * r->cells.x;
     r->from = starts[r->wrapping ? 0 : r->first.x];
     r->until = starts[r->wrapping ? end - r->cells.x : min(end, r->cells.x)];
     r->wrapping = !r->wrapping && end > r->cells.x;

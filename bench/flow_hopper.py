@@ -40,7 +40,7 @@ def drain(program: Path, outlet: float, height: float, radius: float, solver: st
     core = {"min": [-radius / 2, -radius / 2, 0.15 * height], "max": [radius / 2, radius / 2, 0.75 * height]}
     scene = {
         "solver": solver,
-        "dt": 1e-3 if solver == "force" else 0.02,
+        "dt": 8e-4 if solver == "force" else 0.02,
         "time": SETTLING + STARTING + MEASURING,
         "gravity": [0, 0, -1],
         "domain": {"min": [0, 0, -3], "max": [1, 1, 1], "boundary": ["none", "none", ["open", "none"]]},

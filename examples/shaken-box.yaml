@@ -1,7 +1,7 @@
 # The Brazil nut effect: a large sphere starts at the bottom of a shaken box, and rises through the small ones.
 # The floor and the sides move together, with a peak acceleration of 3 g. Units are SI.
 prill: 1
-time: 6
+time: 3
 gravity: [0, 0, -9.81]
 domain: {min: [0, 0, 0], max: [0.12, 0.05, 0.2], boundary: [none, periodic, none]}
 

@@ -1,7 +1,7 @@
-# What `prill bench` runs and prints. It can time drawing only where the viewer is built.
-file(GLOB bench_sources CONFIGURE_DEPENDS host/bench/*.c)
+# What `prill bench` and `prill validate` run and print. The first can time drawing only where the viewer is built.
+file(GLOB bench_sources CONFIGURE_DEPENDS host/bench/*.c host/validate/*.c)
 add_library(prill_bench STATIC ${bench_sources})
 prill_own_code(prill_bench)
 target_compile_definitions(prill_bench PRIVATE "PRILL_VERSION=\"${PROJECT_VERSION}\"")
-target_link_libraries(prill_bench PUBLIC prill_io $<TARGET_NAME_IF_EXISTS:prill_viewer> PRIVATE OpenCL::OpenCL m)
+target_link_libraries(prill_bench PUBLIC prill_io $<TARGET_NAME_IF_EXISTS:prill_viewer> PRIVATE OpenCL::OpenCL PkgConfig::GMP m)
 target_link_libraries(prill_program PRIVATE prill_bench)

@@ -1,54 +1,6 @@
 // Lasting contacts of a few spheres. Expected values are the closed forms of rigid-body mechanics.
 #include "worlds.h"
 
-static prill_world *ball_on_slope(prill_world_def def, prill_surface between, double degrees, prill_sphere ball) {
-    const real3 normal = make3(sin(degrees * M_PI / 180), 0, cos(degrees * M_PI / 180));
-    def.dt = 0.003;
-    def.gravity.z = -9.81;
-    prill_world *world = make_world(def, between);
-    add_plane(world, zero3(), normal);
-    ball.radius = 0.1;
-    ball.position = scale3(normal, ball.radius);
-    add_sphere(world, ball);
-    return world;
-}
-
-BOTH(contact, a_sliding_ball_comes_to_roll_at_five_sevenths) {
-    const double steps_to_roll = 2 * 6 / (7 * 0.2 * 9.81) / 0.003;
-    prill_world *world = ball_on_slope(def, surface_with(0.5, 0.2, 0), 0, SPHERE(.velocity.x = 6));
-    const uint64_t sliding = (uint64_t)ceil(0.99 * steps_to_roll);
-    run(world, sliding);
-    prill_sphere ball = spheres_of(world)[0];
-    EXPECT_BELOW(0.1 * ball.spin.y, ball.velocity.x - 0.02);
-    run(world, (uint64_t)(1.01 * steps_to_roll) - sliding);
-    ball = spheres_of(world)[0];
-    EXPECT_SHARE(0.1 * ball.spin.y, ball.velocity.x, 0.001);
-    run(world, 100);
-    EXPECT_SHARE(spheres_of(world)->velocity.x, 5.0 / 7 * 6, 0.001);
-}
-
-BOTH(contact, a_ball_rolls_down_a_slope) {
-    prill_world *world = ball_on_slope(def, surface_with(0.5, 0.5, 0), 20, SPHERE(0));
-    run(world, 300);
-    EXPECT_SHARE(length3(spheres_of(world)->velocity) / 0.9, 5.0 / 7 * 9.81 * sin(20 * M_PI / 180), 0.01);
-}
-
-BOTH(contact, rolling_friction_slows_a_ball) {
-    prill_world *world = ball_on_slope(def, surface_with(0.5, 0.5, 0.1), 0, SPHERE(.velocity.x = 1, .spin.y = 10));
-    run(world, 300);
-    EXPECT_SHARE((1 - spheres_of(world)->velocity.x) / 0.9, 5.0 / 7 * 0.1 * 9.81, 0.01);
-}
-
-BOTH(contact, rolling_friction_holds_a_ball_on_a_gentle_slope_only) {
-    const double limit = atan(0.2) * 180 / M_PI;
-    prill_world *gentle = ball_on_slope(def, surface_with(0.5, 0.5, 0.2), 0.99 * limit, SPHERE(0));
-    prill_world *steep = ball_on_slope(def, surface_with(0.5, 0.5, 0.2), 1.01 * limit, SPHERE(0));
-    run(gentle, 1000);
-    run(steep, 1000);
-    EXPECT_BELOW(length3(spheres_of(gentle)->velocity), 1e-5);
-    EXPECT_BELOW(0.01, length3(spheres_of(steep)->velocity));
-}
-
 static prill_world *on_a_floor(prill_world_def def, prill_surface between) {
     def.dt = 0.03;
     def.gravity.z = -1;

@@ -1,54 +1,5 @@
-// Gases, against kinetic theory.
+// Gases that are dense, flat or uneven.
 #include "worlds.h"
-
-static double carnahan_starling(double fraction) {
-    return (1 + fraction + pow(fraction, 2) - pow(fraction, 3)) / pow(1 - fraction, 3);
-}
-
-// Collisions per sphere per unit time, for diameter, mass and kT of 1.
-static double enskog_rate(double fraction) {
-    return 6 / sqrt(M_PI) * (carnahan_starling(fraction) - 1);
-}
-
-static void expect_hard_sphere_gas(prill_world_def def, double fraction) {
-    const double count = 2200;
-    prill_world *world = make_gas(def, surface_with(1, 0, 0), (size_t)count, fraction);
-    run(world, 300);
-    const prill_stats start = stats_of(world);
-    run(world, 1000);
-    const prill_stats end = stats_of(world);
-    const double time = end.time - start.time;
-    const double pressure = (end.pressure * end.time - start.pressure * start.time) / time;
-    EXPECT_SHARE(pressure / (fraction * UNIT_MASS_DENSITY), carnahan_starling(fraction), 0.01);
-    EXPECT_SHARE(2 * (double)(end.collisions - start.collisions) / count / time, enskog_rate(fraction), 0.02);
-    EXPECT_SHARE(end.kinetic_energy, start.kinetic_energy, 1e-4);
-    EXPECT_BELOW(length3(subtract3(end.momentum, start.momentum)), 1e-4 * count * sqrt(8 / M_PI));
-}
-
-BOTH(gas, a_thin_gas_has_the_pressure_and_collision_rate_of_theory) {
-    expect_hard_sphere_gas(def, 0.1);
-}
-
-BOTH(gas, a_middling_gas_has_the_pressure_and_collision_rate_of_theory) {
-    expect_hard_sphere_gas(def, 0.3);
-}
-
-BOTH(gas, a_dense_gas_has_the_pressure_and_collision_rate_of_theory) {
-    expect_hard_sphere_gas(def, 0.45);
-}
-
-BOTH(gas, a_granular_gas_cools_by_haffs_law) {
-    prill_world *world = make_gas(def, surface_with(1, 0, 0), 4000, 0.1);
-    run(world, 100);
-    const prill_surface cooling = surface_with(0.9, 0, 0);
-    SUCCEEDS(prill_world_set_pair(world, 0, 0, &cooling, &last_error));
-    const double start = total_energy(world);
-    const double tau = 6 / ((1 - 0.9 * 0.9) * enskog_rate(0.1));
-    for (int quarter = 1; quarter <= 4; quarter++) {
-        run(world, 149);
-        EXPECT_SHARE(total_energy(world) / start, pow(1 + quarter * 149 * 0.03 / tau, -2), 0.03);
-    }
-}
 
 BOTH(gas, a_dense_inelastic_gas_cools_in_bounded_work) {
     prill_world *world = make_gas(def, surface_with(0.3, 0.3, 0), 1000, 0.5);

@@ -1,94 +1,11 @@
-// Meetings whose answers follow from school kinematics, and how batches behave.
+// Meetings past the range of a double, and how batches behave.
 #include "meeters.h"
-#include "meeting_oracle.h"
 #include "scratch.h"
+#include "validate/meetings.h"
 
 #include <stdlib.h>
 
 TestSuite(meet, .init = open_meeters, .fini = close_meeters);
-
-static void expect_answer(const char *way, const prill_meeting *answer, const true_meeting *truth) {
-    const char *broken = broken_promise(answer, truth);
-    cr_expect_null(broken, "%s: %s is wrong in %d,%g,%g,%g", way, broken, answer->meets, answer->time,
-                   answer->closest_time, answer->closest_gap);
-    if (truth->closest_gap == 0)
-        cr_expect_eq(answer->closest_gap, 0, "%s: a graze has the gap %g", way, answer->closest_gap);
-}
-
-// A time of NaN means never. The oracle is held to the worked answer too.
-static void expect_meeting(prill_mover first, prill_mover second, double until, double time, double closest_time,
-                           double closest_gap) {
-    const prill_mover_pair pair = {first, second};
-    const true_meeting oracle = oracle_meeting(&pair, until);
-    const true_meeting truth = {!isnan(time), time, closest_gap, oracle.size, {closest_time}, 1};
-    prill_meeting answer = {oracle.meets, oracle.meets ? oracle.time : NAN, oracle.closest_times[0],
-                            oracle.closest_gap};
-    cr_expect_null(broken_promise(&answer, &truth), "the oracle is wrong");
-    cr_assert_eq(prill_meet(&pair, until, &answer, NULL), PRILL_OK);
-    expect_answer("one pair", &answer, &truth);
-    for (int i = 0; i < MEETERS; i++) {
-        cr_assert_eq(prill_meet_pairs(meeters[i].meeter, &pair, 1, until, &answer, NULL), PRILL_OK);
-        expect_answer(meeters[i].name, &answer, &truth);
-    }
-}
-
-static prill_mover still(double x, double y, double radius) {
-    return (prill_mover){.position = {x, y, 0}, .radius = radius};
-}
-
-static prill_mover along_x(double x, double velocity, double acceleration, double radius) {
-    return (prill_mover){{x, 0, 0}, {velocity, 0, 0}, {acceleration, 0, 0}, radius};
-}
-
-Test(meet, a_sphere_from_rest_covers_the_gap_in_the_square_root_of_2_gap_over_a) {
-    expect_meeting(along_x(0, 0, 100, 1), still(4, 0, 2), INFINITY, sqrt(0.02), sqrt(0.08), -3);
-}
-
-Test(meet, spheres_that_accelerate_apart_are_closest_at_the_start) {
-    expect_meeting(along_x(0, 0, -10, 1), along_x(10, 0, 10, 2), INFINITY, NAN, 0, 7);
-}
-
-Test(meet, equal_motions_meet_only_if_they_touch_at_the_start) {
-    expect_meeting(along_x(0, 3, -2, 1), along_x(2.5, 3, -2, 1), INFINITY, NAN, 0, 0.5);
-    expect_meeting(along_x(0, 3, -2, 1), along_x(2, 3, -2, 1), INFINITY, 0, 0, 0);
-    expect_meeting(along_x(0, 3, -2, 1), along_x(1.5, 3, -2, 1), INFINITY, 0, 0, -0.5);
-}
-
-Test(meet, an_exact_graze_meets_and_the_next_double_misses) {
-    expect_meeting(along_x(0, 1, 0, 1), still(5, 2, 1), INFINITY, 5, 5, 0);
-    expect_meeting(along_x(0, 1, 0, 1), still(5, nextafter(2, 3), 1), INFINITY, NAN, 5, 0x1p-51);
-}
-
-// 3t - 1 is zero at a time that no binary fraction holds.
-Test(meet, points_meet_only_if_their_paths_cross_exactly) {
-    expect_meeting(along_x(0, 3, 0, 0), still(1, 0, 0), INFINITY, 1.0 / 3, 1.0 / 3, 0);
-    expect_meeting(along_x(0, 3, 0, 0), still(1, 1e-25, 0), INFINITY, NAN, 1.0 / 3, 1e-25);
-    expect_meeting(still(1, 2, 0), still(1, 2, 0), INFINITY, 0, 0, 0);
-}
-
-// x = t^2 - 4t reaches 5 at t = 5, and 7 at t = 2 + sqrt(11).
-Test(meet, a_sphere_moves_away_and_returns) {
-    expect_meeting(along_x(0, -4, 2, 1), still(7, 0, 1), INFINITY, 5, 2 + sqrt(11), -2);
-}
-
-// x = 4t - t^2 is 3 at t = 1 and again at t = 3.
-Test(meet, of_two_equally_close_approaches_the_earlier_is_given) {
-    expect_meeting(along_x(0, 4, -2, 0.5), still(3, 2, 0.5), INFINITY, NAN, 1, 1);
-}
-
-Test(meet, the_limit_includes_its_own_moment) {
-    const double before = nextafter(3, 0);
-    expect_meeting(along_x(0, 1, 0, 1), still(5, 0, 1), 3, 3, 3, 0);
-    expect_meeting(along_x(0, 1, 0, 1), still(5, 0, 1), before, NAN, before, 3 - before);
-    expect_meeting(along_x(0, 1, 0, 1), still(5, 0, 1), 0, NAN, 0, 3);
-    expect_meeting(along_x(0, 1, 0, 1), still(5, 0, 1), 1e-60, NAN, 1e-60, 3);
-    expect_meeting(along_x(0, 1, 0, 1), still(5, 0, 1), 1e300, 3, 5, -2);
-}
-
-Test(meet, a_motion_too_small_for_a_float_still_arrives) {
-    expect_meeting(along_x(0, 1e-60, 0, 1), still(5, 0, 1), INFINITY, 3e60, 5e60, -2);
-    expect_meeting(along_x(0, 0, 2e-300, 1), still(6, 0, 1), INFINITY, 2e150, sqrt(6) * 1e150, -2);
-}
 
 // Neither the distance of the centres nor the time of the touch is a double.
 Test(meet, verdicts_hold_where_doubles_overflow) {

@@ -10,10 +10,4 @@ static inline prill_world *make_soft_world(prill_world_def def, prill_law law, p
     return make_world(def, between);
 }
 
-// Serves every law: the number is both the stiffness and Young's modulus.
-static inline prill_surface springy(double stiffness, prill_surface between) {
-    between.stiffness = between.young = stiffness;
-    return between;
-}
-
 #endif

@@ -3,36 +3,6 @@
 #include "program.h"
 #include "soft.h"
 
-static prill_world *soft_ball(prill_world_def def, prill_law law, double slope, prill_sphere ball) {
-    def.gravity = make3(sin(atan(slope)), 0, -cos(atan(slope)));
-    prill_world *world = make_soft_world(def, law, springy(1e5, surface_with(0.3, 0.5, 0.1)));
-    add_floor(world);
-    ball.radius = ball.position.z = 0.5;
-    add_sphere(world, ball);
-    return world;
-}
-
-static double run_for(prill_world *world, double time) {
-    double dt;
-    SUCCEEDS(prill_world_start(world, &dt, &last_error));
-    run(world, (uint64_t)(time / dt));
-    return floor(time / dt) * dt;
-}
-
-BOTH(soft, rolling_friction_slows_a_ball_and_holds_it_on_a_gentle_slope) {
-    for (prill_law law = PRILL_LAW_HERTZ; law <= PRILL_LAW_HOOKE; law++) {
-        prill_world *rolling = soft_ball(def, law, 0, SPHERE(.velocity.x = 1, .spin.y = 2));
-        const double time = run_for(rolling, 5);
-        EXPECT_SHARE((1 - spheres_of(rolling)->velocity.x) / time, 5.0 / 7 * 0.1, 0.01);
-        prill_world *gentle = soft_ball(def, law, 0.099, SPHERE(0));
-        prill_world *steep = soft_ball(def, law, 0.101, SPHERE(0));
-        run_for(gentle, 25); // it rolls a little as the spring takes up its weight, and has 1% to spare to stop with
-        run_for(steep, 10);
-        EXPECT_BELOW(length3(spheres_of(gentle)->velocity), 1e-5);
-        EXPECT_BELOW(0.005, spheres_of(steep)->velocity.x);
-    }
-}
-
 // The two fast spheres far above keep the lists being rebuilt and the spheres being sorted.
 BOTH(soft, friction_alone_holds_a_pyramid_and_a_heavy_sphere_stands_on_a_light_one) {
     def.gravity.z = -1;

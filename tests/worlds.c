@@ -13,23 +13,27 @@ prill_world_def def_for(prill_backend backend) {
     return def;
 }
 
-prill_domain box_of(real3 size, prill_boundary boundary) {
-    return (prill_domain){.max = size, .boundary = {{boundary, boundary}, {boundary, boundary}, {boundary, boundary}}};
+static void fail_test(laboratory *lab) {
+    cr_assert_fail("%s", lab->error.message);
 }
 
-prill_surface surface_with(double restitution, double friction, double rolling_friction) {
-    prill_surface made = prill_default_surface();
-    made.restitution = restitution;
-    made.friction = friction;
-    made.rolling_friction = rolling_friction;
-    return made;
+#define LAB(...) (&(laboratory){.abandon = fail_test, __VA_ARGS__})
+
+static prill_world *kept(prill_world *world) {
+    cr_assert(world_count < COUNT_OF(worlds));
+    return worlds[world_count++] = world;
 }
 
 prill_world *make_world(prill_world_def def, prill_surface surface) {
-    cr_assert(world_count < COUNT_OF(worlds));
-    SUCCEEDS(prill_world_create(&def, &worlds[world_count], &last_error));
-    SUCCEEDS(prill_world_add_material(worlds[world_count], "grain", UNIT_MASS_DENSITY, &surface, NULL, &last_error));
-    return worlds[world_count++];
+    laboratory *lab = LAB(.def = def);
+    lab_open(lab, surface);
+    return kept(lab->world);
+}
+
+prill_world *make_gas(prill_world_def def, prill_surface surface, size_t count, double fraction) {
+    laboratory *lab = LAB(.def = def);
+    lab_open_gas(lab, surface, count, fraction);
+    return kept(lab->world);
 }
 
 void destroy_worlds(void) {
@@ -38,63 +42,35 @@ void destroy_worlds(void) {
 }
 
 void add_sphere(prill_world *world, prill_sphere sphere) {
-    SUCCEEDS(prill_world_add_spheres(world, &sphere, 1, &last_error));
+    lab_add(LAB(.world = world), sphere);
 }
 
 void add_plane(prill_world *world, real3 point, real3 normal) {
-    prill_wall_def plane = prill_default_wall_def();
-    plane.point = point;
-    plane.normal = normal;
-    SUCCEEDS(prill_world_add_wall(world, &plane, &last_error));
+    lab_add_plane(LAB(.world = world), point, normal, 0);
 }
 
 void add_floor(prill_world *world) {
-    add_plane(world, zero3(), make3(0, 0, 1));
+    lab_add_floor(LAB(.world = world));
 }
 
 void fill_box(prill_world *world, real3 low, real3 high, size_t count, range radii, double random_speed) {
-    prill_fill_def fill = prill_default_fill_def();
-    fill.min = low;
-    fill.max = high;
-    fill.count = count;
-    fill.min_radius = radii.least;
-    fill.max_radius = radii.greatest;
-    fill.random_speed = random_speed;
-    uint64_t placed;
-    SUCCEEDS(prill_world_fill(world, &fill, &placed, &last_error));
-    cr_assert_eq(placed, count);
-}
-
-prill_world *make_gas(prill_world_def def, prill_surface surface, size_t count, double fraction) {
-    const double side = cbrt((double)count / UNIT_MASS_DENSITY / fraction);
-    def.dt = 0.03;
-    def.domain = box_of(make3(side, side, side), PRILL_BOUNDARY_PERIODIC);
-    prill_world *world = make_world(def, surface);
-    fill_box(world, zero3(), def.domain.max, count, (range){0.5, 0.5}, sqrt(3));
-    return world;
+    lab_fill(LAB(.world = world), low, high, count, radii, random_speed);
 }
 
 void run(prill_world *world, uint64_t steps) {
-    SUCCEEDS(prill_world_step(world, steps, &last_error));
+    lab_run(LAB(.world = world), steps);
 }
 
 const prill_sphere *spheres_of(prill_world *world) {
-    const prill_sphere *spheres;
-    size_t count;
-    SUCCEEDS(prill_world_spheres(world, &spheres, &count, &last_error));
-    return spheres;
+    return lab_spheres(LAB(.world = world));
 }
 
 prill_stats stats_of(prill_world *world) {
-    prill_stats stats = {.size = sizeof stats};
-    SUCCEEDS(prill_world_stats(world, &stats, &last_error));
-    return stats;
+    return lab_stats(LAB(.world = world));
 }
 
-real3 force_on_wall(const prill_world *world, size_t index) {
-    prill_wall_state state = {.size = sizeof state};
-    cr_assert(prill_world_wall(world, index, &state));
-    return state.force;
+real3 force_on_wall(prill_world *world, size_t index) {
+    return lab_wall_force(LAB(.world = world), index);
 }
 
 double total_energy(prill_world *world) {

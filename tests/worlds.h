@@ -2,9 +2,8 @@
 #ifndef PRILL_TESTS_WORLDS_H
 #define PRILL_TESTS_WORLDS_H
 
-#include "model/model.h"
-#include "prill/prill.h"
 #include "scratch.h"
+#include "validate/lab.h"
 
 // Defines a test for each back end. Its body gets `def`, a default definition for that back end.
 #define BOTH(suite, name)                                                                                              \
@@ -30,14 +29,9 @@
 #define EXPECT_BELOW(found, limit)                                                                                     \
     cr_expect((found) < (limit), "%s is %.9g, not below %g", #found, (double)(found), (double)(limit))
 
-#define SPHERE(...) ((prill_sphere){__VA_ARGS__})
-#define UNIT_MASS_DENSITY (6 / M_PI) // for a diameter of 1
-
 extern prill_error last_error;
 
 prill_world_def def_for(prill_backend backend);
-prill_domain box_of(real3 size, prill_boundary boundary);
-prill_surface surface_with(double restitution, double friction, double rolling_friction);
 
 // Has one material, of UNIT_MASS_DENSITY. It lasts until the test ends.
 prill_world *make_world(prill_world_def def, prill_surface surface);
@@ -54,7 +48,7 @@ prill_world *make_gas(prill_world_def def, prill_surface surface, size_t count, 
 void run(prill_world *world, uint64_t steps);
 const prill_sphere *spheres_of(prill_world *world);
 prill_stats stats_of(prill_world *world);
-real3 force_on_wall(const prill_world *world, size_t index);
+real3 force_on_wall(prill_world *world, size_t index);
 double total_energy(prill_world *world); // kinetic and rotational
 
 // Seeded by the caller's state.

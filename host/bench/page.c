@@ -1,6 +1,7 @@
 #include "bench/page.h"
 
 #include "base/error.h"
+#include "bench/svg.h"
 #include "bench/tables.h"
 
 #include <math.h>
@@ -9,23 +10,6 @@
 // In the plots' own pixels.
 enum { WIDTH = 880, LEFT = 130, RIGHT = 800, BAR = 16, GAP = 10, AXIS = 26 };
 enum { PANEL_WIDTH = 290, PANEL_HEIGHT = 250, PANEL_LEFT = 52, PANEL_RIGHT = 270, PANEL_TOP = 30, PANEL_BOTTOM = 205 };
-
-static const char head[] =
-    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width\">\n<title>prill bench</title>\n<style>\n"
-    "body { font: 15px/1.4 system-ui, sans-serif; max-width: 880px; margin: 2em auto; padding: 0 1em; color: #222 }\n"
-    "h2 { font-size: 1.15em; margin: 1.6em 0 .3em } p { margin: .3em 0; color: #555 }\n"
-    "table { border-collapse: collapse; margin: .8em 0; font-variant-numeric: tabular-nums }\n"
-    "th, td { padding: .25em .5em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }\n"
-    "th:first-child, td:first-child { text-align: left }\n"
-    "svg { max-width: 100%; height: auto; font-size: 12px } .grid { stroke: #ddd } .mark { stroke: #222 }\n"
-    "</style>\n<h1>prill bench</h1>\n";
-
-// Okabe and Ito's, which colour-blind readers can tell apart.
-static const char *colour_of(size_t device) {
-    static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#999"};
-    return colours[device % COUNT_OF(colours)];
-}
 
 // A logarithmic axis over whole powers of ten.
 typedef struct axis {
@@ -47,21 +31,6 @@ static void include_value(axis *scale, double value) {
 static double place_on(axis scale, double value) {
     const double share = (log10(value) - scale.low) / (scale.high - scale.low);
     return scale.from + (scale.to - scale.from) * fmin(fmax(share, 0), 1);
-}
-
-static void draw_text(markup to, double x, double y, const char *anchor, const char *text) {
-    fprintf(to.out, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">", x, y, anchor);
-    markup_words(to, text);
-    fputs("</text>\n", to.out);
-}
-
-static void draw_line(markup to, const char *kind, double x1, double y1, double x2, double y2) {
-    fprintf(to.out, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"/>\n", kind, x1, y1, x2, y2);
-}
-
-static void open_plot(markup to, double width, double height) {
-    fprintf(to.out, "<svg role=\"img\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\">\n", width, height,
-            width, height);
 }
 
 static table_cell tick_label(double value) {
@@ -212,7 +181,7 @@ static prill_status write_body(markup to, const bench_devices *devices, result_a
 
 prill_status write_page(FILE *out, const bench_devices *devices, prill_error *error) {
     result_array kinds = {0};
-    fputs(head, out);
+    open_page((markup){out, AS_HTML}, "prill bench");
     const prill_status status = write_body((markup){out, AS_HTML}, devices, &kinds, error);
     fputs("</html>\n", out);
     free(kinds.items);

@@ -18,6 +18,6 @@ typedef struct command {
 } command;
 
 extern const command run_command, view_command, meet_command, check_command, convert_command, bench_command,
-    devices_command;
+    validate_command, devices_command;
 
 #endif

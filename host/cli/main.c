@@ -7,8 +7,9 @@
 #include <errno.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command,     &view_command,  &meet_command,    &check_command,
-                                          &convert_command, &bench_command, &devices_command, NULL};
+static const command *const commands[] = {&run_command,      &view_command,    &meet_command,
+                                          &check_command,    &convert_command, &bench_command,
+                                          &validate_command, &devices_command, NULL};
 
 static void print_overview(FILE *stream) {
     fputs("prill simulates large numbers of spheres.\n\nUsage: prill COMMAND [OPTIONS]\n\nCommands:\n", stream);

@@ -1,4 +1,4 @@
-#include "meeting_oracle.h"
+#include "validate/meeting_oracle.h"
 
 #include <gmp.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Meetings in 448-bit floating point, by a method and code that the library does not use: each polynomial's roots are
 // bracketed by those of its derivative.
-#ifndef PRILL_TESTS_MEETING_ORACLE_H
-#define PRILL_TESTS_MEETING_ORACLE_H
+#ifndef PRILL_VALIDATE_MEETING_ORACLE_H
+#define PRILL_VALIDATE_MEETING_ORACLE_H
 
 #include "prill/meet.h"
 

@@ -1,15 +1,12 @@
-// Families of seeded pairs, on every back end, against the multi-precision oracle. PRILL_MEET_PAIRS sets how many
-// pairs there are in all.
-#include "meeters.h"
-#include "meeting_oracle.h"
+// Families of seeded pairs, against the multi-precision oracle.
+#include "base/error.h"
+#include "validate/dice.h"
+#include "validate/meetings.h"
+#include "validate/validate.h"
 
-#include <stdlib.h>
-
-enum { FAMILIES = 18, QUICK_PAIRS = 24000 };
+enum { USUAL_PAIRS = 1334 };
 
 static const double LIMIT = 0.7; // no float holds it
-
-TestSuite(meet_accuracy, .init = open_meeters, .fini = close_meeters);
 
 // 1 plus or minus something from 1e-3 down to 1e-12.
 static double nearly_one(dice *random) {
@@ -178,63 +175,56 @@ static prill_mover_pair of_mixed_magnitudes(dice *random) {
                                          0}};
 }
 
-static void check_answers(const named_meeter *way, const prill_mover_pair *pairs, const true_meeting *truths,
-                          size_t count, double until) {
-    prill_meeting *answers = ask_pairs(way->meeter, pairs, count, until);
-    for (size_t i = 0; i < count; i++) {
-        const char *broken = broken_promise(&answers[i], &truths[i]);
-        if (broken)
-            cr_assert_fail("%s, pair %zu: %s is wrong: %d,%.17g,%.17g,%.17g for %d,%.17g,%.17g,%.17g", way->name, i,
-                           broken, answers[i].meets, answers[i].time, answers[i].closest_time, answers[i].closest_gap,
-                           truths[i].meets, truths[i].time, truths[i].closest_times[0], truths[i].closest_gap);
-    }
-    free(answers);
-}
+static const struct {
+    prill_mover_pair (*make)(dice *random);
+    double until;
+} families[] = {
+    {random_pair, INFINITY},         {random_or_grazing, LIMIT},       {grazing, INFINITY},
+    {in_any_units, INFINITY},        {in_absurd_units, INFINITY},      {far_from_the_origin, INFINITY},
+    {barely_accelerating, INFINITY}, {returning_from_afar, INFINITY},  {near_twice, INFINITY},
+    {without_radii, INFINITY},       {touching_near_the_limit, LIMIT}, {nearly_touching_at_the_start, INFINITY},
+    {from_rest, INFINITY},           {osculating, INFINITY},           {in_small_whole_numbers, INFINITY},
+    {in_small_whole_numbers, 2},     {of_mixed_magnitudes, INFINITY},  {of_mixed_magnitudes, LIMIT},
+};
 
-static void check_family(uint64_t seed, prill_mover_pair (*make)(dice *), double until) {
-    const char *asked = getenv("PRILL_MEET_PAIRS");
-    const size_t count = (asked ? strtoul(asked, NULL, 10) : QUICK_PAIRS) / FAMILIES + 1;
-    prill_mover_pair *pairs = calloc(count, sizeof *pairs);
-    true_meeting *truths = calloc(count, sizeof *truths);
-    if (!pairs || !truths)
-        abort();
-    dice random = {.key.seed = seed};
+static void ask_family(laboratory *lab) {
+    const size_t family = lab->variant;
+    const size_t count = lab->plan->family_pairs ? lab->plan->family_pairs : USUAL_PAIRS;
+    prill_mover_pair *pairs = lab_allocate(lab, count, sizeof *pairs);
+    true_meeting *truths = lab_allocate(lab, count, sizeof *truths);
+    dice random = {.key.seed = family + 1};
     size_t meetings = 0;
     for (size_t i = 0; i < count; i++) {
-        pairs[i] = make(&random);
-        truths[i] = oracle_meeting(&pairs[i], until);
+        pairs[i] = families[family].make(&random);
+        truths[i] = oracle_meeting(&pairs[i], families[family].until);
         meetings += truths[i].meets;
     }
-    cr_expect(meetings > 0 && meetings < count, "%zu of %zu meet; a family needs both verdicts", meetings, count);
-    for (int i = 0; i < MEETERS; i++)
-        check_answers(&meeters[i], pairs, truths, count, until);
-    const prill_meeter_stats stats = meeter_stats_of(meeters[WIDEST_MEETER].meeter);
-    cr_log_info("%zu pairs: %zu meet, %zu decided on the host, %zu exactly", count, meetings, (size_t)stats.host_pairs,
-                (size_t)stats.exact_pairs);
-    free(pairs);
-    free(truths);
+    if (meetings == 0 || meetings == count)
+        lab_require(lab,
+                    FAIL(&lab->error, PRILL_BAD_INPUT, "%zu of %zu meet; it needs both verdicts", meetings, count));
+    prill_meeting *answers = lab_allocate(lab, count, sizeof *answers);
+    for (size_t way = 0; ask_meeter(lab, way, pairs, count, families[family].until, answers); way++)
+        expect_promises_kept(lab, way_name(lab, way), answers, truths, count);
 }
 
-#define FAMILY(seed, name, make, until)                                                                                \
-    Test(meet_accuracy, name) {                                                                                        \
-        check_family(seed, make, until);                                                                               \
-    }
-
-FAMILY(1, random_pairs, random_pair, INFINITY)
-FAMILY(2, random_and_grazing_pairs_within_a_limit, random_or_grazing, LIMIT)
-FAMILY(3, hits_and_misses_by_a_thousandth_down_to_1e_12, grazing, INFINITY)
-FAMILY(4, lengths_from_1e_9_to_1e12, in_any_units, INFINITY)
-FAMILY(5, lengths_and_times_beyond_the_range_of_a_float, in_absurd_units, INFINITY)
-FAMILY(6, a_million_radii_from_the_origin, far_from_the_origin, INFINITY)
-FAMILY(7, relative_acceleration_of_zero_or_1e_12, barely_accelerating, INFINITY)
-FAMILY(8, returns_from_afar, returning_from_afar, INFINITY)
-FAMILY(9, paths_that_come_near_twice, near_twice, INFINITY)
-FAMILY(10, zero_radii, without_radii, INFINITY)
-FAMILY(11, a_limit_just_either_side_of_the_touch, touching_near_the_limit, LIMIT)
-FAMILY(12, nearly_touching_starts, nearly_touching_at_the_start, INFINITY)
-FAMILY(13, starts_from_rest, from_rest, INFINITY)
-FAMILY(14, paths_that_curve_around_the_other_sphere, osculating, INFINITY)
-FAMILY(15, small_whole_numbers, in_small_whole_numbers, INFINITY)
-FAMILY(16, small_whole_numbers_within_a_whole_limit, in_small_whole_numbers, 2)
-FAMILY(17, numbers_of_mixed_magnitudes, of_mixed_magnitudes, INFINITY)
-FAMILY(18, numbers_of_mixed_magnitudes_within_a_limit, of_mixed_magnitudes, LIMIT)
+const experiment meeting_families[] = {
+    {"meeting, random pairs", ask_family, {WRONG_ANSWERS}, 0},
+    {"meeting, random and grazing, within a limit", ask_family, {WRONG_ANSWERS}, 1},
+    {"meeting, grazes by 1e-3 to 1e-12", ask_family, {WRONG_ANSWERS}, 2},
+    {"meeting, lengths from 1e-9 to 1e12", ask_family, {WRONG_ANSWERS}, 3},
+    {"meeting, scales beyond a float's range", ask_family, {WRONG_ANSWERS}, 4},
+    {"meeting, a million radii from the origin", ask_family, {WRONG_ANSWERS}, 5},
+    {"meeting, accelerations of 0 or 1e-12", ask_family, {WRONG_ANSWERS}, 6},
+    {"meeting, returns from afar", ask_family, {WRONG_ANSWERS}, 7},
+    {"meeting, paths that come near twice", ask_family, {WRONG_ANSWERS}, 8},
+    {"meeting, zero radii", ask_family, {WRONG_ANSWERS}, 9},
+    {"meeting, a limit beside the touch", ask_family, {WRONG_ANSWERS}, 10},
+    {"meeting, nearly touching starts", ask_family, {WRONG_ANSWERS}, 11},
+    {"meeting, starts from rest", ask_family, {WRONG_ANSWERS}, 12},
+    {"meeting, paths that curve around", ask_family, {WRONG_ANSWERS}, 13},
+    {"meeting, small whole numbers", ask_family, {WRONG_ANSWERS}, 14},
+    {"meeting, whole numbers and limit", ask_family, {WRONG_ANSWERS}, 15},
+    {"meeting, mixed magnitudes", ask_family, {WRONG_ANSWERS}, 16},
+    {"meeting, mixed magnitudes, within a limit", ask_family, {WRONG_ANSWERS}, 17},
+    {0},
+};

@@ -65,9 +65,11 @@ FORMULA void screen_neighbours(const world *w, candidates *c) {
     word passed = 0;
     if (c->adjacent) {
         const word_lanes rows = {c->row};
-        for (uint slot = c->screened; slot < until; slot++)
-            passed =
-                pass_if_near(w, c, passed, slot, listed_pairs(sweeps, w->neighbours + rows.lane[0] + slot * SLICE));
+        for (uint slot = c->screened; slot < until; slot++) {
+            global const uint *entries = w->neighbours + rows.lane[0] + slot * SLICE;
+            expect(entries + 2 * ROWS_AHEAD * SLICE);
+            passed = pass_if_near(w, c, passed, slot, listed_pairs(sweeps, entries));
+        }
     } else {
         for (uint slot = c->screened; slot < until; slot++) {
             addresses at = {slot < c->count ? c->row + slot * SLICE : c->row};

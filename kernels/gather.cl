@@ -64,6 +64,8 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows) {
 
 FORMULA void order_two(contact_rows rows, uint low, uint high) {
     const mask swap = WORDS_IN(load_at(rows, high), KEY) < WORDS_IN(load_at(rows, low), KEY);
+    if (!any_lane(swap))
+        return;
     swap_where(swap, load_at(rows, low), load_at(rows, high), KEY);
     for (uint column = 0; column < rows.contact_stride / SLICE; column++)
         swap_where(swap, contact_at(rows, low), contact_at(rows, high), column);
@@ -95,14 +97,17 @@ FORMULA load with_facet_loads(const world *w, global const uint *contact, load c
 
 FORMULA void gather_block(const world *w, uint first) {
     const contact_rows rows = contact_rows_of(w, first);
+    global uint *home = w->state + HOME(first);
+    global const uint *old_loads = w->control->parity ? w->even_loads : w->odd_loads;
+    expect_columns(home + RADIUS * SLICE, HISTORY_COUNT + 1 - RADIUS);
+    expect_columns(old_loads + home[HISTORY_ROW * SLICE], home[HISTORY_COUNT * SLICE] * LOAD_COLUMNS(w->set));
     const uint slots = write_contacts(w, first, rows);
     FOR_EXCHANGES (low, high, slots)
         order_two(rows, low, high);
 
-    global uint *home = w->state + HOME(first);
     const word_lanes old_row = {WORDS_IN(home, HISTORY_ROW)};
     const word old_count = WORDS_IN(home, HISTORY_COUNT);
-    history past = history_of(w->control->parity ? w->even_loads : w->odd_loads, home);
+    history past = history_of(old_loads, home);
     const bool adjacent = LANES > 1 && old_row.lane[0] % LANES == 0 &&
                           !any_lane((old_row.all != old_row.lane[0] + LANE_NUMBERS) | (old_count > 16u));
     if (!adjacent)

@@ -72,8 +72,8 @@ typedef struct settings {
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
     uint32_t plane;  // records in a plane
     uint32_t materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
-    uint32_t is_soft, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial, measures_walls,
-        totals_walls;
+    uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial,
+        measures_walls, totals_walls;
     uint32_t contact_capacity[2]; // in rows of a slice, by parity
     uint32_t link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
 } settings;
@@ -120,6 +120,7 @@ typedef struct control {
     X(proposal, proposals, 16, 16) /* also a sort's keys, ranks and order, and soft spheres' courses */ \
     X(uint, chains, 16, 0)         /* first claim, first link, last partner, first screening */ \
     X(uchar, flags, 4, 0)          /* changed, pending, may last, flagged late */ \
+    X(uint, places, 4, 0)          /* once regrouped, the spheres in the order of the grid */ \
     X(float4, stray_balls, 0, 0) \
     X(uint, strays, 0, 0) \
     X(uint2, links, 0, 0) \
@@ -132,7 +133,7 @@ typedef struct control {
 #define LIST_STAGES(X) \
     X(mark_extent) X(clear_buckets) X(hash_spheres) X(sum_buckets) X(spread_sums) X(order_spheres) X(move_spheres) \
     X(count_neighbours) X(allot_rows) X(list_neighbours) \
-    X(rank_by_length) X(count_walls) X(move_lists) X(order_neighbours) X(count_springs) X(pack_springs)
+    X(weigh_spheres) X(rank_by_weight) X(count_walls) X(move_lists) X(order_neighbours) X(count_springs) X(pack_springs)
 #define IMPULSE_STAGES(X) \
     X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
     X(settle_contacts) X(advance_spheres) X(end_step) X(find_touching)

@@ -106,8 +106,7 @@ FORMULA void expect_rows(const world *w, soft_rows rows, uint slot, bool rolls) 
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++)
         expect((global const float4 *)rows.records + entries[lane]);
-    for (uint column = 0; column < (rolls ? 6 : 3); column++)
-        expect(springs_at(w, rows, slot + ROWS_AHEAD) + column * SLICE);
+    expect_columns(springs_at(w, rows, slot + ROWS_AHEAD), rolls ? 6 : 3);
     expect(entries + ROWS_AHEAD * SLICE);
 #endif
 }

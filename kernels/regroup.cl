@@ -1,26 +1,46 @@
-// Lanes follow their lists together, as far as the longest. So once the force solver's lists are known, each run of
-// spheres is put in order of their length, and the lists move with them.
+// Lanes follow their lists, and their contacts, together as far as the longest. So once the lists are known, each run
+// of spheres is put in order of how much work they have, and the lists move with them.
 #include "near_walls.h"
 #include "sort.cl"
 
 enum { REGROUPED = 128 }; // spheres in a run: more would even the lanes out further, but scatter their partners
 
+// A soft sphere's work is its list. A rigid one's is first of all the neighbours that are within its reach now.
+STAGE(weigh_spheres) {
+    FOR_BLOCKS (first, w->set.count) {
+        global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+        const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
+        const real4 own = load_records(w->anchors, first);
+        word weight = count;
+        for (uint slot = 0; !w->set.is_soft && slot < greatest_lane(count); slot++) {
+            const real4 other = listed_records(w->anchors, row + slot * SLICE);
+            const real3 apart = nearest_in(w, subtract3(own.xyz, other.xyz));
+            const real reach = own.w + other.w - 2.0f * w->set.skin;
+            weight += one_if((slot < count) & (dot3(apart, apart) < reach * reach)) * 16u;
+        }
+        WORDS_AT(sort_array(w, SORT_WEIGHT), first) = weight;
+    }
+}
+
 // Leaves the order for move_spheres. The key is where a sphere's list is, and the rank is its new place.
-STAGE(rank_by_length) {
-    global const uint *lengths = counts_of(w, NEIGHBOUR_ROWS);
+STAGE(rank_by_weight) {
+    global const uint *weights = sort_array(w, SORT_WEIGHT);
     FOR_BLOCKS (first, w->set.stored) {
         const word sphere = first + LANE_NUMBERS;
         word_lanes place = {sphere}, length = {(word)(0)};
         if (first < w->set.count) {
             const uint from = first / REGROUPED * REGROUPED;
-            length.all = WORDS_AT(lengths, first);
+            const word weight = WORDS_AT(weights, first);
+            length.all = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
             place.all = from;
             for (uint other = from; other < min(from + REGROUPED, w->set.count); other++)
-                place.all += one_if(lengths[other] < length.all + one_if(other < sphere));
+                place.all += one_if(weights[other] < weight + one_if(other < sphere));
             WORDS_AT(sort_array(w, SORT_KEY), first) =
                 ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1) + LANE_NUMBERS;
         }
         WORDS_AT(sort_array(w, SORT_RANK), first) = place.all;
+        if (!w->set.is_soft)
+            WORDS_AT(w->places, first) = place.all;
         for (uint lane = 0; lane < LANES; lane++) {
             sort_array(w, SORT_ORDER)[place.lane[lane]] = first + lane;
             counts_of(w, CONTACT_ROWS)[place.lane[lane]] = length.lane[lane];

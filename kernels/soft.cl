@@ -8,8 +8,7 @@
 FORMULA uint take_step(const world *w, uint first, uint age) {
     global uint *home = w->state + HOME(first);
     const float dt = w->set.dt;
-    for (uint axis = 0; axis < 3; axis++)
-        expect(home + (VELOCITY + 3 + axis) * SLICE);
+    expect_columns(home + (VELOCITY + 3) * SLICE, 3);
     const soft_rows rows = soft_rows_of(w, first);
     recorded own = own_records(rows, first);
     const midway halfway = drifted(own, rows.time);

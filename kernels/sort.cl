@@ -2,7 +2,7 @@
 // no result depends on a sphere's place in memory.
 #include "state.h"
 
-enum sort_array { SORT_KEY, SORT_RANK, SORT_ORDER };
+enum sort_array { SORT_KEY, SORT_RANK, SORT_ORDER, SORT_WEIGHT };
 FORMULA global uint *sort_array(const world *w, uint which) {
     return (global uint *)w->proposals + which * w->set.plane;
 }

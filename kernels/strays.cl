@@ -15,10 +15,11 @@ FORMULA void add_links(const world *w, uint stray, uint lanes, uint first, globa
     }
 }
 
+// `names`, if any, says whose the balls are; and if they are `scattered`, also where they are.
 FORMULA void link_to_balls(const world *w, uint stray, float4 ball, global const float4 *balls, uint from, uint until,
-                           global const uint *names) {
+                           global const uint *names, bool scattered) {
     for (uint first = from / LANES * LANES; first < until; first += LANES) {
-        const real4 other = load_records(balls, first);
+        const real4 other = scattered ? gather_records(balls, WORDS_AT(names, first)) : load_records(balls, first);
         const real3 apart = nearest_in(w, subtract3(other.xyz, spread(ball)));
         const real reach = other.w + ball.w;
         const word index = first + LANE_NUMBERS;
@@ -41,7 +42,8 @@ FORMULA void link_to_anchors(const world *w, uint stray, float4 whole, grid_leve
         const float radius = whole.w + distance * (0.5f / pieces - 0.5f + 0x1p-20f);
         for (runs r = runs_over(w, level, middle - radius, middle + radius); next_run(&r);)
             if (r.from < r.until)
-                link_to_balls(w, stray, (float4)(middle, radius), w->anchors, r.from, r.until, 0);
+                link_to_balls(w, stray, (float4)(middle, radius), w->anchors, r.from, r.until,
+                              w->set.is_regrouped ? w->places : 0, w->set.is_regrouped);
     }
 }
 
@@ -60,7 +62,7 @@ STAGE(link_strays) {
     for (uint place = strays_before(w, phase) + item; place < until; place += items) {
         const uint stray = w->strays[place];
         const float4 ball = w->stray_balls[place];
-        link_to_balls(w, stray, ball, w->stray_balls, 0, place, w->strays);
+        link_to_balls(w, stray, ball, w->stray_balls, 0, place, w->strays, false);
         for (uint level = 0; level < w->set.level_count; level++)
             link_to_anchors(w, stray, ball, w->levels[level]);
     }

@@ -41,6 +41,11 @@ FORMULA void write3(global uint *home, uint column, real3 value) {
     REALS_IN(home, column + 2) = value.z;
 }
 
+FORMULA void expect_columns(global const uint *home, uint count) {
+    for (uint column = 0; column < count; column++)
+        expect(home + column * SLICE);
+}
+
 FORMULA word gather_ids(const world *w, word spheres) {
     return gather_words(w->identities, spheres);
 }

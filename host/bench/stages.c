@@ -12,7 +12,8 @@ enum part { HASH, SORT, NARROWPHASE, PARTS };
 // Whatever else a rebuild does counts as narrowphase, so no time is left out.
 static enum part part_of(const char *kernel) {
     static const char *const hashing[] = {"mark_extent", "clear_buckets", "hash_spheres"};
-    static const char *const sorting[] = {"sum_buckets", "spread_sums", "order_spheres", "move_spheres", "(copy)"};
+    static const char *const sorting[] = {"sum_buckets", "spread_sums",   "order_spheres", "move_spheres",
+                                          "(copy)",      "weigh_spheres", "rank_by_weight"};
     for (size_t i = 0; i < COUNT_OF(hashing); i++)
         if (strcmp(kernel, hashing[i]) == 0)
             return HASH;

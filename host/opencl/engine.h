@@ -55,6 +55,7 @@ typedef struct engine {
     band bands[MAX_LEVELS];
     double extent[3]; // the occupied length of each axis
     double least_skin, mean_neighbours;
+    bool is_pulled; // some sphere accelerates, so contacts may last
     bool lists_are_stale;
     uint32_t list_age, list_life; // in steps: of these lists so far, and of the last ones
     uint32_t rebuilds, fullest_level;

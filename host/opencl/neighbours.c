@@ -3,14 +3,17 @@
 
 #include <string.h>
 
-enum { REBUILDS_PER_SURVEY = 8 };
+enum {
+    REBUILDS_PER_SURVEY = 8,
+    REGROUPED_LIFE = 12, // steps that repay regrouping a gas of rigid spheres
+};
 
 // Radii within a factor of two share a level. The first skin suits the spheres' present speed.
 void plan_lists(engine *self, const model *world, uint8_t *levels) {
     const range radii = radius_range(world);
     band by_size[MAX_LEVELS] = {0};
     double speeds = 0;
-    self->set.has_accelerations = false;
+    self->set.has_accelerations = self->is_pulled = false;
     self->set.sums_virial = model_is_bounded(world);
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
@@ -18,6 +21,7 @@ void plan_lists(engine *self, const model *world, uint8_t *levels) {
         levels[i] = (uint8_t)(halvings < MAX_LEVELS ? halvings : MAX_LEVELS - 1);
         const double pull = length3(model_acceleration(world, sphere));
         const double reach = listed_reach(self->set.is_soft, sphere->radius, pull, world->dt);
+        self->is_pulled |= pull > 0;
         self->set.has_accelerations |= length3(sphere->acceleration) > 0;
         by_size[levels[i]].count++;
         by_size[levels[i]].reach = greatest(by_size[levels[i]].reach, reach / self->unit.length + self->set.rule_reach);
@@ -160,13 +164,14 @@ prill_status pack_springs(engine *self, prill_error *error) {
 
 // See regroup.cl. The second move brings the spare buffer, which has grown to hold springs, back to its place.
 static prill_status regroup(engine *self, size_t old_rows, prill_error *error) {
-    TRY(launch_over(self, STAGE_rank_by_length, 0, self->set.stored, error));
+    TRY(launch_stage(self, STAGE_weigh_spheres, 0, error));
+    TRY(launch_over(self, STAGE_rank_by_weight, 0, self->set.stored, error));
     TRY(move_spheres(self, error));
     TRY(mark_near_walls(self, error));
     TRY(launch_stage(self, STAGE_count_walls, 0, error));
     size_t rows;
     TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
-    TRY(reserve_springs(self, rows > old_rows / 3 ? rows : old_rows / 3, error));
+    TRY(reserve_springs(self, self->set.is_soft && rows > old_rows / 3 ? rows : old_rows / 3, error));
     TRY(buffer_copy(&self->device, BUFFER(self, neighbours), BUFFER(self, spare), 4 * old_rows * self->slice, error));
     TRY(reserve_neighbours(self, rows, error));
     return launch_stage(self, STAGE_move_lists, 0, error);
@@ -179,6 +184,7 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     TRY(reset_control(self, 0, error));
     if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0)
         TRY(survey_extent(self, error));
+    self->set.is_regrouped = self->set.is_soft || self->is_pulled || self->list_life >= REGROUPED_LIFE;
     TRY(shape_grid(self, error));
     TRY(sort_spheres(self, error));
     TRY(launch_stage(self, STAGE_count_neighbours, 0, error));
@@ -189,6 +195,6 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     self->lists_are_stale = false;
     self->list_age = 0;
     TRY(launch_stage(self, STAGE_list_neighbours, 0, error));
-    TRY(self->set.is_soft ? regroup(self, rows, error) : mark_near_walls(self, error));
+    TRY(self->set.is_regrouped ? regroup(self, rows, error) : mark_near_walls(self, error));
     return uses_midway(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
 }

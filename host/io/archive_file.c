@@ -83,7 +83,7 @@ static const char *fault_of(const char *bytes, size_t count) {
                    ? NULL
                    : "is damaged: its contents have changed since it was written, and fail its checksum";
     if (memcmp(bytes, HDF5_SIGNATURE, count < signature_bytes ? count : signature_bytes) != 0)
-        return "is not a checkpoint";
+        return "is not a checkpoint, or is compressed and must be unpacked first";
     return "has no checksum at its end: it is truncated, or another program has written to it";
 }
 

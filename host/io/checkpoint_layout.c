@@ -154,6 +154,8 @@ static const archive_column wall_columns[] = {
     COLUMN("torque", wall, torque),
     COLUMN("impulse", wall, impulse),
     COLUMN("angular_impulse", wall, angular_impulse),
+    COLUMN("impulse_remainder", wall, impulse_remainder),
+    COLUMN("angular_remainder", wall, angular_remainder),
     {0},
 };
 

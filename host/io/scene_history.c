@@ -38,8 +38,8 @@ static size_t partner_tile(const heritage *self, size_t tile, real3 apart) {
     size_t found = 0, stride = 1;
     for (int axis = 0; axis < 3; axis++) {
         const size_t copies = (size_t)along(self->copies, axis);
-        const double moved = (double)(tile / stride + copies) + rint(along(apart, axis) * along(inverse_period, axis));
-        found += (size_t)moved % copies * stride;
+        const long onward = lrint(along(apart, axis) * along(inverse_period, axis));
+        found += (tile / stride + (size_t)((long)copies + onward)) % copies * stride;
         stride *= copies;
     }
     return found;

@@ -20,6 +20,8 @@ typedef struct wall {
 
     real3 force, torque;
     real3 impulse, angular_impulse;
+    real3 impulse_remainder,
+        angular_remainder; // what a device's totals have lost to rounding, so that no restart shows
 } wall;
 
 // The vector, turned about `turn` by as many radians as that is long.

@@ -11,14 +11,22 @@ static size_t words_in_a_set(const engine *self) {
     return 2 * (size_t)WALL_BINS * self->set.wall_stripes * self->walls.totals.count;
 }
 
+static wall_totals totals_so_far(const wall *own) {
+    wall_totals made = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        made.before[axis] = (long_sum){along(own->impulse, axis), along(own->impulse_remainder, axis)};
+        made.before[3 + axis] = (long_sum){along(own->angular_impulse, axis), along(own->angular_remainder, axis)};
+    }
+    return made;
+}
+
 prill_status reserve_wall_loads(engine *self, const model *world, prill_error *error) {
     wall_keeping *held = &self->walls;
     const size_t count = world->walls.count;
     TRY(ARRAY_RESERVE(held->totals, count, error));
     held->totals.count = count;
     for (size_t w = 0; w < count; w++)
-        held->totals.items[w] = (wall_totals){.impulse = world->walls.items[w].impulse,
-                                              .angular_impulse = world->walls.items[w].angular_impulse};
+        held->totals.items[w] = totals_so_far(&world->walls.items[w]);
     self->set.wall_stripes = (uint32_t)clamped(ratio(STRIPED_WALLS, (double)count), 1, MOST_STRIPES);
     TRY(ARRAY_RESERVE(held->bins, LOAD_SETS * words_in_a_set(self) + 1, error));
     return buffer_reserve(&self->device, BUFFER(self, wall_impulses), 4 * LOAD_SETS * words_in_a_set(self), error);
@@ -55,21 +63,35 @@ static void add_set(const engine *self, enum load_set set, size_t index, load_bi
     }
 }
 
-static real3 vector_of(load_bins sum, int first_part, double unit) {
-    real3 made = zero3();
-    for (int axis = 0; axis < 3; axis++)
-        for (int bin = 0; bin < LOAD_BINS; bin++)
-            *component(&made, axis) += ldexp((double)sum[first_part + axis][bin], BIN_SPACING * bin - 150) * unit;
-    return made;
+typedef struct summed_load {
+    real3 impulse, moment;
+    real3 impulse_remainder, moment_remainder;
+} summed_load;
+
+static long_sum plus_bins(long_sum sum, const int64_t bins[LOAD_BINS], double unit) {
+    for (int bin = 0; bin < LOAD_BINS; bin++)
+        sum = long_plus(sum, ldexp((double)bins[bin], BIN_SPACING * bin - 150) * unit);
+    return sum;
 }
 
-static real3 impulse_of(const engine *self, load_bins sum) {
-    return vector_of(sum, 0, unit_of(self, 1, 1, -1));
-}
-
-static real3 moment_of(const engine *self, const wall *own, load_bins sum) {
+// A plain wall's moments are taken about its point, which may not be its pivot.
+static summed_load sum_of(const engine *self, const wall *own, const wall_totals *total) {
     const real3 lever = wall_is_plain(own) ? subtract3(own->point, own->pivot) : zero3();
-    return add3(vector_of(sum, 3, unit_of(self, 1, 2, -1)), cross3(lever, impulse_of(self, sum)));
+    const double unit = unit_of(self, 1, 1, -1);
+    real3 since;
+    for (int axis = 0; axis < 3; axis++)
+        *component(&since, axis) = plus_bins((long_sum){0}, total->bins[axis], unit).value;
+    summed_load made;
+    for (int axis = 0; axis < 3; axis++) {
+        const long_sum impulse = plus_bins(total->before[axis], total->bins[axis], unit);
+        const long_sum moment = plus_bins(long_plus(total->before[3 + axis], along(cross3(lever, since), axis)),
+                                          total->bins[3 + axis], unit * self->unit.length);
+        *component(&made.impulse, axis) = impulse.value;
+        *component(&made.impulse_remainder, axis) = impulse.remainder;
+        *component(&made.moment, axis) = moment.value;
+        *component(&made.moment_remainder, axis) = moment.remainder;
+    }
+    return made;
 }
 
 prill_status read_wall_loads(engine *self, model *world, prill_error *error) {
@@ -79,17 +101,21 @@ prill_status read_wall_loads(engine *self, model *world, prill_error *error) {
                     error));
     for (size_t w = 0; w < world->walls.count; w++) {
         wall *own = &world->walls.items[w];
-        load_bins last = {0};
-        add_set(self, THIS_STEP, w, last);
-        own->force = divide3(impulse_of(self, last), world->dt);
-        own->torque = divide3(moment_of(self, own, last), world->dt);
+        wall_totals last = {0};
+        add_set(self, THIS_STEP, w, last.bins);
+        const summed_load in_step = sum_of(self, own, &last);
+        own->force = divide3(in_step.impulse, world->dt);
+        own->torque = divide3(in_step.moment, world->dt);
         if (!self->set.totals_walls)
             continue;
         wall_totals *total = &self->walls.totals.items[w];
         add_set(self, THIS_STEP, w, total->bins);
         add_set(self, EARLIER_STEPS, w, total->bins);
-        own->impulse = add3(total->impulse, impulse_of(self, total->bins));
-        own->angular_impulse = add3(total->angular_impulse, moment_of(self, own, total->bins));
+        const summed_load in_all = sum_of(self, own, total);
+        own->impulse = in_all.impulse;
+        own->impulse_remainder = in_all.impulse_remainder;
+        own->angular_impulse = in_all.moment;
+        own->angular_remainder = in_all.moment_remainder;
     }
     return PRILL_OK;
 }

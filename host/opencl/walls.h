@@ -9,7 +9,7 @@ typedef struct engine engine;
 
 typedef struct wall_totals {
     int64_t bins[LOAD_COMPONENTS][LOAD_BINS]; // since the model was loaded
-    real3 impulse, angular_impulse;           // before that
+    long_sum before[LOAD_COMPONENTS];         // before that
 } wall_totals;
 
 typedef struct wall_keeping {

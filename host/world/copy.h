@@ -7,7 +7,7 @@
 // The model's arrays that stepping changes.
 #define CHANGING_ARRAYS(X) X(spheres) X(loads) X(squeezes) X(splits) X(walls) X(emitters) X(probes)
 
-#define AS_STORAGE(name) ARRAY(char) name;
+#define AS_STORAGE(name) ARRAY(char) name; // NOLINT(bugprone-macro-parentheses): a member
 
 // Starts zeroed, and may be taken again and again. It has no back end, and borrows from the world all that stepping
 // leaves alone, such as names and meshes.

@@ -44,6 +44,7 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     for (size_t i = 0; i < contents->walls.count; i++) {
         wall *own = &contents->walls.items[i];
         own->force = own->torque = own->impulse = own->angular_impulse = zero3();
+        own->impulse_remainder = own->angular_remainder = zero3();
     }
     return PRILL_OK;
 }

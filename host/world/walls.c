@@ -35,8 +35,8 @@ prill_status world_add_faces(prill_world *world, prill_error *error) {
     for (int axis = 0; axis < 3; axis++) {
         for (int side = 0; side < 2; side++) {
             wall plane = {.material = domain->material, .pivot = middle_of_domain(domain), .until = INFINITY};
-            *component(&plane.point, axis) = *component(&plane.pivot, axis) =
-                along(side ? domain->max : domain->min, axis);
+            *component(&plane.pivot, axis) = along(side ? domain->max : domain->min, axis);
+            plane.point = plane.pivot; // a device takes moments about it, in floats
             *component(&plane.normal, axis) = side ? -1 : 1;
             if (domain->boundary[axis][side] == PRILL_BOUNDARY_WALL)
                 TRY(append_wall(&world->model, names[axis][side], plane, error));

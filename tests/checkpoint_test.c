@@ -41,6 +41,30 @@ Test(checkpoint, any_flipped_bit_and_any_cut_is_refused) {
     free(good.bytes);
 }
 
+static const char RELEASED[] = EVENTFUL "/version-1.h5";
+
+// The figures are the scene's.
+Test(checkpoint, the_released_version_1_opens_and_goes_on) {
+    const loaded saved = load((scene_request){.source = RELEASED});
+    const model *contents = &saved.contents.world->model;
+    cr_expect(contents->steps == 437 && contents->dt == 0.004 && contents->seed == 7 && contents->gravity.z == -10);
+    cr_expect(contents->solver == PRILL_SOLVER_FORCE && contents->law == PRILL_LAW_HOOKE);
+    cr_expect(contents->pairs[0][1].friction == 0.4 && contents->pairs[1][1].stiffness == 3000);
+    cr_expect(contents->loads.count > 0 && contents->splits.count > 0 && contents->squeezes.count == saved.count);
+    cr_assert(contents->walls.count == 4 && contents->rules.count == 1 && contents->emitters.count == 1);
+    cr_expect_eq(contents->walls.items[2].surface.triangles.count, 2);
+    EXPECT_SHARE(contents->walls.items[2].spin.z, M_PI / 3, 1e-12);
+    cr_expect_eq(saved.count + contents->removed, 113 + contents->emitters.items[0].emitted);
+    cr_expect(saved.spheres[0].id == 2 && saved.spheres[0].fixed);
+    EXPECT_NEAR(saved.spheres[0].position.y, 100000.6, 1e-9);
+
+    const json_t *result = json_result(PRILL("run", "--resume", RELEASED, "--out=run", "--time=4", "--json"));
+    cr_assert(stats_rows("run") == 6 && stats_cell("run", 0, "step") == 500);
+    EXPECT_NEAR(stats_cell("run", 5, "emitted"), 12 * 3.5, 12); // spheres come in batches
+    cr_expect_eq(json_field(result, "spheres") + json_field(result, "removed"), 113 + stats_cell("run", 5, "emitted"));
+    cr_expect(stats_cell("run", 5, "shelf_crossed") > 0 && stats_cell("run", 5, "zmin_fz") < 0);
+}
+
 static void lay_out_version(archive *store, void *version) {
     archive_record(store, "/prill", (const archive_column[]){{"version", 0, 4, HOLDS_WORD32, NULL}, {0}}, version);
 }

@@ -37,3 +37,31 @@ BOTH(restart, storing_and_loading_rigid_spheres_changes_no_bit) {
 BOTH(restart, storing_and_loading_soft_spheres_changes_no_bit) {
     expect_reloading_changes_nothing(def, PRILL_SOLVER_FORCE);
 }
+
+// Steps along x and kicks along y are so small that a float and its remainder span more bits than a double has.
+static uint64_t hash_of_creeping(prill_solver solver, bool reloads, bool forgets_splits) {
+    prill_world_def def = def_for(PRILL_BACKEND_OPENCL);
+    def.solver = solver;
+    def.dt = 0.03;
+    prill_world *world = make_world(def, springy(10, surface_with(0.6, 0.5, 0.05)));
+    unsigned short seed[3] = {3};
+    for (int k = 1; k <= 20; k++)
+        add_sphere(world, SPHERE(.radius = 0.5, .position.x = 2 * k, .velocity = {uniform(seed, 1e-12, 1e-11), 1, 0},
+                                 .acceleration.y = uniform(seed, 1e-13, 1e-12)));
+    for (int round = 0; round < 30; round++) {
+        run(world, 1);
+        if (reloads)
+            SUCCEEDS(world_edit(world, &last_error));
+        if (forgets_splits)
+            world->model.splits.count = 0;
+    }
+    return stats_of(world).state_hash;
+}
+
+Test(restart, bits_that_a_double_cannot_hold_are_kept, .fini = destroy_worlds) {
+    for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
+        const uint64_t expected = hash_of_creeping(solver, false, false);
+        cr_expect_eq(hash_of_creeping(solver, true, false), expected);
+        cr_expect_neq(hash_of_creeping(solver, true, true), expected);
+    }
+}

@@ -75,7 +75,7 @@ Test(run_folder, a_walls_force_and_torque_are_averaged_over_the_interval) {
                "contact: {law: hooke, stiffness: 1e4}\nmaterials: {hard: {restitution: 1, friction: 0}}\n"
                "walls: [{name: floor, plane: {point: [0, 0, 0], normal: [0, 0, 1]}}]\n"
                "spheres: [{position: [4, 0, 2], radius: 1, mass: 2, velocity: [0, 0, -3]}]\n");
-    for (int k = 0; k < 2; k++) {
+    for (int k = 0; k < 4; k++) {
         json_result(RUN("bounce.yaml", "--out=run", "--force", k & 1 ? "--set=solver=force" : "--set=solver=impulse",
                         k & 2 ? "--backend=opencl" : "--backend=reference"));
         EXPECT_SHARE(stats_cell("run", 1, "floor_fz"), -6, 0.002);

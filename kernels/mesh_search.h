@@ -71,11 +71,29 @@ FORMULA plate plates_at(global const uint *plates, real3 centre) {
     return plate_from(whole, centre);
 }
 
-FORMULA bool mesh_is_within(const world *w, global const wall_shape *shape, real3 centre, real reach) {
+FORMULA mask is_far_past_edge(real3 from, real3 to, real3 normal, real room_squared) {
+    const real3 edge = subtract3(to, from);
+    const real inside = dot3(cross3(from, edge), normal);
+    return (inside < REAL(0.0)) & (inside * inside > room_squared * dot3(edge, edge));
+}
+
+// The quick test, which divides nothing: a ball at the origin cuts the triangle's plane in a disc, and no edge has all
+// of that disc on its outer side.
+FORMULA mask may_be_within(plate on, real reach) {
+    const real depth = dot3(on.a, on.normal), room_squared = reach * reach - depth * depth;
+    const mask cuts = room_squared >= REAL(0.0);
+    if (!any_lane(cuts))
+        return cuts;
+    return cuts & !(is_far_past_edge(on.a, on.b, on.normal, room_squared) |
+                    is_far_past_edge(on.b, on.c, on.normal, room_squared) |
+                    is_far_past_edge(on.c, on.a, on.normal, room_squared));
+}
+
+FORMULA bool mesh_may_be_within(const world *w, global const wall_shape *shape, real3 centre, real reach) {
     tree_walk walk = walk_around(w, shape, centre, reach);
     for (global const uint *group; (group = next_plates(&walk));)
         for (uint first = 0; first < TREE_WIDTH; first += LANES)
-            if (any_lane(footing_on_plate(plates_at(group + first, centre)).distance < reach))
+            if (any_lane(may_be_within(plates_at(group + first, centre), reach)))
                 return true;
     return false;
 }
@@ -117,10 +135,12 @@ FORMULA uint mesh_facets(const world *w, global const wall_shape *shape, real3 c
         tree_walk walk = walk_around(w, shape, middle, reach);
         for (global const uint *group; (group = next_plates(&walk));) {
             for (uint part = 0; part < TREE_WIDTH; part += LANES) {
-                const facet met = facet_of_plate(plate_from(plates_at(group + part, centre), remainder), along);
-                mask counts = met.rank < NEVER;
+                const plate on = plate_from(plates_at(group + part, centre), remainder);
+                mask counts = may_be_within(plate_from(on, scale3(along.travel, REAL(0.5))), reach);
                 if (!any_lane(counts))
                     continue;
+                const facet met = facet_of_plate(on, along);
+                counts &= met.rank < NEVER;
                 for (uint k = 0; k < count; k++)
                     counts &= !covers(found[k], met, along.radius);
                 left += popcount(lane_bits(counts));

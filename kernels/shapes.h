@@ -47,7 +47,7 @@ FORMULA mask may_come_near(const world *w, shape_view view, mask wanted, real re
         return wanted & (footing_on_tube(wall, place_in_tube(wall, centre)).distance < reach);
     word near = 0;
     FOR_LANES (lane, lane_bits(wanted))
-        if (mesh_is_within(w, view.shape, in_lane3(centre, lane), in_lane(reach, lane)))
+        if (mesh_may_be_within(w, view.shape, in_lane3(centre, lane), in_lane(reach, lane)))
             near = LANE_NUMBERS == lane ? (word)(1) : near;
     return near != 0u;
 }

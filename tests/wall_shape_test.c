@@ -155,3 +155,16 @@ UNDER_BOTH_SOLVERS(wall_shape, a_mesh_holds_a_sphere_that_wraps_round_a_period) 
     run_for(world, 2);
     EXPECT_BELOW(distance3(spheres_of(world)->position, make3(-1, 0, 0.5)), 1e-3);
 }
+
+// The side x + y = 3 turns it through a right angle.
+UNDER_BOTH_SOLVERS(wall_shape, a_disc_is_mirrored_by_the_sides_of_a_mesh) {
+    def.dimensions = 2;
+    def.gravity = zero3();
+    prill_world *world = make_wall_world(def, 1, 0);
+    add_wall_to(world, prism_wall(3, 0.2, 4, 1));
+    add_sphere(world, SPHERE(.position = {0, 1, 0}, .velocity = {4, 0, 0}, .radius = 0.5));
+    run_for(world, 0.6);
+    const prill_sphere ball = *spheres_of(world);
+    EXPECT_BELOW(distance3(ball.velocity, make3(0, -4, 0)), 0.02);
+    cr_expect(ball.position.z == 0 && ball.velocity.z == 0);
+}

@@ -100,7 +100,7 @@ buffer *loads_of(engine *self, uint32_t parity);
 // scenery.c
 prill_status upload_scenery(engine *self, const model *world, prill_error *error);
 
-// transfer.c
+// upload.c, download.c
 prill_status upload_spheres(engine *self, const model *world, prill_error *error);
 prill_status download_spheres(engine *self, model *world, prill_error *error);
 

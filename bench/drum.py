@@ -19,7 +19,12 @@ RADIUS, SLICE, COPIES, SPHERES = 50.0, 4.5, 16, 200_000
 CYLINDER = {"cylinder": {"point": [0, 0, 0], "axis": [0, 0, 1], "radius": RADIUS}}
 SOLVERS: dict[str, dict[str, Any]] = {
     "impulse": {"solver": "impulse", "dt": 0.03, "steps": 20},
-    "force": {"solver": "force", "dt": 5e-4, "steps": 300, "contact": {"law": "hooke", "stiffness": 2e4, "damping": 50}},
+    "force": {
+        "solver": "force",
+        "dt": 5e-4,
+        "steps": 300,
+        "contact": {"law": "hooke", "stiffness": 2e4, "damping": 50},
+    },
 }
 
 

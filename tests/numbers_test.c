@@ -37,7 +37,8 @@ static double drop_grains(prill_world_def def, double metre, real3 shift, real3 
             add3(make3(1.1 * (k & 3), 1.1 * (k >> 2 & 3), 0.6 + 1.1 * (k >> 4)), uniform3(seed, -0.04, 0.04));
         add_sphere(world, SPHERE(.radius = 0.0005 * metre, .position = scale3(add_scaled3(shift, site, 0.001), metre)));
     }
-    run(world, def.solver == PRILL_SOLVER_FORCE ? 2500 : 60);
+    // Soft spheres fall for as long as rigid ones do in 60 steps. Each later impact multiplies the rounding.
+    run(world, def.solver == PRILL_SOLVER_FORCE ? (uint64_t)lround(0.018 / stats_of(world).dt) : 60);
     for (int k = 0; k < GRAINS; k++)
         ends[k] = subtract3(divide3(spheres_of(world)[k].position, metre), shift);
     cr_expect(stats_of(world).collisions > GRAINS || stats_of(world).contacts > GRAINS / 8);

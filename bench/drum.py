@@ -16,7 +16,7 @@ from alternating import BUILD, Figures, alternate, run_prill
 
 FOLDER = BUILD / "bench" / "drum"
 RADIUS, SLICE, COPIES, SPHERES = 50.0, 4.5, 16, 200_000
-CYLINDER = {"cylinder": {"point": [0, 0, 0], "axis": [0, 0, 1], "radius": RADIUS}}
+CYLINDER: dict[str, Any] = {"cylinder": {"point": [0, 0, 0], "axis": [0, 0, 1], "radius": RADIUS}}
 SOLVERS: dict[str, dict[str, Any]] = {
     "impulse": {"solver": "impulse", "dt": 0.03, "steps": 20},
     "force": {

@@ -20,10 +20,9 @@ FORMULA void set_courses(const world *w, uint first) {
 
 // The distance of two courses is convex in time, so its tangent bounds it. Pairs that touched in the middle of the last
 // step are kept too, with their springs.
-FORMULA mask courses_may_meet(const world *w, uint first, global const uint *entries) {
-    const real4 own = load_records(w->anchors, first), other = listed_records(w->anchors, entries);
-    const real3 velocity =
-        subtract3(load_records(courses_of(w), first).xyz, listed_records(courses_of(w), entries).xyz);
+FORMULA mask courses_may_meet(const world *w, real4 own, real3 own_velocity, global const uint *entries) {
+    const real4 other = listed_records(w->anchors, entries);
+    const real3 velocity = subtract3(own_velocity, listed_records(courses_of(w), entries).xyz);
     const real3 apart = nearest_in(w, subtract3(own.xyz, other.xyz));
     const real distance = length3(apart), reach = own.w + other.w;
     const real closing = greatest(-dot3(apart, velocity), REAL(0.0)) * (w->set.dt * (float)(w->set.horizon + 1));
@@ -42,12 +41,12 @@ FORMULA void check_lists(const world *w, uint first, moving_sphere own, uint age
                                     own.velocity, 0.5f * w->set.dt);
     const real rounding = 2.0f * rounding_at(w, own.position);
     if (any_beyond(own.traits, drift, w->set.skin - rounding))
-        w->control->has_drifted = 1;
+        atomic_or(&w->control->has_drifted, 1);
     if (w->set.leeway == 0)
         return;
     const real3 astray = add_scaled3(drift, load_records(courses_of(w), first).xyz, -((float)age + 0.5f) * w->set.dt);
     if (any_beyond(own.traits, astray, w->set.leeway - rounding))
-        w->control->is_off_course = 1;
+        atomic_or(&w->control->is_off_course, 1);
 }
 
 #endif

@@ -71,7 +71,7 @@ typedef struct settings {
     uint32_t count;  // a whole number of slices, covering every sphere that is not removed
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
     uint32_t plane;  // records in a plane
-    uint32_t materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
+    uint32_t lanes, materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
     uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial,
         measures_walls, totals_walls;
     uint32_t contact_capacity[2]; // in rows of a slice, by parity
@@ -89,6 +89,7 @@ typedef struct control {
     uint32_t halt, steps, steps_done, list_age; // the age is that before the batch
     uint32_t parity; // which of two buffers the next step writes loads to, or reads midway records from
     uint32_t removed, diverged_id, greatest_strain, has_drifted, is_off_course;
+    uint32_t finished;        // work-items of this launch
     uint32_t found, overflow; // of find_touching
     uint32_t rows[2], too_many_rows, links, facets;
     uint32_t strays[IMPACT_ROUNDS + 1], any_pending[IMPACT_ROUNDS + 1]; // by round
@@ -164,6 +165,7 @@ enum push_phase { WHOLE_STEP, SHOW_MIDWAY, SHOW_NOW };
 #define SOFT_STEP(RUN, set)                                                                                            \
     RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
     RUN(push_spheres, WHOLE_STEP);                                                                                     \
+    if ((set).lanes == 1)                                                                                              \
     RUN(end_push, WHOLE_STEP)
 
 // How far from its centre a sphere can have a contact. A soft one needs room only for rounding.

@@ -124,9 +124,11 @@ FORMULA void pad_rows(global uint *row, uint first, word count) {
 
 // Every entry is written to the next free place, and stays there only if it is kept.
 FORMULA word cut_by_courses(const world *w, uint first, global uint *row, word count) {
+    const real4 anchor = load_records(w->anchors, first);
+    const real3 velocity = load_records(courses_of(w), first).xyz;
     word kept = 0;
     for (uint slot = 0; slot < greatest_lane(count); slot++) {
-        const mask keeps = (slot < count) & courses_may_meet(w, first, row + slot * SLICE);
+        const mask keeps = (slot < count) & courses_may_meet(w, anchor, velocity, row + slot * SLICE);
         scatter_entries(row, kept, WORDS_IN(row, slot));
         kept += one_if(keeps);
     }

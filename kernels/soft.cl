@@ -30,6 +30,26 @@ FORMULA uint take_step(const world *w, uint first, uint age) {
     return rows.longest * LANES;
 }
 
+// Reads by atomics what other work-items of the same launch may have written.
+STAGE(end_push) {
+    global control *c = w->control;
+    if (item != 0)
+        return;
+    const bool is_stale = atomic_or(&c->has_drifted, 0) | atomic_or(&c->is_off_course, 0);
+    c->halt = atomic_or(&c->diverged_id, 0) ? DIVERGED : is_stale ? LISTS_STALE : RUNNING;
+    c->steps_done += phase == WHOLE_STEP;
+    c->parity ^= phase == WHOLE_STEP;
+}
+
+// A CPU has few work-items, and a launch wakes all its threads. So there the last one to finish ends the step.
+FORMULA void end_push_if_last(const world *w) {
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    if ((atomic_inc(&w->control->finished) + 1) * CHUNK < w->set.count)
+        return;
+    atomic_xchg(&w->control->finished, 0);
+    end_push_stage(w, 0, WHOLE_STEP);
+}
+
 // Every step of a batch tests as many pairs as its first.
 STAGE(push_spheres) {
     const uint age = w->control->list_age + w->control->steps_done;
@@ -38,6 +58,8 @@ STAGE(push_spheres) {
         tests += take_step(w, first, age);
     if (w->control->steps_done == 0)
         tally(w, PAIR_TESTS, item, tests);
+    if (LANES > 1)
+        end_push_if_last(w);
 }
 
 STAGE(show_spheres) {
@@ -51,15 +73,6 @@ STAGE(show_spheres) {
         if (phase == SHOW_MIDWAY)
             check_lists(w, first, own.sphere, w->control->list_age + w->control->steps_done);
     }
-}
-
-STAGE(end_push) {
-    global control *c = w->control;
-    if (item != 0)
-        return;
-    c->halt = c->diverged_id ? DIVERGED : c->has_drifted || c->is_off_course ? LISTS_STALE : RUNNING;
-    c->steps_done += phase == WHOLE_STEP;
-    c->parity ^= phase == WHOLE_STEP;
 }
 
 // After SHOW_NOW. Lists that hold in the middle of the last step and of the next also hold between them.

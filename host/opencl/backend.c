@@ -51,6 +51,7 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
         destroy(&self->base);
         return status;
     }
+    self->set.lanes = self->device.info.lanes;
     self->slice = SLICE_FOR(self->device.info.lanes);
     self->chunk = CHUNK_FOR(self->device.info.lanes);
     self->max_buckets = def->max_buckets;

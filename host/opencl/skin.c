@@ -3,7 +3,7 @@
 
 enum { FIRST_HORIZON = 64, LONGEST_HORIZON = 1 << 16, REBUILDS_PER_TRIAL = 16 };
 
-#define LEEWAY_SHARE 0.3 // of a list that is there for its leeway, as found in dense flows
+#define LEEWAY_SHARE 0.18 // of a list that is there for its leeway, as found in dense flows
 
 // Courses are worth following only where they need much less room than the skin.
 static void set_leeway(engine *self, double leeway) {

@@ -170,6 +170,14 @@ Test(emitter, a_scene_may_start_empty) {
     }
 }
 
+Test(emitter, more_than_a_world_holds_is_refused_before_any_is_made) {
+    write_file("pour.yaml", pouring);
+    const outcome result = PRILL("run", "pour.yaml", "--backend", "reference", "--set", "spheres.0.rate=1e30", "--set",
+                                 "spheres.0.radius=1e-5");
+    cr_expect_eq(result.exit_code, 2);
+    expect_text(result.messages, "more than the 100000000 spheres");
+}
+
 Test(emitter, a_bad_one_is_refused_before_the_run) {
     write_file("pour.yaml", pouring);
     const char *const faults[][2] = {

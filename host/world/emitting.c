@@ -133,14 +133,23 @@ static double shortfall(const emitter *source, double time, uint64_t emitted, do
     return source->limit && emitted >= source->limit ? 0 : due - (source->rate > 0 ? (double)emitted : emitted_mass);
 }
 
+// The same for the spheres given so far, as a number of them; for a mass rate, an estimate.
+static double spheres_lacking(const model *contents, const emitter *source, double time) {
+    const double lacking = ceil(shortfall(source, time, source->emitted, source->emitted_mass) *
+                                (spheres_per_time(contents, source) / (source->rate + source->mass_rate)));
+    return source->limit ? least(lacking, (double)(source->limit - source->emitted)) : lacking;
+}
+
 // Draws the spheres that are due, but no more than have a chance of fitting.
 static prill_status draw_batch(const model *contents, const emitter *source, uint64_t stream, double time,
                                sphere_array *batch, prill_error *error) {
     double mass = source->emitted_mass, room = GREATEST_SHARE * source->makes.where.measure;
+    const double expected =
+        least(spheres_lacking(contents, source, time), room / mean_cover(&source->makes.sizes, contents->dimensions));
+    if ((double)contents->spheres.count + expected > PRILL_MAX_SPHERES)
+        return FAIL(error, PRILL_BAD_INPUT, "an emitter gives more than the %u spheres that a world can hold",
+                    PRILL_MAX_SPHERES);
     while (room > 0 && shortfall(source, time, source->emitted + batch->count, mass) > 0) {
-        if (contents->spheres.count + batch->count >= PRILL_MAX_SPHERES)
-            return FAIL(error, PRILL_BAD_INPUT, "an emitter gives more than the %u spheres that a world can hold",
-                        PRILL_MAX_SPHERES);
         const prill_sphere drawn = draw_sphere(contents, &source->makes, stream, source->emitted + batch->count);
         TRY(ARRAY_PUSH(*batch, drawn, error));
         mass += drawn.mass;
@@ -151,14 +160,12 @@ static prill_status draw_batch(const model *contents, const emitter *source, uin
 
 static prill_status warn_of_crowding(prill_world *world, emitter *source, double time, bool is_last,
                                      prill_error *error) {
-    const double lacking = shortfall(source, time, source->emitted, source->emitted_mass);
+    const model *contents = &world->model;
+    const double lacking = spheres_lacking(contents, source, time);
     if (lacking <= 0 || (source->has_warned && !is_last))
         return PRILL_OK;
     source->has_warned = true;
-    const model *contents = &world->model;
-    double due = (double)source->emitted +
-                 ceil(lacking * spheres_per_time(contents, source) / (source->rate + source->mass_rate));
-    due = source->limit ? least(due, (double)source->limit) : due;
+    const double due = (double)source->emitted + lacking;
     return world_warn(
         world, error,
         "emitter %zu: only %" PRIu64 " of the %s%.0f spheres due by the time %g fitted into its region; %s",

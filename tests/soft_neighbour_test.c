@@ -92,6 +92,7 @@ BOTH(soft_neighbour, neither_a_boulder_nor_a_far_cluster_adds_much_work) {
     const prill_stats apart = two_clusters(def, make3(1e5, 0, 0), 0);
     EXPECT_BELOW((double)apart.pair_tests, 1.5 * (double)together.pair_tests);
     cr_expect_leq((double)apart.device_bytes, 1.1 * (double)together.device_bytes);
+    cr_expect_leq((double)two_clusters(def, make3(1e6, 0, 0), 0).device_bytes, 1.1 * (double)together.device_bytes);
     EXPECT_BELOW(two_clusters(def, make3(20, 0, 0), 25).pair_tests, 2 * together.pair_tests);
 }
 

@@ -142,16 +142,58 @@ BOTH(soft, reading_between_steps_and_the_lists_history_change_no_bit) {
     cr_expect_eq(stats_of(watched).state_hash, stats_of(straight).state_hash);
 }
 
-BOTH(soft, spheres_with_one_centre_part_and_keep_their_momentum) {
+static prill_stats parted(prill_world_def def, int count) {
     def.dt = 1e-3;
     prill_world *world = make_soft_world(def, PRILL_LAW_HOOKE, springy(100, surface_with(0.5, 0.5, 0)));
-    for (int k = 0; k < 10; k++)
+    for (int k = 0; k < count; k++)
         add_sphere(world, SPHERE(.radius = 0.5));
     run(world, 2000);
-    const prill_stats stats = stats_of(world);
-    cr_expect_eq(stats.contacts, 0);
-    EXPECT_BELOW(stats.kinetic_energy, 45 * 100.0 / 2); // what the springs held
-    EXPECT_BELOW(length3(stats.momentum), 1e-4);
+    return stats_of(world);
+}
+
+BOTH(soft, spheres_with_one_centre_part_repeatably_and_keep_their_momentum) {
+    for (int count = 2; count <= 10; count += 8) {
+        const prill_stats stats = parted(def, count);
+        cr_expect_eq(stats.contacts, 0);
+        EXPECT_BELOW(stats.kinetic_energy, count * (count - 1) / 2.0 * 100 / 2); // what the springs held
+        EXPECT_BELOW(length3(stats.momentum), 1e-4);
+        cr_expect_eq(stats.state_hash, parted(def, count).state_hash);
+    }
+}
+
+// The bounces of a rigid ball end at t = 18, and a soft one then sinks by its weight over the stiffness.
+BOTH(soft, a_bouncing_ball_comes_to_rest) {
+    def.gravity.z = -1;
+    prill_world *world = make_soft_world(def, PRILL_LAW_HOOKE, springy(1e3, surface_with(0.8, 0.5, 0)));
+    add_floor(world);
+    add_sphere(world, SPHERE(.radius = 0.5, .position.z = 2.5));
+    run(world, (uint64_t)(24 / stats_of(world).dt));
+    for (int look = 0; look < 20; look++) {
+        run(world, 5);
+        EXPECT_BELOW(fabs(spheres_of(world)->velocity.z), 1e-5);
+        EXPECT_NEAR(spheres_of(world)->position.z, 0.5 - 1e-3, 1e-6);
+    }
+}
+
+// Two spinning spheres close at 1 along x, off centre by every fiftieth of a diameter up to a graze.
+BOTH(soft, no_impact_with_friction_adds_energy_at_any_angle) {
+    for (prill_law law = PRILL_LAW_HERTZ; law <= PRILL_LAW_HOOKE; law++) {
+        prill_world *world = make_soft_world(def, law, springy(1e4, surface_with(0.99, 0.5, 0)));
+        for (int k = 0; k < 50; k++) {
+            const double offset = k / 50.0, apart = sqrt(1 - offset * offset) + 0.01;
+            add_sphere(world, SPHERE(.radius = 0.5, .position.z = 3 * k, .velocity.x = 0.5, .spin.z = k % 3 - 1));
+            add_sphere(world, SPHERE(.radius = 0.5, .position = {apart, offset, 3 * k}, .velocity.x = -0.5));
+        }
+        run(world, (uint64_t)(0.5 / stats_of(world).dt));
+        cr_assert_eq(stats_of(world).contacts, 0);
+        const prill_sphere *pair = spheres_of(world);
+        for (int k = 0; k < 50; k++, pair += 2) {
+            double twice = 0; // the masses are 1, and the moments of inertia 0.1
+            for (int side = 0; side < 2; side++)
+                twice += dot3(pair[side].velocity, pair[side].velocity) + 0.1 * dot3(pair[side].spin, pair[side].spin);
+            EXPECT_BELOW(twice, 0.5 + 0.1 * (k % 3 != 1));
+        }
+    }
 }
 
 BOTH(soft, small_steps_and_small_kicks_add_up) {

@@ -129,6 +129,35 @@ static void hooke_on_a_wall(laboratory *lab) {
     lab_expect_share(lab, "lever", lab_spheres(lab)->spin.y * 0.4 * 1e6 * 2 * 2 / lab->def.dt / force.x, 2, 1e-4);
 }
 
+// The spring slips at a force of 0.14, after 7e-6. So going back by 3e-6, however far it slid, leaves 0.08.
+static void spring_after_slipping(laboratory *lab) {
+    shear_floor(lab, PRILL_LAW_HOOKE, hooke_surface(0, 1e-4), make3(1, 0, 0), 20);
+    lab_require(lab, prill_world_set_velocities(lab->world, &(uint32_t){1}, &(real3){-1, 0, 0}, 1, &lab->error));
+    lab_run(lab, 3);
+    lab_expect_share(lab, "force after slipping", lab_wall_force(lab, 0).x, 0.08, 1e-4);
+}
+
+// A heavy sphere is dragged over a fixed one without slipping. A spring that stays in the tangent plane adds nothing
+// to the normal force.
+static void spring_as_the_normal_turns(laboratory *lab) {
+    const double dt = lab->def.dt = 1e-3;
+    lab_open_soft(lab, PRILL_LAW_HOOKE, hooke_surface(0, 100));
+    lab_add(lab, SPHERE(.radius = 1, .mass = 1e5, .position.z = 1.9, .velocity.x = 1));
+    lab_add(lab, SPHERE(.radius = 1, .fixed = true));
+    lab_run(lab, 300);
+    const prill_sphere before = *lab_spheres(lab);
+    lab_run(lab, 1);
+    const real3 force = scale3(subtract3(lab_spheres(lab)->velocity, before.velocity), before.mass / dt);
+    const real3 midway = add_scaled3(before.position, before.velocity, dt / 2);
+    lab_expect_share(lab, "normal force as it turns", dot3(force, midway) / length3(midway),
+                     7e4 * (2 - length3(midway)), 1e-3);
+}
+
+static void hooke_spring(laboratory *lab) {
+    spring_after_slipping(lab);
+    spring_as_the_normal_turns(lab);
+}
+
 // Spheres of mass 2 press 0.02 into a free one of mass 6, and into a fixed one, closing at 0.5.
 static void hooke_reduced_mass(laboratory *lab) {
     lab->def.dt = 1e-7;
@@ -265,6 +294,7 @@ const experiment law_experiments[] = {
      hooke_on_a_wall,
      {"stiffness", "tangential stiffness", "pull on leaving", "tangential damping", "friction", "lever"},
      0},
+    {"Hooke, shear spring", hooke_spring, {"force after slipping", "normal force as it turns"}, 0},
     {"Hooke, reduced mass", hooke_reduced_mass, {"of a pair", "against a fixed sphere"}, 0},
     {"volume law, impact", volume_impact, {"greatest overlap", "speed on leaving"}, 0},
     {"volume law, force",

@@ -53,6 +53,17 @@ static void down_a_slope(laboratory *lab) {
     lab_expect_share(lab, "acceleration", speed_of_ball(lab) / 0.9, GRAVITY * rolling_acceleration(M_PI / 9, 0), 0.01);
 }
 
+// A smooth ball spins on top of a fixed one of twice its radius, so R* is 1/3. Its weight is 1.
+static void expect_torque_between_spheres(laboratory *lab) {
+    lab->def.gravity = make3(0, 0, -1);
+    lab_open(lab, springy(1e5, surface_with(0.3, 0, 0.1)));
+    lab_add(lab, SPHERE(.radius = 0.5, .position.z = 1.5, .spin.y = 2));
+    lab_add(lab, SPHERE(.radius = 1, .fixed = true));
+    lab_run_for(lab, 0.5);
+    const double early = lab_spheres(lab)->spin.y, time = lab_run_for(lab, 0.5);
+    lab_expect_share(lab, "torque on a sphere", 0.4 * 0.25 * (early - lab_spheres(lab)->spin.y) / time, 0.1 / 3, 0.01);
+}
+
 // The slopes are 1% either side of the limit, so a torque that is 0.5% out changes the steeper one's speed by half.
 static void rigid_rolling_friction(laboratory *lab) {
     rigid_ball(lab, surface_with(0.5, 0.5, 0.1), 0, SPHERE(.velocity.x = 1, .spin.y = 10));
@@ -66,6 +77,7 @@ static void rigid_rolling_friction(laboratory *lab) {
     lab_run(lab, 1000);
     lab_expect_share(lab, "speed on a steeper one", speed_of_ball(lab),
                      3 * GRAVITY * rolling_acceleration(1.01 * atan(0.2), 0.2), 0.5);
+    expect_torque_between_spheres(lab);
 }
 
 // A soft ball rolls a little as the spring takes up its weight. On the gentle slope it has 1% to spare to stop with,
@@ -84,9 +96,10 @@ static void soft_rolling_friction(laboratory *lab) {
     time = lab_run_for(lab, 8);
     lab_expect_share(lab, "gain on a steeper one", lab_spheres(lab)->velocity.x - early,
                      time * rolling_acceleration(atan(0.101), 0.1), 0.1);
+    expect_torque_between_spheres(lab);
 }
 
-#define ROLLING_FRICTION "acceleration", "speed on a gentle slope"
+#define ROLLING_FRICTION "acceleration", "torque on a sphere", "speed on a gentle slope"
 
 const experiment rolling_experiments[] = {
     {"rolling, from a slide", from_sliding, {"slip 1% before it rolls", "slip 1% after", "share of speed kept"}, 0},

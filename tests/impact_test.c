@@ -27,6 +27,18 @@ BOTH(impact, a_bullet_bounces_off_a_sphere_and_a_plane) {
     EXPECT_SHARE(after[1].velocity.x, -100, 1e-5);
 }
 
+// Neither path comes near where the other sphere starts, and the spheres at rest keep the lists short.
+BOTH(impact, two_bullets_whose_paths_cross_meet) {
+    def.dt = 1;
+    prill_world *world = make_world(def, surface_with(1, 0, 0));
+    add_sphere(world, SPHERE(.radius = 0.5, .position = {-50, 1, 0}, .velocity.x = 100));
+    add_sphere(world, SPHERE(.radius = 0.5, .position.y = -50, .velocity.y = 100));
+    fill_box(world, make3(0, 100, 1), make3(20, 120, 21), 500, (range){0.5, 0.5}, 0);
+    run(world, 1);
+    cr_expect_eq(stats_of(world).collisions, 1);
+    EXPECT_NEAR(spheres_of(world)[1].velocity.y, 0, 1e-2); // they touch along y, at t = 0.5
+}
+
 BOTH(impact, a_bullet_with_more_impacts_than_rounds_stays_in_its_box) {
     def.dt = 1;
     def.domain = box_of(make3(3, 3, 3), PRILL_BOUNDARY_WALL);

@@ -1,5 +1,5 @@
 // Single impacts. Expected values follow from the conservation laws and the definition of restitution.
-#include "worlds.h"
+#include "walls.h"
 
 // From rest with a = 100, a gap of 1 closes at t = sqrt(0.02), and equal masses then swap velocities.
 BOTH(impact, an_accelerating_sphere_strikes_at_the_exact_time) {
@@ -37,6 +37,15 @@ BOTH(impact, two_bullets_whose_paths_cross_meet) {
     run(world, 1);
     cr_expect_eq(stats_of(world).collisions, 1);
     EXPECT_NEAR(spheres_of(world)[1].velocity.y, 0, 1e-2); // they touch along y, at t = 0.5
+}
+
+BOTH(impact, a_triangle_a_thousand_times_as_long_as_wide_is_a_wall) {
+    def.dt = 0.03;
+    prill_world *world = make_world(def, surface_with(1, 0, 0));
+    add_wall_to(world, mesh_wall(&(prill_triangle){{{-5, -0.005, 0}, {5, 0, 0}, {-5, 0.005, 0}}}, 1));
+    add_sphere(world, SPHERE(.radius = 0.5, .position.z = 0.6, .velocity.z = -1));
+    run(world, 10);
+    EXPECT_SHARE(spheres_of(world)->velocity.z, 1, 1e-5);
 }
 
 BOTH(impact, a_bullet_with_more_impacts_than_rounds_stays_in_its_box) {

@@ -150,3 +150,17 @@ Test(soft_neighbour, lists_that_last_miss_no_contact_of_a_fast_stream, .fini = d
         EXPECT_BELOW((double)stats.pair_tests, 5.0 * 729 * 300); // the skin alone lists all six neighbours
     }
 }
+
+// Nothing ends the lists early, so each pair meets at a different point of their life. The contact lasts
+// pi sqrt(m* / k), and the spheres leave at the speed they came.
+BOTH(soft_neighbour, lists_that_last_miss_no_pair_that_closes_steadily) {
+    def.dt = 0.002;
+    for (int k = 1; k <= 8; k++) {
+        const double gap = 0.03 * k;
+        prill_world *world = make_soft_world(def, PRILL_LAW_HOOKE, springy(2000, surface_with(1, 0, 0)));
+        add_sphere(world, SPHERE(.radius = 0.5, .position.x = -gap / 2, .velocity.x = 1));
+        add_sphere(world, SPHERE(.radius = 0.5, .position.x = 1 + gap / 2, .velocity.x = -1));
+        run(world, 100);
+        EXPECT_NEAR(spheres_of(world)->position.x, gap / 2 + M_PI * sqrt(0.5 / 2000) - 0.2, 5e-4);
+    }
+}

@@ -153,7 +153,18 @@ static void spring_as_the_normal_turns(laboratory *lab) {
                      7e4 * (2 - length3(midway)), 1e-3);
 }
 
+// The overlap 0.02 - 4 t + 100 t^2 is gone from t = 0.006 to 0.034, so the spring has gathered 0.006 of slip since.
+static void spring_on_touching_again(laboratory *lab) {
+    lab->def.dt = 1e-3;
+    lab_open_soft(lab, PRILL_LAW_HOOKE, hooke_surface(0, 1000));
+    lab_add_floor(lab);
+    lab_add(lab, SPHERE(.radius = 2, .mass = 1e6, .position.z = 1.98, .velocity = {1, 0, 4}, .acceleration.z = -200));
+    lab_run(lab, 40);
+    lab_expect_share(lab, "force on touching again", lab_wall_force(lab, 0).x, 2e4 * 0.006, 1e-4);
+}
+
 static void hooke_spring(laboratory *lab) {
+    spring_on_touching_again(lab);
     spring_after_slipping(lab);
     spring_as_the_normal_turns(lab);
 }
@@ -294,7 +305,10 @@ const experiment law_experiments[] = {
      hooke_on_a_wall,
      {"stiffness", "tangential stiffness", "pull on leaving", "tangential damping", "friction", "lever"},
      0},
-    {"Hooke, shear spring", hooke_spring, {"force after slipping", "normal force as it turns"}, 0},
+    {"Hooke, shear spring",
+     hooke_spring,
+     {"force on touching again", "force after slipping", "normal force as it turns"},
+     0},
     {"Hooke, reduced mass", hooke_reduced_mass, {"of a pair", "against a fixed sphere"}, 0},
     {"volume law, impact", volume_impact, {"greatest overlap", "speed on leaving"}, 0},
     {"volume law, force",

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from flows import UNIT_MASS_DENSITY, flow_parser, load_figures, new_figure, read_table, run_scene, save_figures
 
-OUTLETS, HEIGHTS, RADIUS = (8, 11, 15), (40, 70), 19
-SETTLING, STARTING, MEASURING = 30, 10, 30  # times
+OUTLETS, HEIGHTS, RADIUS = (7, 9, 11), (28, 42), 12
+SETTLING, STARTING, MEASURING = 22, 8, 20  # times
 SIDES = 64
 
 
@@ -40,12 +40,12 @@ def drain(program: Path, outlet: float, height: float, radius: float, solver: st
     core = {"min": [-radius / 2, -radius / 2, 0.15 * height], "max": [radius / 2, radius / 2, 0.75 * height]}
     scene = {
         "solver": solver,
-        "dt": 8e-4 if solver == "force" else 0.02,
+        "dt": 1.6e-3 if solver == "force" else 0.02,
         "time": SETTLING + STARTING + MEASURING,
         "gravity": [0, 0, -1],
         "domain": {"min": [0, 0, -3], "max": [1, 1, 1], "boundary": ["none", "none", ["open", "none"]]},
         "materials": {"grain": {"density": UNIT_MASS_DENSITY, "restitution": 0.5, "friction": 0.5}},
-        "contact": {"law": "hooke", "stiffness": 2e4},
+        "contact": {"law": "hooke", "stiffness": 5000},
         "walls": [
             {"cylinder": silo},
             {"mesh": "floor.obj"},

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Pours frictionless equal spheres, under each solver, and measures how densely they settle.
+"""Pours frictionless equal spheres, and measures how densely they settle.
 
 The scene is examples/packing.yaml. The packing fraction is the exact share of a slab that spheres cover, away from the
 floor and the surface.
@@ -48,11 +48,13 @@ def plot(results: Path, picture: Path) -> None:
 
 
 def main() -> None:
-    options = flow_parser(__doc__).parse_args()
+    parser = flow_parser(__doc__)
+    parser.add_argument("--solvers", nargs="+", choices=("impulse", "force"), default=["impulse"])
+    options = parser.parse_args()
     if options.plot:
         plot(options.results, options.plot)
         return
-    runs = [pour(options.program, solver) for solver in ("impulse", "force")]
+    runs = [pour(options.program, solver) for solver in options.solvers]
     save_figures(options.results / "packing.json", {"runs": runs})
     for run in runs:
         print(f"{run['solver']}: {run['fraction']:.4f}")

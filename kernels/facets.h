@@ -11,7 +11,7 @@ FORMULA real4 facet_record(const world *w, word places, uint part) {
 
 // As a partner, a facet is named by its place in the pool.
 FORMULA word place_of_facet(word names) {
-    return (names >= FIRST_FACET_KEY) & (names != NONE) ? names - FIRST_FACET_KEY : (word)(NONE);
+    return ((names >= FIRST_FACET_KEY) & (names != NONE)) ? names - FIRST_FACET_KEY : (word)(NONE);
 }
 
 // A wall of either kind, as one sphere meets it.

@@ -25,8 +25,9 @@ FORMULA real3 cell_in(grid_level level, real3 position) {
 // Rows along x lie in bands of a few values of y, and within a band by z. So the rows above and below a sphere are near
 // it in memory, and still in the cache, however wide the scene. Serves for one row or for lanes of them.
 #define BAND 8u
+#define BAND_START(y) ((y) / BAND * BAND)
 #define ROW_AT(y, z, along_y, along_z)                                                                                 \
-    ((y) / BAND * BAND * (along_z) + (z)*min((along_y) - (y) / BAND * BAND, BAND) + (y) % BAND)
+    (BAND_START(y) * (along_z) + (z) * (BAND_START(y) + BAND > (along_y) ? (along_y)-BAND_START(y) : BAND) + (y) % BAND)
 
 FORMULA word bucket_in(grid_level level, real3 position) {
     const real3 cell = cell_in(level, position);

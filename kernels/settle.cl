@@ -47,7 +47,7 @@ FORMULA void tally_settled(const world *w, uint first, word key, word places, so
     const mask on_wall = (key >= FIRST_WALL_KEY) & (solved.pressing > REAL(0.0));
     if (!any_lane(on_wall))
         return;
-    const word point = on_wall & (places == NONE) ? (key - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0);
+    const word point = (on_wall & (places == NONE)) ? (key - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0);
     real3 arm = subtract3(load_pairs(path_pairs(w, PATH_SWEEP), first).first.xyz,
                           gather_records(w->walls + WALL_POINT, point).xyz);
     if (w->set.shape_count)

@@ -67,7 +67,7 @@ FORMULA word chain_facets(const world *w, uint first, mask due) {
     const motion flight = {zero3(), own.velocity, free_acceleration(own)};
     const route rest = rest_of_route(flight, own.time, own.radius, length3(own.acceleration), dt);
     const real3 travelled = travel_by(flight, own.time);
-    const word near = due & !has_trait(own.traits, FIXED)
+    const word near = (due & !has_trait(own.traits, FIXED))
                           ? shapes_to_search(w, first, add3(own.position, travelled), rest)
                           : (word)(0);
     word head = NONE;

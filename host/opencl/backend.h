@@ -5,6 +5,8 @@
 #include "model/backend.h"
 #include "opencl/device.h"
 
+enum { MOST_ALONE = 2048 }; // spheres that a CPU steps faster in one work-item
+
 prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error);
 
 // What each sphere is likely to need once its lists have grown.

@@ -16,21 +16,21 @@ static bool caches_by_itself(const device *target) {
 }
 
 // Makes the folders on the way. An entry is the binary's hash, then the binary: drivers crash on damaged ones.
-static bool entry_path(const device *target, uint64_t key, char path[PATH_MAX]) {
+static bool entry_path(uint64_t key, const char *extension, char path[PATH_MAX]) {
     const char *caches = getenv("XDG_CACHE_HOME");
     const bool has_caches = caches && *caches;
     const char *root = has_caches ? caches : getenv("HOME");
-    if (caches_by_itself(target) || !root || strlen(root) > PATH_MAX / 2)
+    if (!root || strlen(root) > PATH_MAX / 2)
         return false;
     int length = sprintf(path, "%s%s", root, has_caches ? "" : "/.cache");
     mkdir(path, 0700);
     length += sprintf(path + length, "/prill");
     mkdir(path, 0700);
-    sprintf(path + length, "/%016" PRIx64 ".bin", key);
+    sprintf(path + length, "/%016" PRIx64 ".%s", key, extension);
     return true;
 }
 
-static unsigned char *read_entry(FILE *file, uint64_t key, size_t *bytes) {
+static unsigned char *read_contents(FILE *file, uint64_t key, size_t *bytes) {
     struct stat facts;
     uint64_t hash;
     if (fstat(fileno(file), &facts) != 0 || fread(&hash, sizeof hash, 1, file) != 1)
@@ -43,14 +43,19 @@ static unsigned char *read_entry(FILE *file, uint64_t key, size_t *bytes) {
     return NULL;
 }
 
-cl_program cache_load(const device *target, uint64_t key, const char *options) {
+static unsigned char *read_entry(uint64_t key, const char *extension, size_t *bytes) {
     char path[PATH_MAX];
-    FILE *file = entry_path(target, key, path) ? fopen(path, "rb") : NULL;
+    FILE *file = entry_path(key, extension, path) ? fopen(path, "rb") : NULL;
     if (!file)
         return NULL;
-    size_t bytes = 0;
-    unsigned char *binary = read_entry(file, key, &bytes);
+    unsigned char *binary = read_contents(file, key, bytes);
     fclose(file);
+    return binary;
+}
+
+cl_program cache_load(const device *target, uint64_t key, const char *options) {
+    size_t bytes = 0;
+    unsigned char *binary = caches_by_itself(target) ? NULL : read_entry(key, "bin", &bytes);
     const unsigned char *binaries[] = {binary};
     cl_program program =
         binary ? clCreateProgramWithBinary(target->context, 1, &target->id, &bytes, binaries, NULL, NULL) : NULL;
@@ -79,11 +84,25 @@ static void write_entry(const char *path, uint64_t key, const unsigned char *bin
 void cache_store(const device *target, uint64_t key, cl_program program) {
     char path[PATH_MAX];
     size_t bytes = 0;
-    if (!entry_path(target, key, path) ||
+    if (caches_by_itself(target) || !entry_path(key, "bin", path) ||
         clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL) != CL_SUCCESS || !bytes)
         return;
     unsigned char *binary = malloc(bytes);
     if (binary && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
         write_entry(path, key, binary, bytes);
     free(binary);
+}
+
+bool cache_has_mark(uint64_t key) {
+    size_t bytes;
+    unsigned char *contents = read_entry(key, "passed", &bytes);
+    const bool is_there = contents != NULL;
+    free(contents);
+    return is_there;
+}
+
+void cache_mark(uint64_t key) {
+    char path[PATH_MAX];
+    if (entry_path(key, "passed", path))
+        write_entry(path, key, (const unsigned char *)"", 0);
 }

@@ -1,5 +1,5 @@
-// Compiled programs on disk, under $XDG_CACHE_HOME/prill or ~/.cache/prill. The cache only saves time, so nothing here
-// fails: an entry that is missing, damaged or cannot be written means compiling again.
+// Compiled programs, and marks of self-tests passed, under $XDG_CACHE_HOME/prill or ~/.cache/prill. The cache only
+// saves time, so nothing here fails: an entry that is missing, damaged or cannot be written means doing the work again.
 #ifndef PRILL_OPENCL_CACHE_H
 #define PRILL_OPENCL_CACHE_H
 
@@ -8,5 +8,8 @@
 // A built program, or null.
 cl_program cache_load(const device *target, uint64_t key, const char *options);
 void cache_store(const device *target, uint64_t key, cl_program program);
+
+bool cache_has_mark(uint64_t key);
+void cache_mark(uint64_t key);
 
 #endif

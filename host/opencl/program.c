@@ -89,12 +89,24 @@ static prill_status compile(const device *target, const char *source, const char
     return PRILL_OK;
 }
 
-static prill_status load_or_compile(const device *target, const char *source, const char *options, cl_program *program,
-                                    prill_error *error) {
-    const char *parts[] = {source, options, target->info.name, target->info.platform, target->info.driver};
+static uint64_t key_on(const prill_device_info *target, const char *source, const char *options) {
+    const char *parts[] = {source, options, target->name, target->platform, target->driver};
     uint64_t key = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         key = hash_bytes(parts[i], strlen(parts[i]), key);
+    return key;
+}
+
+uint64_t kernels_key(const prill_device_info *target, const char *purpose) {
+    uint64_t key = hash_bytes(&target->lanes, sizeof target->lanes, key_on(target, purpose, ""));
+    for (const embedded_file *file = kernel_files; file->name; file++)
+        key = hash_bytes(file->text, file->length, key);
+    return key;
+}
+
+static prill_status load_or_compile(const device *target, const char *source, const char *options, cl_program *program,
+                                    prill_error *error) {
+    const uint64_t key = key_on(&target->info, source, options);
     *program = cache_load(target, key, options);
     if (*program)
         return PRILL_OK;

@@ -14,6 +14,9 @@ prill_status program_build(const device *target, const char *file, const char *o
 prill_status program_build_around(const device *target, const char *file, const char *supplied, const char *options,
                                   cl_program *program, prill_error *error);
 
+// A key for the cache that changes with the purpose, the device, its driver, its lanes and any kernel file.
+uint64_t kernels_key(const prill_device_info *target, const char *purpose);
+
 prill_status program_kernel(cl_program program, const char *name, cl_kernel *kernel, prill_error *error);
 
 #endif

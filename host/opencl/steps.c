@@ -1,7 +1,6 @@
 // Queueing steps in batches, and going on after the device has halted one.
+#include "opencl/backend.h"
 #include "opencl/engine.h"
-
-enum { MOST_ALONE = 2048 }; // spheres that a CPU steps faster in one work-item
 
 static bool steps_alone(const engine *self) {
     return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE && !self->set.has_rules &&

@@ -1,6 +1,6 @@
 #include "validate/lab.h"
 
-#include "base/error.h"
+#include "world/world.h"
 
 #include <stdlib.h>
 
@@ -46,7 +46,9 @@ prill_surface springy(double stiffness, prill_surface between) {
 void lab_open(laboratory *lab, prill_surface surface) {
     prill_world_destroy(lab->world);
     lab->world = NULL;
-    lab_require(lab, prill_world_create(&lab->def, &lab->world, &lab->error));
+    const prill_world_def def = lab->def;
+    lab_require(lab, prill_world_create(&def, &lab->world, &lab->error));
+    lab->world->is_trusted = true; // a faulty device is to be measured, not refused
     lab_add_material(lab, "grain", surface);
 }
 

@@ -2,6 +2,7 @@
 #include "validate/meetings.h"
 
 #include "validate/validate.h"
+#include "world/self_test.h"
 
 static const struct {
     const char *name;
@@ -23,6 +24,7 @@ bool ask_meeter(laboratory *lab, size_t way, const prill_mover_pair *pairs, size
     def.lanes = plan->asks_every_width ? every_width[way].lanes : plan->lanes;
     if (!lab->meeters[way])
         lab_require(lab, prill_meeter_create(&def, &lab->meeters[way], &lab->error));
+    meeter_skip_self_test(lab->meeters[way]);
     lab_require(lab, prill_meet_pairs(lab->meeters[way], pairs, count, until, answers, &lab->error));
     return true;
 }

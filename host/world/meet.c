@@ -3,8 +3,7 @@
 
 #include "base/error.h"
 #include "model/crowd.h"
-#include "opencl/device.h"
-#include "opencl/meet.h"
+#include "world/self_test.h"
 
 #include <stdlib.h>
 
@@ -12,6 +11,8 @@ enum { CROWD_BATCH = 1 << 16 };
 
 struct prill_meeter {
     device_meeter *on_device; // null on the reference
+    uint32_t lanes;
+    bool is_trusted;
     const char *warning;
     uint64_t pairs, screen_tests;
     meeting_tally tally;
@@ -43,6 +44,7 @@ static prill_status open_backend(prill_meeter *meeter, const prill_meeter_def *d
         meeter->warning = "using the slow reference back end, because " NO_DEVICE_ADVICE;
         return PRILL_OK;
     }
+    meeter->lanes = def->lanes;
     return device_meeter_open(def->device, def->lanes, &meeter->on_device, error);
 }
 
@@ -66,9 +68,16 @@ void prill_meeter_destroy(prill_meeter *meeter) {
     free(meeter);
 }
 
+void meeter_skip_self_test(prill_meeter *meeter) {
+    meeter->is_trusted = true;
+}
+
 prill_status prill_meet_pairs(prill_meeter *meeter, const prill_mover_pair *pairs, size_t count, double until,
                               prill_meeting *meetings, prill_error *error) {
     TRY(check_until(until, error));
+    if (!meeter->is_trusted && meeter->on_device)
+        TRY(self_test_meeting(meeter->on_device, meeter->lanes, error));
+    meeter->is_trusted = true;
     meeter->pairs += count;
     if (meeter->on_device)
         return device_meet_pairs(meeter->on_device, pairs, count, until, meetings, &meeter->tally, error);

@@ -6,6 +6,7 @@
 #include "reference/reference.h"
 #include "world/emitting.h"
 #include "world/probes.h"
+#include "world/self_test.h"
 #include "world/survey.h"
 #include "world/timing.h"
 
@@ -89,6 +90,9 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
         TRY(world->backend->load(world->backend, &world->model, error));
     }
     world->backend_is_behind = false;
+    if (!world->is_trusted && world->chosen == PRILL_BACKEND_OPENCL)
+        TRY(self_test_stepping(world, error));
+    world->is_trusted = true;
     if (dt)
         *dt = world->model.dt;
     return PRILL_OK;

@@ -1,0 +1,157 @@
+#include "world/self_test.h"
+
+#include "base/random.h"
+#include "opencl/backend.h"
+#include "opencl/cache.h"
+#include "opencl/engine.h"
+#include "opencl/program.h"
+#include "world/world.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { STEPS = 4, NARROW = 3, WIDE = 27, PAIRS = 40 };
+_Static_assert(3 * WIDE * WIDE > MOST_ALONE, "a wide scene takes the kernels that large worlds take");
+
+// Speeds and lengths are about 1, so this is far above any device's rounding and far below what a fault does.
+static const double TOLERANCE = 1e-3;
+
+static prill_status distrust(const prill_device_info *tested, const char *what, prill_error *error) {
+    return FAIL(error, PRILL_SYSTEM_FAILURE,
+                "%s (driver %s) failed prill's self-test: %s. Use another driver or device, or the reference back end; "
+                "`prill validate` shows what is wrong",
+                tested->name, tested->driver, what);
+}
+
+// What decides which kernels run. The test needs no program that the world does not.
+typedef struct variant {
+    prill_solver solver;
+    prill_law law;
+    int side; // of a square of groups
+    bool rolls, is_mixed;
+} variant;
+
+// One sphere slides on the floor, and two above it meet obliquely. No contact starts or ends near the end of a step,
+// where rounding could move it to the next.
+static prill_status add_group(prill_world *world, variant kind, int group, prill_error *error) {
+    const bool is_soft = kind.solver == PRILL_SOLVER_FORCE;
+    const random_draw draw = random_uniform((random_key){0}, (uint64_t)group);
+    const double x = 4 * (group % kind.side) - 0.4, y = 4 * floor((double)group / kind.side);
+    const prill_sphere spheres[] = {
+        {.position = {x, y, is_soft ? 0.4 : 0.5}, .velocity.x = 1 + draw.values[0], .radius = 0.5, .mass = 1},
+        {.position = {x, y, 3}, .velocity = {1, draw.values[1], 0}, .spin.z = 1, .radius = 0.5, .mass = 1},
+        {.position = {x + (is_soft ? 0.8 : 0.92), y, 3},
+         .spin.y = draw.values[2],
+         .radius = 0.4,
+         .mass = 1 + draw.values[3],
+         .material = kind.is_mixed}};
+    return prill_world_add_spheres(world, spheres, COUNT_OF(spheres), error);
+}
+
+static prill_status step_scene(prill_world_def def, variant kind, prill_world **made, prill_error *error) {
+    def.solver = kind.solver;
+    def.law = kind.law;
+    def.dt = kind.solver == PRILL_SOLVER_FORCE ? 0.01 : 0.04;
+    def.gravity.z = -1;
+    def.domain = (prill_domain){.max = {4.0 * kind.side, 4.0 * kind.side, 9},
+                                .boundary = {{PRILL_BOUNDARY_PERIODIC, PRILL_BOUNDARY_PERIODIC},
+                                             {PRILL_BOUNDARY_NONE, PRILL_BOUNDARY_NONE},
+                                             {PRILL_BOUNDARY_WALL, PRILL_BOUNDARY_NONE}}};
+    TRY(prill_world_create(&def, made, error));
+    (*made)->is_trusted = true;
+    prill_surface surface = prill_default_surface();
+    surface.stiffness = surface.young = 100;
+    surface.rolling_friction = kind.rolls ? 0.1 : 0;
+    TRY(prill_world_add_material(*made, "first", 1, &surface, NULL, error));
+    if (kind.is_mixed)
+        TRY(prill_world_add_material(*made, "second", 1, &surface, NULL, error));
+    for (int group = 0; group < kind.side * kind.side; group++)
+        TRY(add_group(*made, kind, group, error));
+    TRY(prill_world_step(*made, STEPS, error));
+    return world_refresh(*made, error);
+}
+
+static bool spheres_agree(const model *found, const model *expected) {
+    bool agree = found->spheres.count == expected->spheres.count;
+    for (size_t i = 0; agree && i < found->spheres.count; i++) {
+        const prill_sphere *a = &found->spheres.items[i], *b = &expected->spheres.items[i];
+        agree = length3(subtract3(a->position, b->position)) + length3(subtract3(a->velocity, b->velocity)) +
+                    length3(subtract3(a->spin, b->spin)) <
+                TOLERANCE;
+    }
+    return agree;
+}
+
+static prill_status compare_scenes(const prill_world *world, const prill_device_info *tested, variant kind,
+                                   prill_world *both[2], prill_error *error) {
+    prill_world_def def = prill_default_world_def();
+    def.backend = PRILL_BACKEND_REFERENCE;
+    TRY(step_scene(def, kind, &both[0], error));
+    def.backend = PRILL_BACKEND_OPENCL;
+    def.device = world->def.device;
+    def.lanes = world->def.lanes;
+    const prill_status status = step_scene(def, kind, &both[1], error);
+    if (status == PRILL_DIVERGED || (status == PRILL_OK && !spheres_agree(&both[1]->model, &both[0]->model)))
+        return distrust(tested, "a few steps of a small scene differ from the reference's", error);
+    return status;
+}
+
+prill_status self_test_stepping(const prill_world *world, prill_error *error) {
+    const model *contents = &world->model;
+    const prill_device_info *tested = &((const engine *)world->backend)->device.info;
+    const bool is_soft = contents->solver == PRILL_SOLVER_FORCE;
+    const variant kind = {contents->solver, is_soft ? contents->law : PRILL_LAW_HERTZ,
+                          contents->spheres.count > MOST_ALONE ? WIDE : NARROW, !is_soft || model_has_rolling(contents),
+                          !is_soft || contents->materials.count > 1};
+    char name[64];
+    snprintf(name, sizeof name, "steps %d %d %d %d %d", kind.solver, kind.law, kind.side, kind.rolls, kind.is_mixed);
+    const uint64_t key = kernels_key(tested, name);
+    if (cache_has_mark(key))
+        return PRILL_OK;
+    prill_world *both[2] = {0};
+    const prill_status status = compare_scenes(world, tested, kind, both, error);
+    prill_world_destroy(both[0]);
+    prill_world_destroy(both[1]);
+    if (status == PRILL_OK)
+        cache_mark(key);
+    return status;
+}
+
+static real3 centred(random_draw draw) {
+    return make3(draw.values[0] - 0.5, draw.values[1] - 0.5, draw.values[2] - 0.5);
+}
+
+// The second sphere heads roughly for the first, and often misses.
+static prill_mover_pair seeded_pair(uint64_t index) {
+    const real3 place = add3(make3(2, 0, 0), centred(random_uniform((random_key){0}, index)));
+    const real3 velocity = add3(make3(-1, 0, 0), centred(random_uniform((random_key){.stream = 1}, index)));
+    const real3 pull = scale3(centred(random_uniform((random_key){.stream = 2}, index)), 0.5);
+    return (prill_mover_pair){{.radius = 0.5}, {place, velocity, pull, 0.4}};
+}
+
+prill_status self_test_meeting(device_meeter *meeter, uint32_t lanes, prill_error *error) {
+    prill_device_info tested = {.size = sizeof tested};
+    size_t index = 0;
+    while (prill_device_describe(index++, &tested, NULL) == PRILL_OK &&
+           strcmp(tested.name, device_meeter_name(meeter)) != 0)
+        continue;
+    tested.lanes = lanes;
+    const uint64_t key = kernels_key(&tested, "meetings");
+    if (cache_has_mark(key))
+        return PRILL_OK;
+    prill_mover_pair pairs[PAIRS];
+    prill_meeting found[PAIRS], expected[PAIRS];
+    meeting_tally tally = {0};
+    for (size_t i = 0; i < PAIRS; i++)
+        pairs[i] = seeded_pair(i);
+    TRY(device_meet_pairs(meeter, pairs, PAIRS, INFINITY, found, &tally, error));
+    for (size_t i = 0; i < PAIRS; i++) {
+        TRY(meeting_decide(pairs, i, INFINITY, expected, &tally, error));
+        const double late = expected[i].meets ? found[i].time - expected[i].time : 0;
+        if (found[i].meets != expected[i].meets ||
+            !(fabs(late) + fabs(found[i].closest_gap - expected[i].closest_gap) < TOLERANCE))
+            return distrust(&tested, "its answers to a few meeting queries differ from the reference's", error);
+    }
+    cache_mark(key);
+    return PRILL_OK;
+}

@@ -1,0 +1,19 @@
+// A short comparison of a device with the reference, made before the device is first trusted. A pass is remembered in
+// the cache, for that device, driver and set of kernels. A failure is a PRILL_SYSTEM_FAILURE, and is not remembered.
+#ifndef PRILL_WORLD_SELF_TEST_H
+#define PRILL_WORLD_SELF_TEST_H
+
+#include "opencl/meet.h"
+#include "prill/meet.h"
+#include "prill/world.h"
+
+// Of the OpenCL device that the world has been loaded on, with the programs that the world uses.
+prill_status self_test_stepping(const prill_world *world, prill_error *error);
+
+// `lanes` is what the meeter was opened with.
+prill_status self_test_meeting(device_meeter *meeter, uint32_t lanes, prill_error *error);
+
+// For a caller that checks the answers itself. A world has `is_trusted` for that.
+void meeter_skip_self_test(prill_meeter *meeter);
+
+#endif

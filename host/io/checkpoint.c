@@ -18,9 +18,11 @@ prill_status checkpoint_save(const char *path, const scene *running, prill_error
     return archive_write(path, checkpoint_layout, (scene *)running, error);
 }
 
-uint64_t checkpoint_run_id(const char *path) {
+prill_status checkpoint_run_id(const char *path, uint64_t *id, prill_error *error) {
     scene found = {0};
-    return archive_read(path, checkpoint_run_layout, &found, NULL) == PRILL_OK ? found.ledger.id : 0;
+    const prill_status status = archive_read(path, checkpoint_run_layout, &found, error);
+    *id = status == PRILL_OK ? found.ledger.id : 0;
+    return status == PRILL_BAD_INPUT ? PRILL_OK : status;
 }
 
 static bool are_materials_sound(const model *contents) {

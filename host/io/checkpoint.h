@@ -15,7 +15,7 @@ prill_status checkpoint_save(const char *path, const scene *running, prill_error
 // scene whether or not it loads.
 prill_status checkpoint_load(const char *path, const prill_world_def *def, scene *loaded, prill_error *error);
 
-// The id in its ledger; zero if it cannot be read.
-uint64_t checkpoint_run_id(const char *path);
+// The id in its ledger; zero if the file is missing, or is no sound checkpoint.
+prill_status checkpoint_run_id(const char *path, uint64_t *id, prill_error *error);
 
 #endif

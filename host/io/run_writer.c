@@ -12,16 +12,21 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-static bool is_own_folder(const char *folder, const scene *running) {
-    return running && running->ledger.id &&
-           running->ledger.id == checkpoint_run_id(path_in(folder, CHECKPOINT_FILE).text);
+static prill_status is_own_folder(const char *folder, const scene *running, bool *is_own, prill_error *error) {
+    uint64_t owner = 0;
+    if (running && running->ledger.id)
+        TRY(checkpoint_run_id(path_in(folder, CHECKPOINT_FILE).text, &owner, error));
+    *is_own = owner && owner == running->ledger.id;
+    return PRILL_OK;
 }
 
 prill_status run_writer_check(const char *folder, const scene *running, prill_error *error) {
     const char *occupant = run_folder_occupant(folder);
     if (!occupant)
         return PRILL_OK;
-    if (!is_own_folder(folder, running))
+    bool is_own;
+    TRY(is_own_folder(folder, running, &is_own, error));
+    if (!is_own)
         return FAIL(
             error, PRILL_BAD_INPUT,
             "%s holds another run's %s; go on with that run by --resume, replace it by --force, or name another "
@@ -39,7 +44,8 @@ prill_status run_writer_check(const char *folder, const scene *running, prill_er
 // Keeps the rows and frames that led up to the scene, if the folder has them.
 static prill_status take_over(const char *folder, scene *running, prill_error *error) {
     run_ledger *ledger = &running->ledger;
-    const bool is_own = is_own_folder(folder, running);
+    bool is_own;
+    TRY(is_own_folder(folder, running, &is_own, error));
     if (ledger->stats_bytes && stats_table_agrees(path_in(folder, STATS_FILE).text, ledger))
         return PRILL_OK;
     if (is_own && ledger->stats_bytes)

@@ -65,6 +65,7 @@ prill_status buffer_reserve(device *owner, buffer *held, size_t bytes, prill_err
 }
 
 void buffer_release(device *owner, buffer *held) {
+    (void)buffer_unmap(owner, held, NULL); // a driver never frees one that is mapped
     if (held->memory)
         clReleaseMemObject(held->memory);
     owner->bytes -= held->bytes;
@@ -86,6 +87,23 @@ prill_status buffer_read(device *owner, const buffer *held, void *to, size_t byt
         TRY_CL(clEnqueueReadBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, to, 0, NULL,
                                    profile_transfer(owner, "(read)")),
                "running kernels and reading their results", error);
+    return PRILL_OK;
+}
+
+prill_status buffer_map(const device *owner, buffer *held, cl_map_flags use, bool waits, cl_event *done,
+                        prill_error *error) {
+    TRY(buffer_unmap(owner, held, error));
+    cl_int code;
+    held->mapped = clEnqueueMapBuffer(owner->queue, held->memory, waits, use, 0, held->bytes, 0, NULL, done, &code);
+    TRY_CL(code, "running kernels and mapping their buffers", error);
+    return PRILL_OK;
+}
+
+prill_status buffer_unmap(const device *owner, buffer *held, prill_error *error) {
+    if (held->mapped)
+        TRY_CL(clEnqueueUnmapMemObject(owner->queue, held->memory, held->mapped, 0, NULL, NULL), "unmapping a buffer",
+               error);
+    held->mapped = NULL;
     return PRILL_OK;
 }
 

@@ -7,6 +7,7 @@
 typedef struct buffer {
     cl_mem memory;
     size_t bytes;
+    void *mapped; // null while the device has the buffer
 } buffer;
 
 // Refuses, with the bytes needed and available, what the device cannot hold.
@@ -19,6 +20,12 @@ void buffer_release(device *owner, buffer *held);
 // Both wait for the work queued before them, and for the copy.
 prill_status buffer_write(device *owner, const buffer *held, const void *from, size_t bytes, prill_error *error);
 prill_status buffer_read(device *owner, const buffer *held, void *to, size_t bytes, prill_error *error);
+
+// Brings the contents within the host's reach, which copies nothing where the two share memory. Unless it `waits`, they
+// are there once the queue has come this far. `done` may be null.
+prill_status buffer_map(const device *owner, buffer *held, cl_map_flags use, bool waits, cl_event *done,
+                        prill_error *error);
+prill_status buffer_unmap(const device *owner, buffer *held, prill_error *error); // it need not be mapped
 
 // Only queues the copy.
 prill_status buffer_copy(device *owner, const buffer *from, const buffer *to, size_t bytes, prill_error *error);

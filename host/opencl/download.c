@@ -150,33 +150,25 @@ static void drop_leavers(const engine *self, const download *work, model *world)
     world->squeezes.count = self->set.is_soft ? kept : 0;
 }
 
-// Where the device shares the host's memory, nothing is copied.
-static prill_status map_buffer(engine *self, const buffer *held, cell **cells, prill_error *error) {
-    cl_int code;
+static prill_status map_cells(engine *self, buffer *held, cell **cells, prill_error *error) {
     self->device.counts.reads++;
-    *cells = clEnqueueMapBuffer(self->device.queue, held->memory, CL_TRUE, CL_MAP_READ, 0, held->bytes, 0, NULL, NULL,
-                                &code);
-    TRY_CL(code, "running kernels and reading their results", error);
+    TRY(buffer_map(&self->device, held, CL_MAP_READ, true, NULL, error));
+    *cells = held->mapped;
     return PRILL_OK;
 }
 
-static prill_status unmap_buffer(const engine *self, const buffer *held, cell *cells, prill_status status,
-                                 prill_error *error) {
-    const cl_int code =
-        cells ? clEnqueueUnmapMemObject(self->device.queue, held->memory, cells, 0, NULL, NULL) : CL_SUCCESS;
-    TRY(status);
-    TRY_CL(code, "giving results back to the device", error);
-    return PRILL_OK;
+static prill_status unmap_cells(const engine *self, buffer *held, prill_status status, prill_error *error) {
+    const prill_status unmapped = buffer_unmap(&self->device, held, status == PRILL_OK ? error : NULL);
+    return status == PRILL_OK ? unmapped : status;
 }
 
 static prill_status get_all(engine *self, download *work, model *world, prill_error *error) {
-    const buffer *loads = loads_of(self, !self->parity);
     TRY(ALLOCATE(work->ids, world->spheres.count, error));
     TRY(ALLOCATE(work->places, self->set.stored, error));
     TRY(ALLOCATE(work->first_loads, world->spheres.count + 1, error));
     TRY(ARRAY_RESERVE(world->squeezes, self->set.is_soft ? world->spheres.count : 0, error));
-    TRY(map_buffer(self, BUFFER(self, state), &work->copy.state, error));
-    TRY(map_buffer(self, loads, &work->copy.loads, error));
+    TRY(map_cells(self, BUFFER(self, state), &work->copy.state, error));
+    TRY(map_cells(self, loads_of(self, !self->parity), &work->copy.loads, error));
     find_places(self, work, world);
     TRY(get_spheres(self, work, world, error));
     TRY(get_all_loads(self, work, world, error));
@@ -190,8 +182,8 @@ static prill_status get_all(engine *self, download *work, model *world, prill_er
 prill_status download_spheres(engine *self, model *world, prill_error *error) {
     download work = {.copy = image_for(self)};
     prill_status status = get_all(self, &work, world, error);
-    status = unmap_buffer(self, BUFFER(self, state), work.copy.state, status, error);
-    status = unmap_buffer(self, loads_of(self, !self->parity), work.copy.loads, status, error);
+    status = unmap_cells(self, BUFFER(self, state), status, error);
+    status = unmap_cells(self, loads_of(self, !self->parity), status, error);
     free(work.ids);
     free(work.places);
     free(work.first_loads);

@@ -18,14 +18,8 @@ typedef struct record {
     float x, y, z, w;
 } record;
 
-// A buffer that the host reaches by mapping it, which copies nothing where the two share memory.
-typedef struct window {
-    buffer held;
-    record *records; // null while the device has the buffer
-} window;
-
 typedef struct slot {
-    window motions, answers;
+    buffer motions, answers;
     cl_event answered;
     size_t first, count; // the pairs in flight
 } slot;
@@ -65,8 +59,8 @@ prill_status device_meeter_open(const char *choice, uint32_t lanes, device_meete
     TRY(program_build(&meeter->device, "meet.cl", "", &meeter->program, error));
     TRY(program_kernel(meeter->program, "meet", &meeter->kernel, error));
     for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++) {
-        TRY(buffer_reserve(&meeter->device, &each->motions.held, PLANES * CHUNK_PAIRS * sizeof(record), error));
-        TRY(buffer_reserve(&meeter->device, &each->answers.held, CHUNK_PAIRS * sizeof(record), error));
+        TRY(buffer_reserve(&meeter->device, &each->motions, PLANES * CHUNK_PAIRS * sizeof(record), error));
+        TRY(buffer_reserve(&meeter->device, &each->answers, CHUNK_PAIRS * sizeof(record), error));
     }
     return choose_group_size(meeter, error);
 }
@@ -75,8 +69,8 @@ void device_meeter_close(device_meeter *meeter) {
     if (!meeter)
         return;
     for (slot *each = meeter->slots; each <= meeter->slots + SLOTS; each++) {
-        buffer_release(&meeter->device, &each->motions.held);
-        buffer_release(&meeter->device, &each->answers.held);
+        buffer_release(&meeter->device, &each->motions);
+        buffer_release(&meeter->device, &each->answers);
     }
     if (meeter->kernel)
         clReleaseKernel(meeter->kernel);
@@ -92,24 +86,6 @@ const char *device_meeter_name(const device_meeter *meeter) {
 
 uint64_t device_meeter_bytes(const device_meeter *meeter) {
     return meeter->device.bytes;
-}
-
-// The records can be reached once the queue has come this far. `done` may be null.
-static prill_status map(const device *owner, window *view, cl_map_flags use, cl_event *done, prill_error *error) {
-    cl_int code;
-    view->records =
-        clEnqueueMapBuffer(owner->queue, view->held.memory, CL_FALSE, use, 0, view->held.bytes, 0, NULL, done, &code);
-    TRY_CL(code, "mapping a buffer", error);
-    return PRILL_OK;
-}
-
-static prill_status unmap(const device *owner, window *view, prill_error *error) {
-    record *records = view->records;
-    view->records = NULL;
-    if (records)
-        TRY_CL(clEnqueueUnmapMemObject(owner->queue, view->held.memory, records, 0, NULL, NULL), "unmapping a buffer",
-               error);
-    return PRILL_OK;
 }
 
 // A number too small for a float must not pass for zero. It becomes a NaN, which leaves its pair to the host. Two at a
@@ -150,8 +126,8 @@ static prill_status launch(device_meeter *meeter, const slot *chunk, cl_uint pla
     const struct {
         size_t bytes;
         const void *value;
-    } arguments[] = {{sizeof(cl_mem), &chunk->motions.held.memory},
-                     {sizeof(cl_mem), &chunk->answers.held.memory},
+    } arguments[] = {{sizeof(cl_mem), &chunk->motions.memory},
+                     {sizeof(cl_mem), &chunk->answers.memory},
                      {sizeof plane, &plane},
                      {sizeof until, &until}};
     for (cl_uint i = 0; i < COUNT_OF(arguments); i++)
@@ -169,11 +145,11 @@ static prill_status send_chunk(device_meeter *meeter, slot *chunk, const batch *
     chunk->first = first;
     chunk->count = work->count - first < CHUNK_PAIRS ? work->count - first : CHUNK_PAIRS;
     const size_t plane = round_up(chunk->count, GROUP_PAIRS);
-    pack(work->pairs + first, chunk->count, chunk->motions.records, plane);
-    TRY(unmap(owner, &chunk->motions, error));
+    pack(work->pairs + first, chunk->count, chunk->motions.mapped, plane);
+    TRY(buffer_unmap(owner, &chunk->motions, error));
     TRY(launch(meeter, chunk, (cl_uint)plane, narrowed(work->until, 0)[0], error));
-    TRY(map(owner, &chunk->motions, CL_MAP_WRITE_INVALIDATE_REGION, NULL, error));
-    TRY(map(owner, &chunk->answers, CL_MAP_READ, &chunk->answered, error));
+    TRY(buffer_map(owner, &chunk->motions, CL_MAP_WRITE_INVALIDATE_REGION, false, NULL, error));
+    TRY(buffer_map(owner, &chunk->answers, CL_MAP_READ, false, &chunk->answered, error));
     TRY_CL(clFlush(owner->queue), "starting the meeting kernel", error);
     return PRILL_OK;
 }
@@ -183,7 +159,7 @@ static prill_status unpack(const slot *chunk, const batch *work, prill_error *er
     const double until = work->until;
     const float end = (float)until;
     for (size_t i = 0; i < chunk->count; i++) {
-        const record answer = chunk->answers.records[i];
+        const record answer = ((const record *)chunk->answers.mapped)[i];
         if (answer.w != 0)
             work->meetings[chunk->first + i] =
                 meeting_from(least(answer.x, until), answer.y < end ? answer.y : until, answer.z);
@@ -205,13 +181,13 @@ static prill_status receive_chunk(const device *owner, slot *chunk, const batch 
     TRY_CL(clWaitForEvents(1, &chunk->answered), "running the meeting kernel", error);
     forget_event(chunk);
     TRY(unpack(chunk, work, error));
-    return unmap(owner, &chunk->answers, error);
+    return buffer_unmap(owner, &chunk->answers, error);
 }
 
 static prill_status stream(device_meeter *meeter, const batch *work, prill_error *error) {
     const size_t chunks = (work->count + CHUNK_PAIRS - 1) / CHUNK_PAIRS;
     for (size_t i = 0; i < SLOTS && i < chunks; i++)
-        TRY(map(&meeter->device, &meeter->slots[i].motions, CL_MAP_WRITE_INVALIDATE_REGION, NULL, error));
+        TRY(buffer_map(&meeter->device, &meeter->slots[i].motions, CL_MAP_WRITE_INVALIDATE_REGION, false, NULL, error));
     TRY_CL(clFinish(meeter->device.queue), "mapping a buffer", error);
     for (size_t i = 0; i < chunks + SLOTS; i++) {
         slot *chunk = &meeter->slots[i % SLOTS];
@@ -227,8 +203,8 @@ static prill_status settle(device_meeter *meeter, prill_error *error) {
     for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++)
         forget_event(each);
     for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++) {
-        TRY(unmap(&meeter->device, &each->motions, error));
-        TRY(unmap(&meeter->device, &each->answers, error));
+        TRY(buffer_unmap(&meeter->device, &each->motions, error));
+        TRY(buffer_unmap(&meeter->device, &each->answers, error));
     }
     TRY_CL(clFinish(meeter->device.queue), "unmapping a buffer", error);
     return PRILL_OK;
@@ -246,12 +222,12 @@ prill_status device_hold_pairs(device_meeter *meeter, const prill_mover_pair *pa
     slot *held = &meeter->slots[SLOTS];
     const size_t plane = round_up(count, GROUP_PAIRS);
     held->count = count;
-    TRY(buffer_reserve(&meeter->device, &held->motions.held, PLANES * plane * sizeof(record), error));
-    TRY(buffer_reserve(&meeter->device, &held->answers.held, plane * sizeof(record), error));
-    TRY(map(&meeter->device, &held->motions, CL_MAP_WRITE_INVALIDATE_REGION, NULL, error));
+    TRY(buffer_reserve(&meeter->device, &held->motions, PLANES * plane * sizeof(record), error));
+    TRY(buffer_reserve(&meeter->device, &held->answers, plane * sizeof(record), error));
+    TRY(buffer_map(&meeter->device, &held->motions, CL_MAP_WRITE_INVALIDATE_REGION, false, NULL, error));
     TRY_CL(clFinish(meeter->device.queue), "mapping a buffer", error);
-    pack(pairs, count, held->motions.records, plane);
-    return unmap(&meeter->device, &held->motions, error);
+    pack(pairs, count, held->motions.mapped, plane);
+    return buffer_unmap(&meeter->device, &held->motions, error);
 }
 
 prill_status device_meet_held(device_meeter *meeter, uint64_t times, prill_error *error) {
@@ -265,6 +241,6 @@ prill_status device_meet_held(device_meeter *meeter, uint64_t times, prill_error
 prill_status device_held_answers(device_meeter *meeter, const prill_mover_pair *pairs, prill_meeting *meetings,
                                  meeting_tally *tally, prill_error *error) {
     slot *held = &meeter->slots[SLOTS];
-    TRY(map(&meeter->device, &held->answers, CL_MAP_READ, &held->answered, error));
+    TRY(buffer_map(&meeter->device, &held->answers, CL_MAP_READ, false, &held->answered, error));
     return receive_chunk(&meeter->device, held, &(batch){pairs, held->count, INFINITY, meetings, tally}, error);
 }

@@ -18,7 +18,9 @@ prill_status prill_world_contacts(prill_world *world, const prill_contact **cont
     TRY(prill_world_start(world, NULL, error));
     TRY(ARRAY_RESERVE(*found, 1, error));
     found->count = 0;
-    TRY(world->backend->touching(world->backend, &world->model, found, error));
+    world->fault_status = world->backend->touching(world->backend, &world->model, found, &world->fault);
+    if (world->fault_status != PRILL_OK)
+        return world_refresh(world, error);
     qsort(found->items, found->count, sizeof *found->items, compare_contacts);
     *count = 0;
     for (size_t i = 0; i < found->count; i++)

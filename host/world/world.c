@@ -107,12 +107,13 @@ void prill_world_destroy(prill_world *world) {
 }
 
 prill_status world_refresh(prill_world *world, prill_error *error) {
-    if (world->fault_status != PRILL_OK)
-        return FAIL(error, world->fault_status, "%s", world->fault.message);
-    if (!world->model_is_behind)
-        return PRILL_OK;
     model *contents = &world->model;
-    TRY(world->backend->store(world->backend, contents, error));
+    if (world->fault_status == PRILL_OK && world->model_is_behind)
+        world->fault_status = world->backend->store(world->backend, contents, &world->fault);
+    if (world->fault_status != PRILL_OK && error)
+        *error = world->fault;
+    if (world->fault_status != PRILL_OK || !world->model_is_behind)
+        return world->fault_status;
     count_crossings(world);
     for (; contents->leavers.count; contents->leavers.count--)
         contents->removed_mass =

@@ -210,7 +210,7 @@ Test(scene, nesting_and_the_growth_of_aliases_are_bounded) {
     const char *text = formatted("a0: &a0 \"%10000s\"\n", "");
     for (int i = 0; i < 30; i++)
         text = formatted("%sa%d: &a%d [*a%d, *a%d]\n", text, i + 1, i + 1, i, i);
-    expect_refused(yaml(text), "with its aliases expanded");
+    expect_refused(yaml(text), "aliases expand to more than");
     expect_refused(yaml("spheres: &own [*own]"), "no finished anchor");
 }
 

@@ -22,9 +22,11 @@ typedef struct builder {
     prill_error read_error;
     prill_status read_status;
     size_t bytes_supplied, line_start; // counted in what libyaml has been given
-    size_t odd_space_line;             // the latest that is indented with a tab, or holds a no-break space
-    char *unread;                      // of the file's present line
-    node place;                        // of the latest event
+    size_t event_end;                  // likewise
+    size_t alias_bytes;
+    size_t odd_space_line; // the latest that is indented with a tab, or holds a no-break space
+    char *unread;          // of the file's present line
+    node place;            // of the latest event
     ARRAY(anchor) anchors;
 } builder;
 
@@ -52,7 +54,7 @@ static prill_status make_node(document *tree, node_kind kind, const char *text, 
     const size_t bytes = sizeof(node) + length + 1;
     tree->bytes += bytes + 4 * sizeof(node *);
     if (tree->bytes > MAX_DOCUMENT_BYTES)
-        return NODE_FAIL(place, error, "the scene, with its aliases expanded, takes more than %zu MiB",
+        return NODE_FAIL(place, error, "the scene takes more than %zu MiB; put its spheres in a particle file",
                          MAX_DOCUMENT_BYTES >> 20);
     TRY(ARRAY_RESERVE(tree->nodes, tree->nodes.count + 1, error));
     *made = memory_allocate(1, bytes, error);
@@ -81,8 +83,12 @@ static prill_status check_depth(const builder *build, int depth, prill_error *er
 static prill_status copy_node(builder *build, const node *original, node *parent, int depth, node **copy,
                               prill_error *error) {
     TRY(check_depth(build, depth, error));
+    const size_t before = build->tree->bytes;
     TRY(document_add(build->tree, parent, parent ? original->key : NULL, original->kind, original->text, &build->place,
                      copy, error));
+    build->alias_bytes += build->tree->bytes - before;
+    if (build->alias_bytes > MAX_ALIAS_BYTES)
+        return NODE_FAIL(&build->place, error, "aliases expand to more than %zu MiB", MAX_ALIAS_BYTES >> 20);
     for (size_t i = 0; i < node_count(original); i++) {
         node *child;
         TRY(copy_node(build, original->children.items[i], *copy, depth + 1, &child, error));
@@ -132,6 +138,7 @@ static prill_status explain_failure(builder *build, prill_error *error) {
 static prill_status next_event(builder *build, yaml_event_t *event, prill_error *error) {
     if (!yaml_parser_parse(&build->parser, event))
         return explain_failure(build, error);
+    build->event_end = build->bytes_supplied;
     build->place.line = build->file ? event->start_mark.line + 1 : 0;
     return PRILL_OK;
 }
@@ -228,6 +235,12 @@ static prill_status read_only_document(builder *build, node **value, prill_error
 static int supply_text(void *context, unsigned char *bytes, size_t room, size_t *count) {
     builder *build = context;
     *count = 0;
+    if (build->bytes_supplied - build->event_end > MAX_VALUE_BYTES) {
+        build->read_status =
+            NODE_FAIL(&build->place, &build->read_error,
+                      "a value is longer than %zu MiB; is a quotation mark never closed?", MAX_VALUE_BYTES >> 20);
+        return 0;
+    }
     if (!build->unread) {
         build->read_status = input_line(build->file, &build->unread, &build->read_error);
         if (!build->unread)

@@ -15,7 +15,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { MOST_BYTES = 1 << 30, STL_HEADER = 84, STL_RECORD = 50 };
+enum { MOST_BYTES = 1 << 30, MOST_CORNERS = 10000, STL_HEADER = 84, STL_RECORD = 50 };
 
 typedef struct bytes {
     char *start;
@@ -114,6 +114,21 @@ static uint64_t occurrences(const char *text, const char *sought) {
     return count;
 }
 
+// The time to cut a polygon into triangles goes as the square of its corners. A backslash continues a line.
+static prill_status check_faces(const char *text, prill_error *error) {
+    uint64_t triangles = 0;
+    for (; *text; text++) {
+        const bool is_face = text[0] == 'f' && text[1] == ' ';
+        uint64_t corners = 0;
+        for (char before = 'f'; text[1] && (*text != '\n' || before == '\\'); before = *text++)
+            corners += is_face && (before == ' ' || before == '\n') && *text != '\\' && *text != '\n';
+        if (corners > MOST_CORNERS)
+            return FAIL(error, PRILL_BAD_INPUT, "a face has more than %d corners; save it as triangles", MOST_CORNERS);
+        triangles += corners > 2 ? corners - 2 : 0;
+    }
+    return check_count(triangles, error);
+}
+
 // `expected` is left alone where the file does not say how many triangles it has.
 static prill_status prepare(bytes *file, bool is_stl, uint64_t *expected, prill_error *error) {
     const bool is_binary = memchr(file->start, 0, file->count);
@@ -124,7 +139,7 @@ static prill_status prepare(bytes *file, bool is_stl, uint64_t *expected, prill_
     tidy_text(file);
     TRY(check_vertices(file, is_stl, error));
     if (!is_stl)
-        return check_count(occurrences(file->start, "\nf "), error);
+        return check_faces(file->start, error);
     const size_t empty_lines = strspn(file->start, "\n");
     memmove(file->start, file->start + empty_lines, (file->count -= empty_lines) + 1);
     if (strncmp(file->start, "solid", 5) != 0)

@@ -1,10 +1,11 @@
-# One program holds every test. It is built where Criterion is installed.
+# One program holds nearly every test. It is built where Criterion is installed.
 pkg_check_modules(CRITERION QUIET IMPORTED_TARGET criterion)
 if(NOT CRITERION_FOUND)
   return()
 endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS tests/*.c)
+list(FILTER test_sources EXCLUDE REGEX "/parsers[.]c$") # shared with the fuzzer
 if(NOT TARGET prill_viewer)
   list(FILTER test_sources EXCLUDE REGEX "/view[^/]*[.]c$")
 endif()
@@ -13,7 +14,7 @@ prill_own_code(prill_tests)
 add_dependencies(prill_tests prill_program)
 target_compile_definitions(prill_tests PRIVATE
   "PRILL_PROGRAM=\"$<TARGET_FILE:prill_program>\"" "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-target_link_libraries(prill_tests PRIVATE prill_bench prill_io prill PkgConfig::CRITERION PkgConfig::GMP PkgConfig::JANSSON m)
+target_link_libraries(prill_tests PRIVATE prill_parsers prill_bench prill_io prill PkgConfig::CRITERION PkgConfig::GMP PkgConfig::JANSSON m)
 
 if(TARGET prill_viewer)
   pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
@@ -26,5 +27,17 @@ if(TARGET prill_viewer)
   target_link_libraries(prill_tests PRIVATE prill_viewer PkgConfig::X11)
 endif()
 
+# These tests have a program of their own, in which the linker sends prill's calls through calls.c.
+add_executable(prill_failing_tests tests/failing/calls.c tests/failing/failing_test.c tests/scratch.c)
+prill_own_code(prill_failing_tests)
+target_compile_definitions(prill_failing_tests PRIVATE "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+target_link_libraries(prill_failing_tests PRIVATE prill_parsers OpenCL::OpenCL PkgConfig::CRITERION)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tests/failing/calls.c)
+file(READ tests/failing/calls.c calls)
+string(REGEX MATCHALL "\nWRAP[A-Z_]*[(][A-Za-z_]+" wrapped "${calls}")
+list(TRANSFORM wrapped REPLACE ".*[(]" "LINKER:--wrap=")
+target_link_options(prill_failing_tests PRIVATE ${wrapped})
+
 enable_testing()
+add_test(NAME prill_failing_tests COMMAND prill_failing_tests)
 add_test(NAME prill_tests COMMAND prill_tests)

@@ -2,7 +2,8 @@
 # The set-up that the other scripts share. All that it prints goes to standard error.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=$root/build
+# The scripts that make checking builds name a folder and an option of their own.
+build=${PRILL_BUILD:-$root/build}
 
 viewer_packages=(libglfw3-dev libglew-dev libegl-dev libstb-dev libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 
@@ -36,7 +37,7 @@ configure() {
     install_packages gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libyaml-dev libcsv-dev libjansson-dev \
         librandom123-dev libxxhash-dev libgmp-dev libassimp-dev zlib1g-dev libexpat1-dev libhdf5-dev \
         "${viewer_packages[@]}" "$@"
-    cmake -S "$root" -B "$build" --log-level=WARNING >/dev/null
+    cmake -S "$root" -B "$build" ${PRILL_CHECKING:+"-D$PRILL_CHECKING=ON" -DCMAKE_BUILD_TYPE=None} --log-level=WARNING >/dev/null
 }
 
 build_target() {

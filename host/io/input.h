@@ -7,7 +7,9 @@
 
 #include <stdio.h>
 
+#ifndef MAX_LINE_BYTES // the fuzzer has less, so that its small inputs span several buffers
 #define MAX_LINE_BYTES (1u << 20)
+#endif
 
 typedef struct input {
     const char *name; // for messages; borrowed from the caller

@@ -1,0 +1,206 @@
+// Fails each host allocation, and each OpenCL call, in turn. Of the calls that one chain of functions makes, only the
+// first is failed, unless PRILL_LONG_TESTS is set.
+#include "../folders.h"
+#include "../parsers.h"
+#include "base/error.h"
+#include "base/hash.h"
+#include "calls.h"
+#include "io/frame.h"
+#include "io/input.h"
+#include "io/recorder.h"
+#include "prill/prill.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+TestSuite(failing, .init = enter_scratch_folder, .fini = leave_scratch_folder);
+
+typedef struct job job;
+struct job {
+    prill_status (*perform)(const job *, uint64_t *result, prill_error *error);
+    prill_backend backend;
+    const char *text; // a setting, or a path
+    prill_device_info device;
+};
+
+static prill_status step_and_read(prill_world *world, uint64_t *result, prill_error *error) {
+    prill_stats stats = {.size = sizeof stats};
+    const prill_contact *contacts;
+    size_t count;
+    TRY(prill_world_step(world, 3, error));
+    TRY(prill_world_contacts(world, &contacts, &count, error));
+    TRY(prill_world_survey(world, &(prill_survey){.size = sizeof(prill_survey)}, error));
+    TRY(prill_world_stats(world, &stats, error));
+    *result = count && stats.emitted ? stats.state_hash : 0;
+    return PRILL_OK;
+}
+
+static prill_status load_scene(const job *self, const char *source, scene *loaded, prill_error *error) {
+    const char *const settings[] = {
+        "output={every: 1, contacts: true}",
+        self->text,
+        "spheres[3]={fill: {min: [0, 100000, 0], max: [6, 100006, 4]}, count: 4, radius: [0.35, 0.5]}",
+        "spheres[4].rate=250",
+        "spheres[4].from=0",
+        "spheres[5]={position: [0.5, 100000.6, 1.4], radius: 0.5}",
+        "rules=[]"};
+    const size_t count = strstr(source, ".h5") ? 0 : COUNT_OF(settings) - (self->backend == PRILL_BACKEND_OPENCL);
+    scene_request request = {source, .settings = settings, count, .world = prill_default_world_def()};
+    request.world.backend = self->backend;
+    request.world.device = *self->device.name ? self->device.name : NULL;
+    request.world.lanes = self->device.lanes;
+    return scene_load(&request, loaded, error);
+}
+
+// A caller that takes no notice of the failure must come to no harm either.
+static prill_status simulate(const job *self, uint64_t *result, prill_error *error) {
+    scene loaded;
+    prill_status status = load_scene(self, EVENTFUL "/scene.yaml", &loaded, error);
+    if (status == PRILL_OK && (status = step_and_read(loaded.world, result, error)) != PRILL_OK)
+        step_and_read(loaded.world, result, NULL);
+    scene_release(&loaded);
+    return status;
+}
+
+static prill_status record_from(const job *self, const char *source, scene *loaded, recorder **records,
+                                prill_error *error) {
+    const bool is_new = !strstr(source, ".h5");
+    TRY(load_scene(self, source, loaded, error));
+    TRY(prill_world_start(loaded->world, NULL, error));
+    loaded->steps = is_new ? 2 : 3;
+    TRY(recorder_open("run", loaded, is_new, records, error));
+    TRY(recorder_step(*records, is_new ? 2 : 1, error));
+    TRY(recorder_finish(*records, error));
+    return world_save("final.csv.gz", NULL, loaded->world, error);
+}
+
+static prill_status record_and_resume(const job *self, uint64_t *result, prill_error *error) {
+    const char *const sources[] = {EVENTFUL "/scene.yaml", "run/checkpoint.h5"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        scene loaded;
+        recorder *records = NULL;
+        const prill_status status = record_from(self, sources[i], &loaded, &records, error);
+        recorder_close(records);
+        scene_release(&loaded);
+        TRY(status);
+    }
+    input table;
+    const prill_status status = input_open(&table, "run/stats.csv", error);
+    *result = status == PRILL_OK ? hash_bytes(table.buffer, table.end, 0) : 0;
+    input_close(&table);
+    return status;
+}
+
+static prill_status ask(prill_meeter *meeter, uint64_t *result, prill_error *error) {
+    const prill_mover crowd[] = {{.velocity.x = 1, .radius = 1}, {.position.x = 5, .radius = 1}, {.position.y = 9}};
+    const prill_mover_pair pairs[] = {{crowd[0], crowd[1]}, {crowd[0], crowd[2]}};
+    prill_meeting meetings[COUNT_OF(pairs)];
+    const prill_encounter *encounters;
+    size_t count;
+    TRY(prill_meet_pairs(meeter, pairs, COUNT_OF(pairs), INFINITY, meetings, error));
+    TRY(prill_meet_crowd(meeter, crowd, COUNT_OF(crowd), 10, &encounters, &count, error));
+    *result = fabs(meetings[0].time - 3) < 1e-4 && !meetings[1].meets && count == 1;
+    return PRILL_OK;
+}
+
+static prill_status meet(const job *self, uint64_t *result, prill_error *error) {
+    const prill_meeter_def def = {sizeof def, self->backend, self->device.name, self->device.lanes};
+    prill_meeter *meeter;
+    TRY(prill_meeter_create(&def, &meeter, error));
+    const prill_status status = ask(meeter, result, error);
+    if (status != PRILL_OK)
+        ask(meeter, result, NULL);
+    prill_meeter_destroy(meeter);
+    return status;
+}
+
+static prill_status parse(const job *self, uint64_t *result, prill_error *error) {
+    *result = 1;
+    return parse_and_use(self->text, error);
+}
+
+static uint64_t expect_unhindered(const job *task, call_watch *watch) {
+    prill_error error = {""};
+    uint64_t result = 0;
+    calls_watch(watch);
+    const prill_status status = task->perform(task, &result, &error);
+    const char *leak = calls_release();
+    cr_assert_eq(status, PRILL_OK, "%s", error.message);
+    cr_assert_null(leak, "something from %s is leaked", leak);
+    cr_assert_neq(result, 0, "the job does less than it is meant to");
+    return result;
+}
+
+// A failure is reported as the system's, or else changes nothing. A device that will not answer counts as absent.
+static void expect_survived(const job *task, call_kind kind, size_t doomed, uint64_t expected) {
+    call_watch watch = {.kind = kind, .doomed = doomed};
+    prill_error error = {""};
+    uint64_t result = 0;
+    calls_watch(&watch);
+    const prill_status status = task->perform(task, &result, &error);
+    const char *leak = calls_release(), *text = error.message;
+    const bool is_clear = status == PRILL_SYSTEM_FAILURE
+                              ? strstr(text, "memory") || strstr(text, "OpenCL") || strstr(text, "bytes are needed")
+                              : status == PRILL_BAD_INPUT && strstr(text, "no OpenCL device");
+    cr_expect(watch.failed && !leak && (status == PRILL_OK ? result == expected : is_clear),
+              "%s: after call %zu, to %s, failed: status %d, \"%s\", with a leak from %s", task->text, doomed,
+              watch.failed ? watch.failed : "nothing", status, text, leak ? leak : "nothing");
+}
+
+static void fail_in_turn(job task, call_kind kind) {
+    for (size_t i = 0; task.backend == PRILL_BACKEND_OPENCL && !task.device.is_default; i++) {
+        task.device.size = sizeof task.device;
+        cr_assert_eq(prill_device_describe(i, &task.device, NULL), PRILL_OK);
+    }
+    call_watch first = {.kind = kind}, all = first; // the first run may fill caches
+    const uint64_t expected = expect_unhindered(&task, &first);
+    cr_assert_eq(expect_unhindered(&task, &all), expected);
+    size_t tried = 0;
+    for (size_t call = 0; call < all.paths.count; call++) {
+        size_t twin = 0;
+        while (all.paths.items[twin] != all.paths.items[call])
+            twin++;
+        if (twin == call || getenv("PRILL_LONG_TESTS")) {
+            expect_survived(&task, kind, call + 1, expected);
+            tried++;
+        }
+    }
+    cr_expect_gt(tried, 0);
+    cr_log_info("%zu of %zu calls were failed", tried, all.paths.count);
+    free(first.paths.items);
+    free(all.paths.items);
+}
+
+static void fail_each_solver(prill_backend backend, call_kind kind) {
+    fail_in_turn((job){simulate, backend, .text = "solver=impulse"}, kind);
+    fail_in_turn((job){simulate, backend, .text = "solver=force"}, kind);
+}
+
+Test(failing, each_allocation_of_a_run_on_the_reference) {
+    fail_each_solver(PRILL_BACKEND_REFERENCE, ALLOCATION);
+}
+
+Test(failing, each_allocation_of_a_run_on_opencl) {
+    fail_each_solver(PRILL_BACKEND_OPENCL, ALLOCATION);
+}
+
+Test(failing, each_opencl_call_of_a_run) {
+    fail_each_solver(PRILL_BACKEND_OPENCL, OPENCL_CALL);
+}
+
+Test(failing, each_allocation_of_recording_and_resuming) {
+    fail_in_turn((job){record_and_resume, PRILL_BACKEND_REFERENCE, .text = "solver=force"}, ALLOCATION);
+}
+
+Test(failing, each_allocation_and_opencl_call_of_meeting) {
+    fail_in_turn((job){meet, PRILL_BACKEND_OPENCL, .text = "meeting"}, ALLOCATION);
+    fail_in_turn((job){meet, PRILL_BACKEND_OPENCL, .text = "meeting"}, OPENCL_CALL);
+}
+
+Test(failing, each_allocation_of_each_parser) {
+    static const char *const names[] = {"box.yaml",     "sources.yaml", "files.yaml",   "named.csv",     "all.pairs",
+                                        "spheres.data", "frames.dump",  "extended.xyz", "periodic.yade", "packing.xyzd",
+                                        "spheres.vtp",  "series.pvd",   "text.stl",     "results.json"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        fail_in_turn((job){parse, .text = formatted(PARSER_INPUTS "/%s", names[i])}, ALLOCATION);
+}

@@ -1,0 +1,3 @@
+float3 rule(const prill_pair pair, const float time) {
+    return -strength * pair.normal;
+}

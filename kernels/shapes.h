@@ -110,6 +110,8 @@ FORMULA uint touches_of_mesh(const world *w, shape_view view, mask wanted, real3
         const route own = {in_lane3(along.travel, lane), in_lane(along.radius, lane), in_lane(along.margin, lane)};
         facet found[MOST_FACETS];
         const uint count = mesh_facets(w, view.shape, in_lane3(centre, lane), in_lane3(remainder, lane), own, found);
+        if (count == MOST_FACETS)
+            atomic_or(&w->control->fills_facets, 1);
         for (; most < count; most++)
             touches[most] = no_touch();
         for (uint k = 0; k < count; k++)

@@ -29,6 +29,7 @@ struct backend {
     const char *device_name;
     uint64_t device_bytes;
     strain last_strain;
+    bool fills_facets; // some sphere has had all the contacts with one mesh that it can
 };
 
 // The failure of a step that left a sphere's state out of range.

@@ -152,6 +152,7 @@ prill_status reset_control(engine *self, uint32_t steps, prill_error *error) {
 
 prill_status read_control(engine *self, prill_error *error) {
     TRY(buffer_read(&self->device, BUFFER(self, control), &self->last, sizeof self->last, error));
+    self->base.fills_facets |= self->last.fills_facets != 0;
     if (self->last.too_many_rows)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "the spheres have too many neighbours to list; use a smaller dt");
     return PRILL_OK;

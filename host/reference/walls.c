@@ -40,7 +40,9 @@ prill_status find_touches(reference *self, uint32_t place, prill_error *error) {
     own->first_touch = (uint32_t)self->touches.count;
     for (uint32_t w = 0; w < self->world->walls.count && !own->fixed; w++) {
         TRY(ARRAY_RESERVE(self->touches, self->touches.count + MOST_FACETS, error));
-        self->touches.count += touches_of(self, place, w, self->touches.items + self->touches.count);
+        const size_t count = touches_of(self, place, w, self->touches.items + self->touches.count);
+        self->touches.count += count;
+        self->base.fills_facets |= count == MOST_FACETS;
     }
     own->touch_count = (uint32_t)self->touches.count - own->first_touch;
     return PRILL_OK;

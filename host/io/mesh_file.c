@@ -142,6 +142,8 @@ static prill_status prepare(bytes *file, bool is_stl, uint64_t *expected, prill_
         return check_faces(file->start, error);
     const size_t empty_lines = strspn(file->start, "\n");
     memmove(file->start, file->start + empty_lines, (file->count -= empty_lines) + 1);
+    if (!file->count)
+        return FAIL(error, PRILL_BAD_INPUT, "it is empty");
     if (strncmp(file->start, "solid", 5) != 0)
         return FAIL(error, PRILL_BAD_INPUT, "an STL file that is text begins with \"solid\"");
     if (occurrences(file->start, "\nendsolid") <= occurrences(file->start, "\nsolid"))

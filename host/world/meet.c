@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "model/crowd.h"
+#include "opencl/device.h"
 #include "world/self_test.h"
 
 #include <stdlib.h>

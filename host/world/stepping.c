@@ -3,6 +3,7 @@
 #include "model/prospects.h"
 #include "model/rule.h"
 #include "opencl/backend.h"
+#include "physics/facet.h"
 #include "reference/reference.h"
 #include "world/emitting.h"
 #include "world/probes.h"
@@ -109,6 +110,16 @@ static prill_status follow_load(prill_world *world, prill_error *error) {
                       100 * last.greatest, MOST_SUBSTEPS);
 }
 
+static prill_status follow_facets(prill_world *world, prill_error *error) {
+    if (!world->backend->fills_facets || world->warned_of_facets)
+        return PRILL_OK;
+    world->warned_of_facets = true;
+    return world_warn(world, error,
+                      "a sphere is close to one mesh in %d or more separate places, and only the deepest %d act on it; "
+                      "use a coarser mesh there, or split it into several walls",
+                      MOST_FACETS, MOST_FACETS);
+}
+
 static uint64_t fewer(uint64_t first, uint64_t second) {
     return first < second ? first : second;
 }
@@ -138,6 +149,7 @@ static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *
         TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, steps == 0, error));
         if (is_rigid && batch == until_review)
             TRY(follow_load(world, error));
+        TRY(follow_facets(world, error));
     }
     return PRILL_OK;
 }

@@ -29,7 +29,7 @@ struct prill_world {
     bool has_stand_in_material; // material 0 is the default, and the first one added replaces it
     bool is_placed;             // the model's origin has been chosen
     bool is_trusted;            // its device needs no self-test
-    bool is_reviewed, warned_of_strain;
+    bool is_reviewed, warned_of_strain, warned_of_facets;
     uint32_t greatest_id, unnamed_walls;
     uint64_t fills;
     double seconds;

@@ -60,11 +60,16 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
 }
 
 // Allows soft spheres 10 neighbours each. Rigid ones get 24 and, where something can press them together, 9 contacts.
-uint64_t opencl_bytes_per_sphere(const model *world) {
+static uint64_t bytes_with_lists(const model *world) {
     const settings plain = {.materials = (uint32_t)world->materials.count, .has_rolling = model_has_rolling(world)};
     if (world->solver == PRILL_SOLVER_FORCE)
         return bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1);
     const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;
     const uint64_t contact_words = CONTACT_COLUMNS(plain) + 2 * LOAD_COLUMNS(plain);
     return bytes_per_sphere(false) + 4 * (24 + (settles ? 9 * contact_words : 0));
+}
+
+// A mesh's tree has fewer boxes than it has triangles.
+uint64_t opencl_bytes(const model *world, uint64_t spheres) {
+    return spheres * bytes_with_lists(world) + model_triangles(world) * 4 * (PLATE_COLUMNS + BOX_COLUMNS);
 }

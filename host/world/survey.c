@@ -130,7 +130,7 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
                           .min_radius = radii.least,
                           .max_radius = radii.greatest,
                           .advised_dt = advised_dt(contents),
-                          .device_bytes = in_all * opencl_bytes_per_sphere(contents),
+                          .device_bytes = opencl_bytes(contents, in_all),
                           .to_emit = to_emit};
     survey_meshes(contents, &found);
     TRY(count_overlaps(contents, &found.overlapping_pairs, error));

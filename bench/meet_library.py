@@ -37,8 +37,8 @@ class Stats(ctypes.Structure):
 
 
 def load_library() -> ctypes.CDLL:
-    subprocess.run(["cmake", "--build", str(BUILD), "--target", "prill_module"], check=True, stdout=sys.stderr)
-    return ctypes.CDLL(str(BUILD / "libprill_module.so"))
+    subprocess.run(["cmake", "--build", str(BUILD), "--target", "prill_shared"], check=True, stdout=sys.stderr)
+    return ctypes.CDLL(str(BUILD / "libprill.so"))
 
 
 def address(array: NDArray[Any]) -> ctypes.c_void_p:

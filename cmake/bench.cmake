@@ -1,8 +1,3 @@
-# The library as a module, for the meeting benchmarks to load. It is built only on request.
-add_library(prill_module MODULE EXCLUDE_FROM_ALL $<TARGET_OBJECTS:prill>)
-set_target_properties(prill_module PROPERTIES LINKER_LANGUAGE C)
-target_link_libraries(prill_module PRIVATE prill)
-
 # The program that bench/against_bullet.py compares prill with. It is built only on request.
 pkg_check_modules(BULLET QUIET IMPORTED_TARGET bullet)
 find_program(PRILL_CXX_COMPILER NAMES c++ g++ clang++)

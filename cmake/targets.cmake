@@ -19,3 +19,8 @@ function(prill_embed target table root)
     DEPENDS ${paths} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake" VERBATIM)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
+
+# Lets `target` find other people's libraries where the linker found them, both in the build and once installed.
+function(prill_keep_library_paths target)
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()

@@ -11,10 +11,11 @@ if(NOT TARGET prill_viewer)
 endif()
 add_executable(prill_tests ${test_sources})
 prill_own_code(prill_tests)
-add_dependencies(prill_tests prill_program)
+add_dependencies(prill_tests prill_product)
 target_compile_definitions(prill_tests PRIVATE
-  "PRILL_PROGRAM=\"$<TARGET_FILE:prill_program>\"" "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-target_link_libraries(prill_tests PRIVATE prill_parsers prill_bench prill_io prill PkgConfig::CRITERION PkgConfig::GMP PkgConfig::JANSSON m)
+  "PRILL_PROGRAM=\"$<TARGET_FILE:prill_program>\"" "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+  "PRILL_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+target_link_libraries(prill_tests PRIVATE prill_parsers prill_bench PkgConfig::CRITERION PkgConfig::PRILL_GMP PkgConfig::JANSSON m)
 
 if(TARGET prill_viewer)
   pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)

@@ -15,7 +15,7 @@ configure_file("${PRILL_FONT}" fonts/text.ttf COPYONLY)
 prill_embed(prill_viewer font_files "${CMAKE_CURRENT_BINARY_DIR}/fonts")
 prill_embed(prill_viewer shader_files "${PROJECT_SOURCE_DIR}/shaders")
 target_compile_definitions(prill_viewer PUBLIC GLEW_NO_GLU PRILL_HAS_VIEWER)
-target_link_libraries(prill_viewer PUBLIC prill PkgConfig::GRAPHICS OpenCL::OpenCL m)
+target_link_libraries(prill_viewer PUBLIC prill_engine PkgConfig::GRAPHICS OpenCL::OpenCL m)
 
 target_sources(prill_program PRIVATE host/cli/viewing.c)
 target_link_libraries(prill_program PRIVATE prill_viewer)

@@ -48,8 +48,8 @@ build_target() {
     }
 }
 
-# Builds the program, and gives it the CPU as an OpenCL device where there is no other.
+# Builds the program and the libraries, and gives them the CPU as an OpenCL device where there is no other.
 build_program() {
-    build_target prill_program
+    build_target prill_product
     [[ $("$build/prill" devices 2>/dev/null) ]] || install_packages pocl-opencl-icd
 }

@@ -1,0 +1,17 @@
+# prill::prill. The target prill_engine is the same code with its internal names still visible, for prill's own use.
+find_package(OpenCL REQUIRED)
+pkg_check_modules(PRILL_GMP REQUIRED IMPORTED_TARGET gmp)
+find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+set(engine_needs ${OpenCL_LIBRARIES} ${PRILL_GMP_LINK_LIBRARIES} m)
+
+file(GLOB engine_sources CONFIGURE_DEPENDS host/base/*.c host/model/*.c host/reference/*.c host/opencl/*.c host/world/*.c)
+add_library(prill_engine STATIC EXCLUDE_FROM_ALL ${engine_sources})
+prill_own_code(prill_engine)
+prill_embed(prill_engine kernel_files "${PROJECT_SOURCE_DIR}/kernels")
+target_include_directories(prill_engine PUBLIC host/include)
+target_include_directories(prill_engine SYSTEM PRIVATE
+  ${OpenCL_INCLUDE_DIRS} ${PRILL_GMP_INCLUDE_DIRS} "${RANDOM123_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
+target_link_libraries(prill_engine PRIVATE ${engine_needs})
+
+prill_library(prill AS prill CODE prill_engine NEEDS ${engine_needs})

@@ -1,0 +1,47 @@
+# What `cmake --install` puts under a prefix. No installed file names the prefix, so the whole can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+get_directory_property(libraries PRILL_LIBRARIES)
+
+if(TARGET prill_formats)
+  install(DIRECTORY host/include/prill TYPE INCLUDE)
+else()
+  install(DIRECTORY host/include/prill TYPE INCLUDE PATTERN io.h EXCLUDE)
+endif()
+
+file(RELATIVE_PATH way_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+string(REGEX REPLACE "/$" "" way_to_prefix "${way_to_prefix}")
+set(pc_prefix "\${prefix}")
+cmake_path(APPEND pc_prefix "${CMAKE_INSTALL_LIBDIR}" OUTPUT_VARIABLE pc_libdir)
+cmake_path(APPEND pc_prefix "${CMAKE_INSTALL_INCLUDEDIR}" OUTPUT_VARIABLE pc_includedir)
+set(prill_description "${PROJECT_DESCRIPTION}")
+set(prill_io_description "Scenes, particle files and checkpoints for prill")
+
+foreach(library IN LISTS libraries)
+  install(TARGETS ${library}_shared ${library}_static EXPORT prill INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  get_target_property(over ${library}_shared PRILL_OVER)
+  get_target_property(needs ${library}_shared PRILL_NEEDS)
+  list(JOIN needs " " needs)
+  set(requires "")
+  if(over)
+    set(requires "${over} = ${PROJECT_VERSION}")
+  endif()
+  set(description "${${library}_description}")
+  configure_file(cmake/library.pc.in "installing/${library}.pc" @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/installing/${library}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/prill")
+write_basic_package_version_file(installing/prill-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT prill NAMESPACE prill:: FILE prill-targets.cmake DESTINATION "${package_folder}")
+install(FILES cmake/prill-config.cmake "${PROJECT_BINARY_DIR}/installing/prill-config-version.cmake"
+  DESTINATION "${package_folder}")
+
+if(NOT TARGET prill_program)
+  return()
+endif()
+
+install(TARGETS prill_program)
+install(DIRECTORY examples DESTINATION "${CMAKE_INSTALL_DATADIR}/prill")
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md TYPE DOC)

@@ -1,0 +1,15 @@
+# The program. It holds its own copy of the libraries, and so runs wherever it is put.
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+file(GLOB program_sources CONFIGURE_DEPENDS host/cli/*.c)
+list(FILTER program_sources EXCLUDE REGEX "/viewing[.]c$") # added with the viewer
+add_executable(prill_program ${program_sources})
+prill_own_code(prill_program)
+prill_keep_library_paths(prill_program)
+set_target_properties(prill_program PROPERTIES OUTPUT_NAME prill)
+target_compile_definitions(prill_program PRIVATE "PRILL_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(prill_program PRIVATE prill_formats PkgConfig::JANSSON m)
+
+# All that `cmake --install` needs.
+add_custom_target(prill_product)
+add_dependencies(prill_product prill_program prill_shared prill_io_shared)

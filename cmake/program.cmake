@@ -7,6 +7,7 @@ add_executable(prill_program ${program_sources})
 prill_own_code(prill_program)
 prill_keep_library_paths(prill_program)
 set_target_properties(prill_program PROPERTIES OUTPUT_NAME prill)
+prill_embed(prill_program example_files "${PROJECT_SOURCE_DIR}/examples")
 target_compile_definitions(prill_program PRIVATE "PRILL_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(prill_program PRIVATE prill_formats PkgConfig::JANSSON m)
 

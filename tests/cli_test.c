@@ -213,3 +213,14 @@ Test(cli, a_terminal_shows_progress_and_a_signal_ends_the_run_with_its_code) {
         close(terminal);
     }
 }
+
+Test(cli, check_reports_a_rule_that_does_not_compile) {
+    write_file("slip.cl", "float3 rule(const prill_pair pair, const float time) {\n    return pair.nromal;\n}\n");
+    write_file("scene.yaml", "spheres: []\nrules: [{source: slip.cl}]\n");
+    const outcome refused = PRILL("check", "scene.yaml");
+    cr_expect_eq(refused.exit_code, 2);
+    expect_text(refused.messages, "slip.cl:2:");
+    const outcome unchecked = PRILL("check", "scene.yaml", "--backend", "reference");
+    cr_expect_eq(unchecked.exit_code, 0);
+    expect_text(unchecked.messages, "were not compiled");
+}

@@ -59,6 +59,25 @@ Test(meet_command, the_examples_give_their_worked_answers_on_both_back_ends) {
     }
 }
 
+Test(meet_command, json_has_the_worked_answers_with_null_for_no_time) {
+    const json_t *pairs = json_object_get(json_result(MEET(PAIRS_EXAMPLE, "--json")), "pairs");
+    const json_t *hit = json_array_get(pairs, 0), *miss = json_array_get(pairs, 1);
+    cr_assert_eq(json_array_size(pairs), 5);
+    cr_expect(json_is_true(json_object_get(hit, "meets")) && json_is_false(json_object_get(miss, "meets")));
+    cr_expect_float_eq(json_field(hit, "time"), sqrt(0.02), 1e-8);
+    cr_expect_float_eq(json_field(hit, "closest_time"), sqrt(0.08), 1e-8);
+    cr_expect(json_is_null(json_object_get(miss, "time")) && json_field(miss, "closest_gap") == 7);
+
+    const json_t *found =
+        json_object_get(json_result(MEET("--crowd", CROWD_EXAMPLE, "--until=4", "--json")), "meetings");
+    const json_t *second = json_array_get(found, 1);
+    cr_assert_eq(json_array_size(found), 3);
+    cr_expect(json_field(second, "id1") == 1 && json_field(second, "id2") == 4);
+    cr_expect_float_eq(json_field(second, "time"), 2, 1e-8);
+    const json_t *none = json_object_get(json_result(MEET(write_file("none.csv", PAIR_HEADER), "--json")), "pairs");
+    cr_expect(json_is_array(none) && !json_array_size(none));
+}
+
 // Oclgrind takes shuffled vectors for uninitialised, so it can check for that at one lane only.
 Test(meet_command, the_kernel_is_clean_under_oclgrind_at_every_width) {
     const char *const ways[][2] = {{"1", "--uninitialized"}, {"8", ""}, {"16", ""}};

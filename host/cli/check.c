@@ -3,6 +3,8 @@
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/loading.h"
+#include "opencl/rules.h"
+#include "world/world.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -46,7 +48,31 @@ static void print_survey(const prill_survey *survey) {
     printf("device memory      about %.1f MiB\n", (double)survey->device_bytes / (1 << 20));
 }
 
+static prill_status compile_rule(const device *target, const prill_rule *rule, bool is_first, prill_error *error) {
+    cl_program program;
+    const prill_status status = build_rule(target, rule, is_first, &program, error);
+    if (program)
+        clReleaseProgram(program);
+    return status;
+}
+
+// Only a device can say whether a rule file compiles. A run then finds the result in the cache.
+static prill_status compile_rules(loaded_scene *loaded, const options *given, prill_error *error) {
+    const prill_world *world = loaded->contents.world;
+    if (!world->model.rules.count)
+        return PRILL_OK;
+    if (given->backend == PRILL_BACKEND_REFERENCE || !prill_device_count())
+        return notes_add(&loaded->contents.notes, error, "rule files run only on OpenCL, so they were not compiled");
+    device target;
+    prill_status status = device_open(given->device, world->def.lanes, &target, error);
+    for (size_t i = 0; status == PRILL_OK && i < world->model.rules.count; i++)
+        status = compile_rule(&target, world->model.rules.items[i], i == 0, error);
+    device_close(&target);
+    return status;
+}
+
 static prill_status describe(loaded_scene *loaded, const options *given, prill_error *error) {
+    TRY(compile_rules(loaded, given, error));
     prill_survey survey = {.size = sizeof survey};
     TRY(prill_world_survey(loaded->contents.world, &survey, error));
     if (given->json)
@@ -62,8 +88,10 @@ static prill_status check(const options *given, prill_error *error) {
 const command check_command = {
     .name = "check",
     .operand = "SCENE|FILE",
+    .reads_files = true,
+    .print_names = print_built_in_names,
     .summary = "Read a scene, a particle file or a mesh, and describe it without running it.",
-    .example = "prill check bed.data --json",
+    .example = "prill check pile --json",
     .options = (const char *const[]){"backend", "device", "lanes", "set", "from", "radius", "json", NULL},
     .perform = check,
 };

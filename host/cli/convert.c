@@ -157,6 +157,7 @@ const command convert_command = {
     .name = "convert",
     .operand = "IN OUT",
     .has_two_operands = true,
+    .reads_files = true,
     .summary = "Write a particle file in another format.",
     .example = "prill convert dump.1000 bed.vtp",
     .options = (const char *const[]){"from", "to", "frame", "radius", "density", "json", NULL},

@@ -1,6 +1,10 @@
 #include "cli/loading.h"
 
+#include "io/formats.h"
+#include "io/scene_loader.h"
+
 #include <math.h>
+#include <string.h>
 
 const char *warning_at(const loaded_scene *loaded, size_t index) {
     const scene *contents = &loaded->contents;
@@ -48,4 +52,19 @@ prill_status with_scene(const options *given, scene_action *action, prill_error 
         status = action(&loaded, given, error);
     unload_scene(&loaded);
     return status;
+}
+
+int scene_name_length(const embedded_file *file) {
+    const char *extension = path_extension(file->name);
+    return strcmp(extension, "yaml") == 0 ? (int)(extension - file->name) - 1 : 0;
+}
+
+void print_scene_names(FILE *stream, const embedded_file *files) {
+    for (; files->name; files++)
+        if (scene_name_length(files))
+            fprintf(stream, " %.*s", scene_name_length(files), files->name);
+}
+
+void print_built_in_names(FILE *stream) {
+    print_scene_names(stream, scene_files);
 }

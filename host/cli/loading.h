@@ -2,6 +2,7 @@
 #ifndef PRILL_CLI_LOADING_H
 #define PRILL_CLI_LOADING_H
 
+#include "base/embedded.h"
 #include "cli/options.h"
 #include "io/scene.h"
 
@@ -24,5 +25,12 @@ const char *warning_at(const loaded_scene *loaded, size_t index);
 
 // Prints on standard error the warnings that have not been printed yet.
 void print_new_warnings(loaded_scene *loaded);
+
+// The length of a scene's name without its extension; zero if the file is not a scene.
+int scene_name_length(const embedded_file *file);
+
+// Each name follows a space.
+void print_scene_names(FILE *stream, const embedded_file *files);
+void print_built_in_names(FILE *stream);
 
 #endif

@@ -7,20 +7,35 @@
 #include <errno.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command,      &view_command,    &meet_command,
-                                          &check_command,    &convert_command, &bench_command,
-                                          &validate_command, &devices_command, NULL};
+const command *const commands[] = {&run_command,
+                                   &view_command,
+                                   &meet_command,
+                                   &check_command,
+                                   &convert_command,
+                                   &init_command,
+                                   &bench_command,
+                                   &validate_command,
+                                   &devices_command,
+                                   &schema_command,
+                                   &manual_command,
+                                   &completion_command,
+                                   NULL};
 
 static void print_overview(FILE *stream) {
-    fputs("prill simulates large numbers of spheres.\n\nUsage: prill COMMAND [OPTIONS]\n\nCommands:\n", stream);
+    fputs("prill - " PROGRAM_SUMMARY "\n\nUsage: prill COMMAND [OPTIONS]\n\nCommands:\n", stream);
     for (const command *const *each = commands; *each; each++)
-        fprintf(stream, "  %-9s %s\n", (*each)->name, (*each)->summary);
-    fputs("\n`prill COMMAND --help` lists a command's options, and `prill --version` gives the version.\n", stream);
+        fprintf(stream, "  %-11s %s\n", (*each)->name, (*each)->summary);
+    fputs("\n`prill COMMAND --help` lists a command's options, and `prill --version` gives the version.\n"
+          "\nExample:\n  prill init box && prill run box.yaml\n",
+          stream);
 }
 
 static void print_help(const command *chosen) {
-    printf("Usage: prill %s [OPTIONS] %s\n\n%s\n\nOptions:\n", chosen->name, chosen->operand, chosen->summary);
-    options_print_help(stdout, chosen->options);
+    printf("Usage: prill %s [OPTIONS]%s%s\n\n%s\n\nOptions:\n", chosen->name, *chosen->operand ? " " : "",
+           chosen->operand, chosen->summary);
+    for (const option_row *option = NULL; (option = option_after(option, chosen->options));)
+        printf("  --%s %-*s %s\n", option->name, 15 - (int)strlen(option->name), option->value,
+               option_help(option).text);
     printf("\nExample:\n  %s\n", chosen->example);
 }
 
@@ -63,6 +78,8 @@ static prill_status respond(int count, char **arguments, prill_error *error) {
     const char *first = arguments[0];
     if (strcmp(first, "--version") == 0)
         puts("prill " PRILL_VERSION);
+    else if (strcmp(first, "help") == 0 && count == 2)
+        TRY(dispatch(2, (char *[]){arguments[1], (char[]){"--help"}, NULL}, error));
     else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
         print_overview(stdout);
     else

@@ -1,5 +1,6 @@
 // prill meet
 #include "cli/command.h"
+#include "cli/json.h"
 #include "io/pair_csv.h"
 #include "io/trajectory.h"
 
@@ -9,6 +10,7 @@
 
 // More digits than are promised, and enough to tell any two floats apart.
 #define NUMBER "%.9g"
+enum { JSON_DIGITS = 9 };
 
 enum { BATCH_PAIRS = 1 << 16 };
 
@@ -17,6 +19,7 @@ typedef struct query {
     input file;
     note_list notes;
     prill_meeter *meeter;
+    bool has_json_rows;
 
     table *rows;
     prill_mover_pair *pairs;
@@ -53,9 +56,29 @@ static prill_status start_meeter(query *asked, const options *given, prill_error
     return PRILL_OK;
 }
 
-static prill_status print_meetings(const prill_meeting *meetings, size_t count, prill_error *error) {
-    for (const prill_meeting *each = meetings; each < meetings + count; each++)
-        if (each->meets)
+// The JSON goes out a row at a time, as the table does, so that memory stays bounded.
+static prill_status print_json_row(query *asked, json_t *row, prill_error *error) {
+    if (!row)
+        return FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory while writing the answers");
+    fputs(asked->has_json_rows ? ",\n  " : "\n  ", stdout);
+    asked->has_json_rows = true;
+    const bool has_failed = json_dumpf(row, stdout, JSON_REAL_PRECISION(JSON_DIGITS)) != 0;
+    json_decref(row);
+    return has_failed ? FAIL(error, PRILL_SYSTEM_FAILURE, "cannot write the answers: %s", strerror(errno)) : PRILL_OK;
+}
+
+static json_t *meeting_as_json(const prill_meeting *meeting) {
+    json_t *row = json_pack("{sb}", "meets", meeting->meets);
+    row = json_with_number(row, "time", meeting->meets ? meeting->time : NAN);
+    row = json_with_number(row, "closest_time", meeting->closest_time);
+    return json_with_number(row, "closest_gap", meeting->closest_gap);
+}
+
+static prill_status print_meetings(query *asked, size_t count, bool as_json, prill_error *error) {
+    for (const prill_meeting *each = asked->meetings; each < asked->meetings + count; each++)
+        if (as_json)
+            TRY(print_json_row(asked, meeting_as_json(each), error));
+        else if (each->meets)
             printf("true," NUMBER "," NUMBER "," NUMBER "\n", each->time, each->closest_time, each->closest_gap);
         else
             printf("false,," NUMBER "," NUMBER "\n", each->closest_time, each->closest_gap);
@@ -73,10 +96,10 @@ static prill_status answer_pairs(query *asked, const options *given, prill_error
         TRY(pair_csv_read(asked->rows, &asked->file, asked->pairs, BATCH_PAIRS, &count, error));
         if (!asked->meeter) {
             TRY(start_meeter(asked, given, error));
-            puts("meets,time,closest_time,closest_gap");
+            fputs(given->json ? "{\"pairs\": [" : "meets,time,closest_time,closest_gap\n", stdout);
         }
         TRY(prill_meet_pairs(asked->meeter, asked->pairs, count, until, asked->meetings, error));
-        TRY(print_meetings(asked->meetings, count, error));
+        TRY(print_meetings(asked, count, given->json, error));
     }
     return PRILL_OK;
 }
@@ -110,9 +133,17 @@ static prill_status answer_crowd(query *asked, const options *given, prill_error
     const prill_encounter *found;
     size_t count;
     TRY(prill_meet_crowd(asked->meeter, asked->crowd, set->particles.count, given->until, &found, &count, error));
-    puts("id1,id2,time");
-    for (size_t i = 0; i < count; i++)
-        printf("%u,%u," NUMBER "\n", id_at(set, found[i].first), id_at(set, found[i].second), found[i].time);
+    fputs(given->json ? "{\"meetings\": [" : "id1,id2,time\n", stdout);
+    for (size_t i = 0; i < count; i++) {
+        const prill_encounter *each = &found[i];
+        const uint32_t first = id_at(set, each->first), second = id_at(set, each->second);
+        if (given->json)
+            TRY(print_json_row(
+                asked, json_pack("{sI sI sf}", "id1", (json_int_t)first, "id2", (json_int_t)second, "time", each->time),
+                error));
+        else
+            printf("%u,%u," NUMBER "\n", first, second, each->time);
+    }
     return PRILL_OK;
 }
 
@@ -126,6 +157,8 @@ static prill_status meet(const options *given, prill_error *error) {
     prill_status status = input_open(&asked.file, given->operand, error);
     if (status == PRILL_OK)
         status = given->crowd ? answer_crowd(&asked, given, error) : answer_pairs(&asked, given, error);
+    if (status == PRILL_OK && given->json)
+        puts("\n]}");
     release_query(&asked);
     return status;
 }
@@ -133,8 +166,10 @@ static prill_status meet(const options *given, prill_error *error) {
 const command meet_command = {
     .name = "meet",
     .operand = "FILE",
+    .reads_files = true,
     .summary = "Tell whether and when accelerating spheres meet: each pair of a table, or all pairs of a crowd.",
     .example = "prill meet pairs.csv --until 10",
-    .options = (const char *const[]){"crowd", "until", "from", "frame", "radius", "backend", "device", "lanes", NULL},
+    .options =
+        (const char *const[]){"crowd", "until", "from", "frame", "radius", "backend", "device", "lanes", "json", NULL},
     .perform = meet,
 };

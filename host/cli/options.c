@@ -3,65 +3,71 @@
 #include "base/error.h"
 #include "io/number.h"
 #include "io/spelling.h"
+#include "model/view.h"
 
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum option_kind { FLAG, TEXT, WHOLE, NOT_NEGATIVE, POSITIVE, LANES, BACKEND, SETTING } option_kind;
-
-typedef struct option_row {
-    const char *name;
-    const char *value; // as the help shows it
-    option_kind kind;
-    size_t offset;
-    const char *help;
-} option_row;
+#define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
+#define WRITTEN_FORMATS "csv", "data", "dump", "xyz", "yade", "vtp"
 
 static const option_row option_table[] = {
-    {"backend", "NAME", BACKEND, offsetof(options, backend),
-     "opencl or reference; by default a GPU, else an OpenCL CPU, else the reference"},
-    {"device", "N|TEXT", TEXT, offsetof(options, device), "an OpenCL device, by its index or part of its name"},
-    {"lanes", "N", LANES, offsetof(options, lanes), "spheres per work-item: 1, 8 or 16; by default the device's own"},
-    {"steps", "N", WHOLE, offsetof(options, steps), "run until this step"},
-    {"time", "T", NOT_NEGATIVE, offsetof(options, time), "run until this simulated time"},
-    {"until", "T", NOT_NEGATIVE, offsetof(options, until), "look for meetings up to this time; by default for ever"},
-    {"crowd", "", FLAG, offsetof(options, crowd), "the file holds spheres, not pairs: list all that meet by --until"},
+    {"backend", "NAME", BACKEND, offsetof(options, backend), .help = "by default OpenCL, if there is a device",
+     WORDS("opencl", "reference")},
+    {"device", "N|TEXT", TEXT, offsetof(options, device), .help = "an OpenCL device, by its index or part of its name"},
+    {"lanes", "N", LANES, offsetof(options, lanes), .help = "spheres per work-item; by default the device's own",
+     WORDS("1", "8", "16")},
+    {"steps", "N", WHOLE, offsetof(options, steps), .help = "run until this step"},
+    {"time", "T", NOT_NEGATIVE, offsetof(options, time), .help = "run until this simulated time"},
+    {"until", "T", NOT_NEGATIVE, offsetof(options, until),
+     .help = "look for meetings up to this time; by default for ever"},
+    {"crowd", "", FLAG, offsetof(options, crowd),
+     .help = "the file holds spheres, not pairs: list all that meet by --until"},
     {"set", "PATH=VALUE", SETTING, offsetof(options, settings),
-     "override a scene value, as in materials.glass.friction=0.4; repeatable"},
-    {"out", "DIR", TEXT, offsetof(options, out), "write frames, stats.csv, summary.json and checkpoint.h5 there"},
-    {"force", "", FLAG, offsetof(options, force), "let --out replace another run's files"},
+     .help = "override a scene value, as in materials.glass.friction=0.4; repeatable"},
+    {"out", "DIR", TEXT, offsetof(options, out),
+     .help = "write frames, stats.csv, summary.json and checkpoint.h5 there"},
+    {"force", "", FLAG, offsetof(options, force), .help = "let --out replace another run's files"},
     {"resume", "FILE", TEXT, offsetof(options, resume),
-     "go on from a checkpoint, in its folder unless --out names another"},
-    {"final", "FILE", TEXT, offsetof(options, final), "write the last state as a particle file"},
-    {"from", "FORMAT", TEXT, offsetof(options, from), "the format to read: csv, data, dump, xyz, yade, xyzd or vtp"},
-    {"to", "FORMAT", TEXT, offsetof(options, to), "the format to write: csv, data, dump, xyz, yade or vtp"},
-    {"frame", "N", TEXT, offsetof(options, frame), "of a file with several: from 0, or from -1 for the last"},
-    {"density", "D", POSITIVE, offsetof(options, density), "gives masses, for a particle file that has none"},
-    {"radius", "R", POSITIVE, offsetof(options, radius), "the radius, for a particle file that has none"},
-    {"screenshot", "FILE", TEXT, offsetof(options, screenshot), "write a PNG picture and exit; needs no display"},
-    {"video", "FILE", TEXT, offsetof(options, video), "write an MP4 video of the run and exit; needs no display"},
-    {"frames", "N", WHOLE, offsetof(options, frames), "frames of the video, at 30 a second; by default up to 240"},
-    {"size", "WxH", TEXT, offsetof(options, size), "in pixels; by default 1920x1080, and 1280x720 for a window"},
+     .help = "go on from a checkpoint, in its folder unless --out names another"},
+    {"final", "FILE", TEXT, offsetof(options, final), .help = "write the last state as a particle file"},
+    {"from", "FORMAT", TEXT, offsetof(options, from), .help = "the format to read",
+     WORDS(WRITTEN_FORMATS, "xyzd", "h5")},
+    {"to", "FORMAT", TEXT, offsetof(options, to), .help = "the format to write", WORDS(WRITTEN_FORMATS)},
+    {"frame", "N", TEXT, offsetof(options, frame), .help = "of a file with several: from 0, or from -1 for the last"},
+    {"density", "D", POSITIVE, offsetof(options, density), .help = "gives masses, for a particle file that has none"},
+    {"radius", "R", POSITIVE, offsetof(options, radius), .help = "the radius, for a particle file that has none"},
+    {"screenshot", "FILE", TEXT, offsetof(options, screenshot),
+     .help = "write a PNG picture and exit; needs no display"},
+    {"video", "FILE", TEXT, offsetof(options, video),
+     .help = "write an MP4 video of the run and exit; needs no display"},
+    {"frames", "N", WHOLE, offsetof(options, frames),
+     .help = "frames of the video, at 30 a second; by default up to 240"},
+    {"size", "WxH", TEXT, offsetof(options, size),
+     .help = "in pixels; by default 1920x1080, and 1280x720 for a window"},
     {"camera", "AZ,EL", TEXT, offsetof(options, camera),
-     "azimuth and elevation in degrees, or a map as in view.camera"},
-    {"colour", "NAME", TEXT, offsetof(options, colour), "speed, radius, material, contacts, force or layer"},
-    {"cut", "X,Y,Z", TEXT, offsetof(options, cut), "take away the half on this side, or a map as in view.cut"},
-    {"sharing", "CHOICE", TEXT, offsetof(options, sharing), "of buffers between OpenCL and OpenGL: on, off or auto"},
-    {"profile", "", FLAG, offsetof(options, profile), "show the time in each kernel, and launches and reads per step"},
+     .help = "azimuth and elevation in degrees, or a map as in view.camera"},
+    {"colour", "NAME", TEXT, offsetof(options, colour), .help = "what the colours show", .words = colouring_words},
+    {"cut", "X,Y,Z", TEXT, offsetof(options, cut), .help = "take away the half on this side, or a map as in view.cut"},
+    {"sharing", "CHOICE", TEXT, offsetof(options, sharing),
+     .help = "whether OpenCL and OpenGL share the spheres' buffer", WORDS("on", "off", "auto")},
+    {"profile", "", FLAG, offsetof(options, profile),
+     .help = "show the time in each kernel, and launches and reads per step"},
     {"only", "TEXT", SETTING, offsetof(options, only),
-     "for bench, gas, pile, bed, meet, render or a stage; for validate, part of a name; repeatable"},
+     .help = "for bench, gas, pile, bed, meet, render or a stage; for validate, part of a name; repeatable"},
     {"spheres", "N", WHOLE, offsetof(options, spheres),
-     "the size of each workload; by default, enough to fill the device"},
-    {"quick", "", FLAG, offsetof(options, quick), "smaller sizes and shorter timings"},
-    {"scaling", "", FLAG, offsetof(options, scaling), "sweep the size from 1,000 to 10 million spheres, or --spheres"},
+     .help = "the size of each workload; by default, enough to fill the device"},
+    {"quick", "", FLAG, offsetof(options, quick), .help = "smaller sizes and shorter timings"},
+    {"scaling", "", FLAG, offsetof(options, scaling),
+     .help = "sweep the size from 1,000 to 10 million spheres, or --spheres"},
     {"compare", "FILE...", SETTING, offsetof(options, compare),
-     "set results saved by --json side by side, and run nothing"},
-    {"report", "FILE", TEXT, offsetof(options, report), "write one HTML page with plots"},
-    {"markdown", "", FLAG, offsetof(options, markdown), "print the tables as Markdown"},
-    {"json", "", FLAG, offsetof(options, json), "print the result as one JSON object"},
-    {"help", "", FLAG, offsetof(options, help), "show this help"},
+     .help = "set results saved by --json side by side, and run nothing"},
+    {"report", "FILE", TEXT, offsetof(options, report), .help = "write one HTML page with plots"},
+    {"markdown", "", FLAG, offsetof(options, markdown), .help = "print the tables as Markdown"},
+    {"json", "", FLAG, offsetof(options, json), .help = "print the result as one JSON object"},
+    {"help", "", FLAG, offsetof(options, help), .help = "show this help"},
 };
 
 enum { FIRST_OPTION_CODE = 256 }; // above every short option
@@ -183,9 +189,21 @@ void options_release(options *given) {
     free(given->compare.items);
 }
 
-void options_print_help(FILE *stream, const char *const *accepted) {
-    for (const option_row *option = option_table; option < option_table + COUNT_OF(option_table); option++)
+const option_row *option_after(const option_row *option, const char *const *accepted) {
+    for (option = option ? option + 1 : option_table; option < option_table + COUNT_OF(option_table); option++)
         if (is_accepted(option, accepted))
-            fprintf(stream, "  --%s %-*s %s\n", option->name, 15 - (int)strlen(option->name), option->value,
-                    option->help);
+            return option;
+    return NULL;
+}
+
+option_text option_help(const option_row *option) {
+    option_text help;
+    size_t used = (size_t)snprintf(help.text, sizeof help.text, "%s", option->help);
+    for (const char *const *each = option->words; each && *each && used < sizeof help.text; each++)
+        used += (size_t)snprintf(help.text + used, sizeof help.text - used, "%s%s%s",
+                                 each == option->words ? " ("
+                                 : each[1]             ? ", "
+                                                       : " or ",
+                                 *each, each[1] ? "" : ")");
+    return help;
 }

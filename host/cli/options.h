@@ -34,6 +34,24 @@ prill_status options_parse(int count, char **arguments, const char *const *accep
                            prill_error *error);
 void options_release(options *given);
 
-void options_print_help(FILE *stream, const char *const *accepted);
+typedef enum option_kind { FLAG, TEXT, WHOLE, NOT_NEGATIVE, POSITIVE, LANES, BACKEND, SETTING } option_kind;
+
+typedef struct option_row {
+    const char *name;
+    const char *value; // as the help shows it; FILE or DIR for a path
+    option_kind kind;
+    size_t offset; // in `options`
+    const char *help;
+    const char *const *words; // the values that it takes, then null; null if they cannot be listed
+} option_row;
+
+// The first of the accepted options if `option` is null, and null after the last.
+const option_row *option_after(const option_row *option, const char *const *accepted);
+
+typedef struct option_text {
+    char text[200];
+} option_text;
+
+option_text option_help(const option_row *option); // with its words
 
 #endif

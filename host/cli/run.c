@@ -1,6 +1,7 @@
 // prill run
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "cli/loading.h"
 #include "cli/profile.h"
 #include "cli/stepping.h"
 #include "cli/summary.h"
@@ -132,6 +133,8 @@ static prill_status run(const options *given, prill_error *error) {
 const command run_command = {
     .name = "run",
     .operand = "[SCENE]",
+    .reads_files = true,
+    .print_names = print_built_in_names,
     .summary = "Simulate a scene: a YAML file, or the name of a built-in one.",
     .example = "prill run gas --steps 100 --set materials.elastic.restitution=0.9 --out results",
     .options = (const char *const[]){"backend", "device", "lanes", "steps", "time", "set", "out", "force", "resume",

@@ -1,6 +1,7 @@
 // prill view
 #include "base/error.h"
 #include "cli/command.h"
+#include "cli/loading.h"
 #include "cli/viewing.h"
 
 #include <stdlib.h>
@@ -50,6 +51,8 @@ static prill_status view(const options *given, prill_error *error) {
 const command view_command = {
     .name = "view",
     .operand = "[SCENE|FILE|FOLDER]",
+    .reads_files = true,
+    .print_names = print_built_in_names,
     .summary = "Simulate in a window, show a file, play a run, or make a picture or a video.",
     .example = "prill view pile --steps 100 --colour force --cut 0,-1,0 --screenshot pile.png",
     .options = (const char *const[]){"backend", "device", "lanes", "steps", "time", "set", "from", "frame", "radius",

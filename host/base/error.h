@@ -2,6 +2,7 @@
 #ifndef PRILL_BASE_ERROR_H
 #define PRILL_BASE_ERROR_H
 
+#include "base/compiler.h"
 #include "prill/base.h"
 
 #define TRY(call)                                                                                                      \
@@ -14,9 +15,9 @@
 // Writes the message and yields the status: `return FAIL(error, PRILL_BAD_INPUT, "radius %g is negative", radius);`
 #define FAIL(error, status, ...) (error_write((error), __VA_ARGS__), (status))
 
-__attribute__((format(printf, 2, 3))) void error_write(prill_error *error, const char *format, ...);
+PRINTF_LIKE(2) void error_write(prill_error *error, const char *format, ...);
 
 // Puts text, such as a file and a line, before the message.
-__attribute__((format(printf, 2, 3))) void error_prefix(prill_error *error, const char *format, ...);
+PRINTF_LIKE(2) void error_prefix(prill_error *error, const char *format, ...);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef PRILL_BENCH_MARKUP_H
 #define PRILL_BENCH_MARKUP_H
 
+#include "base/compiler.h"
 #include "base/memory.h"
 
 #include <stdio.h>
@@ -18,10 +19,10 @@ typedef struct table_cell {
 // Row by row, with the headings first. The first column is aligned to the left, and the others to the right.
 typedef ARRAY(table_cell) table_cells;
 
-__attribute__((format(printf, 1, 2))) table_cell cell_of(const char *format, ...);
+PRINTF_LIKE(1) table_cell cell_of(const char *format, ...);
 
-__attribute__((format(printf, 2, 3))) void markup_heading(markup to, const char *format, ...);
-__attribute__((format(printf, 2, 3))) void markup_paragraph(markup to, const char *format, ...);
+PRINTF_LIKE(2) void markup_heading(markup to, const char *format, ...);
+PRINTF_LIKE(2) void markup_paragraph(markup to, const char *format, ...);
 void markup_table(markup to, const table_cells *cells, size_t columns);
 void markup_words(markup to, const char *text);
 

@@ -2,6 +2,8 @@
 // that of reaching scattered places in memory.
 #include "opencl/image.h"
 
+#include "base/compiler.h"
+
 #include <stdlib.h>
 
 enum { FETCH_AHEAD = 8 }; // spheres
@@ -93,8 +95,8 @@ static prill_status get_spheres(const engine *self, const download *work, model 
         const uint32_t place = work->places[i];
         virial += (double)home[VIRIAL * slice].number + home[VIRIAL_REMAINDER * slice].number;
         if (i + FETCH_AHEAD < self->set.stored && work->places[i + FETCH_AHEAD] != NONE) {
-            __builtin_prefetch(&world->spheres.items[work->places[i + FETCH_AHEAD]].position, 1);
-            __builtin_prefetch(&world->spheres.items[work->places[i + FETCH_AHEAD]].acceleration, 1);
+            PREFETCH_TO_WRITE(&world->spheres.items[work->places[i + FETCH_AHEAD]].position);
+            PREFETCH_TO_WRITE(&world->spheres.items[work->places[i + FETCH_AHEAD]].acceleration);
         }
         if (place == NONE)
             continue;
@@ -127,7 +129,7 @@ static prill_status get_all_loads(const engine *self, const download *work, mode
         if (i + FETCH_AHEAD < self->set.stored && work->places[i + FETCH_AHEAD] != NONE) {
             const size_t *span = work->first_loads + work->places[i + FETCH_AHEAD];
             for (size_t k = span[0]; k < span[1]; k++)
-                __builtin_prefetch(&world->loads.items[k], 1);
+                PREFETCH_TO_WRITE(&world->loads.items[k]);
         }
         if (place != NONE && work->ids[place] == NONE)
             get_loads(self, &work->copy, home_of(&work->copy, i), world->loads.items + work->first_loads[place]);

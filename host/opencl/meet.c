@@ -1,5 +1,6 @@
 #include "opencl/meet.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
 #include "opencl/buffer.h"
 #include "opencl/program.h"
@@ -104,9 +105,9 @@ static inline void store_record(record *stored, real3 vector, double extra) {
 
 // The processor's own prefetching stops at each page, and reading the pairs is most of the host's work.
 static inline void fetch_ahead(const prill_mover_pair *pair) {
-    __builtin_prefetch(&pair->first);
-    __builtin_prefetch(&pair->first.acceleration.y);
-    __builtin_prefetch(&pair->second.acceleration);
+    PREFETCH(&pair->first);
+    PREFETCH(&pair->first.acceleration.y);
+    PREFETCH(&pair->second.acceleration);
 }
 
 static void pack(const prill_mover_pair *pairs, size_t count, record *records, size_t plane) {

@@ -2,6 +2,7 @@
 #ifndef PRILL_VIEWER_PANEL_H
 #define PRILL_VIEWER_PANEL_H
 
+#include "base/compiler.h"
 #include "viewer/overlay.h"
 
 enum { PANEL_ROWS = 32 };
@@ -20,7 +21,7 @@ typedef struct panel {
 } panel;
 
 // The label is borrowed. A row too many is left out.
-__attribute__((format(printf, 3, 4))) void panel_add(panel *self, const char *label, const char *format, ...);
+PRINTF_LIKE(3) void panel_add(panel *self, const char *label, const char *format, ...);
 
 prill_status panel_draw(const panel *self, overlay *onto, picture_size size, const theme *colours, prill_error *error);
 

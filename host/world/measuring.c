@@ -1,6 +1,7 @@
 // Sums run in double and in id order, so that they repeat.
 #include "world/measuring.h"
 
+#include "base/compiler.h"
 #include "base/error.h"
 #include "model/laws.h"
 #include "physics/impact.h"
@@ -256,10 +257,10 @@ static int compare_pairs(const void *a, const void *b) {
 // The second sphere of a pair may be anywhere in memory.
 static void fetch_ahead(const measurer *self, uint32_t place) {
     const prill_sphere *sphere = &self->contents->spheres.items[place];
-    __builtin_prefetch(&sphere->position);
-    __builtin_prefetch(&sphere->spin);
-    __builtin_prefetch(&sphere->fixed);
-    __builtin_prefetch(&self->found->spheres.items[place]);
+    PREFETCH(&sphere->position);
+    PREFETCH(&sphere->spin);
+    PREFETCH(&sphere->fixed);
+    PREFETCH(&self->found->spheres.items[place]);
 }
 
 static prill_status measure(measurer *self, prill_error *error) {

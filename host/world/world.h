@@ -2,6 +2,7 @@
 #ifndef PRILL_WORLD_WORLD_H
 #define PRILL_WORLD_WORLD_H
 
+#include "base/compiler.h"
 #include "base/error.h"
 #include "model/backend.h"
 
@@ -48,8 +49,7 @@ prill_status world_refresh(prill_world *world, prill_error *error);
 // The same, before a change that the back end must then take up.
 prill_status world_edit(prill_world *world, prill_error *error);
 
-__attribute__((format(printf, 3, 4))) prill_status world_warn(prill_world *world, prill_error *error,
-                                                              const char *format, ...);
+PRINTF_LIKE(3) prill_status world_warn(prill_world *world, prill_error *error, const char *format, ...);
 
 prill_status world_check_material(const prill_world *world, uint32_t index, prill_error *error);
 prill_status check_fits_period(const model *contents, double radius, prill_error *error);

@@ -1,4 +1,4 @@
-// Packs the engine's state for drawing. It is a program of its own, and only reads what the engine keeps.
+// Packs the engine's state, for drawing or for the user. It is a program of its own, and only reads that state.
 #undef LANES
 #define LANES 1 // the engine's width comes in the settings, as the size of a slice
 #include "drawn.h"
@@ -61,6 +61,21 @@ kernel void pack_snapshot(SNAPSHOT_PARAMETERS, global drawn_sphere *drawn, globa
             *chosen = sphere;
     }
     tallies[get_global_id(0)] = tally;
+}
+
+// A record is a prill_packed_sphere, of prill/opencl.h. Its words are integers, so that no id is taken for a denormal.
+kernel void pack_for_user(SNAPSHOT_PARAMETERS, global uint4 *records) {
+    const snapshot_settings own = set;
+    const sphere_reading nothing = {{0}};
+    FOR_SPHERES (index, set) {
+        global const uint *home = state + HOME_FOR(index, set.slice);
+        const sphere_reading sphere = home[TRAITS * set.slice] & REMOVED ? nothing : read_sphere(&own, home, loads);
+        global uint4 *record = records + 4 * (size_t)index;
+        record[0] = as_uint4((float4)(vload3(0, sphere.position), sphere.radius));
+        record[1] = as_uint4((float4)(vload3(0, sphere.velocity), sphere.mass));
+        record[2] = (uint4)(as_uint3(vload3(0, sphere.spin)), sphere.id);
+        record[3] = (uint4)(sphere.material, 0, 0, 0);
+    }
 }
 
 kernel void turn_marks(SNAPSHOT_PARAMETERS) {

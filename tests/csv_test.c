@@ -91,7 +91,7 @@ static void expect_round_trip(void) {
     for (uint32_t i = 0; i < COUNT; i++)
         spheres[i] = random_sphere(i, COUNT_OF(names));
     cr_assert_eq(prill_world_add_spheres(world, spheres, COUNT, NULL), PRILL_OK);
-    cr_assert_eq(world_save("written.csv", NULL, world, NULL), PRILL_OK);
+    cr_assert_eq(prill_world_write_particles(world, "written.csv", NULL, NULL), PRILL_OK);
     prill_world_destroy(world);
 
     expect_text(read_file("written.csv"), "id,x,y,z,radius,vx,vy,vz,wx,wy,wz,mass,material\n1,");

@@ -9,8 +9,8 @@ TestSuite(emitter, .timeout = 300, .init = enter_scratch_folder, .fini = leave_s
 
 static prill_fill_def spout(real3 low, real3 high, range radii, real3 velocity) {
     prill_fill_def def = prill_default_fill_def();
-    def.min = low;
-    def.max = high;
+    def.region.min = low;
+    def.region.max = high;
     def.min_radius = radii.least;
     def.max_radius = radii.greatest;
     def.prototype.velocity = velocity;
@@ -51,8 +51,8 @@ static double present_mass(prill_world *world) {
 BOTH(emitter, spheres_in_are_those_present_and_those_removed) {
     for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
         prill_world *world = make_shower(def, solver, (prill_emitter_def){.rate = 50, .from = 1, .until = 9});
-        const probe gate = {.shape = PROBE_PLANE, .point.z = 4, .normal.z = -1};
-        SUCCEEDS(world_add_probe(world, NULL, gate, &last_error));
+        const prill_probe_def gate = {sizeof gate, .shape = PRILL_PROBE_PLANE, .point.z = 4, .normal.z = -1};
+        SUCCEEDS(prill_world_add_probe(world, &gate, &last_error));
         run_until(world, 1);
         cr_expect_eq(stats_of(world).emitted, 0);
         run_until(world, 5);

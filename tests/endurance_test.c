@@ -16,8 +16,8 @@ static prill_world *make_chute(prill_world_def def, prill_solver solver, double 
     prill_world *world = make_world(def, springy(300, surface_with(0.5, 0.3, 0)));
     add_plane(world, make3(6, 0, 0), make3(1, 0, 2));
     prill_fill_def spheres = prill_default_fill_def();
-    spheres.min = make3(0, 0, 4);
-    spheres.max = make3(3, 3, 8);
+    spheres.region.min = make3(0, 0, 4);
+    spheres.region.max = make3(3, 3, 8);
     spheres.min_radius = 0.4;
     spheres.max_radius = 0.5;
     spheres.random_speed = 0.5;

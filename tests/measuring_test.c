@@ -18,12 +18,13 @@ static void measure(prill_world *world) {
 }
 
 static void add_box_probe(prill_world *world, real3 low, real3 high) {
-    SUCCEEDS(world_add_probe(world, NULL, (probe){.shape = PROBE_BOX, .box = {low, high}}, &last_error));
+    const prill_probe_def def = {sizeof def, .min = low, .max = high};
+    SUCCEEDS(prill_world_add_probe(world, &def, &last_error));
 }
 
 static void add_plane_probe(prill_world *world, real3 point, real3 normal) {
-    SUCCEEDS(
-        world_add_probe(world, NULL, (probe){.shape = PROBE_PLANE, .point = point, .normal = normal}, &last_error));
+    const prill_probe_def def = {sizeof def, .shape = PRILL_PROBE_PLANE, .point = point, .normal = normal};
+    SUCCEEDS(prill_world_add_probe(world, &def, &last_error));
 }
 
 static prill_world *either_world(prill_world_def def, prill_solver solver, prill_surface between) {
@@ -85,7 +86,7 @@ BOTH(measuring, a_moving_mesh_carries_a_spheres_weight) {
     groove.shape = PRILL_SHAPE_MESH;
     groove.triangles = sides;
     groove.triangle_count = 2;
-    groove.velocity.z = 0.1;
+    groove.motion.velocity.z = 0.1;
     for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
         prill_world *world = either_world(def, solver, surface_with(0.1, 0, 0));
         SUCCEEDS(prill_world_add_wall(world, &groove, &last_error));

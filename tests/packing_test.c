@@ -14,7 +14,7 @@ static model cube(uint32_t dimensions, double side, prill_boundary boundary) {
 
 static prill_fill_def whole_of(const model *world, double fraction, double min_radius, double max_radius) {
     return (prill_fill_def){.size = sizeof(prill_fill_def),
-                            .max = world->domain.max,
+                            .region.max = world->domain.max,
                             .fraction = fraction,
                             .min_radius = min_radius,
                             .max_radius = max_radius};
@@ -34,7 +34,7 @@ static bool strays(const model *world, const prill_fill_def *def, const prill_sp
     for (int axis = 0; axis < (int)world->dimensions; axis++) {
         const double margin = along(model_period(world), axis) > 0 ? 0 : sphere->radius * (1 - 1e-8);
         const double centre = along(sphere->position, axis) + along(world->origin, axis);
-        outside |= centre - margin < along(def->min, axis) || centre + margin > along(def->max, axis);
+        outside |= centre - margin < along(def->region.min, axis) || centre + margin > along(def->region.max, axis);
     }
     for (size_t i = 0; i < world->walls.count; i++) {
         const wall *plane = &world->walls.items[i];
@@ -59,7 +59,7 @@ static double fill_and_check(model *world, const prill_fill_def *def) {
         if (ARRAY_PUSH(world->spheres, placed.items[i], NULL) != PRILL_OK)
             cr_assert_fail();
     }
-    cr_expect_eq(faults, 0, "%zu faults in a box of side %g", faults, def->max.x);
+    cr_expect_eq(faults, 0, "%zu faults in a box of side %g", faults, def->region.max.x);
     free(placed.items);
     return (double)placed.count / (double)wanted;
 }
@@ -71,8 +71,8 @@ Test(packing, equal_spheres_reach_055_between_walls_and_in_periodic_boxes) {
         for (size_t i = 0; i < COUNT_OF(worlds); i++) {
             const prill_fill_def def = whole_of(&worlds[i], 0.55, 0.5, 0.5);
             fill_and_check(&worlds[i], &def);
-            cr_expect_eq(worlds[i].spheres.count, (size_t)round(0.55 * pow(def.max.x, 3) * 6 / M_PI), "side %g",
-                         def.max.x);
+            cr_expect_eq(worlds[i].spheres.count, (size_t)round(0.55 * pow(def.region.max.x, 3) * 6 / M_PI), "side %g",
+                         def.region.max.x);
             model_release(&worlds[i]);
         }
     }
@@ -160,8 +160,11 @@ Test(packing, a_full_region_takes_what_fits_and_no_more) {
 
 Test(packing, a_box_one_diameter_thick_holds_one_layer_in_the_models_frame) {
     model world = {.dimensions = 3, .origin = {100, 200, 0.25}};
-    const prill_fill_def def = {
-        .min = {100, 200, 0.1}, .max = {102, 202, 0.3}, .count = 90, .min_radius = 0.1, .max_radius = 0.1};
+    const prill_fill_def def = {.region.min = {100, 200, 0.1},
+                                .region.max = {102, 202, 0.3},
+                                .count = 90,
+                                .min_radius = 0.1,
+                                .max_radius = 0.1};
     cr_expect_eq(fill_and_check(&world, &def), 1);
     model_release(&world);
 }
@@ -211,11 +214,11 @@ Test(packing, bad_definitions_are_refused_with_the_reason) {
         prill_fill_def def;
         const char *reason;
     } cases[] = {
-        {{.max = {1, 0, 1}, .count = 1, .min_radius = 1, .max_radius = 1}, "max above min along y"},
-        {{.max = {1, 1, 1}, .count = 1, .min_radius = 2, .max_radius = 1}, "the smaller first"},
-        {{.max = {1, 1, 1}, .fraction = NAN, .min_radius = 1, .max_radius = 1}, "from 0 to 1"},
-        {{.max = {1, 1, 1}, .count = 1, .fraction = 0.1, .min_radius = 1, .max_radius = 1}, "not both"},
-        {{.max = {1, 1, 1}, .fraction = 0.1, .min_radius = 1e-9, .max_radius = 2e-9}, "that a world can hold"},
+        {{.region.max = {1, 0, 1}, .count = 1, .min_radius = 1, .max_radius = 1}, "max above min along y"},
+        {{.region.max = {1, 1, 1}, .count = 1, .min_radius = 2, .max_radius = 1}, "the smaller first"},
+        {{.region.max = {1, 1, 1}, .fraction = NAN, .min_radius = 1, .max_radius = 1}, "from 0 to 1"},
+        {{.region.max = {1, 1, 1}, .count = 1, .fraction = 0.1, .min_radius = 1, .max_radius = 1}, "not both"},
+        {{.region.max = {1, 1, 1}, .fraction = 0.1, .min_radius = 1e-9, .max_radius = 2e-9}, "that a world can hold"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         sphere_array placed = {0};

@@ -13,15 +13,15 @@ static prill_world *busy_world(prill_world_def def, size_t count) {
     prill_world *world = make_wall_world(def, 0.6, 0.4);
     prill_wall_def ground = sheet_wall(bumpy, 7, 24), drum = prism_wall(6, 5, 17, 3), post = tube_wall(1.2, 1.5);
     prill_wall_def lid = prill_default_wall_def();
-    ground.amplitude = make3(0.1, 0, 0.05);
-    ground.hertz = 0.7;
-    drum.spin = make3(0.02, 0, 0.4);
-    drum.pivot = make3(0.2, 0, 0);
+    ground.motion.amplitude = make3(0.1, 0, 0.05);
+    ground.motion.hertz = 0.7;
+    drum.motion.spin = make3(0.02, 0, 0.4);
+    drum.motion.pivot = make3(0.2, 0, 0);
     post.normal = make3(1, 0.3, 1);
-    post.velocity = make3(0.3, 0.2, 0);
+    post.motion.velocity = make3(0.3, 0.2, 0);
     lid.point.z = 3;
     lid.normal = make3(0.1, 0, -1);
-    lid.velocity.z = -0.5;
+    lid.motion.velocity.z = -0.5;
     lid.until = 0.9;
     add_wall_to(world, ground);
     add_plane(world, make3(5, 0, 0), make3(-1, 0.1, 0));
@@ -79,9 +79,9 @@ AT_WIDTH(16)
 
 // Loading the world again builds its lists, and marks its spheres, at other steps.
 UNDER_BOTH_SOLVERS(wall_agreement, batches_totals_and_reloading_change_no_bit) {
-    prill_world *whole = busy_world(def, 300), *totalled = busy_world(def, 300), *pieces = busy_world(def, 300);
-    prill_world_total_walls(totalled, true);
-    prill_world_total_walls(pieces, true);
+    prill_world *whole = busy_world(def, 300);
+    def.sums_wall_impulses = true;
+    prill_world *totalled = busy_world(def, 300), *pieces = busy_world(def, 300);
     const uint64_t unit = def.solver == PRILL_SOLVER_FORCE ? 13 : 1;
     run(whole, 78 * unit);
     run(totalled, 78 * unit);

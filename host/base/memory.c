@@ -41,10 +41,20 @@ prill_status copy_text(const char *text, char **copy, prill_error *error) {
     return PRILL_OK;
 }
 
-void copy_sized(void *to, const void *from) {
-    const size_t room = *(const size_t *)to;
-    const size_t given = *(const size_t *)from;
-    const size_t shared = room < given ? room : given;
-    if (shared > sizeof(size_t))
-        memcpy((size_t *)to + 1, (const size_t *)from + 1, shared - sizeof(size_t));
+static prill_status copy_sized(void *to, const void *from, size_t theirs, size_t ours, prill_error *error) {
+    if (theirs <= sizeof(size_t) || theirs > ours)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a struct's size is %zu, and this version of prill takes up to %zu; start a definition from its "
+                    "prill_default_ function, and set a result's size to its sizeof",
+                    theirs, ours);
+    memcpy((size_t *)to + 1, (const size_t *)from + 1, theirs - sizeof(size_t));
+    return PRILL_OK;
+}
+
+prill_status read_sized(void *whole, const void *given, prill_error *error) {
+    return copy_sized(whole, given, *(const size_t *)given, *(const size_t *)whole, error);
+}
+
+prill_status write_sized(void *wanted, const void *whole, prill_error *error) {
+    return copy_sized(wanted, whole, *(const size_t *)wanted, *(const size_t *)whole, error);
 }

@@ -33,7 +33,9 @@ void *memory_allocate(size_t count, size_t item_size, prill_error *error);
 prill_status memory_reserve(void *items_address, size_t *capacity, size_t wanted, size_t item_size, prill_error *error);
 prill_status copy_text(const char *text, char **copy, prill_error *error);
 
-// Copies between two versions of a struct that starts with its size. Fields that `from` lacks keep their values.
-void copy_sized(void *to, const void *from);
+// Both copy between the library's own version of a struct that starts with its size, and a program's, which may be
+// older and so shorter. Fields that the program lacks are left as they are.
+prill_status read_sized(void *whole, const void *given, prill_error *error);
+prill_status write_sized(void *wanted, const void *whole, prill_error *error);
 
 #endif

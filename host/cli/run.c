@@ -60,7 +60,7 @@ static prill_status report(prill_world *world, const options *given, const world
     if (given->out)
         TRY(json_save(path_in(given->out, SUMMARY_FILE).text, summary_as_json(world, &stats), error));
     if (given->final)
-        TRY(world_save(given->final, given->to, world, error));
+        TRY(prill_world_write_particles(world, given->final, given->to, error));
     if (given->json)
         return json_print(json_with_profile(summary_as_json(world, &stats), timings), error);
     summary_print(world, &stats);

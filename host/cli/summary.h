@@ -3,7 +3,7 @@
 #define PRILL_CLI_SUMMARY_H
 
 #include "cli/json.h"
-#include "prill/world.h"
+#include "prill/measure.h"
 
 json_t *summary_as_json(const prill_world *world, const prill_stats *stats);
 void summary_print(const prill_world *world, const prill_stats *stats);

@@ -94,6 +94,7 @@ prill_status checkpoint_load(const char *path, const prill_world_def *def, scene
     prill_world *world = loaded->world;
     model_release(&world->model);
     memset(&world->model, 0, sizeof world->model);
+    world->model.totals_walls = world->def.sums_wall_impulses;
     world->has_stand_in_material = false;
     world->is_reviewed = world->is_placed = true;
     TRY(archive_read(path, checkpoint_layout, loaded, error));

@@ -150,6 +150,8 @@ static const archive_column wall_columns[] = {
     COLUMN("hertz", wall, hertz),
     COLUMN("from", wall, from),
     COLUMN("until", wall, until),
+    COLUMN("since", wall, since),
+    COLUMN("moves", wall, moves),
     COLUMN("force", wall, force),
     COLUMN("torque", wall, torque),
     COLUMN("impulse", wall, impulse),

@@ -95,7 +95,7 @@ particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX
     return frame;
 }
 
-prill_status world_save(const char *path, const char *format, prill_world *world, prill_error *error) {
+prill_status prill_world_write_particles(prill_world *world, const char *path, const char *format, prill_error *error) {
     const char *names[PRILL_MAX_MATERIALS];
     particle_frame frame = frame_of_model(&world->model, names);
     TRY(prill_world_spheres(world, &frame.spheres, &frame.count, error));

@@ -4,6 +4,7 @@
 #define PRILL_IO_FRAME_H
 
 #include "model/model.h"
+#include "prill/io.h"
 
 typedef struct frame_contact {
     uint32_t first, second; // ids
@@ -70,8 +71,5 @@ prill_status frame_save_walls(const char *path, const particle_frame *frame, pri
 
 // As lines between the centres if the extension is .vtp, and otherwise as CSV.
 prill_status frame_save_contacts(const char *path, const particle_frame *frame, prill_error *error);
-
-// Saves the spheres of a world as they are now.
-prill_status world_save(const char *path, const char *format, prill_world *world, prill_error *error);
 
 #endif

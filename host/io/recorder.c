@@ -112,7 +112,7 @@ prill_status recorder_open(const char *folder, scene *running, bool force, recor
     self->running = running;
     if (running->output.every == 0)
         running->output.every = usual_steps_between(running->steps) * contents->dt;
-    prill_world_total_walls(running->world, true);
+    running->world->model.totals_walls = true;
     TRY(world_refresh(running->world, error));
     TRY(run_writer_open(&self->writer, folder, running, force, error));
     self->copy = (scene){.world = &self->world.world,
@@ -152,6 +152,7 @@ void recorder_close(recorder *self) {
     wait_for_thread(self, NULL);
     run_writer_close(&self->writer);
     world_copy_release(&self->world);
-    free(self->copy.ledger.walls.items);
+    if (self->copy.world)
+        self->running->ledger = self->copy.ledger;
     free(self);
 }

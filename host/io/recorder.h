@@ -15,7 +15,7 @@ prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error);
 // Writes a checkpoint and, at the run's end, the last state if that was not due anyway. Waits until all is written.
 prill_status recorder_finish(recorder *self, prill_error *error);
 
-// Waits for what is being written. Accepts null.
+// Waits for what is being written, and gives the scene its ledger back. Accepts null.
 void recorder_close(recorder *self);
 
 #endif

@@ -83,7 +83,7 @@ static prill_status fill_arrays(frame_arrays *made, const model *contents, const
 static bool walls_change(const model *contents) {
     for (size_t w = 0; w < contents->walls.count; w++) {
         const wall *own = &contents->walls.items[w];
-        if (wall_moves(own) || own->from > 0 || isfinite(own->until))
+        if (wall_moves(own) || own->moves || own->from > 0 || isfinite(own->until))
             return true;
     }
     return false;

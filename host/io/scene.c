@@ -26,7 +26,11 @@ static void list_built_in_scenes(prill_error *error) {
 
 // A file comes before a built-in scene of the same name; a folder does not.
 static prill_status open_source(scene_loader *loader, prill_error *error) {
-    const char *source = loader->request->source;
+    const char *source = loader->request->source, *text = loader->request->text;
+    if (text) {
+        loader->given_text = (embedded_file){source, text, strlen(text)};
+        return input_open_embedded(&loader->source, &loader->given_text, error);
+    }
     struct stat file;
     const bool is_file = !loader->request->is_built_in && stat(source, &file) == 0 && !S_ISDIR(file.st_mode);
     char name[64];
@@ -69,7 +73,7 @@ static prill_status wrap_particle_file(scene_loader *loader, prill_error *error)
 }
 
 static prill_status read_document(scene_loader *loader, prill_error *error) {
-    loader->is_lone_file = is_particle_file(loader);
+    loader->is_lone_file = !loader->request->text && is_particle_file(loader);
     if (loader->is_lone_file)
         TRY(wrap_particle_file(loader, error));
     else
@@ -172,7 +176,7 @@ static prill_status add_spheres(scene_loader *loader, const node *entries, prill
 
 static prill_status load(scene_loader *loader, prill_error *error) {
     TRY(open_source(loader, error));
-    if (is_checkpoint_source(loader))
+    if (!loader->request->text && is_checkpoint_source(loader))
         return load_resumed(loader, error);
     TRY(read_document(loader, error));
     const node *root = loader->tree.root, *spheres = node_child(root, "spheres"), *walls = node_child(root, "walls");

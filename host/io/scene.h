@@ -4,10 +4,11 @@
 
 #include "io/notes.h"
 #include "io/output_plan.h"
-#include "prill/world.h"
+#include "prill/measure.h"
 
 typedef struct scene_request {
     const char *source;          // a path, "-" for standard input, or the name of a built-in scene
+    const char *text;            // the scene itself, which `source` then only names; may be null
     bool is_checkpoint;          // the source must be one
     bool is_built_in;            // a file of the same name does not take its place
     const char *const *settings; // each PATH=VALUE

@@ -45,16 +45,10 @@ static size_t partner_tile(const heritage *self, size_t tile, real3 apart) {
     return found;
 }
 
-// A plane may have begun or ceased to move, and has another kind of key then.
 static uint32_t new_wall_key(const heritage *self, uint32_t key) {
     const uint32_t before = wall_of_key(key),
                    now = before < self->before->walls.count ? self->walls[before] : NO_PARTNER;
-    if (now == NO_PARTNER)
-        return NO_PARTNER;
-    const wall *own = &self->now->walls.items[now];
-    if (wall_is_plain(own))
-        return FIRST_WALL_KEY + now;
-    return first_key_of_wall(now) + (key < FIRST_FACET_KEY ? normal_code(own->normal) : key & CODE_MASK);
+    return now == NO_PARTNER ? NO_PARTNER : wall_key_after(&self->now->walls.items[now], now, key);
 }
 
 static uint32_t new_partner(const heritage *self, size_t tile, const prill_sphere *own, uint32_t partner) {

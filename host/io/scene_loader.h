@@ -17,6 +17,7 @@ typedef struct sphere_file {
 typedef struct scene_loader {
     const scene_request *request;
     scene *result;
+    embedded_file given_text;
     input source;
     bool is_built_in, is_lone_file;
     document tree;

@@ -4,19 +4,20 @@
 
 #include <stdlib.h>
 
-static prill_status take_region(const scene_loader *loader, const node *given, prill_fill_def *def,
+static prill_status take_region(const scene_loader *loader, const node *given, prill_region *where,
                                 triangle_array *triangles, prill_error *error) {
     const node *cylinder = node_child(given, "cylinder");
-    def->min = node_vector(node_child(given, "min"), zero3());
-    def->max = node_vector(node_child(given, "max"), zero3());
-    def->cylinder_point = node_vector(node_child(cylinder, "point"), zero3());
-    def->cylinder_axis = node_vector(node_child(cylinder, "axis"), def->cylinder_axis);
-    def->cylinder_radius = node_number(node_child(cylinder, "radius"), 0);
-    def->cylinder_length = node_number(node_child(cylinder, "length"), 0);
-    if (node_child(given, "mesh"))
+    where->shape = node_child(given, "mesh") ? PRILL_REGION_MESH : cylinder ? PRILL_REGION_CYLINDER : PRILL_REGION_BOX;
+    where->min = node_vector(node_child(given, "min"), zero3());
+    where->max = node_vector(node_child(given, "max"), zero3());
+    where->point = node_vector(node_child(cylinder, "point"), zero3());
+    where->axis = node_vector(node_child(cylinder, "axis"), where->axis);
+    where->radius = node_number(node_child(cylinder, "radius"), 0);
+    where->length = node_number(node_child(cylinder, "length"), 0);
+    if (where->shape == PRILL_REGION_MESH)
         TRY(read_placed_mesh(loader, given, triangles, error));
-    def->triangles = triangles->items;
-    def->triangle_count = triangles->count;
+    where->triangles = triangles->items;
+    where->triangle_count = triangles->count;
     return PRILL_OK;
 }
 
@@ -49,7 +50,7 @@ static prill_status place(const scene_loader *loader, const node *entry, prill_s
     const node *emitted = node_child(entry, "emit");
     prill_fill_def def = prill_default_fill_def();
     prill_sieve sieves[MOST_SIEVES];
-    TRY(take_region(loader, emitted ? emitted : node_child(entry, "fill"), &def, triangles, error));
+    TRY(take_region(loader, emitted ? emitted : node_child(entry, "fill"), &def.region, triangles, error));
     take_sizes(node_child(entry, "radius"), &def, sieves);
     def.count = (uint64_t)node_number(node_child(entry, "count"), 0);
     def.fraction = node_number(node_child(entry, "fraction"), 0);

@@ -73,13 +73,14 @@ static prill_status take_shape(const node *entry, prill_wall_def *def, prill_err
 
 static prill_status take_motion(const node *entry, prill_wall_def *def, prill_error *error) {
     const node *spin = node_child(entry, "spin"), *swing = node_child(entry, "oscillate");
-    def->pivot = node_vector(node_child(spin, "point"), def->point);
-    def->velocity = node_vector(node_child(entry, "velocity"), zero3());
-    def->hertz = node_number(node_child(swing, "hertz"), 0);
+    def->motion.pivot = node_vector(node_child(spin, "point"), def->point);
+    def->motion.velocity = node_vector(node_child(entry, "velocity"), zero3());
+    def->motion.hertz = node_number(node_child(swing, "hertz"), 0);
     def->from = node_number(node_child(entry, "from"), 0);
     def->until = node_number(node_child(entry, "until"), INFINITY);
-    TRY(take_direction(spin, "axis", node_number(node_child(spin, "rpm"), 0) * M_PI / 30, &def->spin, error));
-    return take_direction(swing, "direction", node_number(node_child(swing, "amplitude"), 0), &def->amplitude, error);
+    TRY(take_direction(spin, "axis", node_number(node_child(spin, "rpm"), 0) * M_PI / 30, &def->motion.spin, error));
+    return take_direction(swing, "direction", node_number(node_child(swing, "amplitude"), 0), &def->motion.amplitude,
+                          error);
 }
 
 prill_status add_wall(const scene_loader *loader, const node *entry, prill_error *error) {

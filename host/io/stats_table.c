@@ -66,11 +66,11 @@ static void put_totals(line *made, const model *contents, const measurements *fo
     put(made, "", "collisions", (double)contents->collisions);
 }
 
-static void put_probe(line *made, const probe *placed, probe_reading reading) {
+static void put_probe(line *made, const probe *placed, prill_probe_reading reading) {
     static const char *const parts[] = {
         [STRESS_XX] = "_stress_xx", [STRESS_YY] = "_stress_yy", [STRESS_ZZ] = "_stress_zz",
         [STRESS_XY] = "_stress_xy", [STRESS_XZ] = "_stress_xz", [STRESS_YZ] = "_stress_yz"};
-    if (placed->shape == PROBE_PLANE) {
+    if (placed->shape == PRILL_PROBE_PLANE) {
         put(made, placed->name, "_crossed", reading.crossed);
         return;
     }
@@ -105,7 +105,7 @@ static bool make_line(line *made, const model *contents, const measurements *fou
         return false;
     put_totals(made, contents, found ? found : &(measurements){0});
     for (size_t p = 0; p < contents->probes.count; p++)
-        put_probe(made, &contents->probes.items[p], found ? found->probes.items[p] : (probe_reading){0});
+        put_probe(made, &contents->probes.items[p], found ? found->probes.items[p] : (prill_probe_reading){0});
     put_walls(made, contents, ledger);
     fputc('\n', made->stream);
     made->is_short |= ferror(made->stream);

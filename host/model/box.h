@@ -18,6 +18,13 @@ static inline real3 box_corner(box3 box, int corner) {
                  corner & 4 ? box.high.z : box.low.z);
 }
 
+// The vector, turned about `turn` by as many radians as that is long.
+static inline real3 turned3(real3 vector, real3 turn) {
+    const double angle = length3(turn);
+    const real3 axis = scale3(turn, ratio(1, angle)), aside = cross3(axis, vector);
+    return add_scaled3(add_scaled3(vector, aside, sin(angle)), cross3(axis, aside), 1 - cos(angle));
+}
+
 static inline real3 unit3(real3 vector) {
     return divide3(vector, length3(vector));
 }

@@ -5,21 +5,9 @@
 _Static_assert((int)PRILL_LAW_HERTZ == HERTZ && (int)PRILL_LAW_HOOKE == HOOKE && (int)PRILL_LAW_VOLUME == VOLUME,
                "the formulas number the laws as the interface does");
 
-prill_surface prill_default_surface(void) {
-    return (prill_surface){.size = sizeof(prill_surface),
-                           .restitution = 0.5,
-                           .friction = 0.5,
-                           .young = NAN,
-                           .poisson = 0.3,
-                           .stiffness = NAN,
-                           .tangential_stiffness = NAN,
-                           .damping = NAN,
-                           .tangential_damping = NAN};
-}
-
 prill_status read_surface(const prill_surface *given, prill_surface *whole, prill_error *error) {
     *whole = prill_default_surface();
-    copy_sized(whole, given);
+    TRY(read_sized(whole, given, error));
     const struct {
         const char *name, *expected;
         double value, lowest, highest;

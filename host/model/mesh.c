@@ -1,6 +1,7 @@
 #include "model/mesh.h"
 
 #include "base/error.h"
+#include "model/box.h"
 
 #include <stdlib.h>
 
@@ -111,12 +112,7 @@ static box3 bounds_below(const mesh *held, int level, size_t index) {
                  : bounds_of_triangles(&held->triangles.items[index], 1);
 }
 
-prill_status mesh_restore(mesh *held, prill_error *error) {
-    held->first_box[0] = 0;
-    for (held->levels = 0; !held->levels || count_below(held, held->levels) > 1; held->levels++)
-        held->first_box[held->levels + 1] =
-            held->first_box[held->levels] + round_up(count_below(held, held->levels), BRANCHES) / BRANCHES;
-    TRY(ALLOCATE(held->boxes, held->first_box[held->levels] + 1, error));
+static void fit_boxes(mesh *held) {
     for (int level = 0; level < held->levels; level++) {
         for (size_t i = 0; i < count_below(held, level); i++) {
             const box3 part = bounds_below(held, level, i);
@@ -124,6 +120,15 @@ prill_status mesh_restore(mesh *held, prill_error *error) {
             *whole = i % BRANCHES ? including(including(*whole, part.low), part.high) : part;
         }
     }
+}
+
+prill_status mesh_restore(mesh *held, prill_error *error) {
+    held->first_box[0] = 0;
+    for (held->levels = 0; !held->levels || count_below(held, held->levels) > 1; held->levels++)
+        held->first_box[held->levels + 1] =
+            held->first_box[held->levels] + round_up(count_below(held, held->levels), BRANCHES) / BRANCHES;
+    TRY(ALLOCATE(held->boxes, held->first_box[held->levels] + 1, error));
+    fit_boxes(held);
     return PRILL_OK;
 }
 
@@ -135,6 +140,13 @@ real3 mesh_centre(mesh *held) {
     for (size_t i = 0; i < held->first_box[held->levels]; i++)
         held->boxes[i] = (box3){subtract3(held->boxes[i].low, middle), subtract3(held->boxes[i].high, middle)};
     return middle;
+}
+
+void mesh_turn(mesh *held, real3 turn) {
+    for (size_t i = 0; i < held->triangles.count; i++)
+        for (int k = 0; k < 3; k++)
+            held->triangles.items[i].corners[k] = turned3(held->triangles.items[i].corners[k], turn);
+    fit_boxes(held);
 }
 
 void mesh_release(mesh *held) {

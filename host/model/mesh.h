@@ -30,6 +30,9 @@ prill_status mesh_restore(mesh *held, prill_error *error);
 // Moves the middle of its bounds to the origin, and returns where that was.
 real3 mesh_centre(mesh *held);
 
+// Turns it about the origin. Triangles that lay close together still do, so their order stays.
+void mesh_turn(mesh *held, real3 turn);
+
 void mesh_release(mesh *held);
 
 box3 bounds_of_triangles(const prill_triangle *triangles, size_t count); // a point if there are none

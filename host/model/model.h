@@ -5,7 +5,8 @@
 #include "base/memory.h"
 #include "model/sources.h"
 #include "model/wall.h"
-#include "prill/world.h"
+#include "prill/fill.h"
+#include "prill/measure.h"
 
 typedef ARRAY(prill_sphere) sphere_array;
 typedef ARRAY(prill_contact) contact_array;

@@ -7,11 +7,6 @@
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
-prill_rule_def prill_default_rule_def(void) {
-    return (prill_rule_def){
-        .size = sizeof(prill_rule_def), .between = {PRILL_ANY_MATERIAL, PRILL_ANY_MATERIAL}, .symmetric = true};
-}
-
 // A parameter's name is written into source code, so it must be a name and nothing more.
 static const char *parameter_fault(const prill_rule_def *def, size_t index) {
     static const char *const taken[] = {"rule",        "pair",        "time",      "normal",    "velocity", "distance",

@@ -3,7 +3,8 @@
 #define PRILL_MODEL_SOURCES_H
 
 #include "physics/motion.h"
-#include "prill/world.h"
+#include "prill/fill.h"
+#include "prill/measure.h"
 
 enum { MOST_SIEVES = 64, PROBE_NAME_BYTES = 64 };
 
@@ -19,10 +20,8 @@ static inline long_sum long_plus(long_sum sum, double term) {
     return (long_sum){value, lost - (value - rough)};
 }
 
-enum region_shape { REGION_BOX, REGION_CYLINDER, REGION_MESH };
-
 typedef struct fill_region {
-    uint32_t shape;
+    prill_region_shape shape;
     box3 bounds;
     double measure;                        // its volume or, in two dimensions, its area
     real3 centre, axis;                    // of a cylinder; the axis has unit length
@@ -59,11 +58,9 @@ typedef struct emitter {
     uint32_t has_warned;
 } emitter;
 
-enum probe_shape { PROBE_BOX, PROBE_PLANE };
-
 typedef struct probe {
     char name[PROBE_NAME_BYTES];
-    uint32_t shape;
+    prill_probe_shape shape;
     box3 box;
     real3 point, normal; // the normal has unit length
     long_sum crossed;    // the mass that has passed the plane along its normal, less what has come back

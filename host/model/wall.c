@@ -4,12 +4,6 @@
 
 #include <stdlib.h>
 
-real3 turned3(real3 vector, real3 turn) {
-    const double angle = length3(turn);
-    const real3 axis = scale3(turn, ratio(1, angle)), aside = cross3(axis, vector);
-    return add_scaled3(add_scaled3(vector, aside, sin(angle)), cross3(axis, aside), 1 - cos(angle));
-}
-
 void wall_release(wall *held) {
     free(held->name);
     mesh_release(&held->surface);
@@ -25,6 +19,13 @@ bool wall_moves(const wall *own) {
 
 bool wall_is_plain(const wall *own) {
     return own->shape == PRILL_SHAPE_PLANE && !wall_moves(own) && own->from == 0 && isinf(own->until);
+}
+
+// A plane may have begun or ceased to move, and has another kind of key then.
+uint32_t wall_key_after(const wall *own, uint32_t index, uint32_t key) {
+    if (wall_is_plain(own))
+        return FIRST_WALL_KEY + index;
+    return first_key_of_wall(index) + (key < FIRST_FACET_KEY ? normal_code(own->normal) : key & CODE_MASK);
 }
 
 tube wall_tube(const wall *own) {
@@ -70,18 +71,22 @@ double wall_greatest_speed(const wall *own, box3 spheres) {
     return wall_drift_speed(own) + fastest + length3(own->spin) * own->radius;
 }
 
-static real3 shift_at(const wall *own, double time) {
-    const double age = time - own->from;
+real3 wall_turn_at(const wall *own, double time) {
+    return scale3(own->spin, time - wall_start(own));
+}
+
+real3 wall_shift_at(const wall *own, double time) {
+    const double age = time - wall_start(own);
     return add_scaled3(scale3(own->velocity, age), own->amplitude, sin(2 * M_PI * own->hertz * age));
 }
 
 placement wall_placed_at(const wall *own, double time) {
-    const real3 turn = scale3(own->spin, time - own->from);
+    const real3 turn = wall_turn_at(own, time);
     const real3 arm = subtract3(own->point, own->pivot);
     placement at = {.frame = {turned3(make3(1, 0, 0), turn), turned3(make3(0, 1, 0), turn),
                               turned3(make3(0, 0, 1), turn), turned3(arm, turn), zero3(), zero3(), zero3()},
                     .is_there = wall_is_there(own, time)};
-    at.origin = add3(own->point, add3(shift_at(own, time), subtract3(at.frame.lever, arm)));
+    at.origin = add3(own->point, add3(wall_shift_at(own, time), subtract3(at.frame.lever, arm)));
     return at;
 }
 
@@ -89,8 +94,8 @@ placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double 
     placement at = wall_placed_at(own, ((double)step + share) * dt);
     const double middle = ((double)step + 0.5) * dt, rate = 2 * M_PI * own->hertz;
     at.frame.velocity = add_scaled3(own->velocity, own->amplitude,
-                                    2 * cos(rate * (middle - own->from)) * ratio(sin(rate * dt / 2), dt));
-    at.frame.acceleration = scale3(own->amplitude, -rate * rate * sin(rate * (middle - own->from)));
+                                    2 * cos(rate * (middle - wall_start(own))) * ratio(sin(rate * dt / 2), dt));
+    at.frame.acceleration = scale3(own->amplitude, -rate * rate * sin(rate * (middle - wall_start(own))));
     at.frame.spin = own->spin;
     at.is_there = wall_is_there(own, middle);
     return at;

@@ -17,15 +17,14 @@ typedef struct wall {
 
     real3 pivot, velocity, spin, amplitude;
     double hertz, from, until;
+    double since;   // when its motion was last changed; zero if never
+    uint64_t moves; // how often it has been moved, or its motion changed
 
     real3 force, torque;
     real3 impulse, angular_impulse;
     real3 impulse_remainder,
         angular_remainder; // what a device's totals have lost to rounding, so that no restart shows
 } wall;
-
-// The vector, turned about `turn` by as many radians as that is long.
-real3 turned3(real3 vector, real3 turn);
 
 void wall_release(wall *held);
 
@@ -37,6 +36,18 @@ bool wall_is_plain(const wall *own);
 static inline bool wall_is_there(const wall *own, double time) {
     return time >= own->from && time < own->until;
 }
+
+// When it is where its point and its shape say.
+static inline double wall_start(const wall *own) {
+    return greatest(own->from, own->since);
+}
+
+// How far its pivot has moved, and how it has turned, from its start to this time.
+real3 wall_shift_at(const wall *own, double time);
+real3 wall_turn_at(const wall *own, double time);
+
+// The key that a contact with this wall now has, if it had `key` with a wall of the same shape.
+uint32_t wall_key_after(const wall *own, uint32_t index, uint32_t key);
 
 // The greatest speed of its pivot, and of any part of it that may matter to spheres within the box.
 double wall_drift_speed(const wall *own);

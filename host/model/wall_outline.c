@@ -32,7 +32,7 @@ static real3 nearest_on_plane(const wall *plane, const placement *at, real3 poin
 }
 
 static box3 with_wall(const model *world, const wall *own, double time, box3 spheres, box3 stage) {
-    const placement at = placed_for_user(world, own, greatest(time, own->from));
+    const placement at = placed_for_user(world, own, greatest(time, wall_start(own)));
     if (own->shape == PRILL_SHAPE_PLANE)
         return including(stage, nearest_on_plane(own, &at, box_middle(spheres)));
     for (int corner = 0; own->shape == PRILL_SHAPE_CYLINDER && corner < 2 * TUBE_SIDES; corner++)

@@ -46,7 +46,8 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
                            .touching = touching_on_device,
                            .destroy = destroy,
                            .device_name = self->device.info.name};
-    const prill_status status = device_open(def->device, def->lanes, &self->device, error);
+    const prill_status status = def->opencl_queue ? device_adopt(def->opencl_queue, def->lanes, &self->device, error)
+                                                  : device_open(def->device, def->lanes, &self->device, error);
     if (status != PRILL_OK) {
         destroy(&self->base);
         return status;
@@ -57,6 +58,10 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
     self->max_buckets = def->max_buckets;
     *created = &self->base;
     return PRILL_OK;
+}
+
+cl_command_queue opencl_queue_of(const backend *base) {
+    return ((const engine *)base)->device.queue;
 }
 
 // Allows soft spheres 10 neighbours each. Rigid ones get 24 and, where something can press them together, 9 contacts.

@@ -112,8 +112,7 @@ prill_status prill_device_describe(size_t index, prill_device_info *info, prill_
     const device_list list = list_devices();
     TRY(check_index(&list, index, error));
     const prill_device_info described = describe(&list, index);
-    copy_sized(info, &described);
-    return PRILL_OK;
+    return write_sized(info, &described, error);
 }
 
 static prill_status choose(const device_list *list, const char *choice, size_t *index, prill_error *error) {
@@ -135,18 +134,40 @@ static prill_status choose(const device_list *list, const char *choice, size_t *
     return FAIL(error, PRILL_BAD_INPUT, "no OpenCL device has \"%s\" in its name; see `prill devices`", choice);
 }
 
+static void take_device(const device_list *list, size_t index, uint32_t lanes, device *opened) {
+    opened->id = list->ids[index];
+    opened->info = describe(list, index);
+    opened->is_cpu = type_of(opened->id) == CL_DEVICE_TYPE_CPU;
+    if (lanes)
+        opened->info.lanes = lanes;
+    ASK(opened->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, opened->max_buffer_bytes);
+}
+
+prill_status device_adopt(cl_command_queue queue, uint32_t lanes, device *opened, prill_error *error) {
+    *opened = (device){0};
+    device_list own = {.count = 1};
+    cl_context context;
+    cl_command_queue_properties properties;
+    const char *doing = "asking about the given queue";
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof *own.ids, own.ids, NULL), doing, error);
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL), doing, error);
+    TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL), doing, error);
+    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE || !is_usable(own.ids[0]))
+        return FAIL(error, PRILL_BAD_INPUT, "the given queue must be in order, on a device that compiles OpenCL C 1.2");
+    take_device(&own, 0, lanes, opened);
+    TRY_CL(clRetainContext(context), "taking up the given queue", error);
+    opened->context = context;
+    TRY_CL(clRetainCommandQueue(queue), "taking up the given queue", error);
+    opened->queue = queue;
+    return PRILL_OK;
+}
+
 prill_status device_open(const char *choice, uint32_t lanes, device *opened, prill_error *error) {
     *opened = (device){0};
     const device_list list = list_devices();
     size_t index;
     TRY(choose(&list, choice, &index, error));
-    opened->id = list.ids[index];
-    opened->info = describe(&list, index);
-    opened->is_cpu = type_of(opened->id) == CL_DEVICE_TYPE_CPU;
-    if (lanes)
-        opened->info.lanes = lanes;
-    ASK(opened->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, opened->max_buffer_bytes);
-
+    take_device(&list, index, lanes, opened);
     cl_platform_id platform = NULL;
     ASK(opened->id, CL_DEVICE_PLATFORM, platform);
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};

@@ -45,6 +45,9 @@ void explain_opencl_failure(cl_int code, const char *doing, prill_error *error);
 prill_status device_open(const char *choice, uint32_t lanes, device *opened, prill_error *error);
 void device_close(device *opened);
 
+// The same, for the device and the context of a queue that the user has made.
+prill_status device_adopt(cl_command_queue queue, uint32_t lanes, device *opened, prill_error *error);
+
 // Gives a device a new context and queue, without releasing any that it has.
 prill_status device_connect(device *opened, const cl_context_properties *properties, prill_error *error);
 

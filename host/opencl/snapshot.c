@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 enum { MOST_ITEMS = 4096 };
-enum { TURN_BUFFERS = 3, PACK_BUFFERS = 6 };
+enum { TURN_BUFFERS = 3, USER_BUFFERS = 4, PACK_BUFFERS = 6 };
 
 struct opencl_packer {
     engine *source;
     cl_program program;
-    cl_kernel pack, turn;
+    cl_kernel pack, pack_for_user, turn;
     buffer marks, records, tallies, chosen;
     cl_mem shared;
     size_t mark_count;
@@ -26,6 +26,7 @@ prill_status opencl_packer_create(backend *base, opencl_packer **created, prill_
     device *owner = &self->source->device;
     TRY(program_build(owner, "snapshot.cl", "", &self->program, error));
     TRY(program_kernel(self->program, "pack_snapshot", &self->pack, error));
+    TRY(program_kernel(self->program, "pack_for_user", &self->pack_for_user, error));
     TRY(program_kernel(self->program, "turn_marks", &self->turn, error));
     TRY(buffer_reserve(owner, &self->tallies, sizeof self->read_tallies, error));
     return buffer_reserve(owner, &self->chosen, sizeof(sphere_reading), error);
@@ -38,10 +39,10 @@ void opencl_packer_destroy(opencl_packer *self) {
     buffer *buffers[] = {&self->marks, &self->records, &self->tallies, &self->chosen};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_release(&self->source->device, buffers[i]);
-    if (self->pack)
-        clReleaseKernel(self->pack);
-    if (self->turn)
-        clReleaseKernel(self->turn);
+    const cl_kernel kernels[] = {self->pack, self->pack_for_user, self->turn};
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        if (kernels[i])
+            clReleaseKernel(kernels[i]);
     if (self->program)
         clReleaseProgram(self->program);
     free(self);
@@ -100,17 +101,18 @@ static size_t item_count(const snapshot_settings *set) {
     return set->chunk > 1 ? MOST_ITEMS / 64 : MOST_ITEMS;
 }
 
-static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const snapshot_settings *set,
+static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const snapshot_settings *set, cl_mem records,
                                  prill_error *error) {
     engine *source = self->source;
     const cl_mem buffers[PACK_BUFFERS] = {BUFFER(source, state)->memory,
                                           loads_of(source, !source->parity)->memory,
                                           self->marks.memory,
-                                          self->shared ? self->shared : self->records.memory,
+                                          records,
                                           self->tallies.memory,
                                           self->chosen.memory};
     TRY_CL(clSetKernelArg(kernel, 0, sizeof *set, set), "binding a snapshot's settings", error);
-    for (cl_uint b = 0; b < (kernel == self->pack ? PACK_BUFFERS : TURN_BUFFERS); b++)
+    const cl_uint count = kernel == self->pack ? PACK_BUFFERS : kernel == self->turn ? TURN_BUFFERS : USER_BUFFERS;
+    for (cl_uint b = 0; b < count; b++)
         TRY_CL(clSetKernelArg(kernel, 1 + b, sizeof(cl_mem), &buffers[b]), "binding a snapshot's buffer", error);
     const size_t items = item_count(set), alone = 1;
     TRY_CL(clEnqueueNDRangeKernel(source->device.queue, kernel, 1, NULL, &items, set->chunk > 1 ? &alone : NULL, 0,
@@ -122,7 +124,7 @@ static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const sn
 static prill_status pack_shared(opencl_packer *self, const snapshot_settings *set, prill_error *error) {
     cl_command_queue queue = self->source->device.queue;
     TRY_CL(clEnqueueAcquireGLObjects(queue, 1, &self->shared, 0, NULL, NULL), "acquiring OpenGL's buffer", error);
-    const prill_status status = queue_kernel(self, self->pack, set, error);
+    const prill_status status = queue_kernel(self, self->pack, set, self->shared, error);
     TRY_CL(clEnqueueReleaseGLObjects(queue, 1, &self->shared, 0, NULL, NULL), "releasing OpenGL's buffer", error);
     TRY_CL(clFinish(queue), "packing a snapshot", error);
     return status;
@@ -132,7 +134,7 @@ static prill_status pack_and_copy(opencl_packer *self, const snapshot_settings *
                                   prill_error *error) {
     const size_t bytes = set->count * sizeof *drawn;
     TRY(buffer_reserve(&self->source->device, &self->records, bytes, error));
-    TRY(queue_kernel(self, self->pack, set, error));
+    TRY(queue_kernel(self, self->pack, set, self->records.memory, error));
     return buffer_read(&self->source->device, &self->records, drawn, bytes, error);
 }
 
@@ -149,8 +151,34 @@ prill_status opencl_pack(opencl_packer *self, const model *world, const snapshot
     return buffer_read(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error);
 }
 
+static prill_status check_users_buffer(const opencl_packer *self, cl_mem records, prill_error *error) {
+    cl_context context;
+    cl_mem_flags flags;
+    size_t bytes;
+    const char *doing = "asking about the buffer to pack into";
+    TRY_CL(clGetMemObjectInfo(records, CL_MEM_CONTEXT, sizeof context, &context, NULL), doing, error);
+    TRY_CL(clGetMemObjectInfo(records, CL_MEM_FLAGS, sizeof flags, &flags, NULL), doing, error);
+    TRY_CL(clGetMemObjectInfo(records, CL_MEM_SIZE, sizeof bytes, &bytes, NULL), doing, error);
+    if (context != self->source->device.context || flags & CL_MEM_READ_ONLY)
+        return FAIL(error, PRILL_BAD_INPUT, "the buffer must be writable, and of the context of the world's queue");
+    const size_t count = opencl_record_count(self);
+    if (bytes / sizeof(prill_packed_sphere) < count)
+        return FAIL(error, PRILL_BAD_INPUT, "the buffer has %zu bytes, and %zu records need %zu", bytes, count,
+                    count * sizeof(prill_packed_sphere));
+    return PRILL_OK;
+}
+
+prill_status opencl_pack_for_user(opencl_packer *self, const model *world, real3 origin, cl_mem records,
+                                  prill_error *error) {
+    TRY(check_users_buffer(self, records, error));
+    const snapshot_settings set = describe_request(self, world, &(snapshot_request){.frame = {origin, 1, 1}});
+    TRY(queue_kernel(self, self->pack_for_user, &set, records, error));
+    TRY_CL(clFinish(self->source->device.queue), "packing a snapshot", error);
+    return PRILL_OK;
+}
+
 prill_status opencl_turn(opencl_packer *self, const model *world, prill_error *error) {
     snapshot_settings set = describe_state(self);
     set.duration = (float)world->dt;
-    return queue_kernel(self, self->turn, &set, error);
+    return queue_kernel(self, self->turn, &set, NULL, error);
 }

@@ -1,9 +1,10 @@
-// Packing the engine's state for drawing, on its device.
+// Packing the engine's state on its device, for drawing or for the user.
 #ifndef PRILL_OPENCL_SNAPSHOT_H
 #define PRILL_OPENCL_SNAPSHOT_H
 
 #include "model/backend.h"
 #include "model/snapshot.h"
+#include "prill/opencl.h"
 
 typedef struct opencl_packer opencl_packer;
 
@@ -23,6 +24,10 @@ prill_status opencl_share_buffer(opencl_packer *self, unsigned name, prill_error
 // them to `drawn`. Returns when the device has finished.
 prill_status opencl_pack(opencl_packer *self, const model *world, const snapshot_request *request, drawn_sphere *drawn,
                          snapshot_summary *summary, prill_error *error);
+
+// Writes prill_packed_sphere records into a buffer of the user's, once it is known to take them.
+prill_status opencl_pack_for_user(opencl_packer *self, const model *world, real3 origin, struct _cl_mem *records,
+                                  prill_error *error);
 
 // Turns the marks by one step's worth of spin.
 prill_status opencl_turn(opencl_packer *self, const model *world, prill_error *error);

@@ -121,17 +121,22 @@ static prill_status put_walls(engine *self, const model *world, wall_words *word
     return buffer_write(&self->device, BUFFER(self, walls), words->items, 4 * words->count, error);
 }
 
-// Walls are only ever added, so their number and the unit of length say whether the device has them already. That
+// Walls are never removed, so their number, their moves and the unit of length say whether the device has them. That
 // spares an emitter, which loads the world again and again, the making of the trees.
 prill_status upload_walls(engine *self, const model *world, prill_error *error) {
     wall_keeping *held = &self->walls;
     TRY(reserve_wall_loads(self, world, error));
-    if (held->world && self->set.wall_count == world->walls.count && held->length_unit == self->unit.length)
+    uint64_t moves = 0;
+    for (size_t w = 0; w < world->walls.count; w++)
+        moves += world->walls.items[w].moves;
+    if (held->world && self->set.wall_count == world->walls.count && held->moves == moves &&
+        held->length_unit == self->unit.length)
         return PRILL_OK;
     wall_words words = {0};
     const prill_status status = put_walls(self, world, &words, error);
     free(words.items);
     held->world = status == PRILL_OK ? world : NULL;
+    held->moves = moves;
     held->length_unit = self->unit.length;
     return status;
 }

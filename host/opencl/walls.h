@@ -14,6 +14,7 @@ typedef struct wall_totals {
 
 typedef struct wall_keeping {
     const model *world;
+    uint64_t moves;        // of all of them, when they were uploaded
     double length_unit;    // that they were uploaded in
     double greatest_speed; // of any shape, in the device's lengths a step
     uint64_t marks_end;    // the first step that the spheres' marks do not cover

@@ -90,8 +90,8 @@ void lab_add_floor(laboratory *lab) {
 
 void lab_fill(laboratory *lab, real3 low, real3 high, size_t count, range radii, double random_speed) {
     prill_fill_def fill = prill_default_fill_def();
-    fill.min = low;
-    fill.max = high;
+    fill.region.min = low;
+    fill.region.max = high;
     fill.count = count;
     fill.min_radius = radii.least;
     fill.max_radius = radii.greatest;

@@ -56,14 +56,14 @@ static prill_status draw_planes(scenery *self, const model *world, const snapsho
 
 static prill_status sketch_glass(sketch *lines, const model *world, const wall *own, box3 bounds,
                                  triangle_array *triangles, prill_error *error) {
-    TRY(wall_triangles(world, own, own->from, bounds, triangles, error));
+    TRY(wall_triangles(world, own, wall_start(own), bounds, triangles, error));
     for (size_t i = 0; i < triangles->count; i++)
         TRY(sketch_face(lines, &triangles->items[i], plate_of(&triangles->items[i]).normal, error));
     const real3 origin = add3(own->point, world->origin);
     const bool is_striped = own->shape == PRILL_SHAPE_CYLINDER && length3(own->spin) > 0;
     for (int side = 0; side < TUBE_SIDES && is_striped; side += TUBE_SIDES / TUBE_STRIPES)
-        TRY(sketch_edge(lines, add3(origin, tube_corner(world, own, own->from, bounds, side, 0)),
-                        add3(origin, tube_corner(world, own, own->from, bounds, side, 1)), error));
+        TRY(sketch_edge(lines, add3(origin, tube_corner(world, own, wall_start(own), bounds, side, 0)),
+                        add3(origin, tube_corner(world, own, wall_start(own), bounds, side, 1)), error));
     return sketch_creases(lines, triangles, error);
 }
 

@@ -16,10 +16,6 @@
 enum { MOST_EMITTERS = 1024, FEWEST_BATCHES = 32 };
 enum { RIGID_STEPS_APART = 64, SOFT_STEPS_APART = 1000 }; // a batch costs about as much as a twentieth of these
 
-prill_emitter_def prill_default_emitter_def(void) {
-    return (prill_emitter_def){.size = sizeof(prill_emitter_def), .until = INFINITY};
-}
-
 static prill_status check_pace(const prill_emitter_def *def, prill_error *error) {
     if (!(def->rate >= 0 && def->mass_rate >= 0) || isinf(def->rate + def->mass_rate) ||
         (def->rate > 0 && def->mass_rate > 0))
@@ -63,8 +59,8 @@ prill_status prill_world_add_emitter(prill_world *world, const prill_fill_def *s
                                      prill_error *error) {
     prill_fill_def whole = prill_default_fill_def();
     prill_emitter_def whole_pace = prill_default_emitter_def();
-    copy_sized(&whole, spheres);
-    copy_sized(&whole_pace, pace);
+    TRY(read_sized(&whole, spheres, error));
+    TRY(read_sized(&whole_pace, pace, error));
     mesh surface = {0};
     const prill_status status = add_emitter(world, &whole, &whole_pace, &surface, error);
     mesh_release(&surface);

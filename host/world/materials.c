@@ -52,8 +52,7 @@ prill_status world_check_material(const prill_world *world, uint32_t index, pril
 prill_status prill_world_get_pair(const prill_world *world, uint32_t first, uint32_t second, prill_surface *surface,
                                   prill_error *error) {
     TRY(world_check_material(world, first > second ? first : second, error));
-    copy_sized(surface, &world->model.pairs[first][second]);
-    return PRILL_OK;
+    return write_sized(surface, &world->model.pairs[first][second], error);
 }
 
 prill_status prill_world_set_pair(prill_world *world, uint32_t first, uint32_t second, const prill_surface *surface,

@@ -68,8 +68,8 @@ static void add_moment(const measurer *self, size_t place, real3 normal, double 
 }
 
 static inline void add_load(const measurer *self, size_t place, real3 normal, real3 force) {
-    sphere_load *own = &self->found->spheres.items[place];
-    *own = (sphere_load){add3(own->force, force), own->pressing + dot3(force, normal), own->contacts + 1};
+    prill_sphere_load *own = &self->found->spheres.items[place];
+    *own = (prill_sphere_load){add3(own->force, force), own->pressing + dot3(force, normal), own->contacts + 1};
 }
 
 static void share_moment(const measurer *self, pair_force pair) {
@@ -228,7 +228,7 @@ static prill_status prepare(measurer *self, prill_error *error) {
     const model *contents = self->contents;
     const size_t count = contents->spheres.count, materials = contents->materials.count;
     TRY(ARRAY_RESERVE(self->found->spheres, count + 1, error));
-    memset(self->found->spheres.items, 0, count * sizeof(sphere_load));
+    memset(self->found->spheres.items, 0, count * sizeof(prill_sphere_load));
     self->found->spheres.count = count;
     TRY(ALLOCATE(self->laws, materials * materials, error));
     for (size_t k = 0; k < materials * materials; k++)
@@ -242,7 +242,7 @@ static prill_status prepare(measurer *self, prill_error *error) {
     for (size_t i = 0, k = 0; i <= count; self->first_loads[i++] = k)
         while (k < contents->loads.count && (i == count || contents->loads.items[k].id < contents->spheres.items[i].id))
             k++;
-    if (!has_probe(contents, PROBE_BOX))
+    if (!has_probe(contents, PRILL_PROBE_BOX))
         return PRILL_OK;
     self->ahead = contents->solver == PRILL_SOLVER_IMPULSE ? impact_window(contents) : 0;
     return ALLOCATE(self->moments, count, error);

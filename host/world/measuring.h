@@ -5,14 +5,7 @@
 
 #include "model/model.h"
 
-// What the contacts of one sphere come to. Gravity, rules and the impulse solver's impacts are not part of it.
-typedef struct sphere_load {
-    real3 force;
-    double pressing;   // the sum of their parts along the normals
-    uint32_t contacts; // with spheres and with walls
-} sphere_load;
-
-// Two spheres that touch or, under the impulse solver, that carried a load in the last step.
+// As prill_contact_force.
 typedef struct pair_force {
     uint32_t first, second; // places among the model's spheres, the lower first
     real3 normal;           // from the second to the first, between their nearest images
@@ -20,23 +13,15 @@ typedef struct pair_force {
     double overlap;
 } pair_force;
 
+// The order of prill_probe_reading's stress.
 enum { STRESS_XX, STRESS_YY, STRESS_ZZ, STRESS_XY, STRESS_XZ, STRESS_YZ, STRESS_PARTS };
-
-// Of the spheres whose centres are in a box. A plane has only `crossed`.
-typedef struct probe_reading {
-    uint64_t count;
-    double fraction;
-    real3 velocity;              // weighted by mass
-    double stress[STRESS_PARTS]; // compression is positive
-    double crossed;
-} probe_reading;
 
 // Starts zeroed, and may be used again and again.
 typedef struct measurements {
-    ARRAY(sphere_load) spheres;  // in the model's order
-    ARRAY(pair_force) pairs;     // in order of ids; empty unless they are asked for
-    ARRAY(probe_reading) probes; // in the model's order
-    uint64_t contacts;           // sphere pairs that touch
+    ARRAY(prill_sphere_load) spheres;  // in the model's order
+    ARRAY(pair_force) pairs;           // in order of ids; empty unless they are asked for
+    ARRAY(prill_probe_reading) probes; // in the model's order
+    uint64_t contacts;                 // sphere pairs that touch
     double max_overlap, mean_overlap;
     double kinetic_energy, rotational_energy;
     double potential_energy; // of gravity and the spheres' own accelerations; zero at the user's origin

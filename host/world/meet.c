@@ -30,10 +30,6 @@ prill_status prill_meet(const prill_mover_pair *pair, double until, prill_meetin
     return meeting_decide(pair, 0, until, meeting, &tally, error);
 }
 
-prill_meeter_def prill_default_meeter_def(void) {
-    return (prill_meeter_def){.size = sizeof(prill_meeter_def)};
-}
-
 static prill_status open_backend(prill_meeter *meeter, const prill_meeter_def *def, prill_error *error) {
     if ((unsigned)def->backend > PRILL_BACKEND_REFERENCE)
         return FAIL(error, PRILL_BAD_INPUT, "there is no back end %d", (int)def->backend);
@@ -50,8 +46,9 @@ static prill_status open_backend(prill_meeter *meeter, const prill_meeter_def *d
 }
 
 prill_status prill_meeter_create(const prill_meeter_def *def, prill_meeter **meeter, prill_error *error) {
+    *meeter = NULL;
     prill_meeter_def whole = prill_default_meeter_def();
-    copy_sized(&whole, def);
+    TRY(read_sized(&whole, def, error));
     TRY(ALLOCATE(*meeter, 1, error));
     const prill_status status = open_backend(*meeter, &whole, error);
     if (status != PRILL_OK) {
@@ -176,5 +173,5 @@ void prill_meeter_get_stats(const prill_meeter *meeter, prill_meeter_stats *stat
         .exact_pairs = meeter->tally.exact_pairs,
         .screen_tests = meeter->screen_tests,
     };
-    copy_sized(stats, &known);
+    (void)write_sized(stats, &known, NULL);
 }

@@ -36,7 +36,7 @@ static random_key key_for(const filling *fill, uint64_t purpose) {
 prill_status read_recipe(const prill_fill_def *def, uint32_t dimensions, recipe *makes, mesh *surface,
                          prill_error *error) {
     *makes = (recipe){.random_speed = def->random_speed, .prototype = def->prototype};
-    TRY(read_region(def, dimensions, &makes->where, surface, error));
+    TRY(read_region(&def->region, dimensions, &makes->where, surface, error));
     TRY(read_grading(def, &makes->sizes, error));
     if (!(def->random_speed >= 0) || isinf(def->random_speed))
         return FAIL(error, PRILL_BAD_INPUT, "a fill's random speed must be finite, and zero or more");

@@ -59,7 +59,7 @@ prill_status place_in_turn(const model *world, const recipe *makes, uint64_t str
     packing_space space = {0};
     prill_sphere **order = (prill_sphere **)memory_allocate(batch->count, sizeof(prill_sphere *), error);
     prill_status status = order ? PRILL_OK : PRILL_SYSTEM_FAILURE;
-    if (status == PRILL_OK && makes->where.shape == REGION_MESH) {
+    if (status == PRILL_OK && makes->where.shape == PRILL_REGION_MESH) {
         surface.triangles.items = (prill_triangle *)(world->region_corners.items + makes->where.first_corner);
         surface.triangles.count = makes->where.triangle_count;
         status = mesh_restore(&surface, error);

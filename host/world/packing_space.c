@@ -168,7 +168,7 @@ static bool search_region(const packing_space *space, const occupant *own, crowd
 // The cheaper searches come first.
 static bool search(const packing_space *space, const occupant *own, crowding *felt) {
     const model *world = space->world;
-    if (space->where->shape == REGION_CYLINDER && !search_region(space, own, felt))
+    if (space->where->shape == PRILL_REGION_CYLINDER && !search_region(space, own, felt))
         return false;
     for (int level = space->levels - 1; level >= 0; level--)
         if (space->level_radii[level] > 0 && !search_level(space, level, own, felt))
@@ -177,7 +177,7 @@ static bool search(const packing_space *space, const occupant *own, crowding *fe
     for (size_t i = 0; i < world->walls.count; i++)
         if (!keep_off(wall_nearest(&world->walls.items[i], &space->walls[i], centre, own->radius), own, felt))
             return false;
-    return space->where->shape != REGION_MESH || search_region(space, own, felt);
+    return space->where->shape != PRILL_REGION_MESH || search_region(space, own, felt);
 }
 
 bool space_is_free(const packing_space *space, real3 position, double radius) {

@@ -39,24 +39,34 @@ static prill_status complete_plane(const model *contents, probe *plane, prill_er
     return PRILL_OK;
 }
 
-prill_status world_add_probe(prill_world *world, const char *name, probe given, prill_error *error) {
+prill_status prill_world_add_probe(prill_world *world, const prill_probe_def *def, prill_error *error) {
     model *contents = &world->model;
-    if (contents->probes.count == MOST_PROBES)
-        return FAIL(error, PRILL_BAD_INPUT, "a world has at most %d probes", MOST_PROBES);
-    if (!name)
+    prill_probe_def whole = prill_default_probe_def();
+    TRY(read_sized(&whole, def, error));
+    if (whole.shape > PRILL_PROBE_PLANE)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no shape %d of a probe", whole.shape);
+    if (contents->probes.count == PRILL_MAX_PROBES)
+        return FAIL(error, PRILL_BAD_INPUT, "a world has at most %u probes", PRILL_MAX_PROBES);
+    probe given = {.shape = whole.shape, .box = {whole.min, whole.max}, .point = whole.point, .normal = whole.normal};
+    if (!whole.name)
         snprintf(given.name, sizeof given.name, "probe%zu", contents->probes.count + 1);
-    else if (snprintf(given.name, sizeof given.name, "%s", name) >= PROBE_NAME_BYTES)
+    else if (snprintf(given.name, sizeof given.name, "%s", whole.name) >= PROBE_NAME_BYTES)
         return FAIL(error, PRILL_BAD_INPUT, "a probe's name has at most %d bytes", PROBE_NAME_BYTES - 1);
     for (size_t i = 0; i < contents->probes.count; i++)
         if (strcmp(contents->probes.items[i].name, given.name) == 0)
             return FAIL(error, PRILL_BAD_INPUT, "there is already a probe \"%s\"", given.name);
-    TRY(given.shape == PROBE_BOX ? check_box(contents, given.box, error) : complete_plane(contents, &given, error));
+    TRY(given.shape == PRILL_PROBE_BOX ? check_box(contents, given.box, error)
+                                       : complete_plane(contents, &given, error));
     TRY(world_refresh(world, error));
-    given.crossed = (long_sum){0};
+    world->measured.is_valid = false;
     return ARRAY_PUSH(contents->probes, given, error);
 }
 
-bool has_probe(const model *contents, enum probe_shape shape) {
+const char *prill_world_probe_name(const prill_world *world, size_t index) {
+    return index < world->model.probes.count ? world->model.probes.items[index].name : NULL;
+}
+
+bool has_probe(const model *contents, prill_probe_shape shape) {
     for (size_t i = 0; i < contents->probes.count; i++)
         if (contents->probes.items[i].shape == shape)
             return true;
@@ -84,9 +94,9 @@ static bool is_within(real3 offset, real3 size, real3 period) {
 }
 
 // The kinetic part of the stress is that of motion relative to the mean, which is updated sphere by sphere (Welford).
-probe_reading read_probe(const model *contents, const probe *which, const force_moment *moments) {
-    probe_reading reading = {.crossed = which->crossed.value};
-    if (which->shape == PROBE_PLANE)
+prill_probe_reading read_probe(const model *contents, const probe *which, const force_moment *moments) {
+    prill_probe_reading reading = {.size = sizeof reading, .crossed = which->crossed.value};
+    if (which->shape == PRILL_PROBE_PLANE)
         return reading;
     real3 low = subtract3(which->box.low, contents->origin), size = subtract3(which->box.high, which->box.low);
     if (contents->dimensions == 2)
@@ -129,12 +139,12 @@ prill_status watch_crossings(prill_world *world, prill_error *error) {
     crossing_watch *watch = &world->watch;
     double steps = 0x1p53;
     for (size_t p = 0; p < contents->probes.count; p++)
-        if (contents->probes.items[p].shape == PROBE_PLANE)
+        if (contents->probes.items[p].shape == PRILL_PROBE_PLANE)
             steps = least(steps, steps_between_looks(contents, &contents->probes.items[p]));
     watch->since = contents->steps;
     watch->next_look = contents->steps + (uint64_t)steps;
     watch->seen.count = 0;
-    if (!has_probe(contents, PROBE_PLANE))
+    if (!has_probe(contents, PRILL_PROBE_PLANE))
         return PRILL_OK;
     TRY(ARRAY_RESERVE(watch->seen, contents->spheres.count, error));
     for (size_t i = 0; i < contents->spheres.count; i++) {
@@ -179,7 +189,7 @@ void count_crossings(prill_world *world) {
     model *contents = &world->model;
     for (size_t p = 0; p < contents->probes.count && world->watch.seen.count; p++) {
         probe *plane = &contents->probes.items[p];
-        if (plane->shape != PROBE_PLANE)
+        if (plane->shape != PRILL_PROBE_PLANE)
             continue;
         count_for(contents, &world->watch, &contents->spheres, plane);
         count_for(contents, &world->watch, &contents->leavers, plane);

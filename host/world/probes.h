@@ -5,12 +5,7 @@
 #include "world/measuring.h"
 #include "world/world.h"
 
-enum { MOST_PROBES = 1024 };
-
-// Takes the shape and the place of `given`. A null name gives probe1, probe2 and so on.
-prill_status world_add_probe(prill_world *world, const char *name, probe given, prill_error *error);
-
-bool has_probe(const model *contents, enum probe_shape shape);
+bool has_probe(const model *contents, prill_probe_shape shape);
 
 // The sum over a sphere's contacts of lever arm times force: its stress times its volume.
 typedef struct force_moment {
@@ -21,7 +16,7 @@ typedef struct force_moment {
 void add_outer_product(double parts[STRESS_PARTS], real3 a, real3 b, double weight);
 
 // `moments` is in the order of the model's spheres; a plane needs none.
-probe_reading read_probe(const model *contents, const probe *which, const force_moment *moments);
+prill_probe_reading read_probe(const model *contents, const probe *which, const force_moment *moments);
 
 // Before stepping on from a stored model: notes where the spheres are, and sets the step of the next look at them.
 prill_status watch_crossings(prill_world *world, prill_error *error);

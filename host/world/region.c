@@ -74,14 +74,14 @@ static double volume_along(const mesh *surface, int axis) {
     return open > LEAKAGE * shadow ? NAN : volume;
 }
 
-static prill_status read_mesh(const prill_fill_def *def, fill_region *where, mesh *surface, prill_error *error) {
+static prill_status read_mesh(const prill_region *def, fill_region *where, mesh *surface, prill_error *error) {
     if (def->triangle_count > PRILL_MAX_TRIANGLES)
         return FAIL(error, PRILL_BAD_INPUT, "a mesh has at most %u triangles", PRILL_MAX_TRIANGLES);
     for (size_t i = 0; i < 3 * def->triangle_count; i++)
         if (!is_finite3(def->triangles[i / 3].corners[i % 3]))
             return FAIL(error, PRILL_BAD_INPUT, "triangle %zu of the mesh to fill is not finite", i / 3 + 1);
     TRY(mesh_create(surface, def->triangles, def->triangle_count, error));
-    *where = (fill_region){.shape = REGION_MESH, .triangle_count = surface->triangles.count};
+    *where = (fill_region){.shape = PRILL_REGION_MESH, .triangle_count = surface->triangles.count};
     for (int axis = 0; axis < 3; axis++) {
         const double volume = where->triangle_count ? volume_along(surface, axis) : 0;
         where->measure = axis ? where->measure : volume;
@@ -94,21 +94,21 @@ static prill_status read_mesh(const prill_fill_def *def, fill_region *where, mes
     return PRILL_OK;
 }
 
-static prill_status read_cylinder(const prill_fill_def *def, uint32_t dimensions, fill_region *where,
+static prill_status read_cylinder(const prill_region *def, uint32_t dimensions, fill_region *where,
                                   prill_error *error) {
     const bool is_flat = dimensions == 2;
-    const double radius = def->cylinder_radius, length = is_flat ? 1 : def->cylinder_length;
-    if (!is_finite3(def->cylinder_point) || !isnormal(length3(def->cylinder_axis)) || !(radius > 0 && length > 0) ||
+    const double radius = def->radius, length = is_flat ? 1 : def->length;
+    if (!is_finite3(def->point) || !isnormal(length3(def->axis)) || !(radius > 0 && length > 0) ||
         isinf(radius * length))
         return FAIL(error, PRILL_BAD_INPUT,
                     "a cylinder to fill needs a finite point, an axis that is not zero, and a positive, finite radius "
                     "and length");
-    const real3 axis = divide3(def->cylinder_axis, length3(def->cylinder_axis));
+    const real3 axis = divide3(def->axis, length3(def->axis));
     if (is_flat && (axis.x != 0 || axis.y != 0))
         return FAIL(error, PRILL_BAD_INPUT, "in two dimensions the axis of a cylinder to fill must be along z");
-    *where = (fill_region){.shape = REGION_CYLINDER,
+    *where = (fill_region){.shape = PRILL_REGION_CYLINDER,
                            .measure = M_PI * radius * radius * length,
-                           .centre = add_scaled3(def->cylinder_point, axis, length / 2),
+                           .centre = add_scaled3(def->point, axis, length / 2),
                            .axis = axis,
                            .radius = radius,
                            .length = length};
@@ -121,18 +121,18 @@ static prill_status read_cylinder(const prill_fill_def *def, uint32_t dimensions
     return PRILL_OK;
 }
 
-prill_status read_region(const prill_fill_def *def, uint32_t dimensions, fill_region *where, mesh *surface,
+prill_status read_region(const prill_region *def, uint32_t dimensions, fill_region *where, mesh *surface,
                          prill_error *error) {
     *surface = (mesh){0};
-    if (def->triangle_count && def->cylinder_radius != 0)
-        return FAIL(error, PRILL_BAD_INPUT, "a fill takes a cylinder or a mesh, not both");
-    if (def->triangle_count && dimensions == 2)
+    if (def->shape > PRILL_REGION_MESH)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no shape %d of a region", def->shape);
+    if (def->shape == PRILL_REGION_MESH && dimensions == 2)
         return FAIL(error, PRILL_BAD_INPUT, "in two dimensions the region to fill is a box or a cylinder, not a mesh");
-    if (def->triangle_count)
+    if (def->shape == PRILL_REGION_MESH)
         return read_mesh(def, where, surface, error);
-    if (def->cylinder_radius != 0)
+    if (def->shape == PRILL_REGION_CYLINDER)
         return read_cylinder(def, dimensions, where, error);
-    *where = (fill_region){.shape = REGION_BOX, .bounds = {def->min, def->max}, .measure = 1};
+    *where = (fill_region){.shape = PRILL_REGION_BOX, .bounds = {def->min, def->max}, .measure = 1};
     for (int axis = 0; axis < (int)dimensions; axis++) {
         const double size = along(def->max, axis) - along(def->min, axis);
         if (!(size > 0) || isinf(size))
@@ -143,11 +143,12 @@ prill_status read_region(const prill_fill_def *def, uint32_t dimensions, fill_re
 }
 
 bool region_is_prism(const fill_region *where, int axis) {
-    return where->shape == REGION_BOX || (where->shape == REGION_CYLINDER && fabs(along(where->axis, axis)) == 1);
+    return where->shape == PRILL_REGION_BOX ||
+           (where->shape == PRILL_REGION_CYLINDER && fabs(along(where->axis, axis)) == 1);
 }
 
 footing region_depth(const fill_region *where, const mesh *surface, real3 point, double reach, bool has_ends) {
-    if (where->shape == REGION_MESH) {
+    if (where->shape == PRILL_REGION_MESH) {
         const footing nearest = mesh_nearest(surface, point, reach);
         const double side = is_enclosed(surface, point) ? 1 : -1;
         return (footing){.normal = nearest.distance < reach ? scale3(nearest.normal, side) : zero3(),

@@ -5,7 +5,7 @@
 #include "model/model.h"
 
 // Checks a definition's region. `surface` gets a mesh's triangles; release it whether or not this succeeds.
-prill_status read_region(const prill_fill_def *def, uint32_t dimensions, fill_region *where, mesh *surface,
+prill_status read_region(const prill_region *def, uint32_t dimensions, fill_region *where, mesh *surface,
                          prill_error *error);
 
 // Whether it has the same cross-section all along this axis.

@@ -16,7 +16,7 @@ static prill_status create(const prill_rule_def *def, prill_rule **rule, prill_e
 prill_status prill_rule_create(const prill_rule_def *def, prill_rule **rule, prill_error *error) {
     *rule = NULL;
     prill_rule_def whole = prill_default_rule_def();
-    copy_sized(&whole, def);
+    TRY(read_sized(&whole, def, error));
     if (!whole.source && !whole.function)
         return FAIL(error, PRILL_BAD_INPUT, "a rule needs source or a function");
     return create(&whole, rule, error);

@@ -89,6 +89,7 @@ static prill_status compare_scenes(const prill_world *world, const prill_device_
     TRY(step_scene(def, kind, &both[0], error));
     def.backend = PRILL_BACKEND_OPENCL;
     def.device = world->def.device;
+    def.opencl_queue = world->def.opencl_queue;
     def.lanes = world->def.lanes;
     const prill_status status = step_scene(def, kind, &both[1], error);
     if (status == PRILL_DIVERGED || (status == PRILL_OK && !spheres_agree(&both[1]->model, &both[0]->model)))

@@ -4,10 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-prill_fill_def prill_default_fill_def(void) {
-    return (prill_fill_def){.size = sizeof(prill_fill_def), .cylinder_axis.z = 1};
-}
+#include <string.h>
 
 prill_status check_fits_period(const model *contents, double radius, prill_error *error) {
     for (int axis = 0; axis < 3; axis++) {
@@ -98,13 +95,51 @@ static prill_status fill(prill_world *world, const prill_fill_def *def, sphere_a
 
 prill_status prill_world_fill(prill_world *world, const prill_fill_def *def, uint64_t *placed, prill_error *error) {
     prill_fill_def whole = prill_default_fill_def();
-    copy_sized(&whole, def);
     sphere_array found = {0};
-    const prill_status status = fill(world, &whole, &found, error);
+    prill_status status = read_sized(&whole, def, error);
+    if (status == PRILL_OK)
+        status = fill(world, &whole, &found, error);
     free(found.items);
     if (placed)
         *placed = status == PRILL_OK ? found.count : 0;
     return status;
+}
+
+// Keeps the items whose id, at `offset`, is that of a sphere or the key of a wall.
+static void keep_present(const model *contents, void *items, size_t *count, size_t item_bytes, size_t offset) {
+    char *bytes = items;
+    size_t kept = 0;
+    for (size_t k = 0; k < *count; k++) {
+        uint32_t id;
+        memcpy(&id, bytes + k * item_bytes + offset, sizeof id);
+        if (id >= FIRST_WALL_KEY || model_find_sphere(contents, id))
+            memmove(bytes + kept++ * item_bytes, bytes + k * item_bytes, item_bytes);
+    }
+    *count = kept;
+}
+
+#define KEEP_PRESENT(contents, array, type, member)                                                                    \
+    keep_present(contents, (contents)->array.items, &(contents)->array.count, sizeof(type), offsetof(type, member))
+
+// All that is remembered of a sphere goes with it, since its id may be used again.
+prill_status prill_world_remove_spheres(prill_world *world, const uint32_t *ids, size_t count, prill_error *error) {
+    model *contents = &world->model;
+    TRY(world_edit(world, error));
+    for (size_t i = 0; i < count; i++)
+        if (!model_find_sphere(contents, ids[i]))
+            return FAIL(error, PRILL_BAD_INPUT, "there is no sphere %u", ids[i]);
+    for (size_t i = 0; i < count; i++)
+        model_find_sphere(contents, ids[i])->radius = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < contents->spheres.count; i++)
+        if (contents->spheres.items[i].radius > 0)
+            contents->spheres.items[kept++] = contents->spheres.items[i];
+    contents->spheres.count = kept;
+    KEEP_PRESENT(contents, loads, contact_load, id);
+    KEEP_PRESENT(contents, loads, contact_load, partner);
+    KEEP_PRESENT(contents, squeezes, squeeze, id);
+    KEEP_PRESENT(contents, splits, split_number, id);
+    return PRILL_OK;
 }
 
 prill_status prill_world_set_velocities(prill_world *world, const uint32_t *ids, const prill_vec3 *velocities,

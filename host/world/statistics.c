@@ -70,7 +70,7 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
                          .spheres = contents->spheres.count,
                          .removed = contents->removed,
                          .steps = contents->steps,
-                         .time = (double)contents->steps * contents->dt,
+                         .time = prill_world_time(world),
                          .dt = contents->dt,
                          .backend = world->chosen,
                          .device = world->backend->device_name,
@@ -78,6 +78,7 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
                          .sphere_steps_per_second = ratio((double)contents->sphere_steps, world->seconds),
                          .kinetic_energy = moving.kinetic_energy,
                          .rotational_energy = moving.rotational_energy,
+                         .potential_energy = moving.potential_energy,
                          .momentum = moving.momentum,
                          .collisions = contents->collisions,
                          .state_hash = model_hash(contents),
@@ -89,6 +90,5 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
     TRY(measure_overlaps(world, &found, error));
     found.pressure = mean_pressure(contents, found.kinetic_energy);
     found.device_bytes = world->backend->device_bytes;
-    copy_sized(stats, &found);
-    return PRILL_OK;
+    return write_sized(stats, &found, error);
 }

@@ -134,6 +134,5 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
                           .to_emit = to_emit};
     survey_meshes(contents, &found);
     TRY(count_overlaps(contents, &found.overlapping_pairs, error));
-    copy_sized(survey, &found);
-    return PRILL_OK;
+    return write_sized(survey, &found, error);
 }

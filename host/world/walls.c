@@ -1,12 +1,8 @@
 // Walls: the domain's faces, and the user's own.
-#include "world/world.h"
+#include "world/walls.h"
 
 #include <stdio.h>
 #include <string.h>
-
-prill_wall_def prill_default_wall_def(void) {
-    return (prill_wall_def){.size = sizeof(prill_wall_def), .normal = {0, 0, 1}, .length = INFINITY, .until = INFINITY};
-}
 
 static prill_status append_wall(model *contents, const char *name, wall added, prill_error *error) {
     if (contents->walls.count == PRILL_MAX_WALLS)
@@ -73,18 +69,22 @@ static prill_status check_mesh(const model *contents, const prill_wall_def *def,
     return PRILL_OK;
 }
 
-static prill_status check_motion(const model *contents, const prill_wall_def *def, prill_error *error) {
-    if (!is_finite3(def->pivot) || !is_finite3(def->velocity) || !is_finite3(def->spin) ||
-        !is_finite3(def->amplitude) || !(def->hertz >= 0) || isinf(def->hertz))
+prill_status check_motion(const model *contents, const prill_wall_motion *wanted, prill_error *error) {
+    if (!is_finite3(wanted->pivot) || !is_finite3(wanted->velocity) || !is_finite3(wanted->spin) ||
+        !is_finite3(wanted->amplitude) || !(wanted->hertz >= 0) || isinf(wanted->hertz))
         return FAIL(error, PRILL_BAD_INPUT, "a wall's motion must be finite, and its hertz zero or more");
-    if (!(def->from >= 0) || !(def->until > def->from))
-        return FAIL(error, PRILL_BAD_INPUT,
-                    "a wall is there from %g until %g; from must be zero or more, and until later", def->from,
-                    def->until);
     if (contents->dimensions == 2 &&
-        (def->velocity.z != 0 || def->amplitude.z != 0 || def->spin.x != 0 || def->spin.y != 0))
+        (wanted->velocity.z != 0 || wanted->amplitude.z != 0 || wanted->spin.x != 0 || wanted->spin.y != 0))
         return FAIL(error, PRILL_BAD_INPUT, "in two dimensions a wall must move in the plane, and spin about z");
     return PRILL_OK;
+}
+
+void give_motion(const model *contents, wall *own, const prill_wall_motion *wanted) {
+    own->pivot = subtract3(wanted->pivot, contents->origin);
+    own->velocity = wanted->velocity;
+    own->spin = wanted->spin;
+    own->amplitude = wanted->amplitude;
+    own->hertz = wanted->hertz;
 }
 
 static prill_status check_wall(const model *contents, const prill_wall_def *def, prill_error *error) {
@@ -93,7 +93,11 @@ static prill_status check_wall(const model *contents, const prill_wall_def *def,
     TRY((def->shape == PRILL_SHAPE_PLANE      ? check_plane
          : def->shape == PRILL_SHAPE_CYLINDER ? check_cylinder
                                               : check_mesh)(contents, def, error));
-    return check_motion(contents, def, error);
+    if (!(def->from >= 0) || !(def->until > def->from))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a wall is there from %g until %g; from must be zero or more, and until later", def->from,
+                    def->until);
+    return check_motion(contents, &def->motion, error);
 }
 
 // The triangles are measured from the middle of those that are kept, where floats are densest.
@@ -115,11 +119,6 @@ static wall wall_from(const model *contents, const prill_wall_def *def) {
                       def->shape == PRILL_SHAPE_MESH ? make3(0, 0, 1) : divide3(def->normal, length3(def->normal)),
                   .radius = is_tube ? def->radius : 0,
                   .length = is_tube && contents->dimensions == 3 ? def->length : INFINITY,
-                  .pivot = subtract3(def->pivot, contents->origin),
-                  .velocity = def->velocity,
-                  .spin = def->spin,
-                  .amplitude = def->amplitude,
-                  .hertz = def->hertz,
                   .from = def->from,
                   .until = def->until};
 }
@@ -127,13 +126,14 @@ static wall wall_from(const model *contents, const prill_wall_def *def) {
 prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def, prill_error *error) {
     model *contents = &world->model;
     prill_wall_def whole = prill_default_wall_def();
-    copy_sized(&whole, def);
+    TRY(read_sized(&whole, def, error));
     TRY(check_wall(contents, &whole, error));
     TRY(world_check_material(world, whole.material, error));
     TRY(world_edit(world, error));
     char numbered[32];
     snprintf(numbered, sizeof numbered, "wall%u", world->unnamed_walls + 1);
     wall added = wall_from(contents, &whole);
+    give_motion(contents, &added, &whole.motion);
     prill_status status =
         whole.shape == PRILL_SHAPE_MESH ? take_mesh(&whole, contents->origin, &added, error) : PRILL_OK;
     if (status == PRILL_OK)
@@ -151,11 +151,14 @@ bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *
     if (index >= world->model.walls.count)
         return false;
     const wall *own = &world->model.walls.items[index];
-    copy_sized(state, &(prill_wall_state){sizeof *state, own->name, own->force, own->torque, own->impulse,
-                                          own->angular_impulse});
-    return true;
-}
-
-void prill_world_total_walls(prill_world *world, bool keeps) {
-    world->model.totals_walls = keeps;
+    const real3 shift = wall_shift_at(own, greatest(prill_world_time(world), own->from));
+    const prill_wall_state found = {.size = sizeof found,
+                                    .name = own->name,
+                                    .motion = {add3(add3(own->pivot, shift), world->model.origin), own->velocity,
+                                               own->spin, own->amplitude, own->hertz},
+                                    .force = own->force,
+                                    .torque = own->torque,
+                                    .impulse = own->impulse,
+                                    .angular_impulse = own->angular_impulse};
+    return write_sized(state, &found, NULL) == PRILL_OK;
 }

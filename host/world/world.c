@@ -1,16 +1,13 @@
 // A world's life: its definition, and keeping the model and the back end in step.
 #include "world/world.h"
 
+#include "opencl/snapshot.h"
 #include "world/probes.h"
 #include "world/timing.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-prill_world_def prill_default_world_def(void) {
-    return (prill_world_def){.size = sizeof(prill_world_def), .dimensions = 3, .seed = 1};
-}
 
 static prill_status check_axis(const prill_domain *domain, int axis, prill_error *error) {
     const prill_boundary low = domain->boundary[axis][0];
@@ -39,6 +36,8 @@ static prill_status check_gravity(real3 gravity, uint32_t dimensions, prill_erro
 static prill_status check_def(const prill_world_def *def, prill_error *error) {
     if (def->backend > PRILL_BACKEND_REFERENCE)
         return FAIL(error, PRILL_BAD_INPUT, "there is no back end %d", def->backend);
+    if (def->opencl_queue && (def->backend == PRILL_BACKEND_REFERENCE || def->device))
+        return FAIL(error, PRILL_BAD_INPUT, "an OpenCL queue settles the back end and the device, so name neither");
     if (def->solver > PRILL_SOLVER_FORCE || def->law > PRILL_LAW_VOLUME)
         return FAIL(error, PRILL_BAD_INPUT, "there is no solver %d with a law %d", def->solver, def->law);
     if (def->dimensions != 2 && def->dimensions != 3)
@@ -57,6 +56,8 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
     if (def.device)
         TRY(copy_text(def.device, &device, error));
     def.device = device;
+    if (def.opencl_queue)
+        def.backend = PRILL_BACKEND_OPENCL;
     if (def.dimensions == 2)
         def.domain.boundary[2][0] = def.domain.boundary[2][1] = PRILL_BOUNDARY_NONE;
     world->def = def;
@@ -68,6 +69,7 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
     world->model.dt = def.dt;
     world->model.gravity = def.gravity;
     world->model.domain = def.domain;
+    world->model.totals_walls = def.sums_wall_impulses;
     world->model.contacts = first_firmness();
 
     const prill_surface usual = prill_default_surface();
@@ -79,7 +81,7 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
 prill_status prill_world_create(const prill_world_def *def, prill_world **world, prill_error *error) {
     *world = NULL;
     prill_world_def whole = prill_default_world_def();
-    copy_sized(&whole, def);
+    TRY(read_sized(&whole, def, error));
     TRY(check_def(&whole, error));
     TRY(ALLOCATE(*world, 1, error));
     const prill_status status = set_up(*world, whole, error);
@@ -93,6 +95,9 @@ prill_status prill_world_create(const prill_world_def *def, prill_world **world,
 void prill_world_destroy(prill_world *world) {
     if (!world)
         return;
+    if (world->annex)
+        world->release_annex(world->annex);
+    opencl_packer_destroy(world->packer);
     if (world->backend)
         world->backend->destroy(world->backend);
     model_release(&world->model);
@@ -102,6 +107,8 @@ void prill_world_destroy(prill_world *world) {
     free(world->sphere_view.items);
     free(world->contact_view.items);
     free(world->watch.seen.items);
+    measurements_release(&world->measured.found);
+    free(world->measured.forces.items);
     free((char *)world->def.device);
     free(world);
 }
@@ -125,7 +132,12 @@ prill_status world_refresh(prill_world *world, prill_error *error) {
 prill_status world_edit(prill_world *world, prill_error *error) {
     TRY(world_refresh(world, error));
     world->backend_is_behind = true;
+    world->measured.is_valid = false;
     return PRILL_OK;
+}
+
+double prill_world_time(const prill_world *world) {
+    return (double)world->model.steps * world->model.dt;
 }
 
 prill_status prill_world_set_gravity(prill_world *world, prill_vec3 gravity, prill_error *error) {

@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 #include "base/error.h"
 #include "model/backend.h"
+#include "world/measuring.h"
 
 typedef struct sighting {
     real3 position, velocity;
@@ -16,6 +17,14 @@ typedef struct crossing_watch {
     ARRAY(sighting) seen;
     uint64_t since, next_look; // steps
 } crossing_watch;
+
+// The last measurement that the public functions took.
+typedef struct measuring_cache {
+    measurements found;
+    ARRAY(prill_contact_force) forces;
+    uint64_t steps;
+    bool is_valid, lists_pairs;
+} measuring_cache;
 
 struct prill_world {
     prill_world_def def; // with its own copy of the device's name
@@ -38,6 +47,11 @@ struct prill_world {
     sphere_array sphere_view;
     contact_array contact_view;
     crossing_watch watch;
+    measuring_cache measured;
+    struct opencl_packer *packer; // null until the user packs a snapshot
+
+    void *annex; // what the formats keep with a world; may be null
+    void (*release_annex)(void *annex);
 };
 
 // The first half of starting: fixes dt and makes the back end, but gives it nothing yet.

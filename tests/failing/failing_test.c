@@ -71,7 +71,7 @@ static prill_status record_from(const job *self, const char *source, scene *load
     TRY(recorder_open("run", loaded, is_new, records, error));
     TRY(recorder_step(*records, is_new ? 2 : 1, error));
     TRY(recorder_finish(*records, error));
-    return world_save("final.csv.gz", NULL, loaded->world, error);
+    return prill_world_write_particles(loaded->world, "final.csv.gz", NULL, error);
 }
 
 static prill_status record_and_resume(const job *self, uint64_t *result, prill_error *error) {

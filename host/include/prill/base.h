@@ -1,22 +1,31 @@
 // What every part of prill's interface shares: vectors, statuses, errors and the choice of a device.
 //
-// The library has no global state, never prints and never exits. A function that can fail returns a status and, when
-// its `error` is not null, explains the failure there. Units are any consistent set.
+// Units are any consistent set, and angles are in radians. The library has no global state, never prints and never
+// exits. A function that can fail returns a status and, when its `error` is not null, explains the failure there. No
+// other pointer may be null unless its function says so, or it points to zero items.
 //
-// A struct that starts with `size` may gain fields at its end. Start from its `prill_default_...` constructor, or for
-// results set `size` to the struct's sizeof.
+// A struct that starts with `size` may gain fields at its end; no other struct ever changes. Start a definition from
+// its `prill_default_...` function, and set a result's `size` to its sizeof. Those functions are inline, so that a
+// program keeps the sizes that it was compiled with, and runs with later versions of the library.
+//
+// The functions of this header may be called from any thread.
 #ifndef PRILL_BASE_H
 #define PRILL_BASE_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+// clang-format off
 #ifdef __cplusplus
 #define PRILL_API extern "C" __attribute__((visibility("default")))
+#define PRILL_ZEROED {}
 #else
 #define PRILL_API __attribute__((visibility("default")))
+#define PRILL_ZEROED {0}
 #endif
+// clang-format on
 
 typedef struct prill_vec3 {
     double x, y, z;

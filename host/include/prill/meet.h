@@ -58,9 +58,18 @@ typedef struct prill_meeter_stats {
 PRILL_API prill_status prill_meet(const prill_mover_pair *pair, double until, prill_meeting *meeting,
                                   prill_error *error);
 
-PRILL_API prill_meeter_def prill_default_meeter_def(void);
+// On the best device.
+static inline prill_meeter_def prill_default_meeter_def(void) {
+    prill_meeter_def def = PRILL_ZEROED;
+    def.size = sizeof def;
+    return def;
+}
+
+// Opens the device, and makes a meeter, or null on failure.
 PRILL_API prill_status prill_meeter_create(const prill_meeter_def *def, prill_meeter **meeter, prill_error *error);
-PRILL_API void prill_meeter_destroy(prill_meeter *meeter); // accepts null
+
+// Frees the meeter, and all that it owns. Accepts null.
+PRILL_API void prill_meeter_destroy(prill_meeter *meeter);
 
 // Writes a meeting for each pair; an answer does not depend on the rest of the batch. `until` may be INFINITY. After a
 // failure the meetings hold nothing of use, and the meeter can be used again.
@@ -73,6 +82,7 @@ PRILL_API prill_status prill_meet_crowd(prill_meeter *meeter, const prill_mover 
                                         const prill_encounter **encounters, size_t *encounter_count,
                                         prill_error *error);
 
+// Where the meeter runs, and what it has done so far.
 PRILL_API void prill_meeter_get_stats(const prill_meeter *meeter, prill_meeter_stats *stats);
 
 #endif

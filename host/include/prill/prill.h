@@ -1,9 +1,12 @@
-// The whole of prill's engine.
+// The whole of prill's engine. Files and scenes are in a library of their own: see prill/io.h.
 #ifndef PRILL_H
 #define PRILL_H
 
 #include "prill/base.h"
+#include "prill/fill.h"
+#include "prill/measure.h"
 #include "prill/meet.h"
+#include "prill/opencl.h"
 #include "prill/rule.h"
 #include "prill/world.h"
 

@@ -1,4 +1,5 @@
 // Rules: forces between pairs of spheres. A rule never changes once it is made, so any number of threads may query it.
+// Making one copies all that its definition points to, but for `context`.
 #ifndef PRILL_RULE_H
 #define PRILL_RULE_H
 
@@ -43,8 +44,16 @@ typedef struct prill_rule_def {
     bool symmetric;
 } prill_rule_def;
 
-PRILL_API prill_rule_def prill_default_rule_def(void); // symmetric, between all materials, with a range of 0
+// Symmetric, between all materials, with a range of 0.
+static inline prill_rule_def prill_default_rule_def(void) {
+    prill_rule_def def = PRILL_ZEROED;
+    def.size = sizeof def;
+    def.between[0] = def.between[1] = PRILL_ANY_MATERIAL;
+    def.symmetric = true;
+    return def;
+}
 
+// Makes a rule, or null on failure. Its source is compiled only when it is first used.
 PRILL_API prill_status prill_rule_create(const prill_rule_def *def, prill_rule **rule, prill_error *error);
 
 // A built-in law between spheres of one material, as it acts on a contact with no history. It is for queries: a world
@@ -52,7 +61,8 @@ PRILL_API prill_status prill_rule_create(const prill_rule_def *def, prill_rule *
 PRILL_API prill_status prill_rule_create_law(prill_law law, const prill_surface *surface, prill_rule **rule,
                                              prill_error *error);
 
-PRILL_API void prill_rule_destroy(prill_rule *rule); // accepts null
+// Frees a rule; worlds have copies of their own. Accepts null.
+PRILL_API void prill_rule_destroy(prill_rule *rule);
 
 // False guarantees a force of zero. A null sphere gives false. Space is taken to be unbounded.
 PRILL_API bool prill_rule_applies(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by);

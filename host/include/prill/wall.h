@@ -1,4 +1,4 @@
-// Walls: planes, cylinders and meshes of triangles, which may move, appear and vanish.
+// Walls: planes, cylinders and meshes of triangles, which may move, appear and vanish. Their functions are in world.h.
 #ifndef PRILL_WALL_H
 #define PRILL_WALL_H
 
@@ -17,38 +17,49 @@ typedef struct prill_triangle {
     prill_vec3 corners[3];
 } prill_triangle;
 
-// A wall is where its shape says at the time `from`. From then on its pivot moves by
-// velocity * t + amplitude * sin(2 pi * hertz * t), and it spins about the pivot.
-typedef struct prill_wall_def {
-    size_t size;
-    const char *name; // null: wall1, wall2, ...
-    uint32_t material;
-    prill_vec3 point;  // of a plane, or the middle of a cylinder's first end
-    prill_vec3 normal; // of a plane, or a cylinder's axis, from the first end towards the other
-
-    prill_shape shape;
-    double radius, length; // of a cylinder; with an infinite length, the default, it has no end either way
-    const prill_triangle *triangles;
-    size_t triangle_count;
-
+// A time t after the motion begins, the pivot has moved by velocity * t + amplitude * sin(2 pi * hertz * t), and the
+// wall has turned about it by spin * t. All zero is rest.
+typedef struct prill_wall_motion {
     prill_vec3 pivot; // torques are taken about it too
     prill_vec3 velocity;
     prill_vec3 spin; // radians per unit time
     prill_vec3 amplitude;
-    double hertz;
-    double from, until; // it is there in the steps whose middle is in this span; by default from 0, for ever
+    double hertz; // swings per unit time
+} prill_wall_motion;
+
+// The wall is where its shape says at the time `from`, and its motion begins then.
+typedef struct prill_wall_def {
+    size_t size;
+    const char *name; // null: wall1, wall2, ...
+    uint32_t material;
+    prill_shape shape;
+    prill_vec3 point;      // of a plane, or the middle of a cylinder's first end
+    prill_vec3 normal;     // of a plane, or a cylinder's axis, from the first end towards the other
+    double radius, length; // of a cylinder; with an infinite length it has no end either way
+    const prill_triangle *triangles;
+    size_t triangle_count;
+    prill_wall_motion motion;
+    double from, until; // it is there in the steps whose middle is in this span of time
 } prill_wall_def;
 
 typedef struct prill_wall_state {
     size_t size;
-    const char *name;  // owned by the world; faces of the domain are xmin ... zmax
-    prill_vec3 force;  // on the wall, averaged over the last step
-    prill_vec3 torque; // likewise, about its pivot; that of a face of the domain is its middle
+    const char *name;         // owned by the world; faces of the domain are xmin ... zmax
+    prill_wall_motion motion; // with the pivot where it is now
+    prill_vec3 force;         // on the wall, averaged over the last step
+    prill_vec3 torque;        // likewise, about its pivot; that of a face of the domain is its middle
 
-    // Sums of the two, times dt, over the steps that were taken while totals were kept.
+    // The sums of the two, times dt, over all steps. They are kept if the world's definition has sums_wall_impulses.
     prill_vec3 impulse, angular_impulse;
 } prill_wall_state;
 
-PRILL_API prill_wall_def prill_default_wall_def(void);
+// The floor z = 0, of material 0, at rest and there for ever. As a cylinder, it is along z and endless.
+static inline prill_wall_def prill_default_wall_def(void) {
+    prill_wall_def def = PRILL_ZEROED;
+    def.size = sizeof def;
+    def.normal.z = 1;
+    def.length = def.until = INFINITY;
+    return def;
+}
 
 #endif

@@ -1,0 +1,111 @@
+// Scenes, particle files, meshes, checkpoints and a run's folder. This is the library prill::io.
+//
+// Threads are as in world.h, with one more limit: unless HDF5 was built thread-safe, as Debian's is, only one thread at
+// a time may read or write checkpoints. Every function copies what it keeps. A file that is written replaces an older
+// one only once it is whole.
+#ifndef PRILL_IO_H
+#define PRILL_IO_H
+
+#include "prill/world.h"
+
+typedef struct prill_load_def {
+    size_t size;
+    const char *path; // a scene, the name of a built-in one, a particle file, a mesh or a checkpoint
+    const char *text; // if not null, the scene itself; `path` then names it, and its files are relative to that
+
+    const char *const *settings; // each PATH=VALUE, as for --set
+    size_t setting_count;
+
+    // Gives what a scene does not: backend, device, opencl_queue and sums_wall_impulses. Null for the defaults.
+    const prill_world_def *world;
+} prill_load_def;
+
+// A scene's end and its `output`.
+typedef struct prill_run_def {
+    size_t size;
+    uint64_t steps; // the run ends at this step or the first at or past `time`, whichever is later
+    double time;    // both count from the world's beginning
+
+    const char *folder;      // null to write nothing
+    const char *frames;      // "vtp", "dump", "xyz", "csv" or "none"
+    double every;            // the time between frames and rows; 0: so that there are at most 101
+    double checkpoint_every; // the time between checkpoints; 0: five minutes by the clock
+    bool contacts;           // whether each frame comes with a file of contacts and their forces
+    bool force;              // whether another run in the folder is replaced, rather than refused
+} prill_run_def;
+
+typedef struct prill_particles_def {
+    size_t size;
+    const char *path;   // a particle file, a checkpoint, a .pvd index or a run's folder
+    const char *format; // such as "csv" or "dump"; null: by the extension or the first lines
+    int64_t frame;      // of several: from 0 for the first, or from -1 for the last
+    double radius;      // for a file that has none
+} prill_particles_def;
+
+// One frame of a file. The library makes it, so it too may gain fields at its end.
+typedef struct prill_particles {
+    size_t size;
+    prill_sphere *spheres; // in id order, and free to change; `material` indexes `types`, and a mass not given is 0
+    size_t count;
+    const char *const *types; // the file's names or numbers for its kinds of sphere, or "default"
+    size_t type_count;
+    prill_domain box; // all zero if the file has none
+    uint64_t step;    // this and the time are 0 if the file does not say
+    double time;
+    const char *const *warnings;
+    size_t warning_count;
+} prill_particles;
+
+// With no path yet.
+static inline prill_load_def prill_default_load_def(void) {
+    prill_load_def def = PRILL_ZEROED;
+    def.size = sizeof def;
+    return def;
+}
+
+// With no end and no folder yet, and frames in "vtp".
+static inline prill_run_def prill_default_run_def(void) {
+    prill_run_def def = PRILL_ZEROED;
+    def.size = sizeof def;
+    def.frames = "vtp";
+    return def;
+}
+
+// With no path yet, for the last frame.
+static inline prill_particles_def prill_default_particles_def(void) {
+    prill_particles_def def = PRILL_ZEROED;
+    def.size = sizeof def;
+    def.frame = -1;
+    return def;
+}
+
+// Makes a world as `prill run` would, or resumes a checkpoint. Destroy it with prill_world_destroy; on failure it is
+// null. Unless `run` is null, the scene's end, or else zero, and its output go there; `folder` and `force` are left.
+PRILL_API prill_status prill_world_load(const prill_load_def *def, prill_world **world, prill_run_def *run,
+                                        prill_error *error);
+
+// Steps to the run's end, and writes frames, stats.csv and checkpoint.h5 into its folder as `prill run --out` does.
+// Returns when all is written. Called again with a later end, or on a world resumed from the folder's checkpoint, it
+// adds to the folder. The world may change in between, but new walls or probes, being new columns, make it another run.
+PRILL_API prill_status prill_world_run(prill_world *world, const prill_run_def *run, prill_error *error);
+
+// Starts the world, and writes all that is needed to go on from here with the same results. A rule that has no source
+// cannot be written.
+PRILL_API prill_status prill_world_write_checkpoint(prill_world *world, const char *path, prill_error *error);
+
+// Writes the spheres as a particle file. If `format` is null the extension decides; .gz after it compresses.
+PRILL_API prill_status prill_world_write_particles(prill_world *world, const char *path, const char *format,
+                                                   prill_error *error);
+
+// Reads spheres, ready for prill_world_add_spheres once their types are mapped to materials. Null on failure.
+PRILL_API prill_status prill_particles_read(const prill_particles_def *def, prill_particles **particles,
+                                            prill_error *error);
+
+// Frees them, and all that they point to. Accepts null.
+PRILL_API void prill_particles_destroy(prill_particles *particles);
+
+// Reads an STL or OBJ file, in its own units, for a wall or a region. Release the triangles with free; on failure they
+// are null.
+PRILL_API prill_status prill_mesh_read(const char *path, prill_triangle **triangles, size_t *count, prill_error *error);
+
+#endif

@@ -13,6 +13,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 include(cmake/targets.cmake)
 include(cmake/library.cmake)

@@ -1,5 +1,4 @@
 # What `cmake --install` puts under a prefix. No installed file names the prefix, so the whole can be moved.
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 get_directory_property(libraries PRILL_LIBRARIES)
 
@@ -45,3 +44,20 @@ install(TARGETS prill_program)
 install(DIRECTORY examples DESTINATION "${CMAKE_INSTALL_DATADIR}/prill")
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
+
+# Installs what the program prints for the remaining arguments, as the file `name` in `folder`.
+function(prill_install_printed folder name)
+  set(printed "${PROJECT_BINARY_DIR}/installing/${name}")
+  add_custom_command(OUTPUT "${printed}" COMMAND prill_program ${ARGN} > "${printed}" DEPENDS prill_program VERBATIM)
+  target_sources(prill_product PRIVATE "${printed}")
+  install(FILES "${printed}" DESTINATION "${folder}")
+endfunction()
+
+set(PRILL_ZSH_FOLDER "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" CACHE STRING "Where completion for zsh is installed")
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  prill_install_printed("${CMAKE_INSTALL_MANDIR}/man1" prill.1 manual)
+  prill_install_printed("${CMAKE_INSTALL_DATADIR}/prill" scene.schema.json schema)
+  prill_install_printed("${CMAKE_INSTALL_DATADIR}/bash-completion/completions" prill completion bash)
+  prill_install_printed("${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d" prill.fish completion fish)
+  prill_install_printed("${PRILL_ZSH_FOLDER}" _prill completion zsh)
+endif()

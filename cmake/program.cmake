@@ -12,5 +12,5 @@ target_compile_definitions(prill_program PRIVATE "PRILL_VERSION=\"${PROJECT_VERS
 target_link_libraries(prill_program PRIVATE prill_formats PkgConfig::JANSSON m)
 
 # All that `cmake --install` needs.
-add_custom_target(prill_product)
+add_custom_target(prill_product ALL)
 add_dependencies(prill_product prill_program prill_shared prill_io_shared)

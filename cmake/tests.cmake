@@ -9,12 +9,15 @@ list(FILTER test_sources EXCLUDE REGEX "/parsers[.]c$") # shared with the fuzzer
 if(NOT TARGET prill_viewer)
   list(FILTER test_sources EXCLUDE REGEX "/view[^/]*[.]c$")
 endif()
+if(NOT PRILL_INSTALL)
+  list(FILTER test_sources EXCLUDE REGEX "/install_test[.]c$")
+endif()
 add_executable(prill_tests ${test_sources})
 prill_own_code(prill_tests)
 add_dependencies(prill_tests prill_product)
 target_compile_definitions(prill_tests PRIVATE
   "PRILL_PROGRAM=\"$<TARGET_FILE:prill_program>\"" "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
-  "PRILL_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+  "PRILL_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"" "PRILL_LIBRARY_FOLDER=\"${CMAKE_INSTALL_LIBDIR}\"")
 target_link_libraries(prill_tests PRIVATE prill_parsers prill_bench PkgConfig::CRITERION PkgConfig::PRILL_GMP PkgConfig::JANSSON m)
 
 if(TARGET prill_viewer)

@@ -44,11 +44,6 @@ BOTH(world, a_wall_feels_an_impact) {
     cr_expect_eq(force_on_wall(world, 0).z, 0);
 }
 
-static void expect_refusal(prill_status status, const char *reason) {
-    cr_expect_eq(status, PRILL_BAD_INPUT, "%s", reason);
-    expect_text(last_error.message, reason);
-}
-
 Test(world, bad_spheres_are_refused_and_none_is_added, .fini = destroy_worlds) {
     prill_world *world = make_world(def_for(PRILL_BACKEND_REFERENCE), surface_with(1, 0, 0));
     add_sphere(world, SPHERE(.id = 5, .radius = 1));
@@ -59,14 +54,14 @@ Test(world, bad_spheres_are_refused_and_none_is_added, .fini = destroy_worlds) {
                                 {.radius = 1, .material = 1}};
     const char *reasons[] = {"radius", "position", "mass", "the id 5", "no material 1"};
     for (size_t k = 0; k < COUNT_OF(bad); k++)
-        expect_refusal(prill_world_add_spheres(world, (prill_sphere[]){{.radius = 1}, bad[k]}, 2, &last_error),
-                       reasons[k]);
+        expect_bad_input(prill_world_add_spheres(world, (prill_sphere[]){{.radius = 1}, bad[k]}, 2, &last_error),
+                         reasons[k]);
     prill_survey survey = {.size = sizeof survey};
     SUCCEEDS(prill_world_survey(world, &survey, &last_error));
     cr_expect(survey.spheres == 1 && survey.advised_dt == 0);
-    expect_refusal(prill_world_step(world, 1, &last_error), "give dt");
-    expect_refusal(prill_world_set_velocities(world, (uint32_t[]){6}, (prill_vec3[]){{0}}, 1, &last_error),
-                   "no sphere 6");
+    expect_bad_input(prill_world_step(world, 1, &last_error), "give dt");
+    expect_bad_input(prill_world_set_velocities(world, (uint32_t[]){6}, (prill_vec3[]){{0}}, 1, &last_error),
+                     "no sphere 6");
 }
 
 Test(world, a_shorter_struct_from_an_older_program_works, .fini = destroy_worlds) {

@@ -7,6 +7,11 @@ prill_error last_error;
 static prill_world *worlds[256];
 static size_t world_count;
 
+void expect_bad_input(prill_status status, const char *reason) {
+    cr_expect_eq(status, PRILL_BAD_INPUT, "%s", reason);
+    expect_text(last_error.message, reason);
+}
+
 prill_world_def def_for(prill_backend backend) {
     prill_world_def def = prill_default_world_def();
     def.backend = backend;

@@ -31,6 +31,9 @@
 
 extern prill_error last_error;
 
+// Expects a call that was given last_error to have been refused, with this in its message.
+void expect_bad_input(prill_status status, const char *reason);
+
 prill_world_def def_for(prill_backend backend);
 
 // Has one material, of UNIT_MASS_DENSITY. It lasts until the test ends.

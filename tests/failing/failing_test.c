@@ -91,6 +91,31 @@ static prill_status record_and_resume(const job *self, uint64_t *result, prill_e
     return status;
 }
 
+static prill_status measure_and_save(prill_world *world, prill_particles **saved, prill_error *error) {
+    const prill_contact_force *forces;
+    size_t count;
+    prill_probe_reading found = {.size = sizeof found};
+    TRY(prill_world_add_probe(world, &(prill_probe_def){sizeof(prill_probe_def), .max = {1, 1, 1}}, error));
+    TRY(prill_world_contact_forces(world, &forces, &count, error));
+    TRY(prill_world_read_probe(world, 0, &found, error));
+    TRY(prill_world_write_particles(world, "saved.csv", NULL, error));
+    return prill_particles_read(&(prill_particles_def){sizeof(prill_particles_def), .path = "saved.csv"}, saved, error);
+}
+
+static prill_status embed(const job *self, uint64_t *result, prill_error *error) {
+    prill_world_def where = prill_default_world_def();
+    where.backend = self->backend;
+    prill_world *world;
+    prill_particles *saved = NULL;
+    TRY(prill_world_load(&(prill_load_def){sizeof(prill_load_def), .text = self->text, .world = &where}, &world, NULL,
+                         error));
+    const prill_status status = measure_and_save(world, &saved, error);
+    *result = saved ? saved->count : 0;
+    prill_particles_destroy(saved);
+    prill_world_destroy(world);
+    return status;
+}
+
 static prill_status ask(prill_meeter *meeter, uint64_t *result, prill_error *error) {
     const prill_mover crowd[] = {{.velocity.x = 1, .radius = 1}, {.position.x = 5, .radius = 1}, {.position.y = 9}};
     const prill_mover_pair pairs[] = {{crowd[0], crowd[1]}, {crowd[0], crowd[2]}};
@@ -190,6 +215,11 @@ Test(failing, each_opencl_call_of_a_run) {
 
 Test(failing, each_allocation_of_recording_and_resuming) {
     fail_in_turn((job){record_and_resume, PRILL_BACKEND_REFERENCE, .text = "solver=force"}, ALLOCATION);
+}
+
+Test(failing, each_allocation_of_loading_measuring_and_reading_from_c) {
+    const char *pair = "{dt: 1, spheres: [{position: [0, 0, 0], radius: 1}, {position: [1, 0, 0], radius: 1}]}";
+    fail_in_turn((job){embed, PRILL_BACKEND_REFERENCE, .text = pair}, ALLOCATION);
 }
 
 Test(failing, each_allocation_and_opencl_call_of_meeting) {

@@ -80,7 +80,8 @@ static inline prill_particles_def prill_default_particles_def(void) {
 }
 
 // Makes a world as `prill run` would, or resumes a checkpoint. Destroy it with prill_world_destroy; on failure it is
-// null. Unless `run` is null, the scene's end, or else zero, and its output go there; `folder` and `force` are left.
+// null. `run` is null, or a definition that gets the scene's end, or else zero, and its output. Its `folder` and
+// `force` stay as they are.
 PRILL_API prill_status prill_world_load(const prill_load_def *def, prill_world **world, prill_run_def *run,
                                         prill_error *error);
 

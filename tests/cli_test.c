@@ -224,3 +224,11 @@ Test(cli, check_reports_a_rule_that_does_not_compile) {
     cr_expect_eq(unchecked.exit_code, 0);
     expect_text(unchecked.messages, "were not compiled");
 }
+
+Test(cli, a_name_that_is_nearly_a_scene_gets_advice) {
+    expect_failure(RUN("impact"), 2, "did you mean \"impact.yaml\"?");
+    expect_failure(RUN("hopper"), 2, "`prill init hopper` writes that example");
+    cr_assert_eq(RUN("impact.yaml", "--out", "results").exit_code, 0);
+    expect_failure(RUN("results"), 2, "results is a run's folder");
+    expect_failure(RUN(write_file("hopper", "spheres: 3")), 2, "hopper:1: spheres must be");
+}

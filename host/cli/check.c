@@ -34,8 +34,10 @@ static void print_survey(const prill_survey *survey) {
         puts("to be emitted      without end");
     else if (survey->to_emit > 0)
         printf("to be emitted      %.15g\n", survey->to_emit);
-    if (survey->max_radius > 0)
+    if (survey->max_radius > 0 && survey->min_radius < survey->max_radius)
         printf("radius             %g to %g\n", survey->min_radius, survey->max_radius);
+    else if (survey->max_radius > 0)
+        printf("radius             %g\n", survey->max_radius);
     printf("overlapping pairs  %" PRIu64 "\n", survey->overlapping_pairs);
     const prill_vec3 low = survey->mesh_min, high = survey->mesh_max;
     if (survey->triangles)

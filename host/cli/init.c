@@ -10,9 +10,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
-extern const embedded_file example_files[];
-
 static const embedded_file *const shelves[] = {example_files, scene_files};
+
+static int sentence_length(const char *text) {
+    int length = 0;
+    while (text[length] && text[length] != '\n' && strncmp(text + length, ". ", 2) != 0)
+        length++;
+    return length + (text[length] == '.');
+}
 
 // Each scene starts with a comment, whose first sentence says what it is.
 static void list_examples(void) {
@@ -21,10 +26,8 @@ static void list_examples(void) {
             const int length = scene_name_length(file);
             if (!length)
                 continue;
-            const char *about = file->text + strspn(file->text, "# "), *stop = strstr(about, ". ");
-            const char *line_end = strchrnul(about, '\n');
-            printf("%-11.*s %.*s\n", length, file->name, (int)((stop && stop < line_end ? stop + 1 : line_end) - about),
-                   about);
+            const char *about = file->text + strspn(file->text, "# ");
+            printf("%-11.*s %.*s\n", length, file->name, sentence_length(about), about);
         }
     fputs("prill: `prill init NAME` writes one of these into the current folder\n", stderr);
 }

@@ -1,10 +1,13 @@
 #include "cli/loading.h"
 
+#include "base/error.h"
 #include "io/formats.h"
+#include "io/run_folder.h"
 #include "io/scene_loader.h"
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *warning_at(const loaded_scene *loaded, size_t index) {
     const scene *contents = &loaded->contents;
@@ -16,6 +19,26 @@ const char *warning_at(const loaded_scene *loaded, size_t index) {
 void print_new_warnings(loaded_scene *loaded) {
     for (const char *warning; (warning = warning_at(loaded, loaded->warnings_printed)); loaded->warnings_printed++)
         fprintf(stderr, "prill: warning: %s\n", warning);
+}
+
+// Where a name is neither a file nor a built-in scene, says what was probably meant.
+static void advise_on_name(const char *name, prill_error *error) {
+    path_text scene_name;
+    snprintf(scene_name.text, sizeof scene_name.text, "%s.yaml", name);
+    if (embedded_find(scene_files, scene_name.text))
+        return;
+    if (access(path_in(name, CHECKPOINT_FILE).text, F_OK) == 0)
+        error_write(error,
+                    "%s is a run's folder; play it with `prill view`, go on with `prill run --resume`, or name "
+                    "its " CHECKPOINT_FILE,
+                    name);
+    else if (access(name, F_OK) == 0)
+        return;
+    else if (access(scene_name.text, F_OK) == 0)
+        error_write(error, "there is no file \"%s\"; did you mean \"%s\"?", name, scene_name.text);
+    else if (embedded_find(example_files, scene_name.text))
+        error_write(error, "there is no file \"%s\"; `prill init %s` writes that example as %s", name, name,
+                    scene_name.text);
 }
 
 prill_status load_scene(const options *given, loaded_scene *loaded, prill_error *error) {
@@ -36,6 +59,8 @@ prill_status load_scene(const options *given, loaded_scene *loaded, prill_error 
     request.world.lanes = isnan(given->lanes) ? 0 : (uint32_t)given->lanes;
     *loaded = (loaded_scene){0};
     const prill_status status = scene_load(&request, &loaded->contents, error);
+    if (status == PRILL_BAD_INPUT && !given->resume && strcmp(request.source, "-") != 0)
+        advise_on_name(request.source, error);
     print_new_warnings(loaded);
     return status;
 }

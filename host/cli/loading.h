@@ -26,6 +26,8 @@ const char *warning_at(const loaded_scene *loaded, size_t index);
 // Prints on standard error the warnings that have not been printed yet.
 void print_new_warnings(loaded_scene *loaded);
 
+extern const embedded_file example_files[];
+
 // The length of a scene's name without its extension; zero if the file is not a scene.
 int scene_name_length(const embedded_file *file);
 

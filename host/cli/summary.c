@@ -45,10 +45,13 @@ json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
 }
 
 void summary_print(const prill_world *world, const prill_stats *stats) {
-    printf("spheres     %" PRIu64 ", and %" PRIu64 " removed\n", stats->spheres, stats->removed);
-    printf("steps       %" PRIu64 " of %g, to time %g\n", stats->steps, stats->dt, stats->time);
-    printf("device      %s (%s), %.1f MiB\n", stats->device, backend_name(stats->backend),
-           (double)stats->device_bytes / (1 << 20));
+    printf("spheres     %" PRIu64 "\n", stats->spheres);
+    if (stats->emitted || stats->removed)
+        printf("flow        %" PRIu64 " emitted, %" PRIu64 " removed\n", stats->emitted, stats->removed);
+    printf("steps       %" PRIu64 ", each of %g, to time %g\n", stats->steps, stats->dt, stats->time);
+    printf("device      %s (%s)\n", stats->device, backend_name(stats->backend));
+    if (stats->device_bytes)
+        printf("memory      %.1f MiB\n", (double)stats->device_bytes / (1 << 20));
     printf("speed       %.3g million sphere-steps per second, for %.3g s\n", stats->sphere_steps_per_second / 1e6,
            stats->seconds);
     printf("energy      %g kinetic, %g rotational\n", stats->kinetic_energy, stats->rotational_energy);

@@ -5,6 +5,7 @@ time: 0.6
 domain: {min: [0, 0], max: [2.54, 1.27], material: cushion}
 
 materials:
+  # The balls differ only in name, which gives each kind a colour. `*resin` repeats the value named `&resin`.
   solids: &resin {density: 1740, restitution: 0.95, friction: 0.06}
   stripes: *resin
   eight: *resin

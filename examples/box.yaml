@@ -23,5 +23,5 @@ spheres:
     count: 1000
     radius: 0.004      # or a range, such as [0.003, 0.005]
 
-output: {every: 0.02}  # with --out, a frame and a row of stats.csv this often
+output: {every: 0.02}  # the time between the frames and the rows of statistics in a run's folder
 view: {colour: speed, range: [0, 1.5]}

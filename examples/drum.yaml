@@ -3,14 +3,17 @@
 prill: 1
 time: 4
 gravity: [0, 0, -9.81]
+# The slice repeats along y, so the drum has no ends.
 domain: {min: [-0.15, 0, -0.15], max: [0.15, 0.05, 0.15], boundary: [none, periodic, none]}
 
 materials:
   pellets: {density: 1400, restitution: 0.5, friction: 0.6, rolling_friction: 0.05}
+  # A rough lining stands in for lifters.
   liner: {restitution: 0.5, friction: 1, rolling_friction: 0.8}
 
 walls:
   - name: drum
+    # With no length, the tube is endless.
     cylinder: {point: [0, 0, 0], axis: [0, 1, 0], radius: 0.15}
     spin: {axis: [0, 1, 0], point: [0, 0, 0], rpm: 20}
     material: liner

@@ -14,6 +14,7 @@ spheres:
   - {emit: {min: [0, 0, 0.28], max: [0.16, 0.16, 0.36]}, rate: 9000, count: 7500, radius: 0.005, velocity: [0, 0, -1.5]}
 
 probes:
+  # Gives the column core_fraction of stats.csv, away from the floor and the top.
   - {name: core, box: {min: [0, 0, 0.05], max: [0.16, 0.16, 0.19]}}
 
 output: {every: 0.05}

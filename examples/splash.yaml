@@ -16,6 +16,7 @@ spheres:
   - {fill: {min: [-0.5, -0.45, 0], max: [0.6, 0.45, 0.1]}, fraction: 0.48, radius: [0.0038, 0.0062]}
 
 view:
+  # In a window, the key p prints the present view.
   camera: {degrees: [-138, 27], target: [0.06, 0, 0.115], distance: 1.28}
   range: [0, 7]
   dark: true

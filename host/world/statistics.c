@@ -32,7 +32,7 @@ prill_status prill_world_contacts(prill_world *world, const prill_contact **cont
 
 static prill_status measure_overlaps(prill_world *world, prill_stats *stats, prill_error *error) {
     const prill_contact *contacts;
-    size_t count;
+    size_t count = 0;
     TRY(prill_world_contacts(world, &contacts, &count, error));
     double overlapping = 0;
     double total = 0;

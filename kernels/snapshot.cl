@@ -66,14 +66,17 @@ kernel void pack_snapshot(SNAPSHOT_PARAMETERS, global drawn_sphere *drawn, globa
 // A record is a prill_packed_sphere, of prill/opencl.h. Its words are integers, so that no id is taken for a denormal.
 kernel void pack_for_user(SNAPSHOT_PARAMETERS, global uint4 *records) {
     const snapshot_settings own = set;
-    const sphere_reading nothing = {{0}};
     FOR_SPHERES (index, set) {
         global const uint *home = state + HOME_FOR(index, set.slice);
-        const sphere_reading sphere = home[TRAITS * set.slice] & REMOVED ? nothing : read_sphere(&own, home, loads);
         global uint4 *record = records + 4 * (size_t)index;
-        record[0] = as_uint4((float4)(vload3(0, sphere.position), sphere.radius));
-        record[1] = as_uint4((float4)(vload3(0, sphere.velocity), sphere.mass));
-        record[2] = (uint4)(as_uint3(vload3(0, sphere.spin)), sphere.id);
+        if (home[TRAITS * set.slice] & REMOVED) {
+            record[0] = record[1] = record[2] = record[3] = 0;
+            continue;
+        }
+        const sphere_reading sphere = read_sphere(&own, home, loads);
+        record[0] = as_uint4((float4)(sphere.position[0], sphere.position[1], sphere.position[2], sphere.radius));
+        record[1] = as_uint4((float4)(sphere.velocity[0], sphere.velocity[1], sphere.velocity[2], sphere.mass));
+        record[2] = (uint4)(as_uint(sphere.spin[0]), as_uint(sphere.spin[1]), as_uint(sphere.spin[2]), sphere.id);
         record[3] = (uint4)(sphere.material, 0, 0, 0);
     }
 }

@@ -78,7 +78,7 @@ static void expect_unreadable(const char *path, const char *message) {
 Test(mesh_file, a_damaged_file_is_refused_with_the_cause) {
     expect_unreadable("absent.stl", "No such file");
     expect_unreadable(write_file("part.step", SQUARE), ".stl or .obj");
-    expect_unreadable(write_file("empty.stl", ""), "begins with \"solid\"");
+    expect_unreadable(write_file("empty.stl", ""), "it is empty");
     expect_unreadable(write_file("short.stl", "solid\n" SQUARE_FACETS), "cut short");
     expect_unreadable(write_binary("counted.stl", 2), "counts 2 triangles");
     expect_unreadable(write_binary("wrapped.stl", 0x80000001), "counts 2147483649 triangles");

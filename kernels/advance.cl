@@ -31,7 +31,10 @@ STAGE(begin_paths) {
         store_records(path_plane(w, PATH_SPIN), first, read3(home, SPIN), REAL(0.0));
         for (uint which = FIRST_CLAIM; which <= LAST_PARTNER; which++)
             WORDS_AT(chain(w, which), first) = NONE;
-        BYTES_AT(flags(w, MAY_LAST), first) = BYTES_AT(flags(w, FLAGGED_LATE), first) = 0;
+        // A flag too many costs only time, and these spare the search most of the pairs of a pile.
+        const mask may_last = has_trait(own.traits, LOADED | FIXED) & !has_trait(own.traits, REMOVED);
+        BYTES_AT(flags(w, MAY_LAST), first) = WIDE(convert_uchar)(one_if(may_last));
+        BYTES_AT(flags(w, FLAGGED_LATE), first) = 0;
         queue_strays(w, 0, !has_trait(own.traits, REMOVED), first + LANE_NUMBERS, own, load_records(w->anchors, first));
     }
 }

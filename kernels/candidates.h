@@ -52,32 +52,42 @@ FORMULA candidates candidates_of(const world *w, word spheres, mask searching) {
         gather_words(counts_of(w, NEIGHBOUR_ROWS), spheres), gather_words(chain(w, FIRST_LINK), spheres));
 }
 
-FORMULA word pass_if_near(const world *w, const candidates *c, word passed, uint slot, real8 other) {
-    const mask near = may_meet(nearest_in(w, subtract3(c->own.position, other.first.xyz)),
-                               scale3(subtract3(c->own.velocity, other.second.xyz), w->set.dt),
+typedef struct {
+    word near, brisk; // a bit for each slot
+} screening;
+
+FORMULA screening screened(const world *w, const candidates *c, screening so_far, uint slot, real8 other) {
+    const real3 travel = scale3(subtract3(c->own.velocity, other.second.xyz), w->set.dt);
+    const mask near = may_meet(nearest_in(w, subtract3(c->own.position, other.first.xyz)), travel,
                                c->own.reach + other.first.w, periods_of(w));
-    return (slot < c->count) & near ? passed | (1u << (slot % 32)) : passed;
+    const uint bit = 1u << (slot % 32);
+    so_far.near = (slot < c->count) & near ? so_far.near | bit : so_far.near;
+    so_far.brisk = is_too_slow_to_hit(travel, c->own.acceleration, w->set.dt) ? so_far.brisk : so_far.brisk | bit;
+    return so_far;
 }
 
-FORMULA void screen_neighbours(const world *w, candidates *c) {
+// Returns the slots of the neighbours that a loaded sphere might hit.
+FORMULA word screen_neighbours(const world *w, candidates *c) {
     global const float8 *sweeps = path_pairs(w, PATH_SWEEP);
     const uint until = min(c->screened + 32, c->longest);
-    word passed = 0;
+    screening found = {(word)(0), (word)(0)};
     if (c->adjacent) {
         const word_lanes rows = {c->row};
         for (uint slot = c->screened; slot < until; slot++) {
             global const uint *entries = w->neighbours + rows.lane[0] + slot * SLICE;
-            expect(entries + 2 * ROWS_AHEAD * SLICE);
-            passed = pass_if_near(w, c, passed, slot, listed_pairs(sweeps, entries));
+            expect(entries + 3 * ROWS_AHEAD * SLICE);
+            expect_listed(sweeps, 8, entries + ROWS_AHEAD * SLICE);
+            found = screened(w, c, found, slot, listed_pairs(sweeps, entries));
         }
     } else {
         for (uint slot = c->screened; slot < until; slot++) {
             addresses at = {slot < c->count ? c->row + slot * SLICE : c->row};
-            passed = pass_if_near(w, c, passed, slot, gather_listed_pairs(sweeps, w->neighbours, &at));
+            found = screened(w, c, found, slot, gather_listed_pairs(sweeps, w->neighbours, &at));
         }
     }
-    c->passed = passed;
+    c->passed = found.near;
     c->screened += 32;
+    return found.brisk;
 }
 
 FORMULA bool next_facet(const world *w, candidates *c) {

@@ -35,6 +35,12 @@ FORMULA bool any_beyond(word traits, real3 offset, real room) {
     return any_lane(!has_trait(traits, REMOVED) & ((room < REAL(0.0)) | (dot3(offset, offset) > room * room)));
 }
 
+FORMULA void expect_list_checks(const world *w, uint first) {
+    expect_records(w->anchors + first, 4);
+    if (w->set.leeway > 0)
+        expect_records(courses_of(w) + first, 4);
+}
+
 // Tells the host if the lists may miss a pair in the middle of the step that starts at `age` steps from their making.
 FORMULA void check_lists(const world *w, uint first, moving_sphere own, uint age) {
     const real3 drift = add_scaled3(nearest_in(w, subtract3(own.position, load_records(w->anchors, first).xyz)),

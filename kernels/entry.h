@@ -16,7 +16,7 @@
     }
 
 #define RUN_ALONE(name, turn)                                                                                          \
-    for (uint item = 0; item == 0 || item * CHUNK < set.count; item++)                                                 \
+    for (uint item = 0; item == 0 || item * CHUNK_FOR(LANES, set.is_soft) < set.count; item++)                         \
     name##_stage(&w, item, turn)
 
 #define RUN_ALONE_FOR_SHAPES(name, turn)

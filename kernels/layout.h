@@ -9,7 +9,9 @@
 #include "wall_layout.h"
 
 #define SLICE_FOR(lanes) ((lanes) == 1 ? 32u : (lanes))
-#define CHUNK_FOR(lanes) ((lanes) == 1 ? 1u : 1024u) // spheres to a work-item
+
+// Spheres to a work-item. Small chunks share out best, but the rounds of impacts find few spheres with work to do.
+#define CHUNK_FOR(lanes, is_soft) ((lanes) == 1 ? 1u : (is_soft) ? 128u : 1024u)
 
 // Where a sphere's first column is; the others follow, a slice apart. Serves for one index or for lanes of them.
 #define HOME_FOR(sphere, slice) ((sphere) / (slice) * ((slice)*COLUMNS) + (sphere) % (slice))

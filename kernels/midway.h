@@ -101,14 +101,10 @@ FORMULA global uint *springs_at(const world *w, soft_rows rows, uint slot) {
 
 // A CPU is asked, in each slot, for the partners and springs of one that lies about a block further on.
 FORMULA void expect_rows(const world *w, soft_rows rows, uint slot, bool rolls) {
-#ifdef HAS_CPU_BUILTINS
     global const uint *entries = rows.entries + (slot + ROWS_AHEAD) * SLICE;
-#pragma unroll
-    for (uint lane = 0; lane < LANES; lane++)
-        expect((global const float4 *)rows.records + entries[lane]);
+    expect_listed(rows.records, 16, entries);
     expect_columns(springs_at(w, rows, slot + ROWS_AHEAD), rolls ? 6 : 3);
     expect(entries + ROWS_AHEAD * SLICE);
-#endif
 }
 
 FORMULA springs read_springs(global const uint *home, bool rolls) {

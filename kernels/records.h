@@ -179,4 +179,13 @@ FORMULA void expect(global const void *address) {
 #endif
 }
 
+// The same for a row of a list, whose records are each so many floats long.
+FORMULA void expect_listed(global const void *records, uint floats, global const uint *list) {
+#ifdef HAS_CPU_BUILTINS
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane++)
+        expect((global const float *)records + (size_t)list[lane] * (floats / LISTED));
+#endif
+}
+
 #endif

@@ -9,7 +9,7 @@ enum pending { WAITS = 1, HAS_LOWER_KEY = 2, PARTNER_MOVES = 4 };
 
 // The spheres of a chunk that have work to do, packed so that lanes stay full when few have.
 typedef struct {
-    uint spheres[CHUNK + LANES];
+    uint spheres[CHUNK_FOR(LANES, false) + LANES];
     uint count;
 } queue;
 

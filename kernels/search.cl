@@ -13,7 +13,7 @@ FORMULA void flag_lasting(const world *w, mask lasting, word spheres, uint round
 }
 
 // Returns whether any of the spheres has an impact ahead. Flags both spheres of each lasting contact; in the first
-// round a partner that moves sees to its own flag.
+// round a partner sees to its own flag.
 FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, uint round) {
     const bool is_last = round == IMPACT_ROUNDS;
     real_lanes time = {NEVER};
@@ -24,10 +24,9 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
         const encounter met = with.met;
         const word traits = with.traits;
         const mask lasting = c->valid & (is_last ? met.lasting_if_last : met.lasting);
-        const mask flags_partner = round > 0 ? lasting : lasting & has_trait(traits, FIXED);
         may_last |= lasting;
-        if (!c->is_wall && any_lane(flags_partner))
-            flag_lasting(w, flags_partner, c->name, round);
+        if (round > 0 && !c->is_wall && any_lane(lasting))
+            flag_lasting(w, lasting, c->name, round);
         const mask hits = c->valid & (met.impact_time < NEVER) &
                           !repeats_impact(with.known_as, last_partner, met.impact_time, c->own.time);
         if (!any_lane(hits))
@@ -89,8 +88,9 @@ STAGE(search_impacts) {
         if (phase == 0) {
             c = candidates_of_block(w, start + k, (mask)(-1), FIXED);
             id = WORDS_AT(w->identities, start + k);
-            screen_neighbours(w, &c);
+            const word brisk = screen_neighbours(w, &c);
             WORDS_AT(chain(w, FIRST_SCREENING), start + k) = c.passed;
+            c.passed = has_trait(c.own.traits, LOADED) ? c.passed & brisk : c.passed; // it is flagged already
         } else {
             for (uint ahead = k + LANES; ahead < min(k + 2 * LANES, count); ahead++)
                 expect_search(w, q.spheres[ahead]);

@@ -56,22 +56,32 @@ FORMULA void tally_settled(const world *w, uint first, word key, word places, so
                      scale3(torque_of(solved.carried, solved.normal, radius), step.length));
 }
 
+FORMULA void expect_settling(const world *w, uint first, uint index) {
+    expect_columns(w->state + HOME(first) + VELOCITY * SLICE, 3);
+    expect_columns(w->state + HOME(first) + SPIN * SLICE, 3);
+    expect_columns(w->state + HOME(first) + TRAITS * SLICE, 1);
+    expect_columns(gains_of(w, first), GAIN_COLUMNS);
+    expect_records(body_pairs(w, index) + first, 8);
+    expect_records(body_plane(w, index, BODY_TRAVEL) + first, 4);
+    expect(counts_of(w, CONTACT_ROWS) + first + LANES);
+    expect(flags(w, MAY_LAST) + first + 4 * LANES);
+}
+
 FORMULA void settle_block(const world *w, uint first, uint index, substep step, bool measures, strain_sum *strains) {
     global const float8 *motions = body_pairs(w, index);
     global const float4 *travels = body_plane(w, index, BODY_TRAVEL);
     const body own = body_from(load_pairs(motions, first), load_records(travels, first));
     const contact_rows rows = contact_rows_of(w, first);
     const uint slots = greatest_lane(WORDS_AT(counts_of(w, CONTACT_ROWS), first));
-    expect_columns(w->state + HOME(first) + VELOCITY * SLICE, 3);
-    expect_columns(w->state + HOME(first) + SPIN * SLICE, 3);
-    expect_columns(w->state + HOME(first) + TRAITS * SLICE, 1);
-    expect_columns(gains_of(w, first), GAIN_COLUMNS);
+    expect_settling(w, first + LANES, index);
     const bool on_walls = measures_walls(w);
     resultant sum = no_resultant();
     for (uint slot = 0; slot < slots; slot++) {
         global const uint *partners = contact_at(rows, slot) + PARTNER * SLICE;
-        expect_columns(contact_at(rows, slot + ROWS_AHEAD), FRICTION);
+        expect_columns(contact_at(rows, slot + 2 * ROWS_AHEAD), FRICTION);
         expect_columns(load_at(rows, slot + ROWS_AHEAD) + FORCE * SLICE, 3);
+        expect_listed(motions, 8, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
+        expect_listed(travels, 4, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
         body other = body_from(listed_pairs(motions, partners), listed_records(travels, partners));
         if (w->set.shape_count && any_lane(facets_in(w, contact_at(rows, slot)) != NONE))
             other = with_wall_motion(w, other, facets_in(w, contact_at(rows, slot)), own.radius, step);

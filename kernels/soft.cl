@@ -9,6 +9,7 @@ FORMULA uint take_step(const world *w, uint first, uint age) {
     global uint *home = w->state + HOME(first);
     const float dt = w->set.dt;
     expect_columns(home + (VELOCITY + 3) * SLICE, 3);
+    expect_list_checks(w, first);
     const soft_rows rows = soft_rows_of(w, first);
     recorded own = own_records(rows, first);
     const midway halfway = drifted(own, rows.time);

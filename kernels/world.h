@@ -6,7 +6,7 @@
 #include "records.h"
 
 #define SLICE SLICE_FOR(LANES)
-#define CHUNK CHUNK_FOR(LANES)
+#define CHUNK CHUNK_FOR(LANES, w->set.is_soft)
 
 #define AS_MEMBER(type, name, rigid_bytes, soft_bytes) global type *name;
 typedef struct {
@@ -44,6 +44,11 @@ FORMULA void write3(global uint *home, uint column, real3 value) {
 FORMULA void expect_columns(global const uint *home, uint count) {
     for (uint column = 0; column < count; column++)
         expect(home + column * SLICE);
+}
+
+// A block's records, of so many floats each.
+FORMULA void expect_records(global const void *records, uint floats) {
+    expect_columns((global const uint *)records, floats);
 }
 
 FORMULA word gather_ids(const world *w, word spheres) {

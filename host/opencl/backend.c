@@ -54,7 +54,6 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
     }
     self->set.lanes = self->device.info.lanes;
     self->slice = SLICE_FOR(self->device.info.lanes);
-    self->chunk = CHUNK_FOR(self->device.info.lanes);
     self->max_buckets = def->max_buckets;
     *created = &self->base;
     return PRILL_OK;

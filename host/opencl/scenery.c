@@ -27,6 +27,7 @@ static void describe_space(engine *self, const model *world) {
     set->unit_mass = (float)self->unit.mass;
     set->unit_time = (float)self->unit.time;
     set->is_soft = world->solver == PRILL_SOLVER_FORCE;
+    self->chunk = CHUNK_FOR(set->lanes, set->is_soft);
     set->has_rules = world->rules.count > 0;
     set->rule_reach = (float)(model_rule_reach(world) / length);
     set->depth_axis = world->dimensions == 3 ? 1 : 0;

@@ -15,6 +15,13 @@ FORMULA real impact_threshold(real pull, real dt) {
     return REAL(2.0) * pull * dt;
 }
 
+// For a sphere that carries a load, and so does not accelerate: its partner's pull adds at most half the threshold to
+// their approach. `travel` is the relative velocity times dt.
+FORMULA mask is_too_slow_to_hit(real3 travel, real3 acceleration, real dt) {
+    const real limit = REAL(0.49) * impact_threshold(REAL(1.0), dt) * dt; // per unit of pull
+    return dot3(travel, travel) < limit * limit * dot3(acceleration, acceleration);
+}
+
 // Surfaces nearer than this may be pressed together before the step ends.
 FORMULA real contact_margin(real smaller_radius, real pull, real dt) {
     return REAL(0.004) * smaller_radius + REAL(2.0) * impact_threshold(pull, dt) * dt;

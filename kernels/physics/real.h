@@ -104,8 +104,8 @@ FORMULA real3 tangential3(real3 a, real3 normal) {
 
 // `a`, shortened to `limit` if it is longer.
 FORMULA real3 capped3(real3 a, real limit) {
-    const real size = length3(a);
-    return scale3(a, size > limit ? limit / size : REAL(1.0));
+    const real size_squared = dot3(a, a);
+    return scale3(a, size_squared > limit * limit ? limit * inverse_root(size_squared) : REAL(1.0));
 }
 
 #endif

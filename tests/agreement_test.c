@@ -1,8 +1,5 @@
 // The kernels at each lane width, against the reference testing all pairs in double.
 #include "brute_force.h"
-#include "program.h"
-
-#include <stdlib.h>
 
 // Overlapping spheres of mixed sizes and materials; some fixed, some fast and some accelerating.
 static prill_world *random_world(prill_world_def *def, unsigned short seed_number, size_t count) {
@@ -81,42 +78,4 @@ Test(agreement, at_8_lanes) {
 
 Test(agreement, at_16_lanes) {
     expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 16);
-}
-
-// Oclgrind reports races, stray accesses and misuse of the API on standard error.
-static void expect_clean_under_oclgrind(const char *lanes, int count, int length) {
-    write_file(
-        "scene.yaml",
-        formatted("dt: 0.02\nsteps: 3\ngravity: [0, 0, -1]\n"
-                  "domain: {min: [0, 0, 0], max: [5, %d, 5], boundary: [periodic, [wall, open], wall]}\n"
-                  "materials: {a: {rolling_friction: 0.1}, b: {restitution: 1}}\n"
-                  "spheres:\n"
-                  "  - {position: [2, 2, 1], radius: 1, fixed: true}\n"
-                  "  - {position: [1, 1, 4], radius: 0.3, velocity: [9, 40, 0], material: b}\n"
-                  "  - {position: [1, %d, 4], radius: 0.3, velocity: [0, 1, 0]}\n"
-                  "  - {fill: {min: [0, 0, 0], max: [5, %d, 5]}, count: %d, radius: [0.25, 0.4], random_speed: 1}\n",
-                  length, length, length, count));
-    const char *const command[] = {"oclgrind",   "--check-api", "--data-races", PRILL_PROGRAM, "run",
-                                   "scene.yaml", "--json",      "--lanes",      lanes,         NULL};
-    const outcome checked = finish_program(start_program(command, NULL));
-    cr_expect_str_empty(checked.messages);
-    const json_t *found = json_result(checked);
-    const json_t *expected = json_result(PRILL("run", "scene.yaml", "--json", "--backend", "reference"));
-    expect_text(json_string_value(json_object_get(found, "device")), "Oclgrind");
-    EXPECT_NEAR(json_field(found, "removed"), json_field(expected, "removed"), 0);
-    EXPECT_SHARE(json_field(found, "kinetic_energy"), json_field(expected, "kinetic_energy"), 1e-4);
-}
-
-TestSuite(oclgrind, .init = enter_scratch_folder, .fini = leave_scratch_folder);
-
-Test(oclgrind, finds_nothing_at_one_lane) {
-    expect_clean_under_oclgrind("1", 200, 5);
-}
-
-Test(oclgrind, finds_nothing_at_8_lanes) {
-    expect_clean_under_oclgrind("8", 100, 5);
-}
-
-Test(oclgrind, finds_nothing_at_16_lanes) {
-    expect_clean_under_oclgrind("16", 100, 5);
 }

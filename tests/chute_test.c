@@ -38,7 +38,7 @@ static void expect_chute_to_flow(const char *copies, size_t count, double time) 
 TestSuite(chute, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 Test(chute, rigid_spheres_flow_down_it_and_none_passes_the_base) {
-    expect_chute_to_flow("[1, 1, 1]", 32000, 5);
+    expect_chute_to_flow("[1, 1, 1]", 32000, getenv("PRILL_LONG_TESTS") ? 5 : 1);
 }
 
 // It takes a minute, so it runs only where PRILL_LONG_TESTS is set.

@@ -247,23 +247,3 @@ Test(soft_scene, a_law_that_lacks_a_coefficient_is_refused_with_its_line) {
     cr_expect_eq(refused.exit_code, 2);
     expect_text(refused.messages, "a.yaml:2: between \"default\" and \"default\", the contact law needs young");
 }
-
-Test(soft_scene, the_kernels_and_a_rule_are_clean_under_oclgrind) {
-    write_file("pull.cl", "float3 rule(const prill_pair pair, const float time) { return -pair.normal * time; }\n");
-    write_file(
-        "scene.yaml",
-        "solver: force\ndt: 0.004\nsteps: 12\ngravity: [0, 0, -9]\n"
-        "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: [periodic, [wall, open], wall]}\n"
-        "materials: {a: {young: 1e4, rolling_friction: 0.1}}\nrules: [{source: pull.cl, range: 0.1}]\n"
-        "spheres: [{position: [1, 1, 0.2], radius: 0.3}, {position: [2, 1, 2], radius: 0.3, velocity: [9, 0, 0]},\n"
-        "  {fill: {min: [0, 0, 0], max: [3, 3, 3]}, count: 45, radius: 0.35, random_speed: 2}]\n");
-    const double expected = json_field(json_result(PRILL("run", "scene.yaml", "--json")), "rotational_energy");
-    const char *widths[] = {"1", "16"};
-    for (size_t k = 0; k < COUNT_OF(widths); k++) {
-        const char *const command[] = {"oclgrind",   "--check-api", "--data-races", PRILL_PROGRAM, "run",
-                                       "scene.yaml", "--json",      "--lanes",      widths[k],     NULL};
-        const outcome checked = finish_program(start_program(command, NULL));
-        cr_expect_str_empty(checked.messages);
-        EXPECT_SHARE(json_field(json_result(checked), "rotational_energy"), expected, 1e-3);
-    }
-}

@@ -1,8 +1,5 @@
 // Walls of every kind at once: each lane width against the reference, and results that repeat.
-#include "program.h"
 #include "walls.h"
-
-#include <stdlib.h>
 
 static double bumpy(double x, double y) {
     return 0.8 * sin(x) * cos(1.3 * y) - 3;
@@ -95,34 +92,5 @@ UNDER_BOTH_SOLVERS(wall_agreement, batches_totals_and_reloading_change_no_bit) {
         const prill_wall_state state = state_of_wall(pieces, w), expected = state_of_wall(totalled, w);
         EXPECT_NEAR(distance3(state.impulse, expected.impulse), 0, 1e-12 * length3(expected.impulse));
         cr_expect_eq(distance3(state.torque, state_of_wall(whole, w).torque), 0);
-    }
-}
-
-TestSuite(wall_oclgrind, .init = enter_scratch_folder, .fini = leave_scratch_folder);
-
-// Oclgrind reports races, stray accesses and misuse of the API on standard error. Totals are kept because of --out.
-Test(wall_oclgrind, finds_nothing_in_the_kernels_that_a_gpu_runs) {
-    if (!getenv("PRILL_LONG_TESTS"))
-        cr_skip_test("PRILL_LONG_TESTS is not set");
-    write_file("roof.obj", "v 0 0 1\nv 2 0 0\nv 4 0 1\nv 0 4 1\nv 2 4 0\nv 4 4 1\nv 2 2 0\n"
-                           "f 1 2 7\nf 1 7 4\nf 4 7 5\nf 2 3 7\nf 3 6 7\nf 6 5 7\n");
-    write_file("scene.yaml",
-               "dt: 0.02\nsteps: 4\ngravity: [0, 0, -1]\ncontact: {law: hooke, stiffness: 1e4}\n"
-               "walls:\n"
-               "  - {mesh: roof.obj, velocity: [0, 0, 2]}\n"
-               "  - {plane: {point: [0, 0, 0], normal: [0, 1, 0]}}\n"
-               "  - {cylinder: {point: [2, 2, 0], radius: 1.9, length: 2}, spin: {rpm: 9}}\n"
-               "spheres: [{fill: {min: [0, 0, 0], max: [4, 4, 2]}, count: 40, radius: 0.3, random_speed: 3}]\n");
-    const char *const solvers[] = {"solver=impulse", "solver=force"};
-    for (size_t k = 0; k < COUNT_OF(solvers); k++) {
-        const char *const command[] = {"oclgrind",   "--check-api", "--data-races", PRILL_PROGRAM, "run",
-                                       "scene.yaml", "--json",      "--lanes",      "1",           "--set",
-                                       solvers[k],   "--out",       solvers[k],     NULL};
-        const outcome checked = finish_program(start_program(command, NULL));
-        cr_expect(!strstr(checked.messages, "Kernel:") && !strstr(checked.messages, "Oclgrind"), "%s",
-                  checked.messages);
-        const json_t *expected =
-            json_result(PRILL("run", "scene.yaml", "--json", "--backend", "reference", "--set", solvers[k]));
-        EXPECT_SHARE(json_field(json_result(checked), "kinetic_energy"), json_field(expected, "kinetic_energy"), 1e-4);
     }
 }

@@ -35,7 +35,7 @@ def write_floor(path: Path, outlet: float, radius: float) -> None:
     path.write_text("".join(corners + faces))
 
 
-def drain(program: Path, outlet: float, height: float, radius: float, solver: str) -> dict[str, Any]:
+def drain(program: Path, outlet: float, height: float, radius: float, solver: str, friction: float) -> dict[str, Any]:
     silo = {"point": [0, 0, 0], "axis": [0, 0, 1], "radius": radius, "length": height * 0.6 / 0.3}
     core = {"min": [-radius / 2, -radius / 2, 0.15 * height], "max": [radius / 2, radius / 2, 0.75 * height]}
     scene = {
@@ -44,7 +44,7 @@ def drain(program: Path, outlet: float, height: float, radius: float, solver: st
         "time": SETTLING + STARTING + MEASURING,
         "gravity": [0, 0, -1],
         "domain": {"min": [0, 0, -3], "max": [1, 1, 1], "boundary": ["none", "none", ["open", "none"]]},
-        "materials": {"grain": {"density": UNIT_MASS_DENSITY, "restitution": 0.5, "friction": 0.5}},
+        "materials": {"grain": {"density": UNIT_MASS_DENSITY, "restitution": 0.5, "friction": friction}},
         "contact": {"law": "hooke", "stiffness": 5000},
         "walls": [
             {"cylinder": silo},
@@ -110,15 +110,16 @@ def main() -> None:
     parser = flow_parser(__doc__)
     parser.add_argument("--solver", choices=("force", "impulse"), default="force")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the silo's sizes, for a quick trial")
+    parser.add_argument("--friction", type=float, default=0.5)
     options = parser.parse_args()
-    path = options.results / f"hopper_{options.solver}.json"
+    path = options.results / f"hopper_{options.solver}_{options.friction:g}.json"
     if options.plot:
         plot(path, options.plot)
         return
     runs, scale = [], options.scale
     for outlet in OUTLETS:
         for height in HEIGHTS:
-            runs.append(drain(options.program, outlet * scale, height * scale, RADIUS * scale, options.solver))
+            runs.append(drain(options.program, outlet * scale, height * scale, RADIUS * scale, options.solver, options.friction))
             print({key: value for key, value in runs[-1].items() if key != "drained"}, flush=True)
             save_figures(path, {"runs": runs})
     print(f"exponent {exponent(runs):.3f}")

@@ -20,7 +20,7 @@ Table = NDArray[Any]
 def flow_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--program", type=Path, default=BUILD / "prill")
-    parser.add_argument("--results", type=Path, default=ROOT / "bench" / "flow_results", help="the folder for the figures")
+    parser.add_argument("--results", type=Path, default=ROOT / "bench" / "flow_results", help="where figures are kept")
     parser.add_argument("--plot", type=Path, help="only draw the figures that are there, into this picture")
     return parser
 

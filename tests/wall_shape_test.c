@@ -169,7 +169,7 @@ UNDER_BOTH_SOLVERS(wall_shape, a_disc_is_mirrored_by_the_sides_of_a_mesh) {
     cr_expect(ball.position.z == 0 && ball.velocity.z == 0);
 }
 
-// A funnel of so many flat sides, whose slope of 3 lets a sphere of radius 0.5 touch them all at a height of sqrt(10)/2.
+// A funnel of so many flat sides. With its slope of 3, a sphere of radius 0.5 touches all at a height of sqrt(10)/2.
 static const char *warning_in_funnel(prill_world_def def, size_t sides) {
     prill_triangle triangles[12];
     for (size_t k = 0; k < sides; k++) {

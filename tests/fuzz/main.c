@@ -2,7 +2,7 @@
 // the file that each input is written to. The linker sends the calls below here first, to keep the work small.
 #include "../parsers.h"
 #include "io/schema.h"
-#include "prill/world.h"
+#include "prill/fill.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -146,13 +146,16 @@ FORMULA uint strays_before(const world *w, uint round) {
     return count;
 }
 
-// Only for stages that come after all that add to these counters.
+// Only for stages that come after all that add to these counters. An array in the settings must never be given a
+// variable index: on a GPU every work-item would then copy the whole world into memory.
 FORMULA uint overflow_of(const world *w) {
-    return strays_before(w, IMPACT_ROUNDS + 1) > w->set.stray_capacity                    ? STRAYS_OVERFLOW
-           : w->control->links > w->set.link_capacity                                     ? LINKS_OVERFLOW
-           : w->control->facets > w->set.facet_capacity                                   ? FACETS_OVERFLOW
-           : w->control->rows[CONTACT_ROWS] > w->set.contact_capacity[w->control->parity] ? CONTACTS_OVERFLOW
-                                                                                          : RUNNING;
+    const uint even_rows = w->set.contact_capacity[0], odd_rows = w->set.contact_capacity[1];
+    const uint contact_rows = w->control->parity ? odd_rows : even_rows;
+    return strays_before(w, IMPACT_ROUNDS + 1) > w->set.stray_capacity ? STRAYS_OVERFLOW
+           : w->control->links > w->set.link_capacity                  ? LINKS_OVERFLOW
+           : w->control->facets > w->set.facet_capacity                ? FACETS_OVERFLOW
+           : w->control->rows[CONTACT_ROWS] > contact_rows             ? CONTACTS_OVERFLOW
+                                                                       : RUNNING;
 }
 
 FORMULA bool is_last_step(const world *w) {

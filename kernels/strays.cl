@@ -2,6 +2,9 @@
 // lists and links together always hold every pair that can meet, however old the lists are.
 #include "paths.h"
 
+// On a GPU, so many adjacent work-items share each stray, and take the candidates in turn.
+#define SHARERS (SLICE / LANES)
+
 // Chains the spheres `first + lane` or, given `names`, those that it lists there.
 FORMULA void add_links(const world *w, uint stray, uint lanes, uint first, global const uint *names) {
     uint place = atomic_add(&w->control->links, 2 * popcount(lanes));
@@ -18,7 +21,7 @@ FORMULA void add_links(const world *w, uint stray, uint lanes, uint first, globa
 // `names`, if any, says whose the balls are; and if they are `scattered`, also where they are.
 FORMULA void link_to_balls(const world *w, uint stray, float4 ball, global const float4 *balls, uint from, uint until,
                            global const uint *names, bool scattered) {
-    for (uint first = from / LANES * LANES; first < until; first += LANES) {
+    for (uint first = from / LANES * LANES + get_global_id(0) % SHARERS; first < until; first += SLICE) {
         const real4 other = scattered ? gather_records(balls, WORDS_AT(names, first)) : load_records(balls, first);
         const real3 apart = nearest_in(w, subtract3(other.xyz, spread(ball)));
         const real reach = other.w + ball.w;
@@ -59,7 +62,7 @@ STAGE(link_strays) {
     const uint until = strays_before(w, phase + 1);
     if (item >= items || until > w->set.stray_capacity)
         return;
-    for (uint place = strays_before(w, phase) + item; place < until; place += items) {
+    for (uint place = strays_before(w, phase) + item / SHARERS; place < until; place += items / SHARERS) {
         const uint stray = w->strays[place];
         const float4 ball = w->stray_balls[place];
         link_to_balls(w, stray, ball, w->stray_balls, 0, place, w->strays, false);

@@ -98,10 +98,11 @@ static void note_progress(engine *self, model *world) {
         (strain){ratio(total, (double)total_of(last, STRAIN_COUNT)), STRAIN_UNIT * (double)last->greatest_strain};
 }
 
-// Steps queued past the lists' end are wasted launches, so a batch stops about where the last lists ran out.
+// Steps queued past the lists' end are wasted launches, so a batch stops about where the last lists ran out. An impulse
+// step has so many launches that wasting one costs more than a read.
 static uint32_t batch_length(const engine *self, uint32_t steps) {
-    const uint32_t life = self->list_life + 1;
-    const uint32_t expected = self->list_age < life ? life - self->list_age : self->list_age;
+    const uint32_t age = self->list_age, life = self->list_life + self->set.is_soft;
+    const uint32_t expected = age < life ? life - age : self->set.is_soft ? age : age / 3 + 1;
     const uint32_t wanted = steps_alone(self) || steps < expected ? steps : expected;
     return wanted < steps_to_horizon(self) ? wanted : steps_to_horizon(self);
 }

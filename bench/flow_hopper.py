@@ -119,7 +119,9 @@ def main() -> None:
     runs, scale = [], options.scale
     for outlet in OUTLETS:
         for height in HEIGHTS:
-            runs.append(drain(options.program, outlet * scale, height * scale, RADIUS * scale, options.solver, options.friction))
+            runs.append(
+                drain(options.program, outlet * scale, height * scale, RADIUS * scale, options.solver, options.friction)
+            )
             print({key: value for key, value in runs[-1].items() if key != "drained"}, flush=True)
             save_figures(path, {"runs": runs})
     print(f"exponent {exponent(runs):.3f}")

@@ -14,6 +14,7 @@ if(NOT PRILL_INSTALL)
 endif()
 add_executable(prill_tests ${test_sources})
 prill_own_code(prill_tests)
+target_compile_options(prill_tests PRIVATE -O1) # more takes longer to compile than it saves
 add_dependencies(prill_tests prill_product)
 target_compile_definitions(prill_tests PRIVATE
   "PRILL_PROGRAM=\"$<TARGET_FILE:prill_program>\"" "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""

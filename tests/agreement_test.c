@@ -58,6 +58,7 @@ static void expect_agreement(prill_world_def def, unsigned short seed, size_t co
 // The counts lie either side of the lane widths, the slices, the work-group size and a CPU's chunk.
 static void expect_agreement_at_many_counts(prill_backend backend, uint32_t lanes) {
     static const size_t counts[] = {0, 1, 2, 7, 9, 15, 16, 17, 31, 33, 127, 128, 129, 1023, 1025, 2049, 3000};
+    skip_foreign_width(lanes);
     prill_world_def def = def_for(backend);
     def.lanes = lanes;
     for (size_t k = 0; k < COUNT_OF(counts); k++)

@@ -41,6 +41,7 @@ Test(bench, the_workloads_are_verified_at_the_nearest_size) {
 
 #ifdef PRILL_HAS_VIEWER
 Test(bench, drawing_is_verified) {
+    skip_unless_long_run();
     expect_verified(BENCH("--spheres=1000", "--only=render", "--json"), (const char *[]){"render"}, (double[]){8192},
                     1);
 }
@@ -64,7 +65,8 @@ static void expect_caught(measurer *measure, uint64_t spheres, const char *fault
 Test(bench, slightly_wrong_physics_is_not_verified) {
     expect_caught(measure_gas, 1000, "materials.elastic.restitution=0.9999", "energy");
     expect_caught(measure_bed, TILE_SPHERES, "contact.stiffness=20200", "against the reference");
-    expect_caught(measure_pile, TILE_SPHERES, "materials.grain.friction=0.45", "against the reference");
+    if (is_long_run())
+        expect_caught(measure_pile, TILE_SPHERES, "materials.grain.friction=0.45", "against the reference");
     expect_caught(measure_stages, TILE_SPHERES, "spheres[0].scale=1.0001", "brute force");
 }
 

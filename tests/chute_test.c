@@ -2,8 +2,6 @@
 #include "io/scene.h"
 #include "worlds.h"
 
-#include <stdlib.h>
-
 static void expect_chute_to_flow(const char *copies, size_t count, double time) {
     write_file("chute.yaml", formatted("gravity: [0.4383711468, 0, -0.8987940463]\n"
                                        "domain: {boundary: [periodic, periodic, none]}\n"
@@ -38,12 +36,11 @@ static void expect_chute_to_flow(const char *copies, size_t count, double time) 
 TestSuite(chute, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 Test(chute, rigid_spheres_flow_down_it_and_none_passes_the_base) {
-    expect_chute_to_flow("[1, 1, 1]", 32000, getenv("PRILL_LONG_TESTS") ? 5 : 1);
+    skip_unless_long_run();
+    expect_chute_to_flow("[1, 1, 1]", 32000, 5);
 }
 
-// It takes a minute, so it runs only where PRILL_LONG_TESTS is set.
 Test(chute, so_do_eight_copies_of_it) {
-    if (!getenv("PRILL_LONG_TESTS"))
-        cr_skip_test("PRILL_LONG_TESTS is not set");
+    skip_unless_long_run();
     expect_chute_to_flow("[4, 2, 1]", 256000, 1);
 }

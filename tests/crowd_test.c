@@ -80,7 +80,7 @@ static double screening_work(size_t count, double until) {
 
 Test(crowd, three_thousand_spheres_give_what_asking_every_pair_gives) {
     make_gas(3000);
-    for (int way = 0; way < MEETERS; way++)
+    for (int way = is_long_run() ? 0 : MEETERS - 1; way < MEETERS; way++)
         expect_every_pair_on(way, 3000, 10);
 }
 

@@ -68,28 +68,32 @@ static void expect_clean_under_oclgrind(const char *lanes, const char *peer) {
 
 TestSuite(oclgrind, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
-Test(oclgrind, finds_nothing_for_rigid_spheres_at_one_lane) {
-    write_rigid_scene(200);
+// One after another, so that the main program is compiled once.
+Test(oclgrind, finds_nothing_in_any_kernel_of_a_gpu) {
+    write_rigid_scene(is_long_run() ? 200 : 100);
     expect_clean_under_oclgrind("1", "reference");
-}
-
-Test(oclgrind, finds_nothing_for_rigid_spheres_at_8_and_16_lanes) {
-    write_rigid_scene(100);
-    expect_clean_under_oclgrind("8", "reference");
-    expect_clean_under_oclgrind("16", "reference");
-}
-
-Test(oclgrind, finds_nothing_for_soft_spheres_and_a_rule) {
     write_soft_scene();
     expect_clean_under_oclgrind("1", "opencl");
-    expect_clean_under_oclgrind("16", "opencl");
-}
-
-Test(oclgrind, finds_nothing_for_moving_shapes) {
     write_scene_with_shapes("impulse");
     expect_clean_under_oclgrind("1", "reference");
     write_scene_with_shapes("force");
     expect_clean_under_oclgrind("1", "reference");
+}
+
+static void expect_clean_as_on_a_cpu(const char *lanes) {
+    skip_foreign_width((uint32_t)strtoul(lanes, NULL, 10));
+    write_rigid_scene(100);
+    expect_clean_under_oclgrind(lanes, "reference");
+    write_soft_scene();
+    expect_clean_under_oclgrind(lanes, "opencl");
+}
+
+Test(oclgrind, finds_nothing_at_8_lanes) {
+    expect_clean_as_on_a_cpu("8");
+}
+
+Test(oclgrind, finds_nothing_at_16_lanes) {
+    expect_clean_as_on_a_cpu("16");
 }
 
 static void expect_agreement_on_rusticl(const char *peer) {
@@ -105,12 +109,17 @@ static void enable_rusticl(void) {
 
 TestSuite(rusticl, .init = enable_rusticl, .fini = leave_scratch_folder);
 
-Test(rusticl, agrees_for_rigid_spheres_and_moving_shapes) {
-    write_scene_with_shapes("impulse");
+Test(rusticl, agrees_for_rigid_spheres) {
+    write_rigid_scene(200);
     expect_agreement_on_rusticl("reference");
 }
 
-Test(rusticl, agrees_for_soft_spheres_and_a_rule) {
+Test(rusticl, agrees_for_moving_shapes_soft_spheres_and_a_rule) {
+    skip_unless_long_run();
+    write_scene_with_shapes("impulse");
+    expect_agreement_on_rusticl("reference");
+    write_scene_with_shapes("force");
+    expect_agreement_on_rusticl("reference");
     write_soft_scene();
     expect_agreement_on_rusticl("opencl");
 }

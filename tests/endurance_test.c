@@ -68,8 +68,8 @@ static double heap_bytes(void) {
 }
 
 static void expect_flat_memory(prill_world_def def, prill_solver solver) {
-    const uint64_t steps = getenv("PRILL_LONG_TESTS") ? 10000000 : 20000;
-    prill_world *world = make_chute(def, solver, getenv("PRILL_LONG_TESTS") ? 0.001 : 0.01);
+    const uint64_t steps = is_long_run() ? 10000000 : 20000;
+    prill_world *world = make_chute(def, solver, is_long_run() ? 0.001 : 0.01);
     prill_stats early = {0}, now = {0};
     double early_bytes = 0;
     for (int tenth = 1; tenth <= 10; tenth++) {

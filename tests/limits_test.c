@@ -75,6 +75,6 @@ Test(limits, aliases_that_double_and_double_again) {
 Test(limits, gzip_that_expands_too_far) {
 #define BLANKS "printf '%1000000s\\n' '' | gzip >blank; echo 1 | gzip; yes blank | head -n 1100 | xargs cat"
     expect_refusal(BLANKS, "a.xyz.gz", "expands to more than 200 times its size");
-    if (getenv("PRILL_LONG_TESTS"))
+    if (is_long_run())
         expect_refusal(BLANKS, "-", "may expand to 1024 MiB");
 }

@@ -92,7 +92,7 @@ Test(packing, discs_cover_their_fraction_of_the_area) {
 Test(packing, a_range_of_radii_reaches_its_fraction_to_within_one_sphere) {
     const double cases[][3] = {
         {0.45, 0.55, 0.45}, {0.45, 0.55, 0.55}, {0.25, 0.5, 0.5}, {0.1, 0.6, 0.5}, {0.3, 0.6, 0.1}};
-    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i += is_long_run() ? 1 : 3) {
         model world = cube(3, 12, i % 2 ? PRILL_BOUNDARY_WALL : PRILL_BOUNDARY_PERIODIC);
         const prill_fill_def def = whole_of(&world, cases[i / 2][2], cases[i / 2][0], cases[i / 2][1]);
         cr_expect_eq(fill_and_check(&world, &def), 1, "case %zu", i);

@@ -120,7 +120,7 @@ Test(resume, killing_at_any_moment_loses_and_doubles_nothing) {
     const char *expected = hash_of(PRILL(BUSY_RUN, "--out=whole"));
     const double seconds = clock_seconds() - began;
     unsigned short seed[3] = {6};
-    for (int kills = getenv("PRILL_LONG_TESTS") ? 100 : 6; kills > 0; kills -= 2) {
+    for (int kills = is_long_run() ? 100 : 4; kills > 0; kills -= 2) {
         const char *folder = formatted("killed%d", kills), *checkpoint = formatted("%s/checkpoint.h5", folder);
         const char *const *start = ARGUMENTS(BUSY_RUN, "--out", folder), *const *again =
                                                                              ARGUMENTS(RESUME_ON_REFERENCE(checkpoint));

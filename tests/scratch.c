@@ -38,6 +38,15 @@ void leave_scratch_folder(void) {
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+bool is_long_run(void) {
+    return getenv("PRILL_LONG_TESTS") != NULL;
+}
+
+void skip_unless_long_run(void) {
+    if (!is_long_run())
+        cr_skip_test("PRILL_LONG_TESTS is not set");
+}
+
 const char *write_file(const char *path, const char *text) {
     FILE *stream = fopen(path, "wb");
     cr_assert_not_null(stream, "cannot write %s", path);

@@ -3,6 +3,7 @@
 #define PRILL_TESTS_SCRATCH_H
 
 #include <criterion/criterion.h>
+#include <stdbool.h>
 #include <string.h>
 
 // A suite's .init and .fini: the test runs in a new, empty folder, which is then removed.
@@ -18,6 +19,11 @@ __attribute__((format(printf, 1, 2))) const char *formatted(const char *format, 
 
 // The path of a file in the folder that PRILL_SAMPLES names. Skips the test where that is not set.
 const char *sample_path(const char *name);
+
+// Whether PRILL_LONG_TESTS is set. Without it the suite fits in CI's time: some tests are shortened, and others
+// skipped.
+bool is_long_run(void);
+void skip_unless_long_run(void);
 
 // Gives the process a locale whose decimal mark is a comma. Skips the test where there is none.
 #define COMMA_LOCALE "de_DE.UTF-8"

@@ -19,9 +19,10 @@ TestSuite(self_test, .init = set_up, .fini = leave_scratch_folder);
 #define SOUND "-w"
 #define FAULTY "-Dsqrt(x)=(1.05f*native_sqrt(x))"
 
+// At 16 lanes prill turns Oclgrind's optimiser off, which saves most of the time to compile.
 #define COMPILED(how, ...)                                                                                             \
     finish_program(start_program(                                                                                      \
-        (const char *const[]){"oclgrind", "--build-options", (how), PRILL_PROGRAM, __VA_ARGS__, "--lanes=1", NULL},    \
+        (const char *const[]){"oclgrind", "--build-options", (how), PRILL_PROGRAM, __VA_ARGS__, "--lanes=16", NULL},   \
         NULL))
 #define MEET(how) COMPILED(how, "meet", (PRILL_SOURCE_DIR "/examples/meet_pairs.csv"))
 

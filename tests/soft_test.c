@@ -51,6 +51,8 @@ static double whole_energy(prill_world *world, prill_law law) {
 
 // The times are those of a head-on contact at the gas's typical relative speed of 2.
 BOTH(soft, an_undamped_gas_keeps_its_energy_and_momentum_for_100000_steps) {
+    if (def.backend == PRILL_BACKEND_REFERENCE)
+        skip_unless_long_run();
     const double stiffnesses[] = {1e5, 1e4, 1e6};
     const double contact_times[] = {0.0318, 0.0222, 0.0219};
     def.domain = box_of(make3(3.6, 3.6, 3.6), PRILL_BOUNDARY_PERIODIC);
@@ -119,12 +121,23 @@ Test(soft, the_kernels_agree_with_the_reference_under_each_law) {
         expect_soft_agreement(0, law, 2100);
 }
 
-Test(soft, the_kernels_agree_with_the_reference_at_each_width) {
-    const uint32_t widths[] = {1, 8, 16};
+static void expect_soft_agreement_at_width(uint32_t lanes) {
+    skip_foreign_width(lanes);
     const size_t counts[] = {0, 1, 2, 17, 127, 129, 600};
-    for (size_t w = 0; w < COUNT_OF(widths); w++)
-        for (size_t k = 0; k < COUNT_OF(counts); k++)
-            expect_soft_agreement(widths[w], PRILL_LAW_HERTZ, counts[k]);
+    for (size_t k = 0; k < COUNT_OF(counts); k++)
+        expect_soft_agreement(lanes, PRILL_LAW_HERTZ, counts[k]);
+}
+
+Test(soft, the_kernels_agree_with_the_reference_at_width_1) {
+    expect_soft_agreement_at_width(1);
+}
+
+Test(soft, the_kernels_agree_with_the_reference_at_width_8) {
+    expect_soft_agreement_at_width(8);
+}
+
+Test(soft, the_kernels_agree_with_the_reference_at_width_16) {
+    expect_soft_agreement_at_width(16);
 }
 
 BOTH(soft, reading_between_steps_and_the_lists_history_change_no_bit) {

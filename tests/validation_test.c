@@ -44,6 +44,8 @@ ParameterizedTestParameters(validation, physics_on_the_reference) {
 }
 
 ParameterizedTest(size_t *index, validation, physics_on_the_reference) {
+    if (strstr(experiment_at(*index)->title, "100 diameters deep"))
+        skip_unless_long_run();
     expect_cases_to_pass((validation_plan){.backend = PRILL_BACKEND_REFERENCE}, *index);
 }
 

@@ -40,6 +40,7 @@ static prill_world *busy_world(prill_world_def def, size_t count) {
 
 // Facets are chosen by thresholds, so float and double may choose differently for a rare sphere.
 static void expect_agreement(uint32_t lanes, prill_solver solver) {
+    skip_foreign_width(lanes);
     prill_world_def def = def_with_solver(def_for(PRILL_BACKEND_REFERENCE), solver);
     prill_world *expected = busy_world(def, 600);
     def.backend = PRILL_BACKEND_OPENCL;

@@ -36,6 +36,9 @@ void expect_bad_input(prill_status status, const char *reason);
 
 prill_world_def def_for(prill_backend backend);
 
+// Each width takes a minute to compile, so only a long run tries the one that is neither a GPU's nor the device's own.
+void skip_foreign_width(uint32_t lanes);
+
 // Has one material, of UNIT_MASS_DENSITY. It lasts until the test ends.
 prill_world *make_world(prill_world_def def, prill_surface surface);
 void destroy_worlds(void);

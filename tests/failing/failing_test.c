@@ -185,7 +185,7 @@ static void fail_in_turn(job task, call_kind kind) {
         size_t twin = 0;
         while (all.paths.items[twin] != all.paths.items[call])
             twin++;
-        if (twin == call || getenv("PRILL_LONG_TESTS")) {
+        if (twin == call || is_long_run()) {
             expect_survived(&task, kind, call + 1, expected);
             tried++;
         }

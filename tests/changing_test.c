@@ -161,3 +161,32 @@ Test(changing, a_change_that_is_refused_changes_nothing, .fini = destroy_worlds)
     cr_expect(stats_of(world).spheres == 1 && spheres_of(world)->radius == 0.5);
     cr_expect_eq(length3(state_of_wall(world, 1).motion.pivot), 0);
 }
+
+static prill_sphere_load load_on(prill_world *world, size_t place) {
+    const prill_sphere_load *loads;
+    size_t count;
+    SUCCEEDS(prill_world_sphere_loads(world, &loads, &count, &last_error));
+    return loads[place];
+}
+
+// A stack of two slides along the floor, and the lower one, which is a little ahead, leaves first. Nothing touches the
+// sphere that floats aside, or the new one.
+UNDER_BOTH_SOLVERS(changing, a_sphere_that_leaves_takes_its_contacts_along) {
+    def.domain.max.x = 1;
+    def.domain.boundary[0][1] = PRILL_BOUNDARY_OPEN;
+    prill_world *world = make_world(def, springy(WALL_STIFFNESS, surface_with(0.1, 0.5, 0.1)));
+    add_floor(world);
+    add_sphere(world, SPHERE(.radius = 0.5, .position = {0, 5, 5}, .acceleration.z = 1));
+    add_sphere(world, SPHERE(.radius = 0.5, .position = {0.8, 0, 0.5}));
+    add_sphere(world, SPHERE(.radius = 0.5, .position = {0.78, 0, 1.4998}));
+    run_for(world, 0.2);
+    SUCCEEDS(prill_world_set_wall_motion(world, FLOOR, &(prill_wall_motion){.velocity.x = 0.5}, &last_error));
+    SUCCEEDS(
+        prill_world_set_velocities(world, (uint32_t[]){2, 3}, (real3[]){{0.5, 0, 0}, {0.5, 0, 0}}, 2, &last_error));
+    while (!stats_of(world).removed && prill_world_time(world) < 1)
+        run(world, 1);
+    cr_assert(stats_of(world).spheres == 2 && spheres_of(world)[1].id == 3);
+    cr_expect_eq(load_on(world, 0).contacts, 0);
+    add_sphere(world, SPHERE(.id = 2, .radius = 0.5, .position = {0, -5, 5}));
+    cr_expect_eq(load_on(world, 1).contacts, 0);
+}

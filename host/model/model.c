@@ -3,6 +3,7 @@
 #include "prill/rule.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void model_release(model *world) {
     for (size_t i = 0; i < world->materials.count; i++)
@@ -195,6 +196,33 @@ prill_sphere *model_find_sphere(const model *world, uint32_t id) {
     if (guess < world->spheres.count && world->spheres.items[guess].id == id)
         return &world->spheres.items[guess];
     return bsearch(&id, world->spheres.items, world->spheres.count, sizeof(prill_sphere), compare_with_id);
+}
+
+// Keeps the items whose id, at `offset`, is that of a sphere or the key of a wall.
+static void keep_present(const model *world, void *items, size_t *count, size_t item_bytes, size_t offset) {
+    char *bytes = items;
+    size_t kept = 0;
+    for (size_t k = 0; k < *count; k++) {
+        uint32_t id;
+        memcpy(&id, bytes + k * item_bytes + offset, sizeof id);
+        if (id >= FIRST_WALL_KEY || model_find_sphere(world, id))
+            memmove(bytes + kept++ * item_bytes, bytes + k * item_bytes, item_bytes);
+    }
+    *count = kept;
+}
+
+#define KEEP_PRESENT(world, array, type, member)                                                                       \
+    keep_present(world, (world)->array.items, &(world)->array.count, sizeof(type), offsetof(type, member))
+
+void model_drop_orphans(model *world) {
+    KEEP_PRESENT(world, loads, contact_load, id);
+    KEEP_PRESENT(world, squeezes, squeeze, id);
+    KEEP_PRESENT(world, splits, split_number, id);
+}
+
+void model_forget_absent(model *world) {
+    model_drop_orphans(world);
+    KEEP_PRESENT(world, loads, contact_load, partner);
 }
 
 static bool leaves_plane(const prill_sphere *sphere) {

@@ -154,6 +154,12 @@ const contact_load *model_recall(const model *world, uint32_t id, uint32_t partn
 // The sphere with this id, or null.
 prill_sphere *model_find_sphere(const model *world, uint32_t id);
 
+// Drops the loads, squeezes and splits of spheres that have gone. Their partners keep their own until the next step.
+void model_drop_orphans(model *world);
+
+// Drops the partners' too, so that the ids can be used again.
+void model_forget_absent(model *world);
+
 // Why a sphere cannot be in any world of so many dimensions, or null. The reason is static text.
 const char *sphere_fault(const prill_sphere *sphere, uint32_t dimensions);
 

@@ -38,8 +38,11 @@ static prill_status remove_leavers(model *world, prill_error *error) {
         else
             TRY(ARRAY_PUSH(world->leavers, spheres[i], error));
     }
-    world->removed += world->spheres.count - kept;
+    const size_t gone = world->spheres.count - kept;
+    world->removed += gone;
     world->spheres.count = kept;
+    if (gone)
+        model_drop_orphans(world);
     return PRILL_OK;
 }
 

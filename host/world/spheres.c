@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 prill_status check_fits_period(const model *contents, double radius, prill_error *error) {
     for (int axis = 0; axis < 3; axis++) {
@@ -71,6 +70,8 @@ prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *sph
     for (size_t i = 0; i < count; i++)
         if ((i && added[i].id == added[i - 1].id) || (interleaves && model_find_sphere(&world->model, added[i].id)))
             return FAIL(error, PRILL_BAD_INPUT, "two spheres have the id %u", added[i].id);
+    if (interleaves) // one may take the id of a sphere that has just left
+        model_forget_absent(&world->model);
     all->count += count;
     if (interleaves)
         sort_by_id(all->items, all->count);
@@ -105,23 +106,6 @@ prill_status prill_world_fill(prill_world *world, const prill_fill_def *def, uin
     return status;
 }
 
-// Keeps the items whose id, at `offset`, is that of a sphere or the key of a wall.
-static void keep_present(const model *contents, void *items, size_t *count, size_t item_bytes, size_t offset) {
-    char *bytes = items;
-    size_t kept = 0;
-    for (size_t k = 0; k < *count; k++) {
-        uint32_t id;
-        memcpy(&id, bytes + k * item_bytes + offset, sizeof id);
-        if (id >= FIRST_WALL_KEY || model_find_sphere(contents, id))
-            memmove(bytes + kept++ * item_bytes, bytes + k * item_bytes, item_bytes);
-    }
-    *count = kept;
-}
-
-#define KEEP_PRESENT(contents, array, type, member)                                                                    \
-    keep_present(contents, (contents)->array.items, &(contents)->array.count, sizeof(type), offsetof(type, member))
-
-// All that is remembered of a sphere goes with it, since its id may be used again.
 prill_status prill_world_remove_spheres(prill_world *world, const uint32_t *ids, size_t count, prill_error *error) {
     model *contents = &world->model;
     TRY(world_edit(world, error));
@@ -135,10 +119,7 @@ prill_status prill_world_remove_spheres(prill_world *world, const uint32_t *ids,
         if (contents->spheres.items[i].radius > 0)
             contents->spheres.items[kept++] = contents->spheres.items[i];
     contents->spheres.count = kept;
-    KEEP_PRESENT(contents, loads, contact_load, id);
-    KEEP_PRESENT(contents, loads, contact_load, partner);
-    KEEP_PRESENT(contents, squeezes, squeeze, id);
-    KEEP_PRESENT(contents, splits, split_number, id);
+    model_forget_absent(contents);
     return PRILL_OK;
 }
 

@@ -130,6 +130,21 @@ UNDER_BOTH_SOLVERS(changing, a_wall_is_where_its_motions_and_moves_add_up_to) {
     }
 }
 
+// The sphere is 1 from the piston, which closes at 2 and throws it at twice that.
+Test(changing, a_moving_wall_that_is_added_later_starts_where_its_shape_says, .fini = destroy_worlds) {
+    prill_world_def def = def_for(PRILL_BACKEND_REFERENCE);
+    def.dt = 0.04;
+    prill_world *world = make_world(def, surface_with(1, 0, 0));
+    add_sphere(world, SPHERE(.radius = 0.5, .position.z = 1.5));
+    run_for(world, 4);
+    prill_wall_def piston = prill_default_wall_def();
+    piston.motion.velocity.z = 2;
+    add_wall_to(world, piston);
+    run_for(world, 1);
+    EXPECT_NEAR(state_of_wall(world, 0).motion.pivot.z, 2, 1e-12);
+    EXPECT_NEAR(spheres_of(world)->position.z, 1.5 + 4 * 0.5, 1e-9);
+}
+
 UNDER_BOTH_SOLVERS(changing, a_world_may_be_emptied_and_filled_again) {
     prill_world *world = rough_world(def);
     add_sphere(world, SPHERE(.radius = 0.5));

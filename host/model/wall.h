@@ -17,7 +17,7 @@ typedef struct wall {
 
     real3 pivot, velocity, spin, amplitude;
     double hertz, from, until;
-    double since;   // when its motion was last changed; zero if never
+    double since;   // when it was added, or its motion last changed
     uint64_t moves; // how often it has been moved, or its motion changed
 
     real3 force, torque;

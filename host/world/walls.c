@@ -134,6 +134,7 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     snprintf(numbered, sizeof numbered, "wall%u", world->unnamed_walls + 1);
     wall added = wall_from(contents, &whole);
     give_motion(contents, &added, &whole.motion);
+    added.since = prill_world_time(world);
     prill_status status =
         whole.shape == PRILL_SHAPE_MESH ? take_mesh(&whole, contents->origin, &added, error) : PRILL_OK;
     if (status == PRILL_OK)

@@ -27,7 +27,7 @@ typedef struct prill_wall_motion {
     double hertz; // swings per unit time
 } prill_wall_motion;
 
-// The wall is where its shape says at the time `from`, and its motion begins then.
+// The wall is where its shape says at the time `from`, or when it is added if that is later. Its motion begins then.
 typedef struct prill_wall_def {
     size_t size;
     const char *name; // null: wall1, wall2, ...

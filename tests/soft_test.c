@@ -236,6 +236,23 @@ BOTH(soft, dt_suits_the_smallest_sphere_and_an_unstable_one_is_warned_of_and_sto
     expect_text(last_error.message, "step 1: the position or speed of sphere 2");
 }
 
+static double advised_for(prill_law law, double speed, const double *radii, size_t count) {
+    prill_world *world = make_soft_world(def_for(PRILL_BACKEND_REFERENCE), law, springy(1e3, surface_with(1, 0, 0)));
+    for (size_t i = 0; i < count; i++)
+        add_sphere(world, SPHERE(.radius = radii[i], .mass = 1, .position.x = 5.0 * (double)i, .velocity.x = speed));
+    return stats_of(world).dt;
+}
+
+// Two that close at 200 may travel a tenth of the smaller radius. At rest, Hertz's contact of the larger is the
+// shorter.
+Test(soft, dt_suits_every_size_among_spheres_of_one_mass, .fini = destroy_worlds) {
+    const double radii[] = {1, 0.01, 1};
+    for (size_t first = 0; first < 2; first++) {
+        EXPECT_SHARE(advised_for(PRILL_LAW_HOOKE, 100, radii + first, 2), 0.001 / 200, 1e-12);
+        cr_expect_eq(advised_for(PRILL_LAW_HERTZ, 0, radii + first, 2), advised_for(PRILL_LAW_HERTZ, 0, radii, 1));
+    }
+}
+
 TestSuite(soft_scene, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 // The changes in LAMMPS's published log of its chute benchmark.

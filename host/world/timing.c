@@ -105,29 +105,46 @@ static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_
     return time / (25 + 160 * ratio_of_critical);
 }
 
-// The stiffest, lightest contact decides: that of each material's lightest sphere with every material in use.
+// The moving spheres of one material that may set the pace. Their masses are zero if there are none.
+typedef struct pacemakers {
+    prill_sphere lightest;
+    prill_sphere stiffest; // for its mass, under a law that stiffens with the radius; it differs if masses are given
+} pacemakers;
+
+static void consider_pace(pacemakers *known, prill_sphere sphere) {
+    if (known->lightest.mass == 0 || sphere.mass < known->lightest.mass)
+        known->lightest = sphere;
+    if (known->stiffest.mass == 0 ||
+        sphere.mass < known->stiffest.mass * pow(sphere.radius / known->stiffest.radius, 2))
+        known->stiffest = sphere;
+}
+
+// The shortest contact with any material in use decides, or else the travel of the smallest sphere that moves.
 static double soft_dt(const model *world) {
-    prill_sphere lightest[PRILL_MAX_MATERIALS] = {0}; // of no mass, if there is none
+    pacemakers of[PRILL_MAX_MATERIALS] = {0};
     bool is_used[PRILL_MAX_MATERIALS] = {0};
     double fastest = fastest_wall(world);
     double pull = 0;
+    double radius = INFINITY;
     for (size_t i = 0; i < prospect_count(world); i++) {
         const prill_sphere sphere = prospect_at(world, i);
-        prill_sphere *known = &lightest[sphere.material];
         is_used[sphere.material] = true;
-        if (!sphere.fixed && (known->mass == 0 || sphere.mass < known->mass))
-            *known = sphere;
+        if (sphere.fixed)
+            continue;
+        consider_pace(&of[sphere.material], sphere);
+        radius = least(radius, sphere.radius);
         fastest = greatest(fastest, length3(sphere.velocity));
         pull = greatest(pull, length3(model_acceleration(world, &sphere)));
     }
     for (size_t w = 0; w < world->walls.count; w++)
         is_used[world->walls.items[w].material] = true;
     const double speed = hypot(2 * fastest, sqrt(2 * pull * fall_height(world)));
-    double dt = INFINITY;
+    double dt = 0.1 * radius / speed;
     for (size_t a = 0; a < world->materials.count; a++)
-        for (size_t b = 0; lightest[a].mass > 0 && b < world->materials.count; b++)
+        for (size_t b = 0; of[a].lightest.mass > 0 && b < world->materials.count; b++)
             if (is_used[b])
-                dt = fmin(dt, fmin(soft_pair_dt(world, &lightest[a], b, speed), 0.1 * lightest[a].radius / speed));
+                dt = fmin(dt, fmin(soft_pair_dt(world, &of[a].lightest, b, speed),
+                                   soft_pair_dt(world, &of[a].stiffest, b, speed)));
     return isfinite(dt) ? fmin(dt, 1 / wall_rate(world)) : 0;
 }
 

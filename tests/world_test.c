@@ -64,6 +64,20 @@ Test(world, bad_spheres_are_refused_and_none_is_added, .fini = destroy_worlds) {
                      "no sphere 6");
 }
 
+Test(world, an_early_survey_hides_no_later_warning, .fini = destroy_worlds) {
+    prill_world_def def = def_for(PRILL_BACKEND_REFERENCE);
+    def.dt = 0.01;
+    prill_world *world = make_world(def, surface_with(1, 0, 0));
+    add_floor(world);
+    prill_survey survey = {.size = sizeof survey};
+    SUCCEEDS(prill_world_survey(world, &survey, &last_error));
+    add_sphere(world, SPHERE(.radius = 0.5, .position.z = -1));
+    SUCCEEDS(prill_world_survey(world, &survey, &last_error));
+    run(world, 1);
+    cr_assert(prill_world_warning(world, 0) && !prill_world_warning(world, 1));
+    expect_text(prill_world_warning(world, 0), "1 sphere starts behind the wall");
+}
+
 Test(world, a_shorter_struct_from_an_older_program_works, .fini = destroy_worlds) {
     prill_world_def def = def_for(PRILL_BACKEND_REFERENCE);
     def.dt = 0.5;

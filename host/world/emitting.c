@@ -48,6 +48,7 @@ static prill_status add_emitter(prill_world *world, const prill_fill_def *sphere
     TRY(read_recipe(spheres, contents->dimensions, &added.makes, surface, error));
     TRY(world_check_material(world, added.makes.prototype.material, error));
     TRY(check_fits_period(contents, added.makes.sizes.max_radius, error));
+    TRY(world_edit(world, error));
     added.makes.where.first_corner = contents->region_corners.count;
     for (size_t i = 0; i < 3 * surface->triangles.count; i++)
         TRY(ARRAY_PUSH(contents->region_corners, surface->triangles.items[i / 3].corners[i % 3], error));

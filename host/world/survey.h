@@ -7,7 +7,7 @@
 // Refuses what cannot run.
 prill_status check_contents(const prill_world *world, prill_error *error);
 
-// Does that, and warns, once, of what is probably a mistake.
+// Does that, and warns of what is probably a mistake, unless it has looked at these contents or the world has started.
 prill_status review_contents(prill_world *world, prill_error *error);
 
 #endif

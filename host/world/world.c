@@ -133,6 +133,7 @@ prill_status world_edit(prill_world *world, prill_error *error) {
     TRY(world_refresh(world, error));
     world->backend_is_behind = true;
     world->measured.is_valid = false;
+    world->is_reviewed &= world->is_placed; // a survey does not speak for what is added before the start
     return PRILL_OK;
 }
 

@@ -22,7 +22,8 @@ void close_meeters(void) {
 
 prill_meeter_stats meeter_stats_of(const prill_meeter *meeter) {
     prill_meeter_stats stats = {.size = sizeof stats};
-    prill_meeter_get_stats(meeter, &stats);
+    cr_assert(prill_meeter_get_stats(meeter, &stats));
+    cr_expect_not(prill_meeter_get_stats(meeter, &(prill_meeter_stats){0}));
     return stats;
 }
 

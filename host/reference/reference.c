@@ -123,7 +123,7 @@ prill_status reference_create(bool all_pairs, backend **created, prill_error *er
                            .store = transfer_nothing,
                            .touching = touching,
                            .destroy = destroy,
-                           .device_name = "CPU, one thread, double precision"};
+                           .device_name = REFERENCE_NAME};
     self->all_pairs = all_pairs;
     *created = &self->base;
     return PRILL_OK;

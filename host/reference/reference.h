@@ -4,6 +4,8 @@
 
 #include "model/backend.h"
 
+#define REFERENCE_NAME "CPU, one thread, double precision" // in place of a device's
+
 prill_status reference_create(bool all_pairs, backend **created, prill_error *error);
 
 #endif

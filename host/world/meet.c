@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "model/crowd.h"
 #include "opencl/device.h"
+#include "reference/reference.h"
 #include "world/self_test.h"
 
 #include <stdlib.h>
@@ -162,16 +163,16 @@ prill_status prill_meet_crowd(prill_meeter *meeter, const prill_mover *crowd, si
     return PRILL_OK;
 }
 
-void prill_meeter_get_stats(const prill_meeter *meeter, prill_meeter_stats *stats) {
+bool prill_meeter_get_stats(const prill_meeter *meeter, prill_meeter_stats *stats) {
     const prill_meeter_stats known = {
         .size = sizeof known,
         .backend = meeter->on_device ? PRILL_BACKEND_OPENCL : PRILL_BACKEND_REFERENCE,
-        .device = meeter->on_device ? device_meeter_name(meeter->on_device) : "reference",
+        .device = meeter->on_device ? device_meeter_name(meeter->on_device) : REFERENCE_NAME,
         .warning = meeter->warning,
         .pairs = meeter->pairs,
         .host_pairs = meeter->tally.host_pairs,
         .exact_pairs = meeter->tally.exact_pairs,
         .screen_tests = meeter->screen_tests,
     };
-    (void)write_sized(stats, &known, NULL);
+    return write_sized(stats, &known, NULL) == PRILL_OK;
 }

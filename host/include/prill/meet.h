@@ -82,7 +82,7 @@ PRILL_API prill_status prill_meet_crowd(prill_meeter *meeter, const prill_mover 
                                         const prill_encounter **encounters, size_t *encounter_count,
                                         prill_error *error);
 
-// Where the meeter runs, and what it has done so far.
-PRILL_API void prill_meeter_get_stats(const prill_meeter *meeter, prill_meeter_stats *stats);
+// Where the meeter runs, and what it has done so far. False, with nothing written, if the result's `size` is wrong.
+PRILL_API bool prill_meeter_get_stats(const prill_meeter *meeter, prill_meeter_stats *stats);
 
 #endif

@@ -123,7 +123,7 @@ Test(meet, a_bad_definition_is_refused_and_leaves_no_meeter) {
     prill_error error;
     def.lanes = 4;
     cr_expect_eq(prill_meeter_create(&def, &meeter, &error), PRILL_BAD_INPUT);
-    expect_text(error.message, "lanes is 4");
+    expect_text(error.message, "1, 8 or 16, not 4");
     def.lanes = 0;
     def.device = "no such device";
     cr_expect_eq(prill_meeter_create(&def, &meeter, &error), PRILL_BAD_INPUT);

@@ -4,6 +4,14 @@
 
 #include <inttypes.h>
 
+prill_status check_backend_choice(prill_backend kind, uint32_t lanes, prill_error *error) {
+    if (kind > PRILL_BACKEND_REFERENCE)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no back end %d", kind);
+    if (lanes > 1 && lanes != 8 && lanes != 16)
+        return FAIL(error, PRILL_BAD_INPUT, "lanes must be 1, 8 or 16, not %u", lanes);
+    return PRILL_OK;
+}
+
 prill_status diverged(const model *world, uint32_t id, prill_error *error) {
     const char *cause = world->solver == PRILL_SOLVER_FORCE
                             ? "too long for the stiffness of its contacts, or an overlap at the start"

@@ -32,6 +32,9 @@ struct backend {
     bool fills_facets; // some sphere has had all the contacts with one mesh that it can
 };
 
+// What the definitions of a world and of a meeter share.
+prill_status check_backend_choice(prill_backend kind, uint32_t lanes, prill_error *error);
+
 // The failure of a step that left a sphere's state out of range.
 prill_status diverged(const model *world, uint32_t id, prill_error *error);
 

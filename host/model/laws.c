@@ -50,7 +50,8 @@ prill_surface mixed_surface(const prill_surface *a, const prill_surface *b) {
     return mixed;
 }
 
-double damping_ratio(double restitution) {
+// Of a linear spring that has this restitution.
+static double damping_ratio(double restitution) {
     return restitution > 0 ? -log(restitution) / hypot(M_PI, log(restitution)) : 1;
 }
 
@@ -109,7 +110,7 @@ const char *missing_coefficient(prill_law law, coefficients with) {
 
 soft_body soft_body_of(const prill_sphere *sphere) {
     return (soft_body){sphere->velocity, scale3(sphere->spin, sphere->radius), sphere->radius,
-                       sphere->fixed ? 0 : 1 / sphere->mass};
+                       sphere_inverse_mass(sphere)};
 }
 
 soft_body soft_body_of_wall(const wall_touch *touch, double radius) {

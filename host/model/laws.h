@@ -13,9 +13,6 @@ prill_surface mixed_surface(const prill_surface *a, const prill_surface *b);
 // Completes and checks a surface from a user.
 prill_status read_surface(const prill_surface *given, prill_surface *whole, prill_error *error);
 
-// Of a linear spring that has this restitution.
-double damping_ratio(double restitution);
-
 // `pair` gives all but the elastic constants, which come from the two materials.
 coefficients law_coefficients(prill_law law, const prill_surface *pair, const prill_surface *a, const prill_surface *b,
                               units unit);

@@ -7,10 +7,6 @@
 
 enum { BRANCHES = 4 };
 
-static int compare_numbers(double one, double other) {
-    return (one > other) - (one < other);
-}
-
 int compare_points(const void *a, const void *b) {
     const real3 *one = a, *other = b;
     return one->x != other->x   ? compare_numbers(one->x, other->x)
@@ -25,7 +21,7 @@ static int compare_triangles(const void *a, const void *b) {
     return order;
 }
 
-static real3 doubled_area(const prill_triangle *own) {
+real3 doubled_area(const prill_triangle *own) {
     return cross3(subtract3(own->corners[1], own->corners[0]), subtract3(own->corners[2], own->corners[0]));
 }
 
@@ -48,8 +44,7 @@ static void keep_distinct(triangle_array *all) {
 }
 
 static real3 middle_of(const prill_triangle *own) {
-    const box3 bounds = bounds_of_triangles(own, 1);
-    return scale3(add3(bounds.low, bounds.high), 0.5);
+    return box_middle(bounds_of_triangles(own, 1));
 }
 
 // Moves the `wanted` triangles that come first along a direction to the front: Hoare's selection.
@@ -133,7 +128,7 @@ prill_status mesh_restore(mesh *held, prill_error *error) {
 }
 
 real3 mesh_centre(mesh *held) {
-    const real3 middle = scale3(add3(mesh_bounds(held).low, mesh_bounds(held).high), 0.5);
+    const real3 middle = box_middle(mesh_bounds(held));
     for (size_t i = 0; i < held->triangles.count; i++)
         for (int k = 0; k < 3; k++)
             held->triangles.items[i].corners[k] = subtract3(held->triangles.items[i].corners[k], middle);
@@ -169,8 +164,7 @@ box3 mesh_bounds(const mesh *held) {
 }
 
 plate plate_of(const prill_triangle *corners) {
-    const real3 area = doubled_area(corners);
-    return (plate){corners->corners[0], corners->corners[1], corners->corners[2], divide3(area, length3(area))};
+    return (plate){corners->corners[0], corners->corners[1], corners->corners[2], unit3(doubled_area(corners))};
 }
 
 static bool boxes_meet(box3 one, box3 other) {

@@ -38,6 +38,7 @@ void mesh_release(mesh *held);
 box3 bounds_of_triangles(const prill_triangle *triangles, size_t count); // a point if there are none
 box3 mesh_bounds(const mesh *held);
 
+real3 doubled_area(const prill_triangle *own); // along its normal
 plate plate_of(const prill_triangle *corners);
 int compare_points(const void *a, const void *b); // for qsort
 

@@ -152,7 +152,7 @@ void model_sort_loads(model *world) {
         qsort(world->loads.items, world->loads.count, sizeof(contact_load), compare_loads);
 }
 
-const contact_load *model_find_load(const model *world, uint32_t id, uint32_t partner) {
+static const contact_load *find_load(const model *world, uint32_t id, uint32_t partner) {
     const contact_load wanted = {.id = id, .partner = partner};
     return world->loads.count ? bsearch(&wanted, world->loads.items, world->loads.count, sizeof wanted, compare_loads)
                               : NULL;
@@ -175,7 +175,7 @@ const contact_load *model_loads_of(const model *world, uint32_t id, size_t *coun
 
 const contact_load *model_recall(const model *world, uint32_t id, uint32_t partner) {
     if (partner < FIRST_FACET_KEY)
-        return model_find_load(world, id, partner);
+        return find_load(world, id, partner);
     size_t count;
     const contact_load *loads = model_loads_of(world, id, &count), *likest = NULL;
     for (size_t k = 0; k < count; k++)

@@ -114,6 +114,12 @@ bool model_is_bounded(const model *world);
 
 periods model_periods(const model *world);
 
+// From `second` to `first`, between their nearest images.
+static inline real3 nearest_separation(real3 first, real3 second, const periods *box) {
+    const real3 apart = subtract3(first, second);
+    return 4 * dot3(apart, apart) < box->shortest_squared ? apart : nearest_image(apart, *box);
+}
+
 // The same point, within the domain on its periodic axes.
 real3 model_wrapped(const model *world, real3 position);
 
@@ -145,7 +151,6 @@ bool model_has_rolling(const model *world);
 squeeze model_squeeze_of(const model *world, uint32_t id);
 
 void model_sort_loads(model *world);
-const contact_load *model_find_load(const model *world, uint32_t id, uint32_t partner); // or null
 const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count);
 
 // What a sphere's contact with this partner remembers, or null. A facet goes on from the one that was most like it.
@@ -165,6 +170,10 @@ const char *sphere_fault(const prill_sphere *sphere, uint32_t dimensions);
 
 double sphere_volume(double radius);
 
+static inline double sphere_inverse_mass(const prill_sphere *sphere) {
+    return sphere->fixed ? 0 : 1 / sphere->mass;
+}
+
 // Its own or, where that is zero, what its material's density gives.
 static inline double model_mass_of(const model *world, const prill_sphere *sphere) {
     return sphere->mass != 0 ? sphere->mass
@@ -181,6 +190,10 @@ static inline double along(real3 vector, int axis) {
 
 // For qsort and bsearch.
 static inline int compare_words(uint32_t first, uint32_t second) {
+    return (first > second) - (first < second);
+}
+
+static inline int compare_numbers(double first, double second) {
     return (first > second) - (first < second);
 }
 

@@ -30,8 +30,7 @@ uint32_t wall_key_after(const wall *own, uint32_t index, uint32_t key) {
 
 tube wall_tube(const wall *own) {
     const real3 across = cross3(own->normal, fabs(own->normal.y) < 0.7 ? make3(0, 1, 0) : make3(1, 0, 0));
-    return (tube){own->normal, divide3(across, length3(across)), own->radius, isinf(own->length) ? -INFINITY : 0,
-                  own->length};
+    return (tube){own->normal, unit3(across), own->radius, isinf(own->length) ? -INFINITY : 0, own->length};
 }
 
 bool wall_bounds(const wall *own, box3 *bounds) {

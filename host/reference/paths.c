@@ -52,7 +52,7 @@ static path path_of(const reference *self, prill_sphere *sphere) {
                   .acceleration = load_count ? zero3() : acceleration_of(self, sphere),
                   .spin = sphere->spin,
                   .radius = sphere->radius,
-                  .inverse_mass = sphere->fixed ? 0 : 1 / sphere->mass,
+                  .inverse_mass = sphere_inverse_mass(sphere),
                   .pull = length3(acceleration_of(self, sphere)),
                   .next = {NEVER, 0, NOBODY},
                   .id = sphere->id,
@@ -89,8 +89,7 @@ prill_status begin_paths(reference *self, prill_error *error) {
 }
 
 static inline real3 separation_of(const reference *self, const sweep *own, const sweep *other) {
-    const real3 apart = subtract3(own->position, other->position);
-    return 4 * dot3(apart, apart) < self->box.shortest_squared ? apart : nearest_image(apart, self->box);
+    return nearest_separation(own->position, other->position, &self->box);
 }
 
 static inline bool sweeps_may_meet(const reference *self, const sweep *own, const sweep *other) {

@@ -9,8 +9,7 @@
 #define GOLDEN_SECTION UINT64_C(0x9E3779B97F4A7C15) // of 2^64
 
 static int finer_first(const void *first, const void *second) {
-    const double a = ((const prill_sieve *)first)->diameter, b = ((const prill_sieve *)second)->diameter;
-    return (a > b) - (a < b);
+    return compare_numbers(((const prill_sieve *)first)->diameter, ((const prill_sieve *)second)->diameter);
 }
 
 static prill_status check_sieves(const prill_sieve *rows, size_t count, prill_error *error) {

@@ -3,6 +3,7 @@
 
 #include "base/compiler.h"
 #include "base/error.h"
+#include "model/box.h"
 #include "model/laws.h"
 #include "physics/impact.h"
 #include "world/near_pairs.h"
@@ -90,9 +91,7 @@ static inline prill_status add_pair(const measurer *self, pair_force pair, prill
 
 static inline pair_force pair_shape(const measurer *self, uint32_t first, uint32_t second) {
     const prill_sphere *own = &self->contents->spheres.items[first], *other = &self->contents->spheres.items[second];
-    real3 apart = subtract3(own->position, other->position);
-    if (4 * dot3(apart, apart) >= self->box.shortest_squared)
-        apart = nearest_image(apart, self->box);
+    const real3 apart = nearest_separation(own->position, other->position, &self->box);
     const double touch_distance = own->radius + other->radius;
     return (pair_force){first, second,
                         normal_along(apart, subtract3(own->velocity, other->velocity), touch_distance, own->id,
@@ -118,7 +117,7 @@ static inline real3 force_between(const measurer *self, pair_force pair) {
 }
 
 static striker striker_of(const prill_sphere *sphere) {
-    return (striker){sphere->spin, sphere->radius, sphere->fixed ? 0 : 1 / sphere->mass};
+    return (striker){sphere->spin, sphere->radius, sphere_inverse_mass(sphere)};
 }
 
 // No state shows an impact, which takes no time. So stress counts those that the next moment will bring.
@@ -192,7 +191,7 @@ static void measure_wall_loads(const measurer *self, uint32_t place) {
         const real3 way = carried->partner < FIRST_FACET_KEY
                               ? contents->walls.items[wall_of_key(carried->partner)].normal
                               : subtract3(coded_normal(carried->partner), coded_normal(normal_code(zero3())));
-        add_wall_load(self, place, divide3(way, length3(way)), contents->spheres.items[place].radius, carried->force);
+        add_wall_load(self, place, unit3(way), contents->spheres.items[place].radius, carried->force);
     }
 }
 

@@ -32,10 +32,7 @@ prill_status prill_meet(const prill_mover_pair *pair, double until, prill_meetin
 }
 
 static prill_status open_backend(prill_meeter *meeter, const prill_meeter_def *def, prill_error *error) {
-    if ((unsigned)def->backend > PRILL_BACKEND_REFERENCE)
-        return FAIL(error, PRILL_BAD_INPUT, "there is no back end %d", (int)def->backend);
-    if (def->lanes > 1 && def->lanes != 8 && def->lanes != 16)
-        return FAIL(error, PRILL_BAD_INPUT, "lanes is %u; it must be 0, 1, 8 or 16", def->lanes);
+    TRY(check_backend_choice(def->backend, def->lanes, error));
     if (def->backend == PRILL_BACKEND_REFERENCE)
         return PRILL_OK;
     if (def->backend == PRILL_BACKEND_AUTO && !def->device && !prill_device_count()) {
@@ -116,10 +113,8 @@ static prill_status time_candidates(prill_meeter *meeter, const prill_mover *cro
 static int by_time_then_indices(const void *left, const void *right) {
     const prill_encounter *a = left, *b = right;
     if (a->time != b->time)
-        return a->time < b->time ? -1 : 1;
-    if (a->first != b->first)
-        return a->first < b->first ? -1 : 1;
-    return (a->second > b->second) - (a->second < b->second);
+        return compare_numbers(a->time, b->time);
+    return a->first != b->first ? compare_words(a->first, b->first) : compare_words(a->second, b->second);
 }
 
 // A pair that was listed twice has one time, so sorting brings its copies together.

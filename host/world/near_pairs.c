@@ -42,9 +42,7 @@ static prill_status look_around(search *self, uint32_t place, periods box, prill
         size_t count = self->found.count;
         for (uint32_t other = from; other < until; other++) {
             const ball seen = self->balls[other];
-            real3 apart = subtract3(own.centre, seen.centre);
-            if (4 * dot3(apart, apart) >= box.shortest_squared)
-                apart = nearest_image(apart, box);
+            const real3 apart = nearest_separation(own.centre, seen.centre, &box);
             found[count] = (near_pair){place, other};
             count += (dot3(apart, apart) <= (own.reach + seen.reach) * (own.reach + seen.reach)) &
                      ((seen.reach < largest) | ((seen.reach == largest) & (other < place)));

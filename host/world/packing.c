@@ -97,8 +97,7 @@ static prill_status append(const filling *fill, real3 position, double radius, s
 }
 
 static int larger_first(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a < b) - (a > b);
+    return compare_numbers(*(const double *)second, *(const double *)first);
 }
 
 // Drops the spheres that `placed` does not yet hold.

@@ -29,7 +29,7 @@ static double sweep(packing_space *space, size_t first, sphere_array *spheres, r
         const real3 move = add_scaled3(scale3(moves[i], felt.deepest > 0 ? MOMENTUM : 0), felt.push, STEP_SHARE);
         const real3 before = own->position;
         own->position = kept_in_box(&space->box, add3(before, capped3(move, sphere->radius)), sphere->radius);
-        moves[i] = space_separation(space, own->position, before);
+        moves[i] = nearest_separation(own->position, before, &space->periodic);
         excess += greatest(felt.deepest - 0.5 * (RELAXING_SWELL - 1) * sphere->radius, 0);
         sphere->position = own->position;
     }

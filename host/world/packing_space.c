@@ -107,11 +107,6 @@ void space_rehash(packing_space *space) {
         link_occupant(space, i);
 }
 
-real3 space_separation(const packing_space *space, real3 first, real3 second) {
-    const real3 apart = subtract3(first, second);
-    return 4 * dot3(apart, apart) > space->periodic.shortest_squared ? nearest_image(apart, space->periodic) : apart;
-}
-
 // Each of these searches adds what `own` overlaps to `felt` and returns true or, where `felt` is null, returns false at
 // the first overlap.
 static bool feel(crowding *felt, real3 way_out, double depth) {
@@ -123,7 +118,7 @@ static bool feel(crowding *felt, real3 way_out, double depth) {
 static bool search_bucket(const packing_space *space, uint32_t link, const occupant *own, crowding *felt) {
     for (const occupant *other; link; link = other->next) {
         other = &space->occupants.items[link - 1];
-        const real3 apart = space_separation(space, own->position, other->position);
+        const real3 apart = nearest_separation(own->position, other->position, &space->periodic);
         const double reach = (own->radius + other->radius) * PACKING_CLEARANCE;
         if (dot3(apart, apart) < reach * reach && other != own &&
             !feel(felt, scale3(apart, ratio(1, length3(apart))), reach - length3(apart)))
@@ -218,7 +213,7 @@ static bool reaches_box(const packing_space *space, const prill_sphere *sphere) 
     const real3 middle =
         add_scaled3(make3(box->min[0], box->min[1], box->min[2]), make3(box->size[0], box->size[1], box->size[2]), 0.5);
     for (int axis = 0; axis < 3; axis++)
-        if (fabs(along(space_separation(space, sphere->position, middle), axis)) >
+        if (fabs(along(nearest_separation(sphere->position, middle, &space->periodic), axis)) >
             0.5 * box->size[axis] + (sphere->radius + space->max_radius) * PACKING_CLEARANCE)
             return false;
     return true;

@@ -85,7 +85,4 @@ typedef struct crowding {
 
 crowding space_crowding(const packing_space *space, const occupant *own);
 
-// From `second` to `first`, between their nearest images.
-real3 space_separation(const packing_space *space, real3 first, real3 second);
-
 #endif

@@ -1,6 +1,7 @@
 #include "world/probes.h"
 
-#include "world/packing.h"
+#include "model/box.h"
+#include "world/grading.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +30,7 @@ static prill_status complete_plane(const model *contents, probe *plane, prill_er
         (contents->dimensions == 2 && plane->normal.z != 0))
         return FAIL(error, PRILL_BAD_INPUT,
                     "a probe's normal must be finite and not zero, and in two dimensions must have z = 0");
-    plane->normal = divide3(plane->normal, length3(plane->normal));
+    plane->normal = unit3(plane->normal);
     for (int axis = 0; axis < 3; axis++) {
         const double part = fabs(along(plane->normal, axis));
         if (along(model_period(contents), axis) > 0 && part > 0 && part < 1)

@@ -2,6 +2,7 @@
 #include "world/region.h"
 
 #include "base/error.h"
+#include "model/box.h"
 
 #define LEAKAGE 1e-3 // the share of a mesh that may be open, as rounding in a file leaves cracks
 
@@ -21,10 +22,6 @@ static bool passes_left_of(const ray *line, real3 a, real3 b) {
            along(cross3(subtract3(high, low), subtract3(line->point, low)), line->axis) > 0;
 }
 
-static real3 twice_area(const real3 corners[3]) {
-    return cross3(subtract3(corners[1], corners[0]), subtract3(corners[2], corners[0]));
-}
-
 static void count_crossing(const prill_triangle *triangle, void *context) {
     ray *line = context;
     const real3 *corners = triangle->corners;
@@ -33,7 +30,7 @@ static void count_crossing(const prill_triangle *triangle, void *context) {
         is_pierced ^= passes_left_of(line, corners[k], corners[(k + 1) % 3]);
     if (!is_pierced || triangle == line->ignored)
         return;
-    const real3 normal = twice_area(corners);
+    const real3 normal = doubled_area(triangle);
     const bool is_above = (dot3(subtract3(corners[0], line->point), normal) > 0) == (along(normal, line->axis) > 0);
     line->above += is_above;
     line->below += !is_above;
@@ -63,7 +60,7 @@ static double volume_along(const mesh *surface, int axis) {
         const prill_triangle *triangle = &surface->triangles.items[i];
         const real3 *corners = triangle->corners;
         const real3 middle = divide3(add3(add3(corners[0], corners[1]), corners[2]), 3);
-        const double area = fabs(along(twice_area(corners), axis)) / 2;
+        const double area = fabs(along(doubled_area(triangle), axis)) / 2;
         if (area == 0)
             continue;
         const ray line = cast(surface, middle, axis, triangle);
@@ -103,7 +100,7 @@ static prill_status read_cylinder(const prill_region *def, uint32_t dimensions, 
         return FAIL(error, PRILL_BAD_INPUT,
                     "a cylinder to fill needs a finite point, an axis that is not zero, and a positive, finite radius "
                     "and length");
-    const real3 axis = divide3(def->axis, length3(def->axis));
+    const real3 axis = unit3(def->axis);
     if (is_flat && (axis.x != 0 || axis.y != 0))
         return FAIL(error, PRILL_BAD_INPUT, "in two dimensions the axis of a cylinder to fill must be along z");
     *where = (fill_region){.shape = PRILL_REGION_CYLINDER,

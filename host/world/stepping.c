@@ -1,5 +1,6 @@
 // Starting a world on a back end, and stepping it.
 #include "base/clock.h"
+#include "model/box.h"
 #include "model/prospects.h"
 #include "model/rule.h"
 #include "opencl/backend.h"
@@ -18,7 +19,7 @@ enum { LONGEST_BATCH = 256 };
 static void move_origin(model *contents) {
     const box3 bounds = prospect_bounds(contents);
     const real3 period = model_period(contents);
-    real3 shift = scale3(add3(bounds.low, bounds.high), 0.5);
+    real3 shift = box_middle(bounds);
     const double spread = length3(subtract3(bounds.high, bounds.low)) + prospect_radii(contents).greatest;
     for (int axis = 0; axis < 3; axis++) {
         if (along(period, axis) > 0)

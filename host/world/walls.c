@@ -1,6 +1,8 @@
 // Walls: the domain's faces, and the user's own.
 #include "world/walls.h"
 
+#include "model/box.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -18,7 +20,7 @@ static prill_status append_wall(model *contents, const char *name, wall added, p
 
 // Zero along an axis that is not bounded both ways.
 static real3 middle_of_domain(const prill_domain *domain) {
-    real3 middle = scale3(add3(domain->min, domain->max), 0.5);
+    real3 middle = box_middle((box3){domain->min, domain->max});
     for (int axis = 0; axis < 3; axis++)
         if (!domain->boundary[axis][0] || !domain->boundary[axis][1])
             *component(&middle, axis) = 0;
@@ -115,8 +117,7 @@ static wall wall_from(const model *contents, const prill_wall_def *def) {
     return (wall){.material = def->material,
                   .shape = def->shape,
                   .point = subtract3(def->point, contents->origin),
-                  .normal =
-                      def->shape == PRILL_SHAPE_MESH ? make3(0, 0, 1) : divide3(def->normal, length3(def->normal)),
+                  .normal = def->shape == PRILL_SHAPE_MESH ? make3(0, 0, 1) : unit3(def->normal),
                   .radius = is_tube ? def->radius : 0,
                   .length = is_tube && contents->dimensions == 3 ? def->length : INFINITY,
                   .from = def->from,

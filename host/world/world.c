@@ -34,8 +34,7 @@ static prill_status check_gravity(real3 gravity, uint32_t dimensions, prill_erro
 }
 
 static prill_status check_def(const prill_world_def *def, prill_error *error) {
-    if (def->backend > PRILL_BACKEND_REFERENCE)
-        return FAIL(error, PRILL_BAD_INPUT, "there is no back end %d", def->backend);
+    TRY(check_backend_choice(def->backend, def->lanes, error));
     if (def->opencl_queue && (def->backend == PRILL_BACKEND_REFERENCE || def->device))
         return FAIL(error, PRILL_BAD_INPUT, "an OpenCL queue settles the back end and the device, so name neither");
     if (def->solver > PRILL_SOLVER_FORCE || def->law > PRILL_LAW_VOLUME)
@@ -44,8 +43,6 @@ static prill_status check_def(const prill_world_def *def, prill_error *error) {
         return FAIL(error, PRILL_BAD_INPUT, "dimensions must be 2 or 3, not %u", def->dimensions);
     if (!(def->dt >= 0) || isinf(def->dt))
         return FAIL(error, PRILL_BAD_INPUT, "dt must be a positive, finite number, not %g", def->dt);
-    if (def->lanes > 1 && def->lanes != 8 && def->lanes != 16)
-        return FAIL(error, PRILL_BAD_INPUT, "lanes must be 1, 8 or 16, not %u", def->lanes);
     for (int axis = 0; axis < (int)def->dimensions; axis++)
         TRY(check_axis(&def->domain, axis, error));
     return check_gravity(def->gravity, def->dimensions, error);

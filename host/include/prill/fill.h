@@ -24,7 +24,7 @@ typedef struct prill_region {
 // A row of a sieve table.
 typedef struct prill_sieve {
     double diameter;
-    double passing; // the share of the mass that is no larger; 1 in the row of the largest
+    double passing; // the share of the mass that is no larger; 1, or 100, in the row of the largest
 } prill_sieve;
 
 // Spheres placed in a region, overlapping no sphere and no wall. The world's seed decides where.

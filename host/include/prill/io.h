@@ -16,7 +16,7 @@ typedef struct prill_load_def {
     const char *const *settings; // each PATH=VALUE, as for --set
     size_t setting_count;
 
-    // Gives what a scene does not: backend, device, opencl_queue and sums_wall_impulses. Null for the defaults.
+    // Gives what a scene does not: backend, device, opencl_queue, sums_wall_impulses and lanes. Null for the defaults.
     const prill_world_def *world;
 } prill_load_def;
 

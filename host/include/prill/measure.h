@@ -26,12 +26,12 @@ typedef struct prill_stats {
     uint64_t emitted, removed; // by emitters; through open faces
     double removed_mass;
     prill_backend backend;
-    uint32_t substeps;  // of lasting contacts, in the next step
+    uint32_t substeps;  // of the impulse solver's lasting contacts, in the next step
     const char *device; // owned by the world
-    double seconds;     // spent stepping, by the clock
+    double seconds;     // spent stepping, by the clock; no set-up is in it
     double sphere_steps_per_second;
-    double kinetic_energy, rotational_energy;
-    double potential_energy; // of gravity and the spheres' own accelerations; zero at the origin
+    double kinetic_energy, rotational_energy; // of translation; of spin
+    double potential_energy;                  // of gravity and the spheres' own accelerations; zero at the origin
     prill_vec3 momentum;
     uint64_t contacts;                // sphere pairs that touch
     double max_overlap, mean_overlap; // over overlapping pairs, as a fraction of the smaller diameter

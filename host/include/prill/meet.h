@@ -54,7 +54,7 @@ typedef struct prill_meeter_stats {
     uint64_t screen_tests; // pairs of bounds compared in crowds: a measure of work that no clock disturbs
 } prill_meeter_stats;
 
-// Decides one pair, on the host. `until` may be INFINITY.
+// Decides one pair, on the host, from any thread. `until` may be INFINITY.
 PRILL_API prill_status prill_meet(const prill_mover_pair *pair, double until, prill_meeting *meeting,
                                   prill_error *error);
 

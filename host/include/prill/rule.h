@@ -1,5 +1,5 @@
 // Rules: forces between pairs of spheres. A rule never changes once it is made, so any number of threads may query it.
-// Making one copies all that its definition points to, but for `context`.
+// Making one copies all that its definition points to, but for `context`. The caller owns it, and destroys it.
 #ifndef PRILL_RULE_H
 #define PRILL_RULE_H
 
@@ -72,7 +72,8 @@ PRILL_API bool prill_rule_applies(const prill_rule *rule, const prill_sphere *to
 PRILL_API prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by,
                                         double time, prill_vec3 *force, prill_error *error);
 
-// Adds a copy of the rule, under either solver, before the world starts. It acts between spheres, not on walls.
+// Adds a copy of the rule, under either solver, before the world starts and after the materials that it names. It acts
+// between spheres, not on walls. A built-in law is refused.
 PRILL_API prill_status prill_world_add_rule(prill_world *world, const prill_rule *rule, prill_error *error);
 
 #endif

@@ -117,8 +117,8 @@ PRILL_API prill_status prill_world_create(const prill_world_def *def, prill_worl
 PRILL_API void prill_world_destroy(prill_world *world);
 
 // Adds a material, whose density is a mass per volume. Materials are numbered from 0 in the order of adding. Until one
-// is added, material 0 is "default", with density 1000 and the default surface; it stays so if a sphere or a wall of
-// one's own has used it by then. `index` may be null.
+// is added, material 0 is "default", with density 1000 and the default surface; it stays so if a sphere, an emitter,
+// a pair or a wall of one's own has come by then. `index` may be null.
 PRILL_API prill_status prill_world_add_material(prill_world *world, const char *name, double density,
                                                 const prill_surface *surface, uint32_t *index, prill_error *error);
 
@@ -126,7 +126,7 @@ PRILL_API prill_status prill_world_add_material(prill_world *world, const char *
 PRILL_API const char *prill_world_material_name(const prill_world *world, uint32_t index);
 
 // How two materials behave together: stiffnesses are the harmonic mean of their own, and other coefficients the
-// geometric mean, unless they have been set.
+// geometric mean, unless they have been set. What either material leaves as NaN is NaN for the two.
 PRILL_API prill_status prill_world_get_pair(const prill_world *world, uint32_t first, uint32_t second,
                                             prill_surface *surface, prill_error *error);
 
@@ -134,7 +134,8 @@ PRILL_API prill_status prill_world_get_pair(const prill_world *world, uint32_t f
 PRILL_API prill_status prill_world_set_pair(prill_world *world, uint32_t first, uint32_t second,
                                             const prill_surface *surface, prill_error *error);
 
-// Adds the spheres as they are, overlapping or not. An id that is given must not be in use.
+// Adds the spheres as they are, overlapping or not, but wrapped into a periodic domain. An id that is given must not be
+// in use.
 PRILL_API prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *spheres, size_t count,
                                                prill_error *error);
 
@@ -177,7 +178,7 @@ PRILL_API double prill_world_time(const prill_world *world);
 PRILL_API prill_status prill_world_spheres(prill_world *world, const prill_sphere **spheres, size_t *count,
                                            prill_error *error);
 
-// Describes a wall, without touching the device. False past the last one.
+// Describes a wall, without touching the device. False past the last one, or if the state's `size` is wrong.
 PRILL_API bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state);
 
 // The warnings so far, oldest first; null past the last one.

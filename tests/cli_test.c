@@ -121,6 +121,11 @@ Test(cli, check_describes_a_file_and_lists_its_warnings) {
     expect_failure(RUN("caf\xE9.txt", "--steps", "1"), 2, "dt");
 }
 
+Test(cli, check_takes_the_frame_that_is_asked_for) {
+    write_file("two.xyz", "1\nx y z radius\n0 0 0 3\n1\nx y z radius\n0 0 0 5\n");
+    cr_expect_eq(json_field(json_result(PRILL("check", "two.xyz", "--frame", "0", "--json")), "max_radius"), 3);
+}
+
 Test(cli, a_fill_that_does_not_fit_says_how_many_did) {
     write_file("full.yaml", "spheres: [{fill: {min: [0, 0, 0], max: [1, 1, 1]}, count: 77, radius: 0.5}]");
     const outcome run = PRILL("check", "full.yaml", "--json");

@@ -138,6 +138,9 @@ Test(cli, bad_usage_and_bad_input_exit_with_2_and_say_why) {
     expect_failure(PRILL("check"), 2, "check needs SCENE|FILE");
     expect_failure(PRILL("devices", "extra"), 2, "unexpected argument");
     expect_failure(PRILL("run", "--stesp", "1"), 2, "did you mean --steps?");
+    expect_failure(RUN("impact.yaml", "--step", "1"), 2, "unknown option --step; did you mean --steps?");
+    expect_failure(RUN("impact.yaml", "--ti=1"), 2, "unknown option --ti; did you mean --time?");
+    expect_failure(RUN("impact.yaml", "--js"), 2, "unknown option --js; did you mean --json?");
     expect_failure(PRILL("run", "--steps"), 2, "--steps needs a value");
     expect_failure(PRILL("run", "--steps", "-1"), 2, "--steps must be a whole number");
     expect_failure(PRILL("run", "--time", "nan"), 2, "--time must be a number");

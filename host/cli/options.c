@@ -145,6 +145,15 @@ static prill_status refuse_option(char **arguments, const char *const *accepted,
     return refuse_unknown(arguments[0], arguments[optind - 1], accepted, error);
 }
 
+// getopt_long takes any unambiguous start of a name, so a script that used one would break when an option is added.
+static prill_status refuse_abbreviation(const option_row *option, char **arguments, prill_error *error) {
+    const char *typed = arguments[optind - 1 - (optarg == arguments[optind - 1])];
+    const int length = (int)strcspn(typed, "=");
+    if ((size_t)length == strlen("--") + strlen(option->name))
+        return PRILL_OK;
+    return FAIL(error, PRILL_BAD_INPUT, "unknown option %.*s; did you mean --%s?", length, typed, option->name);
+}
+
 static prill_status store_operand(const char *text, options *given, prill_error *error) {
     if (given->compare.count) // --compare takes every file that follows
         return ARRAY_PUSH(given->compare, text, error);
@@ -171,12 +180,15 @@ prill_status options_parse(int count, char **arguments, const char *const *accep
                 (struct option){option_table[i].name, option_table[i].kind != FLAG, NULL, FIRST_OPTION_CODE + (int)i};
     opterr = 0;
     for (int code; (code = getopt_long(count, arguments, "h", known, NULL)) != -1;) {
-        if (code == 'h')
+        if (code == 'h') {
             given->help = true;
-        else if (code >= FIRST_OPTION_CODE)
-            TRY(store(&option_table[code - FIRST_OPTION_CODE], optarg, given, error));
-        else
+        } else if (code >= FIRST_OPTION_CODE) {
+            const option_row *option = &option_table[code - FIRST_OPTION_CODE];
+            TRY(refuse_abbreviation(option, arguments, error));
+            TRY(store(option, optarg, given, error));
+        } else {
             return refuse_option(arguments, accepted, error);
+        }
     }
     for (int i = optind; i < count; i++)
         TRY(store_operand(arguments[i], given, error));

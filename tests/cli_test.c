@@ -215,7 +215,7 @@ Test(cli, a_terminal_shows_progress_and_a_signal_ends_the_run_with_its_code) {
                                             ptsname(terminal));
         await_text(terminal, " steps/s ");
         kill(process, signals[i]);
-        await_text(terminal, "interrupted at step");
+        await_text(terminal, "; nothing is saved, because only a run with --out");
         expect_failure(finish_program(process), 128 + signals[i], "");
         cr_expect_str_eq(read_file("end.csv"), "precious");
         close(terminal);

@@ -21,6 +21,16 @@ static prill_status step_recorder(void *records, uint64_t steps, prill_error *er
     return recorder_step(records, steps, error);
 }
 
+static prill_status step_unrecorded(loaded_scene *loaded, prill_error *error) {
+    prill_error stop;
+    const prill_status status =
+        step_until(loaded, (uint64_t)loaded->contents.steps, step_world, loaded->contents.world, &stop);
+    if (status == PRILL_OK)
+        return PRILL_OK;
+    return FAIL(error, status, "%s%s", stop.message,
+                interrupt_exit_code() ? "; nothing is saved, because only a run with --out writes a checkpoint" : "");
+}
+
 static prill_status step_and_record(loaded_scene *loaded, const options *given, recorder **records,
                                     prill_error *error) {
     TRY(recorder_open(given->out, &loaded->contents, given->force, records, error));
@@ -76,8 +86,7 @@ static prill_status simulate_with(loaded_scene *loaded, const options *given, re
     world_profile timings;
     if (given->profile)
         TRY(world_profile_start(world, &timings, error));
-    TRY(given->out ? step_and_record(loaded, given, records, error)
-                   : step_until(loaded, (uint64_t)loaded->contents.steps, step_world, world, error));
+    TRY(given->out ? step_and_record(loaded, given, records, error) : step_unrecorded(loaded, error));
     if (given->profile)
         TRY(world_profile_finish(world, &timings, error));
     return report(world, given, given->profile ? &timings : NULL, error);

@@ -118,6 +118,15 @@ Test(scene, a_table_is_tiled_by_the_box_that_its_entry_gives) {
     expect_refused(yaml("spheres:\n- file: t.txt\n  radius: 1\n  replicate: [2, 2, 1]"), "s.yaml:4: t.txt has no box");
 }
 
+Test(scene, only_the_key_spheres_makes_a_scene_of_a_file_whose_name_says_nothing) {
+    const char *const texts[] = {"# spheres: 1\n0 0 0 7\n", "Number of spheres: 1\n0 0 0 7\n",
+                                 "dt: 1\n  \nspheres :\n- {position: [0, 0, 0], radius: 7}\n",
+                                 "{\"dt\": 1, \"spheres\": [{\"position\": [0, 0, 0], \"radius\": 7}]}"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        cr_expect_eq(load((scene_request){.source = write_file("grains.txt", texts[i])}).spheres[0].radius, 7);
+    expect_refused((scene_request){.source = write_file("a.pvd", "<DataSet name=\"spheres\"/>")}, "an index of frames");
+}
+
 Test(scene, ids_that_clash_are_refused_unless_renumbered) {
     write_file("bed.data", TWO_ATOMS);
     expect_refused(yaml(BALL "  - {file: bed.data}\n"), "bed.data:8: duplicate id 1");

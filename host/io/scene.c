@@ -45,9 +45,18 @@ static prill_status open_source(scene_loader *loader, prill_error *error) {
     return status;
 }
 
-// Whether the text has a scene's one required key, or starts as only YAML does.
+// Whether the text has a scene's one required key, or starts as only YAML does. The word alone is not enough, since the
+// title of a table may be "number of spheres: 100".
 static bool looks_like_scene(const char *head) {
-    return strstr(head, "spheres:") || strstr(head, "\"spheres\"") || strncmp(head, "prill:", strlen("prill:")) == 0;
+    static const char key[] = "spheres", padding[] = " \t\"'";
+    for (const char *end = head, *start; (start = strstr(end, key));) {
+        end = start + strlen(key);
+        while (start > head && strchr(padding, start[-1]))
+            start--;
+        if ((start == head || strchr("\r\n{,", start[-1])) && end[strspn(end, padding)] == ':')
+            return true;
+    }
+    return strncmp(head, "prill:", strlen("prill:")) == 0;
 }
 
 static bool is_particle_file(const scene_loader *loader) {

@@ -2,6 +2,7 @@
 #include "io/number.h"
 #include "io/scene_loader.h"
 #include "io/trajectory.h"
+#include "world/world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -210,13 +211,8 @@ static void copy_tiles(const sphere_file *file, prill_sphere *spheres, size_t to
 
 static prill_status check_ids_are_new(const scene_loader *loader, const particle_set *set, const prill_sphere *spheres,
                                       size_t total, prill_error *error) {
-    const prill_sphere *present;
-    size_t count, next = 0;
-    TRY(prill_world_spheres(loader->result->world, &present, &count, error));
     for (size_t i = 0; i < total; i++) {
-        while (next < count && present[next].id < spheres[i].id)
-            next++;
-        if (next < count && present[next].id == spheres[i].id)
+        if (model_find_sphere(&loader->result->world->model, spheres[i].id))
             return FAIL_AT(set->name, set->particles.items[i % set->particles.count].line, error,
                            "duplicate id %u, which an earlier entry of the scene has used; put this file first, or "
                            "add renumber: true to its entry",

@@ -63,6 +63,7 @@ Test(limits, yaml_that_is_too_deep_or_too_wide) {
     expect_refusal("echo spheres:; yes ' ['", "-", "nested more than 32 deep");
     expect_refusal("echo spheres:; seq -f 'key%.0f: 1' 1e9", "-", "more than 4096 keys");
     expect_refusal("echo spheres:; seq -f '- &a%.0f 1' 1e9", "-", "more than 4096 anchors");
+    expect_refusal("echo '# a scene'; seq -f '%%TAG !a%.0f! b' 1e5", "a.yaml", "more than 4096 %TAG directives");
 }
 
 Test(limits, aliases_that_double_and_double_again) {

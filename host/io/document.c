@@ -23,7 +23,7 @@ typedef struct builder {
     prill_status read_status;
     size_t bytes_supplied, line_start; // counted in what libyaml has been given
     size_t event_end;                  // likewise
-    size_t alias_bytes;
+    size_t alias_bytes, tag_directives;
     size_t odd_space_line; // the latest that is indented with a tab, or holds a no-break space
     char *unread;          // of the file's present line
     node place;            // of the latest event
@@ -231,6 +231,14 @@ static prill_status read_only_document(builder *build, node **value, prill_error
     return PRILL_OK;
 }
 
+// libyaml compares each with all those before it, and gives no event until the last.
+static prill_status count_tag_directives(builder *build, const char *line, prill_error *error) {
+    for (; (line = strstr(line, "%TAG")); line++)
+        if (++build->tag_directives > MAX_TAG_DIRECTIVES)
+            return INPUT_FAIL(build->file, error, "more than %d %%TAG directives", MAX_TAG_DIRECTIVES);
+    return PRILL_OK;
+}
+
 // Hands libyaml a line at a time, so that a fault in the encoding has a line number too.
 static int supply_text(void *context, unsigned char *bytes, size_t room, size_t *count) {
     builder *build = context;
@@ -245,6 +253,9 @@ static int supply_text(void *context, unsigned char *bytes, size_t room, size_t 
         build->read_status = input_line(build->file, &build->unread, &build->read_error);
         if (!build->unread)
             return build->read_status == PRILL_OK;
+        build->read_status = count_tag_directives(build, build->unread, &build->read_error);
+        if (build->read_status != PRILL_OK)
+            return 0;
         build->line_start = build->bytes_supplied;
         if (build->unread[strspn(build->unread, " ")] == '\t' || strstr(build->unread, NO_BREAK_SPACE))
             build->odd_space_line = build->file->line;

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "io/input.h"
 
-enum { MAX_DOCUMENT_DEPTH = 32, MAX_MAP_KEYS = 4096, MAX_ANCHORS = 4096 };
+enum { MAX_DOCUMENT_DEPTH = 32, MAX_MAP_KEYS = 4096, MAX_ANCHORS = 4096, MAX_TAG_DIRECTIVES = 4096 };
 #define MAX_DOCUMENT_BYTES ((size_t)512 << 20) // of the tree in memory
 #define MAX_ALIAS_BYTES ((size_t)64 << 20)     // of the copies in it
 #define MAX_VALUE_BYTES ((size_t)4 << 20)      // of text for one value, with the comments before it

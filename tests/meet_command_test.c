@@ -135,6 +135,12 @@ Test(meet_command, a_table_in_which_nothing_moves_is_answered_with_a_warning) {
     expect_table(MEET(write_file("empty.csv", PAIR_HEADER)), ANSWER_HEADER);
 }
 
+Test(meet_command, a_misspelt_column_is_named_in_a_warning) {
+    const outcome run = MEET(write_file("pairs.csv", "r1,x1,y1,z1,vx1,ax_1,r2,x2,y2,z2\n1,0,0,0,1,-5,1,5,0,0\n"));
+    expect_table(run, ANSWER_HEADER "true,3,5,-2\n");
+    expect_text(run.messages, "not used: ax_1");
+}
+
 Test(meet_command, options_that_do_not_fit_are_refused) {
     expect_bad_input(MEET("--crowd", CROWD_EXAMPLE), "--until");
     expect_bad_input(MEET(PAIRS_EXAMPLE, "--until", "-1"), "--until");

@@ -1,5 +1,7 @@
 #include "io/pair_csv.h"
 
+#include <string.h>
+
 enum { RADIUS, X, Y, Z, VX, VY, VZ, AX, AY, AZ, MOVER_COLUMNS };
 
 // clang-format off
@@ -22,6 +24,9 @@ static bool has_motion(const table *rows) {
 
 prill_status pair_csv_open(input *file, note_list *notes, table **opened, prill_error *error) {
     TRY(table_open(file, &layout, notes, opened, error));
+    // A label is harmless, but a name with a sphere's number may be a misspelt velocity, which would count as zero.
+    if (strpbrk(table_unknown_names(*opened), "12"))
+        TRY(notes_add(notes, error, "%s: these columns are not used: %s", file->name, table_unknown_names(*opened)));
     if (has_motion(*opened))
         return PRILL_OK;
     return notes_add(notes, error, "%s has no velocity or acceleration column, such as vx1 or az2, so nothing moves",

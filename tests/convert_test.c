@@ -180,7 +180,10 @@ Test(convert, types_keep_their_numbers_through_a_table_and_missing_masses_are_na
 Test(convert, all_frames_go_to_a_trajectory_or_an_index_and_back) {
     write_file("in.xyz", "1\n\nA 1 0 0 1\n0\n\n2\n\nA 3 0 0 1\nB 4 0 0 1\n");
     expect_text(PRILL("convert", "in.xyz", "last.vtp").messages, "has 3 frames, and the last is taken");
-    cr_expect_eq(json_field(json_result(PRILL("convert", "in.xyz", "all.pvd", "--json")), "frames"), 3);
+    const outcome indexed = PRILL("convert", "in.xyz", "all.pvd", "--json");
+    cr_expect_eq(json_field(json_result(indexed), "frames"), 3);
+    cr_expect_str_eq(indexed.messages,
+                     "prill: warning: in.xyz: the columns have no names, so they are read as species x y z radius\n");
     cr_expect_eq(PRILL("convert", "all.pvd", "all.dump.gz", "--frame", "all").exit_code, 0);
     cr_expect_eq(read_back("all.dump.gz", 0)->spheres[0].position.x, 1);
     cr_expect_eq(read_back("all.dump.gz", 1)->count, 0);

@@ -155,8 +155,8 @@ static prill_status guess_columns(listing *layout, const input *file, const char
         TRY(listing_name(layout, file, needs_radius ? "radius" : "those after the position", further, error));
     if (!further || !needs_radius)
         return PRILL_OK;
-    return notes_add(notes, error, "%s:%zu: the columns have no names, so they are read as %sx y z radius", file->name,
-                     file->line, has_species ? "species " : "");
+    return notes_add(notes, error, "%s: the columns have no names, so they are read as %sx y z radius", file->name,
+                     has_species ? "species " : "");
 }
 
 // A first row that starts with a whole number may have done so by chance.

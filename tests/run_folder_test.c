@@ -110,6 +110,12 @@ Test(run_folder, another_runs_folder_needs_force_which_spares_other_files) {
     expect_exit(RUN("fall.yaml", "--force"), 2, "--force goes with --out");
 }
 
+// The 128th frame is the first that does not enter the index at once.
+Test(run_folder, a_long_index_is_whole_at_the_end) {
+    json_result(RUN("fall.yaml", "--out=run", "--steps=127", "--set=output.every=0.1"));
+    expect_text(read_file("run/spheres.pvd"), "frames/spheres_000000127.vtp");
+}
+
 Test(run_folder, two_runs_cannot_write_into_one_folder) {
     const pid_t first = start_program(
         ARGUMENTS("run", "fall.yaml", "--backend=reference", "--out=run", "--steps=1e15", "--set=gravity=[0,0,0]"),

@@ -60,7 +60,9 @@ static prill_status perform(recorder *self) {
         TRY(run_writer_add_moment(&self->writer, &self->copy, &self->error));
     if (self->tasks & CHECKPOINT)
         TRY(run_writer_add_checkpoint(&self->writer, &self->copy, &self->error));
-    return self->tasks & LAST_MOMENT ? run_writer_add_moment(&self->writer, &self->copy, &self->error) : PRILL_OK;
+    if (self->tasks & LAST_MOMENT)
+        TRY(run_writer_add_moment(&self->writer, &self->copy, &self->error));
+    return self->tasks & CHECKPOINT ? run_frames_flush(&self->writer.frames, &self->error) : PRILL_OK;
 }
 
 static void *work(void *subject) {

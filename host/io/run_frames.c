@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// An index is written whole, so it waits until it has grown by one part in so many, lest the time go as the square.
+enum { INDEX_LAG = 128 };
+
 // The arrays that a frame borrows.
 typedef struct frame_arrays {
     prill_sphere *spheres;
@@ -24,9 +27,19 @@ static prill_status enter(run_frames *self, const frame_file *file, double dt, p
     return series_add(&self->indexes[file->part], (double)file->step * dt, file->part, file->name, error);
 }
 
-static prill_status save_index(const run_frames *self, series_part part, prill_error *error) {
+static prill_status save_index(run_frames *self, series_part part, size_t may_lack, prill_error *error) {
     const series *index = &self->indexes[part];
-    return index->count ? pvd_save(index_path(self->folder, part).text, index, error) : PRILL_OK;
+    if (index->count - self->saved[part] <= may_lack)
+        return PRILL_OK;
+    TRY(pvd_save(index_path(self->folder, part).text, index, error));
+    self->saved[part] = index->count;
+    return PRILL_OK;
+}
+
+prill_status run_frames_flush(run_frames *self, prill_error *error) {
+    for (series_part part = 0; part < COUNT_OF(self->indexes); part++)
+        TRY(save_index(self, part, 0, error));
+    return PRILL_OK;
 }
 
 prill_status run_frames_open(run_frames *self, const char *folder, double dt, prill_error *error) {
@@ -36,9 +49,7 @@ prill_status run_frames_open(run_frames *self, const char *folder, double dt, pr
     for (size_t i = 0; status == PRILL_OK && i < files.count; i++)
         status = enter(self, &files.items[i], dt, error);
     free(files.items);
-    for (series_part part = 0; status == PRILL_OK && part < COUNT_OF(self->indexes); part++)
-        status = save_index(self, part, error);
-    return status;
+    return status == PRILL_OK ? run_frames_flush(self, error) : status;
 }
 
 static prill_status save_part(run_frames *self, const model *contents, series_part part, enum frame_kind kind,
@@ -49,7 +60,7 @@ static prill_status save_part(run_frames *self, const model *contents, series_pa
     TRY(part == PART_SPHERES ? frame_save(path.text, NULL, frame, error)
                              : (part == PART_WALLS ? frame_save_walls : frame_save_contacts)(path.text, frame, error));
     TRY(enter(self, &file, contents->dt, error));
-    return kind == FRAMES_VTP ? save_index(self, part, error) : PRILL_OK;
+    return save_index(self, part, self->indexes[part].count / INDEX_LAG, error);
 }
 
 static prill_status fill_arrays(frame_arrays *made, const model *contents, const measurements *found,
@@ -148,6 +159,7 @@ prill_status run_frames_add(run_frames *self, const model *contents, const measu
 }
 
 void run_frames_close(run_frames *self) {
+    run_frames_flush(self, NULL);
     for (size_t part = 0; part < COUNT_OF(self->indexes); part++)
         series_release(&self->indexes[part]);
 }

@@ -90,11 +90,11 @@ prill_status run_writer_add_checkpoint(run_writer *self, const scene *running, p
 }
 
 void run_writer_close(run_writer *self) {
+    run_frames_close(&self->frames);
     if (self->folder && self->stats >= 0)
         close(self->stats);
     if (self->folder && self->claim >= 0)
         close(self->claim);
-    run_frames_close(&self->frames);
     measurements_release(&self->found);
     *self = (run_writer){0};
 }

@@ -13,9 +13,8 @@ prill_status listing_name(listing *layout, const input *file, const char *name, 
     if (width > MAX_LISTING_WIDTH - layout->width)
         return INPUT_FAIL(file, error, "more than %d columns", MAX_LISTING_WIDTH);
     const bool fits = width == known.width || (width == 2 && known.width == 3 && known.first != COLUMN_WX);
-    const size_t used = strlen(layout->unknown_names);
     if (!fits)
-        snprintf(layout->unknown_names + used, sizeof layout->unknown_names - used, "%s%s", used ? ", " : "", name);
+        name_list_add(&layout->unknown_names, name);
     for (size_t i = 0; i < width; i++) {
         const sphere_column cell = fits ? (sphere_column)(known.first + i) : NO_COLUMN;
         if (fits && has_column(layout->columns, cell))
@@ -32,8 +31,8 @@ prill_status listing_begin(const listing *layout, const input *file, particle_se
         if (!has_column(layout->columns, axis))
             return INPUT_FAIL(file, error, "no column gives the position's %s", sphere_columns[axis].name);
     particles_expect(set, layout->columns);
-    if (*layout->unknown_names && !set->is_skimmed)
-        return notes_add(notes, error, "%s: these columns are not used: %s", file->name, layout->unknown_names);
+    if (*layout->unknown_names.text && !set->is_skimmed)
+        return notes_add(notes, error, "%s: these columns are not used: %s", file->name, layout->unknown_names.text);
     return PRILL_OK;
 }
 

@@ -14,7 +14,7 @@ typedef struct listing {
     sphere_column cells[MAX_LISTING_WIDTH];
     size_t width;
     column_set columns;
-    char unknown_names[160];
+    name_list unknown_names;
 } listing;
 
 // Adds the cells that a name stands for. `width` is their number, or zero if the name must say. A name that is not

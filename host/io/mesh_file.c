@@ -3,7 +3,9 @@
 #include "io/mesh_file.h"
 
 #include "base/error.h"
+#include "io/formats.h"
 #include "io/number.h"
+#include "io/spelling.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
@@ -12,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 enum { MOST_BYTES = 1 << 30, MOST_CORNERS = 10000, STL_HEADER = 84, STL_RECORD = 50 };
@@ -24,8 +25,7 @@ typedef struct bytes {
 } bytes;
 
 static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot + 1, extension) == 0;
+    return same_letters(path_extension(path), extension);
 }
 
 bool is_mesh_path(const char *path) {

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 prill_status notes_add(note_list *notes, prill_error *error, const char *format, ...) {
     prill_error note;
@@ -23,4 +24,9 @@ void notes_release(note_list *notes) {
         free(notes->items[i]);
     free(notes->items);
     *notes = (note_list){0};
+}
+
+void name_list_add(name_list *names, const char *name) {
+    const size_t used = strlen(names->text);
+    snprintf(names->text + used, sizeof names->text - used, "%s%s", used ? ", " : "", name);
 }

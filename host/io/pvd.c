@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const part_names[] = {
-    [PART_SPHERES] = "spheres", [PART_WALLS] = "walls", [PART_CONTACTS] = "contacts"};
+const char *const part_names[] = {[PART_SPHERES] = "spheres", [PART_WALLS] = "walls", [PART_CONTACTS] = "contacts"};
 
 prill_status series_add(series *files, double time, series_part part, const char *file, prill_error *error) {
     series_entry entry = {time, .part = part};

@@ -6,6 +6,8 @@
 
 typedef enum series_part { PART_SPHERES, PART_WALLS, PART_CONTACTS } series_part;
 
+extern const char *const part_names[];
+
 typedef struct series_entry {
     double time;
     series_part part;

@@ -18,9 +18,6 @@
 
 #define DRAFT_SUFFIX ".part[0-9]*"
 
-static const char *const part_names[] = {
-    [PART_SPHERES] = "spheres", [PART_WALLS] = "walls", [PART_CONTACTS] = "contacts"};
-
 // The checkpoint is first, so that it is removed before the files that it counts on.
 static const char *const own_files[] = {CHECKPOINT_FILE, STATS_FILE,  SUMMARY_FILE,
                                         "spheres.pvd",   "walls.pvd", "contacts.pvd"};
@@ -55,7 +52,7 @@ frame_file frame_file_for(uint64_t step, series_part part, const char *extension
 // Whether `name` is a frame's with this pattern after it.
 static bool is_frame(const char *name, const char *suffix, frame_file *frame) {
     const uint64_t step = strtoull(name + strcspn(name, "0123456789"), NULL, 10);
-    for (series_part part = 0; part < COUNT_OF(part_names); part++) {
+    for (series_part part = 0; part <= PART_CONTACTS; part++) {
         for (size_t kind = 0; kind < FRAMES_NONE; kind++) {
             *frame = frame_file_for(step, part, frame_words[kind]);
             const char *own = frame->name + strlen(FRAME_FOLDER "/");

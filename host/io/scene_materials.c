@@ -5,7 +5,6 @@
 #include "world/survey.h"
 
 #include <string.h>
-#include <strings.h>
 
 bool find_material(const prill_world *world, const char *name, uint32_t *index) {
     const char *known;
@@ -54,7 +53,7 @@ static prill_status add_material(const scene_loader *loader, const node *entry, 
     prill_world *world = loader->result->world;
     prill_surface surface = surface_of(entry, usual_surface(loader));
     const node *young = node_child(entry, "young");
-    surface.young = strcasecmp(node_text(young, ""), "rigid") == 0 ? INFINITY : node_number(young, NAN);
+    surface.young = same_letters(node_text(young, ""), "rigid") ? INFINITY : node_number(young, NAN);
     surface.poisson = node_number(node_child(entry, "poisson"), surface.poisson);
     const double density = node_number(node_child(entry, "density"), DEFAULT_DENSITY);
     return node_blame(entry, prill_world_add_material(world, entry->key, density, &surface, NULL, error), error);

@@ -23,7 +23,7 @@ struct table {
     char decimal_mark;  // zero until a number has shown one
     char *waiting_line; // read while looking for the header, and not yet taken as a row
     row cells;
-    char unknown_names[160];
+    name_list unknown_names;
 };
 
 // What a line looks like when split at one separator.
@@ -95,7 +95,7 @@ static prill_status split_best(table *rows, const char *line, reading *best, pri
 static void forget_columns(table *rows, char separator) {
     for (size_t i = 0; i < rows->layout->count; i++)
         rows->places[i] = ABSENT;
-    rows->unknown_names[0] = '\0';
+    rows->unknown_names.text[0] = '\0';
     rows->separator = separator;
     rows->width = row_width(&rows->cells);
 }
@@ -115,9 +115,8 @@ typedef struct header {
 } header;
 
 static void list_unknown_name(table *rows, const char *name) {
-    const size_t used = strlen(rows->unknown_names);
     if (name[strspn(name, "# ")])
-        snprintf(rows->unknown_names + used, sizeof rows->unknown_names - used, "%s%s", used ? ", " : "", name);
+        name_list_add(&rows->unknown_names, name);
 }
 
 static header take_header(table *rows, reading seen) {
@@ -231,7 +230,7 @@ bool table_has_header(const table *rows) {
 }
 
 const char *table_unknown_names(const table *rows) {
-    return rows->unknown_names;
+    return rows->unknown_names.text;
 }
 
 bool table_has(const table *rows, size_t column) {

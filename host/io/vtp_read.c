@@ -30,7 +30,7 @@ typedef struct vtp_reader {
     double points;
     enum { ELSEWHERE, IN_FIELDS, IN_POINT_DATA, IN_POINTS } section;
     stored_array arrays[ARRAYS];
-    char unknown_names[160];
+    name_list unknown_names;
     ARRAY(char) data;
     ARRAY(const char *) names; // in `data`
 } vtp_reader;
@@ -73,9 +73,8 @@ static prill_status take_array(vtp_reader *self, const xml_tag *tag, prill_error
     if (self->section < IN_POINT_DATA)
         return PRILL_OK;
     const quantity known = quantity_called(name);
-    const size_t used = strlen(self->unknown_names);
     if (!known.width || known.width != count_in(tag, "NumberOfComponents", 1)) {
-        snprintf(self->unknown_names + used, sizeof self->unknown_names - used, "%s%s", used ? ", " : "", name);
+        name_list_add(&self->unknown_names, name);
         return PRILL_OK;
     }
     for (unsigned i = 0; i < known.width; i++) {
@@ -214,8 +213,8 @@ static prill_status read_piece(vtp_reader *self, input *file, particle_set *set,
     }
     TRY(take_fields(self, set, error));
     particles_expect(set, columns);
-    if (*self->unknown_names)
-        TRY(notes_add(notes, error, "%s: these arrays are not used: %s", file->name, self->unknown_names));
+    if (*self->unknown_names.text)
+        TRY(notes_add(notes, error, "%s: these arrays are not used: %s", file->name, self->unknown_names.text));
     TRY(ARRAY_RESERVE(set->particles, (size_t)self->points, error)); // the data has been seen to hold so many
     for (file->line = 1; (double)file->line <= self->points; file->line++)
         TRY(read_point(self, file, file->line - 1, set, error));

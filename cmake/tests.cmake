@@ -43,6 +43,12 @@ string(REGEX MATCHALL "\nWRAP[A-Z_]*[(][A-Za-z_]+" wrapped "${calls}")
 list(TRANSFORM wrapped REPLACE ".*[(]" "LINKER:--wrap=")
 target_link_options(prill_failing_tests PRIVATE ${wrapped})
 
+if(PRILL_SANITIZE)
+  foreach(program prill_program prill_tests prill_failing_tests)
+    target_sources(${program} PRIVATE tests/stand_in/no_unloading.c)
+  endforeach()
+endif()
+
 enable_testing()
 add_test(NAME prill_failing_tests COMMAND prill_failing_tests)
 add_test(NAME prill_tests COMMAND prill_tests)

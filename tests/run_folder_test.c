@@ -26,7 +26,9 @@ TestSuite(run_folder, .init = write_falling_scene, .fini = leave_scratch_folder)
 
 Test(run_folder, rows_and_frames_come_on_schedule_and_at_the_end) {
     const outcome done = RUN("fall.yaml", "--out=deep/er/", "--set=output.every=0.3");
-    cr_expect(json_equal(json_result(done), json_loads(read_file("deep/er/summary.json"), 0, NULL)));
+    json_t *saved = json_load_file("deep/er/summary.json", 0, NULL);
+    cr_expect(json_equal(json_result(done), saved));
+    json_decref(saved);
     const int steps[] = {0, 3, 6, 9, 10};
     cr_assert_eq(stats_rows("deep/er"), COUNT_OF(steps));
     cr_expect_eq(count_files("deep/er/frames/*"), COUNT_OF(steps));

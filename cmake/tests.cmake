@@ -43,11 +43,17 @@ string(REGEX MATCHALL "\nWRAP[A-Z_]*[(][A-Za-z_]+" wrapped "${calls}")
 list(TRANSFORM wrapped REPLACE ".*[(]" "LINKER:--wrap=")
 target_link_options(prill_failing_tests PRIVATE ${wrapped})
 
+# A program that a test compiles links what these do. With the sanitizer behind libc, prill's libraries would get the
+# oldest versions of libc's calls.
+set(checking_links "")
 if(PRILL_SANITIZE)
+  add_library(no_unloading OBJECT tests/stand_in/no_unloading.c)
   foreach(program prill_program prill_tests prill_failing_tests)
-    target_sources(${program} PRIVATE tests/stand_in/no_unloading.c)
+    target_link_libraries(${program} PRIVATE no_unloading)
   endforeach()
+  set(checking_links "${sanitizer_runtimes} '$<TARGET_OBJECTS:no_unloading>'")
 endif()
+target_compile_definitions(prill_tests PRIVATE "PRILL_CHECKING_LINKS=\"${checking_links}\"")
 
 enable_testing()
 add_test(NAME prill_failing_tests COMMAND prill_failing_tests)

@@ -6,17 +6,11 @@
 
 TestSuite(interface, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
-#ifdef __SANITIZE_ADDRESS__
-#define CHECKING " -fsanitize=address,undefined"
-#else
-#define CHECKING ""
-#endif
-
 // In these, $1 is the source folder and $2 the build folder.
 #define HEADERS "\"$1\"/host/include/prill"
 #define FROZEN "\"$1\"/tests/data/interface"
 #define FLAGS " -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -I\"$1\"/host/include"
-#define LIBRARIES CHECKING " -L\"$2\" -Wl,-rpath,\"$2\" -lprill_io -lprill"
+#define LIBRARIES " " PRILL_CHECKING_LINKS " -L\"$2\" -Wl,-rpath,\"$2\" -lprill_io -lprill"
 
 static const char *output_of(const char *script) {
     const char *const arguments[] = {"sh", "-ec", script, "sh", PRILL_SOURCE_DIR, PRILL_BUILD_DIR, NULL};

@@ -10,6 +10,7 @@ TestSuite(manual, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 static outcome run_script(const char *name, const char *page) {
     const char *script = formatted(PRILL_SOURCE_DIR "/tests/manual/%s.py", name);
     setenv("PYTHONDONTWRITEBYTECODE", "1", true);
+    setenv("PRILL_CHECKING_LINKS", PRILL_CHECKING_LINKS, true);
     return finish_program(
         start_program((const char *const[]){"/usr/bin/python3", script, PRILL_PROGRAM, page, NULL}, NULL));
 }

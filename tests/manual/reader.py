@@ -82,9 +82,7 @@ class Reader:
         tools.mkdir()
         (tools / "prill").symlink_to(HERE / "short_prill.py")
         (tools / "python3").symlink_to(sys.executable)
-        # A sanitized library needs the sanitizer linked ahead of libc, or it gets the oldest versions of libc's calls.
-        is_sanitized = "PRILL_SANITIZE:BOOL=ON" in (self.build / "CMakeCache.txt").read_text()
-        checking = "-fsanitize=address,undefined" if is_sanitized else ""
+        checking = os.environ.get("PRILL_CHECKING_LINKS", "")
         for name, libraries in ("prill", "-lprill"), ("prill_io", "-lprill_io -lprill"):
             (tools / f"{name}.pc").write_text(
                 f"Name: {name}\nDescription: as built\nVersion: 0\nCflags: -I{ROOT}/host/include\n"

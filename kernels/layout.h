@@ -94,6 +94,7 @@ typedef struct control {
     uint32_t finished;        // work-items of this launch
     uint32_t found, overflow; // of find_touching
     uint32_t rows[2], too_many_rows, links, facets, fills_facets;
+    uint32_t crossings;                                                 // of meshes and tubes, by soft spheres' centres
     uint32_t strays[IMPACT_ROUNDS + 1], any_pending[IMPACT_ROUNDS + 1]; // by round
     uint32_t tally_low[TALLIES][TALLY_STRIPES], tally_high[TALLIES][TALLY_STRIPES];
 } control;

@@ -67,6 +67,13 @@ static inline uint32_t substeps_for(firmness contacts) {
     return (uint32_t)ceil(contacts.now);
 }
 
+// One of so many equal stretches of a step. A whole step is the first of one.
+typedef struct step_part {
+    uint32_t index, count;
+} step_part;
+
+#define WHOLE_STEP_PART ((step_part){0, 1})
+
 typedef struct model {
     uint32_t dimensions;
     uint64_t seed;
@@ -96,7 +103,8 @@ typedef struct model {
     range radii, masses;
     firmness contacts;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
-    double virial; // twice the kinetic energy plus the virial, integrated over time
+    uint64_t crossings; // how often the force solver has pressed a centre through a mesh or a tube
+    double virial;      // twice the kinetic energy plus the virial, integrated over time
 } model;
 
 void model_release(model *world);
@@ -104,6 +112,15 @@ void model_release(model *world);
 // The time in the middle of the next step, or of one that is so many further on.
 static inline double model_time_midway(const model *world, uint32_t steps_ahead) {
     return ((double)(world->steps + steps_ahead) + 0.5) * world->dt;
+}
+
+static inline double part_length(const model *world, step_part part) {
+    return world->dt / part.count;
+}
+
+// How many parts of this length lie before this part of the next step.
+static inline uint64_t parts_before(const model *world, step_part part) {
+    return world->steps * part.count + part.index;
 }
 
 // The domain's length on its periodic axes, and zero on the others.

@@ -54,6 +54,7 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
     }
     self->set.lanes = self->device.info.lanes;
     self->slice = SLICE_FOR(self->device.info.lanes);
+    self->part = WHOLE_STEP_PART;
     self->max_buckets = def->max_buckets;
     *created = &self->base;
     return PRILL_OK;

@@ -46,6 +46,7 @@ typedef struct engine {
     wall_keeping walls;
     uint32_t slice, chunk, max_buckets;
 
+    step_part part; // that is being taken
     uint32_t parity;
     bool springs_are_packed; // the force solver's, in place of its midway records
     bool shows_midway;       // those records are ready for the next step

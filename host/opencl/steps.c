@@ -89,6 +89,7 @@ static void note_progress(engine *self, model *world) {
     world->pair_tests += total_of(last, PAIR_TESTS) * (self->set.is_soft ? last->steps_done : 1);
     if (self->set.is_soft && last->steps_done)
         self->mean_neighbours = ratio((double)total_of(last, PAIR_TESTS), self->set.count);
+    world->crossings += last->crossings;
     world->removed += last->removed;
     self->present -= last->removed;
     self->parity = last->parity;

@@ -3,8 +3,10 @@
 
 enum { LEAST_LIFE = 16, LONGEST_LIFE = 1 << 20, MOST_POSES = 1 << 14 };
 
-static wall_pose pose_in_step(const engine *self, const wall *own, uint64_t step, double share) {
-    const placement at = wall_placed_in_step(own, step, self->walls.world->dt, share);
+static wall_pose pose_in_step(const engine *self, const wall *own, uint32_t steps_ahead, double share) {
+    const model *world = self->walls.world;
+    const placement at =
+        wall_placed_in_step(own, parts_before(world, self->part) + steps_ahead, part_length(world, self->part), share);
     const real3 origin = divide3(at.origin, self->unit.length);
     wall_pose made = {.is_there = at.is_there};
     put_floats(origin, made.origin);
@@ -44,7 +46,7 @@ prill_status mark_near_walls(engine *self, prill_error *error) {
         const wall *own = &world->walls.items[w];
         if (wall_is_plain(own))
             continue;
-        wall_pose made = pose_in_step(self, own, world->steps, 0);
+        wall_pose made = pose_in_step(self, own, 0, 0);
         made.is_there = own->from < now + span && own->until > now - world->dt;
         made.drift = (float)(wall_drift_speed(own) * span / self->unit.length);
         made.span = (float)(span / self->unit.time);
@@ -71,6 +73,6 @@ prill_status upload_poses(engine *self, uint32_t *steps, prill_error *error) {
         for (size_t w = 0; w < world->walls.count; w++)
             if (!wall_is_plain(&world->walls.items[w]))
                 self->walls.poses.items[self->walls.poses.count++] =
-                    pose_in_step(self, &world->walls.items[w], world->steps + s, self->set.is_soft ? 0.5 : 0);
+                    pose_in_step(self, &world->walls.items[w], s, self->set.is_soft ? 0.5 : 0);
     return write_poses(self, error);
 }

@@ -71,6 +71,8 @@ static prill_status step(backend *base, model *world, uint32_t steps, bool measu
     (void)measure_walls;
     reference *self = (reference *)base;
     self->world = world;
+    self->part = WHOLE_STEP_PART;
+    self->dt = world->dt;
     self->pair_tests = 0;
     for (uint32_t s = 0; s < steps; s++)
         TRY(one_step(self, error));
@@ -81,6 +83,8 @@ static prill_status step(backend *base, model *world, uint32_t steps, bool measu
 static prill_status touching(backend *base, model *world, contact_array *contacts, prill_error *error) {
     reference *self = (reference *)base;
     self->world = world;
+    self->part = WHOLE_STEP_PART;
+    self->dt = world->dt;
     TRY(begin_paths(self, error));
     for (uint32_t place = 0; place < self->paths.count; place++) {
         TRY(find_neighbours(self, place, error));

@@ -53,6 +53,8 @@ typedef struct reference {
     backend base;
     bool all_pairs, has_rolling;
     model *world;
+    step_part part; // that is being taken
+    double dt;      // its length
     periods box;
     grid cells;
     double cover;        // a path that is not outsized stays this close to its place in the grid, reach included

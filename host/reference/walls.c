@@ -6,8 +6,8 @@ prill_status place_walls(reference *self, prill_error *error) {
     const model *world = self->world;
     TRY(ARRAY_RESERVE(self->placements, world->walls.count, error));
     for (size_t w = 0; w < world->walls.count; w++)
-        self->placements.items[w] = wall_placed_in_step(&world->walls.items[w], world->steps, world->dt,
-                                                        world->solver == PRILL_SOLVER_FORCE ? 0.5 : 0);
+        self->placements.items[w] = wall_placed_in_step(&world->walls.items[w], parts_before(world, self->part),
+                                                        self->dt, world->solver == PRILL_SOLVER_FORCE ? 0.5 : 0);
     self->touches.count = 0;
     return PRILL_OK;
 }
@@ -19,10 +19,10 @@ static size_t touches_of(const reference *self, uint32_t place, uint32_t index, 
     const path *own = &self->paths.items[place];
     const motion flight = motion_of(self, place);
     if (world->solver == PRILL_SOLVER_FORCE)
-        return wall_touches(met, index, at, add_scaled3(flight.position, flight.velocity, world->dt / 2),
+        return wall_touches(met, index, at, add_scaled3(flight.position, flight.velocity, self->dt / 2),
                             (route){zero3(), own->radius, 0}, 0, 0, world->dimensions, found);
-    const route rest = rest_of_route(flight, own->time, own->radius, own->pull, world->dt);
-    const size_t count = wall_touches(met, index, at, position_at(flight, own->time), rest, own->time, world->dt,
+    const route rest = rest_of_route(flight, own->time, own->radius, own->pull, self->dt);
+    const size_t count = wall_touches(met, index, at, position_at(flight, own->time), rest, own->time, self->dt,
                                       world->dimensions, found);
     for (size_t k = 0; k < count; k++) {
         const real3 so_far = add_scaled3(travel_by(flight, own->time), found[k].velocity, -own->time);

@@ -12,6 +12,7 @@ struct prill_rule {
     bool is_law;
     prill_law law;
     coefficients with;
+    double step_rate; // of a world's copy: the steps that it needs in a unit of time; zero until it has been sampled
 };
 
 // Checks the definition. Destroy the rule whether or not this succeeds.

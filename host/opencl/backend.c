@@ -37,6 +37,11 @@ static void destroy(backend *base) {
     free(self);
 }
 
+prill_status device_open_for(const prill_world_def *def, device *opened, prill_error *error) {
+    return def->opencl_queue ? device_adopt(def->opencl_queue, def->lanes, opened, error)
+                             : device_open(def->device, def->lanes, opened, error);
+}
+
 prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error) {
     engine *self;
     TRY(ALLOCATE(self, 1, error));
@@ -46,8 +51,7 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
                            .touching = touching_on_device,
                            .destroy = destroy,
                            .device_name = self->device.info.name};
-    const prill_status status = def->opencl_queue ? device_adopt(def->opencl_queue, def->lanes, &self->device, error)
-                                                  : device_open(def->device, def->lanes, &self->device, error);
+    const prill_status status = device_open_for(def, &self->device, error);
     if (status != PRILL_OK) {
         destroy(&self->base);
         return status;

@@ -7,6 +7,9 @@
 
 enum { MOST_ALONE = 2048 }; // spheres that a CPU steps faster in one work-item
 
+// Opens the device that the definition names, or adopts its queue. Close the device whether or not this succeeds.
+prill_status device_open_for(const prill_world_def *def, device *opened, prill_error *error);
+
 prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error);
 cl_command_queue opencl_queue_of(const backend *base);
 

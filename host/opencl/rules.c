@@ -1,6 +1,7 @@
 #include "opencl/rules.h"
 
 #include "layout.h"
+#include "opencl/backend.h"
 #include "opencl/buffer.h"
 #include "opencl/program.h"
 
@@ -63,39 +64,54 @@ typedef struct evaluator {
     buffer numbers;
 } evaluator;
 
-static prill_status evaluate(evaluator *self, const prill_rule *rule, float numbers[PAIR_NUMBERS + 1],
-                             prill_error *error) {
-    const size_t bytes = (PAIR_NUMBERS + 1) * sizeof *numbers;
-    const size_t one = 1;
-    TRY(device_open(NULL, 0, &self->device, error));
-    TRY(build_rule(&self->device, rule, true, &self->program, error));
+static prill_status open_evaluator(evaluator *self, const prill_rule *rule, const prill_world_def *where, bool is_first,
+                                   prill_error *error) {
+    TRY(device_open_for(where, &self->device, error));
+    TRY(build_rule(&self->device, rule, is_first, &self->program, error));
     TRY(program_kernel(self->program, "evaluate_rule", &self->kernel, error));
-    TRY(buffer_reserve(&self->device, &self->numbers, bytes, error));
-    TRY(buffer_write(&self->device, &self->numbers, numbers, bytes, error));
+    TRY(buffer_reserve(&self->device, &self->numbers, (PAIR_NUMBERS + 1) * sizeof(float), error));
     TRY_CL(clSetKernelArg(self->kernel, 0, sizeof(cl_mem), &self->numbers.memory), "binding a buffer", error);
-    TRY_CL(clEnqueueNDRangeKernel(self->device.queue, self->kernel, 1, NULL, &one, &one, 0, NULL, NULL),
-           "queueing a kernel", error);
-    return buffer_read(&self->device, &self->numbers, numbers, bytes, error);
+    return PRILL_OK;
 }
 
-prill_status opencl_evaluate_rule(const prill_rule *rule, const prill_pair *pair, double time, real3 *force,
-                                  prill_error *error) {
+static void close_evaluator(evaluator *self) {
+    if (self->kernel)
+        clReleaseKernel(self->kernel);
+    if (self->program)
+        clReleaseProgram(self->program);
+    buffer_release(&self->device, &self->numbers);
+    device_close(&self->device);
+}
+
+static prill_status evaluate(evaluator *self, rule_query *query, prill_error *error) {
+    const prill_pair *pair = &query->pair;
     const double given[PAIR_NUMBERS + 1] = {pair->normal.x,   pair->normal.y,    pair->normal.z,    pair->velocity.x,
                                             pair->velocity.y, pair->velocity.z,  pair->distance,    pair->overlap,
                                             pair->volume,     pair->radius_to,   pair->radius_by,   pair->mass_to,
-                                            pair->mass_by,    pair->material_to, pair->material_by, time};
+                                            pair->mass_by,    pair->material_to, pair->material_by, query->time};
     float numbers[PAIR_NUMBERS + 1];
     for (size_t k = 0; k < COUNT_OF(numbers); k++)
         numbers[k] = (float)given[k];
+    const size_t one = 1;
+    TRY(buffer_write(&self->device, &self->numbers, numbers, sizeof numbers, error));
+    TRY_CL(clEnqueueNDRangeKernel(self->device.queue, self->kernel, 1, NULL, &one, &one, 0, NULL, NULL),
+           "queueing a kernel", error);
+    TRY(buffer_read(&self->device, &self->numbers, numbers, sizeof numbers, error));
+    query->force = make3(numbers[0], numbers[1], numbers[2]);
+    return PRILL_OK;
+}
+
+prill_status answer_queries(const prill_rule *rule, const prill_world_def *where, bool is_first, rule_query *queries,
+                            size_t count, prill_error *error) {
+    if (rule->def.function || !count) {
+        for (size_t k = 0; k < count; k++)
+            queries[k].force = rule->def.function(&queries[k].pair, queries[k].time, rule->def.context);
+        return PRILL_OK;
+    }
     evaluator self = {0};
-    const prill_status status = evaluate(&self, rule, numbers, error);
-    if (status == PRILL_OK)
-        *force = make3(numbers[0], numbers[1], numbers[2]);
-    if (self.kernel)
-        clReleaseKernel(self.kernel);
-    if (self.program)
-        clReleaseProgram(self.program);
-    buffer_release(&self.device, &self.numbers);
-    device_close(&self.device);
+    prill_status status = open_evaluator(&self, rule, where, is_first, error);
+    for (size_t k = 0; status == PRILL_OK && k < count; k++)
+        status = evaluate(&self, &queries[k], error);
+    close_evaluator(&self);
     return status;
 }

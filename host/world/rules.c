@@ -65,11 +65,10 @@ prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, co
         return PRILL_OK;
     }
     const double sign = orient_pair(rule, to, by, &pair);
-    if (rule->def.function)
-        *force = rule->def.function(&pair, time, rule->def.context);
-    else
-        TRY(opencl_evaluate_rule(rule, &pair, time, force, error));
-    *force = scale3(*force, sign);
+    const prill_world_def anywhere = prill_default_world_def();
+    rule_query query = {.pair = pair, .time = time};
+    TRY(answer_queries(rule, &anywhere, true, &query, 1, error));
+    *force = scale3(query.force, sign);
     return PRILL_OK;
 }
 

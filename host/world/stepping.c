@@ -8,6 +8,7 @@
 #include "reference/reference.h"
 #include "world/emitting.h"
 #include "world/probes.h"
+#include "world/rule_timing.h"
 #include "world/self_test.h"
 #include "world/survey.h"
 #include "world/timing.h"
@@ -70,6 +71,8 @@ static prill_status create_backend(prill_world *world, prill_error *error) {
 
 prill_status world_open_backend(prill_world *world, prill_error *error) {
     model *contents = &world->model;
+    if (contents->dt == 0 || !world->is_reviewed)
+        TRY(time_rules(world, error));
     TRY(review_contents(world, error));
     const double dt = contents->dt > 0 ? contents->dt : advised_dt(contents);
     if (dt == 0)

@@ -3,6 +3,7 @@
 #include "model/box.h"
 #include "model/laws.h"
 #include "model/prospects.h"
+#include "model/rule.h"
 
 // The farthest that a sphere can fall under gravity before the domain or a plane stops it; the spheres' own height if
 // nothing does. It may fall to the bottom of a mesh or a cylinder, and from the top of one that moves.
@@ -53,6 +54,23 @@ static double wall_rate(const model *world) {
     return 100 * hertz;
 }
 
+double resting_rate(double pull, double diameter) {
+    return sqrt(pull / diameter) / 0.03;
+}
+
+double closing_speed(const model *world) {
+    double fastest = fastest_wall(world);
+    double pull = 0;
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const prill_sphere sphere = prospect_at(world, i);
+        if (sphere.fixed)
+            continue;
+        fastest = greatest(fastest, length3(sphere.velocity));
+        pull = greatest(pull, length3(model_acceleration(world, &sphere)));
+    }
+    return hypot(2 * fastest, sqrt(2 * pull * fall_height(world)));
+}
+
 // In one step, for the smallest diameter d: gravity moves a resting sphere under d/2000, a typical sphere travels at
 // most d/20, a wall at most d/10, and a sphere at the end of the longest fall at most d/3.
 static double rigid_dt(const model *world) {
@@ -74,11 +92,11 @@ static double rigid_dt(const model *world) {
     }
     if (moving == 0 && !world->emitters.count)
         return 0;
-    const double resting_rate = sqrt(pull / diameter) / 0.03;
     const double typical_speed = greatest(sqrt(ratio(speeds_squared, moving)), emitted_speed);
     const double moving_rate = greatest(typical_speed * 20, fastest_wall(world) * 10) / diameter;
     const double falling_rate = sqrt(2 * length3(world->gravity) * fall_height(world)) / diameter * 3;
-    const double rate = greatest(greatest(resting_rate, wall_rate(world)), greatest(moving_rate, falling_rate));
+    const double rate =
+        greatest(greatest(resting_rate(pull, diameter), wall_rate(world)), greatest(moving_rate, falling_rate));
     return isnormal(rate) ? 1 / rate : 0;
 }
 
@@ -123,8 +141,6 @@ static void consider_pace(pacemakers *known, prill_sphere sphere) {
 static double soft_dt(const model *world) {
     pacemakers of[PRILL_MAX_MATERIALS] = {0};
     bool is_used[PRILL_MAX_MATERIALS] = {0};
-    double fastest = fastest_wall(world);
-    double pull = 0;
     double radius = INFINITY;
     for (size_t i = 0; i < prospect_count(world); i++) {
         const prill_sphere sphere = prospect_at(world, i);
@@ -133,12 +149,10 @@ static double soft_dt(const model *world) {
             continue;
         consider_pace(&of[sphere.material], sphere);
         radius = least(radius, sphere.radius);
-        fastest = greatest(fastest, length3(sphere.velocity));
-        pull = greatest(pull, length3(model_acceleration(world, &sphere)));
     }
     for (size_t w = 0; w < world->walls.count; w++)
         is_used[world->walls.items[w].material] = true;
-    const double speed = hypot(2 * fastest, sqrt(2 * pull * fall_height(world)));
+    const double speed = closing_speed(world);
     double dt = 0.1 * radius / speed;
     for (size_t a = 0; a < world->materials.count; a++)
         for (size_t b = 0; of[a].lightest.mass > 0 && b < world->materials.count; b++)
@@ -149,7 +163,13 @@ static double soft_dt(const model *world) {
 }
 
 double advised_dt(const model *world) {
-    return world->solver == PRILL_SOLVER_FORCE ? soft_dt(world) : rigid_dt(world);
+    double dt = world->solver == PRILL_SOLVER_FORCE ? soft_dt(world) : rigid_dt(world);
+    for (size_t i = 0; i < world->rules.count; i++) {
+        const double rate = world->rules.items[i]->step_rate;
+        if (isnormal(rate) && (dt == 0 || dt * rate > 1))
+            dt = 1 / rate;
+    }
+    return dt;
 }
 
 firmness first_firmness(void) {

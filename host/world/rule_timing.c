@@ -1,0 +1,143 @@
+#include "world/rule_timing.h"
+
+#include "model/prospects.h"
+#include "opencl/rules.h"
+#include "world/timing.h"
+
+#include <stdlib.h>
+
+// A profile is the force on one pair at one time, at GAPS gaps: the range, halved again and again because most forces
+// are steepest near contact; then none; then an overlap as deep as a contact's.
+enum { GAPS = 12, TOUCHING = GAPS - 2, PRESSED = GAPS - 1 };
+
+typedef ARRAY(rule_query) query_array;
+
+// The spheres of one material that a rule moves most, and that it is likely to pull hardest. Zero where there are none.
+typedef struct extremes {
+    prill_sphere lightest; // of those that move
+    prill_sphere largest;
+} extremes;
+
+// What the scene is like without its rules.
+typedef struct backdrop {
+    extremes of[PRILL_MAX_MATERIALS];
+    double dt, speed, pull;
+} backdrop;
+
+static backdrop backdrop_of(const model *world) {
+    backdrop found = {.dt = advised_dt(world), .speed = closing_speed(world), .pull = length3(world->gravity)};
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        prill_sphere sphere = prospect_at(world, i);
+        sphere.velocity = zero3();
+        extremes *known = &found.of[sphere.material];
+        if (!sphere.fixed && (known->lightest.mass == 0 || sphere.mass < known->lightest.mass))
+            known->lightest = sphere;
+        if (sphere.radius > known->largest.radius)
+            known->largest = sphere;
+    }
+    return found;
+}
+
+static double gap_at(int index, double reach, double diameter) {
+    return index == PRESSED ? -0.01 * diameter : index == TOUCHING ? 0 : ldexp(0.999 * reach, -index);
+}
+
+// A rule may start from nothing, so it is also sampled later, after numbers of steps that no period is likely to
+// divide.
+static prill_status add_profiles(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by, double dt,
+                                 query_array *queries, prill_error *error) {
+    static const double steps[] = {0, 7, 61, 523};
+    const prill_pair touching = pair_between(to, by, make3(to->radius + by->radius, 0, 0), 1);
+    if (to->radius == 0 || by->radius == 0 || !rule_reaches(rule, &touching))
+        return PRILL_OK;
+    for (size_t k = 0; k < COUNT_OF(steps); k++) {
+        for (int index = 0; index < GAPS; index++) {
+            const double gap = gap_at(index, rule->def.range, 2 * least(to->radius, by->radius));
+            const rule_query query = {.pair = pair_between(to, by, make3(touching.distance + gap, 0, 0), 1),
+                                      .time = steps[k] * dt};
+            TRY(ARRAY_PUSH(*queries, query, error));
+        }
+    }
+    return PRILL_OK;
+}
+
+static prill_status plan_queries(const prill_rule *rule, const backdrop *scene, size_t materials, query_array *queries,
+                                 prill_error *error) {
+    for (size_t k = 0; k < materials * materials; k++) {
+        const prill_sphere *to = &scene->of[k / materials].lightest;
+        const extremes *by = &scene->of[k % materials];
+        TRY(add_profiles(rule, to, &by->lightest, scene->dt, queries, error));
+        if (by->largest.radius > by->lightest.radius)
+            TRY(add_profiles(rule, to, &by->largest, scene->dt, queries, error));
+    }
+    return PRILL_OK;
+}
+
+typedef struct profile {
+    double strongest; // force
+    double work;      // done across the range
+    double stiffness; // the steepest slope of the force
+} profile;
+
+// A force that is not finite, as many are at a gap of zero, counts as the last one that was.
+static profile summarise(const rule_query samples[GAPS]) {
+    profile found = {0};
+    double before = 0;
+    for (int index = 0; index < GAPS; index++) {
+        const double force = is_finite3(samples[index].force) ? length3(samples[index].force) : before;
+        const double width = index ? samples[index].pair.overlap - samples[index - 1].pair.overlap : 0;
+        found.strongest = greatest(found.strongest, force);
+        found.work += index < PRESSED ? width * (force + before) / 2 : 0;
+        found.stiffness = greatest(found.stiffness, width > 0 ? fabs(force - before) / width : 0);
+        before = force;
+    }
+    return found;
+}
+
+// A pair that the rule could capture takes four steps to cross the width in which it does its work. One over four times
+// as fast as the rule alone can make it has sixteen times the energy, and barely notices. Nor does one whose weight is
+// ten times the force.
+static double crossing_rate(profile force, double mass, const backdrop *scene) {
+    if (force.work == 0 || force.strongest < 0.1 * mass * scene->pull)
+        return 0;
+    const double gained = sqrt(2 * force.work / mass);
+    return 4 * least(scene->speed + gained, 4 * gained) * force.strongest / force.work;
+}
+
+// The force also counts as gravity does, and its slope as a spring, half of whose swing takes ten steps.
+static double profile_rate(const prill_rule *rule, const rule_query samples[GAPS], const backdrop *scene) {
+    const prill_pair *pair = &samples->pair;
+    const double mass = 1 / (1 / pair->mass_to + (rule->def.symmetric ? 1 / pair->mass_by : 0));
+    const profile force = summarise(samples);
+    const double pressing = resting_rate(force.strongest / mass, 2 * least(pair->radius_to, pair->radius_by));
+    const double swinging = 10 / M_PI * sqrt(force.stiffness / mass);
+    return greatest(greatest(pressing, swinging), crossing_rate(force, mass, scene));
+}
+
+static prill_status time_rule(const prill_world *world, size_t index, const backdrop *scene, query_array *queries,
+                              prill_error *error) {
+    prill_rule *rule = world->model.rules.items[index];
+    if (!rule->def.function && (world->def.backend == PRILL_BACKEND_REFERENCE || !prill_device_count()))
+        return PRILL_OK;
+    queries->count = 0;
+    TRY(plan_queries(rule, scene, world->model.materials.count, queries, error));
+    TRY(answer_queries(rule, &world->def, index == 0, queries->items, queries->count, error));
+    for (size_t first = 0; first < queries->count; first += GAPS)
+        rule->step_rate = greatest(rule->step_rate, profile_rate(rule, &queries->items[first], scene));
+    return PRILL_OK;
+}
+
+prill_status time_rules(prill_world *world, prill_error *error) {
+    const model *contents = &world->model;
+    if (!contents->rules.count)
+        return PRILL_OK;
+    for (size_t i = 0; i < contents->rules.count; i++)
+        contents->rules.items[i]->step_rate = 0;
+    const backdrop scene = backdrop_of(contents);
+    query_array queries = {0};
+    prill_status status = PRILL_OK;
+    for (size_t i = 0; status == PRILL_OK && i < contents->rules.count; i++)
+        status = time_rule(world, i, &scene, &queries, error);
+    free(queries.items);
+    return status;
+}

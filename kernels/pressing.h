@@ -22,10 +22,11 @@ FORMULA soft_body soft_body_of(midway shown) {
 typedef struct {
     soft_sum sum;
     real pressing, touching;
+    real deepest; // the greatest overlap, as a share of the smaller diameter
 } gathered;
 
 FORMULA gathered nothing_gathered(void) {
-    const gathered none = {{zero3(), zero3(), zero3(), REAL(0.0)}, REAL(0.0), REAL(0.0)};
+    const gathered none = {{zero3(), zero3(), zero3(), REAL(0.0)}, REAL(0.0), REAL(0.0), REAL(0.0)};
     return none;
 }
 
@@ -33,6 +34,7 @@ FORMULA gathered gathered_with(gathered all, gathered term) {
     all.sum = summed(all.sum, term.sum);
     all.pressing += term.pressing;
     all.touching += term.touching;
+    all.deepest = greatest(all.deepest, term.deepest);
     return all;
 }
 
@@ -46,7 +48,9 @@ FORMULA gathered contact_terms(mask touches, coefficients with, soft_body own, s
     const gathered term = {{choose3(touches, sum.force, zero3()), choose3(touches, sum.turn, zero3()),
                             choose3(touches, sum.rolling_torque, zero3()), touches ? sum.virial : REAL(0.0)},
                            touches ? made.pressing : REAL(0.0),
-                           touches ? REAL(1.0) : REAL(0.0)};
+                           touches ? REAL(1.0) : REAL(0.0),
+                           touches ? REAL(0.5) * overlap * reciprocal(smaller_radius(own.radius, other.radius))
+                                   : REAL(0.0)};
     return term;
 }
 

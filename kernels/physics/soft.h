@@ -75,7 +75,27 @@ typedef struct {
     springs after;
 } soft_contact;
 
-// `normal` points from the partner to the sphere, and the overlap is positive.
+// Velocities are those of half a step before the normal's time. Taken together as they are, a sphere that only rolls
+// seems to slip, and the springs gather the error until a fine sphere hangs between coarse ones (arXiv:2410.14798).
+// This is the slip about the earlier normal, n - v dt / (2 distance). Of the difference it keeps what remains in pure
+// rolling, which comes from spin about the normal. The distance is that of touching; a wall's normal does not turn.
+FORMULA real3 synchronised_slip(soft_body own, soft_body other, real3 normal, real dt) {
+    const real3 velocity = subtract3(own.velocity, other.velocity), rims = add3(own.rim, other.rim);
+    const real lag = other.radius > REAL(0.0) ? REAL(0.5) * dt * reciprocal(own.radius + other.radius) : REAL(0.0);
+    return slip_velocity(velocity, add_scaled3(rims, velocity, lag * dot3(rims, normal)), normal);
+}
+
+// A spring turns about the normal at the mean of the two spheres' spins. One that kept its direction would, as a sphere
+// rolls round a cleft, come to point into the cleft and wedge it there.
+FORMULA real3 twisted(real3 shear, soft_body own, soft_body other, real3 normal, real dt) {
+    const real own_twist = dot3(own.rim, normal) * reciprocal(own.radius);
+    const real other_twist = dot3(other.rim, normal) * reciprocal(rim_lever(own.radius, other.radius));
+    const real angle = other.radius > REAL(0.0) ? REAL(0.5) * dt * (own_twist + other_twist) : REAL(0.0);
+    return add_scaled3(shear, cross3(normal, shear), angle);
+}
+
+// `normal` points from the partner to the sphere, and the overlap is positive. Hooke's spring is not twisted, because
+// that law is LAMMPS's.
 FORMULA soft_contact press(enum law law, bool rolls, coefficients with, soft_body own, soft_body other, real3 normal,
                            real overlap, springs before, real dt) {
     const real3 velocity = subtract3(own.velocity, other.velocity);
@@ -93,10 +113,11 @@ FORMULA soft_contact press(enum law law, bool rolls, coefficients with, soft_bod
     made.pressing = (law == HERTZ ? REAL(2.0) / REAL(3.0) : REAL(1.0)) * stiffness * overlap -
                     (with.drag * mass + with.loss * root) * dot3(velocity, normal);
 
-    const spring_response shear =
-        stretched(tangential3(before.shear, normal), slip_velocity(velocity, add3(own.rim, other.rim), normal),
-                  with.tangential_stiffness * width, with.tangential_drag * mass + with.tangential_loss * root,
-                  with.friction * magnitude(made.pressing), dt);
+    const real3 slip = synchronised_slip(own, other, normal, dt);
+    const real3 kept = tangential3(before.shear, normal);
+    const spring_response shear = stretched(
+        law == HERTZ ? twisted(kept, own, other, normal, dt) : kept, slip, with.tangential_stiffness * width,
+        with.tangential_drag * mass + with.tangential_loss * root, with.friction * magnitude(made.pressing), dt);
     made.grip = shear.force;
     made.after.shear = shear.stretch;
     made.applied.force = add_scaled3(shear.force, normal, made.pressing);

@@ -19,6 +19,49 @@ FORMULA void accumulate3(real3 *value, real3 *remainder, real3 amount) {
     accumulate(&value->z, &remainder->z, amount.z);
 }
 
+typedef struct {
+    real value, remainder;
+} twofold;
+
+typedef struct {
+    real3 value, remainder;
+} twofold3;
+
+FORMULA twofold3 twofold_difference(twofold3 a, twofold3 b) {
+    a.remainder = subtract3(a.remainder, b.remainder);
+    accumulate3(&a.value, &a.remainder, scale3(b.value, REAL(-1.0)));
+    return a;
+}
+
+// A fused multiply-add gives exactly what a product loses to rounding. The product is written as one too, so that no
+// compiler can fuse it into the sum that follows and skip that rounding.
+FORMULA twofold twofold_product(real a, real a_remainder, real b, real b_remainder) {
+    const real product = fma(a, b, REAL(0.0));
+    const twofold made = {product, fma(a, b, -product) + (a * b_remainder + a_remainder * b)};
+    return made;
+}
+
+#define TWOFOLD_PRODUCT(a, i, b, j) twofold_product(a.value.i, a.remainder.i, b.value.j, b.remainder.j)
+
+FORMULA twofold twofold_dot(twofold3 a, twofold3 b) {
+    const twofold x = TWOFOLD_PRODUCT(a, x, b, x), y = TWOFOLD_PRODUCT(a, y, b, y), z = TWOFOLD_PRODUCT(a, z, b, z);
+    twofold sum = {x.value, x.remainder + y.remainder + z.remainder};
+    accumulate(&sum.value, &sum.remainder, y.value);
+    accumulate(&sum.value, &sum.remainder, z.value);
+    return sum;
+}
+
+// Where the two nearly cancel, the difference of their values is exact.
+FORMULA real rounded_difference(twofold a, twofold b) {
+    return (a.value - b.value) + (a.remainder - b.remainder);
+}
+
+FORMULA real3 rounded_cross(twofold3 a, twofold3 b) {
+    return make3(rounded_difference(TWOFOLD_PRODUCT(a, y, b, z), TWOFOLD_PRODUCT(a, z, b, y)),
+                 rounded_difference(TWOFOLD_PRODUCT(a, z, b, x), TWOFOLD_PRODUCT(a, x, b, z)),
+                 rounded_difference(TWOFOLD_PRODUCT(a, x, b, y), TWOFOLD_PRODUCT(a, y, b, x)));
+}
+
 // To the nearest image. The period comes off the greater coordinate, where that is exact.
 FORMULA real periodic_difference(real own, real other, real remainders, float period, float period_remainder,
                                  float inverse_period) {

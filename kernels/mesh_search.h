@@ -2,6 +2,8 @@
 #ifndef PRILL_MESH_SEARCH_H
 #define PRILL_MESH_SEARCH_H
 
+#include "compensated.h"
+#include "physics/plate.h"
 #include "world.h"
 
 #define TREE_WIDTH TREE_WIDTH_FOR(LANES)
@@ -66,36 +68,54 @@ FORMULA global const uint *next_plates(tree_walk *walk) {
     }
 }
 
-FORMULA plate plates_at(global const uint *plates, real3 centre) {
-    const plate whole = {column3(plates, 0), column3(plates, 3), column3(plates, 6), column3(plates, 9)};
-    return plate_from(whole, centre);
-}
-
 FORMULA mask is_far_past_edge(real3 from, real3 to, real3 normal, real room_squared) {
     const real3 edge = subtract3(to, from);
     const real inside = dot3(cross3(from, edge), normal);
     return (inside < REAL(0.0)) & (inside * inside > room_squared * dot3(edge, edge));
 }
 
-// The quick test, which divides nothing: a ball at the origin cuts the triangle's plane in a disc, and no edge has all
-// of that disc on its outer side.
-FORMULA mask may_be_within(plate on, real reach) {
-    const real depth = dot3(on.a, on.normal), room_squared = reach * reach - depth * depth;
+// The quick test, which divides nothing and reads no remainders: the ball cuts the triangle's plane in a disc, and no
+// edge has all of that disc on its outer side.
+FORMULA mask may_be_within(global const uint *plates, real3 centre, real reach) {
+    const real3 a = subtract3(column3(plates, 0), centre), normal = column3(plates, PLATE_NORMAL);
+    const real depth = dot3(a, normal), room_squared = reach * reach - depth * depth;
     const mask cuts = room_squared >= REAL(0.0);
     if (!any_lane(cuts))
         return cuts;
-    return cuts & !(is_far_past_edge(on.a, on.b, on.normal, room_squared) |
-                    is_far_past_edge(on.b, on.c, on.normal, room_squared) |
-                    is_far_past_edge(on.c, on.a, on.normal, room_squared));
+    const real3 b = subtract3(column3(plates, 3), centre), c = subtract3(column3(plates, 6), centre);
+    return cuts & !(is_far_past_edge(a, b, normal, room_squared) | is_far_past_edge(b, c, normal, room_squared) |
+                    is_far_past_edge(c, a, normal, room_squared));
 }
 
 FORMULA bool mesh_may_be_within(const world *w, global const wall_shape *shape, real3 centre, real reach) {
     tree_walk walk = walk_around(w, shape, centre, reach);
     for (global const uint *group; (group = next_plates(&walk));)
         for (uint first = 0; first < TREE_WIDTH; first += LANES)
-            if (any_lane(may_be_within(plates_at(group + first, centre), reach)))
+            if (any_lane(may_be_within(group + first, centre, reach + shape->rounding)))
                 return true;
     return false;
+}
+
+FORMULA twofold3 twofold_column(global const uint *plates, uint column) {
+    const twofold3 made = {column3(plates, column), column3(plates, PLATE_REMAINDERS + column)};
+    return made;
+}
+
+FORMULA plate_side side_between(twofold3 start, twofold3 end) {
+    const plate_side made = {start.value,
+                             add3(subtract3(end.value, start.value), subtract3(end.remainder, start.remainder)),
+                             rounded_cross(start, end)};
+    return made;
+}
+
+FORMULA plate plates_at(global const uint *plates, twofold3 centre) {
+    const twofold3 a = twofold_difference(twofold_column(plates, 0), centre);
+    const twofold3 b = twofold_difference(twofold_column(plates, 3), centre);
+    const twofold3 c = twofold_difference(twofold_column(plates, 6), centre);
+    const twofold3 normal = twofold_column(plates, PLATE_NORMAL);
+    const plate made = {side_between(a, b), side_between(b, c), side_between(c, a), normal.value,
+                        twofold_dot(a, normal).value};
+    return made;
 }
 
 FORMULA real in_lane(real value, uint lane) {
@@ -107,50 +127,83 @@ FORMULA real3 in_lane3(real3 value, uint lane) {
     return make3(in_lane(value.x, lane), in_lane(value.y, lane), in_lane(value.z, lane));
 }
 
-FORMULA facet choose_facet(mask condition, facet one, facet other) {
-    const facet made = {choose3(condition, one.point, other.point), choose3(condition, one.normal, other.normal),
-                        condition ? one.rank : other.rank};
-    return made;
-}
-
 // The first by rank of any lane, in all lanes.
 FORMULA facet first_of_lanes(facet each) {
     const real_lanes rank = {each.rank};
     uint first = 0;
     FOR_LANES (lane, lane_bits(each.rank < NEVER))
         first = rank.lane[lane] < rank.lane[first] ? lane : first;
-    const facet made = {in_lane3(each.point, first), in_lane3(each.normal, first), (real)(rank.lane[first])};
+    const facet made = {in_lane3(each.point, first), in_lane3(each.normal, first), (real)(rank.lane[first]),
+                        (word)(lane_bits(each.on_edge) >> first & 1u) != 0u};
     return made;
 }
 
-// Each walk finds the first facet that the earlier ones leave uncovered. Returns how many there are.
-FORMULA uint mesh_facets(const world *w, global const wall_shape *shape, real3 centre, real3 remainder, route along,
-                         facet found[MOST_FACETS]) {
-    const real3 middle = add_scaled3(add3(centre, remainder), along.travel, REAL(0.5));
-    const real reach = 1.0001f * (along.radius + along.margin + 0.5f * length3(along.travel));
-    uint count = 0;
-    for (uint left = 2; left > 1 && count<MOST_FACETS; count += left> 0) {
-        facet first = {zero3(), zero3(), NEVER};
-        left = 0;
-        tree_walk walk = walk_around(w, shape, middle, reach);
-        for (global const uint *group; (group = next_plates(&walk));) {
-            for (uint part = 0; part < TREE_WIDTH; part += LANES) {
-                const plate on = plate_from(plates_at(group + part, centre), remainder);
-                mask counts = may_be_within(plate_from(on, scale3(along.travel, REAL(0.5))), reach);
-                if (!any_lane(counts))
-                    continue;
-                const facet met = facet_of_plate(on, along);
-                counts &= met.rank < NEVER;
-                for (uint k = 0; k < count; k++)
-                    counts &= !covers(found[k], met, along.radius);
-                left += popcount(lane_bits(counts));
-                first = choose_facet(counts & (met.rank < first.rank), met, first);
-            }
+// The triangles near a sphere mostly fill a few groups of lanes. If they do, their facets are kept, and the tree is
+// walked only once.
+#define KEPT_OFFERS 6
+
+typedef struct {
+    facet kept[KEPT_OFFERS];
+    uint count;  // also of those that there was no room for
+    facet first; // of the new ones, in each lane
+    uint left;   // how many are new
+} facet_offers;
+
+FORMULA void weigh_offer(facet_offers *offers, const facet_choice *choice, facet met, real radius) {
+    const mask is_new = is_new_facet(choice, met, radius);
+    offers->left += popcount(lane_bits(is_new));
+    offers->first = choose_facet(is_new & (met.rank < offers->first.rank), met, offers->first);
+}
+
+FORMULA void offer(facet_offers *offers, const facet_choice *choice, facet met, real radius) {
+    if (!any_lane(met.rank < NEVER))
+        return;
+    if (offers->count < KEPT_OFFERS)
+        offers->kept[offers->count] = met;
+    offers->count++;
+    weigh_offer(offers, choice, met, radius);
+}
+
+FORMULA void offer_triangles(const world *w, global const wall_shape *shape, twofold3 centre, route along,
+                             const facet_choice *choice, facet_offers *offers) {
+    const real3 middle = add_scaled3(centre.value, along.travel, REAL(0.5));
+    const real length = length3(along.travel), reach = 1.0001f * (along.radius + along.margin + 0.5f * length);
+    offers->count = 0;
+    tree_walk walk = walk_around(w, shape, middle, reach);
+    for (global const uint *group; (group = next_plates(&walk));) {
+        for (uint part = 0; part < TREE_WIDTH; part += LANES) {
+            const mask counts = may_be_within(group + part, middle, reach + shape->rounding);
+            if (!any_lane(counts))
+                continue;
+            const plate on = plates_at(group + part, centre);
+            facet met = facet_of_plate(on, along);
+            met.rank = counts ? met.rank : NEVER;
+            offer(offers, choice, met, along.radius);
+            if (any_lane(met.on_edge & (met.rank < NEVER) & (length > REAL(0.0))))
+                offer(offers, choice, facet_at_end(on, along, met), along.radius);
         }
-        if (left)
-            found[count] = first_of_lanes(first);
     }
-    return count;
+}
+
+// Each turn finds the first facet that the earlier ones leave uncovered.
+FORMULA void choose_mesh_facets(const world *w, global const wall_shape *shape, twofold3 centre, route along,
+                                facet_choice *choice) {
+    facet_offers offers;
+    offers.count = NONE;
+    choice->count = 0;
+    choice->fold = REAL(0.0);
+    do {
+        offers.first = no_facet();
+        offers.left = 0;
+        if (offers.count > KEPT_OFFERS)
+            offer_triangles(w, shape, centre, along, choice, &offers);
+        else
+            for (uint k = 0; k < offers.count; k++)
+                weigh_offer(&offers, choice, offers.kept[k], along.radius);
+        if (!offers.left)
+            return;
+        take_facet(choice, first_of_lanes(offers.first), along.radius);
+    } while ((offers.left > 1 || !choice->count) && choice->count < MOST_FACETS);
 }
 
 #endif

@@ -1,55 +1,115 @@
-// What the two solvers share of their programs for shapes: which spheres are near one, and the facets that they meet.
+// How a block of spheres sees a shape, and which spheres are near one.
 #ifndef PRILL_SHAPES_H
 #define PRILL_SHAPES_H
 
 #include "history.h"
 #include "mesh_search.h"
 #include "near_walls.h"
+#include "physics/touch.h"
+#include "physics/tube.h"
 
 // A block of spheres, and one shape as it is in this step.
 typedef struct {
     global const wall_shape *shape;
     global const wall_pose *posed;
     pose frame;
-    real3 offset, remainder; // of the centres, from the frame's origin
+    twofold3 offset; // of the centres, from the frame's origin
 } shape_view;
 
-FORMULA shape_view view_of_shape(const world *w, uint number, real3 position, real3 remainder) {
-    global const wall_pose *posed = w->poses + w->control->steps_done * w->set.shape_count + number;
-    shape_view view = {shape_at(w, number),
-                       posed,
-                       {SPREAD(posed->x), SPREAD(posed->y), SPREAD(posed->z), SPREAD(posed->lever),
-                        SPREAD(posed->velocity), SPREAD(posed->spin), SPREAD(posed->acceleration)},
-                       position,
-                       subtract3(remainder, SPREAD(posed->remainder))};
-    accumulate3(&view.offset, &view.remainder, scale3(SPREAD(posed->origin), REAL(-1.0)));
+FORMULA global const wall_pose *pose_at(const world *w, uint number) {
+    return w->poses + w->control->steps_done * w->set.shape_count + number;
+}
+
+FORMULA pose frame_of(global const wall_pose *posed) {
+    const pose frame = {SPREAD(posed->x),        SPREAD(posed->y),    SPREAD(posed->z),           SPREAD(posed->lever),
+                        SPREAD(posed->velocity), SPREAD(posed->spin), SPREAD(posed->acceleration)};
+    return frame;
+}
+
+FORMULA shape_view view_of_shape(const world *w, uint number, twofold3 centre) {
+    global const wall_pose *posed = pose_at(w, number);
+    const twofold3 origin = {SPREAD(posed->origin), SPREAD(posed->remainder)};
+    const shape_view view = {shape_at(w, number), posed, frame_of(posed), twofold_difference(centre, origin)};
     return view;
 }
 
-FORMULA tube tube_of(global const wall_shape *shape) {
-    const tube made = {SPREAD(shape->normal), SPREAD(shape->across), (real)(shape->radius), (real)(shape->low),
-                       (real)(shape->high)};
+FORMULA tiling tiling_of(const world *w, shape_view view) {
+    const tiling made = {SPREAD(w->set.inverse_period), SPREAD(view.posed->window_middle),
+                         SPREAD(view.posed->window_half_size), SPREAD(view.posed->window_cut_size)};
     return made;
 }
 
-// Whether a point within `reach` of the centre comes to the shape while the lists last.
-FORMULA mask may_come_near(const world *w, shape_view view, mask wanted, real reach) {
-    const real3 arm = add3(view.offset, view.frame.lever);
-    const real drift = view.posed->drift;
-    reach +=
-        drift + view.posed->span * (length3(cross3(view.frame.spin, arm)) + length3(view.frame.spin) * (reach + drift));
-    reach = GENEROUS * reach + 0x1p-19f * length3(view.offset);
-    const real3 centre = into_wall(view.frame, view.offset);
+FORMULA image_walk no_other_image(void) {
+    const image_walk only = {zero3(), zero3(), zero3(), zero3(), (word)(0) == 0u};
+    return only;
+}
+
+FORMULA shape_view view_of_image(const world *w, shape_view view, real3 turns) {
+    if (!view.shape->has_images)
+        return view;
+    const twofold3 period = {SPREAD(w->set.period), SPREAD(w->set.period_remainder)}, whole = {turns, zero3()};
+    const twofold x = TWOFOLD_PRODUCT(period, x, whole, x), y = TWOFOLD_PRODUCT(period, y, whole, y),
+                  z = TWOFOLD_PRODUCT(period, z, whole, z);
+    const twofold3 shift = {make3(x.value, y.value, z.value), make3(x.remainder, y.remainder, z.remainder)};
+    view.offset = twofold_difference(view.offset, shift);
+    return view;
+}
+
+// The centres in the shape's frame.
+FORMULA twofold3 centres_in_shape(shape_view view) {
+    if (!view.posed->is_turned)
+        return view.offset;
+    const twofold3 x_axis = {view.frame.x, SPREAD(view.posed->x_remainder)};
+    const twofold3 y_axis = {view.frame.y, SPREAD(view.posed->y_remainder)};
+    const twofold3 z_axis = {view.frame.z, SPREAD(view.posed->z_remainder)};
+    const twofold x = twofold_dot(view.offset, x_axis), y = twofold_dot(view.offset, y_axis),
+                  z = twofold_dot(view.offset, z_axis);
+    const twofold3 centre = {make3(x.value, y.value, z.value), make3(x.remainder, y.remainder, z.remainder)};
+    return centre;
+}
+
+#define Z_AXIS make3(REAL(0.0), REAL(0.0), REAL(1.0))
+
+FORMULA tube tube_seen_from(global const wall_shape *shape, twofold3 centre) {
+    const real3 at = centre.value, rest = centre.remainder;
+    const twofold3 plus = {make3(at.x, at.y, shape->radius), make3(rest.x, rest.y, shape->radius_remainder)};
+    const twofold3 minus = {make3(at.x, at.y, -shape->radius), make3(rest.x, rest.y, -shape->radius_remainder)};
+    const tube made = {Z_AXIS,
+                       make3(REAL(1.0), REAL(0.0), REAL(0.0)),
+                       (real)(shape->radius),
+                       shape->low - at.z,
+                       (shape->high - at.z) + (shape->high_remainder - rest.z),
+                       make3(at.x, at.y, REAL(0.0)),
+                       twofold_dot(plus, minus).value};
+    return made;
+}
+
+FORMULA mask is_image_within(const world *w, shape_view view, mask wanted, real reach) {
+    const twofold3 centre = centres_in_shape(view);
     if (view.shape->kind == PLANE_SHAPE)
-        return wanted & (footing_on_plane(SPREAD(view.shape->normal), centre).distance < reach);
-    const tube wall = tube_of(view.shape);
+        return wanted & (centre.value.z < reach);
     if (view.shape->kind == TUBE_SHAPE)
-        return wanted & (footing_on_tube(wall, place_in_tube(wall, centre)).distance < reach);
+        return wanted & (footing_on_tube(tube_seen_from(view.shape, centre)).distance < reach);
     word near = 0;
     FOR_LANES (lane, lane_bits(wanted))
-        if (mesh_may_be_within(w, view.shape, in_lane3(centre, lane), in_lane(reach, lane)))
+        if (mesh_may_be_within(w, view.shape, in_lane3(centre.value, lane), in_lane(reach, lane)))
             near = LANE_NUMBERS == lane ? (word)(1) : near;
     return near != 0u;
+}
+
+// Whether a point within `reach` of the centre comes to the shape while the lists last. A window does not spin.
+FORMULA mask may_come_near(const world *w, shape_view whole, mask wanted, real reach) {
+    reach = GENEROUS * (reach + whole.posed->drift) + 0x1p-19f * length3(whole.offset.value);
+    mask is_near = 0;
+    image_walk walk = whole.shape->has_images ? images_along(tiling_of(w, whole), whole.offset.value, zero3(), reach)
+                                              : no_other_image();
+    for (mask asks; any_lane(asks = wanted & walk.is_open & !is_near); walk = next_image(walk)) {
+        const shape_view view = view_of_image(w, whole, turns_of(walk));
+        const real3 arm = add3(view.offset.value, view.frame.lever);
+        const real speed = length3(cross3(view.frame.spin, arm)) + length3(view.frame.spin) * reach;
+        is_near |= is_image_within(w, view, asks, reach + GENEROUS * view.posed->span * speed);
+    }
+    return is_near;
 }
 
 // A sphere that wraps round a periodic axis may land next to any shape.
@@ -68,84 +128,16 @@ STAGE(mark_near_walls) {
         const real4 anchor = load_records(w->anchors, first);
         const mask moves = !has_trait(WORDS_IN(w->state + HOME(first), TRAITS), FIXED);
         const mask wraps = w->set.is_soft ? moves & may_wrap(w, anchor.xyz) : (mask)(0);
+        const twofold3 centre = {anchor.xyz, zero3()};
         word near = 0;
         for (uint number = 0; number < w->set.shape_count; number++) {
-            const shape_view view = view_of_shape(w, number, anchor.xyz, zero3());
+            const shape_view view = view_of_shape(w, number, centre);
             if (view.posed->is_there)
                 near |= one_if(wraps | may_come_near(w, view, moves, anchor.w + rounding_at(w, anchor.xyz)))
                         << number % 32;
         }
         WORDS_AT(near_plane(w, NEAR_SHAPES), first) = near;
     }
-}
-
-typedef struct {
-    real3 normal;
-    real height;
-    word key; // NONE in a lane that has no such facet
-} touch;
-
-FORMULA touch choose_touch(mask condition, touch one, touch other) {
-    const touch made = {choose3(condition, one.normal, other.normal), condition ? one.height : other.height,
-                        condition ? one.key : other.key};
-    return made;
-}
-
-FORMULA touch no_touch(void) {
-    const touch none = {zero3(), REAL(0.0), (word)(NONE)};
-    return none;
-}
-
-FORMULA touch touch_on(const world *w, shape_view view, mask wanted, facet on) {
-    const stance stood = stance_on(view.frame, on, w->set.depth_axis);
-    const touch made = {stood.normal, stood.height,
-                        first_key_of_wall((word)(view.shape->index)) + normal_code(stood.normal)};
-    return choose_touch(wanted & stood.exists, made, no_touch());
-}
-
-FORMULA uint touches_of_mesh(const world *w, shape_view view, mask wanted, real3 centre, real3 remainder, route along,
-                             touch touches[MOST_FACETS]) {
-    uint most = 0;
-    FOR_LANES (lane, lane_bits(wanted)) {
-        const route own = {in_lane3(along.travel, lane), in_lane(along.radius, lane), in_lane(along.margin, lane)};
-        facet found[MOST_FACETS];
-        const uint count = mesh_facets(w, view.shape, in_lane3(centre, lane), in_lane3(remainder, lane), own, found);
-        if (count == MOST_FACETS)
-            atomic_or(&w->control->fills_facets, 1);
-        for (; most < count; most++)
-            touches[most] = no_touch();
-        for (uint k = 0; k < count; k++)
-            touches[k] = choose_touch(LANE_NUMBERS == lane, touch_on(w, view, wanted, found[k]), touches[k]);
-    }
-    return most;
-}
-
-// As wall_touches has them on the host: in order of key, and no two with the same. Returns the most of any lane.
-FORMULA uint touches_of(const world *w, shape_view view, mask wanted, route along, touch touches[MOST_FACETS]) {
-    const real3 centre = into_wall(view.frame, view.offset), remainder = into_wall(view.frame, view.remainder);
-    along.travel = choose3(wanted, into_wall(view.frame, along.travel), zero3());
-    uint count = 1;
-    if (view.shape->kind == MESH_SHAPE) {
-        count = touches_of_mesh(w, view, wanted, centre, remainder, along, touches);
-    } else if (view.shape->kind == PLANE_SHAPE) {
-        touches[0] =
-            touch_on(w, view, wanted, facet_of_plane(SPREAD(view.shape->normal), add3(centre, remainder), along));
-    } else {
-        const facet first = facet_of_tube(tube_of(view.shape), add3(centre, remainder), along);
-        touches[0] = touch_on(w, view, wanted, first);
-        if (!w->set.is_soft)
-            touches[count++] = touch_on(
-                w, view, wanted, second_facet_of_tube(tube_of(view.shape), add3(centre, remainder), along, first));
-    }
-    FOR_EXCHANGES (low, high, count) {
-        const touch one = touches[low], other = touches[high];
-        const mask swap = (other.key < one.key) | ((other.key == one.key) & (other.height < one.height));
-        touches[low] = choose_touch(swap, other, one);
-        touches[high] = choose_touch(swap, one, other);
-    }
-    for (uint k = 1; k < count; k++)
-        touches[k].key = touches[k].key == NONE ? touches[k].key : max(touches[k].key, touches[k - 1].key + 1u);
-    return count;
 }
 
 #endif

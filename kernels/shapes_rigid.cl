@@ -1,10 +1,10 @@
 // The impulse solver's facets. Before each search, every sphere whose path has changed gets a new chain of them.
 #include "entry.h"
 #include "paths.h"
-#include "shapes.h"
+#include "shape_touches.h"
 
-// Only a load that a checkpoint would keep is recalled.
-FORMULA load recall_facet(const world *w, uint first, word key) {
+// Only a load that a checkpoint would keep is recalled. `past_key` becomes the key that it had.
+FORMULA load recall_facet(const world *w, uint first, word key, word *past_key) {
     history past = history_of(w->control->parity ? w->even_loads : w->odd_loads, w->state + HOME(first));
     past.left = key != NONE ? past.left : (word)(0);
     load carried = {zero3(), zero3()};
@@ -19,28 +19,38 @@ FORMULA load recall_facet(const world *w, uint first, word key) {
                           w->set.has_rolling ? recall3(&past, ROLLING_TORQUE, is_nearer) : zero3()};
         is_nearer &= dot3(old.force, old.force) + dot3(old.rolling_torque, old.rolling_torque) > REAL(0.0);
         nearest = is_nearer ? distance : nearest;
+        *past_key = is_nearer ? past.key : *past_key;
         carried.force = choose3(is_nearer, old.force, carried.force);
         carried.rolling_torque = choose3(is_nearer, old.rolling_torque, carried.rolling_torque);
     }
     return carried;
 }
 
+// As mark_fresh_facets does on the host. Returns the load that the facet k inherits, and sets its key.
+FORMULA load inherit_load(const world *w, uint first, const word *keys, uint count, uint k, word *key) {
+    word past_key = NONE;
+    const load old = recall_facet(w, first, keys[k], &past_key);
+    mask is_fresh = 0;
+    for (uint j = 0; j < count && count > 1; j++)
+        is_fresh |= (past_key != NONE) & is_nearer_heir(keys[j], keys[k], past_key);
+    *key = is_fresh ? keys[k] | FRESH_FACET : keys[k];
+    const load carried = {choose3(is_fresh, zero3(), old.force), choose3(is_fresh, zero3(), old.rolling_torque)};
+    return carried;
+}
+
 // `so_far` is the sphere's travel, relative to the wall, before its path last changed. Returns the new first of the
 // chain.
-FORMULA word add_facets(const world *w, uint first, word next, shape_view view, touch on, real3 velocity,
+FORMULA word add_facets(const world *w, word next, uint number, moving_plane felt, word key, load carried,
                         real3 so_far) {
-    const uint lanes = lane_bits(on.key != NONE);
-    if (!lanes)
-        return next;
-    const load carried = recall_facet(w, first, on.key);
+    const uint lanes = lane_bits(key != NONE);
     const record_lanes records[FACET_RECORDS] = {
-        to_records(on.normal, on.height - dot3(so_far, on.normal)),
-        to_records(velocity, as_real(on.key)),
-        to_records(view.frame.spin, as_real((word)(view.shape->material))),
-        to_records(subtract3(add3(view.offset, view.frame.lever), so_far), as_real(next)),
+        to_records(felt.normal, felt.height - dot3(so_far, felt.normal)),
+        to_records(felt.velocity, as_real(key)),
+        to_records(SPREAD(pose_at(w, number)->spin), as_real((word)(shape_at(w, number)->material))),
+        to_records(subtract3(felt.arm, so_far), as_real(next)),
         to_records(carried.force, REAL(0.0)),
         to_records(carried.rolling_torque, REAL(0.0)),
-        to_records(view.frame.acceleration, REAL(0.0))};
+        to_records(felt.acceleration, REAL(0.0))};
     word_lanes head = {next};
     uint place = atomic_add(&w->control->facets, popcount(lanes));
     FOR_LANES (lane, lanes) {
@@ -70,20 +80,22 @@ FORMULA word chain_facets(const world *w, uint first, mask due) {
     const word near = (due & !has_trait(own.traits, FIXED))
                           ? shapes_to_search(w, first, add3(own.position, travelled), rest)
                           : (word)(0);
+    const travellers who = {{own.position, add3(own.remainder, travelled)},
+                            {rest, own.time, (real)(dt), own.velocity, own.acceleration, (real)(dt / w->set.substeps)},
+                            near};
     word head = NONE;
     for (uint number = 0; any_lane(near != 0u) && number < w->set.shape_count; number++) {
-        const mask wanted = (near >> number % 32 & 1u) != 0u;
-        const shape_view view = view_of_shape(w, number, own.position, add3(own.remainder, travelled));
-        if (!view.posed->is_there || !any_lane(wanted))
-            continue;
-        const real3 velocity = velocity_of_frame(view.frame, view.offset);
-        shape_view carried = view;
-        accumulate3(&carried.offset, &carried.remainder, scale3(velocity, -own.time));
-        const route relative = {add_scaled3(rest.travel, velocity, own.time - dt), rest.radius, rest.margin};
-        touch touches[MOST_FACETS];
-        const uint count = touches_of(w, carried, wanted, relative, touches);
-        for (uint k = 0; k < count; k++)
-            head = add_facets(w, first, head, view, touches[k], velocity, add_scaled3(travelled, velocity, -own.time));
+        shape_touches touches;
+        const uint count = touches_of(w, number, (near >> number % 32 & 1u) != 0u, who, &touches);
+        for (uint k = 0; k < count && any_lane(touches.keys[k] != NONE); k++) {
+            const placed_facet met = touches.lists[0].slots[k];
+            const pose frame = frame_of(pose_at(w, number));
+            const moving_plane felt =
+                shape_at(w, number)->bends ? glided_plane(met, frame, frame.z, who.going) : plane_of_facet(met, frame);
+            word key;
+            const load carried = inherit_load(w, first, touches.keys, count, k, &key);
+            head = add_facets(w, head, number, felt, key, carried, add_scaled3(travelled, felt.velocity, -own.time));
+        }
     }
     return head;
 }

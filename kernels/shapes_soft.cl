@@ -1,12 +1,12 @@
 // The force solver's contacts with shapes, summed just before the step that takes them up. Compiled as soft.cl is.
 #include "entry.h"
 #include "pressing_walls.h"
-#include "shapes.h"
+#include "shape_touches.h"
 
 // What a shape's rows held in the last step. Those in use come first.
 typedef struct {
-    word keys[MOST_FACETS];
-    springs stretches[MOST_FACETS];
+    word keys[MOST_NEAR_FACETS];
+    springs stretches[MOST_NEAR_FACETS];
     uint count;
 } past_facets;
 
@@ -33,38 +33,48 @@ FORMULA springs recall_springs(const past_facets *past, word key) {
     return stretch;
 }
 
-FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint first_slot, uint number, midway own) {
-    const shape_view view = view_of_shape(w, number, own.position, own.remainder);
-    const word first_key = first_key_of_wall((word)(view.shape->index));
+FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint first_slot, uint number, midway own,
+                            word near) {
+    global const wall_shape *shape = shape_at(w, number);
+    const word first_key = first_key_of_wall((word)(shape->index));
     const mask is_near = WORDS_IN(rows.entries, first_slot) != first_key;
-    const route standing = {zero3(), own.radius, REAL(0.0)};
-    touch touches[MOST_FACETS];
-    const uint count =
-        view.posed->is_there ? touches_of(w, view, is_near & !has_trait(own.traits, FIXED), standing, touches) : 0;
+    const travellers who = {{own.position, own.remainder}, standing_trip(own.radius, own.velocity), near};
+    shape_touches touches;
+    const uint count = touches_of(w, number, is_near & !has_trait(own.traits, FIXED), who, &touches);
     past_facets past;
-    read_past(w, rows, first_slot, view.shape->most_facets, &past);
+    read_past(w, rows, first_slot, shape->most_facets, &past);
 
-    const soft_body other = {velocity_of_frame(view.frame, view.offset),
-                             scale3(view.frame.spin, rim_lever(own.radius, REAL(0.0))), REAL(0.0), REAL(0.0)};
-    const coefficients with = coefficients_between(w, own.traits, (word)(view.shape->material));
+    const pose frame = frame_of(pose_at(w, number));
+    const coefficients with = coefficients_between(w, own.traits, (word)(shape->material));
+    const placed_facet none = {no_facet(), REAL(0.0), NEVER, REAL(0.0), zero3()};
+    mask crossed = 0;
     for (uint k = 0; k < max(count, past.count); k++) {
-        const touch on = k < count ? touches[k] : no_touch();
-        const mask presses = (on.key != NONE) & (on.height < own.radius);
-        springs stretch = recall_springs(&past, on.key);
-        const gathered term = contact_terms(presses, with, soft_body_of(own), other, on.normal, own.radius - on.height,
-                                            REAL(0.0), &stretch, w->set.dt);
+        const placed_facet met = k < count ? touches.lists[0].slots[k] : none;
+        const word key = k < count ? touches.keys[k] : (word)(NONE);
+        const moving_plane felt = plane_of_facet(met, frame);
+        const real overlap = own.radius - pressed_height(met, own.radius);
+        const mask presses = (key != NONE) & (overlap > REAL(0.0));
+        const soft_body other = {felt.velocity, scale3(frame.spin, rim_lever(own.radius, REAL(0.0))), REAL(0.0),
+                                 REAL(0.0)};
+        springs stretch = recall_springs(&past, key);
+        const gathered term = contact_terms(presses, with, soft_body_of(own), other, felt.normal, overlap, REAL(0.0),
+                                            &stretch, w->set.dt);
         write_springs(springs_at(w, rows, first_slot + k), ROLLS, stretch);
-        const word idle = on.key != NONE ? (word)(BARE_ENTRY) : k == 0 ? one_if(is_near) : (word)(FAR_ENTRY);
-        WORDS_IN(rows.entries, first_slot + k) = is_stretched(stretch) ? on.key : first_key + idle;
+        const word idle = key != NONE ? (word)(BARE_ENTRY) : k == 0 ? one_if(is_near) : (word)(FAR_ENTRY);
+        WORDS_IN(rows.entries, first_slot + k) = is_stretched(stretch) ? key : first_key + idle;
         all = gathered_with(all, term);
-        tally_pressing(w, presses, view.shape->index, add3(view.offset, view.frame.lever), own.radius, term.sum);
+        tally_pressing(w, presses, shape->index, felt.arm, own.radius, term.sum);
+        crossed |= has_crossed(met, frame, own.velocity, w->set.dt);
     }
+    if (shape->kind != PLANE_SHAPE && any_lane(crossed))
+        atomic_add(&w->control->crossings, sum_of_lanes(one_if(crossed)));
     return all;
 }
 
 STAGE(meet_shapes) {
     FOR_BLOCKS (first, w->set.count) {
-        if (!any_lane(WORDS_AT(near_plane(w, NEAR_SHAPES), first) != 0u))
+        const word near = WORDS_AT(near_plane(w, NEAR_SHAPES), first);
+        if (!any_lane(near != 0u))
             continue;
         const soft_rows rows = soft_rows_of(w, first);
         const midway own = own_midway(rows, first);
@@ -76,7 +86,7 @@ STAGE(meet_shapes) {
                 continue;
             }
             const uint number = shape_number(w, (key - FIRST_FACET_KEY) >> CODE_BITS) - 1;
-            all = with_shape(w, all, rows, slot, number, own);
+            all = with_shape(w, all, rows, slot, number, own, near);
             slot += shape_at(w, number)->most_facets;
         }
         write_sum(sum_home(w, first), all);

@@ -65,6 +65,18 @@ FORMULA real3 offset_from(real3 position, real3 remainder, plane wall) {
     return add3(subtract3(position, wall.point), subtract3(remainder, wall.remainder));
 }
 
+// The overlap of a fine grain is far less than what one float loses of its offset from a wide plane's point. Along an
+// axis nothing is lost, because the two coordinates that matter nearly cancel.
+FORMULA real height_above(const world *w, uint index, real3 position, real3 remainder) {
+    const plane wall = plane_at(w, index);
+    const float4 normal_remainder = w->walls[index * WALL_RECORDS + WALL_NORMAL_REMAINDER];
+    if (normal_remainder.w == 0.0f)
+        return dot3(offset_from(position, remainder, wall), wall.normal);
+    const twofold3 centre = {position, remainder}, point = {wall.point, wall.remainder};
+    const twofold3 normal = {wall.normal, spread(normal_remainder)};
+    return twofold_dot(twofold_difference(centre, point), normal).value;
+}
+
 FORMULA void move_by(const world *w, real3 *position, real3 *remainder, real3 travel) {
     accumulate3(position, remainder, travel);
     wrap(&position->x, &remainder->x, w->set.period[0], w->set.period_remainder[0]);

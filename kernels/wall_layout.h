@@ -13,26 +13,35 @@ typedef uint uint32_t;
 
 // The buffer `walls` starts with these for every wall. The point's fourth is zero for a plain wall and otherwise one
 // more than its shape's number, and the normal's is the material. The shapes follow, and then the meshes' trees.
-enum wall_record { WALL_POINT, WALL_REMAINDER, WALL_NORMAL, WALL_RECORDS };
+// The fourth of the normal's remainder is nonzero unless the normal lies along an axis.
+enum wall_record { WALL_POINT, WALL_REMAINDER, WALL_NORMAL, WALL_NORMAL_REMAINDER, WALL_RECORDS };
 
 // A tree has groups of so many boxes or triangles, column by column, so that a CPU tests a group at once. The box k of
 // a level bounds the group k of the level below.
 #define TREE_WIDTH_FOR(lanes) ((lanes) == 1 ? 4u : (lanes))
-enum { MOST_TREE_LEVELS = 10, BOX_COLUMNS = 6, PLATE_COLUMNS = 12 };
+enum { MOST_TREE_LEVELS = 10, BOX_COLUMNS = 6 };
+
+// A triangle is its three corners and its normal, and then what rounding has taken from each.
+enum plate_column { PLATE_NORMAL = 9, PLATE_REMAINDERS = 12, PLATE_COLUMNS = 2 * PLATE_REMAINDERS };
 
 enum shape_kind { PLANE_SHAPE, TUBE_SHAPE, MESH_SHAPE }; // as in prill_shape
 
+// In the frame that a device has for it, a plane's normal and a tube's axis lie along z.
 typedef struct wall_shape {
     uint32_t index, kind, material;
-    uint32_t most_facets;
-    float normal[3], across[3], radius, low, high;
+    uint32_t family; // the index of the first wall that is like it, as walls_are_alike has it
+    uint32_t most_facets, bends, has_images;
+    float radius, radius_remainder, low, high, high_remainder;
+    float rounding; // how far a mesh's corners may be off without their remainders
     uint32_t levels, first_plate, first_box[MOST_TREE_LEVELS]; // in words of the buffer
 } wall_shape;
 
 // The buffer `poses` has one for each shape and each step of a batch.
 typedef struct wall_pose {
     float origin[3], remainder[3], x[3], y[3], z[3], lever[3], velocity[3], spin[3], acceleration[3];
-    uint32_t is_there;
+    float x_remainder[3], y_remainder[3], z_remainder[3];
+    float window_middle[3], window_half_size[3], window_cut_size[3]; // as in a tiling
+    uint32_t is_there, is_turned;
     float drift, span; // for lists: how far its pivot can go in their life, and how long that is
 } wall_pose;
 

@@ -168,23 +168,3 @@ UNDER_BOTH_SOLVERS(wall_shape, a_disc_is_mirrored_by_the_sides_of_a_mesh) {
     EXPECT_BELOW(distance3(ball.velocity, make3(0, -4, 0)), 0.02);
     cr_expect(ball.position.z == 0 && ball.velocity.z == 0);
 }
-
-// A funnel of so many flat sides. With its slope of 3, a sphere of radius 0.5 touches all at a height of sqrt(10)/2.
-static const char *warning_in_funnel(prill_world_def def, size_t sides) {
-    prill_triangle triangles[12];
-    for (size_t k = 0; k < sides; k++) {
-        const double turn = 2 * M_PI / (double)sides, corner = 1 / cos(turn / 2), from = turn * (double)k;
-        triangles[k] = (prill_triangle){{zero3(), make3(corner * cos(from), corner * sin(from), 3),
-                                         make3(corner * cos(from + turn), corner * sin(from + turn), 3)}};
-    }
-    prill_world *world = make_wall_world(def, 0.5, 0.5);
-    add_wall_to(world, mesh_wall(triangles, sides));
-    add_sphere(world, SPHERE(.position.z = sqrt(10) / 2 - 1e-4, .radius = 0.5));
-    run(world, 2);
-    return prill_world_warning(world, 0);
-}
-
-UNDER_BOTH_SOLVERS(wall_shape, more_contacts_with_a_mesh_than_are_served_are_warned_of) {
-    cr_expect_null(warning_in_funnel(def, 6));
-    expect_text(warning_in_funnel(def, 12), "8 or more separate places");
-}

@@ -1,5 +1,7 @@
 #include "walls.h"
 
+#include <string.h>
+
 prill_world_def def_with_solver(prill_world_def def, prill_solver solver) {
     def.solver = solver;
     def.law = PRILL_LAW_HOOKE;
@@ -72,6 +74,34 @@ prill_wall_def prism_wall(double radius, double half_length, size_t sides, size_
         put_cell(triangles + 2 * cell, corners);
     }
     return mesh_wall(triangles, 2 * sides * rings);
+}
+
+prill_wall_def band_wall(double inner_radius, double outer_radius, double rise, size_t sides) {
+    prill_triangle *triangles = take_triangles(2 * sides);
+    for (size_t side = 0; side < sides; side++) {
+        real3 corners[4];
+        for (size_t k = 0; k < 4; k++) {
+            const double angle = 2 * M_PI * (double)((side + k % 2) % sides) / (double)sides;
+            const double radius = (k / 2 ? outer_radius : inner_radius) / cos(M_PI / (double)sides);
+            corners[k] = make3(radius * cos(angle), radius * sin(angle), k / 2 ? rise : 0);
+        }
+        put_cell(triangles + 2 * side, corners);
+    }
+    return mesh_wall(triangles, 2 * sides);
+}
+
+prill_wall_def panel_wall(real3 corner, real3 one_side, real3 other_side) {
+    prill_triangle *triangles = take_triangles(2);
+    const real3 far = add3(corner, other_side);
+    put_cell(triangles, (real3[]){corner, add3(corner, one_side), far, add3(far, one_side)});
+    return mesh_wall(triangles, 2);
+}
+
+prill_wall_def joined_walls(prill_wall_def one, prill_wall_def other) {
+    prill_triangle *triangles = take_triangles(one.triangle_count + other.triangle_count);
+    memcpy(triangles, one.triangles, one.triangle_count * sizeof *triangles);
+    memcpy(triangles + one.triangle_count, other.triangles, other.triangle_count * sizeof *triangles);
+    return mesh_wall(triangles, one.triangle_count + other.triangle_count);
 }
 
 prill_wall_def tube_wall(double radius, double half_length) {

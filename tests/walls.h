@@ -33,6 +33,13 @@ double level(double x, double y);
 prill_wall_def prism_wall(double radius, double half_length, size_t sides, size_t rings);
 prill_wall_def tube_wall(double radius, double half_length);
 
+// Flat sides about the z axis, whose middles run from the inner radius at z = 0 to the outer at z = rise.
+prill_wall_def band_wall(double inner_radius, double outer_radius, double rise, size_t sides);
+
+// A parallelogram of two triangles.
+prill_wall_def panel_wall(real3 corner, real3 one_side, real3 other_side);
+prill_wall_def joined_walls(prill_wall_def one, prill_wall_def other); // two meshes as one
+
 void add_wall_to(prill_world *world, prill_wall_def def);
 prill_wall_state state_of_wall(const prill_world *world, size_t index);
 

@@ -4,6 +4,7 @@
 #include "model/box.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { BRANCHES = 4 };
 
@@ -163,8 +164,19 @@ box3 mesh_bounds(const mesh *held) {
     return bounds_below(held, held->levels, 0);
 }
 
-plate plate_of(const prill_triangle *corners) {
-    return (plate){corners->corners[0], corners->corners[1], corners->corners[2], unit3(doubled_area(corners))};
+real3 triangle_normal(const prill_triangle *own) {
+    return unit3(doubled_area(own));
+}
+
+static plate_side side_of(const prill_triangle *own, int k, real3 origin) {
+    const real3 start = subtract3(own->corners[k], origin), way = subtract3(own->corners[(k + 1) % 3], own->corners[k]);
+    return (plate_side){start, way, cross3(start, way)};
+}
+
+static plate plate_of(const prill_triangle *own, real3 origin) {
+    plate made = {side_of(own, 0, origin), side_of(own, 1, origin), side_of(own, 2, origin), triangle_normal(own), 0};
+    made.depth = dot3(made.a.start, made.normal);
+    return made;
 }
 
 static bool boxes_meet(box3 one, box3 other) {
@@ -197,7 +209,7 @@ typedef struct nearest_search {
 
 static void keep_if_nearer(const prill_triangle *corners, void *context) {
     nearest_search *search = context;
-    const footing under = footing_on_plate(plate_from(plate_of(corners), search->centre));
+    const footing under = footing_on_plate(plate_of(corners, search->centre));
     if (under.distance > search->reach)
         return;
     search->found = under;
@@ -214,28 +226,34 @@ footing mesh_nearest(const mesh *held, real3 centre, double reach) {
 typedef struct facet_search {
     real3 centre;
     route along;
-    facet *found;
-    size_t count;
+    facet_choice choice;
+    facet first; // of those that are new
 } facet_search;
 
-static void keep_if_first(const prill_triangle *corners, void *context) {
-    facet_search *search = context;
-    const facet met = facet_of_plate(plate_from(plate_of(corners), search->centre), search->along);
-    bool is_first = met.rank < search->found[search->count].rank;
-    for (size_t k = 0; k < search->count && is_first; k++)
-        is_first = !covers(search->found[k], met, search->along.radius);
-    if (is_first)
-        search->found[search->count] = met;
+static void offer(facet_search *search, facet met) {
+    if (met.rank < search->first.rank && is_new_facet(&search->choice, met, search->along.radius))
+        search->first = met;
 }
 
-size_t mesh_facets(const mesh *held, real3 centre, route along, facet found[MOST_FACETS]) {
+static void offer_triangle(const prill_triangle *corners, void *context) {
+    facet_search *search = context;
+    const plate on = plate_of(corners, search->centre);
+    const facet met = facet_of_plate(on, search->along);
+    offer(search, met);
+    if (met.rank < search->first.rank && length3(search->along.travel) > 0)
+        offer(search, facet_at_end(on, search->along, met));
+}
+
+int mesh_facets(const mesh *held, real3 centre, route along, facet found[MOST_FACETS]) {
     const box3 swept = including((box3){centre, centre}, add3(centre, along.travel));
-    facet_search search = {centre, along, found, 0};
-    for (; search.count < MOST_FACETS; search.count++) {
-        found[search.count].rank = NEVER;
-        mesh_visit(held, widened(swept, along.radius + along.margin), keep_if_first, &search);
-        if (found[search.count].rank == NEVER)
+    facet_search search = {.centre = centre, .along = along};
+    while (search.choice.count < MOST_FACETS) {
+        search.first = no_facet();
+        mesh_visit(held, widened(swept, along.radius + along.margin), offer_triangle, &search);
+        if (search.first.rank == NEVER)
             break;
+        take_facet(&search.choice, search.first, along.radius);
     }
-    return search.count;
+    memcpy(found, search.choice.found, (size_t)search.choice.count * sizeof *found);
+    return search.choice.count;
 }

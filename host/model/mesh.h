@@ -3,7 +3,7 @@
 #define PRILL_MODEL_MESH_H
 
 #include "base/memory.h"
-#include "physics/facet.h"
+#include "physics/plate.h"
 #include "prill/wall.h"
 
 enum { MESH_LEVELS = 16 };
@@ -39,7 +39,7 @@ box3 bounds_of_triangles(const prill_triangle *triangles, size_t count); // a po
 box3 mesh_bounds(const mesh *held);
 
 real3 doubled_area(const prill_triangle *own); // along its normal
-plate plate_of(const prill_triangle *corners);
+real3 triangle_normal(const prill_triangle *own);
 int compare_points(const void *a, const void *b); // for qsort
 
 // Calls `visit` for each triangle whose bounds meet the box.
@@ -50,6 +50,6 @@ void mesh_visit(const mesh *held, box3 within, triangle_visitor *visit, void *co
 footing mesh_nearest(const mesh *held, real3 centre, double reach);
 
 // Returns how many there are.
-size_t mesh_facets(const mesh *held, real3 centre, route along, facet found[MOST_FACETS]);
+int mesh_facets(const mesh *held, real3 centre, route along, facet found[MOST_FACETS]);
 
 #endif

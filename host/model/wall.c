@@ -21,6 +21,24 @@ bool wall_is_plain(const wall *own) {
     return own->shape == PRILL_SHAPE_PLANE && !wall_moves(own) && own->from == 0 && isinf(own->until);
 }
 
+bool wall_bends(const wall *own) {
+    return own->shape == PRILL_SHAPE_CYLINDER || length3(own->spin) > 0;
+}
+
+static bool are_equal(real3 one, real3 other) {
+    return compare_points(&one, &other) == 0;
+}
+
+bool walls_are_alike(const wall *one, const wall *other) {
+    if (one->shape == PRILL_SHAPE_PLANE || other->shape == PRILL_SHAPE_PLANE || one->material != other->material)
+        return false;
+    if (!wall_moves(one) && !wall_moves(other))
+        return true;
+    return wall_start(one) == wall_start(other) && are_equal(one->velocity, other->velocity) &&
+           are_equal(one->amplitude, other->amplitude) && one->hertz == other->hertz &&
+           are_equal(one->spin, other->spin) && length3(cross3(one->spin, subtract3(one->pivot, other->pivot))) == 0;
+}
+
 // A plane may have begun or ceased to move, and has another kind of key then.
 uint32_t wall_key_after(const wall *own, uint32_t index, uint32_t key) {
     if (wall_is_plain(own))
@@ -30,7 +48,12 @@ uint32_t wall_key_after(const wall *own, uint32_t index, uint32_t key) {
 
 tube wall_tube(const wall *own) {
     const real3 across = cross3(own->normal, fabs(own->normal.y) < 0.7 ? make3(0, 1, 0) : make3(1, 0, 0));
-    return (tube){own->normal, unit3(across), own->radius, isinf(own->length) ? -INFINITY : 0, own->length};
+    return (tube){.axis = own->normal,
+                  .across = unit3(across),
+                  .radius = own->radius,
+                  .low = isinf(own->length) ? -INFINITY : 0,
+                  .high = own->length,
+                  .excess = -own->radius * own->radius};
 }
 
 bool wall_bounds(const wall *own, box3 *bounds) {
@@ -100,73 +123,28 @@ placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double 
     return at;
 }
 
-footing wall_nearest(const wall *own, const placement *at, real3 point, double reach) {
-    if (!at->is_there)
-        return (footing){.distance = INFINITY};
-    const real3 centre = into_wall(at->frame, subtract3(point, at->origin));
-    footing under = footing_on_plane(own->normal, centre);
+static footing nearest_of_image(const wall *own, const placement *at, real3 offset, double reach) {
+    const real3 centre = into_wall(at->frame, offset);
+    footing under = footing_on_plane(own->normal, dot3(centre, own->normal));
     if (own->shape == PRILL_SHAPE_MESH)
         under = mesh_nearest(&own->surface, centre, reach);
     if (own->shape == PRILL_SHAPE_CYLINDER)
-        under = footing_on_tube(wall_tube(own), place_in_tube(wall_tube(own), centre));
+        under = footing_on_tube(tube_from(wall_tube(own), centre));
     under.point = out_of_wall(at->frame, under.point);
     under.normal = out_of_wall(at->frame, under.normal);
     return under;
 }
 
-static size_t facets_of(const wall *own, real3 centre, route along, facet found[MOST_FACETS]) {
-    if (own->shape == PRILL_SHAPE_MESH)
-        return mesh_facets(&own->surface, centre, along, found);
-    if (own->shape == PRILL_SHAPE_PLANE) {
-        found[0] = facet_of_plane(own->normal, centre, along);
-        return 1;
+footing wall_nearest(const wall *own, const placement *at, real3 point, double reach) {
+    footing nearest = {.distance = INFINITY};
+    const real3 first_offset = subtract3(point, at->origin);
+    for (image_walk walk = images_along(at->tiles, first_offset, zero3(), reach); at->is_there && walk.is_open;
+         walk = next_image(walk)) {
+        const real3 offset = subtract3(first_offset, product3(turns_of(walk), at->period));
+        const footing under = nearest_of_image(own, at, offset, reach);
+        if (under.distance < nearest.distance &&
+            !is_cut_off(at->tiles, turns_of(walk), add3(offset, under.point), reach))
+            nearest = under;
     }
-    const tube shape = wall_tube(own);
-    found[0] = facet_of_tube(shape, centre, along);
-    found[1] = second_facet_of_tube(shape, centre, along, found[0]);
-    return TUBE_FACETS;
-}
-
-// Two facets that face the same way are given keys that differ.
-static void order_by_key(wall_touch *touches, size_t count) {
-    for (size_t k = 1; k < count; k++) {
-        const wall_touch moved = touches[k];
-        size_t place = k;
-        for (; place && touches[place - 1].key > moved.key; place--)
-            touches[place] = touches[place - 1];
-        touches[place] = moved;
-    }
-    for (size_t k = 1; k < count; k++)
-        touches[k].key = touches[k].key > touches[k - 1].key ? touches[k].key : touches[k - 1].key + 1;
-}
-
-size_t wall_touches(const wall *own, uint32_t index, const placement *at, real3 centre, route along, double from,
-                    double until, uint32_t dimensions, wall_touch found[MOST_FACETS]) {
-    const real3 offset = subtract3(centre, at->origin);
-    wall_touch touch = {.key = FIRST_WALL_KEY + index,
-                        .material = own->material,
-                        .normal = own->normal,
-                        .height = dot3(offset, own->normal),
-                        .velocity = velocity_of_frame(at->frame, offset),
-                        .spin = at->frame.spin,
-                        .acceleration = at->frame.acceleration,
-                        .arm = add3(offset, at->frame.lever)};
-    found[0] = touch;
-    if (wall_is_plain(own) || !at->is_there)
-        return at->is_there;
-    along.travel = into_wall(at->frame, add_scaled3(along.travel, touch.velocity, from - until));
-    facet facets[MOST_FACETS];
-    const size_t met = facets_of(own, into_wall(at->frame, add_scaled3(offset, touch.velocity, -from)), along, facets);
-    size_t count = 0;
-    for (size_t k = 0; k < met; k++) {
-        const stance on = stance_on(at->frame, facets[k], dimensions - 2);
-        if (!on.exists)
-            continue;
-        touch.key = first_key_of_wall(index) + normal_code(on.normal);
-        touch.normal = on.normal;
-        touch.height = on.height;
-        found[count++] = touch;
-    }
-    order_by_key(found, count);
-    return count;
+    return nearest;
 }

@@ -4,6 +4,8 @@
 
 #include "model/mesh.h"
 #include "physics/pose.h"
+#include "physics/tiling.h"
+#include "physics/tube.h"
 
 // As prill_wall_def and prill_wall_state describe it.
 typedef struct wall {
@@ -32,6 +34,12 @@ bool wall_moves(const wall *own);
 
 // Whether it is a plane that is always there and never moves. The solvers meet every other wall through its facets.
 bool wall_is_plain(const wall *own);
+
+// Whether the surface under a sphere that goes straight turns: it is a tube, or it spins.
+bool wall_bends(const wall *own);
+
+// Whether they are meshes or tubes of one material and one motion, and so one wall but for the loads on them.
+bool walls_are_alike(const wall *one, const wall *other);
 
 static inline bool wall_is_there(const wall *own, double time) {
     return time >= own->from && time < own->until;
@@ -62,6 +70,8 @@ typedef struct placement {
     real3 origin;
     pose frame;
     bool is_there;
+    real3 period; // these two are zero, for a wall with no images, until wall_repeated sets them
+    tiling tiles;
 } placement;
 
 // Its velocity is zero.
@@ -70,8 +80,8 @@ placement wall_placed_at(const wall *own, double time);
 // At `share` of the way through a step, with the mean velocity of that step.
 placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double share);
 
-// How far a point is from the wall, and the way out. The distance is negative behind a plane. It is infinite while the
-// wall is not there, and may be so where it is more than `reach`.
+// How far a point is from the wall's nearest image, and the way out. The distance is negative behind a plane. It is
+// infinite while the wall is not there, and may be so where it is more than `reach`.
 footing wall_nearest(const wall *own, const placement *at, real3 point, double reach);
 
 // A facet, as a sphere feels it.
@@ -80,14 +90,9 @@ typedef struct wall_touch {
     real3 normal;
     double height;        // of the sphere's centre above the facet
     real3 velocity, spin; // of the wall's frame, at the centre
-    real3 acceleration;   // of its pivot
+    real3 acceleration;   // of the plane that stands for it
     real3 arm;            // from the pivot to the centre
+    bool is_crossed;      // under the force solver, the centre has gone through it since the last step
 } wall_touch;
-
-// The facets that a sphere comes within `along.margin` of, in order of key; a plain wall always has one. The sphere
-// goes from `centre` by `along.travel` between the times `from` and `until`, counted from that of the placement.
-// Returns how many there are.
-size_t wall_touches(const wall *own, uint32_t index, const placement *at, real3 centre, route along, double from,
-                    double until, uint32_t dimensions, wall_touch found[MOST_FACETS]);
 
 #endif

@@ -1,7 +1,31 @@
 // Where the shapes are in each step of a batch, and which spheres they may come near.
+#include "model/wall_touches.h"
 #include "opencl/engine.h"
 
 enum { LEAST_LIFE = 16, LONGEST_LIFE = 1 << 20, MOST_POSES = 1 << 14 };
+
+// A device's frame for a plane or a tube has z along its normal or axis, so that one precise change of frame serves all
+// shapes.
+static void put_axes(const wall *own, pose frame, wall_pose *made) {
+    if (own->shape != PRILL_SHAPE_MESH) {
+        const real3 x = out_of_wall(frame, wall_tube(own).across), z = out_of_wall(frame, own->normal);
+        frame = (pose){.x = x, .y = cross3(z, x), .z = z};
+    }
+    put_floats(frame.x, made->x);
+    put_floats(frame.y, made->y);
+    put_floats(frame.z, made->z);
+    put_floats(lost_to_floats(frame.x), made->x_remainder);
+    put_floats(lost_to_floats(frame.y), made->y_remainder);
+    put_floats(lost_to_floats(frame.z), made->z_remainder);
+    made->is_turned = own->shape != PRILL_SHAPE_MESH || length3(own->spin) > 0;
+}
+
+static void put_window(const engine *self, tiling tiles, wall_pose *made) {
+    put_floats(divide3(tiles.middle, self->unit.length), made->window_middle);
+    put_floats(divide3(tiles.half_size, self->unit.length), made->window_half_size);
+    for (int axis = 0; axis < 3; axis++)
+        made->window_cut_size[axis] = (float)least(along(tiles.cut_size, axis) / self->unit.length, NEVER);
+}
 
 static wall_pose pose_in_step(const engine *self, const wall *own, uint32_t steps_ahead, double share) {
     const model *world = self->walls.world;
@@ -10,10 +34,9 @@ static wall_pose pose_in_step(const engine *self, const wall *own, uint32_t step
     const real3 origin = divide3(at.origin, self->unit.length);
     wall_pose made = {.is_there = at.is_there};
     put_floats(origin, made.origin);
-    put_floats(remainders_of(origin), made.remainder);
-    put_floats(at.frame.x, made.x);
-    put_floats(at.frame.y, made.y);
-    put_floats(at.frame.z, made.z);
+    put_floats(lost_to_floats(origin), made.remainder);
+    put_axes(own, at.frame, &made);
+    put_window(self, wall_repeated(world, own, at).tiles, &made);
     put_floats(divide3(at.frame.lever, self->unit.length), made.lever);
     put_floats(scale3(at.frame.velocity, self->unit.time / self->unit.length), made.velocity);
     put_floats(scale3(at.frame.spin, self->unit.time), made.spin);

@@ -1,4 +1,5 @@
 // The walls' shapes, and the trees of their meshes, in the device's units.
+#include "model/wall_touches.h"
 #include "opencl/engine.h"
 
 #include <stdlib.h>
@@ -37,10 +38,14 @@ static prill_status put_plates(const engine *self, const mesh *surface, wall_wor
     for (size_t i = 0; i < round_up(count, width); i++) {
         const size_t home = shape->first_plate + i / width * width * PLATE_COLUMNS + i % width;
         const prill_triangle *own = &surface->triangles.items[i < count ? i : 0];
-        for (size_t k = 0; k < 3; k++)
-            put_columns(words, home + 3 * k * width, width,
-                        i < count ? divide3(own->corners[k], self->unit.length) : make3(0, 0, NOWHERE));
-        put_columns(words, home + 9 * width, width, i < count ? plate_of(own).normal : make3(0, 0, 1));
+        for (size_t k = 0; k < 4; k++) {
+            const real3 filler = make3(0, 0, k < 3 ? NOWHERE : 1);
+            const real3 value = i >= count ? filler
+                                : k < 3    ? divide3(own->corners[k], self->unit.length)
+                                           : triangle_normal(own);
+            put_columns(words, home + 3 * k * width, width, value);
+            put_columns(words, home + (PLATE_REMAINDERS + 3 * k) * width, width, lost_to_floats(value));
+        }
     }
     return PRILL_OK;
 }
@@ -71,29 +76,45 @@ static prill_status put_tree(const engine *self, const mesh *surface, wall_words
     const size_t width = TREE_WIDTH_FOR(self->device.info.lanes);
     for (size_t run = width; !shape->levels || run < surface->triangles.count; run *= width)
         TRY(put_boxes(self, surface, run, words, &shape->first_box[shape->levels++], error));
+    const box3 bounds = mesh_bounds(surface);
+    shape->rounding = (float)(0x1p-21 * (length3(bounds.low) + length3(bounds.high)) / self->unit.length);
     return put_plates(self, surface, words, shape, error);
 }
 
-static wall_shape shape_of(const engine *self, const wall *own, size_t index) {
+static uint32_t family_of(const model *world, size_t index) {
+    uint32_t first = 0;
+    while (first < index && !walls_are_alike(&world->walls.items[first], &world->walls.items[index]))
+        first++;
+    return first;
+}
+
+static wall_shape shape_of(const engine *self, const model *world, size_t index) {
+    const wall *own = &world->walls.items[index];
     const tube round = wall_tube(own);
-    wall_shape shape = {.index = (uint32_t)index,
+    const double radius = round.radius / self->unit.length, high = round.high / self->unit.length;
+    return (wall_shape){.index = (uint32_t)index,
                         .kind = own->shape,
                         .material = own->material,
-                        .most_facets = own->shape == PRILL_SHAPE_MESH ? MOST_FACETS : 1,
-                        .radius = (float)(round.radius / self->unit.length),
+                        .family = family_of(world, index),
+                        .most_facets = (uint32_t)wall_most_facets(world, own),
+                        .bends = wall_bends(own),
+                        .has_images = wall_has_images(world, own),
+                        .radius = (float)radius,
+                        .radius_remainder = lost_to_float(radius),
                         .low = (float)(round.low / self->unit.length),
-                        .high = (float)(round.high / self->unit.length)};
-    put_floats(round.axis, shape.normal);
-    put_floats(round.across, shape.across);
-    return shape;
+                        .high = (float)high,
+                        .high_remainder = isinf((float)high) ? 0 : lost_to_float(high)};
 }
 
 static void put_plane(const engine *self, const wall *own, wall_words *words, size_t home) {
     const real3 point = divide3(own->point, self->unit.length);
     put_columns(words, home + 4 * WALL_POINT, 1, point);
-    put_columns(words, home + 4 * WALL_REMAINDER, 1, remainders_of(point));
+    put_columns(words, home + 4 * WALL_REMAINDER, 1, lost_to_floats(point));
     put_columns(words, home + 4 * WALL_NORMAL, 1, own->normal);
     words->items[home + 4 * WALL_NORMAL + 3].whole = own->material;
+    put_columns(words, home + 4 * WALL_NORMAL_REMAINDER, 1, lost_to_floats(own->normal));
+    const int axes = (own->normal.x != 0) + (own->normal.y != 0) + (own->normal.z != 0);
+    words->items[home + 4 * WALL_NORMAL_REMAINDER + 3].number = axes > 1 ? 1 : 0;
 }
 
 static prill_status put_walls(engine *self, const model *world, wall_words *words, prill_error *error) {
@@ -109,7 +130,7 @@ static prill_status put_walls(engine *self, const model *world, wall_words *word
         put_plane(self, own, words, w * 4 * WALL_RECORDS);
         if (wall_is_plain(own))
             continue;
-        wall_shape shape = shape_of(self, own, w);
+        wall_shape shape = shape_of(self, world, w);
         if (own->shape == PRILL_SHAPE_MESH)
             TRY(put_tree(self, &own->surface, words, &shape, error));
         memcpy(words->items + count * 4 * WALL_RECORDS + self->set.shape_count * shape_words, &shape, sizeof shape);

@@ -94,6 +94,16 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
     return PRILL_OK;
 }
 
+// A centre that crosses a wall at a crease is behind several of its facets at once.
+static void count_wall_crossings(reference *self, const path *own) {
+    uint32_t last_wall = NOBODY;
+    for (uint32_t k = 0; k < own->touch_count; k++) {
+        const wall_touch *met = &self->touches.items[own->first_touch + k];
+        self->world->crossings += met->is_crossed && wall_of_key(met->key) != last_wall;
+        last_wall = met->is_crossed ? wall_of_key(met->key) : last_wall;
+    }
+}
+
 static prill_status look_up_laws(reference *self, prill_error *error) {
     const size_t count = self->world->materials.count;
     TRY(ARRAY_RESERVE(self->laws, count * count, error));
@@ -127,6 +137,7 @@ prill_status push_soft_spheres(reference *self, prill_error *error) {
         *pressed = (squeeze){.id = sphere->id};
         if (!sphere->fixed)
             TRY(sum_contacts(self, place, &self->sums.items[place], pressed, error));
+        count_wall_crossings(self, &self->paths.items[place]);
         if (is_unstable(self->sums.items[place], soft_body_of(sphere), world->dt))
             return world->steps++, diverged(world, sphere->id, error);
     }

@@ -1,29 +1,50 @@
 // The facets of the walls that a sphere's path comes near, and the loads on the walls.
+#include "model/wall_touches.h"
 #include "reference/stages.h"
 
 // The force solver meets the walls in the middle of the step, and the impulse solver follows them from its start.
 prill_status place_walls(reference *self, prill_error *error) {
     const model *world = self->world;
     TRY(ARRAY_RESERVE(self->placements, world->walls.count, error));
-    for (size_t w = 0; w < world->walls.count; w++)
-        self->placements.items[w] = wall_placed_in_step(&world->walls.items[w], parts_before(world, self->part),
-                                                        self->dt, world->solver == PRILL_SOLVER_FORCE ? 0.5 : 0);
+    const double share = world->solver == PRILL_SOLVER_FORCE ? 0.5 : 0;
+    for (size_t w = 0; w < world->walls.count; w++) {
+        const wall *own = &world->walls.items[w];
+        self->placements.items[w] =
+            wall_repeated(world, own, wall_placed_in_step(own, parts_before(world, self->part), self->dt, share));
+    }
     self->touches.count = 0;
     return PRILL_OK;
 }
 
+static void mark_fresh_facets(const model *world, uint32_t id, wall_touch *found, size_t count) {
+    uint32_t fresh[MOST_FACETS] = {0};
+    for (size_t k = 0; k < count && count > 1; k++) {
+        const contact_load *past = model_recall(world, id, found[k].key);
+        for (size_t j = 0; j < count && past; j++)
+            fresh[k] |= is_nearer_heir(found[j].key, found[k].key, past->partner) ? FRESH_FACET : 0;
+    }
+    for (size_t k = 0; k < count; k++)
+        found[k].key |= fresh[k];
+}
+
 static size_t touches_of(const reference *self, uint32_t place, uint32_t index, wall_touch *found) {
     const model *world = self->world;
-    const wall *met = &world->walls.items[index];
-    const placement *at = &self->placements.items[index];
     const path *own = &self->paths.items[place];
     const motion flight = motion_of(self, place);
     if (world->solver == PRILL_SOLVER_FORCE)
-        return wall_touches(met, index, at, add_scaled3(flight.position, flight.velocity, self->dt / 2),
-                            (route){zero3(), own->radius, 0}, 0, 0, world->dimensions, found);
+        return wall_touches(world, self->placements.items, index,
+                            add_scaled3(flight.position, flight.velocity, self->dt / 2),
+                            standing_trip(own->radius, flight.velocity), found);
     const route rest = rest_of_route(flight, own->time, own->radius, own->pull, self->dt);
-    const size_t count = wall_touches(met, index, at, position_at(flight, own->time), rest, own->time, self->dt,
-                                      world->dimensions, found);
+    const trip going = {rest,
+                        own->time,
+                        self->dt,
+                        flight.velocity,
+                        acceleration_of(self, own->sphere),
+                        self->dt / substeps_for(world->contacts)};
+    const size_t count =
+        wall_touches(world, self->placements.items, index, position_at(flight, own->time), going, found);
+    mark_fresh_facets(world, own->id, found, count);
     for (size_t k = 0; k < count; k++) {
         const real3 so_far = add_scaled3(travel_by(flight, own->time), found[k].velocity, -own->time);
         const double lowest = found[k].height + least(dot3(rest.travel, found[k].normal), 0);
@@ -40,9 +61,7 @@ prill_status find_touches(reference *self, uint32_t place, prill_error *error) {
     own->first_touch = (uint32_t)self->touches.count;
     for (uint32_t w = 0; w < self->world->walls.count && !own->fixed; w++) {
         TRY(ARRAY_RESERVE(self->touches, self->touches.count + MOST_FACETS, error));
-        const size_t count = touches_of(self, place, w, self->touches.items + self->touches.count);
-        self->touches.count += count;
-        self->base.fills_facets |= count == MOST_FACETS;
+        self->touches.count += touches_of(self, place, w, self->touches.items + self->touches.count);
     }
     own->touch_count = (uint32_t)self->touches.count - own->first_touch;
     return PRILL_OK;

@@ -58,7 +58,7 @@ static prill_status sketch_glass(sketch *lines, const model *world, const wall *
                                  triangle_array *triangles, prill_error *error) {
     TRY(wall_triangles(world, own, wall_start(own), bounds, triangles, error));
     for (size_t i = 0; i < triangles->count; i++)
-        TRY(sketch_face(lines, &triangles->items[i], plate_of(&triangles->items[i]).normal, error));
+        TRY(sketch_face(lines, &triangles->items[i], triangle_normal(&triangles->items[i]), error));
     const real3 origin = add3(own->point, world->origin);
     const bool is_striped = own->shape == PRILL_SHAPE_CYLINDER && length3(own->spin) > 0;
     for (int side = 0; side < TUBE_SIDES && is_striped; side += TUBE_SIDES / TUBE_STRIPES)

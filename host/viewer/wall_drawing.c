@@ -39,7 +39,7 @@ static int compare_sides(const void *a, const void *b) {
 }
 
 static bool is_crease(const side *shared, size_t count) {
-    return count != 2 || fabs(dot3(plate_of(shared[0].owner).normal, plate_of(shared[1].owner).normal)) < SHARP_BEND;
+    return count != 2 || fabs(dot3(triangle_normal(shared[0].owner), triangle_normal(shared[1].owner))) < SHARP_BEND;
 }
 
 prill_status sketch_creases(sketch *self, const triangle_array *triangles, prill_error *error) {

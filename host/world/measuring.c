@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "model/box.h"
 #include "model/laws.h"
+#include "model/wall_touches.h"
 #include "physics/impact.h"
 #include "world/near_pairs.h"
 #include "world/probes.h"
@@ -199,8 +200,8 @@ static void measure_wall_touches(const measurer *self, uint32_t place, uint32_t 
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[place];
     wall_touch touches[MOST_FACETS];
-    const size_t count = wall_touches(&contents->walls.items[index], index, &self->walls[index], own->position,
-                                      (route){zero3(), own->radius, 0}, 0, 0, contents->dimensions, touches);
+    const size_t count =
+        wall_touches(contents, self->walls, index, own->position, standing_trip(own->radius, own->velocity), touches);
     for (const wall_touch *touch = touches; touch < touches + count; touch++) {
         if (touch->height > own->radius)
             continue;
@@ -234,9 +235,11 @@ static prill_status prepare(measurer *self, prill_error *error) {
         self->laws[k] = model_coefficients(contents, k / materials, k % materials, USER_UNITS);
     TRY(ALLOCATE(self->walls, contents->walls.count, error));
     const bool has_stepped = contents->steps > 0;
-    for (size_t w = 0; w < contents->walls.count; w++)
-        self->walls[w] =
-            wall_placed_in_step(&contents->walls.items[w], contents->steps - has_stepped, contents->dt, has_stepped);
+    for (size_t w = 0; w < contents->walls.count; w++) {
+        const wall *own = &contents->walls.items[w];
+        self->walls[w] = wall_repeated(
+            contents, own, wall_placed_in_step(own, contents->steps - has_stepped, contents->dt, has_stepped));
+    }
     TRY(ALLOCATE(self->first_loads, count + 1, error));
     for (size_t i = 0, k = 0; i <= count; self->first_loads[i++] = k)
         while (k < contents->loads.count && (i == count || contents->loads.items[k].id < contents->spheres.items[i].id))

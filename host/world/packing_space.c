@@ -1,6 +1,7 @@
 #include "world/packing_space.h"
 
 #include "base/error.h"
+#include "model/wall_touches.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -232,7 +233,8 @@ prill_status space_create(packing_space *space, const model *world, const recipe
                              .base_radius = ldexp(largest, halvings < FINER_LEVELS ? -halvings : -FINER_LEVELS)};
     TRY(ALLOCATE(space->walls, world->walls.count, error));
     for (size_t i = 0; i < world->walls.count; i++)
-        space->walls[i] = wall_placed_at(&world->walls.items[i], (double)world->steps * world->dt);
+        space->walls[i] = wall_repeated(world, &world->walls.items[i],
+                                        wall_placed_at(&world->walls.items[i], (double)world->steps * world->dt));
     size_t buckets = 16;
     while (buckets < 2 * (count + world->spheres.count))
         buckets *= 2;

@@ -3,6 +3,7 @@
 #include "model/laws.h"
 #include "model/prospects.h"
 #include "model/rule.h"
+#include "model/wall_touches.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
 #include "world/emitting.h"
@@ -11,7 +12,8 @@
 #include <stdlib.h>
 
 static prill_status warn_of_buried_spheres(prill_world *world, const wall *own, prill_error *error) {
-    const placement at = wall_placed_at(own, (double)world->model.steps * world->model.dt);
+    const placement at =
+        wall_repeated(&world->model, own, wall_placed_at(own, (double)world->model.steps * world->model.dt));
     const bool is_plane = own->shape == PRILL_SHAPE_PLANE;
     size_t buried = 0;
     for (size_t i = 0; i < world->model.spheres.count; i++) {

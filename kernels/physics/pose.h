@@ -1,4 +1,4 @@
-// A wall's place and motion, and what a sphere feels of a facet of it.
+// A wall's place and motion, and the keys by which contacts with it are known.
 #ifndef PRILL_PHYSICS_POSE_H
 #define PRILL_PHYSICS_POSE_H
 
@@ -32,9 +32,18 @@ FORMULA real3 coded_normal(word key) {
 // wall, and a normal within about 25 degrees.
 #define FAR_KEY REAL(137.0)
 
-FORMULA real distance_of_keys(word key, word other_key) {
-    const real3 apart = subtract3(coded_normal(key), coded_normal(other_key));
-    return key >> CODE_BITS == other_key >> CODE_BITS ? dot3(apart, apart) : FAR_KEY;
+// Under the impulse solver a load goes on to the facet that is most like it and to no other, or a sphere that comes to
+// a crease would start the step with twice its weight. The others have this bit in their keys, which no normal sets.
+#define FRESH_FACET (1u << 18)
+
+FORMULA real distance_of_keys(word key, word past_key) {
+    const real3 apart = subtract3(coded_normal(key), coded_normal(past_key));
+    return ((key >> CODE_BITS == past_key >> CODE_BITS) & ((key & FRESH_FACET) == 0u)) ? dot3(apart, apart) : FAR_KEY;
+}
+
+FORMULA mask is_nearer_heir(word key, word rival_key, word past_key) {
+    const real distance = distance_of_keys(key, past_key), rival_distance = distance_of_keys(rival_key, past_key);
+    return (distance < rival_distance) | ((distance == rival_distance) & (key < rival_key));
 }
 
 // Only rounding brings a sphere straight back to its last partner. But a curved wall may be met again, further on, with
@@ -70,25 +79,6 @@ FORMULA real3 out_of_wall(pose at, real3 vector) {
 // the origin.
 FORMULA real3 velocity_of_frame(pose at, real3 offset) {
     return add3(at.velocity, cross3(at.spin, add3(offset, at.lever)));
-}
-
-typedef struct {
-    real3 normal;
-    real height; // of the sphere's centre above the facet
-    mask exists;
-} stance;
-
-// In two dimensions a facet is the line in which it cuts z = 0. `depth_axis` is 1 in three dimensions and 0 in two.
-FORMULA stance stance_on(pose at, facet on, scalar depth_axis) {
-    stance made = {out_of_wall(at, on.normal), -dot3(on.point, on.normal), on.rank < NEVER};
-    if (depth_axis == 0) {
-        made.normal.z = REAL(0.0);
-        const real share = length3(made.normal);
-        made.normal = scale3(made.normal, ratio(REAL(1.0), share));
-        made.height = ratio(made.height, share);
-        made.exists &= share > REAL(0.01);
-    }
-    return made;
 }
 
 #endif

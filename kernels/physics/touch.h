@@ -1,0 +1,185 @@
+// From facets to what a sphere feels: one surface across images and walls, and planes that follow a curve.
+#ifndef PRILL_PHYSICS_TOUCH_H
+#define PRILL_PHYSICS_TOUCH_H
+
+#include "physics/pose.h"
+#include "physics/tiling.h"
+
+// What is left of a sphere's step. Under the force solver it stands still, and both times are zero.
+typedef struct {
+    route along;
+    real from, until; // counted from the time of the walls' poses
+    real3 velocity;
+    real3 acceleration; // of gravity and rules, even if it carries a load
+    real substep;       // the length of one
+} trip;
+
+FORMULA trip standing_trip(real radius, real3 velocity) {
+    const trip made = {{zero3(), radius, REAL(0.0)}, REAL(0.0), REAL(0.0), velocity, zero3(), REAL(0.0)};
+    return made;
+}
+
+// The route as a wall with this velocity sees it.
+FORMULA route route_past(trip going, real3 velocity) {
+    going.along.travel = add_scaled3(going.along.travel, velocity, going.from - going.until);
+    return going.along;
+}
+
+FORMULA image_walk images_on_trip(tiling tiles, pose at, real3 offset, trip going) {
+    return images_along(tiles, add_scaled3(offset, at.velocity, -going.from), route_past(going, at.velocity).travel,
+                        going.along.radius + going.along.margin);
+}
+
+// A facet in the world's axes.
+typedef struct {
+    facet on;
+    real height;    // of the sphere's centre above it
+    real rise;      // the least by which it stands above the plane of an earlier facet
+    real curvature; // as curvature_in_tube has it
+    real3 offset;   // of the centre, from the origin of the wall's image
+} placed_facet;
+
+FORMULA placed_facet choose_placed(mask condition, placed_facet one, placed_facet other) {
+    const placed_facet made = {choose_facet(condition, one.on, other.on), condition ? one.height : other.height,
+                               condition ? one.rise : other.rise, condition ? one.curvature : other.curvature,
+                               choose3(condition, one.offset, other.offset)};
+    return made;
+}
+
+// In two dimensions a facet is the line in which it cuts z = 0. `depth_axis` is 1 in three dimensions and 0 in two.
+FORMULA placed_facet facet_in_world(pose at, real3 offset, facet on, real curvature, scalar depth_axis) {
+    placed_facet made = {{out_of_wall(at, on.point), out_of_wall(at, on.normal), on.rank, on.on_edge},
+                         -dot3(on.point, on.normal),
+                         NEVER,
+                         curvature,
+                         offset};
+    if (depth_axis == 0) {
+        made.on.normal.z = REAL(0.0);
+        const real share = length3(made.on.normal);
+        made.on.normal = scale3(made.on.normal, ratio(REAL(1.0), share));
+        made.height = ratio(made.height, share);
+        made.on.rank = share > REAL(0.01) ? on.rank : NEVER;
+    }
+    return made;
+}
+
+FORMULA placed_facet yielded(placed_facet later, facet first, mask applies, real radius) {
+    applies &= first.rank < NEVER;
+    later.on.rank = (applies & covers(first, later.on, radius)) ? NEVER : later.on.rank;
+    later.rise = applies ? least(later.rise, rise_over(first, later.on)) : later.rise;
+    return later;
+}
+
+// Adds a facet to those of the same wall, which may be of other images. Returns their number, gaps included. In a full
+// list the one of the highest rank is lost.
+FORMULA int with_facet(placed_facet *kept, int count, int most, placed_facet added, real radius) {
+    for (int k = 0; k < count; k++)
+        added = yielded(added, kept[k].on, kept[k].on.rank <= added.on.rank, radius);
+    if (!any_lane(added.on.rank < NEVER))
+        return count;
+    for (int k = 0; k < count; k++)
+        kept[k] = yielded(kept[k], added.on, added.on.rank < kept[k].on.rank, radius);
+    for (int k = 0; k < count; k++) {
+        const mask goes_before = added.on.rank < kept[k].on.rank;
+        const placed_facet displaced = choose_placed(goes_before, kept[k], added);
+        kept[k] = choose_placed(goes_before, added, kept[k]);
+        added = displaced;
+    }
+    if (count == most || !any_lane(added.on.rank < NEVER))
+        return count;
+    kept[count] = added;
+    return count + 1;
+}
+
+// A facet of another wall, which may hide one of this wall's.
+typedef struct {
+    facet on;
+    real3 velocity;
+    word index;    // its wall's
+    mask is_alike; // the two walls have one material and one motion, so either may stand for both
+} rival;
+
+// Of two walls that are level with each other, the same one must serve in every step, or friction would lose its
+// history whenever rounding chose the other. The steps stay below FLUSH, so a face still comes before an edge.
+FORMULA real rank_among_walls(facet on, word index, real radius) {
+    return on.rank + REAL(0.1) * FLUSH * radius * real_from_word(index & 7u);
+}
+
+// An edge that lies in another wall's surface is no contact, unless it rises out of it in the time that is left.
+FORMULA placed_facet yielded_to_wall(placed_facet own, pose at, word index, rival other, trip going) {
+    const real radius = going.along.radius;
+    const real rank = rank_among_walls(own.on, index, radius),
+               other_rank = rank_among_walls(other.on, other.index, radius);
+    const mask precedes = (other_rank < rank) | ((other_rank == rank) & (other.index < index));
+    const real sinking = dot3(subtract3(velocity_of_frame(at, own.offset), other.velocity), other.on.normal);
+    const real fall = other.is_alike ? REAL(0.0) : greatest(sinking, REAL(0.0)) * going.until;
+    other.on.point = add_scaled3(other.on.point, other.on.normal, -fall);
+    return yielded(own, other.on, precedes & (own.on.on_edge | other.is_alike), radius);
+}
+
+// Under the force solver, the height that gives a facet its share of the force. The second side of a crease comes into
+// view with an overlap that it already has, so its force is let in as it rises from the first, and has no jump.
+FORMULA real pressed_height(placed_facet met, real radius) {
+    return greatest(met.height, radius - REAL(2.0) * met.rise);
+}
+
+// Whether the centre was on the other side in the middle of the last step. It has come from there at this velocity.
+FORMULA mask has_crossed(placed_facet met, pose at, real3 velocity, real dt) {
+    const real3 relative = subtract3(velocity, velocity_of_frame(at, met.offset));
+    return (met.on.rank < NEVER) & (met.height < dot3(relative, met.on.normal) * dt);
+}
+
+// A facet as the impulse solver takes it. The velocity is that of the wall's material.
+typedef struct {
+    real3 normal;
+    real height;
+    real3 velocity, acceleration;
+    real3 arm; // from the pivot to the centre
+} moving_plane;
+
+FORMULA moving_plane plane_of_facet(placed_facet met, pose at) {
+    const moving_plane made = {met.on.normal, met.height, velocity_of_frame(at, met.offset), at.acceleration,
+                               add3(met.offset, at.lever)};
+    return made;
+}
+
+// The part of a vector that goes round a tube.
+FORMULA real3 round_part(real3 vector, real3 normal, real3 axis) {
+    return tangential3(tangential3(vector, axis), normal);
+}
+
+// A sphere that went straight along a facet would sink into a wall that is hollow or that turns, and lifting it out
+// would make energy. So one that glides gets the normal that it will have when the sub-steps' kicks fall, on average,
+// and the plane accelerates as the surface under the sphere does. The sphere comes at that plane at a slight angle.
+// Where that would count as an impact, it is so fast that turning loses more than lifting gains, and keeps its facet.
+FORMULA moving_plane glided_plane(placed_facet met, pose at, real3 axis, trip going) {
+    const moving_plane flat = plane_of_facet(met, at);
+    const real lead = REAL(0.5) * (going.until - going.substep);
+    const real3 past_pivot = subtract3(going.velocity, at.velocity),
+                past_wall = subtract3(going.velocity, flat.velocity);
+    const real3 circling = round_part(past_wall, flat.normal, axis),
+                aside = round_part(met.on.point, flat.normal, axis);
+    const real3 turn =
+        add_scaled3(scale3(cross3(at.spin, flat.normal), lead), add_scaled3(aside, circling, -lead), met.curvature);
+    const real3 way = add3(flat.normal, turn), swerve = cross3(at.spin, past_pivot);
+    const real lift = dot3(cross3(at.spin, past_wall), flat.normal) + met.curvature * dot3(circling, circling);
+
+    moving_plane bent;
+    bent.normal = scale3(way, ratio(REAL(1.0), length3(way)));
+    bent.height = flat.height - REAL(0.5) * met.curvature * dot3(aside, aside);
+    bent.velocity = add_scaled3(flat.velocity, swerve, lead);
+    bent.acceleration = add_scaled3(add3(flat.acceleration, swerve), bent.normal, lift);
+    bent.arm = add_scaled3(flat.arm, past_pivot, lead);
+
+    const real approach = magnitude(dot3(subtract3(going.velocity, bent.velocity), bent.normal));
+    const mask glides = (going.from == REAL(0.0)) & !met.on.on_edge & (dot3(turn, turn) < REAL(0.01)) &
+                        (bent.height < going.along.radius + going.along.margin) &
+                        (approach < REAL(-1.8) * dot3(going.acceleration, bent.normal) * going.until);
+    const moving_plane made = {choose3(glides, bent.normal, flat.normal), glides ? bent.height : flat.height,
+                               choose3(glides, bent.velocity, flat.velocity),
+                               choose3(glides, bent.acceleration, flat.acceleration),
+                               choose3(glides, bent.arm, flat.arm)};
+    return made;
+}
+
+#endif

@@ -141,6 +141,8 @@ FORMULA uint touches_of(const world *w, uint number, mask wanted, travellers who
     placed_facet *slots = touches->lists[0].slots;
     word *keys = touches->keys;
     const uint count = touches->lists[0].count;
+    if (!w->set.is_soft)
+        join_gentle_faces(slots, count, frame_of(pose_at(w, number)), who.going);
     const word first_key = first_key_of_wall((word)(shape_at(w, number)->index));
     for (uint k = 0; k < count; k++) {
         const mask exists = slots[k].on.rank < NEVER;

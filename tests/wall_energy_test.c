@@ -78,12 +78,33 @@ BOTH(wall_energy, a_ball_rolls_on_the_spot_in_a_rough_drum) {
 // Each crease is a slight impact, so some energy is lost, but the ball rolls on.
 BOTH(wall_energy, a_ball_in_a_prism_gains_nothing_however_many_sides_it_has) {
     def.dt = 0.03;
-    const size_t sides[] = {60, 360, 2000};
+    const size_t sides[] = {60, 360, 1500, 1500, 6000};
+    const double degrees[] = {30, 8, 30, 8, 8};
     for (size_t k = 0; k < COUNT_OF(sides); k++) {
         const double span = 5 * cos(M_PI / (double)sides[k]) - 0.5;
-        const energy_range found = swing(def, prism_wall(5, 2, sides[k], 1), span, 30, 0.5, 60);
+        const energy_range found = swing(def, prism_wall(5, 2, sides[k], 1), span, degrees[k], 0.5, 45);
         EXPECT_BELOW(found.greatest, 1.01);
         EXPECT_BELOW(0.5, found.least);
+    }
+}
+
+// Rolling friction carries the ball part of the way up. All that it has must have come from the drum's torque.
+BOTH(wall_energy, a_ball_in_a_turning_drum_has_no_more_than_the_work_done_on_it) {
+    def.dt = 0.03;
+    def.gravity = make3(0, -1, 0);
+    def.sums_wall_impulses = true;
+    for (int k = 0; k < 4; k++) {
+        prill_world *world = make_world(def, surface_with(0.5, 0.8, k % 2 ? 0.4 : 0));
+        prill_wall_def drum = k / 2 ? prism_wall(5, 2, 500, 1) : tube_wall(5, 2);
+        drum.motion.spin.z = 0.1;
+        add_wall_to(world, drum);
+        add_sphere(world, SPHERE(.position = {0, -4.5, 0}, .velocity = {0.45, 0, 0}, .spin.z = 0.1, .radius = 0.5));
+        const double first = total_energy(world);
+        for (int look = 0; look < 20; look++) {
+            run_for(world, 3);
+            const double given = first - 0.1 * state_of_wall(world, 0).angular_impulse.z;
+            EXPECT_BELOW(total_energy(world) + spheres_of(world)->position.y + 4.5, given + 0.01 * first);
+        }
     }
 }
 

@@ -177,6 +177,8 @@ size_t wall_touches(const model *world, const placement *places, uint32_t index,
     placed_facet kept[MOST_FACETS];
     const int met = facets_of_wall(world, own, at, centre, going, kept);
     yield_to_other_walls(world, places, index, centre, going, kept, met);
+    if (world->solver == PRILL_SOLVER_IMPULSE)
+        join_gentle_faces(kept, met, at->frame, going);
     size_t count = 0;
     for (int k = 0; k < met; k++)
         if (kept[k].on.rank < NEVER)

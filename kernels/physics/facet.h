@@ -76,14 +76,17 @@ FORMULA real rise_over(facet first, facet other) {
 }
 
 // Whether the two are one surface. A face is a contact of its own as soon as it rises from the plane, so that a sphere
-// can rest in a shallow crease. An edge must rise at a slope of 0.12: the triangles round a contact in a finely cut
-// bowl all come nearest at an edge, and none of those is a place where the sphere can touch.
+// can rest in a shallow crease. Where that rise is lost in rounding, the normals still show a hollow. An edge must rise
+// at a slope of 0.12: the triangles round a contact in a finely cut bowl all come nearest at an edge, and none of those
+// is a place where the sphere can touch.
 FORMULA mask covers(facet first, facet other, real radius) {
+    const real3 apart = subtract3(other.point, first.point), aside = tangential3(apart, first.normal);
     const real rise = rise_over(first, other), height = rise - REAL(0.001) * radius;
-    const real3 aside = tangential3(subtract3(other.point, first.point), first.normal);
-    const mask is_gentle = (height <= REAL(0.0)) |
-                           ((height < REAL(0.03) * radius) & (height * height < REAL(0.0144) * dot3(aside, aside)));
-    return (rise <= FLUSH * radius) | (other.on_edge & is_gentle);
+    const real aside_squared = dot3(aside, aside), closing = dot3(subtract3(first.normal, other.normal), aside);
+    const mask is_hollow = (closing > REAL(0.0)) & (closing * closing > REAL(1e-12) * aside_squared);
+    const mask is_gentle =
+        (height <= REAL(0.0)) | ((height < REAL(0.03) * radius) & (height * height < REAL(0.0144) * aside_squared));
+    return other.on_edge ? is_gentle : rise <= (is_hollow ? -FLUSH : FLUSH) * radius;
 }
 
 // The facets of one mesh, as they are chosen one by one.

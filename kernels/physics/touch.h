@@ -129,6 +129,31 @@ FORMULA mask has_crossed(placed_facet met, pose at, real3 velocity, real dt) {
     return (met.on.rank < NEVER) & (met.height < dot3(relative, met.on.normal) * dt);
 }
 
+// Under the impulse solver, faces that differ by less than 1.5 degrees become one plane, which takes the centre from
+// its true height at the start to its true height at the end. As two, the second would take over the load while already
+// overlapped, sink further, and be lifted out for nothing: a finely cut bowl would make energy at every crease.
+FORMULA void join_gentle_faces(placed_facet *kept, int count, pose at, trip going) {
+    for (int first = 0; first + 1 < count; first++) {
+        for (int k = first + 1; k < count; k++) {
+            const placed_facet one = kept[first], other = kept[k];
+            const real3 turn = subtract3(other.on.normal, one.on.normal);
+            const real step = other.height - one.height;
+            const mask joins = (one.on.rank < NEVER) & (other.on.rank < NEVER) & !(one.on.on_edge | other.on.on_edge) &
+                               (dot3(turn, turn) < REAL(6.9e-4)) & (magnitude(step) < going.along.margin);
+            if (!any_lane(joins))
+                continue;
+            // The other's share of the normal is that of the route over which it is the higher.
+            const real end_step = step + dot3(route_past(going, velocity_of_frame(at, one.offset)).travel, turn);
+            const real share = ratio(greatest(-step, REAL(0.0)) + greatest(-end_step, REAL(0.0)),
+                                     magnitude(step) + magnitude(end_step));
+            const real3 way = add_scaled3(one.on.normal, turn, share);
+            kept[first].on.normal = choose3(joins, scale3(way, ratio(REAL(1.0), length3(way))), one.on.normal);
+            kept[first].height = joins ? least(one.height, other.height) : one.height;
+            kept[k].on.rank = joins ? NEVER : other.on.rank;
+        }
+    }
+}
+
 // A facet as the impulse solver takes it. The velocity is that of the wall's material.
 typedef struct {
     real3 normal;
@@ -154,15 +179,16 @@ FORMULA real3 round_part(real3 vector, real3 normal, real3 axis) {
 // Where that would count as an impact, it is so fast that turning loses more than lifting gains, and keeps its facet.
 FORMULA moving_plane glided_plane(placed_facet met, pose at, real3 axis, trip going) {
     const moving_plane flat = plane_of_facet(met, at);
-    const real lead = REAL(0.5) * (going.until - going.substep);
     const real3 past_pivot = subtract3(going.velocity, at.velocity),
                 past_wall = subtract3(going.velocity, flat.velocity);
     const real3 circling = round_part(past_wall, flat.normal, axis),
                 aside = round_part(met.on.point, flat.normal, axis);
+    const real3 swerve = cross3(at.spin, past_pivot);
+    const real lift = dot3(cross3(at.spin, past_wall), flat.normal) + met.curvature * dot3(circling, circling);
+    const real lead = REAL(0.5) * (going.until - going.substep);
     const real3 turn =
         add_scaled3(scale3(cross3(at.spin, flat.normal), lead), add_scaled3(aside, circling, -lead), met.curvature);
-    const real3 way = add3(flat.normal, turn), swerve = cross3(at.spin, past_pivot);
-    const real lift = dot3(cross3(at.spin, past_wall), flat.normal) + met.curvature * dot3(circling, circling);
+    const real3 way = add3(flat.normal, turn);
 
     moving_plane bent;
     bent.normal = scale3(way, ratio(REAL(1.0), length3(way)));

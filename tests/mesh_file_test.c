@@ -67,6 +67,83 @@ Test(mesh_file, files_read_the_same_however_they_were_saved) {
         expect_mesh(write_file(files[k][0], files[k][1]), 2, zero3(), make3(2, 3, 0));
 }
 
+static void expect_triangles(const char *path, const prill_triangle *expected, size_t count) {
+    triangle_array found;
+    SUCCEEDS(mesh_file_read(path, &found, &last_error));
+    cr_assert_eq(found.count, count, "%s", path);
+    for (size_t k = 0; k < 3 * count; k++)
+        cr_expect_eq(distance3(found.items[k / 3].corners[k % 3], expected[k / 3].corners[k % 3]), 0, "%s", path);
+    free(found.items);
+}
+
+#define FAR_A "512344.37 6377265.24 0.1"
+#define FAR_B "512344.371 6377265.24 0.1"
+#define FAR_C "512344.37 6377265.241 1e-300"
+
+Test(mesh_file, text_keeps_every_digit_of_a_double) {
+    const prill_triangle far = {
+        {{512344.37, 6377265.24, 0.1}, {512344.371, 6377265.24, 0.1}, {512344.37, 6377265.241, 1e-300}}};
+    const char *const files[][2] = {
+        {"far.stl", "solid vertex 1\n" FACET(FAR_A, FAR_B, FAR_C) "endsolid vertex 1\n"},
+        {"line.stl", "solid\nfacet normal 0 0 1 outer loop vertex " FAR_A " vertex " FAR_B " vertex " FAR_C
+                     " endloop endfacet\nendsolid\n"},
+        {"far.obj", "v 0 0 0\nv " FAR_C " 0.5 0.5 0.5\nv " FAR_B " # two\no part\nv " FAR_A " 1\nf -1 3 2\n"},
+    };
+    for (size_t k = 0; k < COUNT_OF(files); k++)
+        expect_triangles(write_file(files[k][0], files[k][1]), &far, 1);
+}
+
+// Three quarters of a square of side 0.02. Cut as if it were convex, it would cover more.
+Test(mesh_file, a_concave_polygon_far_from_the_origin_keeps_its_area) {
+    write_file("notch.obj", "v 7000000.02 7000000.01 0\nv 7000000.01 7000000.01 0\nv 7000000.01 7000000.02 0\n"
+                            "v 7000000 7000000.02 0\nv 7000000 7000000 0\nv 7000000.02 7000000 0\nf 1 2 3 4 5 6\n");
+    triangle_array found;
+    SUCCEEDS(mesh_file_read("notch.obj", &found, &last_error));
+    double area = 0;
+    for (size_t k = 0; k < found.count; k++)
+        area += length3(doubled_area(&found.items[k])) / 2;
+    EXPECT_SHARE(area, 3e-4, 1e-6);
+    free(found.items);
+}
+
+// A strip that falls by 20 degrees along y, through `middle`, in cells of `size`.
+static const char *write_slope(const char *path, real3 middle, double size) {
+    const bool is_stl = strstr(path, ".stl");
+    const char *text = is_stl ? "solid\n" : "";
+    for (int k = 0; k < 8; k++) {
+        const char *corners[4];
+        for (int c = 0; c < 4; c++) {
+            const int row = k - 1 + c / 2;
+            corners[c] = formatted("%.17g %.17g %.17g", middle.x + (c % 2 - 0.4) * size, middle.y + row * size,
+                                   middle.z - row * size * tan(M_PI / 9));
+        }
+        text = is_stl ? formatted("%s" FACET("%s", "%s", "%s") FACET("%s", "%s", "%s"), text, corners[0], corners[1],
+                                  corners[3], corners[0], corners[3], corners[2])
+                      : formatted("%sv %s\nv %s\nv %s\nv %s\nf -4 -3 -1 -2\n", text, corners[0], corners[1], corners[2],
+                                  corners[3]);
+    }
+    return write_file(path, formatted("%s%s", text, is_stl ? "endsolid\n" : ""));
+}
+
+// It rolls with an acceleration of 5/7 g sin(angle).
+BOTH(mesh_file, a_ball_rolls_down_a_text_mesh_in_survey_coordinates) {
+    const real3 middle = make3(512345.37, 6377266.24, 811.3);
+    const char *const paths[] = {"slope.stl", "slope.obj"};
+    def.gravity.z = -9.81;
+    for (size_t k = 0; k < COUNT_OF(paths); k++) {
+        const double size = k ? 0.01 : 0.25, radius = size / 5;
+        triangle_array slope;
+        SUCCEEDS(mesh_file_read(write_slope(paths[k], middle, size), &slope, &last_error));
+        prill_world *world = make_world(def, surface_with(0.5, 0.5, 0));
+        add_wall_to(world, mesh_wall(slope.items, slope.count));
+        free(slope.items);
+        add_sphere(world, SPHERE(.radius = radius, .position = add3(middle, make3(0, 0, radius / cos(M_PI / 9)))));
+        run_for(world, sqrt(4 * size));
+        const double rolled = 5.0 / 14 * 9.81 * sin(M_PI / 9) * pow(prill_world_time(world), 2);
+        EXPECT_SHARE(spheres_of(world)->position.y - middle.y, rolled * cos(M_PI / 9), 0.01);
+    }
+}
+
 static void expect_unreadable(const char *path, const char *message) {
     triangle_array triangles;
     cr_expect_eq(mesh_file_read(path, &triangles, &last_error), PRILL_BAD_INPUT, "%s", path);
@@ -85,6 +162,10 @@ Test(mesh_file, a_damaged_file_is_refused_with_the_cause) {
     expect_unreadable(write_file("nan.stl", "solid\n" FACET("0 0 0", "nan 0 0", "2 3 0") "endsolid\n"), "nan.stl:5: ");
     expect_unreadable(write_file("two.stl", "solid\n" FACET("0 0 0", "2 0 0", "2 3") "endsolid\n"), "two.stl:6: ");
     expect_unreadable(write_file("two.obj", "v 0 0 0\n\nv 1 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n"), "two.obj:3: ");
+    expect_unreadable(write_file("four.stl", "\nsolid\n" FACET("0 0 0", "2 0 0", "2 3 0\nvertex 0 3 0") "endsolid\n"),
+                      "four.stl:10: a facet has 3 vertices, not 4");
+    expect_unreadable(write_file("comma.obj", "v 0 0 0\nv 1 0 0,5\nv 0 1 0\nf 1 2 3\n"), "comma.obj:2: ");
+    expect_unreadable(write_file("weight.obj", "v 0 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), "weight.obj:1: ");
     expect_unreadable(write_file("points.obj", "v 0 0 0\nv 1 0 0\n"), "no triangles");
     expect_unreadable(write_file("index.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"), "index out of range");
 }

@@ -1,5 +1,6 @@
-// assimp parses the file. It takes a file that has been cut short for a whole one, and trusts a binary header, so those
-// are checked here first.
+// assimp reads binary STL, and the faces of OBJ. It holds coordinates as floats, which are half a metre apart in survey
+// coordinates, so those of text files are read here. It also takes a file that has been cut short for a whole one, and
+// trusts a binary header, so those are checked first.
 #include "io/mesh_file.h"
 
 #include "base/error.h"
@@ -17,6 +18,9 @@
 #include <sys/stat.h>
 
 enum { MOST_BYTES = 1 << 30, MOST_CORNERS = 10000, STL_HEADER = 84, STL_RECORD = 50 };
+enum { MOST_VERTICES = 1 << FLT_MANT_DIG }; // a float holds every index below this
+
+typedef ARRAY(real3) vertex_array;
 
 typedef struct bytes {
     char *start;
@@ -80,31 +84,34 @@ static void tidy_text(bytes *file) {
     file->count = kept;
 }
 
-// assimp would take a decimal comma for a point, and lose its count of vertices at one that is short of a number.
-static bool is_vertex(const char *numbers, bool is_stl) {
-    int count = 0;
-    for (char text[128]; *(numbers += strspn(numbers, " ")) != '\n' && *numbers != '#'; count++) {
-        const size_t length = strcspn(numbers, " \n");
-        double value;
-        snprintf(text, sizeof text, "%.*s", (int)least((double)length, sizeof text), numbers);
-        if (!number_parse(text, &value) || !(fabs(value) <= FLT_MAX))
-            return false;
-        numbers += length;
-    }
-    return count == 3 || (!is_stl && (count == 4 || count == 6)); // with a weight, or a colour
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
-static prill_status check_vertices(bytes *file, bool is_stl, prill_error *error) {
-    const char *const start = is_stl ? "vertex " : "v ";
-    size_t number = 1;
-    for (const char *line = file->start; *line; line = strchr(line, '\n') + 1, number++) {
-        if (strncmp(line, start, strlen(start)) == 0 && !is_vertex(line + strlen(start), is_stl)) {
-            file->faulty_line = number;
-            return FAIL(error, PRILL_BAD_INPUT, "a vertex is three finite numbers, with decimal points, not \"%.*s\"",
-                        (int)least((double)strcspn(line, "\n"), 80), line);
-        }
+// Reads up to `most` numbers from a line, moving `at` past them, and returns how many there were.
+static int read_numbers(const char **at, int most, double *values) {
+    int count = 0;
+    for (char text[128]; count < most; count++) {
+        *at += strspn(*at, " ");
+        const size_t length = strcspn(*at, " \n");
+        snprintf(text, sizeof text, "%.*s", (int)least((double)length, sizeof text), *at);
+        if (length >= sizeof text || !number_parse(text, &values[count]) || !(fabs(values[count]) <= FLT_MAX))
+            break;
+        *at += length;
     }
-    return PRILL_OK;
+    return count;
+}
+
+static void blame(bytes *file, const char *place) {
+    file->faulty_line = 1;
+    for (const char *at = file->start; at < place; at++)
+        file->faulty_line += *at == '\n';
+}
+
+static prill_status refuse_vertex(bytes *file, const char *vertex, prill_error *error) {
+    blame(file, vertex);
+    return FAIL(error, PRILL_BAD_INPUT, "a vertex is three finite numbers, with decimal points, not \"%.*s\"",
+                (int)least((double)strcspn(vertex, "\n"), 80), vertex);
 }
 
 static uint64_t occurrences(const char *text, const char *sought) {
@@ -129,37 +136,61 @@ static prill_status check_faces(const char *text, prill_error *error) {
     return check_count(triangles, error);
 }
 
-// `expected` is left alone where the file does not say how many triangles it has.
-static prill_status prepare(bytes *file, bool is_stl, uint64_t *expected, prill_error *error) {
-    const bool is_binary = memchr(file->start, 0, file->count);
-    if (is_binary && is_stl)
-        return check_binary_stl(*file, error);
-    if (is_binary)
-        return FAIL(error, PRILL_BAD_INPUT, "it is not UTF-8 text");
-    tidy_text(file);
-    TRY(check_vertices(file, is_stl, error));
-    if (!is_stl)
-        return check_faces(file->start, error);
-    const size_t empty_lines = strspn(file->start, "\n");
-    memmove(file->start, file->start + empty_lines, (file->count -= empty_lines) + 1);
-    if (!file->count)
-        return FAIL(error, PRILL_BAD_INPUT, "it is empty");
-    if (strncmp(file->start, "solid", 5) != 0)
-        return FAIL(error, PRILL_BAD_INPUT, "an STL file that is text begins with \"solid\"");
-    if (occurrences(file->start, "\nendsolid") <= occurrences(file->start, "\nsolid"))
-        return FAIL(error, PRILL_BAD_INPUT, "it does not end with \"endsolid\"; has it been cut short?");
-    *expected = occurrences(file->start, "endfacet");
-    return check_count(*expected, error);
+// Returns the start of the word after the one at `at`. A solid's name and a comment run to the end of their line.
+static const char *next_word(const char *at) {
+    const bool ends_line = *at == '#' || starts_with(at, "solid") || starts_with(at, "endsolid");
+    at += strcspn(at, ends_line ? "\n" : " \n");
+    return at + strspn(at, " \n");
 }
 
-static prill_status take_triangles(const struct aiMesh *part, triangle_array *triangles, prill_error *error) {
+static prill_status read_facets(bytes *file, triangle_array *triangles, prill_error *error) {
+    prill_triangle added = {0};
+    size_t corners = 0;
+    for (const char *at = file->start; *at; at = next_word(at)) {
+        if (starts_with(at, "vertex")) {
+            const char *numbers = at + strlen("vertex");
+            double values[4];
+            if (read_numbers(&numbers, 4, values) != 3)
+                return refuse_vertex(file, at, error);
+            added.corners[corners++ % 3] = make3(values[0], values[1], values[2]);
+        } else if (starts_with(at, "endfacet") || (corners && starts_with(at, "endsolid"))) {
+            if (corners != 3)
+                return blame(file, at), FAIL(error, PRILL_BAD_INPUT, "a facet has 3 vertices, not %zu", corners);
+            TRY(check_count(triangles->count + 1, error));
+            TRY(ARRAY_PUSH(*triangles, added, error));
+            corners = 0;
+        }
+    }
+    return PRILL_OK;
+}
+
+static prill_status read_text_stl(bytes *file, triangle_array *triangles, prill_error *error) {
+    const char *text = file->start + strspn(file->start, "\n");
+    if (!*text)
+        return FAIL(error, PRILL_BAD_INPUT, "it is empty");
+    if (!starts_with(text, "solid"))
+        return FAIL(error, PRILL_BAD_INPUT, "an STL file that is text begins with \"solid\"");
+    if (occurrences(text, "\nendsolid") <= occurrences(text, "\nsolid"))
+        return FAIL(error, PRILL_BAD_INPUT, "it does not end with \"endsolid\"; has it been cut short?");
+    return read_facets(file, triangles, error);
+}
+
+// `exact` is null where assimp's own coordinates are wanted. Otherwise a vertex's red is its index there.
+static real3 corner_of(const struct aiMesh *part, unsigned vertex, const vertex_array *exact) {
+    if (!exact)
+        return make3(part->mVertices[vertex].x, part->mVertices[vertex].y, part->mVertices[vertex].z);
+    const double index = part->mColors[0] ? part->mColors[0][vertex].r : -1;
+    return is_whole_between(index, 0, (double)exact->count - 1) ? exact->items[(size_t)index] : make3(NAN, NAN, NAN);
+}
+
+static prill_status take_triangles(const struct aiMesh *part, const vertex_array *exact, triangle_array *triangles,
+                                   prill_error *error) {
     for (unsigned f = 0; f < part->mNumFaces; f++) {
         if (part->mFaces[f].mNumIndices != 3) // a point or a line
             continue;
         prill_triangle added;
         for (int k = 0; k < 3; k++) {
-            const struct aiVector3D corner = part->mVertices[part->mFaces[f].mIndices[k]];
-            added.corners[k] = make3(corner.x, corner.y, corner.z);
+            added.corners[k] = corner_of(part, part->mFaces[f].mIndices[k], exact);
             if (!isfinite(length3(added.corners[k])))
                 return FAIL(error, PRILL_BAD_INPUT, "triangle %zu has a corner that is not finite",
                             triangles->count + 1);
@@ -169,21 +200,73 @@ static prill_status take_triangles(const struct aiMesh *part, triangle_array *tr
     return PRILL_OK;
 }
 
-static prill_status parse(bytes *file, bool is_stl, triangle_array *triangles, prill_error *error) {
-    uint64_t expected = 0;
-    TRY(prepare(file, is_stl, &expected, error));
+// The file is OBJ if it comes with exact vertices, and binary STL if not.
+static prill_status import(bytes file, const vertex_array *exact, triangle_array *triangles, prill_error *error) {
     const struct aiScene *read =
-        aiImportFileFromMemory(file->start, (unsigned)file->count, aiProcess_Triangulate, is_stl ? "stl" : "obj");
+        aiImportFileFromMemory(file.start, (unsigned)file.count, aiProcess_Triangulate, exact ? "obj" : "stl");
     if (!read)
-        return FAIL(error, PRILL_BAD_INPUT, "it cannot be read as %s: %s", is_stl ? "STL" : "OBJ", aiGetErrorString());
+        return FAIL(error, PRILL_BAD_INPUT, "it cannot be read as %s: %s", exact ? "OBJ" : "STL", aiGetErrorString());
     prill_status status = PRILL_OK;
     for (unsigned m = 0; m < read->mNumMeshes && status == PRILL_OK; m++)
-        status = take_triangles(read->mMeshes[m], triangles, error);
+        status = take_triangles(read->mMeshes[m], exact, triangles, error);
     aiReleaseImport(read);
-    TRY(status);
-    if (expected && triangles->count != expected)
-        return FAIL(error, PRILL_BAD_INPUT, "it has %llu facets, and %zu triangles could be read from them",
-                    (unsigned long long)expected, triangles->count);
+    return status;
+}
+
+// A vertex may have a weight, or a colour.
+static prill_status read_obj_vertex(bytes *file, const char *line, vertex_array *exact, prill_error *error) {
+    const char *rest = line + 1;
+    double values[7];
+    const int count = read_numbers(&rest, 7, values);
+    if ((count != 3 && count != 4 && count != 6) || !strchr("#\n", *rest) || (count == 4 && values[3] == 0))
+        return refuse_vertex(file, line, error);
+    if (exact->count == MOST_VERTICES)
+        return FAIL(error, PRILL_BAD_INPUT, "it has more than %d vertices", MOST_VERTICES);
+    return ARRAY_PUSH(*exact, divide3(make3(values[0], values[1], values[2]), count == 4 ? values[3] : 1), error);
+}
+
+// assimp gets each vertex relative to the first, which is exact enough to cut polygons by, with its index for a colour.
+static prill_status index_vertices(bytes *file, vertex_array *exact, FILE *out, prill_error *error) {
+    for (const char *line = file->start; *line; line = strchr(line, '\n') + 1) {
+        if (!starts_with(line, "v ") && !starts_with(line, "v\\")) {
+            fwrite(line, 1, strcspn(line, "\n") + 1, out);
+            continue;
+        }
+        TRY(read_obj_vertex(file, line, exact, error));
+        const real3 offset = subtract3(exact->items[exact->count - 1], exact->items[0]);
+        fprintf(out, "v %s %s %s %zu 0 0\n", number_format(offset.x).text, number_format(offset.y).text,
+                number_format(offset.z).text, exact->count - 1);
+    }
+    return PRILL_OK;
+}
+
+static prill_status read_obj(bytes *file, triangle_array *triangles, prill_error *error) {
+    vertex_array exact = {0};
+    bytes indexed = {0};
+    FILE *out = open_memstream(&indexed.start, &indexed.count);
+    prill_status status = out ? index_vertices(file, &exact, out, error) : PRILL_OK;
+    const bool is_written = out && !ferror(out);
+    if ((!out || fclose(out) != 0 || !is_written || !indexed.start) && status == PRILL_OK)
+        status = FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory for its vertices");
+    if (status == PRILL_OK)
+        status = check_faces(file->start, error);
+    if (status == PRILL_OK)
+        status = import(indexed, &exact, triangles, error);
+    free(indexed.start);
+    free(exact.items);
+    return status;
+}
+
+static prill_status parse(bytes *file, bool is_stl, triangle_array *triangles, prill_error *error) {
+    if (!memchr(file->start, 0, file->count)) {
+        tidy_text(file);
+        TRY((is_stl ? read_text_stl : read_obj)(file, triangles, error));
+    } else if (is_stl) {
+        TRY(check_binary_stl(*file, error));
+        TRY(import(*file, NULL, triangles, error));
+    } else {
+        return FAIL(error, PRILL_BAD_INPUT, "it is not UTF-8 text");
+    }
     return check_count(triangles->count, error);
 }
 

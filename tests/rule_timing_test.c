@@ -58,7 +58,7 @@ BOTH(rule_timing, a_slow_pair_sticks_and_a_fast_one_escapes_with_what_the_rule_l
             for (int side = -1; side <= 1; side += 2)
                 add_sphere(world,
                            SPHERE(.radius = grain.radius, .mass = grain.mass,
-                                  .position = {side * (grain.radius + grain.reach), 4 * grain.radius * (double)s},
+                                  .position = {side * (grain.radius + grain.reach), 4 * grain.radius * (double)s, 0},
                                   .velocity.x = -side * speeds[s] * pull_speed(grain) / 2));
         run_for(world, 25 * grain.reach / pull_speed(grain));
         for (size_t s = 0; s < COUNT_OF(speeds); s++) {

@@ -1,5 +1,7 @@
 #include "opencl/backend.h"
 
+#include "model/prospects.h"
+#include "model/time_step.h"
 #include "opencl/engine.h"
 
 #include <stdlib.h>
@@ -68,14 +70,25 @@ cl_command_queue opencl_queue_of(const backend *base) {
     return ((const engine *)base)->device.queue;
 }
 
-// Allows soft spheres 10 neighbours each. Rigid ones get 24 and, where something can press them together, 9 contacts.
+// A rigid sphere is given room for a contact with every partner that it might reach within the step, so the room
+// follows how many diameters the fastest pair closes in one. The numbers fit piles, drums, silos and a ball that
+// strikes a bed. Spheres that are faster still soon scatter, and then have fewer partners.
+static double likely_contacts(const model *world) {
+    const double dt = world->dt > 0 ? world->dt : advised_dt(world);
+    return 9 + 22 * least(ratio(closing_speed(world) * dt, 2 * prospect_radii(world).least), 2);
+}
+
+// Allows soft spheres 10 neighbours each. Rigid ones get 24, or where something can press them together, a contact's
+// columns and two steps' loads for each partner, with three words for the lists, their copy in a sort, and links.
 static uint64_t bytes_with_lists(const model *world) {
-    const settings plain = {.materials = (uint32_t)world->materials.count, .has_rolling = model_has_rolling(world)};
+    const settings plain = {.materials = (uint32_t)world->materials.count,
+                            .has_rolling = model_has_rolling(world),
+                            .shape_count = model_triangles(world) > 0};
     if (world->solver == PRILL_SOLVER_FORCE)
         return bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1);
     const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;
-    const uint64_t contact_words = CONTACT_COLUMNS(plain) + 2 * LOAD_COLUMNS(plain);
-    return bytes_per_sphere(false) + 4 * (24 + (settles ? 9 * contact_words : 0));
+    const uint32_t partner_words = CONTACT_COLUMNS(plain) + 2 * LOAD_COLUMNS(plain) + 3;
+    return bytes_per_sphere(false) + 4 * (settles ? (uint64_t)(likely_contacts(world) * partner_words) : 24);
 }
 
 // A mesh's tree has fewer boxes than it has triangles.

@@ -1,8 +1,8 @@
 #include "world/rule_timing.h"
 
 #include "model/prospects.h"
+#include "model/time_step.h"
 #include "opencl/rules.h"
-#include "world/timing.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,173 @@
+#include "model/time_step.h"
+
+#include "model/box.h"
+#include "model/laws.h"
+#include "model/prospects.h"
+#include "model/rule.h"
+
+// The farthest that a sphere can fall under gravity before the domain or a plane stops it; the spheres' own height if
+// nothing does. It may fall to the bottom of a mesh or a cylinder, and from the top of one that moves.
+static double fall_height(const model *world) {
+    const real3 up = scale3(world->gravity, -ratio(1, length3(world->gravity)));
+    double top = -INFINITY;
+    double bottom = INFINITY;
+    real3 highest = zero3();
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const real3 position = prospect_at(world, i).position;
+        bottom = least(bottom, dot3(position, up));
+        if (dot3(position, up) > top) {
+            top = dot3(position, up);
+            highest = position;
+        }
+    }
+    double drop = INFINITY;
+    for (size_t w = 0; w < world->walls.count; w++) {
+        const wall *own = &world->walls.items[w];
+        box3 bounds;
+        if (wall_bounds(own, &bounds)) {
+            for (int corner = 0; corner < 8; corner++) {
+                const double height = dot3(add3(own->point, box_corner(bounds, corner)), up);
+                bottom = least(bottom, height);
+                top = wall_moves(own) ? greatest(top, height) : top;
+            }
+        } else if (dot3(own->normal, up) > 0.5 && isinf(own->until)) {
+            drop = least(drop, dot3(subtract3(highest, own->point), own->normal) / dot3(own->normal, up));
+        }
+    }
+    return greatest(top - bottom, isfinite(drop) ? drop : 0);
+}
+
+static double fastest_wall(const model *world) {
+    const box3 spheres = prospect_bounds(world);
+    double speed = 0;
+    for (size_t w = 0; w < world->walls.count; w++)
+        speed = greatest(speed, wall_greatest_speed(&world->walls.items[w], spheres));
+    return speed;
+}
+
+// A wall takes at least 100 steps to turn or to swing once.
+static double wall_rate(const model *world) {
+    double hertz = 0;
+    for (size_t w = 0; w < world->walls.count; w++)
+        hertz =
+            greatest(hertz, greatest(world->walls.items[w].hertz, length3(world->walls.items[w].spin) / (2 * M_PI)));
+    return 100 * hertz;
+}
+
+double resting_rate(double pull, double diameter) {
+    return sqrt(pull / diameter) / 0.03;
+}
+
+double closing_speed(const model *world) {
+    double fastest = fastest_wall(world);
+    double pull = 0;
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const prill_sphere sphere = prospect_at(world, i);
+        if (sphere.fixed)
+            continue;
+        fastest = greatest(fastest, length3(sphere.velocity));
+        pull = greatest(pull, length3(model_acceleration(world, &sphere)));
+    }
+    return hypot(2 * fastest, sqrt(2 * pull * fall_height(world)));
+}
+
+// In one step, for the smallest diameter d: gravity moves a resting sphere under d/2000, a typical sphere travels at
+// most d/20, a wall at most d/10, and a sphere at the end of the longest fall at most d/3.
+static double rigid_dt(const model *world) {
+    double diameter = INFINITY;
+    double pull = 0;
+    double speeds_squared = 0;
+    double moving = 0;
+    double emitted_speed = 0;
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const prill_sphere sphere = prospect_at(world, i);
+        diameter = least(diameter, 2 * sphere.radius);
+        pull = greatest(pull, length3(model_acceleration(world, &sphere)));
+        if (i < world->spheres.count) {
+            speeds_squared += dot3(sphere.velocity, sphere.velocity);
+            moving += !sphere.fixed;
+        } else {
+            emitted_speed = greatest(emitted_speed, length3(sphere.velocity));
+        }
+    }
+    if (moving == 0 && !world->emitters.count)
+        return 0;
+    const double typical_speed = greatest(sqrt(ratio(speeds_squared, moving)), emitted_speed);
+    const double moving_rate = greatest(typical_speed * 20, fastest_wall(world) * 10) / diameter;
+    const double falling_rate = sqrt(2 * length3(world->gravity) * fall_height(world)) / diameter * 3;
+    const double rate =
+        greatest(greatest(resting_rate(pull, diameter), wall_rate(world)), greatest(moving_rate, falling_rate));
+    return isnormal(rate) ? 1 / rate : 0;
+}
+
+// How long an undamped head-on contact lasts. Hertz's and the volume law's forces go as the overlap to the powers 3/2
+// and 2, so they stiffen with speed; the speed is taken to be at least what overlaps a hundredth of the radius.
+static double contact_time(prill_law law, double stiffness, double mass, double radius, double speed) {
+    if (law == PRILL_LAW_HOOKE)
+        return M_PI * sqrt(mass / stiffness);
+    const double power = law == PRILL_LAW_HERTZ ? 2.5 : 3; // of the overlap, in the stored energy
+    const double energy_factor = stiffness * (law == PRILL_LAW_HERTZ ? 4.0 / 15 * sqrt(radius) : M_PI / 3 * radius);
+    const double overlap = greatest(pow(0.5 * mass * speed * speed / energy_factor, 1 / power), 0.01 * radius);
+    return 2.9 * overlap / sqrt(2 * energy_factor * pow(overlap, power) / mass);
+}
+
+// A contact takes 25 steps, and more the more it is damped, which keeps its restitution right to 3%.
+static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_t other_material, double speed) {
+    const coefficients with = model_coefficients(world, sphere->material, other_material, USER_UNITS);
+    const double mass = sphere->mass / 2;
+    const double stiffness = greatest(with.stiffness, world->law == PRILL_LAW_HOOKE ? with.tangential_stiffness : 0);
+    const double time = contact_time(world->law, stiffness, mass, sphere->radius, speed);
+    const double drag = world->law == PRILL_LAW_VOLUME ? with.drag * sphere_volume(sphere->radius) / (100 * mass)
+                                                       : greatest(with.drag, with.tangential_drag);
+    const double ratio_of_critical = with.loss / (2 * sqrt(with.stiffness)) + drag * time / (2 * M_PI);
+    return time / (25 + 160 * ratio_of_critical);
+}
+
+// The moving spheres of one material that may set the pace. Their masses are zero if there are none.
+typedef struct pacemakers {
+    prill_sphere lightest;
+    prill_sphere stiffest; // for its mass, under a law that stiffens with the radius; it differs if masses are given
+} pacemakers;
+
+static void consider_pace(pacemakers *known, prill_sphere sphere) {
+    if (known->lightest.mass == 0 || sphere.mass < known->lightest.mass)
+        known->lightest = sphere;
+    if (known->stiffest.mass == 0 ||
+        sphere.mass < known->stiffest.mass * pow(sphere.radius / known->stiffest.radius, 2))
+        known->stiffest = sphere;
+}
+
+// The shortest contact with any material in use decides, or else the travel of the smallest sphere that moves.
+static double soft_dt(const model *world) {
+    pacemakers of[PRILL_MAX_MATERIALS] = {0};
+    bool is_used[PRILL_MAX_MATERIALS] = {0};
+    double radius = INFINITY;
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const prill_sphere sphere = prospect_at(world, i);
+        is_used[sphere.material] = true;
+        if (sphere.fixed)
+            continue;
+        consider_pace(&of[sphere.material], sphere);
+        radius = least(radius, sphere.radius);
+    }
+    for (size_t w = 0; w < world->walls.count; w++)
+        is_used[world->walls.items[w].material] = true;
+    const double speed = closing_speed(world);
+    double dt = 0.1 * radius / speed;
+    for (size_t a = 0; a < world->materials.count; a++)
+        for (size_t b = 0; of[a].lightest.mass > 0 && b < world->materials.count; b++)
+            if (is_used[b])
+                dt = fmin(dt, fmin(soft_pair_dt(world, &of[a].lightest, b, speed),
+                                   soft_pair_dt(world, &of[a].stiffest, b, speed)));
+    return isfinite(dt) ? fmin(dt, 1 / wall_rate(world)) : 0;
+}
+
+double advised_dt(const model *world) {
+    double dt = world->solver == PRILL_SOLVER_FORCE ? soft_dt(world) : rigid_dt(world);
+    for (size_t i = 0; i < world->rules.count; i++) {
+        const double rate = world->rules.items[i]->step_rate;
+        if (isnormal(rate) && (dt == 0 || dt * rate > 1))
+            dt = 1 / rate;
+    }
+    return dt;
+}

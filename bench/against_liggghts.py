@@ -86,8 +86,7 @@ class Drum:
         }
 
     def run_liggghts(self, ranks: int, skin: float, steps: int) -> Figures:
-        script = FOLDER / "in.liggghts"
-        script.write_text(
+        set_up = (
             "units si\natom_style granular\natom_modify map array sort 1000 0.005\nboundary f f f\nnewton off\n"
             f'communicate single vel yes\nprocessors 1 * 1\nread_data "{self.data}"\n'
             f"neighbor {skin} bin\nneigh_modify delay 0\n"
@@ -100,16 +99,23 @@ class Drum:
             f'fix drum all mesh/surface file "{self.mesh}" type 1\n'
             "fix wall all wall/gran model hertz tangential history mesh n_meshes 1 meshes drum\n"
             f"fix turn all move/mesh mesh drum rotate origin 0 0 0 axis 0 1 0 period {60 / RPM}\n"
-            "compute spin all erotate/sphere\nthermo_style custom step ke c_spin\nthermo_modify norm no\n"
-            f"run {steps}\n"
         )
-        command = [*MPIRUN, str(ranks), "liggghts", "-in", str(script), "-log", "none"]
-        log = subprocess.run(command, check=False, stdout=subprocess.PIPE, text=True).stdout
-        found = re.search(r"(\S+) +(\S+)\s+Loop time of (\S+) on .* with (\d+) atoms", log)
-        if not found:
-            sys.exit(f"LIGGGHTS gave no timing:\n{log}")
-        rate = int(found[4]) * steps / float(found[3])
-        return {"rate": rate, "kinetic energy": float(found[1]), "rotational energy": float(found[2])}
+        return time_liggghts(FOLDER, set_up, ranks, steps)
+
+
+def time_liggghts(folder: Path, set_up: str, ranks: int, steps: int) -> Figures:
+    script = folder / "in.liggghts"
+    script.write_text(
+        f"{set_up}compute spin all erotate/sphere\nthermo_style custom step ke c_spin\nthermo_modify norm no\n"
+        f"run {steps}\n"
+    )
+    command = [*MPIRUN, str(ranks), "liggghts", "-in", str(script), "-log", "none"]
+    log = subprocess.run(command, check=False, stdout=subprocess.PIPE, text=True).stdout
+    found = re.search(r"(\S+) +(\S+)\s+Loop time of (\S+) on .* with (\d+) atoms", log)
+    if not found:
+        sys.exit(f"LIGGGHTS gave no timing:\n{log}")
+    rate = int(found[4]) * steps / float(found[3])
+    return {"rate": rate, "kinetic energy": float(found[1]), "rotational energy": float(found[2])}
 
 
 def read_rows(table: Path) -> list[dict[str, str]]:

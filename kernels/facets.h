@@ -18,32 +18,37 @@ FORMULA word place_of_facet(word names) {
 typedef struct {
     real3 normal, offset, velocity; // the offset is the sphere's, from any point of the plane
     word key, traits;
+    real height; // the offset along the normal, to the last digit
 } obstacle;
 
 FORMULA obstacle plain_obstacle(path own, plane wall, word key) {
-    const obstacle made = {wall.normal, offset_from(own.position, own.remainder, wall), zero3(), key, wall.traits};
+    const obstacle made = {wall.normal, offset_from(own.position, own.remainder, wall), zero3(), key,
+                           wall.traits, height_above(own.position, own.remainder, wall)};
     return made;
 }
 
 FORMULA obstacle facet_obstacle(const world *w, word places) {
     const real4 normal = facet_record(w, places, FACET_NORMAL), velocity = facet_record(w, places, FACET_VELOCITY);
-    const obstacle made = {normal.xyz, scale3(normal.xyz, normal.w), velocity.xyz, as_word(velocity.w),
-                           as_word(facet_record(w, places, FACET_SPIN).w) | (uint)FIXED};
+    const obstacle made = {normal.xyz,
+                           scale3(normal.xyz, normal.w),
+                           velocity.xyz,
+                           as_word(velocity.w),
+                           as_word(facet_record(w, places, FACET_SPIN).w) | (uint)FIXED,
+                           normal.w};
     return made;
 }
 
 // The plain walls with these keys, in the lanes that are wanted.
 FORMULA plane gather_planes(const world *w, mask wanted, word keys) {
     const word at = wanted ? (keys - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0);
-    const real4 normal = gather_records(w->walls + WALL_NORMAL, at);
     return plane_from(gather_records(w->walls + WALL_POINT, at).xyz, gather_records(w->walls + WALL_REMAINDER, at).xyz,
-                      normal.xyz, normal.w);
+                      gather_records(w->walls + WALL_NORMAL, at), gather_records(w->walls + WALL_NORMAL_REMAINDER, at));
 }
 
 // A wall is a fixed partner of no size.
 FORMULA pairing pair_with_wall(const world *w, path own, obstacle wall) {
     const path other = {zero3(), zero3(), wall.velocity, zero3(), REAL(0.0), REAL(0.0), REAL(0.0), wall.traits};
-    return pairing_from(w, own, other, wall.offset);
+    return pairing_from(w, own, other, scale3(wall.normal, wall.height));
 }
 
 #endif

@@ -41,7 +41,7 @@ FORMULA gathered with_walls(const world *w, uint first, gathered all, soft_rows 
             return gathered_with(all, read_sum(sum_home(w, first)));
         const plane wall = plane_at(w, key - FIRST_WALL_KEY);
         const real3 offset = offset_from(own.position, own.remainder, wall);
-        const real overlap = own.radius - height_above(w, key - FIRST_WALL_KEY, own.position, own.remainder);
+        const real overlap = own.radius - height_above(own.position, own.remainder, wall);
         const mask touches = !has_trait(own.traits, FIXED) & (overlap > REAL(0.0));
         springs stretch = read_springs(springs_at(w, rows, slot), ROLLS);
         const gathered term =

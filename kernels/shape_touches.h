@@ -90,9 +90,9 @@ FORMULA void yield_to_plain_walls(const world *w, uint number, facet_list *own, 
     for (uint index = 0; index < w->set.wall_count; index++) {
         if (shape_number(w, index))
             continue;
-        const real height = height_above(w, index, who.centre.value, who.centre.remainder);
-        const rival other = {facet_of_plane(plane_at(w, index).normal, height, who.going.along), zero3(), (word)(index),
-                             0};
+        const plane wall = plane_at(w, index);
+        const real height = height_above(who.centre.value, who.centre.remainder, wall);
+        const rival other = {facet_of_plane(wall.normal, height, who.going.along), zero3(), (word)(index), 0};
         if (any_lane(other.on.rank < NEVER))
             yield_to(w, number, own, other, who.going);
     }

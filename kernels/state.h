@@ -46,19 +46,26 @@ FORMULA real3 separation_between(const world *w, real3 own, real3 other, real3 r
 }
 
 typedef struct {
-    real3 point, remainder, normal;
+    real3 point, remainder, normal, normal_remainder;
     word traits;
+    mask is_tilted; // its normal lies along no axis
 } plane;
 
-FORMULA plane plane_from(real3 point, real3 remainder, real3 normal, real material) {
-    const plane made = {point, remainder, normal, as_word(material) | (uint)FIXED};
+FORMULA plane plane_from(real3 point, real3 remainder, real4 normal, real4 normal_remainder) {
+    const plane made = {point,
+                        remainder,
+                        normal.xyz,
+                        normal_remainder.xyz,
+                        as_word(normal.w) | (uint)FIXED,
+                        normal_remainder.w != REAL(0.0)};
     return made;
 }
 
 FORMULA plane plane_at(const world *w, uint wall) {
     global const float4 *records = w->walls + wall * WALL_RECORDS;
-    return plane_from(spread(records[WALL_POINT]), spread(records[WALL_REMAINDER]), spread(records[WALL_NORMAL]),
-                      records[WALL_NORMAL].w);
+    const real4 normal = {spread(records[WALL_NORMAL]), (real)(records[WALL_NORMAL].w)};
+    const real4 rest = {spread(records[WALL_NORMAL_REMAINDER]), (real)(records[WALL_NORMAL_REMAINDER].w)};
+    return plane_from(spread(records[WALL_POINT]), spread(records[WALL_REMAINDER]), normal, rest);
 }
 
 FORMULA real3 offset_from(real3 position, real3 remainder, plane wall) {
@@ -67,14 +74,13 @@ FORMULA real3 offset_from(real3 position, real3 remainder, plane wall) {
 
 // The overlap of a fine grain is far less than what one float loses of its offset from a wide plane's point. Along an
 // axis nothing is lost, because the two coordinates that matter nearly cancel.
-FORMULA real height_above(const world *w, uint index, real3 position, real3 remainder) {
-    const plane wall = plane_at(w, index);
-    const float4 normal_remainder = w->walls[index * WALL_RECORDS + WALL_NORMAL_REMAINDER];
-    if (normal_remainder.w == 0.0f)
-        return dot3(offset_from(position, remainder, wall), wall.normal);
+FORMULA real height_above(real3 position, real3 remainder, plane wall) {
+    const real rough = dot3(offset_from(position, remainder, wall), wall.normal);
+    if (!any_lane(wall.is_tilted))
+        return rough;
     const twofold3 centre = {position, remainder}, point = {wall.point, wall.remainder};
-    const twofold3 normal = {wall.normal, spread(normal_remainder)};
-    return twofold_dot(twofold_difference(centre, point), normal).value;
+    const twofold3 normal = {wall.normal, wall.normal_remainder};
+    return wall.is_tilted ? twofold_dot(twofold_difference(centre, point), normal).value : rough;
 }
 
 FORMULA void move_by(const world *w, real3 *position, real3 *remainder, real3 travel) {

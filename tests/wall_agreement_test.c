@@ -38,10 +38,16 @@ static prill_world *busy_world(prill_world_def def, size_t count) {
     return world;
 }
 
+// The ground and the drum are longer than the period, and the post is shorter.
+static prill_world_def made_periodic(prill_world_def def) {
+    def.domain = (prill_domain){.min = {-5.5, -5.5, 0}, .max = {6, 6, 0}};
+    for (int face = 0; face < 4; face++)
+        def.domain.boundary[face / 2][face % 2] = PRILL_BOUNDARY_PERIODIC;
+    return def;
+}
+
 // Facets are chosen by thresholds, so float and double may choose differently for a rare sphere.
-static void expect_agreement(uint32_t lanes, prill_solver solver) {
-    skip_foreign_width(lanes);
-    prill_world_def def = def_with_solver(def_for(PRILL_BACKEND_REFERENCE), solver);
+static void expect_agreement_in(prill_world_def def, uint32_t lanes) {
     prill_world *expected = busy_world(def, 600);
     def.backend = PRILL_BACKEND_OPENCL;
     def.lanes = lanes;
@@ -63,6 +69,13 @@ static void expect_agreement(uint32_t lanes, prill_solver solver) {
     }
 }
 
+static void expect_agreement(uint32_t lanes, prill_solver solver) {
+    skip_foreign_width(lanes);
+    const prill_world_def def = def_with_solver(def_for(PRILL_BACKEND_REFERENCE), solver);
+    expect_agreement_in(def, lanes);
+    expect_agreement_in(made_periodic(def), lanes);
+}
+
 #define AT_WIDTH(lanes)                                                                                                \
     Test(wall_agreement, rigid_spheres_at_width_##lanes, .fini = destroy_worlds) {                                     \
         expect_agreement(lanes, PRILL_SOLVER_IMPULSE);                                                                 \
@@ -76,7 +89,7 @@ AT_WIDTH(8)
 AT_WIDTH(16)
 
 // Loading the world again builds its lists, and marks its spheres, at other steps.
-UNDER_BOTH_SOLVERS(wall_agreement, batches_totals_and_reloading_change_no_bit) {
+static void expect_same_bits(prill_world_def def) {
     prill_world *whole = busy_world(def, 300);
     def.sums_wall_impulses = true;
     prill_world *totalled = busy_world(def, 300), *pieces = busy_world(def, 300);
@@ -94,4 +107,9 @@ UNDER_BOTH_SOLVERS(wall_agreement, batches_totals_and_reloading_change_no_bit) {
         EXPECT_NEAR(distance3(state.impulse, expected.impulse), 0, 1e-12 * length3(expected.impulse));
         cr_expect_eq(distance3(state.torque, state_of_wall(whole, w).torque), 0);
     }
+}
+
+UNDER_BOTH_SOLVERS(wall_agreement, batches_totals_and_reloading_change_no_bit) {
+    expect_same_bits(def);
+    expect_same_bits(made_periodic(def));
 }

@@ -134,8 +134,7 @@ UNDER_BOTH_SOLVERS(wall_holding, a_blade_that_rises_through_a_floor_lifts_a_ball
 
 // Rolling down a slope, a sphere gains 5/7 of g sin(slope) in each unit of time. These walls are up to 800,000 radii
 // wide, and the overlap is 2e-5 of one.
-BOTH(wall_holding, a_fine_grain_rolls_on_a_wide_wall) {
-    def = def_with_solver(def, PRILL_SOLVER_FORCE);
+UNDER_BOTH_SOLVERS(wall_holding, a_fine_grain_rolls_on_a_wide_wall) {
     def.gravity.z = -0.1;
     const real3 turn = {0.1, 0.35, 0.2}, normal = turned3(make3(0, 0, 1), turn), axis = turned3(make3(0, 1, 0), turn);
     const real3 aside = cross3(axis, normal);
@@ -156,7 +155,8 @@ BOTH(wall_holding, a_fine_grain_rolls_on_a_wide_wall) {
             add_sphere(world,
                        SPHERE(.position = scale3(foot, -1), .radius = 0.5, .fixed = true)); // keeps the origin far
             run_for(world, 1);
-            EXPECT_NEAR(dot3(subtract3(spheres_of(world)->position, foot), normal), 0.5 - sunk, 0.05 * sunk);
+            EXPECT_NEAR(dot3(subtract3(spheres_of(world)->position, foot), normal), 0.5 - sunk,
+                        def.solver == PRILL_SOLVER_FORCE ? 0.05 * sunk : 2 * sunk);
             const real3 expected = scale3(tangential3(def.gravity, normal), 5.0 / 7);
             EXPECT_BELOW(distance3(spheres_of(world)->velocity, expected), 0.002 * length3(expected));
             EXPECT_SHARE(length3(spheres_of(world)->spin), 2 * length3(expected), 0.005);

@@ -51,15 +51,22 @@ FORMULA twofold twofold_dot(twofold3 a, twofold3 b) {
     return sum;
 }
 
-// Where the two nearly cancel, the difference of their values is exact.
-FORMULA real rounded_difference(twofold a, twofold b) {
-    return (a.value - b.value) + (a.remainder - b.remainder);
+FORMULA real3 rounded3(twofold3 a) {
+    return add3(a.value, a.remainder);
 }
 
+// Kahan's a b - c d, which is right to the last digit however nearly the two cancel.
+FORMULA real product_difference(real a, real b, real c, real d) {
+    const real product = fma(c, d, REAL(0.0));
+    return fma(a, b, -product) - fma(c, d, -product);
+}
+
+// The remainders need not be small beside the values.
 FORMULA real3 rounded_cross(twofold3 a, twofold3 b) {
-    return make3(rounded_difference(TWOFOLD_PRODUCT(a, y, b, z), TWOFOLD_PRODUCT(a, z, b, y)),
-                 rounded_difference(TWOFOLD_PRODUCT(a, z, b, x), TWOFOLD_PRODUCT(a, x, b, z)),
-                 rounded_difference(TWOFOLD_PRODUCT(a, x, b, y), TWOFOLD_PRODUCT(a, y, b, x)));
+    const real3 u = a.value, v = b.value;
+    const real3 leading = make3(product_difference(u.y, v.z, u.z, v.y), product_difference(u.z, v.x, u.x, v.z),
+                                product_difference(u.x, v.y, u.y, v.x));
+    return add3(leading, add3(cross3(u, b.remainder), cross3(a.remainder, rounded3(b))));
 }
 
 // To the nearest image. The period comes off the greater coordinate, where that is exact.

@@ -74,6 +74,9 @@ FORMULA mask is_far_past_edge(real3 from, real3 to, real3 normal, real room_squa
     return (inside < REAL(0.0)) & (inside * inside > room_squared * dot3(edge, edge));
 }
 
+// In steps of the grid: more than a corner is moved onto it, and than floats then lose in the quick test.
+#define GRID_SLACK 4.0f
+
 // The quick test, which divides nothing and reads no remainders: the ball cuts the triangle's plane in a disc, and no
 // edge has all of that disc on its outer side.
 FORMULA mask may_be_within(global const uint *plates, real3 centre, real reach) {
@@ -91,7 +94,7 @@ FORMULA bool mesh_may_be_within(const world *w, global const wall_shape *shape, 
     tree_walk walk = walk_around(w, shape, centre, reach);
     for (global const uint *group; (group = next_plates(&walk));)
         for (uint first = 0; first < TREE_WIDTH; first += LANES)
-            if (any_lane(may_be_within(group + first, centre, reach + shape->rounding)))
+            if (any_lane(may_be_within(group + first, centre, reach + GRID_SLACK * shape->grid)))
                 return true;
     return false;
 }
@@ -101,17 +104,30 @@ FORMULA twofold3 twofold_column(global const uint *plates, uint column) {
     return made;
 }
 
-FORMULA plate_side side_between(twofold3 start, twofold3 end) {
-    const plate_side made = {start.value,
-                             add3(subtract3(end.value, start.value), subtract3(end.remainder, start.remainder)),
-                             rounded_cross(start, end)};
+// The same point, with its value on the mesh's grid. Its difference from a corner is then exact.
+FORMULA twofold3 on_grid(global const wall_shape *shape, twofold3 point) {
+    const real3 steps = scale3(point.value, 1.0f / shape->grid);
+    const real3 value =
+        scale3(make3(nearest_whole(steps.x), nearest_whole(steps.y), nearest_whole(steps.z)), shape->grid);
+    const twofold3 made = {value, add3(subtract3(point.value, value), point.remainder)};
     return made;
 }
 
+FORMULA twofold3 grid_difference(twofold3 a, twofold3 b) {
+    const twofold3 made = {subtract3(a.value, b.value), subtract3(a.remainder, b.remainder)};
+    return made;
+}
+
+FORMULA plate_side side_between(twofold3 start, twofold3 end) {
+    const plate_side made = {rounded3(start), rounded3(grid_difference(end, start)), rounded_cross(start, end)};
+    return made;
+}
+
+// The centre is on the grid.
 FORMULA plate plates_at(global const uint *plates, twofold3 centre) {
-    const twofold3 a = twofold_difference(twofold_column(plates, 0), centre);
-    const twofold3 b = twofold_difference(twofold_column(plates, 3), centre);
-    const twofold3 c = twofold_difference(twofold_column(plates, 6), centre);
+    const twofold3 a = grid_difference(twofold_column(plates, 0), centre);
+    const twofold3 b = grid_difference(twofold_column(plates, 3), centre);
+    const twofold3 c = grid_difference(twofold_column(plates, 6), centre);
     const twofold3 normal = twofold_column(plates, PLATE_NORMAL);
     const plate made = {side_between(a, b), side_between(b, c), side_between(c, a), normal.value,
                         twofold_dot(a, normal).value};
@@ -166,13 +182,13 @@ FORMULA void offer(facet_offers *offers, const facet_choice *choice, facet met, 
 
 FORMULA void offer_triangles(const world *w, global const wall_shape *shape, twofold3 centre, route along,
                              const facet_choice *choice, facet_offers *offers) {
-    const real3 middle = add_scaled3(centre.value, along.travel, REAL(0.5));
+    const real3 middle = add_scaled3(rounded3(centre), along.travel, REAL(0.5));
     const real length = length3(along.travel), reach = 1.0001f * (along.radius + along.margin + 0.5f * length);
     offers->count = 0;
     tree_walk walk = walk_around(w, shape, middle, reach);
     for (global const uint *group; (group = next_plates(&walk));) {
         for (uint part = 0; part < TREE_WIDTH; part += LANES) {
-            const mask counts = may_be_within(group + part, middle, reach + shape->rounding);
+            const mask counts = may_be_within(group + part, middle, reach + GRID_SLACK * shape->grid);
             if (!any_lane(counts))
                 continue;
             const plate on = plates_at(group + part, centre);
@@ -185,7 +201,7 @@ FORMULA void offer_triangles(const world *w, global const wall_shape *shape, two
     }
 }
 
-// Each turn finds the first facet that the earlier ones leave uncovered.
+// Each turn finds the first facet that the earlier ones leave uncovered. The centre is on the grid.
 FORMULA void choose_mesh_facets(const world *w, global const wall_shape *shape, twofold3 centre, route along,
                                 facet_choice *choice) {
     facet_offers offers;

@@ -19,6 +19,7 @@ typedef struct {
 FORMULA int facets_of_mesh(const world *w, global const wall_shape *shape, mask wanted, twofold3 centre, route along,
                            facet found[MOST_FACETS]) {
     int most = 0;
+    centre = on_grid(shape, centre);
     FOR_LANES (lane, lane_bits(wanted)) {
         const route own = {in_lane3(along.travel, lane), in_lane(along.radius, lane), in_lane(along.margin, lane)};
         const twofold3 own_centre = {in_lane3(centre.value, lane), in_lane3(centre.remainder, lane)};

@@ -21,7 +21,7 @@ enum wall_record { WALL_POINT, WALL_REMAINDER, WALL_NORMAL, WALL_NORMAL_REMAINDE
 #define TREE_WIDTH_FOR(lanes) ((lanes) == 1 ? 4u : (lanes))
 enum { MOST_TREE_LEVELS = 10, BOX_COLUMNS = 6 };
 
-// A triangle is its three corners and its normal, and then what rounding has taken from each.
+// A triangle is its three corners and its normal, and then the remainder of each.
 enum plate_column { PLATE_NORMAL = 9, PLATE_REMAINDERS = 12, PLATE_COLUMNS = 2 * PLATE_REMAINDERS };
 
 enum shape_kind { PLANE_SHAPE, TUBE_SHAPE, MESH_SHAPE }; // as in prill_shape
@@ -32,7 +32,7 @@ typedef struct wall_shape {
     uint32_t family; // the index of the first wall that is like it, as walls_are_alike has it
     uint32_t most_facets, bends, has_images;
     float radius, radius_remainder, low, high, high_remainder;
-    float rounding; // how far a mesh's corners may be off without their remainders
+    float grid; // a power of two; a mesh's corners are multiples of it, plus their remainders
     uint32_t levels, first_plate, first_box[MOST_TREE_LEVELS]; // in words of the buffer
 } wall_shape;
 

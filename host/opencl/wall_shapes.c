@@ -1,4 +1,5 @@
 // The walls' shapes, and the trees of their meshes, in the device's units.
+#include "model/box.h"
 #include "model/wall_touches.h"
 #include "opencl/engine.h"
 
@@ -38,14 +39,16 @@ static prill_status put_plates(const engine *self, const mesh *surface, wall_wor
     for (size_t i = 0; i < round_up(count, width); i++) {
         const size_t home = shape->first_plate + i / width * width * PLATE_COLUMNS + i % width;
         const prill_triangle *own = &surface->triangles.items[i < count ? i : 0];
-        for (size_t k = 0; k < 4; k++) {
-            const real3 filler = make3(0, 0, k < 3 ? NOWHERE : 1);
-            const real3 value = i >= count ? filler
-                                : k < 3    ? divide3(own->corners[k], self->unit.length)
-                                           : triangle_normal(own);
+        for (size_t k = 0; k < 3; k++) {
+            const real3 corner = i < count ? divide3(own->corners[k], self->unit.length) : make3(0, 0, NOWHERE);
+            const real3 steps = divide3(corner, shape->grid);
+            const real3 value = scale3(make3(rint(steps.x), rint(steps.y), rint(steps.z)), shape->grid);
             put_columns(words, home + 3 * k * width, width, value);
-            put_columns(words, home + (PLATE_REMAINDERS + 3 * k) * width, width, lost_to_floats(value));
+            put_columns(words, home + (PLATE_REMAINDERS + 3 * k) * width, width, subtract3(corner, value));
         }
+        const real3 normal = i < count ? triangle_normal(own) : make3(0, 0, 1);
+        put_columns(words, home + PLATE_NORMAL * width, width, normal);
+        put_columns(words, home + (PLATE_REMAINDERS + PLATE_NORMAL) * width, width, lost_to_floats(normal));
     }
     return PRILL_OK;
 }
@@ -76,8 +79,10 @@ static prill_status put_tree(const engine *self, const mesh *surface, wall_words
     const size_t width = TREE_WIDTH_FOR(self->device.info.lanes);
     for (size_t run = width; !shape->levels || run < surface->triangles.count; run *= width)
         TRY(put_boxes(self, surface, run, words, &shape->first_box[shape->levels++], error));
+    // Corners are under 2^22 steps of the grid from the origin, so a float holds the difference of any two.
     const box3 bounds = mesh_bounds(surface);
-    shape->rounding = (float)(0x1p-21 * (length3(bounds.low) + length3(bounds.high)) / self->unit.length);
+    const double extent = (length3(box_middle(bounds)) + box_radius(bounds)) / self->unit.length;
+    shape->grid = ldexpf(1, ilogb(clamped(extent, 1e-12, 1e30)) - 21);
     return put_plates(self, surface, words, shape, error);
 }
 

@@ -48,6 +48,22 @@ UNDER_BOTH_SOLVERS(wall_image, a_slow_sphere_crosses_from_a_floor_to_its_images)
     EXPECT_BELOW(distance3(spheres_of(world)->velocity, make3(0.005, -0.005, 0)), 5e-5);
 }
 
+// An endless pipe, and one that is a period long.
+UNDER_BOTH_SOLVERS(wall_image, a_slow_sphere_slides_on_along_a_periodic_pipe) {
+    def.domain = (prill_domain){.max.z = 5, .boundary[2] = {PRILL_BOUNDARY_PERIODIC, PRILL_BOUNDARY_PERIODIC}};
+    def.gravity = make3(0, -1, 0);
+    for (int is_endless = 0; is_endless < 2; is_endless++) {
+        prill_world *world = make_wall_world(def, 0.5, 0);
+        prill_wall_def pipe = tube_wall(3, 2.5);
+        pipe.point.z = 0;
+        pipe.length = is_endless ? INFINITY : 5;
+        add_wall_to(world, pipe);
+        add_sphere(world, SPHERE(.position = {0, -2.5 - 1 / WALL_STIFFNESS, 4.99}, .velocity.z = 0.005, .radius = 0.5));
+        run_for(world, 4);
+        EXPECT_BELOW(distance3(spheres_of(world)->position, make3(0, -2.5, 0.01)), 3e-4);
+    }
+}
+
 // The pillar stands on a corner of the domain, and the disc comes head on at the image on the opposite one. So the
 // impulse has no moment about that image's axis.
 UNDER_BOTH_SOLVERS(wall_image, a_pillar_stands_at_every_corner) {

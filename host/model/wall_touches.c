@@ -37,8 +37,14 @@ static box3 swept_bounds(const wall *own, const placement *at) {
     return bounds;
 }
 
+// An endless drum along the one periodic axis is its own image.
 bool wall_has_images(const model *world, const wall *own) {
-    return own->shape != PRILL_SHAPE_PLANE && length3(model_period(world)) > 0;
+    const real3 period = model_period(world);
+    if (own->shape == PRILL_SHAPE_PLANE || length3(period) == 0)
+        return false;
+    const bool has_one_axis = (period.x > 0) + (period.y > 0) + (period.z > 0) == 1;
+    return !(own->shape == PRILL_SHAPE_CYLINDER && isinf(own->length) && has_one_axis &&
+             is_along(own->normal, unit3(period)) && is_along(own->spin, own->normal));
 }
 
 // A mesh that was drawn one period long may be a little longer, once its corners have been rounded to floats.

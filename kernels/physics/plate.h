@@ -39,8 +39,8 @@ FORMULA real3 nearer(real3 one, real3 other) {
 }
 
 FORMULA mask is_past_a_side(plate on) {
-    return (dot3(on.a.moment, on.normal) < REAL(0.0)) | (dot3(on.b.moment, on.normal) < REAL(0.0)) |
-           (dot3(on.c.moment, on.normal) < REAL(0.0));
+    const real a = dot3(on.a.moment, on.normal), b = dot3(on.b.moment, on.normal), c = dot3(on.c.moment, on.normal);
+    return least(least(a, b), c) < REAL(0.0);
 }
 
 FORMULA real3 normal_to_origin(plate on) {

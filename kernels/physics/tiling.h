@@ -64,9 +64,9 @@ FORMULA real3 turns_of(image_walk walk) {
 FORMULA mask is_cut_off(tiling tiles, real3 turns, real3 point, real radius) {
     const real3 apart = subtract3(point, tiles.middle);
     const real slack = REAL(0.001) * radius + REAL(1e-6) * (length3(point) + length3(tiles.middle));
-    return ((turns.x != REAL(0.0)) & (magnitude(apart.x) > tiles.cut_size.x + slack)) |
-           ((turns.y != REAL(0.0)) & (magnitude(apart.y) > tiles.cut_size.y + slack)) |
-           ((turns.z != REAL(0.0)) & (magnitude(apart.z) > tiles.cut_size.z + slack));
+    const real3 past = subtract3(make3(magnitude(apart.x), magnitude(apart.y), magnitude(apart.z)), tiles.cut_size);
+    return ((turns.x != REAL(0.0)) & (past.x > slack)) | ((turns.y != REAL(0.0)) & (past.y > slack)) |
+           ((turns.z != REAL(0.0)) & (past.z > slack));
 }
 
 #endif

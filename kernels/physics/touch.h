@@ -138,8 +138,10 @@ FORMULA void join_gentle_faces(placed_facet *kept, int count, pose at, trip goin
             const placed_facet one = kept[first], other = kept[k];
             const real3 turn = subtract3(other.on.normal, one.on.normal);
             const real step = other.height - one.height;
-            const mask joins = (one.on.rank < NEVER) & (other.on.rank < NEVER) & !(one.on.on_edge | other.on.on_edge) &
-                               (dot3(turn, turn) < REAL(6.9e-4)) & (magnitude(step) < going.along.margin);
+            const mask are_faces =
+                (one.on.rank < NEVER) & (other.on.rank < NEVER) & !(one.on.on_edge | other.on.on_edge);
+            const mask is_gentle = dot3(turn, turn) < REAL(6.9e-4), is_level = magnitude(step) < going.along.margin;
+            const mask joins = are_faces & is_gentle & is_level;
             if (!any_lane(joins))
                 continue;
             // The other's share of the normal is that of the route over which it is the higher.
@@ -198,9 +200,10 @@ FORMULA moving_plane glided_plane(placed_facet met, pose at, real3 axis, trip go
     bent.arm = add_scaled3(flat.arm, past_pivot, lead);
 
     const real approach = magnitude(dot3(subtract3(going.velocity, bent.velocity), bent.normal));
-    const mask glides = (going.from == REAL(0.0)) & !met.on.on_edge & (dot3(turn, turn) < REAL(0.01)) &
-                        (bent.height < going.along.radius + going.along.margin) &
-                        (approach < REAL(-1.8) * dot3(going.acceleration, bent.normal) * going.until);
+    const mask is_slight = dot3(turn, turn) < REAL(0.01),
+               is_near = bent.height < going.along.radius + going.along.margin;
+    const mask lasts = approach < REAL(-0.9) * impact_threshold(dot3(going.acceleration, bent.normal), going.until);
+    const mask glides = (going.from == REAL(0.0)) & !met.on.on_edge & is_slight & is_near & lasts;
     const moving_plane made = {choose3(glides, bent.normal, flat.normal), glides ? bent.height : flat.height,
                                choose3(glides, bent.velocity, flat.velocity),
                                choose3(glides, bent.acceleration, flat.acceleration),

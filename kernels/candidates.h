@@ -66,7 +66,7 @@ FORMULA screening screened(const world *w, const candidates *c, screening so_far
     return so_far;
 }
 
-// Returns the slots of the neighbours that a loaded sphere might hit.
+// Returns the slots of the neighbours that a piled sphere might hit.
 FORMULA word screen_neighbours(const world *w, candidates *c) {
     global const float8 *sweeps = path_pairs(w, PATH_SWEEP);
     const uint until = min(c->screened + 32, c->longest);
@@ -126,9 +126,7 @@ FORMULA bool next_sphere(const world *w, candidates *c) {
     return false;
 }
 
-FORMULA bool next_candidate(const world *w, candidates *c) {
-    if (!c->is_wall && next_sphere(w, c))
-        return true;
+FORMULA bool next_wall(const world *w, candidates *c) {
     c->is_wall = true;
     while (c->next_wall < w->set.wall_count) {
         if (shape_number(w, c->next_wall)) {
@@ -136,7 +134,7 @@ FORMULA bool next_candidate(const world *w, candidates *c) {
             continue;
         }
         const plane wall = plane_at(w, c->next_wall);
-        const real height = dot3(offset_from(c->own.position, c->own.remainder, wall), wall.normal);
+        const real height = height_above(c->own.position, c->own.remainder, wall);
         const real lowest = height + least(dot3(c->own.velocity, wall.normal) * w->set.dt, REAL(0.0));
         c->name = FIRST_WALL_KEY + c->next_wall++;
         c->valid = c->searching & (lowest < c->own.reach);
@@ -144,6 +142,15 @@ FORMULA bool next_candidate(const world *w, candidates *c) {
             return true;
     }
     return w->set.shape_count && next_facet(w, c);
+}
+
+FORMULA bool next_candidate(const world *w, candidates *c) {
+    return (!c->is_wall && next_sphere(w, c)) || next_wall(w, c);
+}
+
+FORMULA obstacle obstacle_of(const world *w, const candidates *c) {
+    return is_at_facet(w, c) ? facet_obstacle(w, place_of_facet(c->name))
+                             : plain_obstacle(c->own, plane_at(w, c->next_wall - 1), c->name);
 }
 
 typedef struct {
@@ -154,17 +161,17 @@ typedef struct {
     word known_as; // a sphere's index, or a wall's key
 } meeting;
 
-// The exact test of the current partner. Clears `valid` where it has been removed.
-FORMULA meeting meet_candidate(const world *w, candidates *c) {
+// The current partner, but for the encounter. Clears `valid` where it has been removed.
+FORMULA meeting pair_candidate(const world *w, candidates *c) {
     meeting made;
     if (c->is_wall) {
-        const obstacle wall = is_at_facet(w, c) ? facet_obstacle(w, place_of_facet(c->name))
-                                                : plain_obstacle(c->own, plane_at(w, c->next_wall - 1), c->name);
+        const obstacle wall = obstacle_of(w, c);
         made.traits = wall.traits;
         made.known_as = wall.key;
         made.wall_normal = wall.normal;
         made.pair = pair_with_wall(w, c->own, wall);
-        made.met = meet_plane(made.pair, wall.normal, w->set.dt);
+        if (is_at_facet(w, c))
+            made.pair.other_acceleration = facet_record(w, place_of_facet(c->name), FACET_ACCELERATION).xyz;
         return made;
     }
     const path other = gather_paths(w, c->name);
@@ -173,7 +180,14 @@ FORMULA meeting meet_candidate(const world *w, candidates *c) {
     made.known_as = c->name;
     made.wall_normal = zero3();
     made.pair = pair_spheres(w, c->own, other);
-    made.met = meet_sphere(made.pair, periods_of(w), w->set.dt);
+    return made;
+}
+
+// The exact test.
+FORMULA meeting meet_candidate(const world *w, candidates *c) {
+    meeting made = pair_candidate(w, c);
+    made.met = c->is_wall ? meet_plane(made.pair, made.wall_normal, w->set.dt)
+                          : meet_sphere(made.pair, periods_of(w), w->set.dt);
     return made;
 }
 

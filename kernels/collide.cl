@@ -1,5 +1,5 @@
 // The second half of a round: the impacts that come first happen.
-#include "facets.h"
+#include "contacts.h"
 #include "physics/impact.h"
 #include "rounds.h"
 #include "wall_tally.h"
@@ -79,6 +79,7 @@ FORMULA void deflect(const world *w, uint round, bool queues, mask moves, word s
     accumulate3(&own.position, &own.remainder, scale3(change, -time));
     own.reach = reach_along(w, own);
     own.time = time;
+    own.traits |= round >= FIRST_LATE_ROUND ? CROWDED : 0u;
     const pair_lanes sweep = sweep_of(own), detail = detail_of(own);
     const record_lanes spins = to_records(spin, virial);
     const word_lanes at = {spheres}, partner = {partners};
@@ -124,6 +125,12 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     if (measures_walls(w) && any_lane(valid & with.is_wall))
         tally_wall_loads(w, valid & with.is_wall, wall_of_key(with.known_as),
                          add3(with.wall_arm, travel_by(relative, time)), hit.impulse, twist_of(first, hit));
+    if (w->set.shape_count && any_lane(valid & with.is_wall)) {
+        const word_lanes at = {spheres};
+        const real_lanes work = {work_of_wall(with.other.velocity, with.wall_spin, hit.impulse, twist_of(first, hit))};
+        FOR_LANES (lane, lane_bits(valid & with.is_wall))
+            ((global float *)movers_of(w, at.lane[lane]))[MOVER_WALL_WORK * SLICE] += work.lane[lane];
+    }
     return one_if(valid & !with.is_wall);
 }
 

@@ -32,6 +32,13 @@ enum trait {
     FIXED = 1 << 12,
     LOADED = 1 << 13,
     REMOVED = 1 << 14, // also marks the padding after the last sphere; always with FIXED
+    PILED = 1 << 15,   // loaded by a sphere
+
+    // These last only through a step of the impulse solver.
+    CROWDED = 1 << 16, // struck in one of the last rounds
+    DEEP = 1 << 17,    // the sub-steps have left it far into a partner
+    STRUCK = 1 << 18,
+    RECAST = 1 << 19, // its path has become the point where the step ends
 };
 
 #endif

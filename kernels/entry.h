@@ -21,18 +21,19 @@
 
 #define RUN_ALONE_FOR_SHAPES(name, turn)
 
-// `phase` whole steps in one work-item. For a small world on a CPU, launching the stages costs more than running them.
+// Runs its statement `phase` times in one work-item. For a small world on a CPU, launching the stages costs more than
+// running them. Where it takes whole steps there are no shapes, and then the compiler is told so.
 #if LANES > 1
-#define AS_LONE_KERNEL(name, STEP)                                                                                     \
+#define AS_LONE_KERNEL(name, has_shapes, WORK)                                                                         \
     kernel void name(PARAMETERS) {                                                                                     \
         world w = {set BUFFERS(AS_VALUE)};                                                                             \
-        w.set.shape_count = 0; /* as it is, and now the compiler knows */                                              \
+        w.set.shape_count *= (has_shapes);                                                                             \
         for (uint step = 0; step < phase && w.control->halt == RUNNING; step++) {                                      \
-            STEP(RUN_ALONE, set);                                                                                      \
+            WORK(RUN_ALONE, set);                                                                                      \
         }                                                                                                              \
     }
 #else
-#define AS_LONE_KERNEL(name, STEP)
+#define AS_LONE_KERNEL(name, has_shapes, WORK)
 #endif
 
 #endif

@@ -1,7 +1,7 @@
 // Finding this step's lasting contacts, and the loads that they carried in the last. Both spheres of a pair must have
 // been flagged by the search, so that both, or neither, hold the contact.
+#include "blows.h"
 #include "candidates.h"
-#include "contacts.h"
 
 // A pair that an impact has made lasting was flagged late. Without such a flag, the first round's screening still
 // serves.
@@ -33,8 +33,9 @@ FORMULA word flagged_key(const world *w, const candidates *c) {
 #undef ITEM
 }
 
-FORMULA uint write_contacts(const world *w, uint first, contact_rows rows) {
+FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real *deepest) {
     const word id = WORDS_IN(w->state + HOME(first), ID);
+    const float notable_gap = -2 * notable_in(w); // in radii; a contact's gap is never more than the true one
     uint slots = 0;
     for (candidates c = settling_candidates(w, first); next_candidate(w, &c);) {
         const meeting with = meet_candidate(w, &c);
@@ -45,6 +46,11 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows) {
         const contact_shape shape =
             c.is_wall ? shape_along(with.pair, with.wall_normal)
                       : shape_between(with.pair, with.met.contact_time, periods_of(w), id, key, w->set.depth_axis);
+        const mask is_notable =
+            (key != NONE) & (with.pair.from == REAL(0.0)) & (shape.gap < notable_gap * with.pair.smaller_radius);
+        if (any_lane(is_notable))
+            *deepest =
+                is_notable ? greatest(*deepest, overlap_share(with.pair, c.is_wall, with.wall_normal)) : *deepest;
         global uint *home = contact_at(rows, slots);
         WORDS_IN(load_at(rows, slots++), KEY) = key;
         WORDS_IN(home, PARTNER) = (key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored)) * LISTED;
@@ -113,14 +119,14 @@ FORMULA void expect_gathering(const world *w, uint first) {
     expect(flags(w, FLAGGED_LATE) + first + 4 * LANES);
 }
 
-FORMULA void gather_block(const world *w, uint first) {
+FORMULA void gather_block(const world *w, uint first, real *deepest) {
     const contact_rows rows = contact_rows_of(w, first);
-    global uint *home = w->state + HOME(first);
+    global const uint *home = w->state + HOME(first);
     global const uint *old_loads = w->control->parity ? w->even_loads : w->odd_loads;
     expect_columns(old_loads + home[HISTORY_ROW * SLICE], (home[HISTORY_COUNT * SLICE] + 2) * LOAD_COLUMNS(w->set));
     if (LANES > 1 && first + LANES < w->set.count)
         expect_gathering(w, first + LANES);
-    const uint slots = write_contacts(w, first, rows);
+    const uint slots = write_contacts(w, first, rows, deepest);
     FOR_EXCHANGES (low, high, slots)
         order_two(rows, low, high);
 
@@ -155,19 +161,23 @@ FORMULA void gather_block(const world *w, uint first) {
     WORDS_AT(counts_of(w, CONTACT_ROWS), first) = used;
 
     const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
-    const mover self = {load_paths(w, first).velocity, acceleration_of(w, first), zero3(), spin.xyz, spin.w};
+    const mover self = {load_paths(w, first).velocity, acceleration_of(w, first), zero3(), spin.xyz, spin.w, REAL(0.0)};
     const body shown =
         body_at_start(REALS_IN(home, RADIUS), unless_fixed(WORDS_IN(home, TRAITS), REALS_IN(home, INVERSE_MASS)),
                       normals, (float)w->set.has_rolling);
-    write3(home, VELOCITY, self.start_velocity);
+    write3(movers_of(w, first), MOVER_VELOCITY, self.start_velocity);
     store_movers(w, first, self);
     store_bodies(w, 0, first, foreseen(shown, self, sum, substep_in(w, 0)));
+    if (any_lane(first_tolerance(w, first) > REAL(0.0)))
+        w->control->has_blows = 1;
 }
 
 STAGE(gather_contacts) {
-    if (overflow_of(w))
+    if (overflow_of(w, IMPACT_ROUNDS))
         return;
+    real deepest = 0.0f;
     FOR_BLOCKS (first, w->set.count)
         if (any_lane(is_flagged(w, MAY_LAST, first)))
-            gather_block(w, first);
+            gather_block(w, first, &deepest);
+    tally_greatest(&w->control->start_overlap, deepest, notable_in(w));
 }

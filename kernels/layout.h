@@ -23,8 +23,11 @@ enum {
     SCAN_GROUP = 128,    // buckets that one work-item sums
     EXTENT_MARKS = 4096, // for each axis
     TALLY_STRIPES = 32,
-    ROWS_AHEAD = 6,    // that a kernel may read past the end of the lists
-    PAIR_NUMBERS = 15, // in a rule's prill_pair
+    ENERGY_STRIPES = 8,
+    MOST_RIGID_STEPS = 16,           // in a batch
+    AUDIT_ROUND = IMPACT_ROUNDS + 1, // the search at the end of the step
+    ROWS_AHEAD = 6,                  // that a kernel may read past the end of the lists
+    PAIR_NUMBERS = 15,               // in a rule's prill_pair
 };
 
 // Paths and bodies lie in planes of one record to a sphere. These are where each starts, in float4s a sphere.
@@ -44,6 +47,8 @@ enum load_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define CONTACT_COLUMNS(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
 #define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling)
 #define LOAD_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
+enum blow_column { BLOW_IMPULSE, BLOW_CHANGE = 3, BLOW_COLUMNS = 6 };
+enum mover_column { MOVER_VELOCITY, MOVER_SPIN = 3, MOVER_LIFTED = 6, MOVER_TRAITS, MOVER_WALL_WORK, MOVER_COLUMNS };
 enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };
 
 // The cells for one band of radius. Every axis wraps round, so space is unbounded and neighbouring cells stay adjacent.
@@ -62,7 +67,9 @@ typedef struct proposal {
 } proposal;
 
 typedef struct settings {
-    float dt, gravity[3];
+    float dt, gravity[3]; // dt is that of the part that is being taken
+    float whole_dt, relaxation_time, least_radius;
+    uint32_t parts, is_last_try, most_passes;
     float period[3], period_remainder[3], inverse_period[3], shortest_period_squared;
     float open_low[3], open_high[3];
     float depth_axis; // 1 in three dimensions, 0 in two
@@ -80,22 +87,48 @@ typedef struct settings {
     uint32_t link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
 } settings;
 
-enum halt { RUNNING, LISTS_STALE, STRAYS_OVERFLOW, LINKS_OVERFLOW, FACETS_OVERFLOW, CONTACTS_OVERFLOW, DIVERGED };
-enum tally { COLLISIONS, STEP_COLLISIONS, PAIR_TESTS, STRAIN_TOTAL, STRAIN_COUNT, TALLIES };
+enum halt {
+    RUNNING,
+    LISTS_STALE,
+    STRAYS_OVERFLOW,
+    LINKS_OVERFLOW,
+    FACETS_OVERFLOW,
+    CONTACTS_OVERFLOW,
+    BLOWS_DUE,
+    FAILED_AUDIT,
+    DIVERGED
+};
+enum tally { COLLISIONS, STEP_COLLISIONS, PAIR_TESTS, STRAIN_TOTAL, STRAIN_COUNT, LATENESS, TALLIES };
+enum energy {
+    ENERGY_MADE,
+    ENERGY_LIFTED,
+    ENERGY_AT_STAKE,
+    AUDITED_ENERGIES,
+    STORED_ENERGY = AUDITED_ENERGIES,
+    SWAY_WEIGHT,
+    ENERGIES
+};
 enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
 #define STRAIN_UNIT 0x1p-20f
 
 // The host writes this before a batch of steps, and reads it after. Once halted, the rest of the batch does nothing. A
-// step that overflows leaves the state as it was, to be taken again.
+// step that overflows, or fails its audit, leaves the state as it was, to be taken again.
 typedef struct control {
     uint32_t halt, steps, steps_done, list_age; // the age is that before the batch
     uint32_t parity; // which of two buffers the next step writes loads to, or reads midway records from
     uint32_t removed, diverged_id, greatest_strain, has_drifted, is_off_course;
     uint32_t finished;        // work-items of this launch
     uint32_t found, overflow; // of find_touching
-    uint32_t rows[2], too_many_rows, links, facets, fills_facets;
-    uint32_t crossings;                                                 // of meshes and tubes, by soft spheres' centres
-    uint32_t strays[IMPACT_ROUNDS + 1], any_pending[IMPACT_ROUNDS + 1]; // by round
+    uint32_t rows[2], too_many_rows, links, facets;
+    uint32_t crossings;                                         // of meshes and tubes, by soft spheres' centres
+    uint32_t strays[AUDIT_ROUND + 1], any_pending[AUDIT_ROUND]; // by round
+    uint32_t has_blows, due_passes[2];                          // the next pass, by parity
+    uint32_t start_overlap, end_overlap, deviation, fails;      // of a rigid step or a soft batch; three floats' bits
+    uint32_t worst_overlap;                                     // so is this
+    uint32_t is_gaining;
+    float stored_energy, sway_weight; // of the last step
+    float severity, last_overlap, energy_scale, energy_made[MOST_RIGID_STEPS];
+    uint32_t energies[ENERGIES][ENERGY_STRIPES][2 * LOAD_BINS];
     uint32_t tally_low[TALLIES][TALLY_STRIPES], tally_high[TALLIES][TALLY_STRIPES];
 } control;
 
@@ -123,7 +156,9 @@ typedef struct control {
     X(float4, paths, 16 * PATH_PLANES, 0) \
     X(proposal, proposals, 16, 16) /* also a sort's keys, ranks and order, and soft spheres' courses */ \
     X(uint, chains, 16, 0)         /* first claim, first link, last partner, first screening */ \
-    X(uchar, flags, 4, 0)          /* changed, pending, may last, flagged late */ \
+    X(uchar, flags, 7, 0)          /* a plane for each flag in world.h */ \
+    X(uint, movers, 4 * MOVER_COLUMNS, 0) \
+    X(uint, blows, 0, 0)           /* two planes of records, then rows as the contacts have them */ \
     X(uint, places, 4, 0)          /* once regrouped, the spheres in the order of the grid */ \
     X(float4, stray_balls, 0, 0) \
     X(uint, strays, 0, 0) \
@@ -140,14 +175,15 @@ typedef struct control {
     X(weigh_spheres) X(rank_by_weight) X(count_walls) X(move_lists) X(order_neighbours) X(count_springs) X(pack_springs)
 #define IMPULSE_STAGES(X) \
     X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
-    X(settle_contacts) X(advance_spheres) X(end_step) X(find_touching)
+    X(begin_blows) X(pass_blows) X(end_blows) X(settle_contacts) X(finish_paths) X(audit_overlaps) X(end_audit) \
+    X(advance_spheres) X(end_step) X(find_touching)
 #define SOFT_STAGES(X) X(push_spheres) X(show_spheres) X(end_push) X(find_pressed)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on
 
 // One step of each solver. RUN(stage, phase) runs a stage over all spheres, and RUN##_FOR_SHAPES does so if
-// there are any shapes.
-#define IMPULSE_STEP(RUN, set)                                                                                         \
+// there are any shapes. An impulse step has its blows, if any, between its start and its finish.
+#define IMPULSE_START(RUN, set)                                                                                        \
     RUN(begin_paths, 0);                                                                                               \
     for (uint32_t turn = 0; turn <= IMPACT_ROUNDS; turn++) {                                                           \
         RUN(link_strays, turn);                                                                                        \
@@ -158,11 +194,22 @@ typedef struct control {
     }                                                                                                                  \
     RUN(count_contacts, 0);                                                                                            \
     RUN(allot_rows, CONTACT_ROWS);                                                                                     \
-    RUN(gather_contacts, 0);                                                                                           \
+    RUN(gather_contacts, 0)
+#define IMPULSE_FINISH(RUN, set)                                                                                       \
     for (uint32_t turn = 0; turn < (set).substeps; turn++)                                                             \
         RUN(settle_contacts, turn);                                                                                    \
+    RUN(finish_paths, 0);                                                                                              \
+    RUN(link_strays, AUDIT_ROUND);                                                                                     \
+    RUN##_FOR_SHAPES(meet_shapes, AUDIT_ROUND);                                                                        \
+    RUN(audit_overlaps, 0);                                                                                            \
+    RUN(end_audit, 0);                                                                                                 \
     RUN(advance_spheres, 0);                                                                                           \
     RUN(end_step, 0)
+
+// A pass of a blow is due if the last one has asked for it.
+static inline bool is_pass_due(uint32_t asked, uint32_t pass) {
+    return asked == pass;
+}
 
 enum push_phase { WHOLE_STEP, SHOW_MIDWAY, SHOW_NOW };
 #define SOFT_STEP(RUN, set)                                                                                            \

@@ -188,10 +188,12 @@ FORMULA void offer_triangles(const world *w, global const wall_shape *shape, two
     tree_walk walk = walk_around(w, shape, middle, reach);
     for (global const uint *group; (group = next_plates(&walk));) {
         for (uint part = 0; part < TREE_WIDTH; part += LANES) {
-            const mask counts = may_be_within(group + part, middle, reach + GRID_SLACK * shape->grid);
+            mask counts = may_be_within(group + part, middle, reach + GRID_SLACK * shape->grid);
             if (!any_lane(counts))
                 continue;
             const plate on = plates_at(group + part, centre);
+            if (w->set.depth_axis == 0)
+                counts &= cuts_plane(on, along.radius);
             facet met = facet_of_plate(on, along);
             met.rank = counts ? met.rank : NEVER;
             offer(offers, choice, met, along.radius);

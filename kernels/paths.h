@@ -17,6 +17,18 @@ FORMULA path path_from(real8 sweep, real8 detail) {
     return made;
 }
 
+FORMULA path choose_path(mask condition, path one, path other) {
+    const path made = {choose3(condition, one.position, other.position),
+                       choose3(condition, one.remainder, other.remainder),
+                       choose3(condition, one.velocity, other.velocity),
+                       choose3(condition, one.acceleration, other.acceleration),
+                       condition ? one.reach : other.reach,
+                       condition ? one.time : other.time,
+                       condition ? one.radius : other.radius,
+                       condition ? one.traits : other.traits};
+    return made;
+}
+
 FORMULA pair_lanes sweep_of(path own) {
     return to_pairs(own.position, own.reach, own.velocity, own.time);
 }
@@ -57,8 +69,11 @@ FORMULA pairing pairing_from(const world *w, path own, path other, real3 separat
                           own.radius + other.radius,
                           smaller_radius(own.radius, other.radius),
                           sqrt(pull_squared),
-                          surface_between(w, own.traits, other.traits).x < REAL(1.0),
-                          has_trait(own.traits | other.traits, LOADED)};
+                          own.acceleration,
+                          other.acceleration,
+                          surface_between(w, own.traits, other.traits).x < (is_hurried(w) ? NEVER : REAL(1.0)),
+                          has_trait(own.traits | other.traits, LOADED | CROWDED),
+                          has_trait(own.traits | other.traits, PILED)};
     return pair;
 }
 

@@ -22,7 +22,7 @@ FORMULA soft_body soft_body_of(midway shown) {
 typedef struct {
     soft_sum sum;
     real pressing, touching;
-    real deepest; // the greatest overlap, as a share of the smaller diameter
+    real deepest; // the greatest overlap, as a length
 } gathered;
 
 FORMULA gathered nothing_gathered(void) {
@@ -49,8 +49,7 @@ FORMULA gathered contact_terms(mask touches, coefficients with, soft_body own, s
                             choose3(touches, sum.rolling_torque, zero3()), touches ? sum.virial : REAL(0.0)},
                            touches ? made.pressing : REAL(0.0),
                            touches ? REAL(1.0) : REAL(0.0),
-                           touches ? REAL(0.5) * overlap * reciprocal(smaller_radius(own.radius, other.radius))
-                                   : REAL(0.0)};
+                           touches ? overlap : REAL(0.0)};
     return term;
 }
 
@@ -82,8 +81,14 @@ FORMULA gathered pair_terms(const world *w, mask listed, midway own, midway othe
     const real overlap = own.radius + other.radius - to.distance;
     const mask touches =
         listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED) & (overlap > REAL(0.0));
-    return contact_terms(touches, coefficients_between(w, own.traits, other.traits), soft_body_of(own),
-                         soft_body_of(other), to.normal, overlap, to.distance, stretch, w->set.dt);
+    gathered term = contact_terms(touches, coefficients_between(w, own.traits, other.traits), soft_body_of(own),
+                                  soft_body_of(other), to.normal, overlap, to.distance, stretch, w->set.dt);
+    // Each sphere reports its overlaps as shares of its own diameter, and speaks for a smaller one only if that is
+    // fixed.
+    const mask speaks = has_trait(other.traits, FIXED) & (other.radius < own.radius) & touches;
+    if (any_lane(speaks))
+        term.deepest *= speaks ? own.radius / other.radius : REAL(1.0);
+    return term;
 }
 
 // A contact is one long chain of arithmetic. A CPU overlaps the chains of several only if its loops are short, so it

@@ -23,13 +23,15 @@ FORMULA void write_sum(global uint *home, gathered all) {
         write3(home, SUM_ROLLING, all.sum.rolling_torque);
     REALS_IN(home, SUM_PRESSING) = all.pressing;
     REALS_IN(home, SUM_TOUCHING) = all.touching;
+    REALS_IN(home, SUM_DEEPEST) = all.deepest;
 }
 
 FORMULA gathered read_sum(global const uint *home) {
     const gathered all = {
         {read3(home, SUM_FORCE), read3(home, SUM_TURN), ROLLS ? read3(home, SUM_ROLLING) : zero3(), REAL(0.0)},
         REALS_IN(home, SUM_PRESSING),
-        REALS_IN(home, SUM_TOUCHING)};
+        REALS_IN(home, SUM_TOUCHING),
+        REALS_IN(home, SUM_DEEPEST)};
     return all;
 }
 

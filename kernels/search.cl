@@ -18,7 +18,7 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
     const bool is_last = round == IMPACT_ROUNDS;
     real_lanes time = {NEVER};
     word_lanes hash = {(word)(0)}, name = {(word)(NONE)}, pending = {(word)(0)};
-    mask may_last = 0;
+    mask may_last = 0, ends_inside = 0;
     while (next_candidate(w, c)) {
         const meeting with = meet_candidate(w, c);
         const encounter met = with.met;
@@ -29,6 +29,7 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
             flag_lasting(w, lasting, c->name, round);
         const mask hits = c->valid & (met.impact_time < NEVER) &
                           !repeats_impact(with.known_as, last_partner, met.impact_time, c->own.time);
+        ends_inside |= c->valid & met.ends_inside & !met.lasting & !hits;
         if (!any_lane(hits))
             continue;
         const word key = c->is_wall ? with.known_as : gather_ids(w, c->name);
@@ -41,6 +42,8 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
     }
     flag_lasting(w, may_last, c->self, round);
     const word_lanes self = {c->self};
+    FOR_LANES (lane, lane_bits(ends_inside))
+        flags(w, ENDS_INSIDE)[self.lane[lane]] = 1;
     const uint waiting = lane_bits(pending.all != 0u);
     word_lanes next_claim = {(word)(NONE)};
     if (!is_last) // before the other stores, since an atomic waits for those ahead of it
@@ -90,7 +93,7 @@ STAGE(search_impacts) {
             id = WORDS_AT(w->identities, start + k);
             const word brisk = screen_neighbours(w, &c);
             WORDS_AT(chain(w, FIRST_SCREENING), start + k) = c.passed;
-            c.passed = has_trait(c.own.traits, LOADED) ? c.passed & brisk : c.passed; // it is flagged already
+            c.passed = has_trait(c.own.traits, PILED) ? c.passed & brisk : c.passed; // it is flagged already
         } else {
             for (uint ahead = k + LANES; ahead < min(k + 2 * LANES, count); ahead++)
                 expect_search(w, q.spheres[ahead]);

@@ -5,7 +5,7 @@
 #include "pressing_walls.h"
 
 // Returns how many pairs were tested.
-FORMULA uint take_step(const world *w, uint first, uint age) {
+FORMULA uint take_step(const world *w, uint first, uint age, real *deepest) {
     global uint *home = w->state + HOME(first);
     const float dt = w->set.dt;
     expect_columns(home + (VELOCITY + 3) * SLICE, 3);
@@ -15,6 +15,7 @@ FORMULA uint take_step(const world *w, uint first, uint age) {
     const midway halfway = drifted(own, rows.time);
     const gathered all = with_walls(w, first, follow_lists(w, rows, halfway), rows, halfway);
 
+    *deepest = greatest(*deepest, ratio(all.deepest, 2.0f * halfway.radius));
     const soft_body pushed = soft_body_of(halfway);
     const real3 gained =
         scale3(add_scaled3(acceleration_with(w, first, halfway.traits), all.sum.force, pushed.inverse_mass), dt);
@@ -55,8 +56,10 @@ FORMULA void end_push_if_last(const world *w) {
 STAGE(push_spheres) {
     const uint age = w->control->list_age + w->control->steps_done;
     uint tests = 0;
+    real deepest = 0.0f;
     FOR_BLOCKS (first, w->set.count)
-        tests += take_step(w, first, age);
+        tests += take_step(w, first, age, &deepest);
+    tally_greatest(&w->control->end_overlap, deepest, as_float(w->control->worst_overlap));
     if (w->control->steps_done == 0)
         tally(w, PAIR_TESTS, item, tests);
     if (LANES > 1)
@@ -91,4 +94,4 @@ STAGE(find_pressed) {
 }
 
 SOFT_STAGES(AS_KERNEL)
-AS_LONE_KERNEL(push_alone, SOFT_STEP)
+AS_LONE_KERNEL(push_alone, 0, SOFT_STEP)

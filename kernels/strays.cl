@@ -1,6 +1,7 @@
 // The swept search of a sphere whose path has left its skin. It is linked, both ways, to whatever it may meet, so that
 // lists and links together always hold every pair that can meet, however old the lists are.
 #include "paths.h"
+#include "rounds.h"
 
 // On a GPU, so many adjacent work-items share each stray, and take the candidates in turn.
 #define SHARERS (SLICE / LANES)
@@ -50,14 +51,23 @@ FORMULA void link_to_anchors(const world *w, uint stray, float4 whole, grid_leve
     }
 }
 
+// After the first round there are few, so those that made them clear them.
+FORMULA void clear_claims(const world *w, uint item, uint round) {
+    FOR_BLOCKS (first, w->set.count) {
+        if (round == 1)
+            WORDS_AT(chain(w, FIRST_CLAIM), first) = NONE;
+        else
+            FOR_LANES (lane, lane_bits(has_trait(to_word(BYTES_AT(flags(w, PENDING), first)), PARTNER_MOVES)))
+                chain(w, FIRST_CLAIM)[w->proposals[first + lane].partner] = NONE;
+    }
+}
+
 // Also clears the claims of the round before, which no stage can do while they are being made or read.
 STAGE(link_strays) {
-    if (phase > 0) {
-        if (!w->control->any_pending[phase - 1])
-            return;
-        FOR_BLOCKS (first, w->set.count)
-            WORDS_AT(chain(w, FIRST_CLAIM), first) = NONE;
-    }
+    if (phase > 0 && !w->control->any_pending[phase - 1])
+        return;
+    if (phase > 0 && phase < IMPACT_ROUNDS)
+        clear_claims(w, item, phase);
     const uint items = (w->set.count + CHUNK - 1) / CHUNK;
     const uint until = strays_before(w, phase + 1);
     if (item >= items || until > w->set.stray_capacity)

@@ -18,6 +18,22 @@ FORMULA void tally(const world *w, uint kind, uint item, ulong amount) {
         add_wide(&w->control->tally_low[kind][stripe], &w->control->tally_high[kind][stripe], amount);
 }
 
+// Its total, which this clears.
+FORMULA ulong take_tally(const world *w, uint kind) {
+    ulong total = 0;
+    for (uint stripe = 0; stripe < TALLY_STRIPES; stripe++) {
+        total += upsample(w->control->tally_high[kind][stripe], w->control->tally_low[kind][stripe]);
+        w->control->tally_high[kind][stripe] = w->control->tally_low[kind][stripe] = 0;
+    }
+    return total;
+}
+
+// The bits of a float that is not negative sort as it does. Values up to `floor` are of no interest.
+FORMULA void tally_greatest(global uint *bits, real values, float floor) {
+    if (any_lane(values > floor))
+        atomic_max(bits, greatest_lane(as_word(values > floor ? values : REAL(0.0))));
+}
+
 // Lists the pairs that touch, as two ids and an overlap, from the side of the lower id.
 FORMULA void report_touching(const world *w, mask valid, word ids, word other_ids, real overlaps) {
     const word_lanes id = {ids}, other = {other_ids}, overlap = {as_word(overlaps)};

@@ -13,5 +13,5 @@ STAGE(find_touching) {
         }
     }
     if (item == 0)
-        w->control->overflow = overflow_of(w);
+        w->control->overflow = overflow_of(w, 0);
 }

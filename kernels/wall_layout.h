@@ -58,7 +58,15 @@ enum facet_record {
 };
 
 // Under the force solver, it has the sum over each sphere's facets.
-enum sum_column { SUM_FORCE = 0, SUM_TURN = 3, SUM_ROLLING = 6, SUM_PRESSING = 9, SUM_TOUCHING, SUM_COLUMNS };
+enum sum_column {
+    SUM_FORCE = 0,
+    SUM_TURN = 3,
+    SUM_ROLLING = 6,
+    SUM_PRESSING = 9,
+    SUM_TOUCHING,
+    SUM_DEEPEST,
+    SUM_COLUMNS
+};
 
 // The buffer `near_walls` has a plane of each. Bit k of the first is for the shapes whose number is k, modulo 32.
 enum near_plane { NEAR_SHAPES, FIRST_FACET, NEAR_PLANES };

@@ -1,8 +1,8 @@
-// The loads on walls, summed exactly, so that neither the order of adding nor the spheres' places in lanes matter.
+// The loads on walls, summed exactly.
 #ifndef PRILL_WALL_TALLY_H
 #define PRILL_WALL_TALLY_H
 
-#include "tally.h"
+#include "exact_sum.h"
 
 FORMULA bool measures_walls(const world *w) {
     return w->set.measures_walls && (w->set.totals_walls || is_last_step(w));
@@ -10,27 +10,6 @@ FORMULA bool measures_walls(const world *w) {
 
 FORMULA uint bins_in_a_set(const world *w) {
     return w->set.wall_stripes * w->set.wall_count * WALL_BINS;
-}
-
-FORMULA uint first_of(uint lanes, word values) {
-    const word_lanes each = {values};
-    return each.lane[31 - clz(lanes)];
-}
-
-// Lanes that share a bin are summed first, in two halves of their digits.
-FORMULA void add_exactly(global uint *bins, mask wanted, real value) {
-    const word exponent = as_word(value) >> 23 & 0xffu, digits = (as_word(value) & 0x7fffffu) | 0x800000u;
-    const word bin = exponent / (uint)BIN_SPACING, shift = exponent - bin * (uint)BIN_SPACING;
-    const word sign = value < REAL(0.0) ? (word)(NONE) : (word)(1);
-    const word high = (digits >> 12 << shift) * sign, low = ((digits & 0xfffu) << shift) * sign;
-    for (wanted &= exponent != 0u; any_lane(wanted);) {
-        const uint chosen = first_of(lane_bits(wanted), bin);
-        const mask shares = wanted & (bin == chosen);
-        const long sum = (long)as_int(sum_of_lanes(shares ? high : (word)(0))) * 4096 +
-                         as_int(sum_of_lanes(shares ? low : (word)(0)));
-        add_wide(bins + 2 * chosen, bins + 2 * chosen + 1, sum);
-        wanted &= !shares;
-    }
 }
 
 // The impulse, and the twist about its centre, act on a sphere that is `arm` from the pivot of a shape or the point of

@@ -84,7 +84,7 @@ FORMULA global uint *chain(const world *w, uint which) {
     return w->chains + which * w->set.plane;
 }
 
-enum flag { CHANGED, PENDING, MAY_LAST, FLAGGED_LATE };
+enum flag { CHANGED, PENDING, MAY_LAST, FLAGGED_LATE, ENDS_INSIDE, STIRRED };
 FORMULA global uchar *flags(const world *w, uint which) {
     return w->flags + which * w->set.plane;
 }
@@ -148,14 +148,24 @@ FORMULA uint strays_before(const world *w, uint round) {
 
 // Only for stages that come after all that add to these counters. An array in the settings must never be given a
 // variable index: on a GPU every work-item would then copy the whole world into memory.
-FORMULA uint overflow_of(const world *w) {
+FORMULA uint overflow_of(const world *w, uint last_round) {
     const uint even_rows = w->set.contact_capacity[0], odd_rows = w->set.contact_capacity[1];
     const uint contact_rows = w->control->parity ? odd_rows : even_rows;
-    return strays_before(w, IMPACT_ROUNDS + 1) > w->set.stray_capacity ? STRAYS_OVERFLOW
-           : w->control->links > w->set.link_capacity                  ? LINKS_OVERFLOW
-           : w->control->facets > w->set.facet_capacity                ? FACETS_OVERFLOW
-           : w->control->rows[CONTACT_ROWS] > contact_rows             ? CONTACTS_OVERFLOW
-                                                                       : RUNNING;
+    return strays_before(w, last_round + 1) > w->set.stray_capacity ? STRAYS_OVERFLOW
+           : w->control->links > w->set.link_capacity               ? LINKS_OVERFLOW
+           : w->control->facets > w->set.facet_capacity             ? FACETS_OVERFLOW
+           : w->control->rows[CONTACT_ROWS] > contact_rows          ? CONTACTS_OVERFLOW
+                                                                    : RUNNING;
+}
+
+// Why a step cannot go on, once its contacts have been gathered.
+FORMULA uint hold_up_of(const world *w, uint last_round) {
+    const uint overflow = overflow_of(w, last_round);
+    return overflow ? overflow : w->control->has_blows ? BLOWS_DUE : RUNNING;
+}
+
+FORMULA bool is_hurried(const world *w) {
+    return w->set.parts >= HURRIED_PARTS;
 }
 
 FORMULA bool is_last_step(const world *w) {

@@ -74,8 +74,9 @@ Test(world, an_early_survey_hides_no_later_warning, .fini = destroy_worlds) {
     add_sphere(world, SPHERE(.radius = 0.5, .position.z = -1));
     SUCCEEDS(prill_world_survey(world, &survey, &last_error));
     run(world, 1);
-    cr_assert(prill_world_warning(world, 0) && !prill_world_warning(world, 1));
+    cr_assert(prill_world_warning(world, 1) && !prill_world_warning(world, 2));
     expect_text(prill_world_warning(world, 0), "1 sphere starts behind the wall");
+    expect_text(prill_world_warning(world, 1), "worst overlap of the run is 150.0%");
 }
 
 Test(world, a_shorter_struct_from_an_older_program_works, .fini = destroy_worlds) {

@@ -4,7 +4,7 @@
 #include "cli/json.h"
 #include "cli/loading.h"
 #include "opencl/rules.h"
-#include "world/rule_timing.h"
+#include "world/world.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -75,7 +75,6 @@ static prill_status compile_rules(loaded_scene *loaded, const options *given, pr
 
 static prill_status describe(loaded_scene *loaded, const options *given, prill_error *error) {
     TRY(compile_rules(loaded, given, error));
-    TRY(time_rules(loaded->contents.world, error));
     prill_survey survey = {.size = sizeof survey};
     TRY(prill_world_survey(loaded->contents.world, &survey, error));
     if (given->json)

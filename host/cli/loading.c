@@ -4,6 +4,7 @@
 #include "io/formats.h"
 #include "io/run_folder.h"
 #include "io/scene_loader.h"
+#include "world/promises.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,9 +17,19 @@ const char *warning_at(const loaded_scene *loaded, size_t index) {
     return contents->world ? prill_world_warning(contents->world, index - contents->notes.count) : NULL;
 }
 
+static bool is_final(const loaded_scene *loaded, const char *warning) {
+    return !loaded->contents.world || !warning_may_change(loaded->contents.world, warning);
+}
+
+static void print_warning(const char *warning) {
+    fprintf(stderr, "prill: warning: %s\n", warning);
+}
+
+// One whose figure may still change waits until the scene is unloaded.
 void print_new_warnings(loaded_scene *loaded) {
     for (const char *warning; (warning = warning_at(loaded, loaded->warnings_printed)); loaded->warnings_printed++)
-        fprintf(stderr, "prill: warning: %s\n", warning);
+        if (is_final(loaded, warning))
+            print_warning(warning);
 }
 
 // Where a name is neither a file nor a built-in scene, says what was probably meant.
@@ -67,6 +78,9 @@ prill_status load_scene(const options *given, loaded_scene *loaded, prill_error 
 
 void unload_scene(loaded_scene *loaded) {
     print_new_warnings(loaded);
+    for (size_t k = 0; k < loaded->warnings_printed; k++)
+        if (!is_final(loaded, warning_at(loaded, k)))
+            print_warning(warning_at(loaded, k));
     scene_release(&loaded->contents);
 }
 

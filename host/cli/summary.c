@@ -1,5 +1,7 @@
 #include "cli/summary.h"
 
+#include "io/scene_keys.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -26,6 +28,7 @@ json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     result = json_with_count(result, "steps", stats->steps);
     result = json_with_number(result, "time", stats->time);
     result = json_with_number(result, "dt", stats->dt);
+    result = json_with_field(result, "solver", json_string(solver_words[stats->solver]));
     result = json_with_field(result, "backend", json_string(backend_name(stats->backend)));
     result = json_with_field(result, "device", json_from_text(stats->device));
     result = json_with_number(result, "seconds", stats->seconds);
@@ -36,6 +39,8 @@ json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     result = json_with_count(result, "contacts", stats->contacts);
     result = json_with_number(result, "max_overlap", stats->max_overlap);
     result = json_with_number(result, "mean_overlap", stats->mean_overlap);
+    result = json_with_number(result, "worst_overlap", stats->worst_overlap);
+    result = json_with_number(result, "energy_made", stats->energy_made);
     result = json_with_count(result, "collisions", stats->collisions);
     result = json_with_number(result, "pressure", stats->pressure);
     result = json_with_field(result, "wall_forces", wall_loads(world, false));
@@ -49,6 +54,7 @@ void summary_print(const prill_world *world, const prill_stats *stats) {
     if (stats->emitted || stats->removed)
         printf("flow        %" PRIu64 " emitted, %" PRIu64 " removed\n", stats->emitted, stats->removed);
     printf("steps       %" PRIu64 ", each of %g, to time %g\n", stats->steps, stats->dt, stats->time);
+    printf("solver      %s\n", solver_words[stats->solver]);
     printf("device      %s (%s)\n", stats->device, backend_name(stats->backend));
     if (stats->device_bytes)
         printf("memory      %.1f MiB\n", (double)stats->device_bytes / (1 << 20));
@@ -58,7 +64,10 @@ void summary_print(const prill_world *world, const prill_stats *stats) {
     printf("momentum    %g %g %g\n", stats->momentum.x, stats->momentum.y, stats->momentum.z);
     printf("contacts    %" PRIu64 "; mean overlap %.3g%% of a diameter, greatest %.3g%%\n", stats->contacts,
            100 * stats->mean_overlap, 100 * stats->max_overlap);
-    printf("collisions  %" PRIu64 "\n", stats->collisions);
+    printf("worst       an overlap of %.3g%% in any step", 100 * stats->worst_overlap);
+    if (stats->solver == PRILL_SOLVER_IMPULSE)
+        printf("; %.3g of energy made in all", stats->energy_made);
+    printf("\ncollisions  %" PRIu64 "\n", stats->collisions);
     if (!isnan(stats->pressure))
         printf("pressure    %g\n", stats->pressure);
     prill_wall_state wall = {.size = sizeof wall};

@@ -2,9 +2,10 @@
 
 #include "io/archive_file.h"
 #include "io/checkpoint_layout.h"
+#include "model/division.h"
+#include "model/firmness.h"
 #include "model/rule.h"
 #include "model/view.h"
-#include "world/timing.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -76,7 +77,8 @@ static bool are_emitters_sound(const model *contents) {
 // The checksum rules out damage, so this is about files that other programs have made. Gives the part, or null.
 static const char *unsound_part(const model *contents) {
     const bool can_step = (contents->dimensions == 2 || contents->dimensions == 3) && contents->dt > 0 &&
-                          contents->contacts.now >= 1 && contents->contacts.now <= MOST_SUBSTEPS;
+                          contents->contacts.now >= 1 && contents->contacts.now <= MOST_SUBSTEPS &&
+                          contents->audit.halvings <= (uint32_t)ilogb(MOST_PARTS);
     return !can_step                        ? "world"
            : !are_materials_sound(contents) ? "materials"
            : !are_spheres_sound(contents)   ? "spheres"

@@ -52,6 +52,14 @@ static const archive_column world_columns[] = {
     COLUMN("firmness/goal", model, contacts.goal),
     COLUMN("firmness/demand", model, contacts.demand),
     COLUMN("firmness/reviews", model, contacts.reviews),
+    COLUMN("firmness/sway", model, contacts.sway),
+    COLUMN("audit/worst_overlap", model, audit.worst_overlap),
+    COLUMN("audit/energy_made", model, audit.energy_made),
+    COLUMN("audit/last_overlap", model, audit.last_overlap),
+    COLUMN("audit/energy_scale", model, audit.energy_scale),
+    COLUMN("audit/is_gaining", model, audit.is_gaining),
+    COLUMN("audit/hurried_steps", model, audit.hurried_steps),
+    COLUMN("audit/halvings", model, audit.halvings),
     {0},
 };
 
@@ -61,6 +69,7 @@ static const archive_column counter_columns[] = {
     COLUMN("collisions", prill_world, model.collisions),
     COLUMN("sphere_steps", prill_world, model.sphere_steps),
     COLUMN("pair_tests", prill_world, model.pair_tests),
+    COLUMN("crossings", prill_world, model.crossings),
     COLUMN("virial", prill_world, model.virial),
     COLUMN("seconds", prill_world, seconds),
     COLUMN("greatest_id", prill_world, greatest_id),

@@ -7,6 +7,7 @@
 // Overlap that loads account for, over the contacts that pressed in the last step, in smaller diameters.
 typedef struct strain {
     double mean, greatest;
+    double sway; // the time in which the loaded spheres sway through a radian; zero if nothing pulls them
 } strain;
 
 typedef struct backend backend;
@@ -29,7 +30,6 @@ struct backend {
     const char *device_name;
     uint64_t device_bytes;
     strain last_strain;
-    bool fills_facets; // some sphere has had all the contacts with one mesh that it can
 };
 
 // What the definitions of a world and of a meeter share.

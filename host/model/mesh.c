@@ -226,6 +226,7 @@ footing mesh_nearest(const mesh *held, real3 centre, double reach) {
 typedef struct facet_search {
     real3 centre;
     route along;
+    bool is_flat;
     facet_choice choice;
     facet first; // of those that are new
 } facet_search;
@@ -238,15 +239,17 @@ static void offer(facet_search *search, facet met) {
 static void offer_triangle(const prill_triangle *corners, void *context) {
     facet_search *search = context;
     const plate on = plate_of(corners, search->centre);
+    if (search->is_flat && !cuts_plane(on, search->along.radius))
+        return;
     const facet met = facet_of_plate(on, search->along);
     offer(search, met);
     if (met.rank < search->first.rank && length3(search->along.travel) > 0)
         offer(search, facet_at_end(on, search->along, met));
 }
 
-int mesh_facets(const mesh *held, real3 centre, route along, facet found[MOST_FACETS]) {
+int mesh_facets(const mesh *held, real3 centre, route along, uint32_t dimensions, facet found[MOST_FACETS]) {
     const box3 swept = including((box3){centre, centre}, add3(centre, along.travel));
-    facet_search search = {.centre = centre, .along = along};
+    facet_search search = {.centre = centre, .along = along, .is_flat = dimensions == 2};
     while (search.choice.count < MOST_FACETS) {
         search.first = no_facet();
         mesh_visit(held, widened(swept, along.radius + along.margin), offer_triangle, &search);

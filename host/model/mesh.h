@@ -50,6 +50,6 @@ void mesh_visit(const mesh *held, box3 within, triangle_visitor *visit, void *co
 footing mesh_nearest(const mesh *held, real3 centre, double reach);
 
 // Returns how many there are.
-int mesh_facets(const mesh *held, real3 centre, route along, facet found[MOST_FACETS]);
+int mesh_facets(const mesh *held, real3 centre, route along, uint32_t dimensions, facet found[MOST_FACETS]);
 
 #endif

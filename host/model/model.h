@@ -61,11 +61,22 @@ typedef struct firmness {
     double goal;   // a whole number that `now` sinks towards
     double demand; // the most that loads have called for in the last `reviews`
     uint32_t reviews;
+    double sway; // as in a strain, but averaged, and in steps
 } firmness;
 
 static inline uint32_t substeps_for(firmness contacts) {
     return (uint32_t)ceil(contacts.now);
 }
+
+// What the audits of steps have found so far. Overlaps are in smaller diameters.
+typedef struct audit_record {
+    double worst_overlap, energy_made;
+    double last_overlap; // at the end of the last step
+    double energy_scale; // the most that has been at stake
+    bool is_gaining;     // energy, in the last step
+    uint64_t hurried_steps;
+    uint32_t halvings; // of the step, when the last one ended
+} audit_record;
 
 // One of so many equal stretches of a step. A whole step is the first of one.
 typedef struct step_part {
@@ -102,17 +113,13 @@ typedef struct model {
     // which must not change when spheres leave.
     range radii, masses;
     firmness contacts;
+    audit_record audit;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
     uint64_t crossings; // how often the force solver has pressed a centre through a mesh or a tube
     double virial;      // twice the kinetic energy plus the virial, integrated over time
 } model;
 
 void model_release(model *world);
-
-// The time in the middle of the next step, or of one that is so many further on.
-static inline double model_time_midway(const model *world, uint32_t steps_ahead) {
-    return ((double)(world->steps + steps_ahead) + 0.5) * world->dt;
-}
 
 static inline double part_length(const model *world, step_part part) {
     return world->dt / part.count;
@@ -121,6 +128,11 @@ static inline double part_length(const model *world, step_part part) {
 // How many parts of this length lie before this part of the next step.
 static inline uint64_t parts_before(const model *world, step_part part) {
     return world->steps * part.count + part.index;
+}
+
+// The time in the middle of that part, or of one that is so many further on.
+static inline double time_midway(const model *world, step_part part, uint32_t parts_ahead) {
+    return ((double)(parts_before(world, part) + parts_ahead) + 0.5) * part_length(world, part);
 }
 
 // The domain's length on its periodic axes, and zero on the others.

@@ -76,10 +76,11 @@ int wall_most_facets(const model *world, const wall *own) {
 }
 
 // In the wall's own frame.
-static int facets_of_shape(const wall *own, real3 centre, route along, facet found[MOST_FACETS], double *curvature) {
+static int facets_of_shape(const wall *own, real3 centre, route along, uint32_t dimensions, facet found[MOST_FACETS],
+                           double *curvature) {
     *curvature = 0;
     if (own->shape == PRILL_SHAPE_MESH)
-        return mesh_facets(&own->surface, centre, along, found);
+        return mesh_facets(&own->surface, centre, along, dimensions, found);
     if (own->shape == PRILL_SHAPE_PLANE) {
         found[0] = facet_of_plane(own->normal, dot3(centre, own->normal), along);
         return 1;
@@ -105,7 +106,8 @@ static int facets_of_wall(const model *world, const wall *own, const placement *
         along.travel = into_wall(at->frame, along.travel);
         facet found[MOST_FACETS];
         double curvature;
-        const int met = facets_of_shape(own, into_wall(at->frame, carried), along, found, &curvature);
+        const int met =
+            facets_of_shape(own, into_wall(at->frame, carried), along, world->dimensions, found, &curvature);
         for (int k = 0; k < met; k++) {
             const placed_facet placed = facet_in_world(at->frame, offset, found[k], curvature, world->dimensions - 2);
             if (!is_cut_off(at->tiles, turns_of(walk), add3(carried, placed.on.point), along.radius))

@@ -4,16 +4,19 @@
 
 #include "layout.h"
 #include "model/backend.h"
+#include "opencl/backend.h"
 #include "opencl/buffer.h"
 #include "opencl/walls.h"
 
-#define ALL_STAGES(X) LIST_STAGES(X) IMPULSE_STAGES(X) X(step_alone) SOFT_STAGES(X) X(push_alone) SHAPE_STAGES(X)
+#define ALL_STAGES(X)                                                                                                  \
+    LIST_STAGES(X) IMPULSE_STAGES(X) X(step_alone) X(blow_alone) SOFT_STAGES(X) X(push_alone) SHAPE_STAGES(X)
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
 
 // Whether a stage runs in one work-item.
 static inline bool is_single(stage which) {
-    return which == STAGE_end_step || which == STAGE_end_push || which == STAGE_step_alone || which == STAGE_push_alone;
+    return which == STAGE_end_audit || which == STAGE_end_step || which == STAGE_blow_alone ||
+           which == STAGE_end_push || which == STAGE_step_alone || which == STAGE_push_alone;
 }
 
 #define AS_BUFFER_NUMBER(type, name, rigid_bytes, soft_bytes) BUFFER_##name,
@@ -46,7 +49,9 @@ typedef struct engine {
     wall_keeping walls;
     uint32_t slice, chunk, max_buckets;
 
-    step_part part; // that is being taken
+    step_part part;     // that is being taken
+    audit_record audit; // the model's, as this batch began
+    bool had_blow;      // in the last batch
     uint32_t parity;
     bool springs_are_packed; // the force solver's, in place of its midway records
     bool shows_midway;       // those records are ready for the next step
@@ -69,6 +74,15 @@ static inline bool uses_midway(const engine *self) {
     return self->set.is_soft || self->rules.count;
 }
 
+// Whether a CPU is quicker in one work-item.
+static inline bool is_small(const engine *self) {
+    return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE;
+}
+
+#define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
+#define QUEUE_FOR_SHAPES(name, phase)                                                                                  \
+    TRY(self->set.shape_count ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
+
 // launch.c
 prill_status build_kernels(engine *self, const model *world, prill_error *error);
 void release_kernels(engine *self);
@@ -84,8 +98,15 @@ prill_status read_control(engine *self, prill_error *error);
 prill_status warm_up(engine *self, const model *world, prill_error *error);
 prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error); // writes the midway records
 prill_status recover(engine *self, uint32_t halt, prill_error *error);
+prill_status run_batch(engine *self, model *world, uint32_t batch, uint32_t steps, prill_error *error); // of so many
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error);
 prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error);
+
+// rigid.c
+prill_status queue_impulse_step(engine *self, double time, prill_error *error);
+prill_status finish_halted_blow(engine *self, prill_error *error); // does nothing after any other halt
+void choose_part(engine *self, const model *world, step_part part, bool last_try);
+prill_status take_divided_step(engine *self, model *world, prill_error *error);
 
 // storage.c
 uint64_t bytes_per_sphere(bool is_soft);
@@ -93,6 +114,7 @@ prill_status reserve_for_spheres(engine *self, prill_error *error);
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error);
 prill_status reserve_springs(engine *self, size_t rows, prill_error *error);
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error);
+prill_status reserve_blows(engine *self, prill_error *error); // for as many contacts as there is room for
 prill_status reserve_links(engine *self, size_t links, prill_error *error);
 prill_status reserve_facets(engine *self, size_t count, prill_error *error);
 prill_status reserve_found(engine *self, size_t pairs, prill_error *error);
@@ -120,8 +142,20 @@ static inline double unit_of(const engine *self, int mass_power, int length_powe
     return pow(self->unit.mass, mass_power) * pow(self->unit.length, length_power) * pow(self->unit.time, time_power);
 }
 
+typedef union float_bits {
+    float value;
+    uint32_t bits;
+} float_bits;
+
+static inline uint32_t bits_of(float value) {
+    return (float_bits){.value = value}.bits;
+}
+
+// What rounding to a float takes from a number. The float is volatile because GCC 12 drops the rounding when it does
+// two of these at once, and then finds that nothing is lost.
 static inline float remainder_of(double value) {
-    return (float)(value - (float)value);
+    const volatile float rounded = (float)value;
+    return (float)(value - rounded);
 }
 
 static inline real3 remainders_of(real3 value) {

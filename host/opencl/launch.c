@@ -67,7 +67,7 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
     TRY(build_rules(self, world, error));
     const bool is_cpu = self->device.info.lanes > 1; // only those have the stages that run alone
     if (!self->has_engine)
-        TRY(build_stages(self, "engine.cl", FLUSH_DENORMALS, 0, STAGE_step_alone + is_cpu, error));
+        TRY(build_stages(self, "engine.cl", FLUSH_DENORMALS, 0, is_cpu ? STAGE_push_spheres : STAGE_step_alone, error));
     self->has_engine = true;
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
     const uint32_t variant = 1U + rolls + 2U * mixed;
@@ -136,23 +136,24 @@ prill_status launch_stage(engine *self, stage which, uint32_t phase, prill_error
 }
 
 prill_status launch_rules(engine *self, double time, prill_error *error) {
-    const union {
-        float value;
-        uint32_t bits;
-    } phase = {(float)time};
     for (size_t r = 0; r < self->rules.count; r++)
-        TRY(launch_kernel(self, &self->rules.items[r], phase.bits, items_for(self, self->set.count), error));
+        TRY(launch_kernel(self, &self->rules.items[r], bits_of((float)time), items_for(self, self->set.count), error));
     return PRILL_OK;
 }
 
 prill_status reset_control(engine *self, uint32_t steps, prill_error *error) {
-    const control fresh = {.steps = steps, .list_age = self->list_age, .parity = self->parity};
+    const control fresh = {.steps = steps,
+                           .list_age = self->list_age,
+                           .parity = self->parity,
+                           .worst_overlap = bits_of((float)self->audit.worst_overlap),
+                           .is_gaining = self->audit.is_gaining,
+                           .last_overlap = (float)self->audit.last_overlap,
+                           .energy_scale = (float)(self->audit.energy_scale / unit_of(self, 1, 2, -2))};
     return buffer_write(&self->device, BUFFER(self, control), &fresh, sizeof fresh, error);
 }
 
 prill_status read_control(engine *self, prill_error *error) {
     TRY(buffer_read(&self->device, BUFFER(self, control), &self->last, sizeof self->last, error));
-    self->base.fills_facets |= self->last.fills_facets != 0;
     if (self->last.too_many_rows)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "the spheres have too many neighbours to list; use a smaller dt");
     return PRILL_OK;

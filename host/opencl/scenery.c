@@ -22,7 +22,8 @@ static void describe_space(engine *self, const model *world) {
     const double length = self->unit.length;
     const periods box = model_periods(world);
     const box3 inside = model_open_bounds(world);
-    set->dt = (float)(world->dt / self->unit.time);
+    set->dt = set->whole_dt = (float)(world->dt / self->unit.time);
+    set->least_radius = (float)(world->radii.least / length);
     set->unit_length = (float)length;
     set->unit_mass = (float)self->unit.mass;
     set->unit_time = (float)self->unit.time;

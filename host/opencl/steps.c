@@ -1,10 +1,9 @@
 // Queueing steps in batches, and going on after the device has halted one.
-#include "opencl/backend.h"
+#include "model/firmness.h"
 #include "opencl/engine.h"
 
 static bool steps_alone(const engine *self) {
-    return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE && !self->set.has_rules &&
-           !self->set.shape_count;
+    return is_small(self) && !self->set.has_rules && !self->set.shape_count;
 }
 
 prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error) {
@@ -14,21 +13,9 @@ prill_status show_spheres(engine *self, enum push_phase phase, prill_error *erro
     return launch_stage(self, STAGE_end_push, phase, error);
 }
 
-#define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
-#define QUEUE_FOR_SHAPES(name, phase)                                                                                  \
-    TRY(self->set.shape_count ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
-
 static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
     TRY(launch_rules(self, time, error));
     SOFT_STEP(QUEUE, self->set);
-    return PRILL_OK;
-}
-
-static prill_status queue_impulse_step(engine *self, double time, prill_error *error) {
-    if (self->set.has_rules)
-        TRY(show_spheres(self, SHOW_MIDWAY, error));
-    TRY(launch_rules(self, time, error));
-    IMPULSE_STEP(QUEUE, self->set);
     return PRILL_OK;
 }
 
@@ -36,10 +23,12 @@ static prill_status queue_steps(engine *self, const model *world, uint32_t steps
     const bool is_soft = self->set.is_soft;
     if (is_soft && !self->shows_midway)
         TRY(show_spheres(self, SHOW_MIDWAY, error));
+    if (steps_alone(self) && !is_soft)
+        TRY(reserve_blows(self, error));
     if (steps_alone(self))
         return launch_stage(self, is_soft ? STAGE_push_alone : STAGE_step_alone, steps, error);
     for (uint32_t s = 0; s < steps; s++)
-        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, model_time_midway(world, s), error));
+        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, time_midway(world, self->part, s), error));
     return PRILL_OK;
 }
 
@@ -81,10 +70,24 @@ static uint64_t total_of(const control *last, enum tally kind) {
     return total;
 }
 
+static void note_audits(engine *self, model *world) {
+    const control *last = &self->last;
+    const double unit = unit_of(self, 1, 2, -2);
+    const float_bits worst = {.bits = self->set.is_soft ? last->end_overlap : last->worst_overlap};
+    world->audit.worst_overlap = greatest(world->audit.worst_overlap, worst.value);
+    if (self->set.is_soft)
+        return;
+    world->audit.is_gaining = last->is_gaining;
+    world->audit.last_overlap = last->last_overlap;
+    world->audit.energy_scale = last->energy_scale * unit;
+    for (uint32_t s = 0; s < last->steps_done; s++)
+        world->audit.energy_made += last->energy_made[s] * unit;
+}
+
+// Of all but the count of steps, which parts do not add to.
 static void note_progress(engine *self, model *world) {
     const control *last = &self->last;
-    world->steps += last->steps_done;
-    world->sphere_steps += last->steps_done * self->present;
+    note_audits(self, world);
     world->collisions += total_of(last, COLLISIONS);
     world->pair_tests += total_of(last, PAIR_TESTS) * (self->set.is_soft ? last->steps_done : 1);
     if (self->set.is_soft && last->steps_done)
@@ -96,7 +99,8 @@ static void note_progress(engine *self, model *world) {
     self->list_age += last->steps_done;
     const double total = STRAIN_UNIT * (double)total_of(last, STRAIN_TOTAL);
     self->base.last_strain =
-        (strain){ratio(total, (double)total_of(last, STRAIN_COUNT)), STRAIN_UNIT * (double)last->greatest_strain};
+        (strain){ratio(total, (double)total_of(last, STRAIN_COUNT)), STRAIN_UNIT * (double)last->greatest_strain,
+                 last->sway_weight > 0 ? sqrt((double)last->stored_energy / last->sway_weight) * self->unit.time : 0};
 }
 
 // Steps queued past the lists' end are wasted launches, so a batch stops about where the last lists ran out. An impulse
@@ -105,31 +109,52 @@ static uint32_t batch_length(const engine *self, uint32_t steps) {
     const uint32_t age = self->list_age, life = self->list_life + self->set.is_soft;
     const uint32_t expected = age < life ? life - age : self->set.is_soft ? age : age / 3 + 1;
     const uint32_t wanted = steps_alone(self) || steps < expected ? steps : expected;
-    return wanted < steps_to_horizon(self) ? wanted : steps_to_horizon(self);
+    const uint32_t most = self->set.is_soft ? steps_to_horizon(self) : self->had_blow ? 1 : MOST_RIGID_STEPS;
+    return wanted < most ? wanted : most;
+}
+
+prill_status run_batch(engine *self, model *world, uint32_t batch, uint32_t steps, prill_error *error) {
+    self->audit = world->audit;
+    TRY(upload_poses(self, &batch, error));
+    TRY(reset_control(self, steps, error));
+    TRY(queue_steps(self, world, batch, error));
+    TRY(read_control(self, error));
+    TRY(finish_halted_blow(self, error));
+    note_progress(self, world);
+    return PRILL_OK;
+}
+
+// Takes some of the steps whole. One that fails its audit is left to be taken in halves.
+static prill_status take_whole_steps(engine *self, model *world, uint32_t steps, prill_error *error) {
+    const size_t present = self->present;
+    TRY(refresh_neighbours(self, error));
+    TRY(run_batch(self, world, batch_length(self, steps), steps, error));
+    world->steps += self->last.steps_done;
+    world->sphere_steps += self->last.steps_done * present;
+    world->audit.halvings = self->last.halt == FAILED_AUDIT;
+    if (self->last.halt == DIVERGED)
+        return diverged(world, self->last.diverged_id, error);
+    return recover(self, steps_to_horizon(self) ? self->last.halt : LISTS_STALE, error);
 }
 
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {
     engine *self = (engine *)base;
-    self->set.substeps = substeps_for(world->contacts);
+    self->set.relaxation_time = (float)relaxation_time(world->contacts);
     self->set.firmness = (float)world->contacts.now;
     self->set.measures_walls = measure_walls || world->totals_walls;
     self->set.totals_walls = world->totals_walls;
-    settings_changed(self);
-    for (bool is_first = true; steps; is_first = false) {
+    choose_part(self, world, WHOLE_STEP_PART, false);
+    const uint64_t end = world->steps + steps;
+    for (bool are_loads_read = true; world->steps < end;) {
         retire_marks(self);
-        TRY(refresh_neighbours(self, error));
-        uint32_t batch = batch_length(self, steps);
-        TRY(upload_poses(self, &batch, error));
-        TRY(zero_wall_loads(self, is_first, error));
-        TRY(reset_control(self, steps, error));
-        TRY(queue_steps(self, world, batch, error));
-        TRY(read_control(self, error));
-        note_progress(self, world);
-        steps -= self->last.steps_done;
-        if (self->last.halt == DIVERGED)
-            return diverged(world, self->last.diverged_id, error);
-        TRY(recover(self, steps_to_horizon(self) ? self->last.halt : LISTS_STALE, error));
+        TRY(zero_wall_loads(self, are_loads_read, error));
+        const bool is_divided = !self->set.is_soft && world->audit.halvings > 0;
+        TRY(is_divided ? take_divided_step(self, world, error)
+                       : take_whole_steps(self, world, (uint32_t)(end - world->steps), error));
+        are_loads_read = is_divided || world->steps == end;
+        if (are_loads_read)
+            TRY(read_wall_loads(self, world, error));
     }
     base->device_bytes = self->device.peak_bytes;
-    return read_wall_loads(self, world, error);
+    return PRILL_OK;
 }

@@ -74,7 +74,9 @@ static size_t place_loads(const image *copy, const model *world) {
         cell *home = home_of(copy, i);
         home[HISTORY_ROW * slice].whole = (uint32_t)(first_row * copy->load_stride + i % slice);
         home[HISTORY_COUNT * slice].whole = (uint32_t)count;
-        home[TRAITS * slice].whole |= count ? LOADED : 0;
+        if (count)
+            home[TRAITS * slice].whole |=
+                LOADED | (world->loads.items[passed - count].partner < FIRST_WALL_KEY ? PILED : 0);
     }
     return rows;
 }

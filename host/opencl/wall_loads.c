@@ -44,6 +44,16 @@ prill_status zero_wall_loads(engine *self, bool earlier_too, prill_error *error)
     return buffer_write(&self->device, BUFFER(self, wall_impulses), self->walls.bins.items, bytes, error);
 }
 
+prill_status hold_wall_loads(engine *self, prill_error *error) {
+    const size_t bytes = self->set.measures_walls ? bytes_in_use(self, false) : 0;
+    return buffer_read(&self->device, BUFFER(self, wall_impulses), self->walls.bins.items, bytes, error);
+}
+
+prill_status restore_wall_loads(engine *self, prill_error *error) {
+    const size_t bytes = self->set.measures_walls ? bytes_in_use(self, false) : 0;
+    return buffer_write(&self->device, BUFFER(self, wall_impulses), self->walls.bins.items, bytes, error);
+}
+
 // Carrying leaves every bin but the last within half of the next one's unit. So no bin overflows, and equal sums have
 // equal bins.
 static void add_set(const engine *self, enum load_set set, size_t index, load_bins sum) {

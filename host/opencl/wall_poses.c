@@ -14,9 +14,9 @@ static void put_axes(const wall *own, pose frame, wall_pose *made) {
     put_floats(frame.x, made->x);
     put_floats(frame.y, made->y);
     put_floats(frame.z, made->z);
-    put_floats(lost_to_floats(frame.x), made->x_remainder);
-    put_floats(lost_to_floats(frame.y), made->y_remainder);
-    put_floats(lost_to_floats(frame.z), made->z_remainder);
+    put_floats(remainders_of(frame.x), made->x_remainder);
+    put_floats(remainders_of(frame.y), made->y_remainder);
+    put_floats(remainders_of(frame.z), made->z_remainder);
     made->is_turned = own->shape != PRILL_SHAPE_MESH || length3(own->spin) > 0;
 }
 
@@ -34,7 +34,7 @@ static wall_pose pose_in_step(const engine *self, const wall *own, uint32_t step
     const real3 origin = divide3(at.origin, self->unit.length);
     wall_pose made = {.is_there = at.is_there};
     put_floats(origin, made.origin);
-    put_floats(lost_to_floats(origin), made.remainder);
+    put_floats(remainders_of(origin), made.remainder);
     put_axes(own, at.frame, &made);
     put_window(self, wall_repeated(world, own, at).tiles, &made);
     put_floats(divide3(at.frame.lever, self->unit.length), made.lever);

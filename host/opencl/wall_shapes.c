@@ -48,7 +48,7 @@ static prill_status put_plates(const engine *self, const mesh *surface, wall_wor
         }
         const real3 normal = i < count ? triangle_normal(own) : make3(0, 0, 1);
         put_columns(words, home + PLATE_NORMAL * width, width, normal);
-        put_columns(words, home + (PLATE_REMAINDERS + PLATE_NORMAL) * width, width, lost_to_floats(normal));
+        put_columns(words, home + (PLATE_REMAINDERS + PLATE_NORMAL) * width, width, remainders_of(normal));
     }
     return PRILL_OK;
 }
@@ -105,19 +105,19 @@ static wall_shape shape_of(const engine *self, const model *world, size_t index)
                         .bends = wall_bends(own),
                         .has_images = wall_has_images(world, own),
                         .radius = (float)radius,
-                        .radius_remainder = lost_to_float(radius),
+                        .radius_remainder = remainder_of(radius),
                         .low = (float)(round.low / self->unit.length),
                         .high = (float)high,
-                        .high_remainder = isinf((float)high) ? 0 : lost_to_float(high)};
+                        .high_remainder = isinf((float)high) ? 0 : remainder_of(high)};
 }
 
 static void put_plane(const engine *self, const wall *own, wall_words *words, size_t home) {
     const real3 point = divide3(own->point, self->unit.length);
     put_columns(words, home + 4 * WALL_POINT, 1, point);
-    put_columns(words, home + 4 * WALL_REMAINDER, 1, lost_to_floats(point));
+    put_columns(words, home + 4 * WALL_REMAINDER, 1, remainders_of(point));
     put_columns(words, home + 4 * WALL_NORMAL, 1, own->normal);
     words->items[home + 4 * WALL_NORMAL + 3].whole = own->material;
-    put_columns(words, home + 4 * WALL_NORMAL_REMAINDER, 1, lost_to_floats(own->normal));
+    put_columns(words, home + 4 * WALL_NORMAL_REMAINDER, 1, remainders_of(own->normal));
     const int axes = (own->normal.x != 0) + (own->normal.y != 0) + (own->normal.z != 0);
     words->items[home + 4 * WALL_NORMAL_REMAINDER + 3].number = axes > 1 ? 1 : 0;
 }

@@ -23,17 +23,6 @@ typedef struct wall_keeping {
     ARRAY(wall_totals) totals;
 } wall_keeping;
 
-// What rounding to a float takes from a number. The float is volatile because GCC 12 drops the rounding when it does
-// two of these at once, and then finds that nothing is lost.
-static inline float lost_to_float(double value) {
-    const volatile float rounded = (float)value;
-    return (float)(value - rounded);
-}
-
-static inline real3 lost_to_floats(real3 value) {
-    return make3(lost_to_float(value.x), lost_to_float(value.y), lost_to_float(value.z));
-}
-
 // wall_shapes.c
 prill_status upload_walls(engine *self, const model *world, prill_error *error);
 void release_walls(wall_keeping *held);
@@ -49,5 +38,9 @@ prill_status upload_poses(engine *self, uint32_t *steps, prill_error *error);
 prill_status reserve_wall_loads(engine *self, const model *world, prill_error *error);
 prill_status zero_wall_loads(engine *self, bool earlier_too, prill_error *error);
 prill_status read_wall_loads(engine *self, model *world, prill_error *error);
+
+// For a step in parts: the loads of the parts that have been kept, to the host and back.
+prill_status hold_wall_loads(engine *self, prill_error *error);
+prill_status restore_wall_loads(engine *self, prill_error *error);
 
 #endif

@@ -1,4 +1,6 @@
 // Lasting contacts: finding them, and carrying their forces through the sub-steps.
+#include "model/division.h"
+#include "model/firmness.h"
 #include "reference/stages.h"
 
 static contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner, double time) {
@@ -16,6 +18,10 @@ static prill_status gather_contacts(reference *self, uint32_t place, prill_error
         const encounter met = encounter_of(self, place, partner);
         if (!met.lasting_if_last || (!is_wall(partner) && !self->paths.items[partner].may_last))
             continue;
+        const pairing pair = pair_of(self, place, partner);
+        if (pair.from == 0)
+            self->start_overlap =
+                greatest(self->start_overlap, overlap_share(pair, is_wall(partner), wall_normal_of(self, partner)));
         const contact found = {.key = key_of(self, partner),
                                .partner = partner,
                                .shape = shape_of(self, place, partner, met.contact_time),
@@ -51,36 +57,41 @@ static prill_status add_settler(reference *self, uint32_t place, substep step, p
 }
 
 typedef struct strain_sum {
-    double total, count, greatest;
+    double total, count, greatest, stored, weight;
 } strain_sum;
 
 static void settle(reference *self, settler *own, substep step, strain_sum *strains) {
     resultant sum = no_resultant();
+    own->is_deep = false;
     for (uint32_t k = 0; k < own->contact_count; k++) {
         contact *with = &self->contacts.items[own->first_contact + k];
         const bool on_wall = is_wall(with->partner);
         const wall_touch *touch = on_wall ? touch_of(self, with->partner) : NULL;
-        const body other = on_wall ? wall_body(touch->velocity, touch->acceleration, touch->spin, own->shown.radius,
-                                               step, self->world->dt)
-                                   : self->settlers.items[self->paths.items[with->partner].settler].shown;
+        const body other =
+            on_wall ? wall_body(touch->velocity, touch->acceleration, touch->spin, own->shown.radius, step, self->dt)
+                    : settler_of(self, with->partner)->shown;
         solved_contact solved =
             solve_contact(own->shown, other, with->shape, with->carried, with->between->friction, step);
         if (with->between->rolling_friction > 0)
             solved.carried.rolling_torque =
                 solve_rolling(own->shown, other, with->carried, solved, with->between->rolling_friction, step);
         with->carried = solved.carried;
+        own->is_deep |= is_deep(solved, notable_overlap(self->world->audit.worst_overlap));
         sum = with_contact(sum, solved, other.radius);
         if (on_wall)
-            load_wall(self, with->partner, touch->arm, scale3(solved.carried.force, step.length),
+            meet_wall(self, with->partner, touch->arm, scale3(solved.carried.force, step.length),
                       scale3(torque_of(solved.carried, solved.normal, own->shown.radius), step.length));
-        *strains = (strain_sum){strains->total + solved.strain, strains->count + (solved.pressing > 0),
-                                greatest(strains->greatest, solved.strain)};
+        strains->total += solved.strain;
+        strains->count += solved.pressing > 0;
+        strains->greatest = greatest(strains->greatest, solved.strain);
+        strains->stored += solved.stored;
     }
+    strains->weight += sway_weight(sum, own->self.acceleration, own->shown.inverse_mass);
     own->self = kicked(own->self, own->shown, sum, step);
     own->next = foreseen(moved(own->shown, own->self, sum, step), own->self, sum, step);
 }
 
-static prill_status keep_loads(reference *self, prill_error *error) {
+prill_status keep_loads(reference *self, prill_error *error) {
     load_array *loads = &self->world->loads;
     TRY(ARRAY_RESERVE(*loads, self->contacts.count, error));
     loads->count = 0;
@@ -98,25 +109,31 @@ static prill_status keep_loads(reference *self, prill_error *error) {
     return PRILL_OK;
 }
 
-static substep substep_in(const model *world, uint32_t index) {
-    return substep_of(world->dt, world->contacts.now, substeps_for(world->contacts), index);
+static substep substep_in(const reference *self, uint32_t index) {
+    const model *world = self->world;
+    const tempo whole = {world->dt, world->contacts.now, relaxation_time(world->contacts), self->part.count > 1,
+                         world->audit.is_gaining};
+    return substep_of(whole, self->dt, substeps_in_part(world, self->part), index);
 }
 
-prill_status solve_contacts(reference *self, prill_error *error) {
-    const model *world = self->world;
+prill_status find_contacts(reference *self, prill_error *error) {
     TRY(ARRAY_RESERVE(self->contacts, 1, error));
     self->contacts.count = self->settlers.count = 0;
     for (uint32_t place = 0; place < self->paths.count; place++)
         if (self->paths.items[place].may_last)
-            TRY(add_settler(self, place, substep_in(world, 0), error));
+            TRY(add_settler(self, place, substep_in(self, 0), error));
+    return PRILL_OK;
+}
 
-    for (uint32_t index = 0; index < substeps_for(world->contacts); index++) {
-        strain_sum strains = {0};
+strain settle_contacts(reference *self) {
+    strain_sum strains = {0};
+    for (uint32_t index = 0; index < substeps_in_part(self->world, self->part); index++) {
+        strains = (strain_sum){0};
         for (size_t s = 0; s < self->settlers.count; s++)
             self->settlers.items[s].shown = self->settlers.items[s].next;
         for (size_t s = 0; s < self->settlers.count; s++)
-            settle(self, &self->settlers.items[s], substep_in(world, index), &strains);
-        self->base.last_strain = (strain){ratio(strains.total, strains.count), strains.greatest};
+            settle(self, &self->settlers.items[s], substep_in(self, index), &strains);
     }
-    return keep_loads(self, error);
+    return (strain){ratio(strains.total, strains.count), strains.greatest,
+                    strains.weight > 0 ? sqrt(strains.stored / strains.weight) : 0};
 }

@@ -21,8 +21,10 @@ static prill_status propose(reference *self, uint32_t place, bool is_last, prill
                 self->paths.items[partner].may_last = true;
         }
         if (met.impact_time == NEVER ||
-            repeats_impact(key_of(self, partner), own->last_key, met.impact_time, own->time))
+            repeats_impact(key_of(self, partner), own->last_key, met.impact_time, own->time)) {
+            own->ends_inside |= met.ends_inside && !met.lasting;
             continue;
+        }
         const uint32_t hash = pair_hash(own->id, key_of(self, partner));
         if (comes_first(met.impact_time, hash, own->next.time, own->next.hash))
             own->next = (proposal){met.impact_time, hash, partner};
@@ -66,6 +68,7 @@ static prill_status deflect(reference *self, uint32_t place, uint32_t partner, r
     swept->position = add_scaled3(swept->position, change, -time);
     own->spin = spin;
     own->time = time;
+    own->crowded = self->round >= FIRST_LATE_ROUND;
     own->last_key = key_of(self, partner);
     if (!own->searching)
         self->searchers.items[self->searchers.count++] = place;
@@ -90,7 +93,7 @@ static prill_status strike(reference *self, uint32_t place, prill_error *error) 
         separation = scale3(touch_of(self, partner)->normal, pair.touch_distance);
     } else {
         pair.relative = image_at(pair.relative, time, self->box);
-        time = refined_impact_time(pair.relative, pair.touch_distance, time, pair.from, world->dt);
+        time = refined_impact_time(pair.relative, pair.touch_distance, time, pair.from, self->dt);
         separation = position_at(pair.relative, time);
     }
     const prill_surface *between = surface_of(self, place, partner);
@@ -98,7 +101,7 @@ static prill_status strike(reference *self, uint32_t place, prill_error *error) 
         collide(striker_of(self, place), striker_of(self, partner), separation, velocity_at(pair.relative, time),
                 (surface){between->restitution, between->friction, between->rolling_friction});
     if (is_wall(partner)) {
-        load_wall(self, partner, add3(touch_of(self, partner)->arm, travel_by(pair.relative, time)), hit.impulse,
+        meet_wall(self, partner, add3(touch_of(self, partner)->arm, travel_by(pair.relative, time)), hit.impulse,
                   twist_of(striker_of(self, place), hit));
     } else {
         world->collisions++;
@@ -174,7 +177,7 @@ prill_status resolve_impacts(reference *self, prill_error *error) {
     for (uint32_t place = 0; place < self->paths.count; place++)
         if (is_moving(self, place))
             self->searchers.items[self->searchers.count++] = place;
-    for (int round = 0; round < IMPACT_ROUNDS; round++) {
+    for (self->round = 0; self->round < IMPACT_ROUNDS; self->round++) {
         TRY(search(self, false, error));
         TRY(collide_first_claims(self, error));
     }

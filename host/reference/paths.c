@@ -12,7 +12,7 @@ real3 acceleration_of(const reference *self, const prill_sphere *sphere) {
 }
 
 static double reach_for(const reference *self, const prill_sphere *sphere) {
-    return reach_of(sphere->radius, length3(acceleration_of(self, sphere)), self->world->dt) + self->rule_reach;
+    return reach_of(sphere->radius, length3(acceleration_of(self, sphere)), self->dt) + self->rule_reach;
 }
 
 // Suits every sphere but for a few that stand far out from the rest, and leaves room for impacts to add speed.
@@ -21,7 +21,7 @@ static double choose_cover(const reference *self) {
     double largest[FEW] = {0};
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
-        double extent = reach_for(self, sphere) + length3(sphere->velocity) * world->dt;
+        double extent = reach_for(self, sphere) + length3(sphere->velocity) * self->dt;
         for (int k = 0; k < FEW && extent > largest[FEW - 1]; k++) {
             const double smaller = least(extent, largest[k]);
             largest[k] = greatest(extent, largest[k]);
@@ -34,22 +34,27 @@ static double choose_cover(const reference *self) {
     return 1.02 * largest[k];
 }
 
-prill_status note_path_change(reference *self, uint32_t place, prill_error *error) {
-    TRY(find_touches(self, place, error));
+prill_status note_sweep_change(reference *self, uint32_t place, prill_error *error) {
     sweep *swept = &self->sweeps.items[place];
     const real3 start = subtract3(swept->position, self->paths.items[place].sphere->position);
-    const real3 end = add_scaled3(start, swept->velocity, self->world->dt);
+    const real3 end = add_scaled3(start, swept->velocity, self->dt);
     if (swept->outsized || sqrt(greatest(dot3(start, start), dot3(end, end))) + swept->reach <= self->cover)
         return PRILL_OK;
     swept->outsized = true;
     return ARRAY_PUSH(self->outsized, place, error);
 }
 
+prill_status note_path_change(reference *self, uint32_t place, prill_error *error) {
+    TRY(find_touches(self, place, error));
+    return note_sweep_change(self, place, error);
+}
+
 static path path_of(const reference *self, prill_sphere *sphere) {
     size_t load_count;
-    model_loads_of(self->world, sphere->id, &load_count);
+    const contact_load *loads = model_loads_of(self->world, sphere->id, &load_count);
     return (path){.sphere = sphere,
                   .acceleration = load_count ? zero3() : acceleration_of(self, sphere),
+                  .pulled = acceleration_of(self, sphere),
                   .spin = sphere->spin,
                   .radius = sphere->radius,
                   .inverse_mass = sphere_inverse_mass(sphere),
@@ -61,7 +66,8 @@ static path path_of(const reference *self, prill_sphere *sphere) {
                   .first_claim = NOBODY,
                   .settler = NOBODY,
                   .fixed = sphere->fixed,
-                  .loaded = load_count > 0};
+                  .loaded = load_count > 0,
+                  .piled = load_count > 0 && loads->partner < FIRST_WALL_KEY};
 }
 
 prill_status begin_paths(reference *self, prill_error *error) {
@@ -93,7 +99,7 @@ static inline real3 separation_of(const reference *self, const sweep *own, const
 }
 
 static inline bool sweeps_may_meet(const reference *self, const sweep *own, const sweep *other) {
-    const real3 travel = scale3(subtract3(own->velocity, other->velocity), self->world->dt);
+    const real3 travel = scale3(subtract3(own->velocity, other->velocity), self->dt);
     return self->all_pairs || may_meet(separation_of(self, own, other), travel, own->reach + other->reach, self->box);
 }
 
@@ -101,7 +107,7 @@ static inline bool sweeps_may_meet(const reference *self, const sweep *own, cons
 prill_status find_neighbours(reference *self, uint32_t place, prill_error *error) {
     const sweep *sweeps = self->sweeps.items;
     const sweep own = sweeps[place];
-    const real3 end = add_scaled3(own.position, own.velocity, self->world->dt);
+    const real3 end = add_scaled3(own.position, own.velocity, self->dt);
     const box3 bounds = widened(including((box3){end, end}, own.position), own.reach + self->cover);
     TRY(grid_find(&self->cells, bounds.low, bounds.high, &self->runs, error));
 
@@ -141,10 +147,11 @@ load recalled_load(const model *world, uint32_t id, uint32_t key) {
     return past ? (load){past->force, past->rolling_torque} : (load){0};
 }
 
-void finish_move(model *world, prill_sphere *sphere, real3 position, real3 velocity) {
+void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity) {
+    model *world = self->world;
     sphere->position = model_wrapped(world, position);
     sphere->velocity = velocity;
-    world->virial += sphere->mass * dot3(velocity, velocity) * world->dt;
+    world->virial += sphere->mass * dot3(velocity, velocity) * self->dt;
 }
 
 motion motion_of(const reference *self, uint32_t place) {
@@ -164,12 +171,15 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
                     .touch_distance = own->radius,
                     .smaller_radius = own->radius,
                     .pull = own->pull,
-                    .inelastic = surface_of(self, place, partner)->restitution < 1,
-                    .loaded = own->loaded};
+                    .acceleration = own->pulled,
+                    .inelastic = surface_of(self, place, partner)->restitution < 1 || is_hurried(self),
+                    .loaded = own->loaded || own->crowded,
+                    .piled = own->piled};
     if (is_wall(partner)) {
         const wall_touch *touch = touch_of(self, partner);
         pair.relative.position = scale3(touch->normal, touch->height);
         pair.relative.velocity = subtract3(pair.relative.velocity, touch->velocity);
+        pair.other_acceleration = touch->acceleration;
         return pair;
     }
     const path *other = &self->paths.items[partner];
@@ -180,12 +190,14 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
     pair.touch_distance += other->radius;
     pair.smaller_radius = least(own->radius, other->radius);
     pair.pull = greatest(own->pull, other->pull);
-    pair.loaded |= other->loaded;
+    pair.other_acceleration = other->pulled;
+    pair.loaded |= other->loaded || other->crowded;
+    pair.piled |= other->piled;
     return pair;
 }
 
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner) {
     const pairing pair = pair_of(self, place, partner);
-    return is_wall(partner) ? meet_plane(pair, touch_of(self, partner)->normal, self->world->dt)
-                            : meet_sphere(pair, self->box, self->world->dt);
+    return is_wall(partner) ? meet_plane(pair, touch_of(self, partner)->normal, self->dt)
+                            : meet_sphere(pair, self->box, self->dt);
 }

@@ -4,28 +4,7 @@
 
 #include <stdlib.h>
 
-static void advance(reference *self, uint32_t place) {
-    model *world = self->world;
-    const path *own = &self->paths.items[place];
-    prill_sphere *sphere = own->sphere;
-    motion flight = motion_of(self, place);
-    const settler *settled = own->settler == NOBODY ? NULL : &self->settlers.items[own->settler];
-    const double time = flight_time(flight.velocity, own->radius, own->next.time, world->dt);
-    if (settled && settled->contact_count) {
-        sphere->spin = settled->self.spin;
-        world->virial += settled->self.virial;
-        const bool stops =
-            time < world->dt && is_wall(own->next.partner) && key_of(self, own->next.partner) >= FIRST_FACET_KEY;
-        finish_move(world, sphere, stops ? position_at(flight, time) : add3(flight.position, settled->next.travel),
-                    add3(flight.velocity, settled->self.gained));
-    } else {
-        flight.acceleration = acceleration_of(self, sphere);
-        sphere->spin = own->spin;
-        finish_move(world, sphere, position_at(flight, time), velocity_at(flight, time));
-    }
-}
-
-static prill_status remove_leavers(model *world, prill_error *error) {
+prill_status remove_leavers(model *world, prill_error *error) {
     const box3 inside = model_open_bounds(world);
     prill_sphere *spheres = world->spheres.items;
     for (size_t i = 0; i < world->spheres.count; i++)
@@ -46,24 +25,21 @@ static prill_status remove_leavers(model *world, prill_error *error) {
     return PRILL_OK;
 }
 
-static prill_status move_rigid_spheres(reference *self, prill_error *error) {
-    TRY(resolve_impacts(self, error));
-    TRY(solve_contacts(self, error));
-    for (uint32_t place = 0; place < self->paths.count; place++)
-        advance(self, place);
+static prill_status move_soft_spheres(reference *self, prill_error *error) {
+    TRY(apply_rules(self, error));
+    TRY(begin_paths(self, error));
+    TRY(push_soft_spheres(self, error));
+    self->pulls.count = 0;
     return PRILL_OK;
 }
 
 static prill_status one_step(reference *self, prill_error *error) {
     model *world = self->world;
-    clear_wall_loads(world);
-    TRY(apply_rules(self, error));
-    TRY(begin_paths(self, error));
-    TRY(world->solver == PRILL_SOLVER_FORCE ? push_soft_spheres(self, error) : move_rigid_spheres(self, error));
-    total_wall_loads(world);
-    self->pulls.count = 0;
-    world->steps++;
     world->sphere_steps += world->spheres.count;
+    clear_wall_loads(world);
+    TRY(world->solver == PRILL_SOLVER_FORCE ? move_soft_spheres(self, error) : move_rigid_spheres(self, error));
+    total_wall_loads(world);
+    world->steps++;
     return remove_leavers(world, error);
 }
 
@@ -101,6 +77,12 @@ static prill_status touching(backend *base, model *world, contact_array *contact
     return PRILL_OK;
 }
 
+static prill_status take_up(backend *base, model *world, prill_error *error) {
+    (void)base, (void)error;
+    model_widen_ranges(world);
+    return PRILL_OK;
+}
+
 // The reference works on the model itself.
 static prill_status transfer_nothing(backend *base, model *world, prill_error *error) {
     (void)base, (void)world, (void)error;
@@ -110,10 +92,10 @@ static prill_status transfer_nothing(backend *base, model *world, prill_error *e
 static void destroy(backend *base) {
     reference *self = (reference *)base;
     grid_release(&self->cells);
-    void *arrays[] = {self->sweeps.items,     self->paths.items,  self->outsized.items, self->searchers.items,
-                      self->neighbours.items, self->runs.items,   self->contacts.items, self->settlers.items,
-                      self->pulls.items,      self->laws.items,   self->sums.items,     self->new_loads.items,
-                      self->placements.items, self->touches.items};
+    void *arrays[] = {self->sweeps.items,     self->paths.items,   self->outsized.items, self->searchers.items,
+                      self->neighbours.items, self->runs.items,    self->contacts.items, self->settlers.items,
+                      self->pulls.items,      self->laws.items,    self->sums.items,     self->new_loads.items,
+                      self->placements.items, self->touches.items, self->stirred.items,  self->walls_before.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -122,7 +104,7 @@ static void destroy(backend *base) {
 prill_status reference_create(bool all_pairs, backend **created, prill_error *error) {
     reference *self;
     TRY(ALLOCATE(self, 1, error));
-    self->base = (backend){.load = transfer_nothing,
+    self->base = (backend){.load = take_up,
                            .step = step,
                            .store = transfer_nothing,
                            .touching = touching,

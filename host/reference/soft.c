@@ -4,7 +4,7 @@
 #include "reference/stages.h"
 
 static prill_pair pair_midway(const reference *self, uint32_t place, uint32_t partner) {
-    const double half = self->world->dt / 2;
+    const double half = self->dt / 2;
     motion relative = pair_of(self, place, partner).relative;
     relative.acceleration = zero3();
     return pair_between(self->paths.items[place].sphere, self->paths.items[partner].sphere,
@@ -22,11 +22,12 @@ static real3 force_of_rules(const reference *self, uint32_t place, uint32_t part
         prill_pair seen = pair;
         const double sign =
             orient_pair(rule, self->paths.items[place].sphere, self->paths.items[partner].sphere, &seen);
-        force = add_scaled3(force, rule->def.function(&seen, model_time_midway(world, 0), rule->def.context), sign);
+        force =
+            add_scaled3(force, rule->def.function(&seen, time_midway(world, self->part, 0), rule->def.context), sign);
     }
     if (world->dimensions == 2)
         force.z = 0;
-    *virial += 0.5 * pair.distance * dot3(force, pair.normal) * world->dt;
+    *virial += 0.5 * pair.distance * dot3(force, pair.normal) * self->dt;
     return force;
 }
 
@@ -80,6 +81,8 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
             press((enum law)world->law, self->has_rolling,
                   self->laws.items[own->material * world->materials.count + at.material], soft_body_of(own), at.other,
                   at.normal, at.overlap, (springs){past.force, past.rolling_torque}, world->dt);
+        world->audit.worst_overlap =
+            greatest(world->audit.worst_overlap, at.overlap / (2 * smaller_radius(own->radius, at.other.radius)));
         pressed->touching++;
         pressed->pressing += made.pressing;
         const soft_sum terms = terms_of(made, at.normal, at.distance);
@@ -120,7 +123,7 @@ static void kick_and_drift(reference *self, prill_sphere *sphere, soft_sum sum) 
     const motion flight = {sphere->position, sphere->velocity, acceleration};
     sphere->spin = add3(sphere->spin, spin_gained(sum, own, world->dt));
     world->virial += sum.virial * world->dt;
-    finish_move(world, sphere, position_at(flight, world->dt), velocity_at(flight, world->dt));
+    finish_move(self, sphere, position_at(flight, world->dt), velocity_at(flight, world->dt));
 }
 
 prill_status push_soft_spheres(reference *self, prill_error *error) {

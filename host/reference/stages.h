@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 #include "model/backend.h"
+#include "physics/audit.h"
+#include "physics/blow.h"
 #include "physics/soft.h"
 #include "reference/grid.h"
 
@@ -25,6 +27,7 @@ typedef struct proposal {
 typedef struct path {
     prill_sphere *sphere;
     real3 acceleration, spin;
+    real3 pulled; // its acceleration, were no load to hold it up
     double radius, inverse_mass, pull;
     double time; // of its last impact
     proposal next;
@@ -33,13 +36,15 @@ typedef struct path {
     uint32_t first_touch, touch_count;
     uint32_t first_claim; // the place whose proposal comes first among those that involve this sphere
     uint32_t settler;     // its index among the spheres with lasting contacts
-    bool fixed, loaded, searching, may_last;
+    motion end;           // where the step would leave it
+    bool fixed, loaded, piled, crowded, searching, may_last, ends_inside, is_suspect;
 } path;
 
 typedef struct contact {
     uint32_t key, partner; // the partner is as in a proposal
     contact_shape shape;
     load carried;
+    blow_load blow;
     const prill_surface *between;
 } contact;
 
@@ -47,11 +52,13 @@ typedef struct settler {
     uint32_t place, first_contact, contact_count;
     mover self;
     body shown, next;
+    stricken struck, next_struck;
+    bool is_stirred, is_deep;
 } settler;
 
 typedef struct reference {
     backend base;
-    bool all_pairs, has_rolling;
+    bool all_pairs, has_rolling, has_shapes, is_last_try;
     model *world;
     step_part part; // that is being taken
     double dt;      // its length
@@ -60,7 +67,7 @@ typedef struct reference {
     double cover;        // a path that is not outsized stays this close to its place in the grid, reach included
     ARRAY(sweep) sweeps; // these two are in the grid's order, indexed by place
     ARRAY(path) paths;
-    index_array outsized, searchers, neighbours;
+    index_array outsized, searchers, neighbours, stirred;
     run_array runs;
     ARRAY(placement) placements;
     ARRAY(wall_touch) touches; // under the impulse solver, carried back to the start of the step
@@ -71,17 +78,21 @@ typedef struct reference {
     ARRAY(soft_sum) sums;
     load_array new_loads;
     double rule_reach;
+    int round;                       // of impacts
+    double start_overlap, wall_work; // of this try
+    ARRAY(wall) walls_before;        // for their loads, should it fail
     uint64_t pair_tests;
 } reference;
 
 // paths.c
 prill_status begin_paths(reference *self, prill_error *error);
+prill_status note_sweep_change(reference *self, uint32_t place, prill_error *error);
 prill_status note_path_change(reference *self, uint32_t place, prill_error *error);
 prill_status find_neighbours(reference *self, uint32_t place, prill_error *error); // fills self->neighbours
 prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error *error);
 real3 acceleration_of(const reference *self, const prill_sphere *sphere);
 load recalled_load(const model *world, uint32_t id, uint32_t key); // zero for a new contact
-void finish_move(model *world, prill_sphere *sphere, real3 position, real3 velocity);
+void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity);
 motion motion_of(const reference *self, uint32_t place);
 pairing pair_of(const reference *self, uint32_t place, uint32_t partner);
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner);
@@ -96,13 +107,25 @@ void total_wall_loads(model *world);
 // The impulse and the twist, which is about its centre, act on a sphere that is `arm` from the wall's pivot.
 void load_wall(const reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist);
 
-// impacts.c, contacts.c
+// rigid.c, and the stages that it runs
+prill_status move_rigid_spheres(reference *self, prill_error *error);
 prill_status resolve_impacts(reference *self, prill_error *error);
-prill_status solve_contacts(reference *self, prill_error *error);
+prill_status find_contacts(reference *self, prill_error *error);
+prill_status resolve_blows(reference *self, prill_error *error);
+strain settle_contacts(reference *self);
+prill_status audit_step(reference *self, step_findings *found, prill_error *error);
+prill_status keep_loads(reference *self, prill_error *error);
+
+// reference.c
+prill_status remove_leavers(model *world, prill_error *error);
 
 // soft.c
 prill_status apply_rules(reference *self, prill_error *error);
 prill_status push_soft_spheres(reference *self, prill_error *error);
+
+static inline bool is_hurried(const reference *self) {
+    return self->part.count >= HURRIED_PARTS;
+}
 
 static inline bool is_wall(uint32_t partner) {
     return partner >= FIRST_WALL_KEY;
@@ -110,6 +133,20 @@ static inline bool is_wall(uint32_t partner) {
 
 static inline const wall_touch *touch_of(const reference *self, uint32_t partner) {
     return &self->touches.items[partner - FIRST_WALL_KEY];
+}
+
+static inline real3 wall_normal_of(const reference *self, uint32_t partner) {
+    return is_wall(partner) ? touch_of(self, partner)->normal : zero3();
+}
+
+// As load_wall, and counts the wall's work.
+static inline void meet_wall(reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist) {
+    load_wall(self, partner, arm, impulse, twist);
+    self->wall_work += work_of_wall(touch_of(self, partner)->velocity, touch_of(self, partner)->spin, impulse, twist);
+}
+
+static inline settler *settler_of(const reference *self, uint32_t place) {
+    return &self->settlers.items[self->paths.items[place].settler];
 }
 
 static inline uint32_t key_of(const reference *self, uint32_t partner) {

@@ -1,4 +1,5 @@
 // The facets of the walls that a sphere's path comes near, and the loads on the walls.
+#include "model/division.h"
 #include "model/wall_touches.h"
 #include "reference/stages.h"
 
@@ -41,7 +42,7 @@ static size_t touches_of(const reference *self, uint32_t place, uint32_t index, 
                         self->dt,
                         flight.velocity,
                         acceleration_of(self, own->sphere),
-                        self->dt / substeps_for(world->contacts)};
+                        self->dt / substeps_in_part(world, self->part)};
     const size_t count =
         wall_touches(world, self->placements.items, index, position_at(flight, own->time), going, found);
     mark_fresh_facets(world, own->id, found, count);

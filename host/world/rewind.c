@@ -35,7 +35,8 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     contents->contacts = start->contacts;
     contents->steps = start->steps;
     contents->removed = start->removed;
-    contents->collisions = contents->sphere_steps = contents->pair_tests = 0;
+    contents->audit = (audit_record){0};
+    contents->crossings = contents->collisions = contents->sphere_steps = contents->pair_tests = 0;
     contents->virial = world->seconds = 0;
     world->greatest_id = start->greatest_id;
     contents->removed_mass = start->removed_mass;

@@ -1,8 +1,9 @@
 #include "world/snapshot.h"
 
 #include "model/prospects.h"
+#include "model/time_step.h"
 #include "reference/snapshot.h"
-#include "world/timing.h"
+#include "world/rule_timing.h"
 
 #include <stdlib.h>
 
@@ -48,6 +49,8 @@ prill_status packer_open(packer *self, prill_world *world, int up, bool may_star
                          const graphics_context *graphics, prill_error *error) {
     *self = (packer){.world = world, .frame = choose_frame(&world->model)};
     TRY(make_marks(self, up, error));
+    if (may_start && world->model.dt == 0)
+        TRY(time_rules(world, error));
     if (may_start && (world->model.dt > 0 || advised_dt(&world->model) > 0))
         TRY(world_open_backend(world, error));
     const prill_status shared = share(self, sharing, graphics);

@@ -88,6 +88,9 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
     for (size_t i = 0; i < contents->emitters.count; i++)
         found.emitted += contents->emitters.items[i].emitted;
     TRY(measure_overlaps(world, &found, error));
+    found.solver = contents->solver;
+    found.worst_overlap = greatest(contents->audit.worst_overlap, found.max_overlap);
+    found.energy_made = contents->audit.energy_made;
     found.pressure = mean_pressure(contents, found.kinetic_energy);
     found.device_bytes = world->backend->device_bytes;
     return write_sized(stats, &found, error);

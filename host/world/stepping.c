@@ -1,17 +1,19 @@
 // Starting a world on a back end, and stepping it.
 #include "base/clock.h"
 #include "model/box.h"
+#include "model/division.h"
+#include "model/firmness.h"
 #include "model/prospects.h"
 #include "model/rule.h"
+#include "model/time_step.h"
 #include "opencl/backend.h"
-#include "physics/facet.h"
 #include "reference/reference.h"
 #include "world/emitting.h"
 #include "world/probes.h"
+#include "world/promises.h"
 #include "world/rule_timing.h"
 #include "world/self_test.h"
 #include "world/survey.h"
-#include "world/timing.h"
 
 enum { LONGEST_BATCH = 256 };
 
@@ -92,6 +94,8 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
         TRY(world_open_backend(world, error));
     if (world->backend_is_behind) {
         TRY(check_contents(world, error));
+        if (!world->model.steps)
+            world->model.audit.energy_scale = energy_of_height(&world->model);
         TRY(world->backend->load(world->backend, &world->model, error));
     }
     world->backend_is_behind = false;
@@ -101,27 +105,6 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
     if (dt)
         *dt = world->model.dt;
     return PRILL_OK;
-}
-
-static prill_status follow_load(prill_world *world, prill_error *error) {
-    const strain last = world->backend->last_strain;
-    if (review_firmness(&world->model.contacts, last) || world->warned_of_strain)
-        return PRILL_OK;
-    world->warned_of_strain = true;
-    return world_warn(world, error,
-                      "loads press spheres together by up to %.1f%% of a diameter even with %d sub-steps; use a "
-                      "smaller dt",
-                      100 * last.greatest, MOST_SUBSTEPS);
-}
-
-static prill_status follow_facets(prill_world *world, prill_error *error) {
-    if (!world->backend->fills_facets || world->warned_of_facets)
-        return PRILL_OK;
-    world->warned_of_facets = true;
-    return world_warn(world, error,
-                      "a sphere is close to one mesh in %d or more separate places, and only the deepest %d act on it; "
-                      "use a coarser mesh there, or split it into several walls",
-                      MOST_FACETS, MOST_FACETS);
 }
 
 static uint64_t fewer(uint64_t first, uint64_t second) {
@@ -146,16 +129,15 @@ static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *
         uint64_t room;
         TRY(attend(world, &room, error));
         const bool is_rigid = world->model.solver == PRILL_SOLVER_IMPULSE;
-        const uint64_t until_review = is_rigid ? SUBSTEP_REVIEW - world->model.steps % SUBSTEP_REVIEW : LONGEST_BATCH;
+        const uint64_t until_review = is_rigid ? steps_to_review(&world->model) : LONGEST_BATCH;
         const uint64_t batch = fewer(steps, fewer(room, until_review));
         steps -= batch;
         world->model_is_behind = true;
         TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, steps == 0, error));
         if (is_rigid && batch == until_review)
-            TRY(follow_load(world, error));
-        TRY(follow_facets(world, error));
+            review_firmness(&world->model, world->backend->last_strain);
     }
-    return PRILL_OK;
+    return review_promises(world, error);
 }
 
 prill_status prill_world_step(prill_world *world, uint64_t steps, prill_error *error) {

@@ -1,13 +1,14 @@
 #include "world/survey.h"
+#include "world/rule_timing.h"
 
 #include "model/laws.h"
 #include "model/prospects.h"
 #include "model/rule.h"
+#include "model/time_step.h"
 #include "model/wall_touches.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
 #include "world/emitting.h"
-#include "world/timing.h"
 
 #include <stdlib.h>
 
@@ -122,6 +123,7 @@ static void survey_meshes(const model *contents, prill_survey *survey) {
 prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_error *error) {
     const model *contents = &world->model;
     TRY(world_refresh(world, error));
+    TRY(time_rules(world, error));
     TRY(review_contents(world, error));
     const range radii = prospect_radii(contents);
     const double to_emit = yet_to_emit(contents);

@@ -1,9 +1,9 @@
 // A world's life: its definition, and keeping the model and the back end in step.
 #include "world/world.h"
 
+#include "model/firmness.h"
 #include "opencl/snapshot.h"
 #include "world/probes.h"
-#include "world/timing.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -67,7 +67,7 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
     world->model.gravity = def.gravity;
     world->model.domain = def.domain;
     world->model.totals_walls = def.sums_wall_impulses;
-    world->model.contacts = first_firmness();
+    world->model.contacts = FIRST_FIRMNESS;
 
     const prill_surface usual = prill_default_surface();
     TRY(prill_world_add_material(world, "default", 1000, &usual, NULL, error));

@@ -26,6 +26,8 @@ typedef struct measuring_cache {
     bool is_valid, lists_pairs;
 } measuring_cache;
 
+enum { OVERLAP_WARNING, HURRY_WARNING, CROSSING_WARNING, RUNNING_WARNINGS };
+
 struct prill_world {
     prill_world_def def; // with its own copy of the device's name
     model model;
@@ -39,7 +41,8 @@ struct prill_world {
     bool has_stand_in_material; // material 0 is the default, and the first one added replaces it
     bool is_placed;             // the model's origin has been chosen
     bool is_trusted;            // its device needs no self-test
-    bool is_reviewed, warned_of_strain, warned_of_facets;
+    bool is_reviewed;
+    char *running_warnings[RUNNING_WARNINGS]; // those among the warnings whose figures are kept up to date
     uint32_t greatest_id, unnamed_walls;
     uint64_t fills;
     double seconds;

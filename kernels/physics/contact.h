@@ -12,19 +12,29 @@ typedef struct {
     real length, inverse_length;
     real yielding;   // overlap per unit of acceleration, but for a factor
     real relaxation; // the share of a wrong overlap that one sub-step sets out to mend
-    real push_limit; // in radii
-    real remaining;  // time from the start of this sub-step to the end of the step
+    real share;      // of the whole step
+    bool is_divided, unloads;
+    real remaining; // time from the start of this sub-step to the end of the step
 } substep;
 
-// A pile that needs n sub-steps sways with a period of order n^2 of them, and a contact that relaxes in about that time
-// damps it most. `firm` is the firmness of contacts, at most the count.
-FORMULA substep substep_of(real dt, real firm, real count, real index) {
-    const real length = dt / count;
+// How firm contacts are through a whole step.
+typedef struct {
+    real dt;
+    real firm;            // at most the count of sub-steps
+    real relaxation_time; // in steps
+    bool is_divided, unloads;
+} tempo;
+
+// `dt` is that of the whole step or of a part, whose contacts yield and relax at the same rates.
+FORMULA substep substep_of(tempo whole, real dt, real count, real index) {
+    const real length = dt / count, share = length / whole.dt;
     const substep made = {length,
                           count / dt,
-                          dt * dt / (firm * firm),
-                          REAL(1.0) / (REAL(8.0) + REAL(2.0) * count * count),
-                          REAL(0.1) / count,
+                          whole.dt * whole.dt / (whole.firm * whole.firm),
+                          share / whole.relaxation_time,
+                          share,
+                          whole.is_divided,
+                          whole.unloads,
                           dt - index * length};
     return made;
 }
@@ -158,11 +168,43 @@ typedef struct {
     real pressing; // the normal force
     real push;     // along the normal
     real strain;   // the overlap that the load accounts for, in smaller diameters
+    real stored;   // the sphere's share of the force times its give
+    real end_gap;  // about, once the sub-step is over
+    real radius;   // the smaller
 } solved_contact;
 
+// A force or an impulse whose normal part goes from `pressed` to `pressing`, and whose friction is corrected to suit.
+// `stiffness` is what ends a unit of speed.
+FORMULA real3 gripping(real3 before, real pressed, real pressing, real3 normal, real3 slip, real stiffness,
+                       real friction) {
+    const real3 grip =
+        add_scaled3(add_scaled3(before, normal, -pressed), slip, stiffness * (-GRIP_RATE / (REAL(1.0) + SPIN_EASE)));
+    return add_scaled3(capped3(grip, friction * pressing), normal, pressing);
+}
+
+#define MOST_GIVE REAL(0.06) // in radii
+
+// While energy is rising, contacts are giving back a blow that they have stored. Then a load also falls by a factor of
+// e for each thousandth of a diameter that its contact opens. At other times that would let a trembling pile sink.
+FORMULA real unloaded(real pressing, real opening_speed, real radius, substep step) {
+    const real span = REAL(0.002) * radius;
+    return step.unloads ? pressing * ratio(span, span + greatest(opening_speed, REAL(0.0)) * step.length) : pressing;
+}
+
+// How far a sub-step parts a pair by position, at up to a tenth of a radius a step. That may drive a sphere into
+// another partner, so in a step that has had to be divided the deepest contacts push much the hardest.
+FORMULA real push_out(real overlap, real give, real radius, substep step) {
+    const real excess = greatest(overlap - REAL(2.0) * give, REAL(0.0)), limit = REAL(0.1) * radius;
+    if (!step.is_divided)
+        return least(REAL(0.5) * excess, step.share * limit);
+    const real too_deep = clamped(overlap - REAL(0.07) * radius, REAL(0.0), REAL(0.03) * radius);
+    return step.share * least(excess, limit) + least(REAL(20.0) * step.share, REAL(0.25)) * too_deep;
+}
+
 // Correcting a carried force acts as a stiff spring. The contact then creeps towards the overlap, `give`, of a softer
-// one, and that creep is what damps a pile; the few contacts that carry most grow firmer. Overlap beyond twice the give
-// is none of the load's doing: it is pushed out by position alone, which adds no speed.
+// one, and that creep is what damps a pile; the few contacts that carry most grow firmer. It creeps back out too slowly
+// to throw a sphere. Overlap beyond twice the give is none of the load's doing: it is pushed out by position alone,
+// which adds no speed.
 FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, load carried, real friction,
                                      substep step) {
     shape.gap += dot3(subtract3(own.travel, other.travel), shape.normal);
@@ -176,24 +218,34 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
     const real radius = smaller_radius(own.radius, other.radius);
     const real yield = greatest(pressed, REAL(0.0)) * step.yielding;
     const real softness = greatest(REAL(5.0) * (own.inverse_mass + other.inverse_mass), REAL(1.3) * split);
-    const real give = least(yield * softness, yield * REAL(1.05) * split + REAL(0.005) * radius);
-    const real creep = step.relaxation * (give + clamped(shape.gap, REAL(-2.0) * give, REAL(0.0)));
+    const real wanted = least(yield * softness, yield * REAL(1.05) * split + REAL(0.005) * radius);
+    const real give = least(wanted, MOST_GIVE * radius);
+    const real beyond = greatest(-shape.gap - MOST_GIVE * radius, REAL(0.0));
+    const real creep = greatest(step.relaxation * (give + clamped(shape.gap, REAL(-2.0) * give, REAL(0.0))),
+                                REAL(-0.0005) * step.share * radius - step.relaxation * beyond);
     const real allowed = (greatest(shape.gap, REAL(0.0)) + creep) * step.inverse_length;
 
     solved_contact solved;
     solved.normal = shape.normal;
-    solved.pressing = greatest(pressed - stiffness * (rise + allowed), REAL(0.0));
+    solved.pressing =
+        unloaded(greatest(pressed - stiffness * (rise + allowed), REAL(0.0)), rise + allowed, radius, step);
     const real3 slip = slip_velocity(velocity, add3(own.rim, other.rim), shape.normal);
-    const real3 grip = add_scaled3(add_scaled3(carried.force, shape.normal, -pressed), slip,
-                                   stiffness * (-GRIP_RATE / (REAL(1.0) + SPIN_EASE)));
-    solved.carried.force = add_scaled3(capped3(grip, friction * solved.pressing), shape.normal, solved.pressing);
+    solved.carried.force = gripping(carried.force, pressed, solved.pressing, shape.normal, slip, stiffness, friction);
     solved.carried.rolling_torque = zero3();
 
-    const real excess = -shape.gap - REAL(2.0) * give - greatest(rise, REAL(0.0)) * step.remaining;
-    solved.push = mass * clamped(REAL(0.5) * excess, REAL(0.0), step.push_limit * radius);
-    solved.strain =
-        solved.pressing > REAL(0.0) ? clamped(-shape.gap, REAL(0.0), give) / (REAL(2.0) * radius) : REAL(0.0);
+    solved.push = mass * push_out(-shape.gap - greatest(rise, REAL(0.0)) * step.remaining, give, radius, step);
+    const real accounted = -shape.gap > REAL(0.9) * MOST_GIVE * radius ? wanted : clamped(-shape.gap, REAL(0.0), give);
+    solved.strain = solved.pressing > REAL(0.0) ? accounted / (REAL(2.0) * radius) : REAL(0.0);
+    solved.stored = solved.pressing * give * (other.inverse_mass > REAL(0.0) ? REAL(0.5) : REAL(1.0));
+    solved.end_gap = shape.gap + least(rise, REAL(0.0)) * step.length;
+    solved.radius = radius;
     return solved;
+}
+
+// By Rayleigh's method, a pile sways through a radian in the time whose square is the sum of what its contacts store
+// over the sum of this.
+FORMULA real sway_weight(resultant sum, real3 acceleration, real inverse_mass) {
+    return sum.pressing > REAL(0.0) ? ratio(dot3(acceleration, acceleration), inverse_mass) : REAL(0.0);
 }
 
 // The torque that resists relative spin.
@@ -221,6 +273,7 @@ typedef struct {
     real3 gained; // velocity, kept apart from the start's so that small kicks are not rounded away
     real3 spin;
     real virial;
+    real lifted; // the energy that pushing it out of overlaps has added
 } mover;
 
 FORMULA mover kicked(mover self, body shown, resultant sum, substep step) {
@@ -228,6 +281,7 @@ FORMULA mover kicked(mover self, body shown, resultant sum, substep step) {
     self.gained = add_scaled3(self.gained, add_scaled3(self.acceleration, sum.force, shown.inverse_mass), step.length);
     self.spin = add_scaled3(self.spin, torque, inverse_inertia(shown.inverse_mass, shown.radius) * step.length);
     self.virial += shown.radius * sum.pressing_spheres * step.length;
+    self.lifted -= dot3(self.acceleration, sum.push);
     return self;
 }
 

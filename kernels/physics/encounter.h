@@ -6,17 +6,19 @@
 #include "physics/motion.h"
 
 #define IMPACT_ROUNDS 8
+#define FIRST_LATE_ROUND 6         // a sphere that is struck this late may not be done with any of its partners
+#define HURRIED_PARTS 256          // of a step; in so many, even elastic impacts that are left over become a blow
 #define FIRST_WALL_KEY 0x80000000u // a partner's key is its id, or this plus a wall's index
 #define NEVER REAL(1e30)
 
-// Approaches slower than this make lasting contacts: with no threshold a bouncing ball sinks. `pull` is the greater of
-// the two accelerations.
+// Approaches slower than this make lasting contacts: with no threshold a bouncing ball sinks. `pull` is the
+// acceleration that may press the two together.
 FORMULA real impact_threshold(real pull, real dt) {
     return REAL(2.0) * pull * dt;
 }
 
-// For a sphere that carries a load, and so does not accelerate: its partner's pull adds at most half the threshold to
-// their approach. `travel` is the relative velocity times dt.
+// For a sphere that others press, and that so does not accelerate: its partner's pull adds at most half the threshold
+// to their approach. `travel` is the relative velocity times dt.
 FORMULA mask is_too_slow_to_hit(real3 travel, real3 acceleration, real dt) {
     const real limit = REAL(0.49) * impact_threshold(REAL(1.0), dt) * dt; // per unit of pull
     return dot3(travel, travel) < limit * limit * dot3(acceleration, acceleration);
@@ -65,10 +67,28 @@ typedef struct {
     real from;           // the later of the two spheres' last impacts in this step
     real touch_distance; // of the centres; against a plane, of the centre from it
     real smaller_radius;
-    real pull;
-    mask inelastic;
-    mask loaded; // either sphere carried a load in the last step
+    real pull;                              // the greater of the spheres' accelerations
+    real3 acceleration, other_acceleration; // whether or not a load holds them up
+    mask inelastic;                         // or the step is hurried
+    mask loaded; // either sphere carried a load in the last step, or is still being struck when the rounds run out
+    mask piled;  // either was pressed by a sphere
 } pairing;
+
+// Only the part of a pull that lies along the normal presses a pair together, so balls on a table rebound however
+// slowly they meet. But a pile hands a pull on in every direction.
+FORMULA real pull_along(pairing pair, real3 way, real length, mask touches) {
+    if (!any_lane(touches & !pair.piled & (pair.pull > REAL(0.0))))
+        return pair.pull;
+    const real along = greatest(magnitude(dot3(pair.acceleration, way)), magnitude(dot3(pair.other_acceleration, way)));
+    return pair.piled ? pair.pull : clamped(ratio(along, length), REAL(0.02) * pair.pull, pair.pull);
+}
+
+// At the time `from`, in smaller diameters. Against a wall the normal is given.
+FORMULA real overlap_share(pairing pair, bool on_wall, real3 normal) {
+    const real3 separation = position_at(pair.relative, pair.from);
+    return ratio(pair.touch_distance - (on_wall ? dot3(separation, normal) : length3(separation)),
+                 REAL(2.0) * pair.smaller_radius);
+}
 
 FORMULA real overlap_at_start(pairing pair) {
     return pair.touch_distance - length3(pair.relative.position);
@@ -76,9 +96,11 @@ FORMULA real overlap_at_start(pairing pair) {
 
 typedef struct {
     mask touches, is_near;
+    mask ends_inside;  // overlapping at the end of the step
     mask parts_slowly; // separating all through the step, yet still overlapping at its end
     real time;         // of the first touch or, if there is none, of the least gap
     real approach;     // normal speed then, positive when closing
+    real pull;         // along the normal then, if they touch
 } passage;
 
 typedef struct {
@@ -86,6 +108,7 @@ typedef struct {
     real contact_time; // when a lasting contact first touches, or comes closest
     mask lasting;
     mask lasting_if_last; // also counts an inelastic impact that no round is left to resolve
+    mask ends_inside;
 } encounter;
 
 #define PARTED_OVERLAP REAL(0.0002) // in radii: less than this is left alone
@@ -115,12 +138,15 @@ FORMULA passage pass_sphere(pairing pair, real from, real until, real dt) {
     const real delay = pass.touches ? least(wait, closest) : closest;
     const real3 separation = add_scaled3(start, chord, delay);
     pass.time = from + delay;
-    pass.approach = ratio(-dot3(separation, velocity_at(pair.relative, pass.time)), length3(separation));
+    const real distance = length3(separation);
+    pass.approach = ratio(-dot3(separation, velocity_at(pair.relative, pass.time)), distance);
+    pass.pull = pull_along(pair, separation, distance, pass.touches);
 
     const real3 end = add_scaled3(start, chord, span);
     const real parted = pair.touch_distance - PARTED_OVERLAP * pair.smaller_radius;
     const real opening = dot3(pair.relative.position, pair.relative.velocity);
-    pass.parts_slowly = (dot3(end, end) < parted * parted) & (opening >= REAL(0.0));
+    pass.ends_inside = dot3(end, end) < parted * parted;
+    pass.parts_slowly = pass.ends_inside & (opening >= REAL(0.0));
     return pass;
 }
 
@@ -143,20 +169,23 @@ FORMULA passage pass_plane(pairing pair, real3 normal, real dt) {
     const real delay = pass.touches ? least(wait, lowest) : lowest;
     pass.time = pair.from + delay;
     pass.approach = -(rise + lift * delay);
-    pass.parts_slowly = (end_gap < -PARTED_OVERLAP * pair.smaller_radius) & (rise >= REAL(0.0));
+    pass.pull = pull_along(pair, normal, REAL(1.0), pass.touches);
+    pass.ends_inside = end_gap < -PARTED_OVERLAP * pair.smaller_radius;
+    pass.parts_slowly = pass.ends_inside & (rise >= REAL(0.0));
     return pass;
 }
 
 // An elastic pair above the threshold is never a lasting contact while it closes: that would drain a gas.
 FORMULA encounter judge(pairing pair, passage pass, real dt) {
     const real threshold = impact_threshold(pair.pull, dt);
-    const mask hits = pass.touches & (pass.approach > threshold);
+    const mask hits = pass.touches & (pass.approach > impact_threshold(pass.pull, dt));
     const mask slow = (magnitude(pass.approach) <= threshold) & (pass.touches | (pair.pull > REAL(0.0)));
     encounter met;
     met.impact_time = hits ? pass.time : NEVER;
     met.contact_time = pass.time;
     met.lasting = pass.is_near & (slow | pass.parts_slowly | (pair.inelastic & pair.loaded));
     met.lasting_if_last = met.lasting | (hits & pair.inelastic);
+    met.ends_inside = pass.ends_inside;
     return met;
 }
 
@@ -171,7 +200,7 @@ FORMULA encounter meet_sphere(pairing pair, periods box, real dt) {
     const real travel_squared = dot3(nearest.velocity, nearest.velocity) * dt * dt;
     const mask sliced = may_reach_other_image(dot3(nearest.position, nearest.position), travel_squared,
                                               pair.touch_distance * pair.touch_distance, box);
-    encounter met = {NEVER, pair.from, 0, 0};
+    encounter met = {NEVER, pair.from, 0, 0, 0};
     mask open = pair.from < NEVER;
     real from = pair.from;
     do {
@@ -188,6 +217,7 @@ FORMULA encounter meet_sphere(pairing pair, periods box, real dt) {
         met.contact_time = (open & !met.lasting_if_last) ? here.contact_time : met.contact_time;
         met.lasting |= open & here.lasting;
         met.lasting_if_last |= open & here.lasting_if_last;
+        met.ends_inside |= open & here.ends_inside;
         open &= (until < dt) & (here.impact_time == NEVER);
         from = until;
     } while (any_lane(open));

@@ -59,6 +59,15 @@ FORMULA footing footing_on_plate(plate on) {
     return made;
 }
 
+// In two dimensions a mesh is the lines in which it cuts the plane z = 0. The other triangles round the tip of a cone
+// would crowd out those.
+FORMULA mask cuts_plane(plate on, real radius) {
+    const real a = on.a.start.z, b = on.b.start.z, c = on.c.start.z, flush = FLUSH * radius;
+    const real lowest = least(least(a, b), c), highest = greatest(greatest(a, b), c);
+    const real middle = clamped(c, least(a, b), greatest(a, b));
+    return ((lowest < -flush) & (highest > flush)) | (magnitude(middle) <= flush);
+}
+
 // A triangle lies wholly behind each of its tangent planes. So the sphere can go from one to the next until it touches
 // or no longer reaches one: Newton's method on a convex distance.
 FORMULA facet facet_of_plate(plate on, route along) {

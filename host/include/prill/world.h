@@ -181,7 +181,8 @@ PRILL_API prill_status prill_world_spheres(prill_world *world, const prill_spher
 // Describes a wall, without touching the device. False past the last one, or if the state's `size` is wrong.
 PRILL_API bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state);
 
-// The warnings so far, oldest first; null past the last one.
+// The warnings so far, oldest first; null past the last one. Stepping keeps those that give the worst of the run up to
+// date.
 PRILL_API const char *prill_world_warning(const prill_world *world, size_t index);
 
 #endif

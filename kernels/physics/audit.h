@@ -87,10 +87,10 @@ typedef struct {
         collisions; // the sum of the overlaps that late elastic impacts have left; those that were not late
 } step_findings;
 
-// Each step may use a quarter of the room that is left under the promise. Past it the spheres are being crushed, or
+// Each step may use an eighth of the room that is left under the promise. Past it the spheres are being crushed, or
 // were placed so, and no shorter step would help.
 static inline scalar allowed_overlap(scalar start) {
-    const scalar growth = start > PROMISED_OVERLAP ? PROMISED_OVERLAP : fmax((0.0495F - start) / 4, (scalar)1e-6F);
+    const scalar growth = start > PROMISED_OVERLAP ? PROMISED_OVERLAP : fmax((0.0495F - start) / 8, (scalar)1e-6F);
     return fmax(start + growth, (scalar)0.04F);
 }
 
@@ -99,9 +99,9 @@ static inline scalar energy_severity(step_findings found) {
     return found.energy_scale > 0 ? made / (5e-4F * found.energy_scale) : 0;
 }
 
-// Whether energy is rising at a tenth of the rate that fails a whole step.
+// Whether energy is rising in a step that has had to be divided.
 static inline bool is_gaining(step_findings found, unsigned parts) {
-    return energy_severity(found) * (scalar)parts > 0.1F;
+    return parts > 1 && energy_severity(found) * (scalar)parts > 0.05F;
 }
 
 // The greatest of the findings as a share of what is allowed: over 1, the step fails. Each goes roughly as the length

@@ -41,7 +41,7 @@ FORMULA onsets with_onset(onsets so_far, onset at, real inverse_mass, bool is_hu
 // The speed to which a blow that starts here is resolved; zero where the sub-steps can take the impact.
 FORMULA real tolerance_of(onsets at, real dt, bool is_hurried) {
     const real slowest = at.collapses ? REAL(1e-6) : is_hurried ? REAL(1e-6) : REAL(0.04); // in radii a step
-    return at.approach * dt > slowest * at.radius ? (is_hurried ? REAL(1e-4) : REAL(0.02)) * at.approach : REAL(0.0);
+    return at.approach * dt > slowest * at.radius ? (is_hurried ? REAL(1e-4) : REAL(0.01)) * at.approach : REAL(0.0);
 }
 
 // In a hurried step, the speed at which an elastic pair is to part, by Moreau's rule. It is a little short, so that

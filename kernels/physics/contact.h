@@ -184,11 +184,12 @@ FORMULA real3 gripping(real3 before, real pressed, real pressing, real3 normal, 
 
 #define MOST_GIVE REAL(0.06) // in radii
 
-// While energy is rising, contacts are giving back a blow that they have stored. Then a load also falls by a factor of
-// e for each thousandth of a diameter that its contact opens. At other times that would let a trembling pile sink.
-FORMULA real unloaded(real pressing, real opening_speed, real radius, substep step) {
+// While a divided step gains energy, contacts are giving back a blow that they have stored. Then a load also falls by a
+// factor of e for each thousandth of a diameter that its contact opens. At other times that would let a trembling pile
+// sink, and keep it from rest.
+FORMULA real unloaded(real pressing, real opening, real radius) {
     const real span = REAL(0.002) * radius;
-    return step.unloads ? pressing * ratio(span, span + greatest(opening_speed, REAL(0.0)) * step.length) : pressing;
+    return pressing * ratio(span, span + greatest(opening, REAL(0.0)));
 }
 
 // How far a sub-step parts a pair by position, at up to a tenth of a radius a step. That may drive a sphere into
@@ -227,8 +228,9 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
 
     solved_contact solved;
     solved.normal = shape.normal;
-    solved.pressing =
-        unloaded(greatest(pressed - stiffness * (rise + allowed), REAL(0.0)), rise + allowed, radius, step);
+    solved.pressing = greatest(pressed - stiffness * (rise + allowed), REAL(0.0));
+    if (step.unloads)
+        solved.pressing = unloaded(solved.pressing, (rise + allowed) * step.length, radius);
     const real3 slip = slip_velocity(velocity, add3(own.rim, other.rim), shape.normal);
     solved.carried.force = gripping(carried.force, pressed, solved.pressing, shape.normal, slip, stiffness, friction);
     solved.carried.rolling_torque = zero3();

@@ -37,7 +37,7 @@ FORMULA real first_tolerance(const world *w, uint first) {
     onsets all = {REAL(0.0), REALS_IN(home, RADIUS), 0};
     for (uint slot = 0; slot < slots; slot++)
         all = with_onset(all, onset_of(w, first, slot), REALS_IN(home, INVERSE_MASS), is_hurried(w));
-    return waits ? tolerance_of(all, w->set.dt, is_hurried(w)) : REAL(0.0);
+    return waits ? tolerance_of(all, w->set.dt, w->set.parts) : REAL(0.0);
 }
 
 #endif

@@ -123,9 +123,9 @@ typedef struct control {
     uint32_t crossings;                                         // of meshes and tubes, by soft spheres' centres
     uint32_t strays[AUDIT_ROUND + 1], any_pending[AUDIT_ROUND]; // by round
     uint32_t has_blows, due_passes[2];                          // the next pass, by parity
-    uint32_t start_overlap, end_overlap, deviation, fails;      // of a rigid step or a soft batch; three floats' bits
-    uint32_t worst_overlap;                                     // so is this
-    uint32_t is_gaining;
+    uint32_t start_overlap, end_overlap, deviation; // floats' bits: the greatest of a rigid step, or of a soft batch
+    uint32_t worst_overlap;                         // likewise, of the run
+    uint32_t fails, is_gaining;
     float stored_energy, sway_weight; // of the last step
     float severity, last_overlap, energy_scale, energy_made[MOST_RIGID_STEPS];
     uint32_t energies[ENERGIES][ENERGY_STRIPES][2 * LOAD_BINS];

@@ -134,6 +134,33 @@ BOTH(audit, a_wall_feels_the_parts_that_are_kept_and_no_others) {
     EXPECT_SHARE(state_of_wall(world, 0).impulse.z, expected, 1e-4);
 }
 
+// A rule's force is worked out afresh for each part. This one pushes the two apart with a force of 1, wherever they
+// are.
+static prill_vec3 push_apart(const prill_pair *pair, double time, void *context) {
+    (void)time, (void)context;
+    return pair->normal;
+}
+
+BOTH(audit, a_rule_gives_the_same_impulse_in_parts) {
+    def.dt = 0.1;
+    prill_world *world = make_world(def, surface_with(1, 0, 0));
+    add_floor(world);
+    add_sphere(world, SPHERE(.position = {0, 9, 5}, .radius = 0.5));
+    add_sphere(world, SPHERE(.position = {2, 9, 5}, .radius = 0.5));
+    add_sphere(world, SPHERE(.position.z = 0.5, .radius = 0.5));
+    add_sphere(world, SPHERE(.position.z = 1.55, .velocity.z = -3, .radius = 0.5, .mass = 100));
+    prill_rule_def rule = prill_default_rule_def();
+    rule.range = 2;
+    rule.function = push_apart;
+    rule.source = "float3 rule(const prill_pair pair, const float time) { return pair.normal; }";
+    add_rule(world, rule);
+    run(world, 1);
+    cr_assert_gt(stats_of(world).collisions, IMPACT_ROUNDS / 2); // the floor has the rest, so one part cannot do it
+    run(world, 3);
+    EXPECT_SHARE(spheres_of(world)[1].velocity.x, 0.4, 1e-5);
+    EXPECT_SHARE(spheres_of(world)[1].position.x, 2 + 0.5 * 0.4 * 0.4, 1e-5);
+}
+
 // The lid ends at 0.28 of the height that it starts at, so the spheres would fill the room one and a half times over.
 BOTH(audit, a_crushed_bed_stays_between_its_meshes_and_its_true_worst_is_told) {
     def.domain = box_of(make3(2, 2, 9), PRILL_BOUNDARY_WALL);

@@ -19,6 +19,21 @@ static void write_rigid_scene(int count) {
                   count));
 }
 
+// The ball is stopped by a blow, and the elastic pair beside it needs its step in parts. The lone sphere keeps its
+// energy.
+static void write_hard_scene(void) {
+    write_file("scene.yaml",
+               "dt: 0.1\nsteps: 2\nwalls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}}]\n"
+               "materials: {dead: {restitution: 0}, lively: {restitution: 1}}\n"
+               "pairs: [{between: [dead, lively], restitution: 1}]\n"
+               "spheres:\n"
+               "  - {position: [0, 0, 0.5], radius: 0.5, mass: 1}\n"
+               "  - {position: [0, 0, 1.55], radius: 0.5, mass: 40, velocity: [0, 0, -1]}\n"
+               "  - {position: [3, 0, 0.5], radius: 0.5, mass: 1, material: lively}\n"
+               "  - {position: [3, 0, 1.55], radius: 0.5, mass: 30, velocity: [0, 0, -3], material: lively}\n"
+               "  - {position: [6, 0, 3], radius: 0.5, mass: 9, velocity: [1, 0, 0], spin: [0, 0, 9]}\n");
+}
+
 static void write_soft_scene(void) {
     write_file("pull.cl", "float3 rule(const prill_pair pair, const float time) { return -pair.normal * time; }\n");
     write_file(
@@ -71,6 +86,8 @@ TestSuite(oclgrind, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 // One after another, so that the main program is compiled once.
 Test(oclgrind, finds_nothing_in_any_kernel_of_a_gpu) {
     write_rigid_scene(is_long_run() ? 200 : 100);
+    expect_clean_under_oclgrind("1", "reference");
+    write_hard_scene();
     expect_clean_under_oclgrind("1", "reference");
     write_soft_scene();
     expect_clean_under_oclgrind("1", "opencl");

@@ -17,13 +17,6 @@ static prill_vec3 singular_pull(const prill_pair *pair, double time, void *conte
     return scale3(steady_pull(pair, time, context), 1 / fabs(pair->overlap));
 }
 
-static void add_rule(prill_world *world, prill_rule_def def) {
-    prill_rule *rule;
-    SUCCEEDS(prill_rule_create(&def, &rule, &last_error));
-    SUCCEEDS(prill_world_add_rule(world, rule, &last_error));
-    prill_rule_destroy(rule);
-}
-
 // On OpenCL it has only source, as in a scene.
 static void add_steady_pull(prill_world *world, prill_backend backend, const double *pull, double reach) {
     prill_rule_def def = prill_default_rule_def();

@@ -66,6 +66,13 @@ void add_floor(prill_world *world) {
     lab_add_floor(LAB(.world = world));
 }
 
+void add_rule(prill_world *world, prill_rule_def def) {
+    prill_rule *rule;
+    SUCCEEDS(prill_rule_create(&def, &rule, &last_error));
+    SUCCEEDS(prill_world_add_rule(world, rule, &last_error));
+    prill_rule_destroy(rule);
+}
+
 void fill_box(prill_world *world, real3 low, real3 high, size_t count, range radii, double random_speed) {
     lab_fill(LAB(.world = world), low, high, count, radii, random_speed);
 }

@@ -46,6 +46,7 @@ void destroy_worlds(void);
 void add_sphere(prill_world *world, prill_sphere sphere);
 void add_plane(prill_world *world, real3 point, real3 normal);
 void add_floor(prill_world *world); // the plane z = 0
+void add_rule(prill_world *world, prill_rule_def def);
 void fill_box(prill_world *world, real3 low, real3 high, size_t count, range radii, double random_speed);
 
 // A periodic gas of spheres with diameter, mass and kT of 1, and dt = 0.03.

@@ -22,7 +22,7 @@ static double first_tolerance(const reference *self, const settler *own) {
     for (uint32_t k = 0; k < own->contact_count; k++)
         all = with_onset(all, onset_of(self, own, &self->contacts.items[own->first_contact + k]),
                          own->next.inverse_mass, is_hurried(self));
-    return tolerance_of(all, self->dt, is_hurried(self));
+    return tolerance_of(all, self->dt, self->part.count);
 }
 
 static prill_status stir(reference *self, settler *own, prill_error *error) {

@@ -38,9 +38,12 @@ FORMULA onsets with_onset(onsets so_far, onset at, real inverse_mass, bool is_hu
     return made;
 }
 
-// The speed to which a blow that starts here is resolved; zero where the sub-steps can take the impact.
-FORMULA real tolerance_of(onsets at, real dt, bool is_hurried) {
-    const real slowest = at.collapses ? REAL(1e-6) : is_hurried ? REAL(1e-6) : REAL(0.04); // in radii a step
+// The speed to which a blow that starts here is resolved; zero where the sub-steps can take the impact. Among spheres
+// of like mass they nearly always can, and for less, so there a blow waits until the step has failed.
+FORMULA real tolerance_of(onsets at, real dt, unsigned parts) {
+    const bool is_hurried = parts >= HURRIED_PARTS;
+    const real among_equals = is_hurried ? REAL(1e-6) : parts > 1 ? REAL(0.02) : NEVER;
+    const real slowest = at.collapses ? REAL(1e-6) : among_equals; // in radii a step
     return at.approach * dt > slowest * at.radius ? (is_hurried ? REAL(1e-4) : REAL(0.01)) * at.approach : REAL(0.0);
 }
 

@@ -71,7 +71,7 @@ FORMULA pairing pairing_from(const world *w, path own, path other, real3 separat
                           sqrt(pull_squared),
                           own.acceleration,
                           other.acceleration,
-                          surface_between(w, own.traits, other.traits).x < (is_hurried(w) ? NEVER : REAL(1.0)),
+                          surface_between(w, own.traits, other.traits).x < (is_hurried(w) ? NEVER : NEARLY_ELASTIC),
                           has_trait(own.traits | other.traits, LOADED | CROWDED),
                           has_trait(own.traits | other.traits, PILED)};
     return pair;

@@ -172,7 +172,7 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
                     .smaller_radius = own->radius,
                     .pull = own->pull,
                     .acceleration = own->pulled,
-                    .inelastic = surface_of(self, place, partner)->restitution < 1 || is_hurried(self),
+                    .inelastic = surface_of(self, place, partner)->restitution < NEARLY_ELASTIC || is_hurried(self),
                     .loaded = own->loaded || own->crowded,
                     .piled = own->piled};
     if (is_wall(partner)) {

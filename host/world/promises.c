@@ -1,7 +1,6 @@
 #include "world/promises.h"
 
 #include "physics/audit.h"
-#include "physics/blow.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -26,7 +25,7 @@ static prill_status keep_warning(prill_world *world, int which, prill_error *err
 static bool has_elastic_pair(const model *contents) {
     const size_t count = contents->materials.count;
     for (size_t k = 0; k < count * count; k++)
-        if (contents->pairs[k / count][k % count].restitution > NEARLY_ELASTIC)
+        if (contents->pairs[k / count][k % count].restitution >= NEARLY_ELASTIC)
             return true;
     return false;
 }

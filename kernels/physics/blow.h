@@ -10,7 +10,6 @@
 
 #include "physics/contact.h"
 
-#define NEARLY_ELASTIC REAL(0.995)
 #define UNEVEN_RATIO REAL(8.5) // of masses; spheres of twice the radius stay under it
 
 // A lasting contact as it is before any blow.
@@ -50,7 +49,7 @@ FORMULA real tolerance_of(onsets at, real dt, unsigned parts) {
 // In a hurried step, the speed at which an elastic pair is to part, by Moreau's rule. It is a little short, so that
 // what the passes leave wrong makes no energy. With friction the rule itself can, so a last try does without it.
 FORMULA real rebound_of(onset at) {
-    return at.restitution > NEARLY_ELASTIC ? REAL(0.98) * at.approach : REAL(0.0);
+    return at.restitution >= NEARLY_ELASTIC ? NEARLY_ELASTIC * at.approach : REAL(0.0);
 }
 
 // What a sphere shows its partners in a pass. Its tolerance is zero until the blow reaches it.

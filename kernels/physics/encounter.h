@@ -10,6 +10,7 @@
 #define HURRIED_PARTS 256          // of a step; in so many, even elastic impacts that are left over become a blow
 #define FIRST_WALL_KEY 0x80000000u // a partner's key is its id, or this plus a wall's index
 #define NEVER REAL(1e30)
+#define NEARLY_ELASTIC REAL(0.98) // a restitution from which pairs are treated as elastic ones are
 
 // Approaches slower than this make lasting contacts: with no threshold a bouncing ball sinks. `pull` is the
 // acceleration that may press the two together.

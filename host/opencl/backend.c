@@ -75,7 +75,7 @@ cl_command_queue opencl_queue_of(const backend *base) {
 // strikes a bed. Spheres that are faster still soon scatter, and then have fewer partners.
 static double likely_contacts(const model *world) {
     const double dt = world->dt > 0 ? world->dt : advised_dt(world);
-    return 6 + 40 * least(ratio(closing_speed(world) * dt, 2 * prospect_radii(world).least), 1.25);
+    return 6 + 40 * least(ratio(closing_speed(world) * dt, 2 * prospect_radii(world).least), 0.7);
 }
 
 // Allows soft spheres 10 neighbours each. Rigid ones get 24, or where something can press them together, a contact's

@@ -10,6 +10,11 @@ typedef struct strain {
     double sway; // the time in which the loaded spheres sway through a radian; zero if nothing pulls them
 } strain;
 
+// From the sums of what the contacts store, and of sway_weight.
+static inline double sway_time(double stored, double weight) {
+    return weight > 0 ? sqrt(stored / weight) : 0;
+}
+
 typedef struct backend backend;
 
 struct backend {

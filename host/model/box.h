@@ -45,4 +45,9 @@ static inline double radians(double degrees) {
     return degrees * M_PI / 180;
 }
 
+// How far a disc with this unit normal reaches from its centre along each axis.
+static inline real3 disc_reach(real3 normal, double radius) {
+    return scale3(make3(hypot(normal.y, normal.z), hypot(normal.z, normal.x), hypot(normal.x, normal.y)), radius);
+}
+
 #endif

@@ -64,7 +64,7 @@ bool wall_bounds(const wall *own, box3 *bounds) {
     if (own->shape == PRILL_SHAPE_PLANE)
         return false;
     const real3 axis = own->normal;
-    const real3 rim = scale3(make3(hypot(axis.y, axis.z), hypot(axis.z, axis.x), hypot(axis.x, axis.y)), own->radius);
+    const real3 rim = disc_reach(axis, own->radius);
     const box3 ends = including((box3){zero3(), zero3()}, scale3(axis, isinf(own->length) ? 0 : own->length));
     *bounds = (box3){subtract3(ends.low, rim), add3(ends.high, rim)};
     return true;

@@ -27,7 +27,7 @@ static box3 swept_bounds(const wall *own, const placement *at) {
         high = greatest(high, dot3(point, pole));
         radius = greatest(radius, length3(tangential3(point, pole)));
     }
-    const real3 rim = scale3(make3(hypot(pole.y, pole.z), hypot(pole.z, pole.x), hypot(pole.x, pole.y)), radius);
+    const real3 rim = disc_reach(pole, radius);
     bounds = including((box3){scale3(pole, low), scale3(pole, low)}, scale3(pole, high));
     bounds = (box3){subtract3(subtract3(bounds.low, rim), at->frame.lever),
                     subtract3(add3(bounds.high, rim), at->frame.lever)};

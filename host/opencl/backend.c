@@ -16,7 +16,6 @@ static prill_status load(backend *base, model *world, prill_error *error) {
     self->loaded_virial = world->virial;
     self->set.count = self->set.stored = (uint32_t)round_up(world->spheres.count, self->slice);
     self->set.plane = self->set.stored + PLANE_PADDING;
-    model_widen_ranges(world);
     TRY(upload_scenery(self, world, error));
     TRY(reserve_for_spheres(self, error));
     TRY(build_kernels(self, world, error));

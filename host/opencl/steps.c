@@ -100,7 +100,7 @@ static void note_progress(engine *self, model *world) {
     const double total = STRAIN_UNIT * (double)total_of(last, STRAIN_TOTAL);
     self->base.last_strain =
         (strain){ratio(total, (double)total_of(last, STRAIN_COUNT)), STRAIN_UNIT * (double)last->greatest_strain,
-                 last->sway_weight > 0 ? sqrt((double)last->stored_energy / last->sway_weight) * self->unit.time : 0};
+                 sway_time(last->stored_energy, last->sway_weight) * self->unit.time};
 }
 
 // Steps queued past the lists' end are wasted launches, so a batch stops about where the last lists ran out. An impulse

@@ -26,7 +26,7 @@ static void finish_path(reference *self, uint32_t place, step_findings *found) {
     path *own = &self->paths.items[place];
     const prill_sphere *sphere = own->sphere;
     const motion searched = motion_of(self, place);
-    const motion flight = {searched.position, searched.velocity, acceleration_of(self, sphere)};
+    const motion flight = {searched.position, searched.velocity, own->pulled};
     const double time = flight_time(flight.velocity, own->radius, own->next.time, self->dt);
     ending end = {travel_by(flight, time), travel_by(searched, self->dt), own->radius};
     real3 gained = scale3(flight.acceleration, time);

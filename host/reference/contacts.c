@@ -134,6 +134,5 @@ strain settle_contacts(reference *self) {
         for (size_t s = 0; s < self->settlers.count; s++)
             settle(self, &self->settlers.items[s], substep_in(self, index), &strains);
     }
-    return (strain){ratio(strains.total, strains.count), strains.greatest,
-                    strains.weight > 0 ? sqrt(strains.stored / strains.weight) : 0};
+    return (strain){ratio(strains.total, strains.count), strains.greatest, sway_time(strains.stored, strains.weight)};
 }

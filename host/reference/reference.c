@@ -77,12 +77,6 @@ static prill_status touching(backend *base, model *world, contact_array *contact
     return PRILL_OK;
 }
 
-static prill_status take_up(backend *base, model *world, prill_error *error) {
-    (void)base, (void)error;
-    model_widen_ranges(world);
-    return PRILL_OK;
-}
-
 // The reference works on the model itself.
 static prill_status transfer_nothing(backend *base, model *world, prill_error *error) {
     (void)base, (void)world, (void)error;
@@ -104,7 +98,7 @@ static void destroy(backend *base) {
 prill_status reference_create(bool all_pairs, backend **created, prill_error *error) {
     reference *self;
     TRY(ALLOCATE(self, 1, error));
-    self->base = (backend){.load = take_up,
+    self->base = (backend){.load = transfer_nothing,
                            .step = step,
                            .store = transfer_nothing,
                            .touching = touching,

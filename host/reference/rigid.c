@@ -2,14 +2,7 @@
 #include "model/division.h"
 #include "reference/stages.h"
 
-// All of the model that a try changes before it is judged, but for the walls' loads.
-typedef struct counters {
-    uint64_t collisions;
-    double virial;
-} counters;
-
 static prill_status try_part(reference *self, step_findings *found, strain *strained, prill_error *error) {
-    const uint64_t collisions = self->world->collisions;
     self->start_overlap = self->wall_work = 0;
     TRY(apply_rules(self, error));
     TRY(begin_paths(self, error));
@@ -18,7 +11,6 @@ static prill_status try_part(reference *self, step_findings *found, strain *stra
     TRY(resolve_blows(self, error));
     *strained = settle_contacts(self);
     TRY(audit_step(self, found, error));
-    found->collisions = (double)(self->world->collisions - collisions);
     self->pulls.count = 0;
     return PRILL_OK;
 }
@@ -46,19 +38,22 @@ static prill_status take_part(void *context, step_part part, bool last_try, doub
     self->part = part;
     self->is_last_try = last_try;
     self->dt = part_length(world, part);
-    const counters before = {world->collisions, world->virial};
+    // These and the walls' loads are all of the model that a try changes before it is judged.
+    const uint64_t collisions = world->collisions;
+    const double virial = world->virial;
     for (size_t w = 0; w < world->walls.count; w++)
         self->walls_before.items[w] = world->walls.items[w];
     step_findings found;
     strain strained;
     TRY(try_part(self, &found, &strained, error));
+    found.collisions = (double)(world->collisions - collisions);
     *severity = severity_of(found, part.count);
     if (*severity <= 1 || last_try) {
         self->base.last_strain = strained;
         return keep_part(self, found, error);
     }
-    world->collisions = before.collisions;
-    world->virial = before.virial;
+    world->collisions = collisions;
+    world->virial = virial;
     for (size_t w = 0; w < world->walls.count; w++)
         world->walls.items[w] = self->walls_before.items[w];
     return PRILL_OK;

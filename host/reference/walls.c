@@ -37,12 +37,8 @@ static size_t touches_of(const reference *self, uint32_t place, uint32_t index, 
                             add_scaled3(flight.position, flight.velocity, self->dt / 2),
                             standing_trip(own->radius, flight.velocity), found);
     const route rest = rest_of_route(flight, own->time, own->radius, own->pull, self->dt);
-    const trip going = {rest,
-                        own->time,
-                        self->dt,
-                        flight.velocity,
-                        acceleration_of(self, own->sphere),
-                        self->dt / substeps_in_part(world, self->part)};
+    const trip going = {
+        rest, own->time, self->dt, flight.velocity, own->pulled, self->dt / substeps_in_part(world, self->part)};
     const size_t count =
         wall_touches(world, self->placements.items, index, position_at(flight, own->time), going, found);
     mark_fresh_facets(world, own->id, found, count);

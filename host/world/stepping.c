@@ -94,6 +94,7 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
         TRY(world_open_backend(world, error));
     if (world->backend_is_behind) {
         TRY(check_contents(world, error));
+        model_widen_ranges(&world->model);
         if (!world->model.steps)
             world->model.audit.energy_scale = energy_of_height(&world->model);
         TRY(world->backend->load(world->backend, &world->model, error));

@@ -1,5 +1,4 @@
 #include "world/survey.h"
-#include "world/rule_timing.h"
 
 #include "model/laws.h"
 #include "model/prospects.h"
@@ -9,6 +8,7 @@
 #include "opencl/backend.h"
 #include "reference/reference.h"
 #include "world/emitting.h"
+#include "world/rule_timing.h"
 
 #include <stdlib.h>
 

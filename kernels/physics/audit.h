@@ -46,8 +46,8 @@ FORMULA real3 kept_near_path(ending end) {
     return choose3(dot3(aside, aside) > limit * limit, add3(foot, capped3(aside, limit)), end.travel);
 }
 
-// However hard it is pressed, a centre stays a quarter of a radius above a wall, unless it was lower already. `wall` is
-// the sphere's motion relative to a point of the wall, and `from` the time since which it has held.
+// However hard it is pressed, a centre stays a quarter of a radius above a wall, unless it was lower already. The
+// motion is relative to a point of the wall, and has held since the time `from`.
 FORMULA real lift_to_hold(ending end, motion relative, real3 wall_velocity, real3 normal, real from, real dt) {
     const real lowest = least(dot3(position_at(relative, from), normal), REAL(0.25) * end.radius);
     return greatest(lowest - dot3(add_scaled3(add3(relative.position, end.travel), wall_velocity, -dt), normal),

@@ -35,7 +35,7 @@ STAGE(begin_paths) {
         for (uint which = FLAGGED_LATE; which <= STIRRED + 1; which++)
             BYTES_AT(flags(w, which), first) = 0;
         if (w->set.shape_count)
-            REALS_IN(movers_of(w, first), MOVER_WALL_WORK) = 0.0f;
+            write1(movers_of(w, first), MOVER_WALL_WORK, 0.0f);
         queue_strays(w, 0, !has_trait(own.traits, REMOVED), first + LANE_NUMBERS, own, load_records(w->anchors, first));
     }
 }

@@ -17,7 +17,7 @@ FORMULA progress progress_of(const world *w, uint first, path own) {
     const mask waits = is_flagged(w, PENDING, first);
     mask stops = 0; // at a facet, whatever its contacts make of it: that plane stands for the wall only nearby
     if (any_lane(waits)) {
-        const real3 pending = load_records((global const float4 *)w->proposals, first).xyz;
+        const real3 pending = load_records(w->proposals, first).xyz;
         time = flight_time(own.velocity, own.radius, waits ? pending.x : NEVER, w->set.dt);
         stops = (time < w->set.dt) & (as_word(pending.z) >= FIRST_FACET_KEY);
     }
@@ -129,7 +129,7 @@ STAGE(finish_paths) {
 // Returns the sum of the overlaps that late elastic impacts have left, in STRAIN_UNITs.
 FORMULA word measure_overlaps(const world *w, word spheres, mask valid, real *deepest) {
     const word_lanes at = {spheres};
-#define ITEM(k) (flags(w, PENDING)[at.lane[k]] ? w->proposals[at.lane[k]].partner : NONE)
+#define ITEM(k) (flags(w, PENDING)[at.lane[k]] ? proposal_of(w, at.lane[k]).partner : NONE)
     const word awaited = (word)(EACH_LANE(ITEM));
 #undef ITEM
     real late = 0.0f;

@@ -11,21 +11,21 @@ FORMULA ulong order_of(proposal made) {
 
 // Two proposals that tie are the same pair's, and the sphere with the lower id acts on it.
 FORMULA bool yields_to(const world *w, proposal own, uint pending, uint rival) {
-    const proposal other = w->proposals[rival];
+    const proposal other = proposal_of(w, rival);
     return order_of(other) < order_of(own) + !(pending & HAS_LOWER_KEY);
 }
 
 FORMULA bool comes_first_for(const world *w, uint sphere, proposal own, uint pending, uint claimed) {
     if (claimed != sphere && flags(w, PENDING)[claimed] && yields_to(w, own, pending, claimed))
         return false;
-    for (uint rival = chain(w, FIRST_CLAIM)[claimed]; rival != NONE; rival = w->proposals[rival].next_claim)
+    for (uint rival = chain(w, FIRST_CLAIM)[claimed]; rival != NONE; rival = proposal_of(w, rival).next_claim)
         if (rival != sphere && yields_to(w, own, pending, rival))
             return false;
     return true;
 }
 
 FORMULA bool may_strike(const world *w, uint sphere) {
-    const proposal own = w->proposals[sphere];
+    const proposal own = proposal_of(w, sphere);
     const uint pending = flags(w, PENDING)[sphere];
     return (!(pending & PARTNER_MOVES) || comes_first_for(w, sphere, own, pending, own.partner)) &&
            comes_first_for(w, sphere, own, pending, sphere);
@@ -97,7 +97,7 @@ FORMULA void deflect(const world *w, uint round, bool queues, mask moves, word s
 
 // Returns how many of the impacts were between spheres.
 FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool queues_partners) {
-    const real4 proposed = gather_records((global const float4 *)w->proposals, spheres);
+    const real4 proposed = gather_records(w->proposals, spheres);
     const word names = as_word(proposed.xyz.z);
     const path own = gather_paths(w, spheres);
     const partner with = gather_partners(w, own, names);
@@ -128,40 +128,87 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     if (w->set.shape_count && any_lane(valid & with.is_wall)) {
         const word_lanes at = {spheres};
         const real_lanes work = {work_of_wall(with.other.velocity, with.wall_spin, hit.impulse, twist_of(first, hit))};
-        FOR_LANES (lane, lane_bits(valid & with.is_wall))
-            ((global float *)movers_of(w, at.lane[lane]))[MOVER_WALL_WORK * SLICE] += work.lane[lane];
+        FOR_LANES (lane, lane_bits(valid & with.is_wall)) {
+            global uint *total = movers_of(w, at.lane[lane]) + MOVER_WALL_WORK * SLICE;
+            *total = as_uint(as_float(*total) + work.lane[lane]);
+        }
     }
     return one_if(valid & !with.is_wall);
 }
 
-// The earliest of the much lighter spheres that wait for `heavy` alone, from `after` on; or NONE.
-FORMULA uint next_follower(const world *w, uint winner, uint heavy, ulong after) {
-    global const float *inverse_masses = (global const float *)w->identities + w->set.plane;
-    uint next = NONE;
-    ulong soonest = ULONG_MAX;
-    for (uint sphere = chain(w, FIRST_CLAIM)[heavy]; sphere != NONE; sphere = w->proposals[sphere].next_claim) {
-        const proposal own = w->proposals[sphere];
-        if (sphere != winner && order_of(own) >= after && order_of(own) < soonest &&
-            any_lane(inverse_masses[sphere] > HEAVY_RATIO * inverse_masses[heavy]) &&
-            comes_first_for(w, sphere, own, flags(w, PENDING)[sphere], sphere)) {
-            next = sphere;
-            soonest = order_of(own);
+// Followers are listed through the plane of last partners. No other work-item uses a follower's entry in this stage,
+// and its impact then overwrites the entry.
+FORMULA global uint *follower_links(const world *w) {
+    return chain(w, LAST_PARTNER);
+}
+
+// Lists the much lighter spheres that wait for `heavy` alone, and returns the first, or NONE.
+FORMULA uint list_followers(const world *w, uint winner, uint heavy) {
+    global const uint *inverse_masses = w->identities + w->set.plane;
+    uint head = NONE;
+    for (uint sphere = chain(w, FIRST_CLAIM)[heavy]; sphere != NONE; sphere = proposal_of(w, sphere).next_claim) {
+        if (sphere != winner &&
+            any_lane(as_float(inverse_masses[sphere]) > HEAVY_RATIO * as_float(inverse_masses[heavy])) &&
+            comes_first_for(w, sphere, proposal_of(w, sphere), flags(w, PENDING)[sphere], sphere)) {
+            follower_links(w)[sphere] = head;
+            head = sphere;
         }
     }
-    return next;
+    return head;
+}
+
+// Ids break the rare tie of both time and hash, so that the order never depends on places in memory.
+FORMULA bool follows_sooner(const world *w, uint one, uint other) {
+    const ulong order = order_of(proposal_of(w, one)), other_order = order_of(proposal_of(w, other));
+    return order < other_order || (order == other_order && w->identities[one] < w->identities[other]);
+}
+
+// Where the run of followers in order that begins at `first` ends: the follower after it, or NONE.
+FORMULA uint end_of_run(const world *w, uint first) {
+    global const uint *next = follower_links(w);
+    while (next[first] != NONE && follows_sooner(w, first, next[first]))
+        first = next[first];
+    return next[first];
+}
+
+// A merge sort of the list in place: each pass merges its runs two by two. A boulder may have thousands of followers.
+FORMULA uint sort_followers(const world *w, uint head) {
+    global uint *next = follower_links(w);
+    for (uint runs = 2; runs > 1;) {
+        uint rest = head, tail = NONE;
+        for (runs = 0; rest != NONE; runs++) {
+            const uint middle = end_of_run(w, rest), end = middle == NONE ? NONE : end_of_run(w, middle);
+            for (uint left = rest, right = middle; left != middle || right != end;) {
+                const bool takes_left = right == end || (left != middle && follows_sooner(w, left, right));
+                const uint taken = takes_left ? left : right;
+                left = takes_left ? next[taken] : left;
+                right = takes_left ? right : next[taken];
+                if (tail == NONE)
+                    head = taken;
+                else
+                    next[tail] = taken;
+                tail = taken;
+            }
+            rest = end;
+        }
+        next[tail] = NONE;
+    }
+    return head;
 }
 
 // `heavy` is one of the two spheres of the impact that `winner` has just made, so no other work-item touches it.
 FORMULA word serve_followers(const world *w, uint round, uint winner, uint heavy) {
     const mask one_lane = LANE_NUMBERS == 0u;
     word collisions = 0;
-    ulong after = 0;
-    for (uint follower; (follower = next_follower(w, winner, heavy, after)) != NONE;
-         after = order_of(w->proposals[follower]) + 1)
+    const uint head = list_followers(w, winner, heavy);
+    if (head == NONE)
+        return collisions;
+    for (uint follower = sort_followers(w, head), next; follower != NONE; follower = next) {
+        next = follower_links(w)[follower];
         collisions += strike(w, round, (word)(follower), one_lane, false);
-    if (after)
-        queue_strays(w, round + 1, one_lane, (word)(heavy), gather_paths(w, (word)(heavy)),
-                     gather_records(w->anchors, (word)(heavy)));
+    }
+    queue_strays(w, round + 1, one_lane, (word)(heavy), gather_paths(w, (word)(heavy)),
+                 gather_records(w->anchors, (word)(heavy)));
     return collisions;
 }
 
@@ -185,7 +232,7 @@ STAGE(collide_pairs) {
     for (uint k = 0; w->set.has_heavy && k < 2 * q.count; k++) {
         const uint winner = q.spheres[k / 2];
         if (k % 2 == 0 || (flags(w, PENDING)[winner] & PARTNER_MOVES))
-            collisions += serve_followers(w, phase, winner, k % 2 ? w->proposals[winner].partner : winner);
+            collisions += serve_followers(w, phase, winner, k % 2 ? proposal_of(w, winner).partner : winner);
     }
     tally(w, STEP_COLLISIONS, item, sum_of_lanes(collisions));
 }

@@ -88,9 +88,9 @@ FORMULA mover load_movers(const world *w, uint first) {
 
 FORMULA void store_movers(const world *w, uint first, mover self) {
     write3(gains_of(w, first), GAINED_VELOCITY, self.gained);
-    REALS_IN(gains_of(w, first), GAINED_VIRIAL) = self.virial;
+    write1(gains_of(w, first), GAINED_VIRIAL, self.virial);
     write3(movers_of(w, first), MOVER_SPIN, self.spin);
-    REALS_IN(movers_of(w, first), MOVER_LIFTED) = self.lifted;
+    write1(movers_of(w, first), MOVER_LIFTED, self.lifted);
 }
 
 // What becomes of a sphere with no lasting contact that flies for so long.
@@ -115,7 +115,8 @@ FORMULA void tally_contact(const world *w, uint first, mask on_wall, word key, w
     if (any_lane(on_wall & (places != NONE))) {
         const real work = work_of_wall(facet_record(w, places, FACET_VELOCITY).xyz,
                                        facet_record(w, places, FACET_SPIN).xyz, impulse, twist);
-        REALS_IN(movers_of(w, first), MOVER_WALL_WORK) += (on_wall & (places != NONE)) ? work : REAL(0.0);
+        write1(movers_of(w, first), MOVER_WALL_WORK,
+               REALS_IN(movers_of(w, first), MOVER_WALL_WORK) + ((on_wall & (places != NONE)) ? work : REAL(0.0)));
     }
     if (!measures_walls(w) || !any_lane(on_wall))
         return;

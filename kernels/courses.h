@@ -10,7 +10,7 @@
 #include "state.h"
 
 FORMULA global float4 *courses_of(const world *w) {
-    return (global float4 *)w->proposals;
+    return w->proposals;
 }
 
 FORMULA void set_courses(const world *w, uint first) {

@@ -11,7 +11,7 @@
 #define AS_KERNEL(name)                                                                                                \
     kernel void name(PARAMETERS) {                                                                                     \
         const world w = {set BUFFERS(AS_VALUE)};                                                                       \
-        if (w.control->halt == RUNNING)                                                                                \
+        if (is_work_item() && w.control->halt == RUNNING)                                                              \
             name##_stage(&w, get_global_id(0), phase);                                                                 \
     }
 
@@ -28,7 +28,7 @@
     kernel void name(PARAMETERS) {                                                                                     \
         world w = {set BUFFERS(AS_VALUE)};                                                                             \
         w.set.shape_count *= (has_shapes);                                                                             \
-        for (uint step = 0; step < phase && w.control->halt == RUNNING; step++) {                                      \
+        for (uint step = 0; is_work_item() && step < phase && w.control->halt == RUNNING; step++) {                    \
             WORK(RUN_ALONE, set);                                                                                      \
         }                                                                                                              \
     }

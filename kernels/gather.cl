@@ -55,14 +55,14 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real 
         WORDS_IN(load_at(rows, slots++), KEY) = key;
         WORDS_IN(home, PARTNER) = (key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored)) * LISTED;
         write3(home, NORMAL, choose3(key != NONE, shape.normal, zero3()));
-        REALS_IN(home, GAP) = shape.gap;
+        write1(home, GAP, shape.gap);
         if (w->set.shape_count)
             WORDS_IN(home, FACET_COLUMN(w->set)) = lasting ? place_of_facet(c.name) : (word)(NONE);
         if (w->set.materials > 1) {
             const real3 coefficients = surface_between(w, c.own.traits, with.traits);
-            REALS_IN(home, FRICTION) = coefficients.y;
+            write1(home, FRICTION, coefficients.y);
             if (w->set.has_rolling)
-                REALS_IN(home, ROLLING_FRICTION) = coefficients.z;
+                write1(home, ROLLING_FRICTION, coefficients.z);
         }
     }
     return slots;
@@ -151,7 +151,7 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
         if (w->set.shape_count)
             carried = with_facet_loads(w, contact_at(rows, slot), carried);
         write_load(w, load_at(rows, slot), carried);
-        REALS_IN(contact_at(rows, slot), GAP) = valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER;
+        write1(contact_at(rows, slot), GAP, valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER);
         const real3 normal = choose3(valid, read3(contact_at(rows, slot), NORMAL), zero3());
         sum = with_load(sum, carried, normal);
         used += one_if(key != NONE);

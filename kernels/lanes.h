@@ -42,6 +42,13 @@ typedef struct {
 #define REAL(constant) ((real)(constant##f))
 #define REAL_TINY ((real)(FLT_MIN))
 
+// Always true, and every kernel with a loop tests it first. PoCL 7 puts barriers of its own into a loop that all
+// work-items run alike, and then runs the code after it twice, or not at all, for the first of a group. Behind a test
+// of the work-item's number it takes no loop to be such a one. tests/data/uniform_loop.cl shows the fault.
+FORMULA bool is_work_item(void) {
+    return get_global_id(0) < get_global_size(0);
+}
+
 #define as_real WIDE(as_float)
 #define as_word WIDE(as_uint)
 #define real_from_word WIDE(convert_float)
@@ -50,9 +57,10 @@ typedef struct {
 #define LANE_NUMBER(lane) lane
 #define LANE_NUMBERS ((word)(EACH_LANE(LANE_NUMBER)))
 
-// Adjacent values in a global array, from an index that is a multiple of LANES.
-#define REALS_AT(array, first) (*(global real *)((array) + (first)))
+// Adjacent values in a global array, from an index that is a multiple of LANES. OpenCL C forbids reaching the same
+// memory both as float and as uint, so the floats in an array of words are loaded and stored as words.
 #define WORDS_AT(array, first) (*(global word *)((array) + (first)))
+#define REALS_AT(array, first) as_real(WORDS_AT(array, first))
 #define BYTES_AT(array, first) (*(global byte *)((array) + (first)))
 
 // For reaching one lane by a variable index.

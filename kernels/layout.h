@@ -59,13 +59,6 @@ typedef struct grid_level {
     uint32_t first_bucket;
 } grid_level;
 
-typedef struct proposal {
-    float time;
-    uint32_t hash;
-    uint32_t partner;    // an index, a plain wall's key or a facet's name
-    uint32_t next_claim; // another sphere that proposes the same partner
-} proposal;
-
 typedef struct settings {
     float dt, gravity[3]; // dt is that of the part that is being taken
     float whole_dt, relaxation_time, least_radius;
@@ -154,7 +147,7 @@ typedef struct control {
     X(uint, rows, 1, 1)            /* the first of each slice: for neighbours, then for contacts */ \
     X(uint, neighbours, 0, 0) \
     X(float4, paths, 16 * PATH_PLANES, 0) \
-    X(proposal, proposals, 16, 16) /* also a sort's keys, ranks and order, and soft spheres' courses */ \
+    X(float4, proposals, 16, 16)   /* also a sort's keys, ranks and order, and soft spheres' courses */ \
     X(uint, chains, 16, 0)         /* first claim, first link, last partner, first screening */ \
     X(uchar, flags, 7, 0)          /* a plane for each flag in world.h */ \
     X(uint, movers, 4 * MOVER_COLUMNS, 0) \

@@ -5,6 +5,8 @@
 // `motions` holds three planes of `plane` records: offset and reach, velocity and receding, acceleration and clearance.
 // An answer is the time, the closest time, the closest gap, and 1 if these are certain.
 kernel void meet(global const float4 *motions, global float4 *answers, uint plane, float until) {
+    if (!is_work_item())
+        return;
     const uint first = get_global_id(0) * LANES;
     const real4 place = load_records(motions, first);
     const real4 pace = load_records(motions + plane, first);

@@ -21,9 +21,9 @@ FORMULA void write_sum(global uint *home, gathered all) {
     write3(home, SUM_TURN, all.sum.turn);
     if (ROLLS)
         write3(home, SUM_ROLLING, all.sum.rolling_torque);
-    REALS_IN(home, SUM_PRESSING) = all.pressing;
-    REALS_IN(home, SUM_TOUCHING) = all.touching;
-    REALS_IN(home, SUM_DEEPEST) = all.deepest;
+    write1(home, SUM_PRESSING, all.pressing);
+    write1(home, SUM_TOUCHING, all.touching);
+    write1(home, SUM_DEEPEST, all.deepest);
 }
 
 FORMULA gathered read_sum(global const uint *home) {

@@ -32,6 +32,8 @@ FORMULA prill_pair pair_from(const float *numbers, uint stride) {
 
 // Takes a pair's numbers and the time; leaves the force in their place.
 kernel void evaluate_rule(global float *given) {
+    if (!is_work_item())
+        return;
     float numbers[PAIR_NUMBERS];
     for (uint k = 0; k < PAIR_NUMBERS; k++)
         numbers[k] = given[k];
@@ -92,7 +94,7 @@ STAGE(apply_rule) {
         }
         global uint *pulls = pulls_of(w, first);
         write3(pulls, PULL, add_scaled3(RULE_IS_FIRST ? zero3() : read3(pulls, PULL), force, own.inverse_mass));
-        REALS_IN(pulls, PULL_VIRIAL) = (RULE_IS_FIRST ? REAL(0.0) : REALS_IN(pulls, PULL_VIRIAL)) + virial;
+        write1(pulls, PULL_VIRIAL, (RULE_IS_FIRST ? REAL(0.0) : REALS_IN(pulls, PULL_VIRIAL)) + virial);
     }
 }
 

@@ -51,7 +51,7 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
             next_claim.lane[lane] = atomic_xchg(chain(w, FIRST_CLAIM) + name.lane[lane], self.lane[lane]);
     FOR_LANES (lane, waiting) {
         const proposal made = {time.lane[lane], hash.lane[lane], name.lane[lane], next_claim.lane[lane]};
-        w->proposals[self.lane[lane]] = made;
+        store_proposal(w, self.lane[lane], made);
         flags(w, PENDING)[self.lane[lane]] = pending.lane[lane];
     }
     return waiting != 0;

@@ -3,7 +3,8 @@
 #define LANES 1 // the engine's width comes in the settings, as the size of a slice
 #include "drawn.h"
 
-// A work-item takes a chunk of spheres, then the chunk that lies a whole launch further on.
+// A work-item takes a chunk of spheres, then the chunk that lies a whole launch further on. These loops differ between
+// work-items, so they need no is_work_item.
 #define FOR_SPHERES(sphere, set)                                                                                       \
     for (uint first = get_global_id(0) * set.chunk; first < set.count; first += get_global_size(0) * set.chunk)        \
         for (uint sphere = first; sphere < min(first + set.chunk, set.count); sphere++)

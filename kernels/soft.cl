@@ -26,7 +26,7 @@ FORMULA uint take_step(const world *w, uint first, uint age, real *deepest) {
     check_lists(w, first, own.sphere, age + 1);
     if (is_last_step(w)) {
         write_state(home, own.sphere, own.spin);
-        REALS_IN(home, PRESSING) = all.pressing;
+        write1(home, PRESSING, all.pressing);
         WORDS_IN(home, TOUCHING) = to_word(all.touching);
     }
     return rows.longest * LANES;

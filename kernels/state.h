@@ -99,8 +99,8 @@ FORMULA void add_virial(const world *w, uint first, real3 velocity, real inverse
         rate += REALS_IN(pulls_of(w, first), PULL_VIRIAL);
     real virial = REALS_IN(home, VIRIAL), remainder = REALS_IN(home, VIRIAL_REMAINDER);
     accumulate(&virial, &remainder, of_contacts + rate * w->set.dt);
-    REALS_IN(home, VIRIAL) = virial;
-    REALS_IN(home, VIRIAL_REMAINDER) = remainder;
+    write1(home, VIRIAL, virial);
+    write1(home, VIRIAL_REMAINDER, remainder);
 }
 
 FORMULA void report_divergence(const world *w, mask lost, global const uint *home) {

@@ -58,7 +58,7 @@ FORMULA void clear_claims(const world *w, uint item, uint round) {
             WORDS_AT(chain(w, FIRST_CLAIM), first) = NONE;
         else
             FOR_LANES (lane, lane_bits(has_trait(to_word(BYTES_AT(flags(w, PENDING), first)), PARTNER_MOVES)))
-                chain(w, FIRST_CLAIM)[w->proposals[first + lane].partner] = NONE;
+                chain(w, FIRST_CLAIM)[proposal_of(w, first + lane).partner] = NONE;
     }
 }
 

@@ -35,10 +35,14 @@ FORMULA real3 read3(global const uint *home, uint column) {
     return make3(REALS_IN(home, column), REALS_IN(home, column + 1), REALS_IN(home, column + 2));
 }
 
+FORMULA void write1(global uint *home, uint column, real value) {
+    WORDS_IN(home, column) = as_word(value);
+}
+
 FORMULA void write3(global uint *home, uint column, real3 value) {
-    REALS_IN(home, column) = value.x;
-    REALS_IN(home, column + 1) = value.y;
-    REALS_IN(home, column + 2) = value.z;
+    write1(home, column, value.x);
+    write1(home, column + 1, value.y);
+    write1(home, column + 2, value.z);
 }
 
 FORMULA void expect_columns(global const uint *home, uint count) {
@@ -95,7 +99,7 @@ FORMULA global uint *near_plane(const world *w, uint which) {
 
 // One more than the number of the wall's shape, and zero for a plain wall.
 FORMULA uint shape_number(const world *w, uint wall) {
-    return ((global const uint4 *)w->walls)[wall * WALL_RECORDS + WALL_POINT].w;
+    return as_uint(w->walls[wall * WALL_RECORDS + WALL_POINT].w);
 }
 
 FORMULA global const wall_shape *shape_at(const world *w, uint number) {

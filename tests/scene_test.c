@@ -212,6 +212,21 @@ Test(scene, faults_name_the_file_the_line_and_the_cause) {
     expect_refused(yaml(""), "s.yaml:1: a scene needs \"spheres\"");
 }
 
+Test(scene, only_a_near_spelling_is_suggested) {
+    const char *const cases[][2] = {
+        {"materials: {a: {cohesion: 1}}", "unknown key \"cohesion\"; the keys here are: density, young, poisson,"},
+        {"materials: {a: {static_friction: 1}}", "\"static_friction\"; the keys here are"},
+        {"materials: {a: {restitusoin: 1}}", "did you mean \"restitution\"?"},
+        {"materials: {a: {Density: 1}}", "did you mean \"density\"?"},
+        {"g: 9.81", "walls, contact, view, probes, rules, output"},
+        {"td: 1", "did you mean \"dt\"?"},
+        {"heat: 1", "\"heat\"; the keys here are"},
+        {"  - {position: [0, 0, 0], radius: 1, material: c}\nmaterials: {a: , b: }", "\"c\"; its materials are: a, b"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refused(yaml(formatted(BALL "%s\n", cases[i][0])), cases[i][1]);
+}
+
 Test(scene, nesting_and_the_growth_of_aliases_are_bounded) {
     char brackets[10001] = {0};
     memset(brackets, '[', sizeof brackets - 1);

@@ -16,6 +16,7 @@ typedef struct scene_request {
     const char *format;    // for particle files whose entry names none; may be null
     const char *frame;     // likewise
     double radius;         // likewise; may be zero
+    const char *columns;   // likewise, as --columns gives them; may be null
     prill_world_def world; // gives what a scene does not: the back end, the device and the lanes
 } scene_request;
 

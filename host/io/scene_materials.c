@@ -21,10 +21,15 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
     if (!name || find_material(world, name->text, index))
         return PRILL_OK;
     suggestion search = {.typed = name->text};
-    for (uint32_t i = 0; prill_world_material_name(world, i); i++)
+    name_list known = {0};
+    for (uint32_t i = 0; prill_world_material_name(world, i); i++) {
         suggestion_consider(&search, prill_world_material_name(world, i));
-    return NODE_FAIL(name, error, "the scene has no material \"%.60s\"; did you mean \"%s\"?", name->text,
-                     search.nearest);
+        name_list_add(&known, prill_world_material_name(world, i));
+    }
+    if (near_spelling(&search))
+        return NODE_FAIL(name, error, "the scene has no material \"%.60s\"; did you mean \"%s\"?", name->text,
+                         search.nearest);
+    return NODE_FAIL(name, error, "the scene has no material \"%.60s\"; its materials are: %s", name->text, known.text);
 }
 
 static prill_surface surface_of(const node *entry, prill_surface surface) {

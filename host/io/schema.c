@@ -1,5 +1,6 @@
 #include "io/schema.h"
 
+#include "io/notes.h"
 #include "io/number.h"
 #include "io/spelling.h"
 
@@ -106,12 +107,21 @@ static prill_status refuse(const node *value, const value_type *type, const char
                      value->kind == NODE_LIST ? "list" : "map", node_count(value));
 }
 
+static prill_status refuse_key(const node *entry, const schema_key *keys, prill_error *error) {
+    const suggestion search = nearest_key(entry->key, keys);
+    if (near_spelling(&search))
+        return NODE_FAIL(entry, error, "unknown key \"%.60s\"; did you mean \"%s\"?", entry->key, search.nearest);
+    name_list known = {0};
+    for (; keys->name; keys++)
+        name_list_add(&known, keys->name);
+    return NODE_FAIL(entry, error, "unknown key \"%.60s\"; the keys here are: %s", entry->key, known.text);
+}
+
 static prill_status check_entry(node *entry, const schema_key *keys, size_t dimensions, prill_error *error) {
     for (const schema_key *key = keys; key->name; key++)
         if (strcmp(key->name, entry->key) == 0)
             return schema_check(entry, key->type, key->name, dimensions, error);
-    return NODE_FAIL(entry, error, "unknown key \"%.60s\"; did you mean \"%s\"?", entry->key,
-                     nearest_key(entry->key, keys).nearest);
+    return refuse_key(entry, keys, error);
 }
 
 static void remove_child(node *map, const node *unwanted) {

@@ -42,3 +42,12 @@ void suggestion_consider(suggestion *search, const char *known) {
         search->edits = edits;
     }
 }
+
+// Two edits turn many a short word into another, so only one is allowed under six letters.
+const char *near_spelling(const suggestion *search) {
+    if (!search->nearest)
+        return NULL;
+    const size_t typed = strlen(search->typed), known = strlen(search->nearest);
+    const size_t allowed = typed < 6 && known < 6 ? 1 : 2;
+    return search->edits <= allowed && 2 * search->edits <= fewer(typed, known) ? search->nearest : NULL;
+}

@@ -16,4 +16,8 @@ typedef struct suggestion {
 
 void suggestion_consider(suggestion *search, const char *known);
 
+// The nearest name if it is so near that `typed` is probably a slip of the hand, or else null. Only this one is worth
+// a "did you mean".
+const char *near_spelling(const suggestion *search);
+
 #endif

@@ -94,6 +94,7 @@ const command check_command = {
     .print_names = print_built_in_names,
     .summary = "Read a scene, a particle file or a mesh, and describe it without running it.",
     .example = "prill check pile --json",
-    .options = (const char *const[]){"backend", "device", "lanes", "set", "from", "frame", "radius", "json", NULL},
+    .options =
+        (const char *const[]){"backend", "device", "lanes", "set", "from", "frame", "radius", "columns", "json", NULL},
     .perform = check,
 };

@@ -147,6 +147,6 @@ const command run_command = {
     .summary = "Simulate a scene: a YAML file, or the name of a built-in one.",
     .example = "prill run gas --steps 100 --set materials.elastic.restitution=0.9 --out results",
     .options = (const char *const[]){"backend", "device", "lanes", "steps", "time", "set", "out", "force", "resume",
-                                     "final", "to", "from", "frame", "radius", "profile", "json", NULL},
+                                     "final", "to", "from", "frame", "radius", "columns", "profile", "json", NULL},
     .perform = run,
 };

@@ -123,6 +123,7 @@ prill_status input_line(input *file, char **line, prill_error *error) {
         return INPUT_FAIL(file, error, "a zero byte: the file is binary or UTF-16; save it as UTF-8 text");
     *line = file->buffer + file->start;
     file->start = stop + (*ending != '\0') + (ending[0] == '\r' && ending[1] == '\n');
+    file->ending = *ending != '\r' ? "\n" : ending[1] == '\n' ? "\r\n" : "\r";
     *ending = '\0';
     return PRILL_OK;
 }

@@ -12,8 +12,9 @@
 #endif
 
 typedef struct input {
-    const char *name; // for messages; borrowed from the caller
-    size_t line;      // of the last line read, from 1
+    const char *name;   // for messages; borrowed from the caller
+    size_t line;        // of the last line read, from 1
+    const char *ending; // of that line: LF, CRLF or CR
     struct gzFile_s *source;
     const embedded_file *embedded; // in place of a source
     bool can_seek, is_drained;

@@ -190,6 +190,50 @@ BOTH(measuring, a_plane_counts_every_lap_of_a_periodic_axis) {
     }
 }
 
+// The bat strikes at the time 1.5, and the sphere then goes at 2: from 5 to 202, past 10, 30 and so on.
+BOTH(measuring, a_plane_counts_the_laps_of_a_sphere_that_a_wall_strikes) {
+    def.domain = box_of(make3(20, 10, 10), PRILL_BOUNDARY_NONE);
+    def.domain.boundary[0][0] = def.domain.boundary[0][1] = PRILL_BOUNDARY_PERIODIC;
+    def.dt = 0.1;
+    const uint64_t intervals[] = {10, 250, 1000};
+    for (size_t k = 0; k < COUNT_OF(intervals); k++) {
+        prill_world *world = make_world(def, surface_with(1, 0, 0));
+        prill_wall_def bat = prill_default_wall_def();
+        bat.point.x = 3, bat.normal = make3(1, 0, 0), bat.motion.velocity.x = 1, bat.until = 3;
+        SUCCEEDS(prill_world_add_wall(world, &bat, &last_error));
+        add_sphere(world, SPHERE(.position.x = 5, .radius = 0.5, .mass = 1));
+        add_plane_probe(world, make3(10, 0, 0), make3(1, 0, 0));
+        for (uint64_t done = 0; done < 1000; done += intervals[k]) {
+            run(world, intervals[k]);
+            measure(world);
+        }
+        cr_expect_eq(found.probes.items[0].crossed, 10);
+        cr_expect_null(prill_world_warning(world, 0));
+    }
+}
+
+// A spring of 2e4 that is pressed by 0.4 sends a unit mass off at 0.4 sqrt(2e4) = 56.6. In a time of 2.1 it goes
+// from 5.1 to 124, past 10, 30, ... and 110. One that appears in the middle of the run cannot be foreseen.
+BOTH(measuring, a_plane_counts_the_laps_of_a_sphere_that_is_shot_out_or_warns) {
+    def.domain = box_of(make3(20, 10, 10), PRILL_BOUNDARY_NONE);
+    def.domain.boundary[0][0] = def.domain.boundary[0][1] = PRILL_BOUNDARY_PERIODIC;
+    for (int is_late = 0; is_late < 2; is_late++) {
+        prill_world *world = either_world(def, PRILL_SOLVER_FORCE, surface_with(1, 0, 0));
+        prill_wall_def spring = prill_default_wall_def();
+        spring.point.x = 5, spring.normal = make3(1, 0, 0), spring.from = 1.1 * is_late,
+        spring.until = spring.from + 0.1;
+        SUCCEEDS(prill_world_add_wall(world, &spring, &last_error));
+        add_sphere(world, SPHERE(.position.x = is_late ? 4.7 : 5.1, .radius = 0.5, .mass = 1));
+        add_plane_probe(world, make3(10, 0, 0), make3(1, 0, 0));
+        run(world, 2100);
+        measure(world);
+        if (is_late)
+            expect_text(prill_world_warning(world, 0), "may have miscounted laps");
+        else
+            cr_expect_eq(found.probes.items[0].crossed, 6);
+    }
+}
+
 BOTH(measuring, leavers_are_weighed_and_cross_only_the_planes_on_their_way) {
     def.domain = box_of(make3(10, 10, 10), PRILL_BOUNDARY_OPEN);
     for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {

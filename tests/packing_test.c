@@ -43,13 +43,21 @@ static bool strays(const model *world, const prill_fill_def *def, const prill_sp
     return outside || sphere->radius < def->min_radius || sphere->radius > def->max_radius;
 }
 
+static prill_status pack(const model *world, const prill_fill_def *def, uint64_t stream, sphere_array *placed,
+                         uint64_t *wanted, prill_error *error) {
+    sphere_index index = {0};
+    const prill_status status = pack_spheres(world, &index, def, stream, placed, wanted, error);
+    index_release(&index);
+    return status;
+}
+
 // Fills, checks the result by brute force, and adds it to the world. Returns the share that fitted.
 static double fill_and_check(model *world, const prill_fill_def *def) {
     const size_t before = world->spheres.count;
     sphere_array placed = {0};
     uint64_t wanted;
     prill_error error;
-    cr_assert_eq(pack_spheres(world, def, before, &placed, &wanted, &error), PRILL_OK, "%s", error.message);
+    cr_assert_eq(pack(world, def, before, &placed, &wanted, &error), PRILL_OK, "%s", error.message);
     const real3 period = model_period(world);
     size_t faults = 0;
     for (size_t i = 0; i < placed.count; i++) {
@@ -201,7 +209,7 @@ Test(packing, the_seed_and_the_stream_decide_the_spheres) {
         const prill_fill_def def = whole_of(&world, 0.1, 0.5, 0.5);
         sphere_array placed = {0};
         uint64_t wanted;
-        cr_assert_eq(pack_spheres(&world, &def, keys[i][1], &placed, &wanted, NULL), PRILL_OK);
+        cr_assert_eq(pack(&world, &def, keys[i][1], &placed, &wanted, NULL), PRILL_OK);
         first_x[i] = placed.items[0].position.x;
         free(placed.items);
     }
@@ -224,7 +232,57 @@ Test(packing, bad_definitions_are_refused_with_the_reason) {
         sphere_array placed = {0};
         uint64_t wanted;
         prill_error error;
-        cr_assert_eq(pack_spheres(&world, &cases[i].def, 0, &placed, &wanted, &error), PRILL_BAD_INPUT);
+        cr_assert_eq(pack(&world, &cases[i].def, 0, &placed, &wanted, &error), PRILL_BAD_INPUT);
         expect_text(error.message, cases[i].reason);
+    }
+}
+
+static real3 random_point(unsigned short state[3], double low, double high) {
+    real3 point;
+    for (int axis = 0; axis < 3; axis++)
+        *component(&point, axis) = low + (high - low) * erand48(state);
+    return point;
+}
+
+static size_t index_faults(const model *world, const sphere_index *index, box3 within, double side) {
+    size_t next = 0, faults = 0;
+    for (uint32_t place = 0; place < world->spheres.count; place++) {
+        const prill_sphere *sphere = &world->spheres.items[place];
+        double gap = -INFINITY; // between the box and the sphere's bounds, in radii
+        for (int axis = 0; axis < 3; axis++) {
+            const double low = along(within.low, axis), high = along(within.high, axis);
+            const double apart = along(sphere->position, axis) - (low + high) / 2;
+            gap = fmax(gap, (fabs(side > 0 ? remainder(apart, side) : apart) - (high - low) / 2) / sphere->radius - 1);
+        }
+        const bool is_found = next < index->found.count && index->found.items[next] == place;
+        next += is_found;
+        faults += is_found ? gap > 1e-3 : gap <= 0;
+    }
+    return faults + index->found.count - next;
+}
+
+// The spheres spread as they come, so the tree is outgrown; and many of them share a centre.
+Test(packing, the_index_finds_what_brute_force_finds) {
+    unsigned short state[3] = {7};
+    for (int is_periodic = 0; is_periodic < 2; is_periodic++) {
+        model world = cube(3, 100, is_periodic ? PRILL_BOUNDARY_PERIODIC : PRILL_BOUNDARY_NONE);
+        sphere_index index = {0};
+        size_t faults = 0, found = 0;
+        for (int round = 0; round < 200; round++) {
+            const double spread = 100 * pow(0.95, 199 - round);
+            for (int k = 0; k < 20; k++) {
+                const prill_sphere sphere = {.position = k ? random_point(state, 0, spread) : zero3(),
+                                             .radius = spread * pow(0.1 + 0.5 * erand48(state), 4)};
+                cr_assert_eq(ARRAY_PUSH(world.spheres, sphere, NULL), PRILL_OK);
+            }
+            const real3 low = random_point(state, -0.2 * spread, spread);
+            const box3 within = {low, add3(low, random_point(state, 0, 0.7 * spread))};
+            cr_assert_eq(index_search(&index, &world, within, NULL), PRILL_OK);
+            faults += index_faults(&world, &index, within, 100 * is_periodic);
+            found += index.found.count;
+        }
+        cr_expect(faults == 0 && found > 1000, "%zu faults among %zu", faults, found);
+        index_release(&index);
+        free(world.spheres.items);
     }
 }

@@ -90,3 +90,22 @@ Test(world, a_shorter_struct_from_an_older_program_works, .fini = destroy_worlds
     SUCCEEDS(prill_world_stats(world, &stats, &last_error));
     cr_expect(stats.time == 1.5 && stats.dt == -1);
 }
+
+// Between rounds the spheres move, and some are removed, so an index that was kept would mislead.
+Test(world, many_fills_of_one_region_avoid_spheres_that_have_moved, .fini = destroy_worlds) {
+    prill_world_def def = def_for(PRILL_BACKEND_REFERENCE);
+    def.dt = 0.05;
+    def.domain = box_of(make3(14, 14, 14), PRILL_BOUNDARY_PERIODIC);
+    prill_world *world = make_world(def, surface_with(1, 0, 0));
+    for (uint32_t round = 0; round < 4; round++) {
+        for (int k = 0; k < 40; k++) {
+            const real3 low = make3(k % 4 * 3, k / 4 % 4 * 3, k / 16 * 4);
+            fill_box(world, low, add3(low, make3(4, 4, 6)), 8, (range){0.3, 0.4}, 1);
+        }
+        cr_expect_lt(stats_of(world).max_overlap, 1e-6);
+        if (round % 2)
+            SUCCEEDS(prill_world_remove_spheres(world, (const uint32_t[]){round, round + 4}, 2, &last_error));
+        else
+            run(world, 30);
+    }
+}

@@ -37,7 +37,7 @@ static double fall_height(const model *world) {
     return greatest(top - bottom, isfinite(drop) ? drop : 0);
 }
 
-static double fastest_wall(const model *world) {
+double fastest_wall(const model *world) {
     const box3 spheres = prospect_bounds(world);
     double speed = 0;
     for (size_t w = 0; w < world->walls.count; w++)

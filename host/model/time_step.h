@@ -13,4 +13,7 @@ double resting_rate(double pull, double diameter);
 // The fastest that two spheres, or a sphere and a wall, are likely to meet.
 double closing_speed(const model *world);
 
+// The greatest speed of any part of a wall that may matter to the spheres.
+double fastest_wall(const model *world);
+
 #endif

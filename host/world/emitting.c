@@ -48,7 +48,7 @@ static prill_status add_emitter(prill_world *world, const prill_fill_def *sphere
     TRY(read_recipe(spheres, contents->dimensions, &added.makes, surface, error));
     TRY(world_check_material(world, added.makes.prototype.material, error));
     TRY(check_fits_period(contents, added.makes.sizes.max_radius, error));
-    TRY(world_edit(world, error));
+    TRY(world_extend(world, error));
     added.makes.where.first_corner = contents->region_corners.count;
     for (size_t i = 0; i < 3 * surface->triangles.count; i++)
         TRY(ARRAY_PUSH(contents->region_corners, surface->triangles.items[i / 3].corners[i % 3], error));
@@ -183,7 +183,7 @@ static prill_status emit_batch(prill_world *world, emitter *source, timetable ti
     TRY(world_refresh(world, error));
     batch->count = 0;
     TRY(draw_batch(contents, source, stream, time, batch, error));
-    TRY(place_in_turn(contents, &source->makes, stream, batch, error));
+    TRY(place_in_turn(contents, &world->index, &source->makes, stream, batch, error));
     for (size_t i = 0; i < batch->count; i++) {
         batch->items[i].position = add3(batch->items[i].position, contents->origin);
         source->emitted_mass += batch->items[i].mass;

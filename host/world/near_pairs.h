@@ -15,4 +15,7 @@ typedef ARRAY(near_pair) near_pair_array;
 // Release `pairs` whether or not this succeeds.
 prill_status find_near_pairs(const model *contents, double ahead, near_pair_array *pairs, prill_error *error);
 
+// A length, which is negative if they are apart.
+double overlap_of(const model *contents, near_pair pair);
+
 #endif

@@ -19,6 +19,7 @@ enum {
 
 typedef struct filling {
     const model *world;
+    sphere_index *index;
     recipe makes;
     mesh surface;
     uint64_t stream;
@@ -216,7 +217,8 @@ static prill_status attempt(filling *fill, placing_method *method, sphere_array 
         shuffle_radii(fill);
     packing_space space;
     sphere_array placed = {0};
-    prill_status status = space_create(&space, fill->world, &fill->makes, &fill->surface, fill->radii.count, error);
+    prill_status status =
+        space_create(&space, fill->world, fill->index, &fill->makes, &fill->surface, fill->radii.count, error);
     if (status == PRILL_OK)
         status = method(fill, &space, &placed, error);
     space_release(&space);
@@ -284,9 +286,9 @@ static prill_status pack(filling *fill, const prill_fill_def *def, sphere_array 
     return PRILL_OK;
 }
 
-prill_status pack_spheres(const model *world, const prill_fill_def *def, uint64_t stream, sphere_array *placed,
-                          uint64_t *wanted, prill_error *error) {
-    filling fill = {.world = world, .stream = stream};
+prill_status pack_spheres(const model *world, sphere_index *index, const prill_fill_def *def, uint64_t stream,
+                          sphere_array *placed, uint64_t *wanted, prill_error *error) {
+    filling fill = {.world = world, .index = index, .stream = stream};
     sphere_array spheres = {0};
     prill_status status = pack(&fill, def, &spheres, wanted, error);
     if (status == PRILL_OK)

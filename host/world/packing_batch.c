@@ -53,8 +53,8 @@ static prill_status place_groups(packing_space *space, random_key key, sphere_ar
     return PRILL_OK;
 }
 
-prill_status place_in_turn(const model *world, const recipe *makes, uint64_t stream, sphere_array *batch,
-                           prill_error *error) {
+prill_status place_in_turn(const model *world, sphere_index *index, const recipe *makes, uint64_t stream,
+                           sphere_array *batch, prill_error *error) {
     mesh surface = {0};
     packing_space space = {0};
     prill_sphere **order = (prill_sphere **)memory_allocate(batch->count, sizeof(prill_sphere *), error);
@@ -65,7 +65,7 @@ prill_status place_in_turn(const model *world, const recipe *makes, uint64_t str
         status = mesh_restore(&surface, error);
     }
     if (status == PRILL_OK)
-        status = space_create(&space, world, makes, &surface, batch->count, error);
+        status = space_create(&space, world, index, makes, &surface, batch->count, error);
     if (status == PRILL_OK)
         status =
             place_groups(&space, (random_key){world->seed, stream, FOR_BATCHES + world->steps}, batch, order, error);

@@ -2,11 +2,10 @@
 
 #include "base/error.h"
 #include "model/wall_touches.h"
+#include "world/cells.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define FARTHEST_CELL 0x1p60
 
 enum { FINER_LEVELS = 3 }; // below that of the largest new sphere, which must search them all
 
@@ -29,37 +28,13 @@ fill_box usable_box(const model *world, const fill_region *where) {
     return box;
 }
 
-// A level's cells along one axis. On a periodic axis a whole number of them spans the period.
-typedef struct cell_row {
-    double start, width;
-    int64_t count; // zero where the axis is not periodic
-} cell_row;
-
 static cell_row cells_along(const packing_space *space, int level, int axis) {
     const double width = 2 * PACKING_CLEARANCE * space->base_radius * (double)(UINT64_C(1) << level);
-    const double period = along(space->periodic.length, axis);
-    if (period == 0)
-        return (cell_row){space->box.min[axis], width, 0};
-    const int64_t count = (int64_t)clamped(period / width, 1, FARTHEST_CELL);
-    return (cell_row){space->box.min[axis], period / (double)count, count};
+    return cells_of_width(space->box.min[axis], width, along(space->periodic.length, axis));
 }
 
-static int64_t cell_at(cell_row row, double coordinate) {
-    return (int64_t)floor(clamped((coordinate - row.start) / row.width, -FARTHEST_CELL, FARTHEST_CELL));
-}
-
-static uint64_t wrapped(cell_row row, int64_t cell) {
-    if (row.count && (cell < 0 || cell >= row.count))
-        cell = (cell % row.count + row.count) % row.count;
-    return (uint64_t)cell;
-}
-
-// Cells that are neighbours along x have neighbouring buckets.
 static uint32_t *bucket_of(const packing_space *space, int level, const cell_row rows[3], const int64_t cell[3]) {
-    const uint64_t line = wrapped(rows[1], cell[1]) * UINT64_C(0x9E3779B97F4A7C15) +
-                          wrapped(rows[2], cell[2]) * UINT64_C(0xC2B2AE3D27D4EB4F) +
-                          (uint64_t)level * UINT64_C(0x165667B19E3779F9);
-    return &space->buckets[((line >> 32) + wrapped(rows[0], cell[0])) & space->bucket_mask];
+    return &space->buckets[hash_of_cell(rows, level, cell[0], cell[1], cell[2]) & space->bucket_mask];
 }
 
 static int level_for(const packing_space *space, double radius) {
@@ -135,7 +110,7 @@ static bool search_level(const packing_space *space, int level, const occupant *
     for (int axis = 0; axis < 3; axis++) {
         rows[axis] = cells_along(space, level, axis);
         const double searched =
-            axis < (int)space->world->dimensions ? least(reach, rows[axis].width * (1 << FINER_LEVELS)) : 0;
+            axis < (int)space->world->dimensions ? least(reach, (1 << FINER_LEVELS) / rows[axis].cells_per_length) : 0;
         first[axis] = cell_at(rows[axis], along(own->position, axis) - searched);
         last[axis] = cell_at(rows[axis], along(own->position, axis) + searched);
         if (rows[axis].count && last[axis] - first[axis] >= rows[axis].count)
@@ -209,19 +184,26 @@ crowding space_crowding(const packing_space *space, const occupant *own) {
     return felt;
 }
 
-static bool reaches_box(const packing_space *space, const prill_sphere *sphere) {
+// Takes in the world's spheres that a new one could touch, and leaves room for `count` more.
+static prill_status take_in_spheres(packing_space *space, sphere_index *index, size_t count, prill_error *error) {
     const fill_box *box = &space->box;
-    const real3 middle =
-        add_scaled3(make3(box->min[0], box->min[1], box->min[2]), make3(box->size[0], box->size[1], box->size[2]), 0.5);
-    for (int axis = 0; axis < 3; axis++)
-        if (fabs(along(nearest_separation(sphere->position, middle, &space->periodic), axis)) >
-            0.5 * box->size[axis] + (sphere->radius + space->max_radius) * PACKING_CLEARANCE)
-            return false;
-    return true;
+    const real3 low = make3(box->min[0], box->min[1], box->min[2]);
+    const box3 bounds = {low, add3(low, make3(box->size[0], box->size[1], box->size[2]))};
+    TRY(index_search(index, space->world, widened(bounds, space->max_radius * PACKING_CLEARANCE), error));
+    size_t buckets = 16;
+    while (buckets < 2 * (count + index->found.count))
+        buckets *= 2;
+    space->bucket_mask = buckets - 1;
+    TRY(ALLOCATE(space->buckets, buckets, error));
+    for (size_t k = 0; k < index->found.count; k++) {
+        const prill_sphere *sphere = &space->world->spheres.items[index->found.items[k]];
+        TRY(space_occupy(space, sphere->position, sphere->radius, error));
+    }
+    return PRILL_OK;
 }
 
-prill_status space_create(packing_space *space, const model *world, const recipe *makes, const mesh *surface,
-                          size_t count, prill_error *error) {
+prill_status space_create(packing_space *space, const model *world, sphere_index *index, const recipe *makes,
+                          const mesh *surface, size_t count, prill_error *error) {
     const double largest = makes->sizes.max_radius * RELAXING_SWELL;
     const int halvings = ilogb(makes->sizes.max_radius / makes->sizes.min_radius);
     *space = (packing_space){.world = world,
@@ -235,17 +217,7 @@ prill_status space_create(packing_space *space, const model *world, const recipe
     for (size_t i = 0; i < world->walls.count; i++)
         space->walls[i] = wall_repeated(world, &world->walls.items[i],
                                         wall_placed_at(&world->walls.items[i], (double)world->steps * world->dt));
-    size_t buckets = 16;
-    while (buckets < 2 * (count + world->spheres.count))
-        buckets *= 2;
-    space->bucket_mask = buckets - 1;
-    TRY(ALLOCATE(space->buckets, buckets, error));
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        const prill_sphere *sphere = &world->spheres.items[i];
-        if (reaches_box(space, sphere))
-            TRY(space_occupy(space, sphere->position, sphere->radius, error));
-    }
-    return PRILL_OK;
+    return take_in_spheres(space, index, count, error);
 }
 
 void space_release(packing_space *space) {

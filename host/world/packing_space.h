@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "world/region.h"
+#include "world/sphere_index.h"
 
 // Placed spheres keep this much more than their summed radii apart, so that rounding to float makes no overlap.
 #define PACKING_CLEARANCE (1 + 1e-5)
@@ -54,8 +55,8 @@ typedef struct packing_space {
 } packing_space;
 
 // Makes ready for `count` spheres of the recipe. Release the space whether or not this succeeds.
-prill_status space_create(packing_space *space, const model *world, const recipe *makes, const mesh *surface,
-                          size_t count, prill_error *error);
+prill_status space_create(packing_space *space, const model *world, sphere_index *index, const recipe *makes,
+                          const mesh *surface, size_t count, prill_error *error);
 void space_release(packing_space *space);
 
 // False if the box is too thin for the sphere.

@@ -1,6 +1,8 @@
 #include "world/probes.h"
 
 #include "model/box.h"
+#include "model/rule.h"
+#include "model/time_step.h"
 #include "world/grading.h"
 
 #include <stdio.h>
@@ -122,17 +124,23 @@ prill_probe_reading read_probe(const model *contents, const probe *which, const 
 }
 
 // A plane across a periodic axis needs a look before any sphere can have gone far round. The margin is fourfold, on
-// twice the greatest speed and a fall through the whole period.
+// a blow from the fastest sphere or wall and a fall through the whole period. No speed shows what a rule or a squeezed
+// contact is about to give, so the travel is at least what they give in a step that suits them; and since a scene may
+// begin with far deeper overlaps, the first looks come soon.
 static double steps_between_looks(const model *contents, const probe *plane) {
     const double period = period_across(contents, plane);
+    if (period == 0)
+        return INFINITY;
+    const double wall_speed = fastest_wall(contents), rule_reach = model_rule_reach(contents);
     double travel = 0;
-    for (size_t i = 0; i < contents->spheres.count && period > 0; i++) {
+    for (size_t i = 0; i < contents->spheres.count; i++) {
         const prill_sphere *sphere = &contents->spheres.items[i];
-        const double speed =
-            2 * length3(sphere->velocity) + sqrt(2 * period * length3(model_acceleration(contents, sphere)));
-        travel = greatest(travel, greatest(speed * contents->dt, sphere->radius / 50));
+        const double speed = 2 * (length3(sphere->velocity) + wall_speed) +
+                             sqrt(2 * period * length3(model_acceleration(contents, sphere)));
+        const double unforeseen = contents->rules.count ? (sphere->radius + rule_reach) / 10 : sphere->radius / 50;
+        travel = greatest(travel, greatest(speed * contents->dt, unforeseen));
     }
-    return travel > 0 ? greatest(period / (8 * travel), 1) : INFINITY;
+    return travel > 0 ? clamped(period / (8 * travel), 1, (double)contents->steps + 1) : INFINITY;
 }
 
 prill_status watch_crossings(prill_world *world, prill_error *error) {
@@ -171,9 +179,11 @@ static int compare_with_sighting(const void *key, const void *item) {
     return compare_words(*(const uint32_t *)key, ((const sighting *)item)->id);
 }
 
-static void count_for(const model *contents, const crossing_watch *watch, const sphere_array *spheres, probe *plane) {
+// Returns false if a speed has changed so much that it no longer tells the number of laps.
+static bool count_for(const model *contents, const crossing_watch *watch, const sphere_array *spheres, probe *plane) {
     const double period = period_across(contents, plane);
     const double elapsed = (double)(contents->steps - watch->since) * contents->dt;
+    bool is_sure = true;
     for (size_t i = 0, guess = 0; i < spheres->count; i++) {
         const prill_sphere *now = &spheres->items[i];
         const sighting *seen = watch->seen.items, *before = seen + guess;
@@ -183,17 +193,23 @@ static void count_for(const model *contents, const crossing_watch *watch, const 
         const double times = passes(contents, plane, before, now, period, elapsed);
         if (times != 0)
             plane->crossed = long_plus(plane->crossed, times * now->mass);
+        is_sure &=
+            period == 0 || fabs(dot3(subtract3(now->velocity, before->velocity), plane->normal)) * elapsed < period;
     }
+    return is_sure;
 }
 
-void count_crossings(prill_world *world) {
+const probe *count_crossings(prill_world *world) {
     model *contents = &world->model;
+    const probe *doubtful = NULL;
     for (size_t p = 0; p < contents->probes.count && world->watch.seen.count; p++) {
         probe *plane = &contents->probes.items[p];
         if (plane->shape != PRILL_PROBE_PLANE)
             continue;
-        count_for(contents, &world->watch, &contents->spheres, plane);
+        if (!count_for(contents, &world->watch, &contents->spheres, plane))
+            doubtful = plane;
         count_for(contents, &world->watch, &contents->leavers, plane);
     }
     world->watch.seen.count = 0;
+    return doubtful;
 }

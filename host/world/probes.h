@@ -21,7 +21,8 @@ prill_probe_reading read_probe(const model *contents, const probe *which, const 
 // Before stepping on from a stored model: notes where the spheres are, and sets the step of the next look at them.
 prill_status watch_crossings(prill_world *world, prill_error *error);
 
-// Once the model has been stored again, and while it still has its leavers.
-void count_crossings(prill_world *world);
+// Once the model has been stored again, and while it still has its leavers. Returns a plane whose count of laps is in
+// doubt, or null.
+const probe *count_crossings(prill_world *world);
 
 #endif

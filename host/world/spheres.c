@@ -55,7 +55,7 @@ static void sort_by_id(prill_sphere *spheres, size_t count) {
 prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *spheres, size_t count,
                                      prill_error *error) {
     sphere_array *all = &world->model.spheres;
-    TRY(world_edit(world, error));
+    TRY(world_extend(world, error));
     if (count > PRILL_MAX_SPHERES - all->count)
         return FAIL(error, PRILL_BAD_INPUT, "a world holds at most %u spheres", PRILL_MAX_SPHERES);
     TRY(ARRAY_RESERVE(*all, all->count + count, error));
@@ -73,8 +73,10 @@ prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *sph
     if (interleaves) // one may take the id of a sphere that has just left
         model_forget_absent(&world->model);
     all->count += count;
-    if (interleaves)
+    if (interleaves) {
         sort_by_id(all->items, all->count);
+        index_release(&world->index);
+    }
     world->greatest_id = greatest_id;
     world->has_stand_in_material &= count == 0;
     return PRILL_OK;
@@ -83,7 +85,7 @@ prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *sph
 static prill_status fill(prill_world *world, const prill_fill_def *def, sphere_array *found, prill_error *error) {
     uint64_t wanted;
     TRY(world_refresh(world, error));
-    TRY(pack_spheres(&world->model, def, world->fills, found, &wanted, error));
+    TRY(pack_spheres(&world->model, &world->index, def, world->fills, found, &wanted, error));
     for (size_t i = 0; i < found->count; i++)
         found->items[i].position = add3(found->items[i].position, world->model.origin);
     TRY(prill_world_add_spheres(world, found->items, found->count, error));

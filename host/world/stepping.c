@@ -81,6 +81,7 @@ prill_status world_open_backend(prill_world *world, prill_error *error) {
         return FAIL(error, PRILL_BAD_INPUT, "nothing moves or accelerates, so nothing sets a time scale; give dt");
     TRY(create_backend(world, error));
     contents->dt = dt;
+    index_release(&world->index);
     if (!world->is_placed)
         move_origin(contents);
     world->is_placed = true;

@@ -5,6 +5,7 @@
 #include "opencl/snapshot.h"
 #include "world/probes.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,6 +104,7 @@ void prill_world_destroy(prill_world *world) {
     free(world->warnings.items);
     free(world->sphere_view.items);
     free(world->contact_view.items);
+    index_release(&world->index);
     free(world->watch.seen.items);
     measurements_release(&world->measured.found);
     free(world->measured.forces.items);
@@ -118,20 +120,32 @@ prill_status world_refresh(prill_world *world, prill_error *error) {
         *error = world->fault;
     if (world->fault_status != PRILL_OK || !world->model_is_behind)
         return world->fault_status;
-    count_crossings(world);
+    index_release(&world->index);
+    const probe *doubtful = count_crossings(world);
     for (; contents->leavers.count; contents->leavers.count--)
         contents->removed_mass =
             long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
     world->model_is_behind = false;
-    return PRILL_OK;
+    if (!doubtful || world->watch.has_warned)
+        return PRILL_OK;
+    world->watch.has_warned = true;
+    return world_warn(world, error,
+                      "the probe \"%s\" may have miscounted laps of the periodic axis, since a sphere's speed changed "
+                      "very suddenly before step %" PRIu64 "; use a smaller dt",
+                      doubtful->name, contents->steps);
 }
 
-prill_status world_edit(prill_world *world, prill_error *error) {
+prill_status world_extend(prill_world *world, prill_error *error) {
     TRY(world_refresh(world, error));
     world->backend_is_behind = true;
     world->measured.is_valid = false;
     world->is_reviewed &= world->is_placed; // a survey does not speak for what is added before the start
     return PRILL_OK;
+}
+
+prill_status world_edit(prill_world *world, prill_error *error) {
+    index_release(&world->index);
+    return world_extend(world, error);
 }
 
 double prill_world_time(const prill_world *world) {

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "model/backend.h"
 #include "world/measuring.h"
+#include "world/sphere_index.h"
 
 typedef struct sighting {
     real3 position, velocity;
@@ -16,6 +17,7 @@ typedef struct sighting {
 typedef struct crossing_watch {
     ARRAY(sighting) seen;
     uint64_t since, next_look; // steps
+    bool has_warned;
 } crossing_watch;
 
 // The last measurement that the public functions took.
@@ -49,6 +51,7 @@ struct prill_world {
     ARRAY(char *) warnings;
     sphere_array sphere_view;
     contact_array contact_view;
+    sphere_index index; // for fills and emitters; emptied by any change but the appending of spheres
     crossing_watch watch;
     measuring_cache measured;
     struct opencl_packer *packer; // null until the user packs a snapshot
@@ -65,6 +68,9 @@ prill_status world_refresh(prill_world *world, prill_error *error);
 
 // The same, before a change that the back end must then take up.
 prill_status world_edit(prill_world *world, prill_error *error);
+
+// The same, for a change that leaves every sphere where it is, in space and in the model's order.
+prill_status world_extend(prill_world *world, prill_error *error);
 
 PRINTF_LIKE(3) prill_status world_warn(prill_world *world, prill_error *error, const char *format, ...);
 

@@ -2,6 +2,7 @@
 # The floor is paved with fixed spheres, because a flat one would grow a crystal. Units are SI.
 # To keep the packing: --final packing.csv
 prill: 1
+solver: impulse
 time: 1.6
 gravity: [0, 0, -9.81]
 domain: {min: [0, 0, 0], max: [0.16, 0.16, 0.3], boundary: [periodic, periodic, [wall, none]]}

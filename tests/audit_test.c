@@ -16,7 +16,8 @@ BOTH(audit, lifting_a_sunken_sphere_is_energy_made) {
     EXPECT_SHARE(stats.energy_made, 3 * 9.81 * 0.1, 0.02);
     EXPECT_SHARE(stats.worst_overlap, 0.1, 1e-4);
     cr_expect_eq(stats.solver, PRILL_SOLVER_IMPULSE);
-    expect_text(prill_world_warning(world, 0), "the worst overlap of the run is 10.0% of a diameter");
+    expect_text(prill_world_warning(world, 0), "1 sphere starts inside the wall");
+    expect_text(prill_world_warning(world, 1), "the worst overlap of the run is 10.0% of a diameter");
 }
 
 BOTH(audit, the_work_of_a_wall_is_not_energy_made) {

@@ -64,6 +64,16 @@ static prill_status settle_end(scene *contents, const options *given, prill_erro
     return PRILL_OK;
 }
 
+// Only a run's folder gets what these two keys say. A scene may well have them, but a setting is for this run alone.
+static prill_status note_idle_settings(scene *contents, const options *given, prill_error *error) {
+    for (size_t i = 0; i < given->settings.count && !given->out; i++) {
+        const char *setting = given->settings.items[i];
+        if (strncmp(setting, "output", strlen("output")) == 0 || strncmp(setting, "view", strlen("view")) == 0)
+            TRY(notes_add(&contents->notes, error, "--set %s: it has no effect on a run without --out", setting));
+    }
+    return PRILL_OK;
+}
+
 static prill_status report(prill_world *world, const options *given, const world_profile *timings, prill_error *error) {
     prill_stats stats = {.size = sizeof stats};
     TRY(prill_world_stats(world, &stats, error));
@@ -81,6 +91,7 @@ static prill_status report(prill_world *world, const options *given, const world
 static prill_status simulate_with(loaded_scene *loaded, const options *given, recorder **records, prill_error *error) {
     prill_world *world = loaded->contents.world;
     TRY(settle_end(&loaded->contents, given, error));
+    TRY(note_idle_settings(&loaded->contents, given, error));
     print_new_warnings(loaded);
     interrupt_later();
     world_profile timings;

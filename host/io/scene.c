@@ -203,7 +203,9 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     TRY(add_probes(loader, error));
     TRY(add_spheres(loader, spheres, error));
     TRY(check_mesh_units(loader, walls, error));
-    return check_law(loader, error);
+    TRY(check_law(loader, error));
+    TRY(note_idle_options(loader, error));
+    return note_idle_values(loader, error);
 }
 
 prill_status scene_load(const scene_request *request, scene *loaded, prill_error *error) {

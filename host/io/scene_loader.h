@@ -35,6 +35,10 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
 prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error);
 prill_status check_law(const scene_loader *loader, prill_error *error); // once the spheres and walls are there
 
+// scene_effects.c, once all is loaded. These warn of values that change nothing.
+prill_status note_idle_values(const scene_loader *loader, prill_error *error);
+prill_status note_idle_options(const scene_loader *loader, prill_error *error); // those for particle files
+
 // scene_probes.c
 prill_status add_probes(const scene_loader *loader, prill_error *error);
 

@@ -101,8 +101,5 @@ prill_status check_law(const scene_loader *loader, prill_error *error) {
     const node *root = loader->tree.root, *solver = node_child(root, "solver"), *contact = node_child(root, "contact");
     if (node_word(solver, solver_words, PRILL_SOLVER_IMPULSE) == PRILL_SOLVER_FORCE)
         return node_blame(contact ? contact : solver, check_contents(loader->result->world, error), error);
-    if (contact && !solver)
-        return notes_add(&loader->result->notes, error, "%s: contact has no effect without solver: force",
-                         contact->source);
     return PRILL_OK;
 }

@@ -40,5 +40,5 @@ prill_status load_resumed(scene_loader *loader, prill_error *error) {
         TRY(document_set(tree, request->settings[i], error));
     for (size_t i = 0; i < node_count(tree->root); i++)
         TRY(take_setting(loader, tree->root->children.items[i], error));
-    return PRILL_OK;
+    return note_idle_options(loader, error);
 }

@@ -39,3 +39,15 @@ range prospect_radii(const model *world) {
     }
     return radii;
 }
+
+material_uses material_uses_of(const model *world) {
+    material_uses uses = {0};
+    for (size_t i = 0; i < prospect_count(world); i++) {
+        const prill_sphere sphere = prospect_at(world, i);
+        uses.spheres |= 1ULL << sphere.material;
+        uses.moving |= (uint64_t)!sphere.fixed << sphere.material;
+    }
+    for (size_t w = 0; w < world->walls.count; w++)
+        uses.walls |= 1ULL << world->walls.items[w].material;
+    return uses;
+}

@@ -12,4 +12,11 @@ prill_sphere prospect_at(const model *world, size_t index);
 box3 prospect_bounds(const model *world);
 range prospect_radii(const model *world);
 
+// Sets of materials, with a bit for each.
+typedef struct material_uses {
+    uint64_t spheres, moving, walls;
+} material_uses;
+
+material_uses material_uses_of(const model *world);
+
 #endif

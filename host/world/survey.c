@@ -4,47 +4,22 @@
 #include "model/prospects.h"
 #include "model/rule.h"
 #include "model/time_step.h"
-#include "model/wall_touches.h"
 #include "opencl/backend.h"
-#include "reference/reference.h"
+#include "world/buried.h"
 #include "world/emitting.h"
+#include "world/near_pairs.h"
 #include "world/rule_timing.h"
 
 #include <stdlib.h>
 
-static prill_status warn_of_buried_spheres(prill_world *world, const wall *own, prill_error *error) {
-    const placement at =
-        wall_repeated(&world->model, own, wall_placed_at(own, (double)world->model.steps * world->model.dt));
-    const bool is_plane = own->shape == PRILL_SHAPE_PLANE;
-    size_t buried = 0;
-    for (size_t i = 0; i < world->model.spheres.count; i++) {
-        const prill_sphere *sphere = &world->model.spheres.items[i];
-        const double too_near = is_plane ? 0 : sphere->radius / 2;
-        buried += !sphere->fixed && wall_nearest(own, &at, sphere->position, too_near).distance < too_near;
-    }
-    if (!buried)
-        return PRILL_OK;
-    return world_warn(world, error, "%zu sphere%s %s the wall \"%s\", and will be pushed out %s", buried,
-                      buried == 1 ? " starts" : "s start", is_plane ? "behind" : "deep in", own->name,
-                      is_plane ? "along its normal" : "on the nearer side");
-}
-
 // Only materials that can meet need the law's coefficients.
 static prill_status check_law(const model *contents, prill_error *error) {
-    uint64_t moving = 0;
-    uint64_t present = 0;
-    for (size_t i = 0; i < prospect_count(contents); i++) {
-        const prill_sphere sphere = prospect_at(contents, i);
-        present |= 1ULL << sphere.material;
-        moving |= (uint64_t)!sphere.fixed << sphere.material;
-    }
-    for (size_t w = 0; w < contents->walls.count; w++)
-        present |= 1ULL << contents->walls.items[w].material;
+    const material_uses uses = material_uses_of(contents);
     const material *materials = contents->materials.items;
     for (size_t a = 0; a < contents->materials.count; a++) {
         for (size_t b = 0; b < contents->materials.count; b++) {
             const char *missing = missing_coefficient(contents->law, model_coefficients(contents, a, b, USER_UNITS));
-            if (missing && (moving >> a & present >> b & 1))
+            if (missing && ((uses.moving >> a) & ((uses.spheres | uses.walls) >> b) & 1))
                 return FAIL(error, PRILL_BAD_INPUT, "between \"%s\" and \"%s\", the contact law needs %s",
                             materials[a].name, materials[b].name, missing);
         }
@@ -79,29 +54,16 @@ prill_status review_contents(prill_world *world, prill_error *error) {
         TRY(world_warn(world, error, "dt is %g, and %g is advised; with a step this long, %s", contents->dt, advised,
                        contents->solver == PRILL_SOLVER_FORCE ? "contacts are inexact and the run may diverge"
                                                               : "piles are soft and dense flows inexact"));
-    for (size_t w = 0; w < contents->walls.count; w++)
-        TRY(warn_of_buried_spheres(world, &contents->walls.items[w], error));
-    return PRILL_OK;
+    return warn_of_buried_spheres(world, error);
 }
 
 // On the host, so that a world can be surveyed where it cannot run.
 static prill_status count_overlaps(const model *contents, uint64_t *count, prill_error *error) {
-    model *still;
-    TRY(ALLOCATE(still, 1, error));
-    *still = *contents;
-    still->dt = 0;
-    still->walls.count = 0;
-    backend *finder = NULL;
-    contact_array contacts = {0};
-    prill_status status = reference_create(false, &finder, error);
-    if (status == PRILL_OK) {
-        status = finder->touching(finder, still, &contacts, error);
-        finder->destroy(finder);
-    }
-    for (size_t i = 0; i < contacts.count; i++)
-        *count += contacts.items[i].overlap > 0;
-    free(contacts.items);
-    free(still);
+    near_pair_array near = {0};
+    const prill_status status = find_near_pairs(contents, 0, &near, error);
+    for (size_t k = 0; k < near.count; k++)
+        *count += overlap_of(contents, near.items[k]) > 0;
+    free(near.items);
     return status;
 }
 

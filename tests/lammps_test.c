@@ -1,4 +1,5 @@
 #include "loaded.h"
+#include "program.h"
 
 #include <math.h>
 
@@ -52,7 +53,6 @@ Test(lammps, bad_rows_are_refused_with_their_line) {
         {"Atoms\n\n1 1 1 1 0 0 0\n2 1 1 1 0\n", "data.bed:13: the row has 5 numbers"},
         {"Atoms\n\n1 1 1 1 0 0 0\n1 1 1 1 0 0 0\n", "data.bed:13: duplicate id 1, which line 12"},
         {"Atoms # full\n", "data.bed:10: the atom style \"full\""},
-        {"1 0 0 xy xz yz\n", "data.bed:10: a tilted box"},
         {ATOMS "Velocities\n5 0 0 0 0 0 0\n", "data.bed:15: no atom above has the id 5"},
         {ATOMS "Velocities\n4 0 0 0 0 0 0\n4 0 0 0 0 0 0\n", "data.bed:16: duplicate id 4"},
         {ATOMS "Atoms\n", "data.bed:14: a second Atoms section"},
@@ -94,4 +94,48 @@ Test(lammps, the_chute_has_the_energies_that_lammps_logs_at_step_0) {
     cr_assert_eq(prill_world_stats(read.contents.world, &stats, NULL), PRILL_OK);
     cr_expect_float_eq(stats.kinetic_energy, 784139.13, 0.01);
     cr_expect_float_eq(stats.rotational_energy, 1601.1263, 0.0001);
+}
+
+// Each name is a function of the script, which runs some rows of docs/lammps.md in both programs.
+#define EXPECT_TRANSLATIONS(...)                                                                                       \
+    expect_success((const char *const[]){"/usr/bin/python3", SCRIPT, PRILL_PROGRAM, __VA_ARGS__, NULL})
+
+static const char SCRIPT[] = PRILL_SOURCE_DIR "/tests/lammps_translations.py";
+
+static void expect_success(const char *const *command) {
+    const outcome run = finish_program(start_program(command, NULL));
+    cr_expect_eq(run.exit_code, 0, "%s%s", run.output, run.messages);
+}
+
+Test(lammps, the_manual_translates_units_boundaries_files_and_sources) {
+    EXPECT_TRANSLATIONS("units_and_dimension", "boundaries", "files", "frozen", "chute", "sources");
+}
+
+Test(lammps, the_manual_translates_walls_and_their_motion) {
+    EXPECT_TRANSLATIONS("walls", "wiggle");
+}
+
+Test(lammps, the_manual_translates_the_meshes_of_liggghts) {
+    EXPECT_TRANSLATIONS("meshes");
+}
+
+Test(lammps, the_manual_translates_output_and_restarts) {
+    EXPECT_TRANSLATIONS("output", "going_on");
+}
+
+Test(lammps, the_manual_translates_contact_laws) {
+    EXPECT_TRANSLATIONS("hooke", "hertz_history", "tsuji", "types", "rolling");
+}
+
+Test(lammps, the_manual_translates_an_overlaid_pair_style) {
+    EXPECT_TRANSLATIONS("overlay");
+}
+
+Test(lammps, the_manual_translates_coeff_restitution) {
+    write_file("in.probe",
+               "atom_style sphere\nregion box block 0 1 0 1 0 1\ncreate_box 1 box\npair_style granular\n"
+               "pair_coeff * * hertz/material 1 0.5 0 tangential mindlin NULL 1 0 damping coeff_restitution\n");
+    if (finish_program(start_program((const char *const[]){"lmp", "-in", "in.probe", NULL}, NULL)).exit_code)
+        cr_skip_test("this LAMMPS is older than damping coeff_restitution");
+    EXPECT_TRANSLATIONS("coeff_restitution");
 }

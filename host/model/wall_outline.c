@@ -50,6 +50,21 @@ stage_bounds model_stage(const model *world, box3 spheres, double time) {
     return (stage_bounds){stage, within_domain(world, widened(stage, WALL_MARGIN * box_radius(stage)))};
 }
 
+box3 bounds_without_spheres(const model *world, double time) {
+    box3 bounds = widened((box3){world->origin, world->origin}, 1);
+    for (size_t i = 0, shapes = 0; i < world->walls.count; i++) {
+        const wall *own = &world->walls.items[i];
+        const placement at = placed_for_user(world, own, greatest(time, wall_start(own)));
+        const triangle_array *faces = &own->surface.triangles;
+        if (own->shape == PRILL_SHAPE_PLANE)
+            continue;
+        const real3 inside = faces->count ? placed_point(&at, faces->items[0].corners[0]) : at.origin;
+        const box3 near = widened((box3){inside, inside}, faces->count ? 0 : wall_tube(own).radius);
+        bounds = with_wall(world, own, time, near, shapes++ ? bounds : near);
+    }
+    return bounds;
+}
+
 // Keeps the part in front of a plane, and what lies in the plane itself.
 static void clip(polygon *shape, real3 point, real3 normal, double tolerance) {
     polygon kept;

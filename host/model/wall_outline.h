@@ -12,6 +12,9 @@ typedef struct stage_bounds {
 // `spheres` bounds the spheres, and ends whatever the domain leaves endless.
 stage_bounds model_stage(const model *world, box3 spheres, double time);
 
+// What stands for the spheres' bounds where there are none: those of the meshes and cylinders, else a cube of side 2.
+box3 bounds_without_spheres(const model *world, double time);
+
 enum { MAX_CORNERS = 2 * (4 + 6 + PRILL_MAX_WALLS) };
 
 typedef struct polygon {

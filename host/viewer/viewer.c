@@ -1,5 +1,6 @@
 #include "viewer/viewer.h"
 
+#include "model/wall_outline.h"
 #include "viewer/legend.h"
 
 #include <stdio.h>
@@ -78,9 +79,10 @@ prill_status viewer_step(viewer *self, uint64_t steps, prill_error *error) {
 
 box3 viewer_sphere_bounds(const viewer *self) {
     const snapshot_frame *frame = &self->source.frame;
-    const box3 bounds = self->summary.count ? self->summary.bounds : widened(self->summary.bounds, 1);
-    box3 all = {out_of_frame(frame, bounds.low), out_of_frame(frame, bounds.high)};
     const model *contents = &self->world->model;
+    const box3 bounds = self->summary.bounds;
+    box3 all = self->summary.count ? (box3){out_of_frame(frame, bounds.low), out_of_frame(frame, bounds.high)}
+                                   : bounds_without_spheres(contents, viewer_time(self));
     for (size_t i = 0; i < contents->emitters.count; i++) {
         const box3 source = contents->emitters.items[i].makes.where.bounds;
         all = i || self->summary.count ? including(including(all, source.low), source.high) : source;

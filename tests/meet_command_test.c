@@ -42,6 +42,20 @@ static void expect_bad_input(outcome run, const char *message) {
     expect_text(run.messages, message);
 }
 
+// A gap of 3 closes at 2 a second, and the centres meet half a second later.
+Test(meet_command, columns_can_be_named_and_mixed_units_are_reconciled) {
+    write_file("p.csv", "Size (mm),x_1 (m),y1,z1,vx1 (cm/s),r2,x2,y2,z2\n500,0,0,0,200,0.5,4,0,0\n");
+    expect_bad_input(MEET("p.csv"), "p.csv:1: the header has no column \"r1\"; its columns are: Size (mm), x_1 (m)");
+    expect_table(MEET("p.csv", "--columns", "r1=Size"), ANSWER_HEADER "true,1.5,2,-1\n");
+    write_file("c.csv", "0.5,0,0,0,2\n0.5,4,0,0,0\n");
+    expect_table(MEET("--crowd", "c.csv", "--until", "9", "--columns", "r,x,y,z,vx"), "id1,id2,time\n1,2,1.5\n");
+}
+
+Test(meet_command, a_row_of_totals_is_not_answered) {
+    write_file("p.csv", "case," PAIR_HEADER "a,1,0,0,0,1,1,5,0,0\nb,1,0,0,0,2,1,7,0,0\nTotal,2,0,0,0,3,2,12,0,0\n");
+    expect_bad_input(MEET("p.csv"), "p.csv:4: this seems to be a row of totals");
+}
+
 // The first four rows are worked in meet_test.c. The last is the least of (6 - 3t)^2 + (25 - 4.905 t^2)^2.
 static const char *const PAIR_ANSWERS = ANSWER_HEADER "true,0.1414214,0.2828427,-3\nfalse,,0,7\ntrue,5,5,0\n"
                                                       "true,5,5.316625,-2\nfalse,,2.252962,0.4158461\n";
@@ -136,9 +150,9 @@ Test(meet_command, a_table_in_which_nothing_moves_is_answered_with_a_warning) {
 }
 
 Test(meet_command, a_misspelt_column_is_named_in_a_warning) {
-    const outcome run = MEET(write_file("pairs.csv", "r1,x1,y1,z1,vx1,ax_1,r2,x2,y2,z2\n1,0,0,0,1,-5,1,5,0,0\n"));
+    const outcome run = MEET(write_file("pairs.csv", "r1,x1,y1,z1,vx1,acx1,r2,x2,y2,z2\n1,0,0,0,1,-5,1,5,0,0\n"));
     expect_table(run, ANSWER_HEADER "true,3,5,-2\n");
-    expect_text(run.messages, "not used: ax_1");
+    expect_text(run.messages, "not used: acx1");
 }
 
 Test(meet_command, options_that_do_not_fit_are_refused) {

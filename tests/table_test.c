@@ -6,9 +6,11 @@
 TestSuite(table, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 enum { X, Y, WEIGHT, LABEL };
-static const table_column columns[] = {
-    {"x", NULL, true}, {"y", NULL, true}, {"weight", "w", false}, {"label", NULL, false}};
-static const table_layout layout = {columns, COUNT_OF(columns), 3};
+static const table_column columns[] = {{"x", NULL, true, TABLE_POSITION},
+                                       {"y", NULL, true, TABLE_POSITION},
+                                       {"weight", .other_name = "w"},
+                                       {.name = "label"}};
+static const table_layout layout = {columns, COUNT_OF(columns), 3, NULL};
 
 typedef struct contents {
     prill_status status;
@@ -37,7 +39,7 @@ static contents read_path(const char *path) {
     table *rows = NULL;
     read.status = input_open(&file, path, &read.error);
     if (read.status == PRILL_OK)
-        read.status = table_open(&file, &layout, &notes, &rows, &read.error);
+        read.status = table_open(&file, &layout, NULL, &notes, &rows, &read.error);
     if (read.status == PRILL_OK)
         read.status = read_rows(rows, &read);
     read.notes = notes.count;
@@ -91,13 +93,53 @@ Test(table, every_way_of_saving_a_table_gives_the_same_values) {
         expect_the_two_rows(spellings[i]);
 }
 
-Test(table, units_are_ignored_with_a_note) {
+Test(table, units_that_agree_change_nothing_and_get_a_note) {
     const char *const spellings[] = {"x (m),y [m],w\n1.5,-2,0.25\n3,4000,5\n",
                                      "x,y,w\nm,m,kg\n1.5,-2,0.25\n3,4000,5\n"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         expect_the_two_rows(spellings[i]);
         cr_expect_eq(read_text(spellings[i]).notes, 1);
     }
+}
+
+Test(table, a_line_with_a_name_for_each_column_is_never_a_title) {
+    const char *const headers[] = {"a,b,c",
+                                   "a;b;c",
+                                   "# a, b, c",
+                                   "a title\na,b,c\n# a comment",
+                                   "a,b,c\nm,m,kg",
+                                   "\"a\",\"b\",\"c\"\n",
+                                   "x y and more in a title\n",
+                                   "a\tb\tc"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        cr_expect_eq(read_text(formatted("%s\n1,2,3\n", headers[i])).status, PRILL_BAD_INPUT, "%s", headers[i]);
+    expect_refusal("a title\na,b,c\nm,m,kg\n1,2,3\n",
+                   "t.csv:2: the header has no column \"x\"; its columns are: a, b, c.");
+    expect_refusal("east north size\n1 2 3\n", "its columns are: east, north, size.");
+    expect_refusal("Dot X (m),Dot Y (m),w\n1,2,3\n", "its columns are: Dot X (m), Dot Y (m), w.");
+    expect_refusal(",a,b\n0,1,2\n", "its columns are: a, b.");
+    expect_refusal("n/a n/a 3\t4\n1 2 3 4\n", "t.csv:1: ");
+    expect_the_two_rows("Three small spheres\n1.5,-2,0.25\n3,4000,5\n");
+    expect_the_two_rows("sphere count: 2\n1.5 -2 0.25\n3 4000 5\n");
+}
+
+#define THREE_ROWS "case,x,y,label\na,1.004,10,\nb,2,20,\nc,4,60,\n"
+
+Test(table, a_row_of_totals_or_means_is_refused_wherever_its_label_is) {
+    const char *const rows[] = {"Total,7.004,90,", "TOTAL:,1,1,",  "Grand total,7,90,", ",7.004,90,",
+                                "Razem,7.004,90,", ",7.00,90,Sum", "Average,2.33,30,",  "Subtotal,7,90,\nd,1,1,"};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        expect_refusal(formatted(THREE_ROWS "%s\n", rows[i]), "t.csv:5: this seems to be a row of totals");
+}
+
+Test(table, data_that_only_resembles_totals_is_read) {
+    const char *const rows[] = {"mean,3,30,", "d,1,1,total", "total eclipse,1,1,", "d,7.004,91,"};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const contents read = read_text(formatted(THREE_ROWS "%s\n", rows[i]));
+        cr_expect(read.status == PRILL_OK && read.rows == 4 && !read.notes, "%s", rows[i]);
+    }
+    const contents short_table = read_text("x,y\n1,1\n2,2\n3,3\n");
+    cr_expect(short_table.status == PRILL_OK && short_table.rows == 3 && short_table.notes == 1);
 }
 
 Test(table, a_decimal_comma_locale_changes_nothing) {
@@ -107,6 +149,8 @@ Test(table, a_decimal_comma_locale_changes_nothing) {
 
 Test(table, quoted_text_is_kept_as_it_is) {
     cr_expect_str_eq(read_text("x,y,label\n1,2,\" say \"\"a,b\"\"\n%s\"\n").label, " say \"a,b\"\n%s");
+    cr_expect_str_eq(read_text("x,y,label\n1,2,\"a\rb\r\nc\"\n").label, "a\rb\r\nc");
+    cr_expect_str_eq(read_text("x,y,label\r\n1,2,\"a\r\nb\"\r\n").label, "a\nb");
 }
 
 Test(table, faults_name_the_file_the_line_and_the_cause) {

@@ -112,6 +112,7 @@ static prill_status convert_frame(conversion *self, int64_t index, FILE *stream,
 static prill_status convert_frames(conversion *self, FILE *stream, prill_error *error) {
     const options *given = self->given;
     TRY(recording_open(&self->source, given->operand, given->from, isnan(given->radius) ? 0 : given->radius, error));
+    self->source.given_columns = given->columns;
     if (self->takes_all)
         TRY(recording_survey(&self->source, error));
     for (; self->frames < (self->takes_all ? self->source.count : 1); self->frames++)
@@ -160,6 +161,6 @@ const command convert_command = {
     .reads_files = true,
     .summary = "Write a particle file in another format.",
     .example = "prill convert dump.1000 bed.vtp",
-    .options = (const char *const[]){"from", "to", "frame", "radius", "density", "json", NULL},
+    .options = (const char *const[]){"from", "to", "frame", "radius", "columns", "density", "json", NULL},
     .perform = convert,
 };

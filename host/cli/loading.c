@@ -63,6 +63,7 @@ prill_status load_scene(const options *given, loaded_scene *loaded, prill_error 
         .format = given->from,
         .frame = given->frame,
         .radius = isnan(given->radius) ? 0 : given->radius,
+        .columns = given->columns,
         .world = prill_default_world_def(),
     };
     request.world.backend = given->backend;

@@ -88,7 +88,7 @@ static prill_status print_meetings(query *asked, size_t count, bool as_json, pri
 }
 
 static prill_status answer_pairs(query *asked, const options *given, prill_error *error) {
-    TRY(pair_csv_open(&asked->file, &asked->notes, &asked->rows, error));
+    TRY(pair_csv_begin(&asked->file, given->columns, &asked->notes, &asked->rows, error));
     TRY(ALLOCATE(asked->pairs, BATCH_PAIRS, error));
     TRY(ALLOCATE(asked->meetings, BATCH_PAIRS, error));
     const double until = isnan(given->until) ? INFINITY : given->until;
@@ -107,7 +107,9 @@ static prill_status answer_pairs(query *asked, const options *given, prill_error
 static prill_status read_crowd(query *asked, const options *given, prill_error *error) {
     const particle_format *format;
     particle_set *set = &asked->set;
-    *set = (particle_set){.name = asked->file.name, .given_radius = isnan(given->radius) ? 0 : given->radius};
+    *set = (particle_set){.name = asked->file.name,
+                          .given_radius = isnan(given->radius) ? 0 : given->radius,
+                          .given_columns = given->columns};
     TRY(format_for_reading(given->from, &asked->file, &format, error));
     int64_t frame;
     TRY(frame_index_parse(given->frame, &frame, error));
@@ -169,7 +171,7 @@ const command meet_command = {
     .reads_files = true,
     .summary = "Tell whether and when accelerating spheres meet: each pair of a table, or all pairs of a crowd.",
     .example = "prill meet pairs.csv --until 10",
-    .options =
-        (const char *const[]){"crowd", "until", "from", "frame", "radius", "backend", "device", "lanes", "json", NULL},
+    .options = (const char *const[]){"crowd", "until", "from", "frame", "radius", "columns", "backend", "device",
+                                     "lanes", "json", NULL},
     .perform = meet,
 };

@@ -39,6 +39,8 @@ static const option_row option_table[] = {
     {"frame", "N", TEXT, offsetof(options, frame), .help = "of a file with several: from 0, or from -1 for the last"},
     {"density", "D", POSITIVE, offsetof(options, density), .help = "gives masses, for a particle file that has none"},
     {"radius", "R", POSITIVE, offsetof(options, radius), .help = "the radius, for a particle file that has none"},
+    {"columns", "LIST", TEXT, offsetof(options, columns),
+     .help = "names a table's columns: as in x=East,radius=Size, or all in order, as in _,x,y,z,radius"},
     {"screenshot", "FILE", TEXT, offsetof(options, screenshot),
      .help = "write a PNG picture and exit; needs no display"},
     {"video", "FILE", TEXT, offsetof(options, video),
@@ -129,7 +131,7 @@ static prill_status refuse_unknown(const char *command, const char *argument, co
     suggestion search = {.typed = name};
     for (; *accepted; accepted++)
         suggestion_consider(&search, *accepted);
-    if (search.nearest && search.edits <= 2)
+    if (near_spelling(&search))
         return FAIL(error, PRILL_BAD_INPUT, "unknown option --%s; did you mean --%s?", name, search.nearest);
     return FAIL(error, PRILL_BAD_INPUT, "unknown option --%s; `prill %s --help` lists the options", name, command);
 }

@@ -17,7 +17,7 @@ typedef struct options {
     double steps, time, until;
     text_list settings;
     const char *out, *resume, *final;
-    const char *from, *to, *frame;
+    const char *from, *to, *frame, *columns;
     double radius, density;
     const char *screenshot, *video, *size, *sharing, *camera, *colour, *cut;
     double frames;

@@ -42,6 +42,7 @@ prill_status playback_open(playback *self, const options *given, options *settin
     // The loader of scenes has its own word on a file, and a bare name may be that of a built-in scene.
     if (opened != PRILL_OK)
         return path_is_series(given->operand) && strpbrk(given->operand, "./") ? opened : PRILL_OK;
+    source->given_columns = given->columns;
     self->is_wanted = source->files.count;
     if (!self->is_wanted)
         TRY(look_into_file(self, given, error));

@@ -3,21 +3,23 @@
 #include "io/number.h"
 #include "io/spelling.h"
 
+#include <string.h>
+
 const table_column sphere_columns[ALL_COLUMNS] = {
-    [COLUMN_X] = {.name = "x", .required = true},
-    [COLUMN_Y] = {.name = "y", .required = true},
-    [COLUMN_Z] = {.name = "z", .required = true},
-    [COLUMN_RADIUS] = {.name = "radius", .other_name = "r"},
-    [COLUMN_VX] = {.name = "vx"},
-    [COLUMN_VY] = {.name = "vy"},
-    [COLUMN_VZ] = {.name = "vz"},
-    [COLUMN_WX] = {.name = "wx", .other_name = "omegax"},
-    [COLUMN_WY] = {.name = "wy", .other_name = "omegay"},
-    [COLUMN_WZ] = {.name = "wz", .other_name = "omegaz"},
+    [COLUMN_X] = {.name = "x", .required = true, .dimension = TABLE_POSITION},
+    [COLUMN_Y] = {.name = "y", .required = true, .dimension = TABLE_POSITION},
+    [COLUMN_Z] = {.name = "z", .required = true, .dimension = TABLE_POSITION},
+    [COLUMN_RADIUS] = {.name = "radius", .other_name = "r", .dimension = TABLE_SIZE},
+    [COLUMN_VX] = {.name = "vx", .dimension = TABLE_RATE},
+    [COLUMN_VY] = {.name = "vy", .dimension = TABLE_RATE},
+    [COLUMN_VZ] = {.name = "vz", .dimension = TABLE_RATE},
+    [COLUMN_WX] = {.name = "wx", .other_name = "omegax", .dimension = TABLE_SPIN},
+    [COLUMN_WY] = {.name = "wy", .other_name = "omegay", .dimension = TABLE_SPIN},
+    [COLUMN_WZ] = {.name = "wz", .other_name = "omegaz", .dimension = TABLE_SPIN},
     [COLUMN_MASS] = {.name = "mass"},
-    [COLUMN_AX] = {.name = "ax"},
-    [COLUMN_AY] = {.name = "ay"},
-    [COLUMN_AZ] = {.name = "az"},
+    [COLUMN_AX] = {.name = "ax", .dimension = TABLE_RATE},
+    [COLUMN_AY] = {.name = "ay", .dimension = TABLE_RATE},
+    [COLUMN_AZ] = {.name = "az", .dimension = TABLE_RATE},
     [COLUMN_FIXED] = {.name = "fixed"},
     [COLUMN_FX] = {.name = "fx"},
     [COLUMN_FY] = {.name = "fy"},
@@ -25,7 +27,7 @@ const table_column sphere_columns[ALL_COLUMNS] = {
     [COLUMN_LOAD] = {.name = "normal_force"},
     [COLUMN_CONTACTS] = {.name = "contacts"},
     [COLUMN_ID] = {.name = "id"},
-    [COLUMN_DIAMETER] = {.name = "diameter"},
+    [COLUMN_DIAMETER] = {.name = "diameter", .dimension = TABLE_SIZE},
     [COLUMN_DENSITY] = {.name = "density"},
     [COLUMN_MATERIAL] = {.name = "material"},
     [COLUMN_TYPE] = {.name = "type"},
@@ -48,6 +50,67 @@ const quantity quantities[] = {
     {0},
 };
 
+// The plain names of other programs' columns, beside those in `quantities`.
+static const struct {
+    sphere_column first;
+    const char *names[9]; // then null
+} other_spellings[] = {
+    {COLUMN_X, {"points", "p", "coordinate", "coordinates", "coord", "coords", "centre", "center"}},
+    {COLUMN_WX, {"w", "angularvelocity"}},
+    {COLUMN_AX, {"a"}},
+    {COLUMN_FX, {"totalforce"}},
+    {COLUMN_ID, {"identifier"}},
+};
+
+// A species or an element is not among the materials that a table's scene must have, so it is left out.
+static const quantity *quantity_spelt(const char *plain) {
+    for (const quantity *each = quantities; each->width; each++) {
+        for (size_t i = 0; i < COUNT_OF(each->names) && each->first != COLUMN_MATERIAL; i++)
+            if (each->names[i] && strcmp(table_plain_name(each->names[i]).text, plain) == 0)
+                return each;
+        for (size_t i = 0; i < COUNT_OF(other_spellings); i++)
+            for (const char *const *name = other_spellings[i].names; other_spellings[i].first == each->first && *name;
+                 name++)
+                if (strcmp(*name, plain) == 0)
+                    return each;
+    }
+    return NULL;
+}
+
+// EDEM numbers its queries, as in "Q01 : Particle Position X".
+static const char *without_prefixes(const char *plain) {
+    if (plain[0] == 'q' && strspn(plain + 1, "0123456789") == 2)
+        plain += 3;
+    return plain + (strncmp(plain, "particle", strlen("particle")) == 0 ? strlen("particle") : 0);
+}
+
+static table_spelling component_spelt(const char *stem, size_t length, char mark) {
+    table_name name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)length, stem);
+    const bool is_numbered = mark >= '0' && mark <= '2';
+    const quantity *vector = is_numbered || (mark >= 'x' && mark <= 'z') ? quantity_spelt(name.text) : NULL;
+    if (!vector || vector->width != 3)
+        return (table_spelling){.column = TABLE_ABSENT};
+    const size_t axis = (size_t)(mark - (is_numbered ? '0' : 'x'));
+    return (table_spelling){vector->first + axis, axis, is_numbered};
+}
+
+table_spelling sphere_column_spelt(const char *plain) {
+    plain = without_prefixes(plain);
+    const size_t length = strlen(plain);
+    const quantity *single = quantity_spelt(plain);
+    if (single || length < 2)
+        return (table_spelling){.column = single && single->width == 1 ? single->first : TABLE_ABSENT};
+    if (strcmp(plain, "diameter") == 0 || strcmp(plain, "diameters") == 0 || strcmp(plain, "diam") == 0)
+        return (table_spelling){.column = COLUMN_DIAMETER};
+    if (strcmp(plain, "density") == 0)
+        return (table_spelling){.column = COLUMN_DENSITY};
+    const table_spelling last = component_spelt(plain, length - 1, plain[length - 1]);
+    return last.column != TABLE_ABSENT ? last : component_spelt(plain + 1, length - 1, plain[0]);
+}
+
+// In a dump v_x is a variable and f_x a fix, so the shortest spellings are for tables alone. So are numbered
+// components, which count only as a whole vector.
 quantity quantity_called(const char *name) {
     for (const quantity *each = quantities; each->width; each++)
         for (size_t i = 0; i < COUNT_OF(each->names); i++)
@@ -58,6 +121,9 @@ quantity quantity_called(const char *name) {
         if (same_letters(known->name, name) || (known->other_name && same_letters(known->other_name, name)))
             return (quantity){each, .width = 1};
     }
+    const table_spelling spelt = sphere_column_spelt(table_plain_name(name).text);
+    if (spelt.column != TABLE_ABSENT && !spelt.is_numbered && strlen(name) > strlen("v_x"))
+        return (quantity){(sphere_column)spelt.column, .width = 1};
     return (quantity){.first = NO_COLUMN};
 }
 

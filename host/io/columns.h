@@ -44,6 +44,9 @@ extern const quantity quantities[];
 // By any of its names, or that of a single column, in any case. Its width is zero if there is none.
 quantity quantity_called(const char *name);
 
+// The column of a plain name as ParaView, OVITO, EDEM or Lethe spells it.
+table_spelling sphere_column_spelt(const char *plain);
+
 // A flag as a word, such as T or false, or as an empty cell.
 bool flag_parse(const char *text, double *value);
 

@@ -12,7 +12,7 @@ void notes_release(note_list *notes);
 
 // The first few of some names, with commas between them, for a note. Starts zeroed.
 typedef struct name_list {
-    char text[160];
+    char text[640];
 } name_list;
 
 void name_list_add(name_list *names, const char *name);

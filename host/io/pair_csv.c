@@ -5,15 +5,15 @@
 enum { RADIUS, X, Y, Z, VX, VY, VZ, AX, AY, AZ, MOVER_COLUMNS };
 
 // clang-format off
+#define VECTOR(stem, n, ...)                                                                                           \
+    {stem "x" n, NULL, __VA_ARGS__}, {stem "y" n, NULL, __VA_ARGS__}, {stem "z" n, NULL, __VA_ARGS__}
 #define COLUMNS_ENDING_IN(n)                                                                                           \
-    {"r" n, "radius" n, true},                                                                                         \
-    {"x" n, NULL, true},   {"y" n, NULL, true},   {"z" n, NULL, true},                                                 \
-    {"vx" n, NULL, false}, {"vy" n, NULL, false}, {"vz" n, NULL, false},                                               \
-    {"ax" n, NULL, false}, {"ay" n, NULL, false}, {"az" n, NULL, false}
+    {"r" n, "radius" n, true, TABLE_SIZE}, VECTOR("", n, true, TABLE_POSITION),                                        \
+    VECTOR("v", n, false, TABLE_RATE), VECTOR("a", n, false, TABLE_RATE)
 // clang-format on
 
 static const table_column columns[] = {COLUMNS_ENDING_IN("1"), COLUMNS_ENDING_IN("2")};
-static const table_layout layout = {columns, COUNT_OF(columns), 0};
+static const table_layout layout = {columns, COUNT_OF(columns), 0, NULL};
 
 static bool has_motion(const table *rows) {
     for (size_t column = 0; column < COUNT_OF(columns); column++)
@@ -23,7 +23,11 @@ static bool has_motion(const table *rows) {
 }
 
 prill_status pair_csv_open(input *file, note_list *notes, table **opened, prill_error *error) {
-    TRY(table_open(file, &layout, notes, opened, error));
+    return pair_csv_begin(file, NULL, notes, opened, error);
+}
+
+prill_status pair_csv_begin(input *file, const char *choices, note_list *notes, table **opened, prill_error *error) {
+    TRY(table_open(file, &layout, choices, notes, opened, error));
     // A label is harmless, but a name with a sphere's number may be a misspelt velocity, which would count as zero.
     if (strpbrk(table_unknown_names(*opened), "12"))
         TRY(notes_add(notes, error, "%s: these columns are not used: %s", file->name, table_unknown_names(*opened)));

@@ -26,10 +26,11 @@ typedef struct particle_type {
     char *material; // the name of its material, or null if the file gives none
 } particle_type;
 
-// Starts zeroed, apart from `name` and `given_radius`.
+// Starts zeroed, apart from `name` and what is given.
 typedef struct particle_set {
-    const char *name;    // of the file; borrowed
-    double given_radius; // for a file that has none; zero if the user gave none either
+    const char *name;          // of the file; borrowed
+    double given_radius;       // for a file that has none; zero if the user gave none either
+    const char *given_columns; // for a table, as --columns has them; null, or borrowed while the file is read
 
     ARRAY(particle) particles; // in id order once they are checked, where the file has ids
     ARRAY(particle_type) types;
@@ -43,6 +44,7 @@ typedef struct particle_set {
     bool mass_is_from_density; // so that it changes with the size
     bool is_flat;              // of two dimensions
     bool is_checkpoint;        // so the file has contact history too
+    bool is_timed_dump;        // it has ITEM: TIME, which a dump that is made from it keeps
     bool is_skimmed; // set before reading: the frame is only passed over, so its rows are counted and not read
 } particle_set;
 

@@ -117,7 +117,7 @@ static prill_status read_own_file(const recording *self, const recorded_file *fr
 
 prill_status recording_read(recording *self, int64_t index, particle_set *set, note_list *notes, prill_error *error) {
     particles_release(set);
-    *set = (particle_set){self->name, .given_radius = self->given_radius};
+    *set = (particle_set){self->name, .given_radius = self->given_radius, .given_columns = self->given_columns};
     if (!self->count)
         return trajectory_read(&self->file, self->format, index, set, notes, error);
     size_t place;
@@ -128,6 +128,7 @@ prill_status recording_read(recording *self, int64_t index, particle_set *set, n
         status = read_own_file(self, &self->files.items[place], &file, set, notes, error);
         input_close(&file);
     } else {
+        TRY(format_check_columns(self->format, set, error));
         TRY(input_seek(&self->file, self->starts.items[place], error));
         status = self->format->read(&self->file, set, notes, error);
     }

@@ -13,7 +13,8 @@ typedef struct recorded_file {
 typedef struct recording {
     const char *name, *format_name; // borrowed
     double given_radius;
-    size_t count; // of the frames; for a single file, zero until it has been surveyed
+    const char *given_columns; // null, unless it is set after opening
+    size_t count;              // of the frames; for a single file, zero until it has been surveyed
 
     ARRAY(recorded_file) files;
     char *checkpoint; // of the run that made them, or null

@@ -1,8 +1,13 @@
 #include "io/row.h"
 
 #include "base/error.h"
+#include "io/number.h"
 
 #include <string.h>
+
+#define TYPOGRAPHIC_MINUS "\xE2\x88\x92"
+
+enum { MAX_NUMBER_BYTES = 128 };
 
 static void take_cell(void *text, size_t length, void *context) {
     row *cells = context;
@@ -30,18 +35,18 @@ static void feed(row *cells, const char *text, size_t length) {
         cells->out_of_memory = true;
 }
 
-prill_status row_continue(row *cells, const char *line, prill_error *error) {
+prill_status row_continue(row *cells, const char *line, const char *ending, prill_error *error) {
     if (csv_get_delim(&cells->parser) == ' ')
         for (const char *tab; (tab = strchr(line, '\t')); line = tab + 1) {
             feed(cells, line, (size_t)(tab - line));
             feed(cells, " ", 1);
         }
     feed(cells, line, strlen(line));
-    feed(cells, "\n", 1);
+    feed(cells, ending, strlen(ending));
     return cells->out_of_memory ? FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory while reading a table") : PRILL_OK;
 }
 
-prill_status row_split(row *cells, const char *line, char separator, prill_error *error) {
+prill_status row_begin(row *cells, const char *line, const char *ending, char separator, prill_error *error) {
     if (cells->is_open || !csv_get_opts(&cells->parser)) {
         csv_free(&cells->parser);
         csv_init(&cells->parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
@@ -49,7 +54,11 @@ prill_status row_split(row *cells, const char *line, char separator, prill_error
     csv_set_delim(&cells->parser, (unsigned char)separator);
     cells->text.count = cells->starts.count = 0;
     cells->is_open = true;
-    return row_continue(cells, line, error);
+    return row_continue(cells, line, ending, error);
+}
+
+prill_status row_split(row *cells, const char *line, char separator, prill_error *error) {
+    return row_begin(cells, line, "\n", separator, error);
 }
 
 const char *row_cell(const row *cells, size_t index) {
@@ -61,6 +70,24 @@ size_t row_width(const row *cells) {
     while (width && !*row_cell(cells, width - 1))
         width--;
     return width;
+}
+
+bool cell_parse(const char *cell, double *value) {
+    char plain[MAX_NUMBER_BYTES];
+    const bool has_minus = strncmp(cell, TYPOGRAPHIC_MINUS, strlen(TYPOGRAPHIC_MINUS)) == 0;
+    cell += has_minus ? strlen(TYPOGRAPHIC_MINUS) : 0;
+    size_t length = strlen(cell);
+    while (length && cell[length - 1] == ' ')
+        length--;
+    if (length + 2 > sizeof plain)
+        return false;
+    plain[0] = has_minus ? '-' : ' ';
+    memcpy(plain + 1, cell, length);
+    plain[length + 1] = '\0';
+    char *comma = strchr(plain, ',');
+    if (comma && strspn(comma + 1, "0123456789"))
+        *comma = '.';
+    return number_parse(plain, value);
 }
 
 void row_release(row *cells) {

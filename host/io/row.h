@@ -18,14 +18,18 @@ typedef struct row {
 // Replaces the cells with those of `line`. A space as the separator stands for any run of spaces and tabs.
 prill_status row_split(row *cells, const char *line, char separator, prill_error *error);
 
-// Adds the next line to an open row.
-prill_status row_continue(row *cells, const char *line, prill_error *error);
+// The same, for a row that may go on: a cell that is still open takes the line's `ending`.
+prill_status row_begin(row *cells, const char *line, const char *ending, char separator, prill_error *error);
+prill_status row_continue(row *cells, const char *line, const char *ending, prill_error *error);
 
 // Without quotes or the spaces around it; empty past the last cell.
 const char *row_cell(const row *cells, size_t index);
 
 // The number of cells, not counting empty ones at the end.
 size_t row_width(const row *cells);
+
+// Whether the cell is one number, with a decimal point or a decimal comma.
+bool cell_parse(const char *cell, double *value);
 
 void row_release(row *cells);
 

@@ -122,12 +122,17 @@ static const value_type tiling = {VALUE_LIST, "a list [nx, ny, nz]", RANGE(2, 3)
 static const value_type type_map = {VALUE_NAMED, "a map from types to materials", RANGE(0, DBL_MAX), .item = &name};
 static const value_type type_list = {VALUE_LIST, "a list of types", RANGE(0, DBL_MAX), .item = &name};
 
+static const value_type column_list = {VALUE_LIST, RANGE(1, DBL_MAX), .item = &name};
+static const value_type column_map = {VALUE_NAMED, "a map such as {x: East}, or a list of the columns in order",
+                                      RANGE(1, DBL_MAX), .item = &name, .alternative = &column_list};
+
 static const schema_key file_keys[] = {
     {"file", &name, .description = "A particle file, relative to the scene.", .required = true},
     {"format", &name,
      .description = "csv, data, dump, xyz, yade, xyzd or vtp; by default from the extension or the first lines."},
     {"scale", &positive, .description = "Multiplies every length in the file."},
     {"radius", &positive, .description = "The radius, where the file has none."},
+    {"columns", &column_map, .description = "For a table: the header's name for each of prill's, or all in order."},
     {"material", &name, .description = "The material of spheres for which nothing else names one."},
     {"types", &type_map, .description = "The material for each of the file's types."},
     {"fixed_types", &type_list, .description = "The types that never move."},

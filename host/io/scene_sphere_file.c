@@ -1,6 +1,7 @@
 // A scene's `file` entries: reading them, giving their types materials, and tiling them.
 #include "io/number.h"
 #include "io/scene_loader.h"
+#include "io/sphere_csv.h"
 #include "io/trajectory.h"
 #include "world/world.h"
 
@@ -23,6 +24,21 @@ prill_status resolve_path(const scene_loader *loader, const node *name, char **p
     return PRILL_OK;
 }
 
+// The entry's `columns`, as --columns would give them. Free the text whether or not this succeeds.
+static prill_status write_choices(const node *columns, char **text, prill_error *error) {
+    size_t bytes;
+    FILE *stream = open_memstream(text, &bytes);
+    for (size_t i = 0; stream && i < node_count(columns); i++) {
+        const node *each = columns->children.items[i];
+        fputs(i ? ",\"" : "\"", stream);
+        csv_write_escaped(stream, each->key ? each->key : "");
+        fputs(each->key ? "=" : "", stream);
+        csv_write_escaped(stream, each->text);
+        fputc('"', stream);
+    }
+    return stream && fclose(stream) == 0 ? PRILL_OK : FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory");
+}
+
 static prill_status read_particles(scene_loader *loader, const node *entry, input *text, particle_set *set,
                                    prill_error *error) {
     const node *named = node_child(entry, "format");
@@ -35,7 +51,15 @@ static prill_status read_particles(scene_loader *loader, const node *entry, inpu
     int64_t index;
     const prill_status parsed = frame_index_parse(node_text(frame, loader->request->frame), &index, error);
     TRY(frame ? node_blame(frame, parsed, error) : parsed);
-    return trajectory_read(text, format, index, set, &loader->result->notes, error);
+    const node *columns = node_child(entry, "columns");
+    char *choices = NULL;
+    prill_status read = columns ? write_choices(columns, &choices, error) : PRILL_OK;
+    set->given_columns = columns ? choices : loader->request->columns;
+    if (read == PRILL_OK)
+        read = trajectory_read(text, format, index, set, &loader->result->notes, error);
+    set->given_columns = NULL;
+    free(choices);
+    return read;
 }
 
 static prill_status open_and_read(scene_loader *loader, const node *entry, sphere_file *file, prill_error *error) {

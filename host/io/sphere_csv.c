@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-// A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first.
-#define NEEDS_APOSTROPHE "=+-@\t\r'"
+#define WHITE_SPACE " \t\n\r\v\f"
 
-static const table_layout layout = {sphere_columns, ALL_COLUMNS, COLUMN_RADIUS + 1};
+static const table_layout layout = {sphere_columns, ALL_COLUMNS, COLUMN_RADIUS + 1, sphere_column_spelt};
 
+// A spreadsheet takes a cell for a formula if it starts with one of these, also after white space that it trims.
 static bool needs_apostrophe(const char *text) {
-    return *text && strchr(NEEDS_APOSTROPHE, *text);
+    return strspn(text, "\t\r'") || strspn(text + strspn(text, WHITE_SPACE), "=+-@");
 }
 
 static const char *name_in(const table *rows, sphere_column which) {
@@ -35,16 +35,28 @@ static prill_status explain_unnamed(const input *file, const particle_set *set, 
                      file->name, file->line, set->has_radii ? " radius" : "");
 }
 
+static prill_status explain_unknown(const table *rows, const input *file, const particle_set *set, note_list *notes,
+                                    prill_error *error) {
+    if (!set->has_radii && !(set->given_radius > 0))
+        return FAIL_AT(file->name, table_header_line(rows), error,
+                       "the header has no radius or diameter, and these columns are not known: %s. Name one, as in "
+                       "--columns radius=NAME, or give --radius; a scene has columns: and radius:",
+                       table_unknown_names(rows));
+    return notes_add(notes, error, "%s: these columns are not used: %s", file->name, table_unknown_names(rows));
+}
+
 static prill_status read_rows(table *rows, const input *file, particle_set *set, note_list *notes, prill_error *error) {
     column_set columns = 0;
     for (sphere_column each = 0; each < ALL_COLUMNS; each++)
         columns |= table_has(rows, each) ? COLUMN_BIT(each) : 0;
     particles_expect(set, columns);
     set->needs_materials = true;
-    if (!table_has_header(rows))
+    if (!table_header_line(rows) && !set->given_columns)
         TRY(explain_unnamed(file, set, notes, error));
     if (*table_unknown_names(rows))
-        TRY(notes_add(notes, error, "%s: these columns are not used: %s", file->name, table_unknown_names(rows)));
+        TRY(explain_unknown(rows, file, set, notes, error));
+    if (set->given_columns && table_has(rows, COLUMN_RADIUS) && table_has(rows, COLUMN_DIAMETER))
+        TRY(notes_add(notes, error, "%s has a radius, so its diameter is not used", file->name));
     for (bool found;;) {
         TRY(table_next(rows, &found, error));
         if (!found)
@@ -55,20 +67,24 @@ static prill_status read_rows(table *rows, const input *file, particle_set *set,
 
 prill_status sphere_csv_read(input *file, particle_set *set, note_list *notes, prill_error *error) {
     table *rows;
-    TRY(table_open(file, &layout, notes, &rows, error));
+    TRY(table_open(file, &layout, set->given_columns, notes, &rows, error));
     const prill_status status = read_rows(rows, file, set, notes, error);
     table_close(rows);
     return status;
 }
 
+void csv_write_escaped(FILE *stream, const char *text) {
+    for (; *text; text++)
+        fwrite(*text == '"' ? "\"\"" : text, 1, *text == '"' ? 2 : 1, stream);
+}
+
 void csv_write_name(FILE *stream, const char *name) {
-    const bool is_quoted = strpbrk(name, ",;\"\r\n\t ");
+    const bool is_quoted = strpbrk(name, ",;\"" WHITE_SPACE);
     if (is_quoted)
         fputc('"', stream);
     if (needs_apostrophe(name))
         fputc('\'', stream);
-    for (; *name; name++)
-        fwrite(*name == '"' ? "\"\"" : name, 1, *name == '"' ? 2 : 1, stream);
+    csv_write_escaped(stream, name);
     if (is_quoted)
         fputc('"', stream);
 }

@@ -2,6 +2,7 @@
 
 #include "io/number.h"
 #include "io/spelling.h"
+#include "io/sphere_csv.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -28,7 +29,8 @@ prill_status frame_index_resolve(int64_t index, size_t count, const char *name, 
 // Replaces the set and the notes with those of the next frame.
 static prill_status read_next(input *file, const particle_format *format, bool is_skimmed, particle_set *set,
                               note_list *notes, prill_error *error) {
-    const particle_set fresh = {set->name, set->given_radius, .is_skimmed = is_skimmed, .frames = set->frames};
+    const particle_set fresh = {set->name, set->given_radius, set->given_columns, .is_skimmed = is_skimmed,
+                                .frames = set->frames};
     particles_release(set);
     *set = fresh;
     const prill_status status = format->read(file, set, notes, error);
@@ -94,8 +96,16 @@ static prill_status read_in_passing(input *file, const particle_format *format, 
     return frame_index_resolve(index, set->frames, file->name, &resolved, error);
 }
 
+prill_status format_check_columns(const particle_format *format, const particle_set *set, prill_error *error) {
+    if (set->given_columns && format->read != sphere_csv_read)
+        return FAIL(error, PRILL_BAD_INPUT, "--columns and columns: are for tables, but %s has the format %s",
+                    set->name, format->extensions[0]);
+    return PRILL_OK;
+}
+
 prill_status trajectory_read(input *file, const particle_format *format, int64_t index, particle_set *set,
                              note_list *notes, prill_error *error) {
+    TRY(format_check_columns(format, set, error));
     if (!format->has_frames) {
         size_t resolved;
         TRY(frame_index_resolve(index, 1, file->name, &resolved, error));

@@ -16,6 +16,9 @@ prill_status frame_index_resolve(int64_t index, size_t count, const char *name, 
 prill_status trajectory_survey(input *file, const particle_format *format, size_t most, place_array *starts,
                                prill_error *error);
 
+// Refuses a set that has been given columns, unless the format is that of tables.
+prill_status format_check_columns(const particle_format *format, const particle_set *set, prill_error *error);
+
 // Reads one frame of a file in any format.
 prill_status trajectory_read(input *file, const particle_format *format, int64_t index, particle_set *set,
                              note_list *notes, prill_error *error);

@@ -68,7 +68,7 @@ static prill_status dispatch(int count, char **arguments, prill_error *error) {
         options_release(&given);
         return status;
     }
-    if (search.nearest && search.edits <= 2)
+    if (near_spelling(&search))
         return FAIL(error, PRILL_BAD_INPUT, "unknown command \"%s\"; did you mean \"%s\"?", arguments[0],
                     search.nearest);
     return FAIL(error, PRILL_BAD_INPUT, "unknown command \"%s\"; `prill --help` lists the commands", arguments[0]);

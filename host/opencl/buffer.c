@@ -15,8 +15,9 @@ prill_status device_check_room(const device *owner, uint64_t total_bytes, uint64
                     total_bytes, owner->info.memory_bytes, owner->info.name);
     if (buffer_bytes > owner->max_buffer_bytes)
         return FAIL(error, PRILL_SYSTEM_FAILURE,
-                    "%" PRIu64 " bytes are needed in one buffer, and %" PRIu64 " are available on %s", buffer_bytes,
-                    owner->max_buffer_bytes, owner->info.name);
+                    "%" PRIu64 " bytes are needed in one buffer, and %" PRIu64
+                    " are available on %s, which is its CL_DEVICE_MAX_MEM_ALLOC_SIZE",
+                    buffer_bytes, owner->max_buffer_bytes, owner->info.name);
     return PRILL_OK;
 }
 

@@ -27,7 +27,8 @@ static void expect_reloading_changes_nothing(prill_world_def def, prill_solver s
     cr_assert(expected.removed > 1 && straight->model.loads.count > 100);
     cr_expect_eq(found.state_hash, expected.state_hash);
     cr_expect_eq(found.collisions, expected.collisions);
-    EXPECT_SHARE(reloaded->model.virial, straight->model.virial, 1e-9);
+    cr_expect(expected.pressure > 0 && found.pressure == expected.pressure, "%a, not %a", found.pressure,
+              expected.pressure);
 }
 
 BOTH(restart, storing_and_loading_rigid_spheres_changes_no_bit) {

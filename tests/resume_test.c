@@ -18,9 +18,19 @@ static const char SCENE[] = EVENTFUL "/scene.yaml";
 #define ON_REFERENCE "run", SCENE, "--json", "--backend=reference", "--set=rules=[]"
 #define RESUME_ON_REFERENCE(path) "run", "--resume", (path), "--json", "--backend=reference"
 
+// All but those that depend on the clock, or on how the device's buffers have grown.
+static void expect_same_figures(json_t *found, json_t *expected) {
+    const char *name;
+    const json_t *value;
+    json_object_foreach(expected, name, value) {
+        if (!strstr(name, "second") && strcmp(name, "device_bytes") != 0)
+            cr_expect(json_equal(json_object_get(found, name), value), "%s differs", name);
+    }
+}
+
 static void expect_exact_restart(const char *engine, const char *solver, const char *rules) {
     const outcome whole = PRILL("run", SCENE, "--json", engine, solver, rules, "--out=whole");
-    const json_t *expected = json_result(whole);
+    json_t *expected = json_result(whole);
     cr_assert(json_field(expected, "removed") > 1 && stats_cell("whole", 10, "emitted") > 30);
     cr_assert(stats_cell("whole", 10, "contacts") > 10 && stats_cell("whole", 10, "paddle_tz") != 0);
     cr_expect_str_eq(hash_of(PRILL("run", SCENE, "--json", engine, solver, rules)), hash_of(whole));
@@ -30,7 +40,7 @@ static void expect_exact_restart(const char *engine, const char *solver, const c
     const outcome rest = PRILL("run", "--resume=parts/checkpoint.h5", "--json", engine, "--steps=1000");
     cr_expect_str_eq(hash_of(rest), hash_of(whole));
     cr_expect_str_empty(rest.messages);
-    cr_expect_eq(json_field(json_result(rest), "collisions"), json_field(expected, "collisions"));
+    expect_same_figures(json_result(rest), expected);
     expect_same_output("parts", "whole");
 }
 
@@ -48,6 +58,22 @@ Test(resume, rigid_spheres_go_on_bit_for_bit_on_opencl) {
 
 Test(resume, soft_spheres_go_on_bit_for_bit_on_opencl) {
     expect_exact_restart("--backend=opencl", "--set=solver=force", "--set=rules[0].symmetric=true");
+}
+
+// As spheres settle they add ever less to their sums of the virial, which are then rounded. Some of them leave.
+Test(resume, the_pressure_goes_on_bit_for_bit) {
+    write_file("pile.yaml",
+               "dt: 0.01\ngravity: [0, 0, -3]\ncontact: {law: hooke, stiffness: 1000}\n"
+               "domain: {min: [0, 0, 0], max: [5, 5, 9], boundary: [periodic, [wall, open], wall]}\n"
+               "materials: {a: {density: 2, restitution: 0.1, rolling_friction: 0.3}}\n"
+               "spheres: [{fill: {min: [0, 0, 0], max: [5, 5, 5]}, count: 40, radius: 0.5, random_speed: 1}]\n");
+    const char *const solvers[] = {"--set=solver=impulse", "--set=solver=force"};
+    for (size_t k = 0; k < COUNT_OF(solvers); k++) {
+        json_t *whole = json_result(PRILL("run", "pile.yaml", "--json", solvers[k], "--steps=1500"));
+        cr_assert(json_field(whole, "pressure") > 0 && json_field(whole, "removed") > 1);
+        json_result(PRILL("run", "pile.yaml", "--json", solvers[k], "--out=parts", "--force", "--steps=437"));
+        expect_same_figures(json_result(PRILL("run", "--resume=parts", "--json", "--steps=1500")), whole);
+    }
 }
 
 // At step 0 there is no sphere, so nothing has fixed the device's units yet.

@@ -71,6 +71,7 @@ static const archive_column counter_columns[] = {
     COLUMN("pair_tests", prill_world, model.pair_tests),
     COLUMN("crossings", prill_world, model.crossings),
     COLUMN("virial", prill_world, model.virial),
+    COLUMN("virial_remainder", prill_world, model.virial_remainder),
     COLUMN("seconds", prill_world, seconds),
     COLUMN("greatest_id", prill_world, greatest_id),
     COLUMN("unnamed_walls", prill_world, unnamed_walls),
@@ -125,6 +126,13 @@ static const archive_column split_columns[] = {
     COLUMN("number", split_number, number),
     COLUMN("leading", split_number, leading),
     COLUMN("remainder", split_number, remainder),
+    {0},
+};
+
+static const archive_column virial_columns[] = {
+    COLUMN("id", virial_share, id),
+    COLUMN("leading", virial_share, leading),
+    COLUMN("remainder", virial_share, remainder),
     {0},
 };
 
@@ -366,6 +374,7 @@ void checkpoint_layout(archive *store, void *subject) {
     lay_out_materials(store, contents);
     ARCHIVE_ROWS(store, "/spheres", sphere_columns, contents->spheres);
     ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);
+    ARCHIVE_ROWS(store, "/virials", virial_columns, contents->virial_shares);
     ARCHIVE_ROWS(store, "/history", history_columns, contents->loads);
     ARCHIVE_ROWS(store, "/squeezes", squeeze_columns, contents->squeezes);
     lay_out_walls(store, contents);

@@ -19,6 +19,7 @@ void model_release(model *world) {
     free(world->loads.items);
     free(world->squeezes.items);
     free(world->splits.items);
+    free(world->virial_shares.items);
     free(world->leavers.items);
     free(world->emitters.items);
     free(world->region_corners.items);

@@ -46,6 +46,13 @@ typedef struct split_number {
 
 enum { SPLIT_NUMBERS = 6 };
 
+// A sphere's part of the virial, as the two floats in which a device sums it, in the user's units. A device goes on
+// from these, since a sum that began again at zero would round otherwise.
+typedef struct virial_share {
+    uint32_t id;
+    double leading, remainder;
+} virial_share;
+
 typedef struct range {
     double least, greatest;
 } range;
@@ -115,8 +122,10 @@ typedef struct model {
     firmness contacts;
     audit_record audit;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
-    uint64_t crossings; // how often the force solver has pressed a centre through a mesh or a tube
-    double virial;      // twice the kinetic energy plus the virial, integrated over time
+    uint64_t crossings;                // how often the force solver has pressed a centre through a mesh or a tube
+    double virial;                     // twice the kinetic energy plus the virial, integrated over time
+    double virial_remainder;           // what that has lost to rounding
+    ARRAY(virial_share) virial_shares; // included in it
 } model;
 
 void model_release(model *world);

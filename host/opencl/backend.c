@@ -13,7 +13,6 @@ enum {
 static prill_status load(backend *base, model *world, prill_error *error) {
     engine *self = (engine *)base;
     self->present = world->spheres.count;
-    self->loaded_virial = world->virial;
     self->set.count = self->set.stored = (uint32_t)round_up(world->spheres.count, self->slice);
     self->set.plane = self->set.stored + PLANE_PADDING;
     TRY(upload_scenery(self, world, error));

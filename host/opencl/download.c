@@ -88,12 +88,10 @@ static void find_places(const engine *self, const download *work, const model *w
 static prill_status get_spheres(const engine *self, const download *work, model *world, prill_error *error) {
     const image *copy = &work->copy;
     const size_t slice = copy->slice;
-    long double virial = 0; // wide enough that the spheres' order in memory rarely shows
     world->splits.count = 0;
     for (size_t i = 0; i < self->set.stored; i++) {
         const cell *home = home_of(copy, i);
         const uint32_t place = work->places[i];
-        virial += (double)home[VIRIAL * slice].number + home[VIRIAL_REMAINDER * slice].number;
         if (i + FETCH_AHEAD < self->set.stored && work->places[i + FETCH_AHEAD] != NONE) {
             PREFETCH_TO_WRITE(&world->spheres.items[work->places[i + FETCH_AHEAD]].position);
             PREFETCH_TO_WRITE(&world->spheres.items[work->places[i + FETCH_AHEAD]].acceleration);
@@ -113,7 +111,22 @@ static prill_status get_spheres(const engine *self, const download *work, model 
                                                      home[PRESSING * slice].number * copy->pressing_unit};
         TRY(get_splits(copy, home, world, sphere, error));
     }
-    world->virial = self->loaded_virial + (double)virial * unit_of(self, 1, 2, -1);
+    return PRILL_OK;
+}
+
+// The sum has so many digits that neither the spheres' order in memory nor a restart shows in its leading double.
+static prill_status get_virial(const engine *self, const image *copy, model *world, prill_error *error) {
+    long_sum total = self->loaded_virial;
+    world->virial_shares.count = 0;
+    for (size_t i = 0; i < self->set.stored && self->set.sums_virial; i++) {
+        const cell *home = home_of(copy, i);
+        const virial_share share = virial_at(copy, home);
+        total = long_plus(long_plus(total, share.leading), share.remainder);
+        if (share.leading != 0 && !(home[TRAITS * copy->slice].whole & REMOVED))
+            TRY(ARRAY_PUSH(world->virial_shares, share, error));
+    }
+    world->virial = total.value;
+    world->virial_remainder = total.remainder;
     return PRILL_OK;
 }
 
@@ -173,6 +186,7 @@ static prill_status get_all(engine *self, download *work, model *world, prill_er
     TRY(map_cells(self, loads_of(self, !self->parity), &work->copy.loads, error));
     find_places(self, work, world);
     TRY(get_spheres(self, work, world, error));
+    TRY(get_virial(self, &work->copy, world, error));
     TRY(get_all_loads(self, work, world, error));
     drop_leavers(self, work, world);
     if (world->spheres.count != self->present)

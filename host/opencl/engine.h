@@ -56,7 +56,7 @@ typedef struct engine {
     bool springs_are_packed; // the force solver's, in place of its midway records
     bool shows_midway;       // those records are ready for the next step
     size_t present;          // spheres that have not been removed
-    double loaded_virial;    // the model's, when it was loaded
+    long_sum loaded_virial;  // the model's when it was loaded, less the shares that the device took on
 
     band bands[MAX_LEVELS];
     double extent[3]; // the occupied length of each axis

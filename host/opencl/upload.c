@@ -53,6 +53,25 @@ static void put_squeeze(const image *copy, const model *world, squeeze pressed) 
     home[TOUCHING * copy->slice].whole = pressed.touching;
 }
 
+// Returns the part of the virial that no sphere on the device holds.
+static long_sum put_virial_shares(const image *copy, const model *world) {
+    for (size_t k = 0; k < world->virial_shares.count; k++) {
+        const virial_share share = world->virial_shares.items[k];
+        const prill_sphere *sphere = model_find_sphere(world, share.id);
+        if (!sphere)
+            continue;
+        cell *home = home_of(copy, (size_t)(sphere - world->spheres.items));
+        home[VIRIAL * copy->slice].number = (float)(share.leading / copy->virial_unit);
+        home[VIRIAL_REMAINDER * copy->slice].number = (float)(share.remainder / copy->virial_unit);
+    }
+    long_sum rest = {world->virial, world->virial_remainder};
+    for (size_t i = 0; i < world->spheres.count && world->virial_shares.count; i++) {
+        const virial_share taken = virial_at(copy, home_of(copy, i));
+        rest = long_plus(long_plus(rest, -taken.leading), -taken.remainder);
+    }
+    return rest;
+}
+
 // Moves `passed` on to the end of a sphere's loads, and returns how many it has. Ids must come in order.
 static size_t next_loads(const model *world, uint32_t id, size_t *passed) {
     size_t count = 0;
@@ -115,6 +134,7 @@ static prill_status put_all(engine *self, image *copy, const model *world, uint8
         put_split(copy, world, &world->splits.items[k]);
     for (size_t k = 0; k < world->squeezes.count; k++)
         put_squeeze(copy, world, world->squeezes.items[k]);
+    self->loaded_virial = put_virial_shares(copy, world);
     for (size_t i = world->spheres.count; i < self->set.stored; i++)
         home_of(copy, i)[TRAITS * copy->slice].whole = REMOVED | FIXED;
     TRY(put_loads(self, copy, world, error));

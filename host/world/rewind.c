@@ -29,7 +29,7 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     TRY(world_edit(world, error));
     COPY_ARRAY(contents->spheres, start->spheres, error);
     COPY_ARRAY(contents->loads, start->loads, error);
-    contents->squeezes.count = contents->splits.count = 0;
+    contents->squeezes.count = contents->splits.count = contents->virial_shares.count = 0;
     contents->radii = contents->masses = (range){0};
     contents->gravity = start->gravity;
     contents->contacts = start->contacts;
@@ -37,7 +37,7 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     contents->removed = start->removed;
     contents->audit = (audit_record){0};
     contents->crossings = contents->collisions = contents->sphere_steps = contents->pair_tests = 0;
-    contents->virial = world->seconds = 0;
+    contents->virial = contents->virial_remainder = world->seconds = 0;
     world->greatest_id = start->greatest_id;
     contents->removed_mass = start->removed_mass;
     COPY_ARRAY(contents->emitters, start->emitters, error);

@@ -153,6 +153,8 @@ Test(csv, a_choice_of_columns_that_does_not_fit_is_refused) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_refused(mapped("A,B,C,D\n1,2,3,4\n", cases[i][0]), cases[i][1]);
+    expect_refused(mapped("A,B,C,D\n#DIV/0!,2,3,4\n1,2,3,4\n", "x,y,z,r"),
+                   "s.csv:2: the line has both numbers and text");
     expect_refused(mapped("1,2,3,4\n", "r=D"), "4 columns with no header");
 }
 

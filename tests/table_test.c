@@ -94,8 +94,9 @@ Test(table, every_way_of_saving_a_table_gives_the_same_values) {
 }
 
 Test(table, units_that_agree_change_nothing_and_get_a_note) {
-    const char *const spellings[] = {"x (m),y [m],w\n1.5,-2,0.25\n3,4000,5\n",
-                                     "x,y,w\nm,m,kg\n1.5,-2,0.25\n3,4000,5\n"};
+    const char *const spellings[] = {
+        "x (m),y [m],w\n1.5,-2,0.25\n3,4000,5\n", "# x (m) y (m) w\n1.5 -2 0.25\n3 4000 5\n",
+        "x y w\n[m] [m] [kg]\n1.5 -2 0.25\n3 4000 5\n", "x,y,w\nm,m,kg\n1.5,-2,0.25\n3,4000,5\n"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         expect_the_two_rows(spellings[i]);
         cr_expect_eq(read_text(spellings[i]).notes, 1);
@@ -118,7 +119,9 @@ Test(table, a_line_with_a_name_for_each_column_is_never_a_title) {
     expect_refusal("east north size\n1 2 3\n", "its columns are: east, north, size.");
     expect_refusal("Dot X (m),Dot Y (m),w\n1,2,3\n", "its columns are: Dot X (m), Dot Y (m), w.");
     expect_refusal(",a,b\n0,1,2\n", "its columns are: a, b.");
-    expect_refusal("n/a n/a 3\t4\n1 2 3 4\n", "t.csv:1: ");
+    expect_refusal("Dot [m] Dash [m] Size [m]\n1 2 3\n", "its columns are: Dot [m], Dash [m], Size [m].");
+    expect_refusal("#N/A,2,3\n1,2,3\n", "t.csv:1: the line has both numbers and text");
+    expect_the_two_rows("# box 10 10\n1.5 -2 0.25\n3 4000 5\n");
     expect_the_two_rows("Three small spheres\n1.5,-2,0.25\n3,4000,5\n");
     expect_the_two_rows("sphere count: 2\n1.5 -2 0.25\n3 4000 5\n");
 }

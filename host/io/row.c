@@ -61,6 +61,18 @@ prill_status row_split(row *cells, const char *line, char separator, prill_error
     return row_begin(cells, line, "\n", separator, error);
 }
 
+void row_join_brackets(row *cells) {
+    size_t kept = 0;
+    for (size_t i = 0; i < cells->starts.count; i++) {
+        const size_t start = cells->starts.items[i];
+        if (kept && strspn(cells->text.items + start, "([") && !strpbrk(row_cell(cells, kept - 1), "(["))
+            cells->text.items[start - 1] = ' ';
+        else
+            cells->starts.items[kept++] = start;
+    }
+    cells->starts.count = kept;
+}
+
 const char *row_cell(const row *cells, size_t index) {
     return index < cells->starts.count ? cells->text.items + cells->starts.items[index] : "";
 }

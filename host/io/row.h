@@ -22,6 +22,9 @@ prill_status row_split(row *cells, const char *line, char separator, prill_error
 prill_status row_begin(row *cells, const char *line, const char *ending, char separator, prill_error *error);
 prill_status row_continue(row *cells, const char *line, const char *ending, prill_error *error);
 
+// Where spaces part the cells, "x (mm)" is still one name. Joins each cell in brackets to the name before it.
+void row_join_brackets(row *cells);
+
 // Without quotes or the spaces around it; empty past the last cell.
 const char *row_cell(const row *cells, size_t index);
 

@@ -13,6 +13,7 @@ enum { MAX_LINES_ABOVE_ROWS = 1000, MAX_BYTES_ABOVE_ROWS = 4 * MAX_LINE_BYTES };
 typedef struct text_line {
     char *text;
     size_t number;
+    bool is_remark; // it starts with "# ", and so with no error value such as #N/A
 } text_line;
 
 // One of the user's choices. In a list it has no source, and stands for the cell in its own place.
@@ -108,8 +109,15 @@ static match match_cell(const search *self, const char *cell) {
     return found;
 }
 
-static prill_status describe(search *self, const char *line, char separator, reading *seen, prill_error *error) {
+static prill_status split(search *self, const char *line, char separator, prill_error *error) {
     TRY(row_split(&self->cells, line, separator, error));
+    if (separator == ' ')
+        row_join_brackets(&self->cells);
+    return PRILL_OK;
+}
+
+static prill_status describe(search *self, const char *line, char separator, reading *seen, prill_error *error) {
+    TRY(split(self, line, separator, error));
     *seen = (reading){separator, .width = row_width(&self->cells)};
     for (size_t i = 0; i < seen->width; i++) {
         const char *cell = row_cell(&self->cells, i);
@@ -178,7 +186,7 @@ static void drop_partial_vectors(search *self) {
 }
 
 static prill_status take_header(search *self, const text_line *line, reading seen, prill_error *error) {
-    TRY(row_split(&self->cells, line->text, seen.separator, error));
+    TRY(split(self, line->text, seen.separator, error));
     self->names = seen.names;
     self->units_line = 0;
     self->header->line = line->number;
@@ -201,9 +209,10 @@ static prill_status is_first_row(search *self, const char *line, bool *is_row, p
 }
 
 static prill_status keep_line(search *self, const char *line, prill_error *error) {
-    TRY(ARRAY_PUSH(self->above, ((text_line){.number = self->file->line}), error));
+    TRY(ARRAY_PUSH(self->above, ((text_line){.number = self->file->line, .is_remark = strncmp(line, "# ", 2) == 0}),
+                   error));
     self->bytes_above += strlen(line);
-    return copy_text(line, &self->above.items[self->above.count - 1].text, error);
+    return copy_text(without_hash(line), &self->above.items[self->above.count - 1].text, error);
 }
 
 static bool looks_like_row(const search *self, reading seen) {
@@ -233,7 +242,7 @@ static prill_status find_first_row(search *self, reading *seen, prill_error *err
             self->header->first_row = line;
             break;
         }
-        TRY(keep_line(self, without_hash(line), error));
+        TRY(keep_line(self, line, error));
         if (is_header)
             TRY(take_header(self, &self->above.items[self->above.count - 1], *seen, error));
     }
@@ -241,7 +250,7 @@ static prill_status find_first_row(search *self, reading *seen, prill_error *err
 }
 
 // Any title has words, so over commas or semicolons, words between spaces are names only if one is known. Nor is
-// "number of spheres: 100" a header. But a damaged first row is one, so that it is refused and not passed over.
+// "number of spheres: 100" a header. A damaged first row passes, so that it is refused and not skipped.
 static bool names_each_column(reading line, reading first_row) {
     if (line.separator != ' ')
         return line.width >= first_row.width && line.filled + 1 >= first_row.width;
@@ -274,8 +283,11 @@ static prill_status find_unknown_header(search *self, reading first_row, prill_e
         const text_line *line = &self->above.items[i];
         reading seen;
         TRY(read_as_header(self, line, first_row, &seen, error));
-        if (!seen.separator || seen.names < self->names)
+        if (!seen.separator || seen.names < self->names || (seen.numbers && line->is_remark))
             continue;
+        if (seen.numbers && !seen.names)
+            return FAIL_AT(self->file->name, line->number, error,
+                           "the line has both numbers and text; mend it if it is a row, or else put \"# \" before it");
         const bool gives_units = !units_line && has_unit_of_length(&self->cells);
         TRY(take_header(self, line, seen, error));
         self->units_line = units_line = gives_units ? line->number : units_line;
@@ -315,7 +327,7 @@ static prill_status place_unnamed_columns(search *self, prill_error *error) {
 static prill_status split_line_above(search *self, size_t number, char separator, prill_error *error) {
     for (size_t i = 0; i < self->above.count; i++)
         if (self->above.items[i].number == number)
-            TRY(row_split(&self->cells, self->above.items[i].text, separator, error));
+            TRY(split(self, self->above.items[i].text, separator, error));
     return PRILL_OK;
 }
 
@@ -423,7 +435,8 @@ static prill_status find_columns(search *self, prill_error *error) {
     reading first_row = {0};
     TRY(find_first_row(self, &first_row, error));
     // "Centroid X,Centroid Y,Centroid Z" has most known names when split at its spaces, but does not then fit the rows.
-    if (header->first_row && header->separator == ' ' && header->width != first_row.width)
+    if (header->first_row && header->separator == ' ' &&
+        (header->width != first_row.width || strchr(",;", first_row.separator)))
         self->names = 0;
     if (header->first_row && (!self->names || missing_column(self)))
         TRY(find_unknown_header(self, first_row, error));
@@ -451,6 +464,9 @@ static prill_status read_header(search *self, const char *choices, note_list *no
     if (choices)
         TRY(read_choices(self, choices, error));
     TRY(find_columns(self, error));
+    if (self->is_list && header->line)
+        TRY(notes_add(notes, error, "%s:%zu: " OPTION " lists the columns in order, in place of: %s", self->file->name,
+                      header->line, self->all_names.text));
     for (size_t i = 0; i < layout->count; i++)
         if (header->places[i] != TABLE_ABSENT && header->places[i] >= header->needed_width)
             header->needed_width = header->places[i] + 1;

@@ -57,6 +57,7 @@ Test(mesh_file, files_read_the_same_however_they_were_saved) {
     const char *const files[][2] = {
         {"plain.stl", SQUARE},
         {"marked.STL", "\xef\xbb\xbf\n  " SQUARE "\n\n"},
+        {"noted.stl", "# a vertex\n\n #solid\nsolid\n# endfacet\n" SQUARE_FACETS "endsolid\n#===\n"},
         {"parts.stl", "solid a\n" FACET("0 0 0", "2 0 0", "2 3 0") "endsolid\nsolid b\n" FACET("0 0 0", "2 3 0",
                                                                                                "0 3 0") "endsolid"},
         {"loud.stl", "SOLID\rFACET NORMAL 0 0 0\rOUTER LOOP\rVERTEX 0 0 0\rVERTEX\t2E0 0 0\rVERTEX 2 3 0\rENDLOOP\r"

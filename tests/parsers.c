@@ -46,7 +46,7 @@ static prill_status use_pairs(input *file, note_list *notes, FILE *sink, prill_e
     (void)sink;
     table *rows;
     prill_mover_pair pair;
-    prill_status status = pair_csv_open(file, notes, &rows, error);
+    prill_status status = pair_csv_begin(file, NULL, notes, &rows, error);
     for (size_t count = 1; status == PRILL_OK && count;)
         if ((status = pair_csv_read(rows, file, &pair, 1, &count, error)) == PRILL_OK && count)
             status = prill_meet(&pair, INFINITY, &(prill_meeting){0}, error);
@@ -87,6 +87,12 @@ static prill_status use_mesh(input *file, note_list *notes, FILE *sink, prill_er
     return status;
 }
 
+// Such a file may hold either, so a seed says which.
+static prill_status use_vtk(input *file, note_list *notes, FILE *sink, prill_error *error) {
+    const bool is_mesh = strstr(input_head(file), "a mesh");
+    return (is_mesh ? use_mesh : use_particles)(file, notes, sink, error);
+}
+
 static prill_status show_results(const bench_devices *devices, FILE *sink, prill_error *error) {
     json_decref(bench_as_json(devices));
     TRY(write_comparison((markup){sink, AS_TEXT}, devices, error));
@@ -108,8 +114,8 @@ static parser *parser_for(const char *path) {
     static const struct {
         const char *extension;
         parser *use;
-    } others[] = {{"yaml", use_scene}, {"pairs", use_pairs}, {"nfo", use_note},    {"pvd", use_index},
-                  {"stl", use_mesh},   {"obj", use_mesh},    {"json", use_results}};
+    } others[] = {{"yaml", use_scene}, {"pairs", use_pairs},  {"nfo", use_note}, {"pvd", use_index}, {"stl", use_mesh},
+                  {"obj", use_mesh},   {"json", use_results}, {"vtk", use_vtk},  {"vtp", use_vtk}};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (strcmp(path_extension(path), others[i].extension) == 0)
             return others[i].use;

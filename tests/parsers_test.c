@@ -37,8 +37,10 @@ static void try_extremes(const char *name) {
 }
 
 Test(parsers, any_number_of_a_table_may_be_extreme) {
-    static const char *const names[] = {"named.csv",    "all.pairs", "spheres.data",  "atomic.data", "frames.dump",
-                                        "extended.xyz", "flat.xyz",  "periodic.yade", "results.json"};
+    static const char *const names[] = {"named.csv",      "all.pairs",     "spheres.data", "atomic.data",
+                                        "frames.dump",    "extended.xyz",  "flat.xyz",     "periodic.yade",
+                                        "results.json",   "labelled.data", "edges.dump",   "momenta.xyz",
+                                        "frames.mercury", "spheres.vtk",   "mesh.vtk",     "text.vtp"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         try_extremes(names[i]);
 }

@@ -4,8 +4,10 @@
 #include "io/checkpoint_particles.h"
 #include "io/lammps_data.h"
 #include "io/lammps_dump.h"
+#include "io/mercury.h"
 #include "io/spelling.h"
 #include "io/sphere_csv.h"
+#include "io/vtk_legacy.h"
 #include "io/vtp.h"
 #include "io/xyz.h"
 #include "io/xyzd.h"
@@ -19,10 +21,16 @@ static const particle_format formats[] = {
     {{"h5"}, checkpoint_recognise, .read = checkpoint_read_particles},
     {{"dump", "lammpstrj"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write, .has_frames = true},
     {{"vtp"}, vtp_recognise, vtp_read, .write = vtp_write},
+    {{"vtk"}, vtk_legacy_recognise, .read = vtk_legacy_read},
     {{"yade", "spheres"}, yade_recognise, yade_read, yade_write, .may_be_table = true},
     {{"data", "lmp", "lammps"}, lammps_data_recognise, lammps_data_read, lammps_data_write, .needs_masses = true},
     {{"xyz", "extxyz"}, xyz_recognise, xyz_read, xyz_write, .has_frames = true, .may_be_table = true},
+    {{"mercury"}, mercury_recognise, mercury_read, .has_frames = true},
     {{"xyzd"}, .read = xyzd_read},
+    // These are written for one reader or another, and are read as the formats above.
+    {{"timed-dump"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write_timed, .has_frames = true},
+    {{"ase-dump"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write_for_ase, .has_frames = true},
+    {{"ase-data"}, lammps_data_recognise, lammps_data_read, .write = lammps_data_write_atomic},
 };
 
 // What would be misread as a plain table, or would mislead as the name of one.
@@ -30,8 +38,7 @@ static const char *const other_files[][2] = {
     {"stl", "a mesh, which belongs under walls: in a scene"},
     {"obj", "a mesh, which belongs under walls: in a scene"},
     {"pvd", "an index of frames, which view plays and convert reads and writes; here, name one frame's .vtp file"},
-    {"vtk", "one of VTK's formats that prill lacks; it has .vtp"},
-    {"vtu", "one of VTK's formats that prill lacks; it has .vtp"},
+    {"vtu", "one of VTK's formats that prill lacks; it reads .vtp and .vtk, and writes .vtp"},
 };
 
 typedef struct extension_text {
@@ -75,7 +82,9 @@ static prill_status format_as_told(const char *name, const char *path, const par
     *format = name ? format_called(name) : format_by_extension(path);
     if (name && !*format)
         return FAIL(error, PRILL_BAD_INPUT,
-                    "the format \"%s\" is unknown; there are csv, data, dump, xyz, yade, vtp, xyzd and h5", name);
+                    "the format \"%s\" is unknown; there are csv, data, dump, xyz, yade, vtp, vtk, mercury, xyzd, h5, "
+                    "timed-dump, ase-dump and ase-data",
+                    name);
     for (size_t i = 0; !name && i < COUNT_OF(other_files); i++)
         if (same_letters(other_files[i][0], inner_extension(path).text))
             return FAIL(error, PRILL_BAD_INPUT, "%s is %s", path, other_files[i][1]);

@@ -43,6 +43,8 @@ typedef struct particle_frame {
     size_t triangle_count;
     const char *const *walls;
     size_t wall_count;
+
+    bool is_from_timed_dump; // so that a dump of it has ITEM: TIME too
 } particle_frame;
 
 // With no spheres yet. It borrows `names`, which this fills in.

@@ -11,9 +11,7 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-// Past its first FREE_BYTES, a file may expand to at most so many times its compressed size. A pipe does not
-// tell that size.
-enum { MAX_EXPANSION = 200, FREE_BYTES = 64 << 20, MAX_PIPED_BYTES = 1 << 30 };
+enum { MAX_PIPED_BYTES = 1 << 30 }; // a pipe does not tell its compressed size
 
 static prill_status fail_to_read(const input *file, prill_error *error) {
     const prill_status status = errno == EIO || errno == ENOMEM ? PRILL_SYSTEM_FAILURE : PRILL_BAD_INPUT;
@@ -146,6 +144,10 @@ prill_status input_bytes(input *file, size_t wanted, const char **bytes, size_t 
     *count = file->end - file->start < wanted ? file->end - file->start : wanted;
     file->start += *count;
     return PRILL_OK;
+}
+
+void input_unread(input *file, size_t count) {
+    file->start -= count;
 }
 
 input_place input_tell(const input *file) {

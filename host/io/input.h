@@ -11,6 +11,9 @@
 #define MAX_LINE_BYTES (1u << 20)
 #endif
 
+// Past its first FREE_BYTES, a file may expand to at most so many times its compressed size.
+enum { MAX_EXPANSION = 200, FREE_BYTES = 64 << 20 };
+
 typedef struct input {
     const char *name;   // for messages; borrowed from the caller
     size_t line;        // of the last line read, from 1
@@ -50,6 +53,9 @@ prill_status input_has_more(input *file, bool *has_more, prill_error *error);
 // Takes up to `wanted` bytes, which is at most MAX_LINE_BYTES, and fewer only at the end. They last until the next
 // call.
 prill_status input_bytes(input *file, size_t wanted, const char **bytes, size_t *count, prill_error *error);
+
+// Gives back the last of the bytes that input_bytes has just taken.
+void input_unread(input *file, size_t count);
 
 input_place input_tell(const input *file);
 prill_status input_seek(input *file, input_place place, prill_error *error); // backwards only if `can_seek`

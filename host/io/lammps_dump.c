@@ -1,5 +1,6 @@
 #include "io/lammps_dump.h"
 
+#include "io/box_edges.h"
 #include "io/listing.h"
 #include "io/number.h"
 
@@ -12,7 +13,8 @@ typedef struct dump_header {
     double count;
     size_t count_line;
     bool has_cell;
-    real3 origin, edges[3];
+    box_edges box;
+    size_t units_line; // zero if there is none
     bool is_scaled[3];
 } dump_header;
 
@@ -51,29 +53,44 @@ static void take_boundary(const char *words, particle_set *set) {
                                                                  : PRILL_BOUNDARY_NONE;
 }
 
-// A tilted box is given by the bounds of its corners, with the tilts xy, xz and yz in a third column.
-static prill_status read_box(input *file, const char *words, dump_header *header, particle_set *set,
-                             prill_error *error) {
-    if (strstr(words, "abc"))
-        return INPUT_FAIL(file, error, "a general triclinic box is not supported");
-    const size_t width = strstr(words, "xy") ? 3 : 2;
-    take_boundary(words, set);
+// A row is the bounds of the box's corners along an axis. A tilted box has xy, xz and yz in a third column.
+static prill_status read_bounds(input *file, bool is_tilted, box_edges *box, real3 *high, prill_error *error) {
     double rows[3][3] = {{0}};
     for (int axis = 0; axis < 3; axis++) {
-        TRY(read_numbers(file, rows[axis], width, "the box's bounds along an axis", error));
+        TRY(read_numbers(file, rows[axis], is_tilted ? 3 : 2, "the box's bounds along an axis", error));
         if (rows[axis][0] > rows[axis][1])
             return INPUT_FAIL(file, error, "the box's lower bound must come first");
     }
     const double xy = rows[0][2], xz = rows[1][2], yz = rows[2][2];
-    set->box_min = make3(rows[0][0] - least(xy, 0) - least(xz, 0), rows[1][0] - least(yz, 0), rows[2][0]);
-    set->box_max = make3(rows[0][1] - greatest(xy, 0) - greatest(xz, 0), rows[1][1] - greatest(yz, 0), rows[2][1]);
-    set->has_box = xy == 0 && xz == 0 && yz == 0;
-    const real3 size = subtract3(set->box_max, set->box_min);
+    box->origin = make3(rows[0][0] - least(xy, 0) - least(xz, 0), rows[1][0] - least(yz, 0), rows[2][0]);
+    *high = make3(rows[0][1] - greatest(xy, 0) - greatest(xz, 0), rows[1][1] - greatest(yz, 0), rows[2][1]);
+    const real3 size = subtract3(*high, box->origin);
+    box->edges[0] = make3(size.x, 0, 0);
+    box->edges[1] = make3(xy, size.y, 0);
+    box->edges[2] = make3(xz, yz, size.z);
+    return PRILL_OK;
+}
+
+// After "abc origin", a row is an edge and one coordinate of the origin.
+static prill_status read_edges(input *file, box_edges *box, real3 *high, prill_error *error) {
+    for (int axis = 0; axis < 3; axis++) {
+        double row[4];
+        TRY(read_numbers(file, row, 4, "an edge of the box and a coordinate of its origin", error));
+        box->edges[axis] = make3(row[0], row[1], row[2]);
+        *component(&box->origin, axis) = row[3];
+    }
+    *high = far_corner(box);
+    return PRILL_OK;
+}
+
+static prill_status read_box(input *file, const char *words, dump_header *header, particle_set *set,
+                             prill_error *error) {
+    take_boundary(words, set);
+    TRY(strstr(words, "abc") ? read_edges(file, &header->box, &set->box_max, error)
+                             : read_bounds(file, strstr(words, "xy"), &header->box, &set->box_max, error));
     header->has_cell = true;
-    header->origin = set->box_min;
-    header->edges[0] = make3(size.x, 0, 0);
-    header->edges[1] = make3(xy, size.y, 0);
-    header->edges[2] = make3(xz, yz, size.z);
+    set->box_min = header->box.origin;
+    set->has_box = is_upright(&header->box);
     return PRILL_OK;
 }
 
@@ -91,7 +108,7 @@ static prill_status read_header(input *file, dump_header *header, particle_set *
             set->has_step = true;
             TRY(read_whole(file, &set->step, "the step", error));
         } else if (after(item, "TIME")) {
-            set->has_time = true;
+            set->has_time = set->is_timed_dump = true;
             TRY(read_numbers(file, &set->time, 1, "the time", error));
         } else if (after(item, "NUMBER OF ATOMS")) {
             TRY(read_whole(file, &header->count, "the number of atoms", error));
@@ -99,6 +116,7 @@ static prill_status read_header(input *file, dump_header *header, particle_set *
         } else if ((words = after(item, "BOX BOUNDS"))) {
             TRY(read_box(file, words, header, set, error));
         } else if (after(item, "UNITS")) {
+            header->units_line = file->line;
             TRY(listing_line(file, &line, error));
         } else {
             return INPUT_FAIL(file, error, "\"%.60s\" is no part of a dump of atoms", line);
@@ -120,6 +138,15 @@ static void choose_coordinate(char **words, size_t count, int axis, dump_header 
     }
 }
 
+// OVITO writes spins under the name of its own property.
+static const char *usual_name(const char *name) {
+    static const char *const spins[] = {"AngularVelocityX", "AngularVelocityY", "AngularVelocityZ"};
+    for (size_t axis = 0; axis < 3; axis++)
+        if (strcmp(name, spins[axis]) == 0)
+            return sphere_columns[COLUMN_WX + axis].name;
+    return name;
+}
+
 static prill_status name_columns(const input *file, char *names, dump_header *header, listing *layout,
                                  prill_error *error) {
     char *words[MAX_LISTING_WIDTH + 1], *rest;
@@ -134,20 +161,26 @@ static prill_status name_columns(const input *file, char *names, dump_header *he
             return INPUT_FAIL(file, error, "scaled coordinates need \"ITEM: BOX BOUNDS\"");
     }
     for (size_t i = 0; i < count; i++)
-        TRY(listing_name(layout, file, words[i], 1, error));
+        TRY(listing_name(layout, file, usual_name(words[i]), 1, error));
+    const real3 *edges = header->box.edges;
+    const bool *is_scaled = header->is_scaled;
+    if ((edges[0].y != 0 || edges[0].z != 0 || edges[1].z != 0) &&
+        (is_scaled[0] != is_scaled[1] || is_scaled[1] != is_scaled[2]))
+        return INPUT_FAIL(file, error, "in a box that is turned, all three coordinates must be scaled, or none");
     return PRILL_OK;
 }
 
 // From z downwards, since a tilt makes each coordinate depend on the shares of the edges after it.
 static real3 unscaled(const dump_header *header, real3 given) {
-    real3 reached = header->origin;
+    real3 reached = header->box.origin;
     for (int axis = 2; axis >= 0; axis--) {
-        const real3 edge = header->edges[axis];
-        double *value = component(&given, axis);
-        const double share = header->is_scaled[axis] ? *value : ratio(*value - along(reached, axis), along(edge, axis));
+        const real3 edge = header->box.edges[axis];
+        const double value = along(given, axis);
+        const double share = header->is_scaled[axis] ? value : ratio(value - along(reached, axis), along(edge, axis));
         reached = add_scaled3(reached, edge, share);
-        *value = header->is_scaled[axis] ? along(reached, axis) : *value;
     }
+    for (int axis = 0; axis < 3; axis++)
+        *component(&given, axis) = along(header->is_scaled[axis] ? reached : given, axis);
     return given;
 }
 
@@ -190,7 +223,10 @@ prill_status lammps_dump_read(input *file, particle_set *set, note_list *notes, 
     TRY(name_columns(file, names, &header, &layout, error));
     TRY(listing_begin(&layout, file, set, notes, error));
     if (header.has_cell && !set->has_box && !set->is_skimmed)
-        TRY(notes_add(notes, error, "%s: the box is tilted, so it is not used", file->name));
+        TRY(note_tilt(file, notes, error));
+    if (header.units_line && !set->is_skimmed)
+        TRY(notes_add(notes, error, "%s:%zu: ITEM: UNITS is not used; the numbers are taken as they stand", file->name,
+                      header.units_line));
     TRY(listing_read(&layout, file, NULL, header.count, header.count_line, set, error));
     for (size_t i = 0; i < set->particles.count; i++) {
         real3 *position = &set->particles.items[i].sphere.position;
@@ -205,11 +241,13 @@ bool lammps_dump_recognise(const char *head) {
     return strncmp(head, ITEM, strlen(ITEM)) == 0;
 }
 
-static void write_header(FILE *stream, const particle_frame *frame, column_set columns) {
+static void write_header(FILE *stream, const particle_frame *frame, column_set columns, bool is_timed) {
     static const char letters[] = {[PRILL_BOUNDARY_NONE] = 's',
                                    [PRILL_BOUNDARY_WALL] = 'f',
                                    [PRILL_BOUNDARY_PERIODIC] = 'p',
                                    [PRILL_BOUNDARY_OPEN] = 'f'};
+    if (is_timed)
+        fprintf(stream, "ITEM: TIME\n%s\n", number_format(frame->time).text);
     fprintf(stream, "ITEM: TIMESTEP\n%" PRIu64 "\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS", frame->step,
             frame->count);
     for (int axis = 0; axis < 3; axis++)
@@ -224,19 +262,35 @@ static void write_header(FILE *stream, const particle_frame *frame, column_set c
     write_column_names(stream, columns & ~before_spin & ~VECTOR_BITS(COLUMN_WX), ' ');
 }
 
-void lammps_dump_write(FILE *stream, const particle_frame *frame) {
+// `copied` are columns that are written a second time, as LAMMPS names custom properties.
+static void write_frame(FILE *stream, const particle_frame *frame, bool is_timed, bool has_names, column_set copied) {
     const column_set columns = frame_columns(frame) & ~COLUMN_BIT(COLUMN_ID);
-    const bool has_names = frame_names_types(frame);
-    write_header(stream, frame, columns);
+    write_header(stream, frame, columns, is_timed);
+    for (sphere_column each = 0; each < NUMBER_COLUMNS; each++)
+        if (has_column(copied, each))
+            fprintf(stream, " d_%s", sphere_columns[each].name);
     fputs(has_names ? " element\n" : "\n", stream);
     for (size_t i = 0; i < frame->count && !ferror(stream); i++) {
         const prill_sphere *sphere = &frame->spheres[i];
         fprintf(stream, "%u %u", sphere->id, frame_type_number(frame, sphere->material));
         write_numbers(stream, frame, i, columns, ' ');
+        write_numbers(stream, frame, i, copied, ' ');
         if (has_names) {
             fputc(' ', stream);
             word_write(stream, frame->materials[sphere->material]);
         }
         fputc('\n', stream);
     }
+}
+
+void lammps_dump_write(FILE *stream, const particle_frame *frame) {
+    write_frame(stream, frame, frame->is_from_timed_dump, frame_names_types(frame), 0);
+}
+
+void lammps_dump_write_timed(FILE *stream, const particle_frame *frame) {
+    write_frame(stream, frame, true, frame_names_types(frame), 0);
+}
+
+void lammps_dump_write_for_ase(FILE *stream, const particle_frame *frame) {
+    write_frame(stream, frame, true, false, frame_columns(frame) & ~VECTOR_BITS(COLUMN_X));
 }

@@ -1,17 +1,38 @@
 #include "io/listing.h"
 
 #include "io/number.h"
+#include "io/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define HEX_DIGITS "0123456789ABCDEF"
 
+prill_status listing_skip(listing *layout, const input *file, size_t width, prill_error *error) {
+    if (width > MAX_LISTING_WIDTH - layout->width)
+        return INPUT_FAIL(file, error, "more than %d columns", MAX_LISTING_WIDTH);
+    for (size_t i = 0; i < width; i++)
+        layout->cells[layout->width++] = NO_COLUMN;
+    return PRILL_OK;
+}
+
+static prill_status name_ase_cells(listing *layout, const input *file, const char *name, size_t width,
+                                   prill_error *error) {
+    bool *is_named = width == 3 ? &layout->has_momenta : &layout->has_ase_masses;
+    if (*is_named)
+        return INPUT_FAIL(file, error, "the column \"%s\" is named twice", name);
+    *is_named = true;
+    for (size_t i = 0; i < width; i++)
+        layout->cells[layout->width - width + i] = width == 3 ? CELL_MOMENTUM + (unsigned)i : CELL_ASE_MASS;
+    return PRILL_OK;
+}
+
 prill_status listing_name(listing *layout, const input *file, const char *name, size_t width, prill_error *error) {
     const quantity known = quantity_called(name);
     width = width ? width : known.width ? known.width : 1;
-    if (width > MAX_LISTING_WIDTH - layout->width)
-        return INPUT_FAIL(file, error, "more than %d columns", MAX_LISTING_WIDTH);
+    TRY(listing_skip(layout, file, width, error));
+    if ((width == 3 && same_letters(name, "momenta")) || (width == 1 && same_letters(name, "masses")))
+        return name_ase_cells(layout, file, name, width, error);
     const bool fits = width == known.width || (width == 2 && known.width == 3 && known.first != COLUMN_WX);
     if (!fits)
         name_list_add(&layout->unknown_names, name);
@@ -20,7 +41,7 @@ prill_status listing_name(listing *layout, const input *file, const char *name, 
         if (fits && has_column(layout->columns, cell))
             return INPUT_FAIL(file, error, "the column \"%s\" is named twice", sphere_columns[cell].name);
         layout->columns |= fits ? COLUMN_BIT(cell) : 0;
-        layout->cells[layout->width++] = cell;
+        layout->cells[layout->width - width + i] = cell;
     }
     return PRILL_OK;
 }
@@ -30,7 +51,14 @@ prill_status listing_begin(const listing *layout, const input *file, particle_se
     for (sphere_column axis = COLUMN_X; axis < COLUMN_Z; axis++)
         if (!has_column(layout->columns, axis))
             return INPUT_FAIL(file, error, "no column gives the position's %s", sphere_columns[axis].name);
-    particles_expect(set, layout->columns);
+    const column_set columns = layout->columns | (layout->has_ase_masses ? COLUMN_BIT(COLUMN_MASS) : 0);
+    const bool uses_momenta = layout->has_momenta && has_column(columns, COLUMN_MASS);
+    particles_expect(set, columns | (uses_momenta ? VECTOR_BITS(COLUMN_VX) : 0));
+    if (layout->has_momenta && !uses_momenta && !set->is_skimmed)
+        TRY(notes_add(notes, error,
+                      "%s: the momenta give no velocities, since the file has no masses; in ASE, call "
+                      "atoms.set_masses(atoms.get_masses()) before writing it",
+                      file->name));
     if (*layout->unknown_names.text && !set->is_skimmed)
         return notes_add(notes, error, "%s: these columns are not used: %s", file->name, layout->unknown_names.text);
     return PRILL_OK;
@@ -52,17 +80,40 @@ size_t listing_width(const char *row) {
     return width;
 }
 
-static prill_status take_cell(const input *file, sphere_column cell, char *text, particle_row *row,
+// `values` are by the kind of cell.
+static prill_status take_cell(const input *file, unsigned cell, char *text, particle_row *row, double *values,
                               prill_error *error) {
     if (cell == COLUMN_MATERIAL)
         row->material = word_decode(text);
     if (cell == COLUMN_TYPE)
         row->type = text;
-    if (cell >= NUMBER_COLUMNS || (cell == COLUMN_FIXED && flag_parse(text, &row->values[cell])))
+    if ((cell >= NUMBER_COLUMNS && cell <= NO_COLUMN) || (cell == COLUMN_FIXED && flag_parse(text, &values[cell])))
         return PRILL_OK;
-    if (!number_parse(text, &row->values[cell]) || !isfinite(row->values[cell]))
-        return INPUT_FAIL(file, error, "%s is \"%.60s\", which is not a plain, finite number",
-                          sphere_columns[cell].name, text);
+    if (number_parse(text, &values[cell]) && isfinite(values[cell]))
+        return PRILL_OK;
+    const char *name = cell < NO_COLUMN ? sphere_columns[cell].name : cell == CELL_ASE_MASS ? "mass" : "a momentum";
+    return INPUT_FAIL(file, error, "%s is \"%.60s\", which is not a plain, finite number", name, text);
+}
+
+// Whether a product of two numbers is the third, where all were rounded: by ASE to 8 places, or to 6 digits.
+static bool is_product(double first, double second, double product) {
+    return fabs(first * second - product) <= 1e-8 * (1 + fabs(first) + fabs(second)) + 2e-5 * fabs(product);
+}
+
+// Where a quantity is given twice, a program may have changed either one, so the two must agree.
+static prill_status use_ase_cells(const listing *layout, const input *file, double *values, prill_error *error) {
+    double *mass = &values[COLUMN_MASS];
+    if (layout->has_ase_masses && !has_column(layout->columns, COLUMN_MASS))
+        *mass = values[CELL_ASE_MASS];
+    if (layout->has_ase_masses && !is_product(1, *mass, values[CELL_ASE_MASS]))
+        return INPUT_FAIL(file, error, "the columns mass and masses disagree; remove the one that is out of date");
+    for (unsigned axis = 0; axis < 3 && layout->has_momenta && *mass > 0; axis++) {
+        const double momentum = values[CELL_MOMENTUM + axis];
+        if (!has_column(layout->columns, COLUMN_VX + axis))
+            values[COLUMN_VX + axis] = momentum / *mass;
+        else if (!is_product(*mass, values[COLUMN_VX + axis], momentum))
+            return INPUT_FAIL(file, error, "the velocity and the momenta disagree; remove the one that is out of date");
+    }
     return PRILL_OK;
 }
 
@@ -73,9 +124,12 @@ static prill_status read_row(const listing *layout, const input *file, char *lin
         return INPUT_FAIL(file, error, "the row has %zu values between blanks, but there are %zu columns", width,
                           layout->width);
     particle_row row = {0};
+    double values[CELL_KINDS] = {0};
     char *rest;
     for (size_t i = 0; i < width; i++)
-        TRY(take_cell(file, layout->cells[i], strtok_r(i ? NULL : line, BLANKS, &rest), &row, error));
+        TRY(take_cell(file, layout->cells[i], strtok_r(i ? NULL : line, BLANKS, &rest), &row, values, error));
+    TRY(use_ase_cells(layout, file, values, error));
+    memcpy(row.values, values, sizeof row.values);
     return particles_add_row(set, file, &row, error);
 }
 

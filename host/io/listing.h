@@ -9,9 +9,14 @@
 
 enum { MAX_LISTING_WIDTH = 1024 };
 
+// Cells that are no column of a sphere. ASE keeps momenta and not velocities, and masses under a name of its own. A
+// file that has passed through it may have both.
+enum { CELL_MOMENTUM = NO_COLUMN + 1, CELL_ASE_MASS = CELL_MOMENTUM + 3, CELL_KINDS };
+
 // Starts zeroed.
 typedef struct listing {
-    sphere_column cells[MAX_LISTING_WIDTH];
+    unsigned cells[MAX_LISTING_WIDTH]; // each a sphere_column, or one of the above
+    bool has_momenta, has_ase_masses;
     size_t width;
     column_set columns;
     name_list unknown_names;
@@ -20,6 +25,9 @@ typedef struct listing {
 // Adds the cells that a name stands for. `width` is their number, or zero if the name must say. A name that is not
 // known, or whose width is wrong for it, stands for cells that are passed over; a vector may lack its z.
 prill_status listing_name(listing *layout, const input *file, const char *name, size_t width, prill_error *error);
+
+// Adds cells that are passed over with no warning, since they repeat others.
+prill_status listing_skip(listing *layout, const input *file, size_t width, prill_error *error);
 
 // Checks the names, and readies the set for rows.
 prill_status listing_begin(const listing *layout, const input *file, particle_set *set, note_list *notes,

@@ -7,6 +7,8 @@
 #include "io/formats.h"
 #include "io/number.h"
 #include "io/spelling.h"
+#include "io/vtk_legacy.h"
+#include "io/vtp.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
@@ -32,8 +34,40 @@ static bool has_extension(const char *path, const char *extension) {
     return same_letters(path_extension(path), extension);
 }
 
-bool is_mesh_path(const char *path) {
+static bool is_stl_or_obj(const char *path) {
     return has_extension(path, "stl") || has_extension(path, "obj");
+}
+
+// Null unless the path is that of a VTK file.
+static vtk_parser *vtk_parser_for(const char *path) {
+    const particle_format *format = format_by_extension(path);
+    return !format                           ? NULL
+           : format->read == vtk_legacy_read ? vtk_legacy_parse
+           : format->read == vtp_read        ? vtp_parse
+                                             : NULL;
+}
+
+// `triangles` is null if they are not wanted.
+static prill_status read_vtk(const char *path, bool *has_cells, triangle_array *triangles, prill_error *error) {
+    input file;
+    vtk_data data = {0};
+    prill_status status = input_open(&file, path, error);
+    if (status == PRILL_OK)
+        status = vtk_parser_for(path)(&file, &data, error);
+    *has_cells = !vtk_has_only_vertices(&data);
+    if (status == PRILL_OK && triangles)
+        status = vtk_take_triangles(&file, &data, triangles, error);
+    vtk_release(&data);
+    input_close(&file);
+    return status;
+}
+
+// A pipe can be read only once. A file that cannot be read gets the same error later, as spheres.
+bool is_mesh_path(const char *path) {
+    struct stat about;
+    bool has_cells;
+    return is_stl_or_obj(path) || (vtk_parser_for(path) && stat(path, &about) == 0 && S_ISREG(about.st_mode) &&
+                                   read_vtk(path, &has_cells, NULL, NULL) == PRILL_OK && has_cells);
 }
 
 static prill_status read_stream(FILE *stream, bytes *whole, prill_error *error) {
@@ -166,6 +200,8 @@ static prill_status read_facets(bytes *file, triangle_array *triangles, prill_er
 
 static prill_status read_text_stl(bytes *file, triangle_array *triangles, prill_error *error) {
     const char *text = file->start + strspn(file->start, "\n");
+    while (*text == '#')
+        text = next_word(text);
     if (!*text)
         return FAIL(error, PRILL_BAD_INPUT, "it is empty");
     if (!starts_with(text, "solid"))
@@ -272,8 +308,10 @@ static prill_status parse(bytes *file, bool is_stl, triangle_array *triangles, p
 
 prill_status mesh_file_read(const char *path, triangle_array *triangles, prill_error *error) {
     *triangles = (triangle_array){0};
-    if (!is_mesh_path(path))
-        return FAIL(error, PRILL_BAD_INPUT, "%s: the name of a mesh file ends in .stl or .obj", path);
+    if (vtk_parser_for(path))
+        return read_vtk(path, &(bool){false}, triangles, error);
+    if (!is_stl_or_obj(path))
+        return FAIL(error, PRILL_BAD_INPUT, "%s: the name of a mesh file ends in .vtk, .vtp, .stl or .obj", path);
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return FAIL(error, PRILL_BAD_INPUT, "%s: %s", path, strerror(errno));

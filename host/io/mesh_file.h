@@ -1,10 +1,10 @@
-// Triangles from an STL or OBJ file.
+// Triangles from an STL, OBJ or VTK file.
 #ifndef PRILL_IO_MESH_FILE_H
 #define PRILL_IO_MESH_FILE_H
 
 #include "model/mesh.h"
 
-// By its extension, in either case.
+// By its extension, in either case. A VTK file may also hold spheres, so that is read to see which.
 bool is_mesh_path(const char *path);
 
 // Every triangle of the file, with polygons cut into triangles. Free the array whether or not this succeeds.

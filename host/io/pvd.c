@@ -65,7 +65,7 @@ prill_status pvd_load(const char *path, series *files, prill_error *error) {
     input file;
     prill_status status = input_open(&file, path, error);
     if (status == PRILL_OK)
-        status = xml_read(&file, NULL, take_entry, files, error);
+        status = xml_read(&file, NULL, take_entry, NULL, files, error);
     input_close(&file);
     return status;
 }

@@ -55,6 +55,7 @@ prill_status set_frame_make(set_frame *made, const particle_set *set, double den
     made->frame = (particle_frame){
         .step = set->has_step ? (uint64_t)set->step : 0,
         .time = set->has_time ? set->time : 0,
+        .is_from_timed_dump = set->is_timed_dump,
         .is_flat = set->is_flat,
         .spheres = made->spheres,
         .count = count,

@@ -1,13 +1,14 @@
-// VTK's XML poly data, with its arrays appended as raw bytes.
+// VTK's XML poly data. It is read in any encoding, and written with its arrays appended as raw bytes.
 #ifndef PRILL_IO_VTP_H
 #define PRILL_IO_VTP_H
 
-#include "io/particles.h"
+#include "io/vtk_data.h"
 
-#define VTK_BYTE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "LittleEndian" : "BigEndian")
+#define VTK_BYTE_ORDER (IS_LITTLE_ENDIAN ? "LittleEndian" : "BigEndian")
 
 // vtp_read.c
 bool vtp_recognise(const char *head);
+prill_status vtp_parse(input *file, vtk_data *data, prill_error *error);
 prill_status vtp_read(input *file, particle_set *set, note_list *notes, prill_error *error);
 
 // vtp_write.c

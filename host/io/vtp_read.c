@@ -1,230 +1,178 @@
+// The tags of a .vtp file describe its arrays, whose values lie between the tags or are appended after them all.
 #include "io/number.h"
 #include "io/vtp.h"
+#include "io/vtp_encoding.h"
 #include "io/xml.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define AS_PRILL_WRITES "only raw, appended data without compression can be read, as prill writes it"
-
-// The fields follow the columns in one table of arrays.
-enum { TIME = ALL_COLUMNS, STEP, DIMENSIONS, BOX, BOUNDARY, NAMES, ARRAYS };
-
-static const struct field {
-    const char *name;
-    size_t values;
-} fields[] = {{"TimeValue", 1}, {"step", 1}, {"dimensions", 1}, {"box", 6}, {"boundary", 6}, {"material_names", 0}};
-
 typedef struct stored_array {
-    size_t size; // of a value; zero if the file has no such array
-    bool is_real;
-    size_t components, first; // a column is one component of an array
-    double offset;
-    const char *values;
-    size_t bytes;
+    enum { AS_TEXT, AS_BASE64, APPENDED } format;
+    double offset;   // in the appended data
+    byte_array text; // between its tags
 } stored_array;
 
 typedef struct vtp_reader {
-    size_t header_size; // of the count of bytes before each array
-    bool has_piece;
-    double points;
-    enum { ELSEWHERE, IN_FIELDS, IN_POINT_DATA, IN_POINTS } section;
-    stored_array arrays[ARRAYS];
-    name_list unknown_names;
-    ARRAY(char) data;
-    ARRAY(const char *) names; // in `data`
+    const input *file;
+    vtk_data *data;
+    ARRAY(stored_array) stored; // beside the data's arrays
+    vtp_encoding encoding;
+    bool has_piece, has_appended, is_appended_base64;
+    bool is_in_array; // the last tag began one, so text is its values
+    vtk_section section;
 } vtp_reader;
 
 bool vtp_recognise(const char *head) {
     return head[strspn(head, " \t\r\n")] == '<' && strstr(head, "<VTKFile type=\"PolyData\"");
 }
 
+static bool is_called(const xml_tag *tag, const char *name) {
+    return strcmp(tag->name, name) == 0;
+}
+
 static bool has_value(const xml_tag *tag, const char *name, const char *value) {
     return strcmp(xml_attribute(tag, name), value) == 0;
 }
 
-// NaN if it is neither missing nor a count.
-static double count_in(const xml_tag *tag, const char *name, double fallback) {
-    double count = fallback;
-    const char *text = xml_attribute(tag, name);
-    return (!*text || number_parse(text, &count)) && is_whole_between(count, 0, GREATEST_WHOLE) ? count : NAN;
-}
-
-static prill_status describe_array(const xml_tag *tag, bool is_text, stored_array *array, prill_error *error) {
-    const bool is_wide = has_value(tag, "type", "Float64") || has_value(tag, "type", "Int64");
-    const bool is_narrow = has_value(tag, "type", "Float32") || has_value(tag, "type", "Int32");
-    *array = (stored_array){.size = is_wide ? 8 : 4,
-                            .is_real = *xml_attribute(tag, "type") == 'F',
-                            .components = 1,
-                            .offset = count_in(tag, "offset", NAN)};
-    if (!has_value(tag, "format", "appended") || isnan(array->offset))
-        return FAIL(error, PRILL_BAD_INPUT, AS_PRILL_WRITES);
-    if (is_text ? !has_value(tag, "type", "String") : !is_wide && !is_narrow)
-        return FAIL(error, PRILL_BAD_INPUT, "the array \"%.60s\" cannot be of the type %.60s",
-                    xml_attribute(tag, "Name"), xml_attribute(tag, "type"));
-    return PRILL_OK;
+// A fallback of NaN makes the attribute required.
+static prill_status count_in(const xml_tag *tag, const char *name, double fallback, double *count, prill_error *error) {
+    char text[32] = "";
+    sscanf(xml_attribute(tag, name), "%31s", text); // VTK pads what it fills in later
+    *count = fallback;
+    if ((!*text || number_parse(text, count)) && is_whole_between(*count, 0, GREATEST_WHOLE))
+        return PRILL_OK;
+    return FAIL(error, PRILL_BAD_INPUT, "%.60s needs a count as its %s", tag->name, name);
 }
 
 static prill_status take_array(vtp_reader *self, const xml_tag *tag, prill_error *error) {
-    const char *name = self->section == IN_POINTS ? "position" : xml_attribute(tag, "Name");
-    for (size_t i = 0; self->section == IN_FIELDS && i < COUNT_OF(fields); i++)
-        if (strcmp(name, fields[i].name) == 0)
-            return describe_array(tag, TIME + i == NAMES, &self->arrays[TIME + i], error);
-    if (self->section < IN_POINT_DATA)
-        return PRILL_OK;
-    const quantity known = quantity_called(name);
-    if (!known.width || known.width != count_in(tag, "NumberOfComponents", 1)) {
-        name_list_add(&self->unknown_names, name);
-        return PRILL_OK;
-    }
-    for (unsigned i = 0; i < known.width; i++) {
-        stored_array *array = &self->arrays[known.first + i];
-        TRY(describe_array(tag, false, array, error));
-        array->components = known.width;
-        array->first = i;
-    }
+    stored_array stored = {.format = has_value(tag, "format", "ascii")    ? AS_TEXT
+                                     : has_value(tag, "format", "binary") ? AS_BASE64
+                                                                          : APPENDED};
+    if (stored.format == APPENDED && !has_value(tag, "format", "appended"))
+        return FAIL(error, PRILL_BAD_INPUT, "an array's format is ascii, binary or appended, not \"%.60s\"",
+                    xml_attribute(tag, "format"));
+    double components;
+    TRY(count_in(tag, "NumberOfComponents", 1, &components, error));
+    TRY(count_in(tag, "offset", stored.format == APPENDED ? NAN : 0, &stored.offset, error));
+    TRY(ARRAY_PUSH(self->stored, stored, error));
+    vtk_array *array;
+    TRY(vtk_add_array(self->data, self->section, self->section == VTK_POINTS ? "Points" : xml_attribute(tag, "Name"),
+                      self->file->line, &array, error));
+    array->type = vtk_type_called(xml_attribute(tag, "type"), self->encoding.count_type.is_swapped);
+    array->components = (size_t)components;
     return PRILL_OK;
 }
 
 static prill_status take_piece(vtp_reader *self, const xml_tag *tag, prill_error *error) {
-    if (count_in(tag, "NumberOfPolys", 0) != 0 || count_in(tag, "NumberOfLines", 0) != 0)
-        return FAIL(error, PRILL_BAD_INPUT, "the file holds triangles or lines, not spheres");
-    self->points = count_in(tag, "NumberOfPoints", NAN);
-    if (self->has_piece || isnan(self->points))
-        return FAIL(error, PRILL_BAD_INPUT, "there must be one Piece, with its NumberOfPoints");
+    if (self->has_piece)
+        return FAIL(error, PRILL_BAD_INPUT, "there must be one Piece; merge the pieces, and save the result");
+    double points;
+    TRY(count_in(tag, "NumberOfPoints", NAN, &points, error));
+    self->data->points = (size_t)points;
     self->has_piece = true;
+    return PRILL_OK;
+}
+
+static prill_status take_file(vtp_reader *self, const xml_tag *tag, prill_error *error) {
+    if (!has_value(tag, "type", "PolyData"))
+        return FAIL(error, PRILL_BAD_INPUT, "the file holds VTK's \"%.60s\"; save it as poly data, in a .vtp file",
+                    xml_attribute(tag, "type"));
+    self->encoding.is_compressed = !has_value(tag, "compressor", "");
+    if (self->encoding.is_compressed && !has_value(tag, "compressor", "vtkZLibDataCompressor"))
+        return FAIL(error, PRILL_BAD_INPUT, "%.60s is not supported; save the file with zlib, or without compression",
+                    xml_attribute(tag, "compressor"));
+    self->encoding.count_type = (vtk_type){VTK_UNSIGNED, has_value(tag, "header_type", "UInt64") ? 8 : 4,
+                                           has_value(tag, "byte_order", "BigEndian") == IS_LITTLE_ENDIAN};
     return PRILL_OK;
 }
 
 static prill_status take_tag(void *context, const xml_tag *tag, prill_error *error) {
     static const char *const sections[] = {
-        [IN_FIELDS] = "FieldData", [IN_POINT_DATA] = "PointData", [IN_POINTS] = "Points"};
+        [VTK_FIELDS] = "FieldData", [VTK_POINT_DATA] = "PointData", [VTK_CELL_DATA] = "CellData",
+        [VTK_POINTS] = "Points",    [VTK_VERTICES] = "Verts",       [VTK_LINES] = "Lines",
+        [VTK_POLYGONS] = "Polys",   [VTK_STRIPS] = "Strips"};
     vtp_reader *self = context;
-    if (strcmp(tag->name, "DataArray") == 0 || strcmp(tag->name, "Array") == 0)
+    self->is_in_array = is_called(tag, "DataArray") || is_called(tag, "Array");
+    if (self->is_in_array)
         return take_array(self, tag, error);
-    if (strcmp(tag->name, "InformationKey") == 0 || strcmp(tag->name, "Value") == 0) // parts of an array
+    if (is_called(tag, "InformationKey") || is_called(tag, "Value")) // notes on an array, after its values
         return PRILL_OK;
-    self->section = IN_POINTS;
-    while (self->section != ELSEWHERE && strcmp(tag->name, sections[self->section]) != 0)
+    self->section = VTK_STRIPS;
+    while (self->section != VTK_ELSEWHERE && !is_called(tag, sections[self->section]))
         self->section--;
-    if (strcmp(tag->name, "Piece") == 0)
+    self->has_appended = is_called(tag, "AppendedData");
+    self->is_appended_base64 = has_value(tag, "encoding", "base64");
+    if (is_called(tag, "Piece"))
         return take_piece(self, tag, error);
-    bool is_readable = strcmp(tag->name, "AppendedData") != 0 || has_value(tag, "encoding", "raw");
-    if (strcmp(tag->name, "VTKFile") == 0) {
-        is_readable = has_value(tag, "compressor", "") && has_value(tag, "byte_order", VTK_BYTE_ORDER);
-        self->header_size = has_value(tag, "header_type", "UInt64") ? 8 : 4;
-    }
-    return is_readable ? PRILL_OK : FAIL(error, PRILL_BAD_INPUT, AS_PRILL_WRITES);
+    return is_called(tag, "VTKFile") ? take_file(self, tag, error) : PRILL_OK;
 }
 
-static double value_at(const stored_array *array, size_t index) {
-    union {
-        double wide_real;
-        float real;
-        int64_t wide;
-        int32_t whole;
-    } value;
-    memcpy(&value, array->values + (index * array->components + array->first) * array->size, array->size == 8 ? 8 : 4);
-    if (array->is_real)
-        return array->size == 8 ? value.wide_real : value.real;
-    return array->size == 8 ? (double)value.wide : value.whole;
+// Ends the text with a zero that is no part of it.
+static prill_status append_text(byte_array *text, const char *more, size_t count, prill_error *error) {
+    TRY(ARRAY_RESERVE(*text, text->count + count + 1, error));
+    memcpy(text->items + text->count, more, count);
+    text->items[text->count += count] = '\0';
+    return PRILL_OK;
 }
 
-// Ends the data with a zero that is no part of it.
-static prill_status read_data(vtp_reader *self, input *file, prill_error *error) {
-    for (size_t count = 1; count; self->data.count += count) {
+static prill_status take_text(void *context, const char *text, size_t count, prill_error *error) {
+    vtp_reader *self = context;
+    return self->is_in_array ? append_text(&self->stored.items[self->stored.count - 1].text, text, count, error)
+                             : PRILL_OK;
+}
+
+static prill_status read_appended(input *file, byte_array *appended, prill_error *error) {
+    for (size_t count = 1; count;) {
         const char *bytes;
         TRY(input_bytes(file, MAX_LINE_BYTES, &bytes, &count, error));
-        TRY(ARRAY_RESERVE(self->data, self->data.count + count + 1, error));
-        memcpy(self->data.items + self->data.count, bytes, count);
+        TRY(append_text(appended, bytes, count, error));
     }
-    self->data.items[self->data.count] = '\0';
     return PRILL_OK;
 }
 
-static bool locate(const vtp_reader *self, stored_array *array, double values) {
-    const size_t mark = strspn(self->data.items, " \t");
-    const double start = (double)(mark + 1 + self->header_size) + array->offset;
-    if (self->data.items[mark] != '_' || start > (double)self->data.count)
-        return false;
-    array->values = self->data.items + (size_t)start;
-    const double bytes = value_at(&(stored_array){self->header_size, .values = array->values - self->header_size}, 0);
-    if (bytes < values * (double)array->size || start + bytes > (double)self->data.count)
-        return false;
-    array->bytes = (size_t)bytes;
-    return true;
+// Offsets count from after an underscore.
+static prill_status decode(vtp_reader *self, stored_array *stored, vtk_array *array, prill_error *error) {
+    TRY(append_text(&stored->text, "", 0, error));
+    char *text = stored->text.items;
+    if (stored->format == AS_TEXT)
+        return vtp_decode_text(text, array, error);
+    if (stored->format == AS_BASE64)
+        return vtp_decode_bytes(&self->encoding, text, text + stored->text.count, true, array, error);
+    const byte_array *appended = &self->data->appended;
+    const char *mark = self->has_appended ? memchr(appended->items, '_', appended->count) : NULL;
+    if (!mark)
+        return FAIL(error, PRILL_BAD_INPUT, "the appended data is missing");
+    const char *end = appended->items + appended->count;
+    const size_t offset = (size_t)least(stored->offset + 1, (double)(end - mark));
+    return vtp_decode_bytes(&self->encoding, mark + offset, end, self->is_appended_base64, array, error);
 }
 
-static prill_status take_fields(vtp_reader *self, particle_set *set, prill_error *error) {
-    const stored_array *all = self->arrays;
-    set->time = all[TIME].size ? value_at(&all[TIME], 0) : NAN;
-    set->step = all[STEP].size ? value_at(&all[STEP], 0) : NAN;
-    set->has_time = isfinite(set->time);
-    set->has_step = is_whole_between(set->step, 0, GREATEST_WHOLE);
-    set->is_flat = all[DIMENSIONS].size && value_at(&all[DIMENSIONS], 0) == 2;
-    set->has_box = all[BOX].size && all[BOUNDARY].size;
-    for (size_t face = 0; face < 6 && set->has_box; face++) {
-        const double place = value_at(&all[BOX], face), kind = value_at(&all[BOUNDARY], face);
-        if (!isfinite(place) || !is_whole_between(kind, 0, PRILL_BOUNDARY_OPEN))
-            return FAIL(error, PRILL_BAD_INPUT, "%s: the box or its boundary is damaged", set->name);
-        *component(face % 2 ? &set->box_max : &set->box_min, (int)face / 2) = place;
-        set->boundary[face / 2][face % 2] = (prill_boundary)kind;
-    }
-    for (size_t at = 0; at < all[NAMES].bytes && self->names.count < MAX_TYPES;
-         at += strlen(all[NAMES].values + at) + 1)
-        TRY(ARRAY_PUSH(self->names, all[NAMES].values + at, error));
-    set->needs_materials = true;
-    return PRILL_OK;
-}
-
-static prill_status read_point(const vtp_reader *self, const input *file, size_t index, particle_set *set,
-                               prill_error *error) {
-    particle_row row = {0};
-    for (sphere_column each = 0; each < NUMBER_COLUMNS; each++)
-        row.values[each] = self->arrays[each].size ? value_at(&self->arrays[each], index) : 0;
-    const stored_array *kinds = &self->arrays[self->arrays[COLUMN_MATERIAL].size ? COLUMN_MATERIAL : COLUMN_TYPE];
-    number_text label;
-    if (kinds->size) {
-        const double kind = value_at(kinds, index);
-        if (is_whole_between(kind, 0, (double)self->names.count - 1)) {
-            row.material = self->names.items[(size_t)kind];
-        } else {
-            label = number_format(kind);
-            row.type = label.text;
-        }
-    }
-    return particles_add_row(set, file, &row, error);
-}
-
-static prill_status read_piece(vtp_reader *self, input *file, particle_set *set, note_list *notes, prill_error *error) {
-    TRY(xml_read(file, "AppendedData", take_tag, self, error));
-    if (!self->has_piece || !self->header_size || !self->arrays[COLUMN_X].size)
+static prill_status parse(vtp_reader *self, input *file, prill_error *error) {
+    vtk_data *data = self->data;
+    TRY(xml_read(file, "AppendedData", take_tag, take_text, self, error));
+    if (!self->has_piece || !self->encoding.count_type.size || (data->points && !vtk_find(data, VTK_POINTS, NULL)))
         return INPUT_FAIL(file, error, "the file is not VTK poly data with points");
-    TRY(read_data(self, file, error));
-    column_set columns = 0;
-    for (size_t i = 0; i < ARRAYS; i++) {
-        stored_array *array = &self->arrays[i];
-        const double values =
-            i < ALL_COLUMNS ? self->points * (double)array->components : (double)fields[i - TIME].values;
-        if (array->size && !locate(self, array, values))
-            return INPUT_FAIL(file, error, "the data for \"%s\" is cut short or damaged",
-                              i < ALL_COLUMNS ? sphere_columns[i].name : fields[i - TIME].name);
-        columns |= i < ALL_COLUMNS && array->size ? COLUMN_BIT(i) : 0;
+    if (self->has_appended)
+        TRY(read_appended(file, &data->appended, error));
+    self->encoding.room = FREE_BYTES + MAX_EXPANSION * (double)file->taken;
+    for (size_t i = 0; i < data->arrays.count; i++) {
+        const prill_status status = decode(self, &self->stored.items[i], &data->arrays.items[i], error);
+        if (status != PRILL_OK)
+            return error_prefix(error, "%s:%zu: ", file->name, data->arrays.items[i].line), status;
     }
-    TRY(take_fields(self, set, error));
-    particles_expect(set, columns);
-    if (*self->unknown_names.text)
-        TRY(notes_add(notes, error, "%s: these arrays are not used: %s", file->name, self->unknown_names.text));
-    TRY(ARRAY_RESERVE(set->particles, (size_t)self->points, error)); // the data has been seen to hold so many
-    for (file->line = 1; (double)file->line <= self->points; file->line++)
-        TRY(read_point(self, file, file->line - 1, set, error));
-    return particles_sort(set, error);
+    return PRILL_OK;
+}
+
+prill_status vtp_parse(input *file, vtk_data *data, prill_error *error) {
+    vtp_reader self = {file, .data = data};
+    const prill_status status = parse(&self, file, error);
+    for (size_t i = 0; i < self.stored.count; i++)
+        free(self.stored.items[i].text.items);
+    free(self.stored.items);
+    return status;
 }
 
 prill_status vtp_read(input *file, particle_set *set, note_list *notes, prill_error *error) {
-    vtp_reader self = {0};
-    const prill_status status = read_piece(&self, file, set, notes, error);
-    free(self.data.items);
-    free(self.names.items);
-    return status;
+    return vtk_read_spheres(vtp_parse, file, set, notes, error);
 }

@@ -11,7 +11,7 @@ typedef enum value_type { FLOAT64, INT64, INT32, STRING } value_type;
 // `part` is the array's `first` plus the index of a component.
 typedef double value_getter(const particle_frame *frame, size_t tuple, unsigned part);
 
-typedef struct vtk_array {
+typedef struct written_array {
     const char *section, *name;
     value_type type;
     unsigned components;
@@ -20,7 +20,7 @@ typedef struct vtk_array {
     unsigned first;
     column_view stored;       // where there is no getter: values that are copied as they lie
     const char *const *texts; // of a STRING
-} vtk_array;
+} written_array;
 
 // Arrays of one section follow each other.
 typedef struct vtk_piece {
@@ -28,24 +28,24 @@ typedef struct vtk_piece {
     const char *cell_kind;
     size_t cells;
     unsigned corners; // of each cell, which shares none with another
-    vtk_array arrays[MAX_ARRAYS];
+    written_array arrays[MAX_ARRAYS];
     size_t count;
 } vtk_piece;
 
 static void add(vtk_piece *piece, const char *section, const char *name, value_type type, unsigned components,
                 size_t tuples, value_getter *get, unsigned first) {
-    piece->arrays[piece->count++] = (vtk_array){section, name, type, components, tuples, get, .first = first};
+    piece->arrays[piece->count++] = (written_array){section, name, type, components, tuples, get, .first = first};
 }
 
 static void add_names(vtk_piece *piece, const char *name, const char *const *texts, size_t count) {
-    piece->arrays[piece->count++] = (vtk_array){"FieldData", name, STRING, 1, count, .texts = texts};
+    piece->arrays[piece->count++] = (written_array){"FieldData", name, STRING, 1, count, .texts = texts};
 }
 
-static size_t tuple_bytes(const vtk_array *array) {
+static size_t tuple_bytes(const written_array *array) {
     return (size_t)array->components * (array->type == INT32 ? 4 : 8);
 }
 
-static uint64_t bytes_of(const vtk_array *array) {
+static uint64_t bytes_of(const written_array *array) {
     if (array->type != STRING)
         return (uint64_t)array->tuples * tuple_bytes(array);
     uint64_t bytes = 0;
@@ -55,7 +55,7 @@ static uint64_t bytes_of(const vtk_array *array) {
 }
 
 // Constant sizes let the copies be plain moves.
-static void copy_tuple(const particle_frame *frame, const vtk_array *array, size_t tuple, char *to, size_t bytes) {
+static void copy_tuple(const particle_frame *frame, const written_array *array, size_t tuple, char *to, size_t bytes) {
     if (!array->get) {
         const void *from = column_at(array->stored, tuple);
         if (bytes == sizeof(real3))
@@ -77,7 +77,7 @@ static void copy_tuple(const particle_frame *frame, const vtk_array *array, size
     }
 }
 
-static void write_values(FILE *stream, const particle_frame *frame, const vtk_array *array) {
+static void write_values(FILE *stream, const particle_frame *frame, const written_array *array) {
     char chunk[CHUNK_BYTES];
     const size_t bytes = tuple_bytes(array);
     for (size_t tuple = 0, used = 0; tuple < array->tuples; tuple++) {
@@ -94,7 +94,7 @@ static void write_tags(FILE *stream, const vtk_piece *piece) {
     static const char *const type_names[] = {"Float64", "Int64", "Int32", "String"};
     uint64_t offset = 0;
     for (size_t i = 0; i < piece->count; i++) {
-        const vtk_array *array = &piece->arrays[i];
+        const written_array *array = &piece->arrays[i];
         if (!i || strcmp(array[-1].section, array->section) != 0)
             fprintf(stream, "<%s%s>\n", array->section,
                     strcmp(array->section, "PointData") == 0 ? " Scalars=\"radius\" Vectors=\"velocity\"" : "");
@@ -135,7 +135,7 @@ static void finish_piece(FILE *stream, vtk_piece *piece) {
             VTK_BYTE_ORDER);
     write_tags(stream, piece);
     fputs("</Piece>\n</PolyData>\n<AppendedData encoding=\"raw\">\n_", stream);
-    for (const vtk_array *array = piece->arrays; array < piece->arrays + piece->count && !ferror(stream); array++) {
+    for (const written_array *array = piece->arrays; array < piece->arrays + piece->count && !ferror(stream); array++) {
         fwrite(&(uint64_t){bytes_of(array)}, sizeof(uint64_t), 1, stream);
         if (array->type != STRING)
             write_values(stream, piece->frame, array);

@@ -1,5 +1,6 @@
 #include "io/xyz.h"
 
+#include "io/box_edges.h"
 #include "io/listing.h"
 #include "io/number.h"
 #include "io/spelling.h"
@@ -10,6 +11,8 @@
 
 // The keys of a comment line that are used. `columns` and `cell` are those of atooms and partycls.
 enum { PROPERTIES, NAMED_COLUMNS, LATTICE, CELL, ORIGIN, PBC, TIME, STEP, TIMESTEP, DIMENSIONS, KEYS };
+
+enum { LAST_ELEMENT = 118 };
 
 static const char *const key_names[KEYS] = {"properties", "columns", "lattice", "cell",     "origin",
                                             "pbc",        "time",    "step",    "timestep", "dimensions"};
@@ -24,7 +27,7 @@ static char *end_of_value(char *text) {
 }
 
 // Finds the values of key=value and key:value, and ends each with a zero.
-static void split_comment(char *text, char **values) {
+static void split_comment(char *text, char **values, name_list *unknown_keys) {
     while (*(text += strspn(text, BLANKS))) {
         char *key = text, *key_end = key + strcspn(key, "=:" BLANKS);
         text = key_end + strspn(key_end, BLANKS);
@@ -34,20 +37,28 @@ static void split_comment(char *text, char **values) {
         char *end = end_of_value(text), *value = text + (*text == '"' || *text == '\'');
         text = end + (*end != '\0');
         *key_end = *end = '\0';
-        for (size_t i = 0; i < KEYS; i++)
-            values[i] = same_letters(key, key_names[i]) ? value : values[i];
+        size_t known = 0;
+        while (known < KEYS && !same_letters(key, key_names[known]))
+            known++;
+        if (known < KEYS)
+            values[known] = value;
+        else
+            name_list_add(unknown_keys, key);
     }
 }
 
 static prill_status name_properties(listing *layout, const input *file, char *text, prill_error *error) {
+    const bool has_species = strcasestr(text, "species:");
     for (char *rest, *name = strtok_r(text, ":", &rest); name; name = strtok_r(NULL, ":", &rest)) {
         const char *kind = strtok_r(NULL, ":", &rest), *count = kind ? strtok_r(NULL, ":", &rest) : NULL;
         double width;
-        if (!count || !number_parse(count, &width) || !is_whole_between(width, 1, MAX_LISTING_WIDTH))
+        if (!count || !number_parse(count, &width) || !is_whole_between(width, 1, GREATEST_WHOLE))
             return INPUT_FAIL(file, error, "in Properties, \"%.60s\" needs a kind and a count, as in pos:R:3", name);
-        // A species beside the material's own name is only a type.
-        const bool is_type = same_letters(name, "species") && strstr(rest, "material:");
-        TRY(listing_name(layout, file, is_type ? "type" : name, (size_t)width, error));
+        // A species beside the material's own name is only a type, and an atomic number beside it says nothing more.
+        const bool is_number = *kind == 'I' && width == 1 && (strcmp(name, "Z") == 0 || strcmp(name, "numbers") == 0);
+        const bool is_type = is_number || (same_letters(name, "species") && strstr(rest, "material:"));
+        TRY(is_number && has_species ? listing_skip(layout, file, 1, error)
+                                     : listing_name(layout, file, is_type ? "type" : name, (size_t)width, error));
     }
     return PRILL_OK;
 }
@@ -71,11 +82,12 @@ static prill_status take_lattice(const input *file, char **values, particle_set 
     if (numbers_parse(values[LATTICE], edges, 9) != 9 ||
         (values[ORIGIN] && numbers_parse(values[ORIGIN], origin, 3) < 3))
         return INPUT_FAIL(file, error, "Lattice needs nine numbers, and Origin three");
+    box_edges box = {.origin = make3(origin[0], origin[1], origin[2])};
     for (size_t i = 0; i < 9; i++)
-        if (i % 4 ? edges[i] != 0 : edges[i] < 0)
-            return notes_add(notes, error, "%s: the box is tilted, so it is not used", file->name);
-    const real3 low = make3(origin[0], origin[1], origin[2]);
-    particles_set_box(set, low, add3(low, make3(edges[0], edges[4], edges[8])), true);
+        *component(&box.edges[i / 3], (int)(i % 3)) = edges[i];
+    if (!is_upright(&box))
+        return note_tilt(file, notes, error);
+    particles_set_box(set, box.origin, far_corner(&box), true);
     char *rest, *token = values[PBC] ? strtok_r(values[PBC], "[]," BLANKS, &rest) : NULL;
     for (int axis = 0; axis < 3 && token; axis++, token = strtok_r(NULL, "[]," BLANKS, &rest))
         if (strchr("Ff0", *token))
@@ -103,7 +115,11 @@ static prill_status read_comment(const input *file, char *comment, listing *layo
     if (is_header(comment))
         return name_columns(layout, file, comment, false, false, error);
     char *values[KEYS] = {0};
-    split_comment(comment, values);
+    name_list unknown_keys = {""};
+    split_comment(comment, values, &unknown_keys);
+    if (*unknown_keys.text && !set->is_skimmed)
+        TRY(notes_add(notes, error, "%s: these keys of the comment line are not used: %s", file->name,
+                      unknown_keys.text));
     double dimensions;
     set->has_time = parse_value(values[TIME], &set->time);
     set->has_step = parse_value(values[values[STEP] ? STEP : TIMESTEP], &set->step) &&
@@ -215,8 +231,25 @@ static void write_lattice(FILE *stream, const particle_frame *frame) {
             number_format(box.low.y).text, number_format(box.low.z).text);
 }
 
+// ASE refuses a species that is no chemical element, unless there are atomic numbers, for which the types' numbers
+// stand. It then drops the species, so the names come again. Its masses and velocities come from columns of its own.
+static void write_for_ase(FILE *stream, const particle_frame *frame, const prill_sphere *sphere, bool has_masses,
+                          bool has_names) {
+    const uint32_t number = frame_type_number(frame, sphere->material);
+    fprintf(stream, " %u", number <= LAST_ELEMENT ? number : 0);
+    if (has_masses)
+        fprintf(stream, " %s", number_format(sphere->mass).text);
+    for (int axis = 0; axis < 3 && has_masses; axis++)
+        fprintf(stream, " %s", number_format(sphere->mass * along(sphere->velocity, axis)).text);
+    if (has_names) {
+        fputc(' ', stream);
+        word_write(stream, frame->materials[sphere->material]);
+    }
+}
+
 void xyz_write(FILE *stream, const particle_frame *frame) {
     const column_set columns = frame_columns(frame);
+    const bool has_masses = has_column(columns, COLUMN_MASS), has_names = frame_names_types(frame);
     fprintf(stream, "%zu\n", frame->count);
     if (frame_has_domain(frame))
         write_lattice(stream, frame);
@@ -224,12 +257,14 @@ void xyz_write(FILE *stream, const particle_frame *frame) {
     for (const quantity *each = quantities; each->width; each++)
         if (has_column(columns, each->first))
             fprintf(stream, ":%s:%c:%u", each->names[each->names[1] != NULL], each->is_whole ? 'I' : 'R', each->width);
+    fprintf(stream, ":numbers:I:1%s%s", has_masses ? ":masses:R:1:momenta:R:3" : "", has_names ? ":material:S:1" : "");
     fprintf(stream, " pbc=\"%c %c %c\" Time=%s Step=%" PRIu64 "%s\n", periodic_letter(frame, 0),
             periodic_letter(frame, 1), periodic_letter(frame, 2), number_format(frame->time).text, frame->step,
             frame->is_flat ? " Dimensions=2" : "");
     for (size_t i = 0; i < frame->count && !ferror(stream); i++) {
         word_write(stream, frame->materials[frame->spheres[i].material]);
         write_numbers(stream, frame, i, columns, ' ');
+        write_for_ase(stream, frame, &frame->spheres[i], has_masses, has_names);
         fputc('\n', stream);
     }
 }

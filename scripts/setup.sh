@@ -32,6 +32,16 @@ install_packages() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# Makes a virtual environment in a folder, with the packages that a file pins, unless it already has them.
+install_python_packages() {
+    local folder=$1 pins=$2
+    cmp -s "$pins" "$folder/${pins##*/}" && return
+    say "installing $(xargs <"$pins") in $folder"
+    python3 -m venv "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check --requirement "$pins" >&2
+    cp "$pins" "$folder/"
+}
+
 # Installs what the program needs and any other packages that are named, then configures the build.
 configure() {
     install_packages gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libyaml-dev libcsv-dev libjansson-dev \

@@ -79,3 +79,48 @@ Test(limits, gzip_that_expands_too_far) {
     if (is_long_run())
         expect_refusal(BLANKS, "-", "may expand to 1024 MiB");
 }
+
+Test(limits, too_many_of_a_worlds_parts) {
+#define BOX "{min: [0, 0, 0], max: [9, 9, 9]}"
+#define PLANE "{point: [0, 0, 0], normal: [0, 0, 1]}"
+    expect_refusal("echo spheres:; echo materials:; seq -f '  m%.0f:' 65", "a.yaml", "at most 64 names");
+    expect_refusal("echo x,y,z,r,material; seq -f '0,0,0,1,m%.0f' 65", "a.csv", "at most 64 materials");
+    expect_refusal("echo spheres:; echo walls:; yes -- '- plane: " PLANE "' | head -n 1025", "a.yaml",
+                   "at most 1024 walls");
+    expect_refusal("echo spheres:; echo 'domain: " BOX "'; echo walls:; yes -- '- plane: " PLANE "' | head -n 1019",
+                   "a.yaml", "at most 1024 walls");
+    expect_refusal("echo spheres:; yes -- '- {emit: " BOX ", rate: 1, radius: 1}' | head -n 1025", "a.yaml",
+                   "at most 1024 emitters");
+    expect_refusal("echo spheres:; echo probes:; yes -- '- box: " BOX "' | head -n 1025", "a.yaml",
+                   "at most 1024 probes");
+    expect_text_refused(formatted("spheres:\nprobes: [{box: " BOX ", name: p%063d}]", 0), "a.yaml", "at most 63 bytes");
+    expect_refusal("echo 'spheres: [{fill: " BOX
+                   ", count: 1, radius: {sieve: ['; seq -f ' [%.0f, 1],' 65; echo ' ]}}]'",
+                   "a.yaml", "1 to 64 rows");
+}
+
+Test(limits, an_id_that_is_too_great) {
+    expect_text_refused("id,x,y,z,r\n2147483648,0,0,0,1\n", "a.csv", "2147483647");
+    write_file("a.csv", "id,x,y,z,r\n2147483647,0,0,0,1\n");
+    expect_text_refused("spheres: [{file: a.csv}, {position: [9, 0, 0], radius: 1}]", "a.yaml", "at most 2147483647");
+}
+
+Test(limits, a_rule_that_is_too_long) {
+    expect_refusal("yes '// a comment' | head -c 1100000 >a.cl; echo spheres:; echo 'rules: [{source: a.cl}]'",
+                   "a.yaml", "at most 1 MiB");
+}
+
+Test(limits, a_particle_file_that_is_too_wide_or_too_varied) {
+    expect_refusal("echo x,y,z,r,type; seq -f '0,0,0,1,%.0f' 4097", "a.csv", "more than 4096 types");
+    expect_refusal("printf 'title\\n4097 atoms\\nAtoms\\n'; seq 4097 | sed 's/.*/& & 1 1 0 0 0/'", "a.data",
+                   "more than 4096 types");
+    expect_text_refused("1\nProperties=pos:R:3:radius:R:1:q:R:2000\n0 0 0 1\n", "a.xyz", "more than 1024 columns");
+    expect_refusal("printf 'ITEM: NUMBER OF ATOMS\\n1\\nITEM: ATOMS x y z radius '; seq -s ' ' -f 'c%.0f' 1021",
+                   "a.dump", "more than 1024 columns");
+}
+
+Test(limits, a_table_that_begins_too_late_or_has_too_long_a_cell) {
+    expect_refusal("yes title | head -n 1001; echo x,y,z,r; echo 0,0,0,1", "a.csv", "first 1000 lines");
+    expect_refusal("echo x,y,z,r,material; echo '0,0,0,1,\"'; yes | head -c 1100000; echo '\"'", "a.csv",
+                   "a quoted cell is longer than 1 MiB");
+}

@@ -1,7 +1,9 @@
 #include "world/snapshot.h"
 
+#include "model/box.h"
 #include "model/prospects.h"
 #include "model/time_step.h"
+#include "model/wall_outline.h"
 #include "reference/snapshot.h"
 #include "world/rule_timing.h"
 
@@ -11,6 +13,10 @@
 static snapshot_frame choose_frame(const model *contents) {
     const box3 bounds = prospect_bounds(contents);
     const size_t count = prospect_count(contents);
+    if (!count) { // there are only walls to draw
+        const box3 walls = bounds_without_spheres(contents, 0);
+        return (snapshot_frame){box_middle(walls), box_radius(walls), 1};
+    }
     double log_radius = 0, log_mass = 0;
     for (size_t i = 0; i < count; i++) {
         log_radius += log(prospect_at(contents, i).radius) / (double)count;

@@ -99,7 +99,7 @@ Test(world, many_fills_of_one_region_avoid_spheres_that_have_moved, .fini = dest
     prill_world *world = make_world(def, surface_with(1, 0, 0));
     for (uint32_t round = 0; round < 4; round++) {
         for (int k = 0; k < 40; k++) {
-            const real3 low = make3(k % 4 * 3, k / 4 % 4 * 3, k / 16 * 4);
+            const real3 low = make3(k % 4 * 3, k / 4 % 4 * 3, floor(k / 16.0) * 4);
             fill_box(world, low, add3(low, make3(4, 4, 6)), 8, (range){0.3, 0.4}, 1);
         }
         cr_expect_lt(stats_of(world).max_overlap, 1e-6);

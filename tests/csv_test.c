@@ -187,6 +187,15 @@ Test(csv, units_that_cannot_be_reconciled_are_refused) {
     expect_refused(csv("x,y,z,r,wx (Hz)\n1,2,3,4,5\n"), "wx seems to be in \"Hz\"");
 }
 
+Test(csv, an_error_value_in_a_file_for_yade_is_no_comment) {
+    const scene_request request = {.source = "s.spheres"};
+    write_file("s.spheres", "#format x_y_z_r\n#DIV/0! 2 3 1\n1 2 3 1\n");
+    expect_refused(request, "s.spheres:2: the row starts with a spreadsheet's error value");
+    write_file("s.spheres", "#format x_y_z_r\n1 2 3 1\n#NOTE\n\n#N/A 2 3 1\n");
+    expect_refused(request, "s.spheres:5: the row starts with");
+    cr_expect_eq(load(csv("#format x_y_z_r\n##PERIODIC:: 9 9 9\n1 2 3 1\n")).count, 1);
+}
+
 Test(csv, ids_from_zero_are_raised_with_a_note) {
     const loaded read = load(csv("id,x,y,z,r\n1,9,0,0,1\n0,0,0,0,1\n"));
     cr_expect(read.spheres[1].id == 2 && read.spheres[1].position.x == 9);

@@ -102,6 +102,11 @@ bool cell_parse(const char *cell, double *value) {
     return number_parse(plain, value);
 }
 
+bool starts_with_error_value(const char *line) {
+    const size_t length = *line == '#' ? 1 + strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+    return (length > 1 && strspn(line + length, "!?")) || strncmp(line, "#N/A", strlen("#N/A")) == 0;
+}
+
 void row_release(row *cells) {
     csv_free(&cells->parser);
     free(cells->text.items);

@@ -34,6 +34,9 @@ size_t row_width(const row *cells);
 // Whether the cell is one number, with a decimal point or a decimal comma.
 bool cell_parse(const char *cell, double *value);
 
+// Such as a spreadsheet's #DIV/0! or #N/A, which must not pass for a comment.
+bool starts_with_error_value(const char *line);
+
 void row_release(row *cells);
 
 #endif

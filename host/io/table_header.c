@@ -13,7 +13,7 @@ enum { MAX_LINES_ABOVE_ROWS = 1000, MAX_BYTES_ABOVE_ROWS = 4 * MAX_LINE_BYTES };
 typedef struct text_line {
     char *text;
     size_t number;
-    bool is_remark; // it starts with "# ", and so with no error value such as #N/A
+    bool is_remark;
 } text_line;
 
 // One of the user's choices. In a list it has no source, and stands for the cell in its own place.
@@ -209,8 +209,9 @@ static prill_status is_first_row(search *self, const char *line, bool *is_row, p
 }
 
 static prill_status keep_line(search *self, const char *line, prill_error *error) {
-    TRY(ARRAY_PUSH(self->above, ((text_line){.number = self->file->line, .is_remark = strncmp(line, "# ", 2) == 0}),
-                   error));
+    TRY(ARRAY_PUSH(
+        self->above,
+        ((text_line){.number = self->file->line, .is_remark = *line == '#' && !starts_with_error_value(line)}), error));
     self->bytes_above += strlen(line);
     return copy_text(without_hash(line), &self->above.items[self->above.count - 1].text, error);
 }

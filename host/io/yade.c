@@ -2,6 +2,7 @@
 
 #include "io/listing.h"
 #include "io/number.h"
+#include "io/row.h"
 #include "io/sphere_csv.h"
 
 #include <string.h>
@@ -34,6 +35,16 @@ static prill_status read_comment(const input *file, char *line, listing *layout,
     return PRILL_OK;
 }
 
+// The next line that is not blank, or null at the end.
+static prill_status next_line(input *file, char **line, prill_error *error) {
+    do {
+        TRY(input_line(file, line, error));
+    } while (*line && !*(*line += strspn(*line, BLANKS)));
+    if (*line && starts_with_error_value(*line))
+        return INPUT_FAIL(file, error, "the row starts with a spreadsheet's error value, and not with a number");
+    return PRILL_OK;
+}
+
 // Without one of Yade's own first lines, it is a plain table.
 prill_status yade_read(input *file, particle_set *set, note_list *notes, prill_error *error) {
     if (!yade_recognise(input_head(file)))
@@ -41,10 +52,10 @@ prill_status yade_read(input *file, particle_set *set, note_list *notes, prill_e
     listing layout = {0};
     char *line;
     do {
-        TRY(input_line(file, &line, error));
-        if (line && *(line += strspn(line, BLANKS)) == '#')
+        TRY(next_line(file, &line, error));
+        if (line && *line == '#')
             TRY(read_comment(file, line, &layout, set, error));
-    } while (line && (*line == '#' || !*line));
+    } while (line && *line == '#');
     if (!layout.width) {
         TRY(listing_name(&layout, file, "pos", 3, error));
         TRY(listing_name(&layout, file, "r", 1, error));
@@ -53,7 +64,11 @@ prill_status yade_read(input *file, particle_set *set, note_list *notes, prill_e
     if (width > layout.width)
         TRY(listing_name(&layout, file, "those after the radius", width - layout.width, error));
     TRY(listing_begin(&layout, file, set, notes, error));
-    TRY(listing_read(&layout, file, line, UNTIL_THE_END, 0, set, error));
+    while (line) {
+        if (*line != '#')
+            TRY(listing_read(&layout, file, line, 1, file->line, set, error));
+        TRY(next_line(file, &line, error));
+    }
     return particles_sort(set, error);
 }
 

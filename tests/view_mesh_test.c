@@ -45,7 +45,7 @@ Test(view_mesh, a_mesh_fills_the_picture_in_any_unit_and_at_any_place) {
     picture blank;
     memset(blank.bytes, wanted.bytes[0], BYTES);
     cr_expect_gt(differences(&wanted, &blank), BYTES / 20);
-    const double cases[][2] = {{0, 0.1}, {50, 0.1}};
+    const double cases[][2] = {{0, 0.1}, {0, 1e-5}, {50, 0.1}, {5e6, 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const picture found = picture_of(triangle(cases[i][0], cases[i][1]), "view.text=true");
         cr_expect_lt(differences(&wanted, &found), 30, "at %g, of side %g", cases[i][0], cases[i][1]);

@@ -22,10 +22,6 @@ static bool has_motion(const table *rows) {
     return false;
 }
 
-prill_status pair_csv_open(input *file, note_list *notes, table **opened, prill_error *error) {
-    return pair_csv_begin(file, NULL, notes, opened, error);
-}
-
 prill_status pair_csv_begin(input *file, const char *choices, note_list *notes, table **opened, prill_error *error) {
     TRY(table_open(file, &layout, choices, notes, opened, error));
     // A label is harmless, but a name with a sphere's number may be a misspelt velocity, which would count as zero.

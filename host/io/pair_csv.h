@@ -6,7 +6,6 @@
 #include "prill/meet.h"
 
 // Reads the header, as table_open does. Close the table whether or not this succeeds.
-prill_status pair_csv_open(input *file, note_list *notes, table **opened, prill_error *error);
 prill_status pair_csv_begin(input *file, const char *choices, note_list *notes, table **opened, prill_error *error);
 
 // Reads `room` more pairs, or fewer at the end of the table.

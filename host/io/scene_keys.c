@@ -129,7 +129,7 @@ static const value_type column_map = {VALUE_NAMED, "a map such as {x: East}, or 
 static const schema_key file_keys[] = {
     {"file", &name, .description = "A particle file, relative to the scene.", .required = true},
     {"format", &name,
-     .description = "csv, data, dump, xyz, yade, xyzd or vtp; by default from the extension or the first lines."},
+     .description = "csv, data, dump, xyz, yade, xyzd, vtp, vtk or mercury; by default the file shows which."},
     {"scale", &positive, .description = "Multiplies every length in the file."},
     {"radius", &positive, .description = "The radius, where the file has none."},
     {"columns", &column_map, .description = "For a table: the header's name for each of prill's, or all in order."},
@@ -268,7 +268,9 @@ static const value_type swing = {VALUE_RECORD, .expected = "a map {direction, am
 // clang-format on
 
 static const schema_key mesh_wall_keys[] = {
-    {"mesh", &name, .description = "An STL or OBJ file, relative to the scene.", .required = true}, WALL_KEYS, {0}};
+    {"mesh", &name, .description = "An STL, OBJ or VTK file, relative to the scene.", .required = true},
+    WALL_KEYS,
+    {0}};
 static const schema_key tube_wall_keys[] = {
     {"cylinder", &tube, .description = "A tube with open ends.", .required = true}, WALL_KEYS, {0}};
 static const schema_key plane_wall_keys[] = {

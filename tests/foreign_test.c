@@ -186,6 +186,7 @@ Test(foreign, a_vtk_file_that_is_damaged_or_of_another_kind_is_refused_by_name) 
         {VTP("compressor=\"vtkLZ4DataCompressor\""), "a:1: vtkLZ4DataCompressor is not supported"},
         {VTP("") POINTS("ascii", "1 2"), "a:2: the array \"Points\" has 2 numbers and not 3"},
         {VTP("") POINTS("binary", "GAAAAA==AAAA"), "a:2: the data for \"Points\" is cut short or damaged"},
+        {VTP("compressor=\"vtkZLibDataCompressor\"") POINTS("binary", "AQAAAA==!AAAAAA==AQAAAA==AA=="), "damaged"},
         // One block, said to expand to 2 GiB.
         {VTP("compressor=\"vtkZLibDataCompressor\"") POINTS("binary", "AQAAAAAAAIAAAAAAAQAAAA==AA=="),
          "more than 200 times"},

@@ -105,7 +105,7 @@ static prill_status expand_block(byte_source *source, double packed_bytes, char 
 static prill_status expand_blocks(vtp_encoding *encoding, byte_source *source, vtk_array *array, prill_error *error) {
     const double blocks = take_count(encoding, source), full = take_count(encoding, source);
     const double last = take_count(encoding, source);
-    if (isnan(last) || !may_hold(source, blocks))
+    if (isnan(full) || isnan(last) || !may_hold(source, blocks))
         return fail_damaged(array, error);
     byte_source sizes = *source;
     for (size_t i = 0; i < (size_t)blocks; i++)

@@ -2,7 +2,7 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 file(GLOB program_sources CONFIGURE_DEPENDS host/cli/*.c)
-list(FILTER program_sources EXCLUDE REGEX "/viewing[.]c$") # added with the viewer
+list(FILTER program_sources EXCLUDE REGEX "/(viewing|playback)[.]c$") # added with the viewer
 add_executable(prill_program ${program_sources})
 prill_own_code(prill_program)
 prill_keep_library_paths(prill_program)

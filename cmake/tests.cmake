@@ -22,6 +22,7 @@ target_compile_definitions(prill_tests PRIVATE
 target_link_libraries(prill_tests PRIVATE prill_parsers prill_bench PkgConfig::CRITERION PkgConfig::PRILL_GMP PkgConfig::JANSSON m)
 
 if(TARGET prill_viewer)
+  prill_add_stb(prill_tests stb_image STB_IMAGE_IMPLEMENTATION)
   pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
   add_library(sharing_stand_in MODULE tests/stand_in/sharing.c)
   prill_own_code(sharing_stand_in)

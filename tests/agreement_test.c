@@ -45,9 +45,9 @@ static void expect_agreement(prill_world_def def, unsigned short seed, size_t co
     double worst = 0;
     for (size_t i = 0; i < stats.spheres; i++) {
         const double speed = 2 + length3(truth[i].velocity) + length3(truth[i].spin) * truth[i].radius;
-        worst = greatest(worst, length3(difference_in(def.domain, found[i].position, truth[i].position)));
-        worst = greatest(worst, length3(subtract3(found[i].velocity, truth[i].velocity)) / speed);
-        worst = greatest(worst, length3(subtract3(found[i].spin, truth[i].spin)) * truth[i].radius / speed);
+        worst = greater_or_nan(worst, length3(difference_in(def.domain, found[i].position, truth[i].position)));
+        worst = greater_or_nan(worst, length3(subtract3(found[i].velocity, truth[i].velocity)) / speed);
+        worst = greater_or_nan(worst, length3(subtract3(found[i].spin, truth[i].spin)) * truth[i].radius / speed);
     }
     cr_expect_lt(worst, 1e-5, "seed %d, %zu spheres: an error of %g", seed, count, worst);
     run(world, 12);
@@ -58,7 +58,6 @@ static void expect_agreement(prill_world_def def, unsigned short seed, size_t co
 // The counts lie either side of the lane widths, the slices, the work-group size and a CPU's chunk.
 static void expect_agreement_at_many_counts(prill_backend backend, uint32_t lanes) {
     static const size_t counts[] = {0, 1, 2, 7, 9, 15, 16, 17, 31, 33, 127, 128, 129, 1023, 1025, 2049, 3000};
-    skip_foreign_width(lanes);
     prill_world_def def = def_for(backend);
     def.lanes = lanes;
     for (size_t k = 0; k < COUNT_OF(counts); k++)

@@ -178,7 +178,7 @@ BOTH(audit, a_crushed_bed_stays_between_its_meshes_and_its_true_worst_is_told) {
     while (stats_of(world).time < 3.6) {
         run(world, 1);
         const prill_stats stats = stats_of(world);
-        worst = greatest(worst, stats.max_overlap);
+        worst = greater_or_nan(worst, stats.max_overlap);
         for (size_t i = 0; i < stats.spheres; i++)
             cr_assert(spheres_of(world)[i].position.z > 0 && spheres_of(world)[i].position.z < 5 - stats.time);
     }

@@ -21,7 +21,7 @@ size_t expect_true_pairs(prill_world *world, prill_world_def def) {
             const double touch = a->radius + b->radius;
             const double overlap = touch - length3(difference_in(def.domain, a->position, b->position));
             const bool listed = next < found_count && found[next].first == a->id && found[next].second == b->id;
-            if (fabs((listed ? found[next++].overlap : least(overlap, 0)) - overlap) > 1e-6 * touch)
+            if (!(fabs((listed ? found[next++].overlap : least(overlap, 0)) - overlap) <= 1e-6 * touch))
                 cr_assert_fail("spheres %u and %u overlap by %g, and are %s", a->id, b->id, overlap,
                                listed ? "listed wrongly" : "not listed");
         }

@@ -98,7 +98,6 @@ Test(oclgrind, finds_nothing_in_any_kernel_of_a_gpu) {
 }
 
 static void expect_clean_as_on_a_cpu(const char *lanes) {
-    skip_foreign_width((uint32_t)strtoul(lanes, NULL, 10));
     write_rigid_scene(100);
     expect_clean_under_oclgrind(lanes, "reference");
     write_soft_scene();

@@ -28,7 +28,10 @@ outcome finish_program(pid_t process) {
     int status;
     cr_assert_eq(waitpid(process, &status, 0), process);
     cr_assert(WIFEXITED(status), "killed by signal %d: %s", WTERMSIG(status), read_file(MESSAGE_FILE));
-    return (outcome){WEXITSTATUS(status), read_file(OUTPUT_FILE), read_file(MESSAGE_FILE)};
+    const char *messages = read_file(MESSAGE_FILE), *notice = strstr(messages, COMPILING_NOTICE);
+    if (notice)
+        messages = formatted("%.*s%s", (int)(notice - messages), messages, notice + strlen(COMPILING_NOTICE));
+    return (outcome){WEXITSTATUS(status), read_file(OUTPUT_FILE), messages};
 }
 
 json_t *json_result(outcome run) {

@@ -10,9 +10,11 @@
 #define ARGUMENTS(...) ((const char *const[]){PRILL_PROGRAM, __VA_ARGS__, NULL})
 #define PRILL(...) finish_program(start_program(ARGUMENTS(__VA_ARGS__), NULL))
 
+#define COMPILING_NOTICE "prill: compiling the kernels for this device; later runs will find them in the cache\n"
+
 typedef struct outcome {
     int exit_code;
-    const char *output, *messages;
+    const char *output, *messages; // without the notice of compiling, which depends on the cache and the clock
 } outcome;
 
 // Standard error goes to `terminal` unless that is null.

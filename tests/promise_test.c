@@ -91,11 +91,12 @@ static double energy_in(const drawn_scene *drawn, const prill_sphere *spheres) {
 static double deepest_overlap(const drawn_scene *drawn, const prill_sphere *spheres, double time) {
     double deepest = 0;
     for (const prill_sphere *own = spheres; own < spheres + drawn->count; own++) {
-        deepest = greatest(deepest, 0.5 - depth_in_vessel(&drawn->around, own->position, time) / (2 * own->radius));
+        deepest =
+            greater_or_nan(deepest, 0.5 - depth_in_vessel(&drawn->around, own->position, time) / (2 * own->radius));
         for (const prill_sphere *other = spheres; other < own; other++) {
             const double distance = distance_in_vessel(&drawn->around, own->position, other->position);
-            deepest =
-                greatest(deepest, (own->radius + other->radius - distance) / (2 * least(own->radius, other->radius)));
+            deepest = greater_or_nan(deepest, (own->radius + other->radius - distance) /
+                                                  (2 * least(own->radius, other->radius)));
         }
     }
     return deepest;
@@ -129,11 +130,11 @@ static void check_promises(prill_world_def def, uint64_t seed) {
     for (long step = 1; step < lround(6 * sqrt(drawn.around.size / 9.81) / dt); step++) {
         run(world, 1);
         work += work_of_walls(&drawn, world, (double)step * dt, dt);
-        given = greatest(given, work);
+        given = greater_or_nan(given, work);
         const double own_energy = energy_in(&drawn, spheres_of(world)) - work;
-        lowest = least(lowest, own_energy);
-        rise = greatest(rise, own_energy - lowest);
-        overlap = greatest(overlap, deepest_overlap(&drawn, spheres_of(world), (double)step * dt));
+        lowest = lesser_or_nan(lowest, own_energy);
+        rise = greater_or_nan(rise, own_energy - lowest);
+        overlap = greater_or_nan(overlap, deepest_overlap(&drawn, spheres_of(world), (double)step * dt));
     }
     const prill_stats stats = stats_of(world);
     cr_expect(rise < 0.01 * (start + given), "scene %d: energy rose by %g of %g", (int)seed, rise, start + given);

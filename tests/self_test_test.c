@@ -35,6 +35,23 @@ Test(self_test, a_device_that_steps_wrongly_is_refused_and_fails_validation) {
     expect_text(checked.output, "FAILED");
 }
 
+// Faults of one program alone, which is known by a macro that only it defines: facets that overwrite each other, and
+// wrong distances for rules.
+#define TELLING "-DQUOTE(x)=#x -DIS_DEFINED(x)=(sizeof(QUOTE(x))<3) "
+#define FAULTY_SHAPES TELLING "-Datomic_add(at,x)=atom_add(at,IS_DEFINED(PRILL_SHAPES_H)?0:(x))"
+#define FAULTY_RULES TELLING "-Dsqrt(x)=((IS_DEFINED(RULE_IS_FIRST)?1.05f:1.0f)*native_sqrt(x))"
+
+Test(self_test, a_device_that_is_wrong_only_with_shapes_or_rules_is_refused_only_with_them) {
+    static const char *const cases[][2] = {{FAULTY_SHAPES, "walls=[{cylinder: {point: [0, 0, 0], radius: 9}}]"},
+                                           {FAULTY_RULES, "rules=[{source: none.cl}]"}};
+    write_file("none.cl", "float3 rule(const prill_pair pair, const float time) { return 0; }\n");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        setenv("XDG_CACHE_HOME", formatted("caches-%zu", i), 1);
+        cr_expect_eq(COMPILED(cases[i][0], "run", "a.yaml").exit_code, 0);
+        expect_exit(COMPILED(cases[i][0], "run", "a.yaml", "--set", cases[i][1]), 3, "failed prill's self-test");
+    }
+}
+
 Test(self_test, a_device_that_meets_wrongly_is_refused) {
     const outcome refused = MEET(FAULTY);
     expect_exit(refused, 3, "failed prill's self-test");

@@ -122,7 +122,6 @@ Test(soft, the_kernels_agree_with_the_reference_under_each_law) {
 }
 
 static void expect_soft_agreement_at_width(uint32_t lanes) {
-    skip_foreign_width(lanes);
     const size_t counts[] = {0, 1, 2, 17, 127, 129, 600};
     for (size_t k = 0; k < COUNT_OF(counts); k++)
         expect_soft_agreement(lanes, PRILL_LAW_HERTZ, counts[k]);

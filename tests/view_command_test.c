@@ -188,6 +188,24 @@ Test(view_command, a_shared_buffer_gives_the_copied_picture) {
     cr_expect_eq(differences("shared.png", "copied.png", 0), 0);
 }
 
+Test(view_command, wherever_sharing_fails_auto_copies_and_on_fails) {
+    static const char *const cases[][2] = {{"query", "0"},   {"context", "0"}, {"buffer", "0"},
+                                           {"acquire", "0"}, {"acquire", "2"}, {"release", "2"}};
+    json_result(film_with_sharing("off", "copied.png"));
+    setenv("LD_PRELOAD", PRILL_SHARING_STAND_IN, 1);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        setenv("STAND_IN_FAILS", cases[i][0], 1);
+        setenv("STAND_IN_FAILS_AFTER", cases[i][1], 1);
+        const json_t *result = json_result(film_with_sharing("auto", "auto.png"));
+        cr_expect_str_eq(text_field(result, "buffer_path"), "copy", "%s", cases[i][0]);
+        expect_text(text_field(result, "why_not_shared"), "OpenCL failed");
+        cr_expect_eq(differences("auto.png", "copied.png", 0), 0, "%s", cases[i][0]);
+        const outcome demanded = film_with_sharing("on", "on.png");
+        cr_expect_eq(demanded.exit_code, 3);
+        expect_text(demanded.messages, "cannot share buffers with OpenGL");
+    }
+}
+
 Test(view_command, the_stand_in_catches_a_missing_wait) {
     static const char *const cases[][2] = {{"glFinish", "glFinish must come before"}, {"clFinish", "must not draw"}};
     setenv("LD_PRELOAD", PRILL_SHARING_STAND_IN, 1);

@@ -57,9 +57,10 @@ static void expect_agreement_in(prill_world_def def, uint32_t lanes) {
     const prill_sphere *found = spheres_of(world), *truth = spheres_of(expected);
     int differing = 0;
     for (size_t i = 0; i < 600; i++)
-        differing += distance3(found[i].position, truth[i].position) + distance3(found[i].velocity, truth[i].velocity) +
-                         0.4 * distance3(found[i].spin, truth[i].spin) >
-                     1e-4 * (2 + length3(truth[i].velocity));
+        differing +=
+            !(distance3(found[i].position, truth[i].position) + distance3(found[i].velocity, truth[i].velocity) +
+                  0.4 * distance3(found[i].spin, truth[i].spin) <=
+              1e-4 * (2 + length3(truth[i].velocity)));
     cr_expect_leq(differing, 1);
     for (size_t w = 0; w < 5; w++) {
         const prill_wall_state state = state_of_wall(world, w), true_state = state_of_wall(expected, w);
@@ -70,7 +71,6 @@ static void expect_agreement_in(prill_world_def def, uint32_t lanes) {
 }
 
 static void expect_agreement(uint32_t lanes, prill_solver solver) {
-    skip_foreign_width(lanes);
     const prill_world_def def = def_with_solver(def_for(PRILL_BACKEND_REFERENCE), solver);
     expect_agreement_in(def, lanes);
     expect_agreement_in(made_periodic(def), lanes);

@@ -13,7 +13,7 @@ static energy_range follow_energy(prill_world *world, real3 gravity, double floo
     for (int look = 0; look < LOOKS; look++) {
         run_for(world, time / LOOKS);
         const double share = (total_energy(world) - dot3(gravity, spheres_of(world)->position) - floor) / first;
-        found = (energy_range){least(found.least, share), greatest(found.greatest, share)};
+        found = (energy_range){lesser_or_nan(found.least, share), greater_or_nan(found.greatest, share)};
     }
     return found;
 }

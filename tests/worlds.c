@@ -18,14 +18,6 @@ prill_world_def def_for(prill_backend backend) {
     return def;
 }
 
-void skip_foreign_width(uint32_t lanes) {
-    prill_device_info device = {.size = sizeof device};
-    for (size_t i = 0; lanes > 1 && !device.is_default; i++)
-        SUCCEEDS(prill_device_describe(i, &device, &last_error));
-    if (lanes > 1 && lanes != device.lanes)
-        skip_unless_long_run();
-}
-
 static void fail_test(laboratory *lab) {
     cr_assert_fail("%s", lab->error.message);
 }

@@ -29,15 +29,21 @@
 #define EXPECT_BELOW(found, limit)                                                                                     \
     cr_expect((found) < (limit), "%s is %.9g, not below %g", #found, (double)(found), (double)(limit))
 
+// For the worst of many readings. Unlike `greatest` and fmax these keep a NaN, so that it fails the test.
+static inline double greater_or_nan(double a, double b) {
+    return isnan(a) || a > b ? a : b;
+}
+
+static inline double lesser_or_nan(double a, double b) {
+    return isnan(a) || a < b ? a : b;
+}
+
 extern prill_error last_error;
 
 // Expects a call that was given last_error to have been refused, with this in its message.
 void expect_bad_input(prill_status status, const char *reason);
 
 prill_world_def def_for(prill_backend backend);
-
-// Each width takes a minute to compile, so only a long run tries the one that is neither a GPU's nor the device's own.
-void skip_foreign_width(uint32_t lanes);
 
 // Has one material, of UNIT_MASS_DENSITY. It lasts until the test ends.
 prill_world *make_world(prill_world_def def, prill_surface surface);

@@ -41,13 +41,13 @@ static prill_status read_whole(input *file, double *value, const char *meaning, 
 
 // The last three words, such as "pp ff fs". Older dumps have none.
 static void take_boundary(const char *words, particle_set *set) {
-    char kinds[6] = "ffffff";
+    char kinds[] = "ffffff";
     for (size_t length, axis = 0; *words && axis < 3; words += length + strspn(words + length, BLANKS)) {
         length = strcspn(words, BLANKS);
         if (length == 2 && strspn(words, "pfsm") == 2)
             memcpy(kinds + 2 * axis++, words, 2);
     }
-    for (size_t face = 0; face < sizeof kinds; face++)
+    for (size_t face = 0; face < strlen(kinds); face++)
         set->boundary[face / 2][face % 2] = kinds[face] == 'p'   ? PRILL_BOUNDARY_PERIODIC
                                             : kinds[face] == 'f' ? PRILL_BOUNDARY_WALL
                                                                  : PRILL_BOUNDARY_NONE;

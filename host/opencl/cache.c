@@ -3,7 +3,6 @@
 #include "base/hash.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,14 +14,30 @@ static bool caches_by_itself(const device *target) {
     return strcmp(target->info.platform, "Portable Computing Language") == 0;
 }
 
-// Makes the folders on the way. An entry is the binary's hash, then the binary: drivers crash on damaged ones.
-static bool entry_path(uint64_t key, const char *extension, char path[PATH_MAX]) {
+// The folder of the user's caches. Returns the length of its path, or 0 if there is none.
+static int caches_path(char path[PATH_MAX]) {
     const char *caches = getenv("XDG_CACHE_HOME");
     const bool has_caches = caches && *caches;
     const char *root = has_caches ? caches : getenv("HOME");
-    if (!root || strlen(root) > PATH_MAX / 2)
+    return root && strlen(root) <= PATH_MAX / 2 ? sprintf(path, "%s%s", root, has_caches ? "" : "/.cache") : 0;
+}
+
+advice cache_advice(const device *target) {
+    char caches[PATH_MAX] = "/tmp"; // where PoCL goes without a home
+    caches_path(caches);
+    const char *chosen = caches_by_itself(target) ? getenv("POCL_CACHE_DIR") : NULL;
+    const char *folder = chosen ? "" : caches_by_itself(target) ? "/pocl" : "/prill";
+    advice made;
+    snprintf(made.text, sizeof made.text, "The cache of compiled kernels may be damaged: delete %s%s and try again",
+             chosen ? chosen : caches, folder);
+    return made;
+}
+
+// Makes the folders on the way. An entry is the binary's hash, then the binary: drivers crash on damaged ones.
+static bool entry_path(uint64_t key, const char *extension, char path[PATH_MAX]) {
+    int length = caches_path(path);
+    if (!length)
         return false;
-    int length = sprintf(path, "%s%s", root, has_caches ? "" : "/.cache");
     mkdir(path, 0700);
     length += sprintf(path + length, "/prill");
     mkdir(path, 0700);

@@ -1,6 +1,7 @@
 #include "opencl/device.h"
 
 #include "base/memory.h"
+#include "opencl/compiling.h"
 #include "opencl/profile.h"
 
 #include <stdio.h>
@@ -15,10 +16,11 @@ typedef struct device_list {
 } device_list;
 
 void explain_opencl_failure(cl_int code, const char *doing, prill_error *error) {
-    const bool memory =
-        code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY;
-    error_write(error, "OpenCL failed while %s (error %d%s)", doing, code,
-                memory ? ": out of memory or resources" : "");
+    const bool memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
+    const char *meaning = code == CL_OUT_OF_RESOURCES ? ": out of memory or resources, or a kernel crashed or timed out"
+                          : memory                    ? ": out of memory or resources"
+                                                      : "";
+    error_write(error, "OpenCL failed while %s (error %d%s)", doing, code, meaning);
 }
 
 // A property that the driver will not tell stays zero or empty.
@@ -141,6 +143,7 @@ static void take_device(const device_list *list, size_t index, uint32_t lanes, d
     if (lanes)
         opened->info.lanes = lanes;
     ASK(opened->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, opened->max_buffer_bytes);
+    on_compile_event(DEVICE_OPENED, opened);
 }
 
 prill_status device_adopt(cl_command_queue queue, uint32_t lanes, device *opened, prill_error *error) {

@@ -7,9 +7,10 @@
 #include <CL/cl.h>
 
 #define NO_DEVICE_ADVICE                                                                                               \
-    "no OpenCL device was found; install your GPU's OpenCL driver (nvidia-opencl-icd, intel-opencl-icd or "            \
-    "mesa-opencl-icd), or pocl-opencl-icd to run on the CPU; in a container with NVIDIA's driver, write "              \
-    "libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd"
+    "no OpenCL device was found; install your GPU's OpenCL driver (nvidia-opencl-icd, intel-opencl-icd, or for AMD "   \
+    "ROCm's rocm-opencl-icd, with your user in the groups render and video), or pocl-opencl-icd to run on the CPU; "   \
+    "Mesa's mesa-opencl-icd lists a GPU only if RUSTICL_ENABLE names its driver, such as radeonsi or iris; in a "      \
+    "container with NVIDIA's driver, write libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd"
 
 // Returns from the calling function if an OpenCL call fails. `doing` completes "OpenCL failed while ...".
 #define TRY_CL(call, doing, error)                                                                                     \

@@ -26,6 +26,7 @@ typedef struct stage_kernel {
     cl_kernel handle;
     size_t group_size;
     uint64_t version; // of the settings and buffers that are bound to it
+    bool has_run;
 } stage_kernel;
 
 // The spheres of one level of the grid.
@@ -41,6 +42,7 @@ typedef struct engine {
     ARRAY(stage_kernel) rules;
     bool has_engine;
     uint32_t soft_variant, shapes_variant; // which builds of those programs there are; zero for none
+    uint32_t tested_variant;               // of the self-test that it last passed
     uint64_t version;
     buffer buffers[BUFFER_COUNT];
     settings set;

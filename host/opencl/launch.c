@@ -1,6 +1,6 @@
 // Making the kernels, binding their arguments and queueing them.
+#include "opencl/compiling.h"
 #include "opencl/engine.h"
-#include "opencl/profile.h"
 #include "opencl/program.h"
 #include "opencl/rules.h"
 
@@ -112,11 +112,8 @@ static prill_status bind(engine *self, stage_kernel *kernel, uint32_t phase, pri
 static prill_status launch_kernel(engine *self, stage_kernel *kernel, uint32_t phase, size_t items,
                                   prill_error *error) {
     TRY(bind(self, kernel, phase, error));
-    const size_t total = round_up(items ? items : 1, kernel->group_size);
-    TRY_CL(clEnqueueNDRangeKernel(self->device.queue, kernel->handle, 1, NULL, &total, &kernel->group_size, 0, NULL,
-                                  profile_launch(&self->device, kernel->handle, total)),
-           "queueing a kernel", error);
-    return PRILL_OK;
+    const launch_size size = {round_up(items ? items : 1, kernel->group_size), kernel->group_size};
+    return queue_launch(&self->device, kernel->handle, size, &kernel->has_run, error);
 }
 
 static size_t items_for(const engine *self, size_t spheres) {

@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "opencl/buffer.h"
+#include "opencl/compiling.h"
 #include "opencl/program.h"
 
 #include <stdlib.h>
@@ -29,6 +30,7 @@ struct device_meeter {
     device device;
     cl_program program;
     cl_kernel kernel;
+    bool has_run;
     size_t group_size;     // work-items
     slot slots[SLOTS + 1]; // the last is for pairs that stay on the device
 };
@@ -133,11 +135,8 @@ static prill_status launch(device_meeter *meeter, const slot *chunk, cl_uint pla
                      {sizeof until, &until}};
     for (cl_uint i = 0; i < COUNT_OF(arguments); i++)
         TRY_CL(clSetKernelArg(meeter->kernel, i, arguments[i].bytes, arguments[i].value), "binding an argument", error);
-    const size_t items = plane / meeter->device.info.lanes;
-    TRY_CL(clEnqueueNDRangeKernel(meeter->device.queue, meeter->kernel, 1, NULL, &items, &meeter->group_size, 0, NULL,
-                                  NULL),
-           "starting the meeting kernel", error);
-    return PRILL_OK;
+    const launch_size size = {plane / meeter->device.info.lanes, meeter->group_size};
+    return queue_launch(&meeter->device, meeter->kernel, size, &meeter->has_run, error);
 }
 
 static prill_status send_chunk(device_meeter *meeter, slot *chunk, const batch *work, size_t first,

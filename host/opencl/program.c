@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "opencl/cache.h"
+#include "opencl/compiling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -125,8 +126,10 @@ prill_status program_build_around(const device *target, const char *file, const 
              unoptimised ? " -cl-opt-disable -DUNOPTIMISED" : "");
     char *source = NULL;
     prill_status status = assemble(file, supplied, &source, error);
+    on_compile_event(COMPILING_BEGINS, target);
     if (status == PRILL_OK)
         status = load_or_compile(target, source, all_options, program, error);
+    on_compile_event(COMPILING_ENDS, target);
     free(source);
     return status;
 }
@@ -136,7 +139,7 @@ prill_status program_build(const device *target, const char *file, const char *o
     const prill_status status = program_build_around(target, file, "", options, program, error);
     if (status != PRILL_BAD_INPUT)
         return status;
-    error_prefix(error, "prill's own %s ", file);
+    error_prefix(error, "%s. prill's own %s ", cache_advice(target).text, file);
     return PRILL_SYSTEM_FAILURE;
 }
 

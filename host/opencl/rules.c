@@ -3,6 +3,7 @@
 #include "layout.h"
 #include "opencl/backend.h"
 #include "opencl/buffer.h"
+#include "opencl/compiling.h"
 #include "opencl/program.h"
 
 #include <stdio.h>
@@ -61,6 +62,7 @@ typedef struct evaluator {
     device device;
     cl_program program;
     cl_kernel kernel;
+    bool has_run;
     buffer numbers;
 } evaluator;
 
@@ -92,10 +94,8 @@ static prill_status evaluate(evaluator *self, rule_query *query, prill_error *er
     float numbers[PAIR_NUMBERS + 1];
     for (size_t k = 0; k < COUNT_OF(numbers); k++)
         numbers[k] = (float)given[k];
-    const size_t one = 1;
     TRY(buffer_write(&self->device, &self->numbers, numbers, sizeof numbers, error));
-    TRY_CL(clEnqueueNDRangeKernel(self->device.queue, self->kernel, 1, NULL, &one, &one, 0, NULL, NULL),
-           "queueing a kernel", error);
+    TRY(queue_launch(&self->device, self->kernel, (launch_size){1, 1}, &self->has_run, error));
     TRY(buffer_read(&self->device, &self->numbers, numbers, sizeof numbers, error));
     query->force = make3(numbers[0], numbers[1], numbers[2]);
     return PRILL_OK;

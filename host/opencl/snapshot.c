@@ -1,5 +1,6 @@
 #include "opencl/snapshot.h"
 
+#include "opencl/compiling.h"
 #include "opencl/engine.h"
 #include "opencl/program.h"
 
@@ -13,6 +14,7 @@ struct opencl_packer {
     engine *source;
     cl_program program;
     cl_kernel pack, pack_for_user, turn;
+    bool has_run[PACK_BUFFERS + 1]; // by the kernel's number of buffers
     buffer marks, records, tallies, chosen;
     cl_mem shared;
     size_t mark_count;
@@ -114,11 +116,8 @@ static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const sn
     const cl_uint count = kernel == self->pack ? PACK_BUFFERS : kernel == self->turn ? TURN_BUFFERS : USER_BUFFERS;
     for (cl_uint b = 0; b < count; b++)
         TRY_CL(clSetKernelArg(kernel, 1 + b, sizeof(cl_mem), &buffers[b]), "binding a snapshot's buffer", error);
-    const size_t items = item_count(set), alone = 1;
-    TRY_CL(clEnqueueNDRangeKernel(source->device.queue, kernel, 1, NULL, &items, set->chunk > 1 ? &alone : NULL, 0,
-                                  NULL, NULL),
-           "queueing a snapshot", error);
-    return PRILL_OK;
+    const launch_size size = {item_count(set), set->chunk > 1};
+    return queue_launch(&source->device, kernel, size, &self->has_run[count], error);
 }
 
 static prill_status pack_shared(opencl_packer *self, const snapshot_settings *set, prill_error *error) {

@@ -34,14 +34,36 @@ static double choose_cover(const reference *self) {
     return 1.02 * largest[k];
 }
 
-prill_status note_sweep_change(reference *self, uint32_t place, prill_error *error) {
-    sweep *swept = &self->sweeps.items[place];
+static bool is_covered(const reference *self, uint32_t place) {
+    const sweep *swept = &self->sweeps.items[place];
     const real3 start = subtract3(swept->position, self->paths.items[place].sphere->position);
     const real3 end = add_scaled3(start, swept->velocity, self->dt);
-    if (swept->outsized || sqrt(greatest(dot3(start, start), dot3(end, end))) + swept->reach <= self->cover)
+    return sqrt(greatest(dot3(start, start), dot3(end, end))) + swept->reach <= self->cover;
+}
+
+// Every search tests every outsized path, so when impacts speed up many spheres it is cheaper to search more cells.
+// Doubling the volume searched, whenever the outsized have doubled, keeps the two costs alike.
+static void widen_cover(reference *self) {
+    self->cover *= cbrt(2);
+    self->most_outsized *= 2;
+    size_t kept = 0;
+    for (size_t k = 0; k < self->outsized.count; k++) {
+        const uint32_t place = self->outsized.items[k];
+        self->sweeps.items[place].outsized = !is_covered(self, place);
+        if (self->sweeps.items[place].outsized)
+            self->outsized.items[kept++] = place;
+    }
+    self->outsized.count = kept;
+}
+
+prill_status note_sweep_change(reference *self, uint32_t place, prill_error *error) {
+    if (self->sweeps.items[place].outsized || is_covered(self, place))
         return PRILL_OK;
-    swept->outsized = true;
-    return ARRAY_PUSH(self->outsized, place, error);
+    self->sweeps.items[place].outsized = true;
+    TRY(ARRAY_PUSH(self->outsized, place, error));
+    if (self->outsized.count > self->most_outsized)
+        widen_cover(self);
+    return PRILL_OK;
 }
 
 prill_status note_path_change(reference *self, uint32_t place, prill_error *error) {
@@ -84,6 +106,7 @@ prill_status begin_paths(reference *self, prill_error *error) {
     TRY(place_walls(self, error));
     self->paths.count = count;
     self->outsized.count = 0;
+    self->most_outsized = FEW;
     for (uint32_t place = 0; place < count; place++) {
         prill_sphere *sphere = &world->spheres.items[self->cells.order.items[place]];
         self->paths.items[place] = path_of(self, sphere);

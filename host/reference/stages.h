@@ -67,6 +67,7 @@ typedef struct reference {
     double cover;        // a path that is not outsized stays this close to its place in the grid, reach included
     ARRAY(sweep) sweeps; // these two are in the grid's order, indexed by place
     ARRAY(path) paths;
+    size_t most_outsized; // before the cover is widened
     index_array outsized, searchers, neighbours, stirred;
     run_array runs;
     ARRAY(placement) placements;

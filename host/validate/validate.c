@@ -6,7 +6,8 @@
 
 const experiment *experiment_at(size_t index) {
     static const experiment *const tables[] = {worked_meetings,     meeting_families, impact_experiments,
-                                               rolling_experiments, bulk_experiments, law_experiments};
+                                               rolling_experiments, bulk_experiments, law_experiments,
+                                               shape_experiments,   rule_experiments};
     for (size_t t = 0; t < COUNT_OF(tables); t++)
         for (const experiment *each = tables[t]; each->title; each++)
             if (!index--)
@@ -39,10 +40,11 @@ static prill_status check_choices(const validation_plan *plan, prill_error *erro
         while (experiment_at(index) && !has_wanted_case(&alone, experiment_at(index)))
             index++;
         if (!experiment_at(index))
-            return FAIL(error, PRILL_BAD_INPUT,
-                        "no case has \"%s\" in its name; try meeting, impact, rolling, gas, pile, Hertz, Hooke, volume "
-                        "or restitution",
-                        plan->only[i]);
+            return FAIL(
+                error, PRILL_BAD_INPUT,
+                "no case has \"%s\" in its name; try meeting, impact, rolling, gas, pile, Hertz, Hooke, volume, "
+                "restitution, shapes or rule",
+                plan->only[i]);
     }
     return PRILL_OK;
 }

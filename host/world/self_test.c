@@ -5,6 +5,7 @@
 #include "opencl/cache.h"
 #include "opencl/engine.h"
 #include "opencl/program.h"
+#include "prill/rule.h"
 #include "world/world.h"
 
 #include <stdio.h>
@@ -23,12 +24,12 @@ static prill_status distrust(const prill_device_info *tested, const char *what, 
                 tested->name, tested->driver, what);
 }
 
-// What decides which kernels run. The test needs no program that the world does not.
+// What decides which kernels run. But for its own rule, the test needs no program that the world does not.
 typedef struct variant {
     prill_solver solver;
     prill_law law;
     int side; // of a square of groups
-    bool rolls, is_mixed;
+    bool rolls, is_mixed, has_shapes, has_rules;
 } variant;
 
 // One sphere slides on the floor, and two above it meet obliquely. No contact starts or ends near the end of a step,
@@ -45,6 +46,53 @@ static prill_status add_group(prill_world *world, variant kind, int group, prill
          .radius = 0.4,
          .mass = 1 + draw.values[3],
          .material = kind.is_mixed}};
+    return prill_world_add_spheres(world, spheres, COUNT_OF(spheres), error);
+}
+
+static prill_vec3 pull_of_spring(const prill_pair *pair, double time, void *context) {
+    (void)time, (void)context;
+    return scale3(pair->normal, pair->overlap + TEST_SPRING_GAP);
+}
+
+prill_status add_test_spring(prill_world *world, prill_error *error) {
+    const prill_rule_parameter gap = {"gap", TEST_SPRING_GAP};
+    prill_rule_def def = prill_default_rule_def();
+    def.name = "spring";
+    def.source = "float3 rule(const prill_pair pair, const float time) { return pair.normal * (pair.overlap + gap); }";
+    def.parameters = &gap;
+    def.parameter_count = 1;
+    def.function = pull_of_spring;
+    def.range = 2 * TEST_SPRING_GAP;
+    prill_rule *rule;
+    TRY(prill_rule_create(&def, &rule, error));
+    const prill_status status = prill_world_add_rule(world, rule, error);
+    prill_rule_destroy(rule);
+    return status;
+}
+
+// Beside the groups there are a turning drum, and a rising roof of two triangles. One sphere slides on each, and
+// another strikes it.
+static prill_status add_shapes(prill_world *world, variant kind, prill_error *error) {
+    static const prill_triangle roof[] = {{{{3, -9, 3}, {9, -9, 3}, {6, -5, 3}}},
+                                          {{{3, -9, 3}, {6, -12, 2}, {9, -9, 3}}}};
+    prill_wall_def drum = prill_default_wall_def(), ridge = drum;
+    drum.shape = PRILL_SHAPE_CYLINDER;
+    drum.point = drum.motion.pivot = make3(6, -20, 3);
+    drum.normal = drum.motion.spin = make3(0, 1, 0);
+    drum.radius = 2;
+    drum.length = 4;
+    ridge.shape = PRILL_SHAPE_MESH;
+    ridge.triangles = roof;
+    ridge.triangle_count = COUNT_OF(roof);
+    ridge.motion.velocity.z = 0.1;
+    const double sunk = kind.solver == PRILL_SOLVER_FORCE ? 0.1 : 0;
+    const prill_sphere spheres[] = {
+        {.position = {6, -19, 1.5 - sunk}, .radius = 0.5, .mass = 1},
+        {.position = {6, -17, 4.43 + sunk}, .velocity = {3, 0, 1}, .radius = 0.5, .mass = 1},
+        {.position = {6, -6.5, 3.5 - sunk}, .velocity = {1, 0, 0.1}, .radius = 0.5, .mass = 1},
+        {.position = {6, -9.05, 3.56 - sunk}, .velocity = {0.5, 0, -1}, .radius = 0.5, .mass = 1}};
+    TRY(prill_world_add_wall(world, &drum, error));
+    TRY(prill_world_add_wall(world, &ridge, error));
     return prill_world_add_spheres(world, spheres, COUNT_OF(spheres), error);
 }
 
@@ -67,6 +115,10 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
         TRY(prill_world_add_material(*made, "second", 1, &surface, NULL, error));
     for (int group = 0; group < kind.side * kind.side; group++)
         TRY(add_group(*made, kind, group, error));
+    if (kind.has_shapes)
+        TRY(add_shapes(*made, kind, error));
+    if (kind.has_rules)
+        TRY(add_test_spring(*made, error));
     TRY(prill_world_step(*made, STEPS, error));
     return world_refresh(*made, error);
 }
@@ -97,15 +149,30 @@ static prill_status compare_scenes(const prill_world *world, const prill_device_
     return status;
 }
 
-prill_status self_test_stepping(const prill_world *world, prill_error *error) {
-    const model *contents = &world->model;
-    const prill_device_info *tested = &((const engine *)world->backend)->device.info;
+static variant variant_of(const model *contents, const engine *tested) {
     const bool is_soft = contents->solver == PRILL_SOLVER_FORCE;
-    const variant kind = {contents->solver, is_soft ? contents->law : PRILL_LAW_HERTZ,
-                          contents->spheres.count > MOST_ALONE ? WIDE : NARROW, !is_soft || model_has_rolling(contents),
-                          !is_soft || contents->materials.count > 1};
-    char name[64];
-    snprintf(name, sizeof name, "steps %d %d %d %d %d", kind.solver, kind.law, kind.side, kind.rolls, kind.is_mixed);
+    return (variant){.solver = contents->solver,
+                     .law = is_soft ? contents->law : PRILL_LAW_HERTZ,
+                     .side = contents->spheres.count > MOST_ALONE ? WIDE : NARROW,
+                     .rolls = !is_soft || model_has_rolling(contents),
+                     .is_mixed = !is_soft || contents->materials.count > 1,
+                     .has_shapes = tested->set.shape_count > 0,
+                     .has_rules = contents->rules.count > 0};
+}
+
+// Never zero.
+static uint32_t number_of(variant kind) {
+    const bool traits[] = {kind.solver, kind.side == WIDE, kind.rolls, kind.is_mixed, kind.has_shapes, kind.has_rules};
+    uint32_t number = 1 + kind.law;
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        number = 2 * number + traits[i];
+    return number;
+}
+
+static prill_status test_variant(const prill_world *world, const prill_device_info *tested, variant kind,
+                                 prill_error *error) {
+    char name[32];
+    snprintf(name, sizeof name, "steps %u", number_of(kind));
     const uint64_t key = kernels_key(tested, name);
     if (cache_has_mark(key))
         return PRILL_OK;
@@ -116,6 +183,15 @@ prill_status self_test_stepping(const prill_world *world, prill_error *error) {
     if (status == PRILL_OK)
         cache_mark(key);
     return status;
+}
+
+prill_status self_test_stepping(const prill_world *world, prill_error *error) {
+    engine *tested = (engine *)world->backend;
+    const variant kind = variant_of(&world->model, tested);
+    if (tested->tested_variant != number_of(kind))
+        TRY(test_variant(world, &tested->device.info, kind, error));
+    tested->tested_variant = number_of(kind);
+    return PRILL_OK;
 }
 
 static real3 centred(random_draw draw) {

@@ -16,4 +16,9 @@ prill_status self_test_meeting(device_meeter *meeter, uint32_t lanes, prill_erro
 // For a caller that checks the answers itself. A world has `is_trusted` for that.
 void meeter_skip_self_test(prill_meeter *meeter);
 
+// Adds a spring of unit stiffness between all spheres, which is slack at this gap and reaches twice as far. It runs on
+// both back ends, and `prill validate` uses it too.
+#define TEST_SPRING_GAP 0.4
+prill_status add_test_spring(prill_world *world, prill_error *error);
+
 #endif

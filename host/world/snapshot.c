@@ -51,18 +51,26 @@ static prill_status share(packer *self, sharing_choice sharing, const graphics_c
     return opencl_share_context(self->world->backend, graphics, obstacle);
 }
 
+prill_status packer_stop_sharing(packer *self, prill_status status, prill_error *error) {
+    if (self->must_share)
+        return FAIL(error, status, "cannot share buffers with OpenGL: %s", self->obstacle.message);
+    (void)packer_share_buffer(self, 0, NULL);
+    self->is_shared = false;
+    return PRILL_OK;
+}
+
 prill_status packer_open(packer *self, prill_world *world, int up, bool may_start, sharing_choice sharing,
                          const graphics_context *graphics, prill_error *error) {
-    *self = (packer){.world = world, .frame = choose_frame(&world->model)};
+    *self = (packer){.world = world, .frame = choose_frame(&world->model), .must_share = sharing == SHARING_ON};
     TRY(make_marks(self, up, error));
     if (may_start && world->model.dt == 0)
         TRY(time_rules(world, error));
     if (may_start && (world->model.dt > 0 || advised_dt(&world->model) > 0))
         TRY(world_open_backend(world, error));
     const prill_status shared = share(self, sharing, graphics);
-    if (shared != PRILL_OK && sharing == SHARING_ON)
-        return FAIL(error, shared, "cannot share buffers with OpenGL: %s", self->obstacle.message);
     self->is_shared = shared == PRILL_OK;
+    if (!self->is_shared)
+        TRY(packer_stop_sharing(self, shared, error));
     if (world->backend)
         TRY(prill_world_start(world, NULL, error));
     if (world->backend && world->chosen == PRILL_BACKEND_OPENCL)

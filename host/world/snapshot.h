@@ -13,7 +13,7 @@ typedef enum sharing_choice { SHARING_AUTO, SHARING_ON, SHARING_OFF } sharing_ch
 typedef struct packer {
     prill_world *world;
     snapshot_frame frame;
-    bool is_shared;
+    bool is_shared, must_share;
     prill_error obstacle; // to sharing
     mark_array marks;
     opencl_packer *on_device; // null where the state is on the host
@@ -36,6 +36,9 @@ prill_status packer_prepare(packer *self, size_t *records, prill_error *error);
 
 // Where buffers are shared: takes up an OpenGL buffer to write into, or with zero lets it go.
 prill_status packer_share_buffer(packer *self, unsigned name, prill_error *error);
+
+// After sharing has failed with `status`, for the reason in `obstacle`: turns to copying, unless sharing was demanded.
+prill_status packer_stop_sharing(packer *self, prill_status status, prill_error *error);
 
 // `drawn` is not used where buffers are shared.
 prill_status packer_pack(packer *self, enum colouring colouring, uint32_t chosen_id, drawn_sphere *drawn,

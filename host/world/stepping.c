@@ -103,7 +103,6 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
     world->backend_is_behind = false;
     if (!world->is_trusted && world->chosen == PRILL_BACKEND_OPENCL)
         TRY(self_test_stepping(world, error));
-    world->is_trusted = true;
     if (dt)
         *dt = world->model.dt;
     return PRILL_OK;

@@ -48,6 +48,17 @@ static bool is_lost(const char *call) {
     return lost && strcmp(lost, call) == 0;
 }
 
+// STAND_IN_FAILS names a call, and STAND_IN_FAILS_AFTER the handovers that succeed before it fails.
+static bool fails(const char *call) {
+    const char *failing = getenv("STAND_IN_FAILS"), *after = getenv("STAND_IN_FAILS_AFTER");
+    return failing && strcmp(failing, call) == 0 && state.handovers >= (after ? strtoul(after, NULL, 10) : 0);
+}
+
+static void *refuse(cl_int *code) {
+    *code = CL_OUT_OF_RESOURCES;
+    return NULL;
+}
+
 static cl_context_properties property(const cl_context_properties *list, cl_context_properties name) {
     while (list && *list && *list != name)
         list += 2;
@@ -82,6 +93,8 @@ EXPORTED cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, 
 static cl_int describe_context(const cl_context_properties *list, cl_gl_context_info name, size_t room, void *answer,
                                size_t *bytes) {
     require_current_context(list);
+    if (fails("query"))
+        return CL_OUT_OF_RESOURCES;
     require(name == CL_DEVICES_FOR_GL_CONTEXT_KHR || name == CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, "unknown query");
     const size_t size = getenv("STAND_IN_OTHER_DEVICE") ? 0 : sizeof(cl_device_id);
     if (bytes)
@@ -104,6 +117,8 @@ EXPORTED cl_context clCreateContext(const cl_context_properties *properties, cl_
     if (!property(properties, CL_GL_CONTEXT_KHR))
         return REAL(clCreateContext)(properties, num_devices, devices, pfn_notify, user_data, errcode_ret);
     require_current_context(properties);
+    if (fails("context"))
+        return refuse(errcode_ret);
     const cl_context_properties plain[] = {CL_CONTEXT_PLATFORM, property(properties, CL_CONTEXT_PLATFORM), 0};
     return state.context = REAL(clCreateContext)(plain, num_devices, devices, pfn_notify, user_data, errcode_ret);
 }
@@ -126,6 +141,8 @@ EXPORTED cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_
     require(context == state.context, "the OpenCL context must have been made from the OpenGL context");
     require(!state.memory, "the last view of the buffer was never released");
     require(glIsBuffer(bufobj), "the name must be that of a buffer");
+    if (fails("buffer"))
+        return refuse(errcode_ret);
     GLint bytes = 0;
     glBindBuffer(GL_COPY_WRITE_BUFFER, bufobj);
     glGetBufferParameteriv(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &bytes);
@@ -153,6 +170,8 @@ EXPORTED cl_int clEnqueueAcquireGLObjects(cl_command_queue command_queue, cl_uin
     require(num_objects == 1 && *mem_objects == state.memory, "only a shared buffer can be acquired");
     require(state.owner == WITH_OPENGL, "the buffer is already acquired");
     require(!state.opengl_is_busy, "glFinish must come before acquiring");
+    if (fails("acquire"))
+        return CL_OUT_OF_RESOURCES;
     state.owner = ACQUIRED;
     state.is_written = false;
     return clEnqueueMarkerWithWaitList(command_queue, num_events_in_wait_list, event_wait_list, event);
@@ -180,7 +199,9 @@ EXPORTED cl_int clEnqueueReleaseGLObjects(cl_command_queue command_queue, cl_uin
     require(num_objects == 1 && *mem_objects == state.memory && state.owner == ACQUIRED,
             "only an acquired buffer can be released");
     require(state.is_written, "no kernel wrote the buffer");
-    state.owner = RELEASED;
+    state.owner = fails("release") ? WITH_OPENGL : RELEASED;
+    if (fails("release"))
+        return CL_OUT_OF_RESOURCES;
     return clEnqueueMarkerWithWaitList(command_queue, num_events_in_wait_list, event_wait_list, event);
 }
 
@@ -203,6 +224,7 @@ EXPORTED cl_int clReleaseMemObject(cl_mem memobj) {
         require(glIsBuffer(state.name), "a view must be destroyed before its OpenGL buffer and context");
         fprintf(stderr, "stand-in: %u handovers\n", state.handovers);
         state.memory = NULL;
+        state.writer = NULL;
     }
     return REAL(clReleaseMemObject)(memobj);
 }

@@ -145,11 +145,9 @@ prill_status listing_read(const listing *layout, input *file, char *first, doubl
         char *line = rows ? NULL : first;
         if (!line)
             TRY(listing_line(file, &line, error));
-        if (count != UNTIL_THE_END && (!line || starts_frame(line)))
+        if (!line || starts_frame(line))
             return FAIL_AT(file->name, count_line, error, "the frame declares %.0f spheres, but has %zu rows", count,
                            rows);
-        if (!line)
-            break;
         if (!set->is_skimmed)
             TRY(read_row(layout, file, line, set, error));
     }

@@ -5,7 +5,6 @@
 #include "io/particles.h"
 
 #define BLANKS " \t"
-#define UNTIL_THE_END (-1.0)
 
 enum { MAX_LISTING_WIDTH = 1024 };
 
@@ -38,8 +37,8 @@ prill_status listing_line(input *file, char **line, prill_error *error);
 
 size_t listing_width(const char *row);
 
-// Reads `count` rows, as `count_line` declares, or UNTIL_THE_END. `first` is null, or the first
-// row if that has been taken from the input.
+// Reads `count` rows, as `count_line` declares. `first` is null, or the first row if that has been taken from the
+// input.
 prill_status listing_read(const listing *layout, input *file, char *first, double count, size_t count_line,
                           particle_set *set, prill_error *error);
 

@@ -93,7 +93,7 @@ class Manual:
             yield path.name, partial(reader.command, f"prill init {path.stem}")
             for options in ["", *re.findall(r"#.*?(--\w+ .*)", path.read_text())]:
                 yield path.name, partial(reader.command, f"prill run {path.name} {options}")
-        reader = self.new_reader("tables")
+        reader = self.new_reader("example-tables")
         for path in ROOT.glob("examples/*.csv"):
             for line in re.findall(r"^# (prill .*)", path.read_text(), re.MULTILINE):
                 yield path.name, partial(reader.command, line)

@@ -5,6 +5,8 @@ function(prill_own_code target)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -fno-math-errno
     $<$<BOOL:${PRILL_WARNINGS_AS_ERRORS}>:-Werror>)
+  # In C the constants of an enum are plain ints; only C++ deprecates their use beside a double.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-enum-float-conversion>)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/host" "${PROJECT_SOURCE_DIR}/kernels")
 endfunction()
 

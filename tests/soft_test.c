@@ -49,6 +49,19 @@ static double whole_energy(prill_world *world, prill_law law) {
     return energy;
 }
 
+// The torque is at its cap throughout, so its integral is the rolling friction times R* times the normal impulse. That
+// impulse is 1 for these elastic spheres of mass 1, and their moment of inertia is 0.1.
+BOTH(soft, rolling_friction_slows_fast_spins_in_an_impact_by_all_that_its_cap_allows) {
+    def.dt = 2e-4;
+    for (prill_law law = PRILL_LAW_HERTZ; law <= PRILL_LAW_HOOKE; law++) {
+        prill_world *world = make_soft_world(def, law, springy(1e4, surface_with(1, 0, 0.1)));
+        add_sphere(world, SPHERE(.radius = 0.5, .position.x = -0.501, .velocity.x = 0.5, .spin.z = 60));
+        add_sphere(world, SPHERE(.radius = 0.5, .position.x = 0.501, .velocity.x = -0.5, .spin.z = -60));
+        run(world, 1000);
+        EXPECT_SHARE(60 - spheres_of(world)->spin.z, 0.1 * 0.25 * 1 / 0.1, 0.01);
+    }
+}
+
 // The times are those of a head-on contact at the gas's typical relative speed of 2.
 BOTH(soft, an_undamped_gas_keeps_its_energy_and_momentum_for_100000_steps) {
     if (def.backend == PRILL_BACKEND_REFERENCE)

@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct {
     real3 force, stretch;
+    mask slips;
 } spring_response;
 
 // A spring and a dashpot that slip at `limit`. On slipping, the spring is reset to what gives the capped force.
@@ -52,11 +53,13 @@ FORMULA spring_response stretched(real3 stretch, real3 rate, real stiffness, rea
     const real3 held = scale3(wanted, slips ? limit * inverse_root(size_squared) : REAL(1.0));
     const real compliance = stiffness > REAL(0.0) ? reciprocal(stiffness) : REAL(0.0);
     const spring_response made = {scale3(held, REAL(-1.0)),
-                                  choose3(slips, scale3(subtract3(held, viscous), compliance), stretch)};
+                                  choose3(slips, scale3(subtract3(held, viscous), compliance), stretch), slips};
     return made;
 }
 
-// Rolling friction is an elastic-plastic spring (Ai, Chen, Rotter and Ooi's model C), damped at 0.3 of critical.
+// Rolling friction is an elastic-plastic spring (Ai, Chen, Rotter and Ooi's model C), damped at 0.3 of critical. In
+// fast rolling the dashpot alone passes the limit. The spring is then left slack, and not wound backwards to make up
+// the difference: as Hertz's stiffness grew through an impact, that would reverse the torque.
 FORMULA spring_response rolled(soft_body own, soft_body other, real3 roll, real normal_stiffness, real pressing,
                                real rolling_friction, real dt) {
     const real arm = rolling_friction * reduced_radius(own.radius, other.radius);
@@ -64,8 +67,10 @@ FORMULA spring_response rolled(soft_body own, soft_body other, real3 roll, real 
     const real ease =
         ratio(own.inverse_mass, own.radius * own.radius) + ratio(other.inverse_mass, other.radius * other.radius);
     const real damping = REAL(0.6) * sqrt(ratio(stiffness, SPIN_EASE * ease));
-    return stretched(roll, relative_spin(own.rim, own.radius, other.rim, other.radius), stiffness, damping,
-                     arm * pressing, dt);
+    spring_response made = stretched(roll, relative_spin(own.rim, own.radius, other.rim, other.radius), stiffness,
+                                     damping, arm * pressing, dt);
+    made.stretch = choose3(made.slips & (dot3(made.stretch, made.force) > REAL(0.0)), zero3(), made.stretch);
+    return made;
 }
 
 typedef struct {

@@ -13,7 +13,7 @@ endif()
 find_package(Threads REQUIRED)
 set(io_needs ${PRILL_FORMATS_LINK_LIBRARIES} "${CSV_LIBRARY}" ${CMAKE_THREAD_LIBS_INIT} ${engine_needs})
 
-file(GLOB io_sources CONFIGURE_DEPENDS host/io/*.c)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS host/io/*.c)
 add_library(prill_formats STATIC EXCLUDE_FROM_ALL ${io_sources})
 prill_own_code(prill_formats)
 prill_embed(prill_formats scene_files "${PROJECT_SOURCE_DIR}/scenes")

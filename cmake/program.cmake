@@ -1,7 +1,7 @@
 # The program. It holds its own copy of the libraries, and so runs wherever it is put.
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-file(GLOB program_sources CONFIGURE_DEPENDS host/cli/*.c)
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS host/cli/*.c)
 list(FILTER program_sources EXCLUDE REGEX "/(viewing|playback)[.]c$") # added with the viewer
 add_executable(prill_program ${program_sources})
 prill_own_code(prill_program)

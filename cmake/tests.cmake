@@ -4,10 +4,12 @@ if(NOT CRITERION_FOUND)
   return()
 endif()
 
-file(GLOB test_sources CONFIGURE_DEPENDS tests/*.c)
+set(test_folders support physics engine world io cli meeting viewer packaging)
+list(TRANSFORM test_folders REPLACE ".+" "tests/\\0/*.c" OUTPUT_VARIABLE test_patterns)
+file(GLOB test_sources CONFIGURE_DEPENDS ${test_patterns})
 list(FILTER test_sources EXCLUDE REGEX "/parsers[.]c$") # shared with the fuzzer
 if(NOT TARGET prill_viewer)
-  list(FILTER test_sources EXCLUDE REGEX "/view[^/]*[.]c$")
+  list(FILTER test_sources EXCLUDE REGEX "/tests/viewer/")
 endif()
 if(NOT PRILL_INSTALL)
   list(FILTER test_sources EXCLUDE REGEX "/install_test[.]c$")
@@ -34,7 +36,7 @@ if(TARGET prill_viewer)
 endif()
 
 # These tests have a program of their own, in which the linker sends prill's calls through calls.c.
-add_executable(prill_failing_tests tests/failing/calls.c tests/failing/failing_test.c tests/scratch.c)
+add_executable(prill_failing_tests tests/failing/calls.c tests/failing/failing_test.c tests/support/scratch.c)
 prill_own_code(prill_failing_tests)
 target_compile_definitions(prill_failing_tests PRIVATE "PRILL_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(prill_failing_tests PRIVATE prill_parsers OpenCL::OpenCL PkgConfig::CRITERION)

@@ -17,7 +17,7 @@ function(prill_add_stb target header switch)
   target_sources(${target} PRIVATE "${source}")
 endfunction()
 
-file(GLOB viewer_sources CONFIGURE_DEPENDS host/viewer/*.c)
+file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS host/viewer/*.c)
 add_library(prill_viewer STATIC ${viewer_sources})
 prill_own_code(prill_viewer)
 prill_add_stb(prill_viewer stb_truetype STB_TRUETYPE_IMPLEMENTATION)

@@ -14,7 +14,7 @@ struct Lens {
     vec2 pixels;
 };
 
-// Matches frame_block in host/viewer/renderer.c.
+// Matches frame_block in host/viewer/drawing/renderer.c.
 layout(std140) uniform Frame {
     Lens camera;
     Lens light;

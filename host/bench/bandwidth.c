@@ -1,7 +1,7 @@
 #include "bench/bandwidth.h"
 
-#include "opencl/buffer.h"
-#include "opencl/program.h"
+#include "opencl/runtime/buffer.h"
+#include "opencl/runtime/program.h"
 
 enum { RECORD_BYTES = 16, CHECKED_WORDS = 1024 };
 
@@ -43,7 +43,7 @@ static prill_status check_copy(copier *self, prill_error *error) {
 
 static prill_status time_copies(const trial *asked, copier *self, bench_rate *rate, prill_error *error) {
     TRY(device_open(asked->device, 1, &self->device, error));
-    TRY(program_build(&self->device, "copy.cl", "", &self->program, error));
+    TRY(program_build(&self->device, "programs/copy.cl", "", &self->program, error));
     TRY(program_kernel(self->program, "number_records", &self->number, error));
     TRY(program_kernel(self->program, "copy_records", &self->copy, error));
     size_t bytes = self->device.is_cpu ? 1 << 28 : 1 << 30; // many times any cache

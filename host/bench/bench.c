@@ -1,8 +1,8 @@
 #include "bench/bench.h"
 
 #include "bench/bandwidth.h"
-#include "io/spelling.h"
-#include "opencl/device.h"
+#include "io/text/spelling.h"
+#include "opencl/runtime/device.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -9,7 +9,7 @@ prill_status measure_drawing(const trial *asked, bench_result *result, prill_err
 }
 #else
 
-#include "viewer/offscreen.h"
+#include "viewer/drawing/offscreen.h"
 #include "viewer/viewer.h"
 
 enum { WIDTH = 1920, HEIGHT = 1080, RAYS_ACROSS = 6 };

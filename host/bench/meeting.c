@@ -1,7 +1,7 @@
 // The meeting workloads: from the host's memory to the host's memory, and resident on the device.
 #include "base/random.h"
 #include "bench/trial.h"
-#include "opencl/meet.h"
+#include "meeting/on_device.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "bench/page.h"
 
 #include "base/error.h"
-#include "bench/svg.h"
 #include "bench/tables.h"
+#include "report/svg.h"
 
 #include <math.h>
 #include <stdlib.h>

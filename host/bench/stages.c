@@ -1,7 +1,7 @@
 // The stages that find neighbours, on the spheres of `pile`, each timed by the device's own clock.
 #include "bench/trial.h"
-#include "opencl/engine.h"
-#include "opencl/profile.h"
+#include "opencl/engine/engine.h"
+#include "opencl/runtime/profile.h"
 #include "reference/grid.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef PRILL_BENCH_TABLES_H
 #define PRILL_BENCH_TABLES_H
 
-#include "bench/markup.h"
 #include "bench/results.h"
+#include "report/markup.h"
 
 // Every figure of each device.
 prill_status write_results(markup to, const bench_devices *devices, prill_error *error);

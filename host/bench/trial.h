@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "bench/results.h"
-#include "io/scene.h"
+#include "io/scene/scene.h"
 #include "world/world.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/bench_json.h"
 
-#include "io/input.h"
+#include "io/text/input.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // What the program says while a driver compiles kernels: that it is doing so, and which cache to blame if it crashes.
-#include "opencl/compiling.h"
+#include "opencl/runtime/compiling.h"
 #include "base/memory.h"
-#include "opencl/cache.h"
+#include "opencl/runtime/cache.h"
 
 #include <signal.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "cli/json.h"
 
 #include "base/error.h"
-#include "io/output.h"
+#include "io/text/output.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "cli/loading.h"
 
 #include "base/error.h"
-#include "io/formats.h"
-#include "io/run_folder.h"
-#include "io/scene_loader.h"
+#include "io/formats/formats.h"
+#include "io/run/folder.h"
+#include "io/scene/loader.h"
 #include "world/promises.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
 
 #include "base/embedded.h"
 #include "cli/options.h"
-#include "io/scene.h"
+#include "io/scene/scene.h"
 
 typedef struct loaded_scene {
     scene contents;

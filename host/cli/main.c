@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
-#include "io/spelling.h"
+#include "io/text/spelling.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
 #include "base/error.h"
-#include "io/number.h"
-#include "io/spelling.h"
+#include "io/text/number.h"
+#include "io/text/spelling.h"
 #include "model/view.h"
 
 #include <getopt.h>

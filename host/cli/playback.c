@@ -1,8 +1,8 @@
 #include "cli/playback.h"
 
-#include "io/scene_loader.h"
-#include "io/set_frame.h"
-#include "io/spelling.h"
+#include "io/particles/set_frame.h"
+#include "io/scene/loader.h"
+#include "io/text/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>

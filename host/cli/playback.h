@@ -3,8 +3,8 @@
 #define PRILL_CLI_PLAYBACK_H
 
 #include "cli/loading.h"
-#include "io/number.h"
-#include "io/recording.h"
+#include "io/run/recording.h"
+#include "io/text/number.h"
 #include "viewer/viewer.h"
 
 // Starts zeroed.

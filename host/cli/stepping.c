@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
-#include "io/number.h"
+#include "io/text/number.h"
 #include "world/world.h"
 
 #include <inttypes.h>

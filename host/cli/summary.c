@@ -1,6 +1,6 @@
 #include "cli/summary.h"
 
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
 
 #include <inttypes.h>
 #include <math.h>

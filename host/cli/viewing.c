@@ -6,13 +6,13 @@
 #include "cli/progress.h"
 #include "cli/stepping.h"
 #include "cli/summary.h"
-#include "io/formats.h"
-#include "io/output.h"
-#include "io/spelling.h"
-#include "viewer/offscreen.h"
+#include "io/formats/formats.h"
+#include "io/text/output.h"
+#include "io/text/spelling.h"
+#include "viewer/drawing/offscreen.h"
 #include "viewer/png.h"
-#include "viewer/session.h"
 #include "viewer/video.h"
+#include "viewer/window/session.h"
 
 #include <stdlib.h>
 

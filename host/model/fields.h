@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-#include "columns.h"
+#include "layout/columns.h"
 
 // A vector of prill_sphere.
 typedef struct field {

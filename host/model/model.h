@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "model/sources.h"
-#include "model/wall.h"
+#include "model/walls/wall.h"
 #include "prill/fill.h"
 #include "prill/measure.h"
 

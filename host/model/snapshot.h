@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-#include "drawn.h"
+#include "drawing/drawn.h"
 
 // Places and scales a snapshot, so that floats hold it in any units and at any distance from the origin.
 typedef struct snapshot_frame {

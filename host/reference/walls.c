@@ -1,6 +1,6 @@
 // The facets of the walls that a sphere's path comes near, and the loads on the walls.
 #include "model/division.h"
-#include "model/wall_touches.h"
+#include "model/walls/touches.h"
 #include "reference/stages.h"
 
 // The force solver meets the walls in the middle of the step, and the impulse solver follows them from its start.

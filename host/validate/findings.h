@@ -3,7 +3,7 @@
 #define PRILL_VALIDATE_FINDINGS_H
 
 #include "base/memory.h"
-#include "bench/markup.h"
+#include "report/markup.h"
 
 typedef struct reading {
     double measured, expected;

@@ -1,7 +1,7 @@
 #include "validate/report.h"
 
 #include "base/error.h"
-#include "bench/svg.h"
+#include "report/svg.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #ifndef PRILL_VIEWER_PNG_H
 #define PRILL_VIEWER_PNG_H
 
-#include "viewer/graphics.h"
+#include "viewer/drawing/graphics.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_TIMELINE_H
 #define PRILL_VIEWER_TIMELINE_H
 
-#include "viewer/panel.h"
+#include "viewer/drawing/panel.h"
 
 typedef struct timeline timeline;
 

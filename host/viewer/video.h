@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_VIDEO_H
 #define PRILL_VIEWER_VIDEO_H
 
-#include "viewer/graphics.h"
+#include "viewer/drawing/graphics.h"
 
 #include <sys/types.h>
 

@@ -1,7 +1,7 @@
 #include "viewer/viewer.h"
 
-#include "model/wall_outline.h"
-#include "viewer/legend.h"
+#include "model/walls/outline.h"
+#include "viewer/drawing/legend.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_VIEWER_H
 #define PRILL_VIEWER_VIEWER_H
 
-#include "viewer/renderer.h"
+#include "viewer/drawing/renderer.h"
 #include "viewer/timeline.h"
 
 typedef struct viewer {

@@ -1,8 +1,8 @@
 // The public side of a world's OpenCL device: its queue, and packing into the user's buffers.
 #include "prill/opencl.h"
 
-#include "opencl/backend.h"
-#include "opencl/snapshot.h"
+#include "opencl/engine/backend.h"
+#include "opencl/engine/snapshot.h"
 #include "world/world.h"
 
 static prill_status start_on_device(prill_world *world, prill_error *error) {

@@ -1,6 +1,6 @@
 #include "world/profile.h"
 
-#include "opencl/engine.h"
+#include "opencl/engine/engine.h"
 #include "world/world.h"
 
 prill_status world_profile_start(prill_world *world, world_profile *report, prill_error *error) {

@@ -2,7 +2,7 @@
 #ifndef PRILL_WORLD_PROFILE_H
 #define PRILL_WORLD_PROFILE_H
 
-#include "opencl/profile.h"
+#include "opencl/runtime/profile.h"
 #include "prill/world.h"
 
 typedef struct world_profile {

@@ -2,7 +2,7 @@
 
 #include "model/prospects.h"
 #include "model/time_step.h"
-#include "opencl/rules.h"
+#include "opencl/engine/rules.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 #include "world/self_test.h"
 
 #include "base/random.h"
-#include "opencl/backend.h"
-#include "opencl/cache.h"
-#include "opencl/engine.h"
-#include "opencl/program.h"
+#include "opencl/engine/backend.h"
+#include "opencl/engine/engine.h"
+#include "opencl/runtime/cache.h"
+#include "opencl/runtime/program.h"
 #include "prill/rule.h"
 #include "world/world.h"
 

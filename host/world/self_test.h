@@ -3,7 +3,7 @@
 #ifndef PRILL_WORLD_SELF_TEST_H
 #define PRILL_WORLD_SELF_TEST_H
 
-#include "opencl/meet.h"
+#include "meeting/on_device.h"
 #include "prill/meet.h"
 #include "prill/world.h"
 

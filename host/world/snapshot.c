@@ -3,7 +3,7 @@
 #include "model/box.h"
 #include "model/prospects.h"
 #include "model/time_step.h"
-#include "model/wall_outline.h"
+#include "model/walls/outline.h"
 #include "reference/snapshot.h"
 #include "world/rule_timing.h"
 

@@ -2,8 +2,8 @@
 #ifndef PRILL_WORLD_SNAPSHOT_H
 #define PRILL_WORLD_SNAPSHOT_H
 
-#include "opencl/sharing.h"
-#include "opencl/snapshot.h"
+#include "opencl/engine/sharing.h"
+#include "opencl/engine/snapshot.h"
 #include "world/world.h"
 
 enum { STARTING_LAYERS = 8 };

@@ -1,5 +1,5 @@
 // Adding spheres, changing them and reading them.
-#include "world/packing.h"
+#include "world/sources/packing.h"
 #include "world/world.h"
 
 #include <inttypes.h>

@@ -6,14 +6,14 @@
 #include "model/prospects.h"
 #include "model/rule.h"
 #include "model/time_step.h"
-#include "opencl/backend.h"
+#include "opencl/engine/backend.h"
 #include "reference/reference.h"
-#include "world/emitting.h"
-#include "world/probes.h"
+#include "world/measure/probes.h"
+#include "world/measure/survey.h"
 #include "world/promises.h"
 #include "world/rule_timing.h"
 #include "world/self_test.h"
-#include "world/survey.h"
+#include "world/sources/emitting.h"
 
 enum { LONGEST_BATCH = 256 };
 

@@ -2,8 +2,8 @@
 #include "world/world.h"
 
 #include "model/firmness.h"
-#include "opencl/snapshot.h"
-#include "world/probes.h"
+#include "opencl/engine/snapshot.h"
+#include "world/measure/probes.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -5,8 +5,8 @@
 #include "base/compiler.h"
 #include "base/error.h"
 #include "model/backend.h"
-#include "world/measuring.h"
-#include "world/sphere_index.h"
+#include "world/measure/measuring.h"
+#include "world/sources/sphere_index.h"
 
 typedef struct sighting {
     real3 position, velocity;

@@ -6,7 +6,7 @@
 #define PRILL_PHYSICS_REAL_H
 
 #ifdef __OPENCL_VERSION__
-#include "lanes.h"
+#include "core/lanes.h"
 #else
 #include "prill/base.h"
 

@@ -1,4 +1,4 @@
-// The fault of PoCL 7.1 that is_work_item in kernels/lanes.h works round. With `in` holding 0, 1, 2, 3, 4 and
+// The fault of PoCL 7.1 that is_work_item in kernels/core/lanes.h works round. With `in` holding 0, 1, 2, 3, 4 and
 // `out` holding zeros, each of six work-items should leave 10. In groups of one, each leaves 20; in groups of four, the
 // first leaves 0.
 kernel void add_sum(global const uint *in, global uint *out) {

@@ -1,14 +1,14 @@
 // Fails each host allocation, and each OpenCL call, in turn. Of the calls that one chain of functions makes, only the
 // first is failed, unless PRILL_LONG_TESTS is set.
-#include "../folders.h"
-#include "../parsers.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "calls.h"
-#include "io/frame.h"
-#include "io/input.h"
-#include "io/recorder.h"
+#include "io/particles/frame.h"
+#include "io/run/recorder.h"
+#include "io/text/input.h"
 #include "prill/prill.h"
+#include "support/folders.h"
+#include "support/parsers.h"
 
 #include <math.h>
 #include <stdlib.h>

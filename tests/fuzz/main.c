@@ -1,8 +1,8 @@
 // libFuzzer's way into the parsers. scripts/fuzz runs it in a copy of tests/fuzz/inputs, where PRILL_FUZZ_FILE names
 // the file that each input is written to. The linker sends the calls below here first, to keep the work small.
-#include "../parsers.h"
-#include "io/schema.h"
+#include "io/text/schema.h"
 #include "prill/fill.h"
+#include "support/parsers.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,100 @@
+// prill check
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/loading.h"
+#include "opencl/engine/rules.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *survey) {
+    json_t *warnings = json_array();
+    for (size_t i = 0; warning_at(loaded, i); i++)
+        warnings = json_with_item(warnings, json_from_text(warning_at(loaded, i)));
+    json_t *result = json_object();
+    result = json_with_count(result, "spheres", survey->spheres);
+    result = isinf(survey->to_emit) ? json_with_field(result, "to_emit", json_null())
+                                    : json_with_count(result, "to_emit", (uint64_t)fmin(survey->to_emit, 0x1p53));
+    result = json_with_number(result, "min_radius", survey->max_radius > 0 ? survey->min_radius : NAN);
+    result = json_with_number(result, "max_radius", survey->max_radius > 0 ? survey->max_radius : NAN);
+    result = json_with_count(result, "overlapping_pairs", survey->overlapping_pairs);
+    result = json_with_count(result, "triangles", survey->triangles);
+    result = json_with_field(result, "mesh_min", survey->triangles ? json_from_vector(survey->mesh_min) : json_null());
+    result = json_with_field(result, "mesh_max", survey->triangles ? json_from_vector(survey->mesh_max) : json_null());
+    result = json_with_number(result, "dt", survey->advised_dt > 0 ? survey->advised_dt : NAN);
+    result = json_with_count(result, "device_bytes", survey->device_bytes);
+    return json_with_field(result, "warnings", warnings);
+}
+
+static void print_survey(const prill_survey *survey) {
+    printf("spheres            %" PRIu64 "\n", survey->spheres);
+    if (isinf(survey->to_emit))
+        puts("to be emitted      without end");
+    else if (survey->to_emit > 0)
+        printf("to be emitted      %.15g\n", survey->to_emit);
+    if (survey->max_radius > 0 && survey->min_radius < survey->max_radius)
+        printf("radius             %g to %g\n", survey->min_radius, survey->max_radius);
+    else if (survey->max_radius > 0)
+        printf("radius             %g\n", survey->max_radius);
+    printf("overlapping pairs  %" PRIu64 "\n", survey->overlapping_pairs);
+    const prill_vec3 low = survey->mesh_min, high = survey->mesh_max;
+    if (survey->triangles)
+        printf("triangles          %" PRIu64 ", within [%g, %g] x [%g, %g] x [%g, %g]\n", survey->triangles, low.x,
+               high.x, low.y, high.y, low.z, high.z);
+    if (survey->advised_dt > 0)
+        printf("advised dt         %g\n", survey->advised_dt);
+    else
+        puts("advised dt         none: nothing sets a time scale");
+    printf("device memory      about %.1f MiB\n", (double)survey->device_bytes / (1 << 20));
+}
+
+static prill_status compile_rule(const device *target, const prill_rule *rule, bool is_first, prill_error *error) {
+    cl_program program;
+    const prill_status status = build_rule(target, rule, is_first, &program, error);
+    if (program)
+        clReleaseProgram(program);
+    return status;
+}
+
+// Only a device can say whether a rule file compiles. A run then finds the result in the cache.
+static prill_status compile_rules(loaded_scene *loaded, const options *given, prill_error *error) {
+    const prill_world *world = loaded->contents.world;
+    if (!world->model.rules.count)
+        return PRILL_OK;
+    if (given->backend == PRILL_BACKEND_REFERENCE || !prill_device_count())
+        return notes_add(&loaded->contents.notes, error, "rule files run only on OpenCL, so they were not compiled");
+    device target;
+    prill_status status = device_open(given->device, world->def.lanes, &target, error);
+    for (size_t i = 0; status == PRILL_OK && i < world->model.rules.count; i++)
+        status = compile_rule(&target, world->model.rules.items[i], i == 0, error);
+    device_close(&target);
+    return status;
+}
+
+static prill_status describe(loaded_scene *loaded, const options *given, prill_error *error) {
+    TRY(compile_rules(loaded, given, error));
+    prill_survey survey = {.size = sizeof survey};
+    TRY(prill_world_survey(loaded->contents.world, &survey, error));
+    if (given->json)
+        return json_print(survey_as_json(loaded, &survey), error);
+    print_survey(&survey);
+    return PRILL_OK;
+}
+
+static prill_status check(const options *given, prill_error *error) {
+    return with_scene(given, describe, error);
+}
+
+const command check_command = {
+    .name = "check",
+    .operand = "SCENE|FILE",
+    .reads_files = true,
+    .print_names = print_built_in_names,
+    .summary = "Read a scene, a particle file or a mesh, and describe it without running it.",
+    .example = "prill check pile --json",
+    .options =
+        (const char *const[]){"backend", "device", "lanes", "set", "from", "frame", "radius", "columns", "json", NULL},
+    .perform = check,
+};

@@ -1,0 +1,388 @@
+// Every dataset of a checkpoint. A released name keeps its meaning for ever. A new column needs no new version so long
+// as older files, which lack it, mean zero by that; raise the version where an older prill would misread the file.
+#include "io/checkpoint/layout.h"
+
+#include "io/scene/keys.h"
+#include "io/scene/scene.h"
+#include "model/rule.h"
+#include "model/view.h"
+#include "world/world.h"
+
+#include <stdlib.h>
+
+enum { VERSION = 1 };
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct heading {
+    uint32_t version;
+} heading;
+
+typedef struct group_name {
+    char text[64];
+} group_name;
+
+// clang-format off
+static const archive_column heading_columns[] = {
+    COLUMN("version", heading, version),
+    {0},
+};
+
+static const archive_column world_columns[] = {
+    COLUMN("dimensions", model, dimensions),
+    COLUMN("seed", model, seed),
+    CHOICE("solver", model, solver, solver_words),
+    CHOICE("law", model, law, law_words),
+    COLUMN("dt", model, dt),
+    COLUMN("steps", model, steps),
+    COLUMN("gravity", model, gravity),
+    COLUMN("origin", model, origin),
+    COLUMN("domain/min", model, domain.min),
+    COLUMN("domain/max", model, domain.max),
+    COLUMN("domain/material", model, domain.material),
+    CHOICE("domain/xmin", model, domain.boundary[0][0], boundary_words),
+    CHOICE("domain/xmax", model, domain.boundary[0][1], boundary_words),
+    CHOICE("domain/ymin", model, domain.boundary[1][0], boundary_words),
+    CHOICE("domain/ymax", model, domain.boundary[1][1], boundary_words),
+    CHOICE("domain/zmin", model, domain.boundary[2][0], boundary_words),
+    CHOICE("domain/zmax", model, domain.boundary[2][1], boundary_words),
+    COLUMN("radius_range", model, radii),
+    COLUMN("mass_range", model, masses),
+    COLUMN("firmness/now", model, contacts.now),
+    COLUMN("firmness/goal", model, contacts.goal),
+    COLUMN("firmness/demand", model, contacts.demand),
+    COLUMN("firmness/reviews", model, contacts.reviews),
+    COLUMN("firmness/sway", model, contacts.sway),
+    COLUMN("audit/worst_overlap", model, audit.worst_overlap),
+    COLUMN("audit/energy_made", model, audit.energy_made),
+    COLUMN("audit/last_overlap", model, audit.last_overlap),
+    COLUMN("audit/energy_scale", model, audit.energy_scale),
+    COLUMN("audit/is_gaining", model, audit.is_gaining),
+    COLUMN("audit/hurried_steps", model, audit.hurried_steps),
+    COLUMN("audit/halvings", model, audit.halvings),
+    {0},
+};
+
+static const archive_column counter_columns[] = {
+    COLUMN("removed", prill_world, model.removed),
+    COLUMN("removed_mass", prill_world, model.removed_mass),
+    COLUMN("collisions", prill_world, model.collisions),
+    COLUMN("sphere_steps", prill_world, model.sphere_steps),
+    COLUMN("pair_tests", prill_world, model.pair_tests),
+    COLUMN("crossings", prill_world, model.crossings),
+    COLUMN("virial", prill_world, model.virial),
+    COLUMN("virial_remainder", prill_world, model.virial_remainder),
+    COLUMN("seconds", prill_world, seconds),
+    COLUMN("greatest_id", prill_world, greatest_id),
+    COLUMN("unnamed_walls", prill_world, unnamed_walls),
+    COLUMN("fills", prill_world, fills),
+    {0},
+};
+
+// `in` leads from the record to the struct, and is empty where they are the same.
+// NOLINTBEGIN(bugprone-macro-parentheses): types and members
+#define SURFACE_COLUMNS(type, in) \
+    COLUMN("restitution", type, in restitution), \
+    COLUMN("friction", type, in friction), \
+    COLUMN("rolling_friction", type, in rolling_friction), \
+    COLUMN("young", type, in young), \
+    COLUMN("poisson", type, in poisson), \
+    COLUMN("stiffness", type, in stiffness), \
+    COLUMN("tangential_stiffness", type, in tangential_stiffness), \
+    COLUMN("damping", type, in damping), \
+    COLUMN("tangential_damping", type, in tangential_damping), \
+    COLUMN("viscosity", type, in viscosity)
+#define SPHERE_COLUMNS(type, in) \
+    COLUMN("velocity", type, in velocity), \
+    COLUMN("spin", type, in spin), \
+    COLUMN("acceleration", type, in acceleration), \
+    COLUMN("mass", type, in mass), \
+    COLUMN("material", type, in material), \
+    COLUMN("fixed", type, in fixed)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static const archive_column material_columns[] = {
+    COLUMN("name", material, name),
+    COLUMN("density", material, density),
+    SURFACE_COLUMNS(material, surface.),
+    {0},
+};
+
+static const archive_column pair_columns[] = {
+    SURFACE_COLUMNS(prill_surface, ),
+    {0},
+};
+
+static const archive_column sphere_columns[] = {
+    COLUMN("id", prill_sphere, id),
+    COLUMN("position", prill_sphere, position),
+    COLUMN("radius", prill_sphere, radius),
+    SPHERE_COLUMNS(prill_sphere, ),
+    {0},
+};
+
+static const archive_column split_columns[] = {
+    COLUMN("id", split_number, id),
+    COLUMN("number", split_number, number),
+    COLUMN("leading", split_number, leading),
+    COLUMN("remainder", split_number, remainder),
+    {0},
+};
+
+static const archive_column virial_columns[] = {
+    COLUMN("id", virial_share, id),
+    COLUMN("leading", virial_share, leading),
+    COLUMN("remainder", virial_share, remainder),
+    {0},
+};
+
+static const archive_column history_columns[] = {
+    COLUMN("id", contact_load, id),
+    COLUMN("partner", contact_load, partner),
+    COLUMN("force", contact_load, force),
+    COLUMN("rolling_torque", contact_load, rolling_torque),
+    {0},
+};
+
+static const archive_column squeeze_columns[] = {
+    COLUMN("id", squeeze, id),
+    COLUMN("touching", squeeze, touching),
+    COLUMN("pressing", squeeze, pressing),
+    {0},
+};
+
+static const archive_column wall_columns[] = {
+    COLUMN("name", wall, name),
+    COLUMN("material", wall, material),
+    CHOICE("shape", wall, shape, WORDS("plane", "cylinder", "mesh")),
+    COLUMN("point", wall, point),
+    COLUMN("normal", wall, normal),
+    COLUMN("radius", wall, radius),
+    COLUMN("length", wall, length),
+    COLUMN("triangles_given", wall, triangles_given),
+    COLUMN("pivot", wall, pivot),
+    COLUMN("velocity", wall, velocity),
+    COLUMN("spin", wall, spin),
+    COLUMN("amplitude", wall, amplitude),
+    COLUMN("hertz", wall, hertz),
+    COLUMN("from", wall, from),
+    COLUMN("until", wall, until),
+    COLUMN("since", wall, since),
+    COLUMN("moves", wall, moves),
+    COLUMN("force", wall, force),
+    COLUMN("torque", wall, torque),
+    COLUMN("impulse", wall, impulse),
+    COLUMN("angular_impulse", wall, angular_impulse),
+    COLUMN("impulse_remainder", wall, impulse_remainder),
+    COLUMN("angular_remainder", wall, angular_remainder),
+    {0},
+};
+
+static const archive_column triangle_columns[] = {
+    {"triangles", 0, sizeof(prill_triangle), HOLDS_REAL, NULL},
+    {0},
+};
+
+static const archive_column rule_columns[] = {
+    COLUMN("name", prill_rule_def, name),
+    COLUMN("source", prill_rule_def, source),
+    COLUMN("first_material", prill_rule_def, between[0]),
+    COLUMN("second_material", prill_rule_def, between[1]),
+    COLUMN("range", prill_rule_def, range),
+    COLUMN("symmetric", prill_rule_def, symmetric),
+    {0},
+};
+
+static const archive_column parameter_columns[] = {
+    COLUMN("name", prill_rule_parameter, name),
+    COLUMN("value", prill_rule_parameter, value),
+    {0},
+};
+
+static const archive_column emitter_columns[] = {
+    COLUMN("rate", emitter, rate),
+    COLUMN("mass_rate", emitter, mass_rate),
+    COLUMN("from", emitter, from),
+    COLUMN("until", emitter, until),
+    COLUMN("every", emitter, every),
+    COLUMN("limit", emitter, limit),
+    COLUMN("emitted", emitter, emitted),
+    COLUMN("emitted_mass", emitter, emitted_mass),
+    COLUMN("has_warned", emitter, has_warned),
+    COLUMN("random_speed", emitter, makes.random_speed),
+    SPHERE_COLUMNS(emitter, makes.prototype.),
+    CHOICE("region/shape", emitter, makes.where.shape, WORDS("box", "cylinder", "mesh")),
+    COLUMN("region/min", emitter, makes.where.bounds.low),
+    COLUMN("region/max", emitter, makes.where.bounds.high),
+    COLUMN("region/measure", emitter, makes.where.measure),
+    COLUMN("region/centre", emitter, makes.where.centre),
+    COLUMN("region/axis", emitter, makes.where.axis),
+    COLUMN("region/radius", emitter, makes.where.radius),
+    COLUMN("region/length", emitter, makes.where.length),
+    COLUMN("region/first_corner", emitter, makes.where.first_corner),
+    COLUMN("region/triangles", emitter, makes.where.triangle_count),
+    COLUMN("min_radius", emitter, makes.sizes.min_radius),
+    COLUMN("max_radius", emitter, makes.sizes.max_radius),
+    COLUMN("sieve/count", emitter, makes.sizes.sieves),
+    COLUMN("sieve/radii", emitter, makes.sizes.radii),
+    COLUMN("sieve/passing", emitter, makes.sizes.passing),
+    {0},
+};
+
+static const archive_column corner_columns[] = {
+    {"corners", 0, sizeof(real3), HOLDS_REAL, NULL},
+    {0},
+};
+
+static const archive_column probe_columns[] = {
+    LABEL("name", probe, name),
+    CHOICE("shape", probe, shape, WORDS("box", "plane")),
+    COLUMN("min", probe, box.low),
+    COLUMN("max", probe, box.high),
+    COLUMN("point", probe, point),
+    COLUMN("normal", probe, normal),
+    COLUMN("crossed", probe, crossed),
+    {0},
+};
+
+static const archive_column run_columns[] = {
+    COLUMN("id", scene, ledger.id),
+    COLUMN("last_step", scene, steps),
+    COLUMN("output/every", scene, output.every),
+    COLUMN("output/checkpoint_every", scene, output.checkpoint_every),
+    CHOICE("output/frames", scene, output.frames, frame_words),
+    COLUMN("output/contacts", scene, output.lists_contacts),
+    COLUMN("written/next_step", scene, ledger.next_step),
+    COLUMN("written/stats_bytes", scene, ledger.stats_bytes),
+    COLUMN("written/stats_crc32", scene, ledger.stats_crc32),
+    {0},
+};
+
+static const archive_column total_columns[] = {
+    COLUMN("impulse", wall_total, impulse),
+    COLUMN("angular_impulse", wall_total, angular_impulse),
+    {0},
+};
+
+static const char *const colour_words[] = {
+    [BY_SPEED] = "speed", [BY_RADIUS] = "radius", [BY_MATERIAL] = "material", [BY_CONTACTS] = "contacts",
+    [BY_FORCE] = "force", [BY_LAYER] = "layer", [COLOURINGS] = "auto", NULL};
+
+static const archive_column view_columns[] = {
+    COLUMN("target", view_settings, camera.target),
+    COLUMN("azimuth", view_settings, camera.azimuth),
+    COLUMN("elevation", view_settings, camera.elevation),
+    COLUMN("distance", view_settings, camera.distance),
+    COLUMN("field_degrees", view_settings, camera.field),
+    CHOICE("up", view_settings, camera.up, WORDS("x", "y", "z", "auto")),
+    COLUMN("parallel", view_settings, camera.is_parallel),
+    COLUMN("zoom", view_settings, zoom),
+    CHOICE("colour", view_settings, colouring, colour_words),
+    COLUMN("range", view_settings, values),
+    COLUMN("cut", view_settings, is_cut),
+    COLUMN("cut_point", view_settings, cut_point),
+    COLUMN("cut_normal", view_settings, cut_normal),
+    COLUMN("spin", view_settings, shows_spin),
+    COLUMN("walls", view_settings, shows_walls),
+    COLUMN("text", view_settings, shows_text),
+    COLUMN("shadows", view_settings, has_shadows),
+    COLUMN("dark", view_settings, is_dark),
+    COLUMN("samples", view_settings, samples),
+    COLUMN("steps_per_frame", view_settings, steps_per_frame),
+    {0},
+};
+// clang-format on
+
+static group_name numbered(const char *kind, size_t index, const char *part) {
+    group_name made;
+    snprintf(made.text, sizeof made.text, "/%s/%zu%s", kind, index, part);
+    return made;
+}
+
+static void lay_out_heading(archive *store) {
+    heading own = {store->is_reading ? 0 : VERSION};
+    archive_record(store, "/prill", heading_columns, &own);
+    if (store->status == PRILL_OK && (own.version < 1 || own.version > VERSION))
+        store->status = FAIL(store->error, PRILL_BAD_INPUT,
+                             "%s is a checkpoint of version %u, and this prill reads up to version %d; use a newer one",
+                             store->path, own.version, VERSION);
+}
+
+// The pairs are a square table, row after row.
+static void lay_out_materials(archive *store, model *contents) {
+    ARCHIVE_ROWS(store, "/materials", material_columns, contents->materials);
+    const size_t count = contents->materials.count;
+    ARRAY(prill_surface) pairs = {0};
+    for (size_t k = 0; !store->is_reading && k < count * count; k++)
+        archive_note(store, ARRAY_PUSH(pairs, contents->pairs[k / count][k % count], store->error));
+    ARCHIVE_ROWS(store, "/pairs", pair_columns, pairs);
+    if (store->is_reading && count <= PRILL_MAX_MATERIALS && pairs.count == count * count) {
+        for (size_t k = 0; k < pairs.count; k++) {
+            pairs.items[k].size = contents->materials.items[k / count].surface.size = sizeof(prill_surface);
+            contents->pairs[k / count][k % count] = pairs.items[k];
+        }
+    }
+    free(pairs.items);
+}
+
+static void lay_out_walls(archive *store, model *contents) {
+    ARCHIVE_ROWS(store, "/walls", wall_columns, contents->walls);
+    for (size_t w = 0; w < contents->walls.count; w++) {
+        mesh *held = &contents->walls.items[w].surface;
+        ARCHIVE_ROWS(store, numbered("meshes", w, "").text, triangle_columns, held->triangles);
+        if (store->is_reading && store->status == PRILL_OK && held->triangles.count)
+            store->status = mesh_restore(held, store->error);
+    }
+}
+
+static void lay_out_rule(archive *store, size_t index, prill_rule_def *def) {
+    ARRAY(prill_rule_parameter) parameters = {(prill_rule_parameter *)def->parameters, def->parameter_count, 0};
+    archive_record(store, numbered("rules", index, "").text, rule_columns, def);
+    ARCHIVE_ROWS(store, numbered("rules", index, "/parameters").text, parameter_columns, parameters);
+    if (store->is_reading) {
+        def->size = sizeof *def;
+        def->parameters = parameters.items;
+        def->parameter_count = parameters.count;
+    }
+}
+
+static prill_status add_blank_rule(model *contents, prill_error *error) {
+    TRY(ARRAY_RESERVE(contents->rules, contents->rules.count + 1, error));
+    TRY(ALLOCATE(contents->rules.items[contents->rules.count], 1, error));
+    contents->rules.count++;
+    return PRILL_OK;
+}
+
+static void lay_out_rules(archive *store, model *contents) {
+    while (store->is_reading && store->status == PRILL_OK &&
+           archive_has(store, numbered("rules", contents->rules.count, "").text))
+        store->status = add_blank_rule(contents, store->error);
+    for (size_t r = 0; r < contents->rules.count; r++)
+        lay_out_rule(store, r, &contents->rules.items[r]->def);
+}
+
+void checkpoint_run_layout(archive *store, void *subject) {
+    archive_record(store, "/run", run_columns, subject);
+}
+
+void checkpoint_layout(archive *store, void *subject) {
+    scene *run = subject;
+    model *contents = &run->world->model;
+    lay_out_heading(store);
+    archive_record(store, "/world", world_columns, contents);
+    archive_record(store, "/counters", counter_columns, run->world);
+    lay_out_materials(store, contents);
+    ARCHIVE_ROWS(store, "/spheres", sphere_columns, contents->spheres);
+    ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);
+    ARCHIVE_ROWS(store, "/virials", virial_columns, contents->virial_shares);
+    ARCHIVE_ROWS(store, "/history", history_columns, contents->loads);
+    ARCHIVE_ROWS(store, "/squeezes", squeeze_columns, contents->squeezes);
+    lay_out_walls(store, contents);
+    lay_out_rules(store, contents);
+    ARCHIVE_ROWS(store, "/emitters", emitter_columns, contents->emitters);
+    ARCHIVE_ROWS(store, "/emitters/region", corner_columns, contents->region_corners);
+    ARCHIVE_ROWS(store, "/probes", probe_columns, contents->probes);
+    checkpoint_run_layout(store, run);
+    ARCHIVE_ROWS(store, "/run/written/walls", total_columns, run->ledger.walls);
+    archive_record(store, "/view", view_columns, run->view);
+}

@@ -1,0 +1,35 @@
+// The formats of particle files, and how one is chosen.
+#ifndef PRILL_IO_FORMATS_FORMATS_H
+#define PRILL_IO_FORMATS_FORMATS_H
+
+#include "io/particles/particles.h"
+
+// A failure to write is left on the stream, for its owner to report.
+typedef void frame_writer(FILE *stream, const particle_frame *frame);
+
+typedef struct particle_format {
+    const char *extensions[4];           // the first is also its name
+    bool (*recognise)(const char *head); // null if first lines cannot tell
+    prill_status (*read)(input *file, particle_set *set, note_list *notes, prill_error *error);
+    frame_writer *write; // null if it is only read
+    bool has_frames;     // a file may have several, and each call reads or writes one
+    bool needs_masses;   // for writing
+    bool may_be_table;   // its extensions are also given to plain tables
+} particle_format;
+
+// What follows the last point in a path's last part; empty if there is none.
+const char *path_extension(const char *path);
+
+bool path_is_compressed(const char *path); // it ends in .gz
+
+// Null if the path's extension, before any .gz, belongs to no format.
+const particle_format *format_by_extension(const char *path);
+
+// The format of that name or, if `name` is null, the one that the file's extension or first lines show.
+prill_status format_for_reading(const char *name, const input *file, const particle_format **format,
+                                prill_error *error);
+
+// The format of that name or, if `name` is null, that of the extension, and CSV where that says nothing.
+prill_status format_for_writing(const char *name, const char *path, const particle_format **format, prill_error *error);
+
+#endif

@@ -1,0 +1,117 @@
+#include "io/formats/sphere_csv.h"
+
+#include "io/text/number.h"
+
+#include <string.h>
+
+#define WHITE_SPACE " \t\n\r\v\f"
+
+static const table_layout layout = {sphere_columns, ALL_COLUMNS, COLUMN_RADIUS + 1, sphere_column_spelt};
+
+// A spreadsheet takes a cell for a formula if it starts with one of these, also after white space that it trims.
+static bool needs_apostrophe(const char *text) {
+    return strspn(text, "\t\r'") || strspn(text + strspn(text, WHITE_SPACE), "=+-@");
+}
+
+static const char *name_in(const table *rows, sphere_column which) {
+    const char *name = table_text(rows, which);
+    return name + (name[0] == '\'' && needs_apostrophe(name + 1));
+}
+
+static prill_status read_sphere(table *rows, const input *file, particle_set *set, prill_error *error) {
+    particle_row row = {.type = name_in(rows, COLUMN_TYPE), .material = name_in(rows, COLUMN_MATERIAL)};
+    for (sphere_column each = 0; each < NUMBER_COLUMNS; each++)
+        if (each != COLUMN_FIXED || !flag_parse(table_text(rows, each), &row.values[each]))
+            TRY(table_number(rows, each, &row.values[each], error));
+    return particles_add_row(set, file, &row, error);
+}
+
+static prill_status explain_unnamed(const input *file, const particle_set *set, note_list *notes, prill_error *error) {
+    if (set->has_radii && set->given_radius > 0)
+        return INPUT_FAIL(file, error,
+                          "four unnamed columns could be x y z radius, or a type or an id and x y z; leave out "
+                          "--radius and radius: for the first, or add a header that names the columns");
+    return notes_add(notes, error, "%s:%zu: there is no header, so the columns from here on are read as x y z%s",
+                     file->name, file->line, set->has_radii ? " radius" : "");
+}
+
+static prill_status explain_unknown(const table *rows, const input *file, const particle_set *set, note_list *notes,
+                                    prill_error *error) {
+    if (!set->has_radii && !(set->given_radius > 0))
+        return FAIL_AT(file->name, table_header_line(rows), error,
+                       "the header has no radius or diameter, and these columns are not known: %s. Name one, as in "
+                       "--columns radius=NAME, or give --radius; a scene has columns: and radius:",
+                       table_unknown_names(rows));
+    return notes_add(notes, error, "%s: these columns are not used: %s", file->name, table_unknown_names(rows));
+}
+
+static prill_status read_rows(table *rows, const input *file, particle_set *set, note_list *notes, prill_error *error) {
+    column_set columns = 0;
+    for (sphere_column each = 0; each < ALL_COLUMNS; each++)
+        columns |= table_has(rows, each) ? COLUMN_BIT(each) : 0;
+    particles_expect(set, columns);
+    set->needs_materials = true;
+    if (!table_header_line(rows) && !set->given_columns)
+        TRY(explain_unnamed(file, set, notes, error));
+    if (*table_unknown_names(rows))
+        TRY(explain_unknown(rows, file, set, notes, error));
+    if (set->given_columns && table_has(rows, COLUMN_RADIUS) && table_has(rows, COLUMN_DIAMETER))
+        TRY(notes_add(notes, error, "%s has a radius, so its diameter is not used", file->name));
+    for (bool found;;) {
+        TRY(table_next(rows, &found, error));
+        if (!found)
+            return particles_sort(set, error);
+        TRY(read_sphere(rows, file, set, error));
+    }
+}
+
+prill_status sphere_csv_read(input *file, particle_set *set, note_list *notes, prill_error *error) {
+    table *rows;
+    TRY(table_open(file, &layout, set->given_columns, notes, &rows, error));
+    const prill_status status = read_rows(rows, file, set, notes, error);
+    table_close(rows);
+    return status;
+}
+
+void csv_write_escaped(FILE *stream, const char *text) {
+    for (; *text; text++)
+        fwrite(*text == '"' ? "\"\"" : text, 1, *text == '"' ? 2 : 1, stream);
+}
+
+void csv_write_name(FILE *stream, const char *name) {
+    const bool is_quoted = strpbrk(name, ",;\"" WHITE_SPACE);
+    if (is_quoted)
+        fputc('"', stream);
+    if (needs_apostrophe(name))
+        fputc('\'', stream);
+    csv_write_escaped(stream, name);
+    if (is_quoted)
+        fputc('"', stream);
+}
+
+void sphere_csv_write(FILE *stream, const particle_frame *frame) {
+    const column_set usual = COLUMN_BIT(COLUMN_MASS + 1) - 1;
+    const column_set further = frame_columns(frame) & ~usual & ~COLUMN_BIT(COLUMN_ID);
+    fputs("id", stream);
+    write_column_names(stream, usual | COLUMN_BIT(COLUMN_MATERIAL), ',');
+    write_column_names(stream, further, ',');
+    fputc('\n', stream);
+    for (size_t i = 0; i < frame->count && !ferror(stream); i++) {
+        fprintf(stream, "%u", frame->spheres[i].id);
+        write_numbers(stream, frame, i, usual, ',');
+        fputc(',', stream);
+        csv_write_name(stream, frame->materials[frame->spheres[i].material]);
+        write_numbers(stream, frame, i, further, ',');
+        fputc('\n', stream);
+    }
+}
+
+void contact_csv_write(FILE *stream, const particle_frame *frame) {
+    fputs("id1,id2,overlap,fx,fy,fz\n", stream);
+    for (size_t i = 0; i < frame->contact_count && !ferror(stream); i++) {
+        const frame_contact *contact = &frame->contacts[i];
+        fprintf(stream, "%u,%u,%s,%s,%s,%s\n", contact->first, contact->second, number_format(contact->overlap).text,
+                number_format(contact->force.x).text, number_format(contact->force.y).text,
+                number_format(contact->force.z).text);
+    }
+}

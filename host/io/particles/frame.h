@@ -1,0 +1,77 @@
+// One moment of a world, as the writers take it. A frame only borrows its arrays, and refers to no world, so any thread
+// may write it. Positions are the user's own, not relative to a model's origin.
+#ifndef PRILL_IO_PARTICLES_FRAME_H
+#define PRILL_IO_PARTICLES_FRAME_H
+
+#include "model/model.h"
+#include "prill/io.h"
+
+typedef struct frame_contact {
+    uint32_t first, second; // ids
+    double overlap;
+    real3 force; // on the first, from the second
+} frame_contact;
+
+typedef struct frame_triangle {
+    real3 corners[3];
+    uint32_t wall; // an index into the frame's wall names
+} frame_triangle;
+
+typedef struct particle_frame {
+    uint64_t step;
+    double time;
+    bool is_flat;        // of two dimensions
+    prill_domain domain; // zeroed for unbounded space
+
+    const prill_sphere *spheres; // in id order; every mass is zero if none is known
+    size_t count;
+    const char *const *materials;
+    size_t material_count;
+    const uint32_t *type_numbers; // by material, for LAMMPS; null counts them from 1
+
+    // By sphere. Each may be null, and is then not written.
+    const real3 *forces;            // the sum of its contacts' forces
+    const double *loads;            // the sum of their sizes along the normals
+    const uint32_t *contact_counts; // with spheres and with walls
+
+    // Only for frame_save_contacts.
+    const frame_contact *contacts;
+    size_t contact_count;
+
+    // Only for frame_save_walls: as they stand at this time.
+    const frame_triangle *triangles;
+    size_t triangle_count;
+    const char *const *walls;
+    size_t wall_count;
+
+    bool is_from_timed_dump; // so that a dump of it has ITEM: TIME too
+} particle_frame;
+
+// With no spheres yet. It borrows `names`, which this fills in.
+particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX_MATERIALS]);
+
+// The domain's box. Where it has no face, the box reaches as far as the spheres do.
+box3 frame_box(const particle_frame *frame);
+bool frame_has_domain(const particle_frame *frame);
+
+uint32_t frame_type_number(const particle_frame *frame, uint32_t material_index);
+
+// Whether the materials' names say more than the numbers of their types.
+bool frame_names_types(const particle_frame *frame);
+
+// Each of these replaces `path` only once the new file is whole, and compresses it if the path ends in .gz.
+
+// `format` is a name such as "vtp" or "csv". If it is null the extension decides, and CSV is taken where that says
+// nothing.
+prill_status frame_save(const char *path, const char *format, const particle_frame *frame, prill_error *error);
+
+// Whether frame_save could do so now. Leaves nothing behind.
+prill_status frame_check_path(const char *path, const char *format, prill_error *error);
+
+// As triangles in a .vtp file.
+prill_status frame_save_walls(const char *path, const particle_frame *frame, prill_error *error);
+
+// As lines between the centres if the extension is .vtp, and otherwise as CSV.
+prill_status frame_save_contacts(const char *path, const particle_frame *frame, prill_error *error);
+
+#endif

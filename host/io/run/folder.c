@@ -1,0 +1,178 @@
+#include "io/run/folder.h"
+
+#include "base/error.h"
+#include "io/run/output_plan.h"
+#include "model/model.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DRAFT_SUFFIX ".part[0-9]*"
+
+// The checkpoint is first, so that it is removed before the files that it counts on.
+static const char *const own_files[] = {CHECKPOINT_FILE, STATS_FILE,  SUMMARY_FILE,
+                                        "spheres.pvd",   "walls.pvd", "contacts.pvd"};
+
+enum { FIRST_INDEX = COUNT_OF(own_files) - FRAME_PARTS };
+
+typedef prill_status visitor(const char *folder, const char *name, void *subject, prill_error *error);
+
+static prill_status fail_to(const char *verb, const char *path, prill_error *error) {
+    const bool is_bad_path = errno == ENOTDIR || errno == ENAMETOOLONG;
+    return FAIL(error, is_bad_path ? PRILL_BAD_INPUT : PRILL_SYSTEM_FAILURE, "cannot %s %s: %s", verb, path,
+                strerror(errno));
+}
+
+path_text path_in(const char *folder, const char *name) {
+    path_text made;
+    const bool has_slash = *folder && folder[strlen(folder) - 1] == '/';
+    snprintf(made.text, sizeof made.text, "%s%s%s", folder, has_slash ? "" : "/", name);
+    return made;
+}
+
+path_text index_path(const char *folder, series_part part) {
+    return path_in(folder, own_files[FIRST_INDEX + part]);
+}
+
+frame_file frame_file_for(uint64_t step, series_part part, const char *extension) {
+    frame_file made = {.step = step, .part = part};
+    snprintf(made.name, sizeof made.name, FRAME_FOLDER "/%s_%09" PRIu64 ".%s", part_names[part], step, extension);
+    return made;
+}
+
+// Whether `name` is a frame's with this pattern after it.
+static bool is_frame(const char *name, const char *suffix, frame_file *frame) {
+    const uint64_t step = strtoull(name + strcspn(name, "0123456789"), NULL, 10);
+    for (series_part part = 0; part <= PART_CONTACTS; part++) {
+        for (size_t kind = 0; kind < FRAMES_NONE; kind++) {
+            *frame = frame_file_for(step, part, frame_words[kind]);
+            const char *own = frame->name + strlen(FRAME_FOLDER "/");
+            if (strncmp(name, own, strlen(own)) == 0 && fnmatch(suffix, name + strlen(own), 0) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+// A folder that does not exist has no files.
+static prill_status visit_files(const char *folder, visitor *visit, void *subject, prill_error *error) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return errno == ENOENT ? PRILL_OK : fail_to("read", folder, error);
+    prill_status status = PRILL_OK;
+    for (const struct dirent *entry; status == PRILL_OK && (entry = readdir(listing));)
+        status = visit(folder, entry->d_name, subject, error);
+    closedir(listing);
+    return status;
+}
+
+static prill_status list_frame(const char *folder, const char *name, void *frames, prill_error *error) {
+    (void)folder;
+    frame_file frame;
+    return is_frame(name, "", &frame) ? ARRAY_PUSH(*(frame_list *)frames, frame, error) : PRILL_OK;
+}
+
+static int compare_frames(const void *a, const void *b) {
+    const frame_file *one = a, *other = b;
+    return one->step != other->step ? (one->step > other->step ? 1 : -1) : compare_words(one->part, other->part);
+}
+
+prill_status run_folder_frames(const char *folder, frame_list *frames, prill_error *error) {
+    TRY(visit_files(path_in(folder, FRAME_FOLDER).text, list_frame, frames, error));
+    if (frames->count)
+        qsort(frames->items, frames->count, sizeof *frames->items, compare_frames);
+    return PRILL_OK;
+}
+
+const char *run_folder_occupant(const char *folder) {
+    for (size_t i = 0; i < COUNT_OF(own_files); i++)
+        if (access(path_in(folder, own_files[i]).text, F_OK) == 0)
+            return own_files[i];
+    frame_list frames = {0};
+    run_folder_frames(folder, &frames, NULL);
+    free(frames.items);
+    return frames.count ? FRAME_FOLDER : NULL;
+}
+
+prill_status run_folder_make(const char *folder, prill_error *error) {
+    path_text path;
+    snprintf(path.text, sizeof path.text, "%s", folder);
+    for (char *end = path.text + 1;; end++) {
+        const char mark = *end;
+        if (mark && mark != '/')
+            continue;
+        *end = '\0';
+        if (mkdir(path.text, 0777) != 0 && errno != EEXIST)
+            return fail_to("make the folder", path.text, error);
+        *end = mark;
+        if (!mark)
+            return PRILL_OK;
+    }
+}
+
+static prill_status remove_file(const char *folder, const char *name, prill_error *error) {
+    const path_text path = path_in(folder, name);
+    return unlink(path.text) == 0 || errno == ENOENT ? PRILL_OK : fail_to("remove", path.text, error);
+}
+
+static prill_status trim_frame(const char *folder, const char *name, void *first_step, prill_error *error) {
+    frame_file frame;
+    if (is_frame(name, DRAFT_SUFFIX, &frame) || (is_frame(name, "", &frame) && frame.step >= *(uint64_t *)first_step))
+        return remove_file(folder, name, error);
+    return PRILL_OK;
+}
+
+static prill_status trim_draft(const char *folder, const char *name, void *unused, prill_error *error) {
+    (void)unused;
+    for (size_t i = 0; i < COUNT_OF(own_files); i++)
+        if (strncmp(name, own_files[i], strlen(own_files[i])) == 0 &&
+            fnmatch(DRAFT_SUFFIX, name + strlen(own_files[i]), 0) == 0)
+            return remove_file(folder, name, error);
+    return PRILL_OK;
+}
+
+// A file system that has no locks does without.
+prill_status run_folder_claim(const char *folder, int *descriptor, prill_error *error) {
+    *descriptor = -1;
+    TRY(run_folder_make(folder, error));
+    *descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (*descriptor < 0 || access(folder, W_OK) != 0)
+        return fail_to("write into the folder", folder, error);
+    if (flock(*descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return FAIL(error, PRILL_BAD_INPUT, "another run is writing into %s just now", folder);
+    return visit_files(folder, trim_draft, NULL, error);
+}
+
+prill_status run_folder_trim(const char *folder, uint64_t first_step, prill_error *error) {
+    TRY(remove_file(folder, SUMMARY_FILE, error));
+    for (size_t i = FIRST_INDEX; i < COUNT_OF(own_files); i++)
+        TRY(remove_file(folder, own_files[i], error));
+    return visit_files(path_in(folder, FRAME_FOLDER).text, trim_frame, &first_step, error);
+}
+
+prill_status run_folder_clear(const char *folder, prill_error *error) {
+    for (size_t i = 0; i < COUNT_OF(own_files); i++)
+        TRY(remove_file(folder, own_files[i], error));
+    return run_folder_trim(folder, 0, error);
+}
+
+// Some file systems cannot do this, and lose nothing by it while the power stays on.
+void run_folder_sync(const char *folder) {
+    const char *const parts[] = {FRAME_FOLDER, ""};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const int descriptor = open(path_in(folder, parts[i]).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (descriptor >= 0) {
+            fsync(descriptor);
+            close(descriptor);
+        }
+    }
+}

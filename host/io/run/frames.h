@@ -1,0 +1,28 @@
+// A run's frames of spheres, walls and contacts, and ParaView's index of each.
+#ifndef PRILL_IO_RUN_FRAMES_H
+#define PRILL_IO_RUN_FRAMES_H
+
+#include "io/run/folder.h"
+#include "io/run/output_plan.h"
+#include "world/measure/measuring.h"
+
+// Starts zeroed.
+typedef struct run_frames {
+    const char *folder; // borrowed
+    series indexes[FRAME_PARTS];
+    size_t saved[FRAME_PARTS]; // how many entries each index has on the disk
+} run_frames;
+
+// Indexes the frames that the folder already has.
+prill_status run_frames_open(run_frames *self, const char *folder, double dt, prill_error *error);
+
+prill_status run_frames_add(run_frames *self, const model *contents, const measurements *found, const output_plan *plan,
+                            prill_error *error);
+
+// The index of a long series lags a little behind its frames. This brings each up to date.
+prill_status run_frames_flush(run_frames *self, prill_error *error);
+
+// Flushes too, as far as it can, for a run that has failed.
+void run_frames_close(run_frames *self);
+
+#endif

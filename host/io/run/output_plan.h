@@ -1,0 +1,41 @@
+// What a run is to write into its folder, and how far it has got.
+#ifndef PRILL_IO_RUN_OUTPUT_PLAN_H
+#define PRILL_IO_RUN_OUTPUT_PLAN_H
+
+#include "base/memory.h"
+
+#include <math.h>
+
+enum frame_kind { FRAMES_VTP, FRAMES_DUMP, FRAMES_XYZ, FRAMES_CSV, FRAMES_NONE };
+
+// Also the frames' extensions. Ends with null.
+extern const char *const frame_words[];
+
+typedef struct output_plan {
+    double every, checkpoint_every; // in simulated time; zero where they are left to the run
+    enum frame_kind frames;
+    bool lists_contacts;
+} output_plan;
+
+// All that a wall has taken since the start.
+typedef struct wall_total {
+    prill_vec3 impulse, angular_impulse;
+} wall_total;
+
+// Starts zeroed. It counts only the rows that are on schedule, so a resumed run drops the one that marked an early end.
+typedef struct run_ledger {
+    uint64_t id;             // tells this run's folder from another's
+    uint64_t next_step;      // one more than that of the last row; zero before the first
+    uint64_t stats_bytes;    // of stats.csv, up to that row
+    uint32_t stats_crc32;    // likewise
+    ARRAY(wall_total) walls; // at that row
+} run_ledger;
+
+#define TIME_ROUNDING 1e-12 // so that a time of 0.3 with a dt of 0.1 is three steps
+
+// The first step at or past a time.
+static inline double step_at(double time, double dt) {
+    return ceil(time / dt * (1 - TIME_ROUNDING));
+}
+
+#endif

@@ -1,0 +1,160 @@
+#include "io/run/recorder.h"
+
+#include "base/clock.h"
+#include "io/run/writer.h"
+#include "io/text/number.h"
+#include "world/copy.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_INTERVALS = 100, USUAL_CHECKPOINT_SECONDS = 300 };
+
+// In the order of writing. A moment that is off the schedule comes after the checkpoint, which does not count it.
+enum task { MOMENT = 1, CHECKPOINT = 2, LAST_MOMENT = 4 };
+
+struct recorder {
+    scene *running;
+    uint64_t next_moment, next_checkpoint; // steps
+    uint64_t last_moment;
+    double checkpoint_clock;
+
+    // While the thread runs, these are its own.
+    pthread_t thread;
+    bool has_thread;
+    unsigned tasks;
+    run_writer writer;
+    world_copy world;
+    scene copy; // holds the ledger
+    prill_error error;
+    _Atomic prill_status status;
+};
+
+// The first step from `from` on that is the first at or past a multiple of the interval.
+static uint64_t next_due(uint64_t from, double interval, double dt) {
+    if (interval <= dt || from == 0)
+        return from;
+    double count = floor((double)(from - 1) * dt / interval);
+    while (step_at(count * interval, dt) < (double)from)
+        count++;
+    return (uint64_t)least(step_at(count * interval, dt), 2 * GREATEST_WHOLE);
+}
+
+// 1, 2 or 5 times a power of ten.
+static double usual_steps_between(double last) {
+    const double least_steps = greatest(last / USUAL_INTERVALS, 1), power = pow(10, floor(log10(least_steps)));
+    return power * (least_steps <= power ? 1 : least_steps <= 2 * power ? 2 : least_steps <= 5 * power ? 5 : 10);
+}
+
+static void schedule_checkpoint(recorder *self) {
+    const model *contents = &self->running->world->model;
+    const double every = self->running->output.checkpoint_every;
+    self->next_checkpoint = every > 0 ? next_due(contents->steps + 1, every, contents->dt) : UINT64_MAX;
+    self->checkpoint_clock = every > 0 ? INFINITY : clock_seconds() + USUAL_CHECKPOINT_SECONDS;
+}
+
+static prill_status perform(recorder *self) {
+    if (self->tasks & MOMENT)
+        TRY(run_writer_add_moment(&self->writer, &self->copy, &self->error));
+    if (self->tasks & CHECKPOINT)
+        TRY(run_writer_add_checkpoint(&self->writer, &self->copy, &self->error));
+    if (self->tasks & LAST_MOMENT)
+        TRY(run_writer_add_moment(&self->writer, &self->copy, &self->error));
+    return self->tasks & CHECKPOINT ? run_frames_flush(&self->writer.frames, &self->error) : PRILL_OK;
+}
+
+static void *work(void *subject) {
+    recorder *self = subject;
+    self->status = perform(self);
+    return NULL;
+}
+
+static prill_status wait_for_thread(recorder *self, prill_error *error) {
+    if (self->has_thread)
+        pthread_join(self->thread, NULL);
+    self->has_thread = false;
+    return self->status == PRILL_OK ? PRILL_OK : FAIL(error, self->status, "%s", self->error.message);
+}
+
+// If the disk is slower than the device, this is where the device waits for it.
+static prill_status hand_over(recorder *self, unsigned tasks, prill_error *error) {
+    prill_world *world = self->running->world;
+    TRY(world_refresh(world, error));
+    TRY(wait_for_thread(self, error));
+    TRY(world_copy_take(&self->world, world, error));
+    if (tasks & MOMENT) {
+        self->last_moment = world->model.steps;
+        self->next_moment = next_due(world->model.steps + 1, self->running->output.every, world->model.dt);
+    }
+    if (tasks & CHECKPOINT)
+        schedule_checkpoint(self);
+    self->tasks = tasks;
+    const int cause = pthread_create(&self->thread, NULL, work, self);
+    self->has_thread = cause == 0;
+    return cause ? FAIL(error, PRILL_SYSTEM_FAILURE, "cannot start a thread: %s", strerror(cause)) : PRILL_OK;
+}
+
+// The run's last checkpoint is left to recorder_finish.
+static prill_status write_what_is_due(recorder *self, prill_error *error) {
+    const uint64_t now = self->running->world->model.steps;
+    const bool wants_checkpoint = now == self->next_checkpoint || clock_seconds() > self->checkpoint_clock;
+    const unsigned tasks = (now == self->next_moment ? MOMENT : 0) |
+                           (wants_checkpoint && (double)now < self->running->steps ? CHECKPOINT : 0);
+    if (self->status != PRILL_OK)
+        return wait_for_thread(self, error);
+    return tasks ? hand_over(self, tasks, error) : PRILL_OK;
+}
+
+prill_status recorder_open(const char *folder, scene *running, bool force, recorder **made, prill_error *error) {
+    TRY(ALLOCATE(*made, 1, error));
+    recorder *self = *made;
+    const model *contents = &running->world->model;
+    self->running = running;
+    if (running->output.every == 0)
+        running->output.every = usual_steps_between(running->steps) * contents->dt;
+    running->world->model.totals_walls = true;
+    TRY(world_refresh(running->world, error));
+    TRY(run_writer_open(&self->writer, folder, running, force, error));
+    self->copy = (scene){.world = &self->world.world,
+                         .steps = running->steps,
+                         .view = running->view,
+                         .output = running->output,
+                         .ledger = running->ledger};
+    running->ledger = (run_ledger){0};
+    const uint64_t unwritten = self->copy.ledger.next_step;
+    self->last_moment = unwritten - 1;
+    self->next_moment =
+        next_due(unwritten > contents->steps ? unwritten : contents->steps, running->output.every, contents->dt);
+    schedule_checkpoint(self);
+    return write_what_is_due(self, error);
+}
+
+prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error) {
+    prill_world *world = self->running->world;
+    for (const uint64_t end = world->model.steps + steps; world->model.steps < end;) {
+        const uint64_t due = self->next_moment < self->next_checkpoint ? self->next_moment : self->next_checkpoint;
+        TRY(prill_world_step(world, (due < end ? due : end) - world->model.steps, error));
+        TRY(write_what_is_due(self, error));
+    }
+    return PRILL_OK;
+}
+
+prill_status recorder_finish(recorder *self, prill_error *error) {
+    const uint64_t now = self->running->world->model.steps;
+    const bool lacks_end = (double)now == self->running->steps && now != self->last_moment;
+    TRY(hand_over(self, lacks_end ? CHECKPOINT | LAST_MOMENT : CHECKPOINT, error));
+    return wait_for_thread(self, error);
+}
+
+void recorder_close(recorder *self) {
+    if (!self)
+        return;
+    wait_for_thread(self, NULL);
+    run_writer_close(&self->writer);
+    world_copy_release(&self->world);
+    if (self->copy.world)
+        self->running->ledger = self->copy.ledger;
+    free(self);
+}

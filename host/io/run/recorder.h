@@ -1,0 +1,21 @@
+// Stepping a scene while another thread writes its rows, frames and checkpoints, from a copy of the world.
+#ifndef PRILL_IO_RUN_RECORDER_H
+#define PRILL_IO_RUN_RECORDER_H
+
+#include "io/scene/scene.h"
+
+typedef struct recorder recorder;
+
+// The scene's world must have started, and its `steps` must be the run's end. The scene and the folder's name are
+// borrowed. Close the recorder whether or not it opens.
+prill_status recorder_open(const char *folder, scene *running, bool force, recorder **made, prill_error *error);
+
+prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error);
+
+// Writes a checkpoint and, at the run's end, the last state if that was not due anyway. Waits until all is written.
+prill_status recorder_finish(recorder *self, prill_error *error);
+
+// Waits for what is being written, and gives the scene its ledger back. Accepts null.
+void recorder_close(recorder *self);
+
+#endif

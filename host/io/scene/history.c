@@ -1,0 +1,109 @@
+// The contact history that a checkpoint brings into a new scene, as one of its `file` entries.
+#include "io/checkpoint/checkpoint.h"
+#include "io/scene/loader.h"
+#include "world/world.h"
+
+#include <string.h>
+
+#define NO_PARTNER UINT32_MAX
+
+typedef struct heritage {
+    const model *before;
+    model *now;
+    real3 copies;
+    const prill_sphere *added; // tile after tile; an id is zero where the world chose it
+    uint32_t first_chosen_id;
+    uint32_t walls[PRILL_MAX_WALLS]; // the new index of each old one, or NO_PARTNER
+} heritage;
+
+static void match_walls(heritage *self) {
+    for (size_t w = 0; w < self->before->walls.count; w++) {
+        const wall *before = &self->before->walls.items[w];
+        self->walls[w] = NO_PARTNER;
+        for (uint32_t now = 0; now < self->now->walls.count; now++)
+            if (strcmp(before->name, self->now->walls.items[now].name) == 0 &&
+                before->shape == self->now->walls.items[now].shape)
+                self->walls[w] = now;
+    }
+}
+
+static uint32_t new_id(const heritage *self, size_t tile, const prill_sphere *old) {
+    const size_t place = tile * self->before->spheres.count + (size_t)(old - self->before->spheres.items);
+    return self->added[place].id ? self->added[place].id : self->first_chosen_id + (uint32_t)place;
+}
+
+// A partner that was across a periodic face is now in the next tile.
+static size_t partner_tile(const heritage *self, size_t tile, real3 apart) {
+    const real3 inverse_period = model_periods(self->before).inverse_length;
+    size_t found = 0, stride = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const size_t copies = (size_t)along(self->copies, axis);
+        const long onward = lrint(along(apart, axis) * along(inverse_period, axis));
+        found += (tile / stride + (size_t)((long)copies + onward)) % copies * stride;
+        stride *= copies;
+    }
+    return found;
+}
+
+static uint32_t new_wall_key(const heritage *self, uint32_t key) {
+    const uint32_t before = wall_of_key(key),
+                   now = before < self->before->walls.count ? self->walls[before] : NO_PARTNER;
+    return now == NO_PARTNER ? NO_PARTNER : wall_key_after(&self->now->walls.items[now], now, key);
+}
+
+static uint32_t new_partner(const heritage *self, size_t tile, const prill_sphere *own, uint32_t partner) {
+    if (partner >= FIRST_WALL_KEY)
+        return new_wall_key(self, partner);
+    const prill_sphere *other = model_find_sphere(self->before, partner);
+    return other ? new_id(self, partner_tile(self, tile, subtract3(own->position, other->position)), other)
+                 : NO_PARTNER;
+}
+
+static prill_status inherit(heritage *self, size_t tiles, prill_error *error) {
+    if (!self->now->loads.count || self->before->contacts.now > self->now->contacts.now)
+        self->now->contacts = self->before->contacts;
+    match_walls(self);
+    for (size_t k = 0; k < tiles * self->before->loads.count; k++) {
+        const size_t tile = k / self->before->loads.count;
+        contact_load carried = self->before->loads.items[k % self->before->loads.count];
+        const prill_sphere *own = model_find_sphere(self->before, carried.id);
+        if (!own)
+            continue;
+        carried.id = new_id(self, tile, own);
+        carried.partner = new_partner(self, tile, own, carried.partner);
+        if (carried.partner != NO_PARTNER && !model_find_sphere(self->now, carried.id)->fixed)
+            TRY(ARRAY_PUSH(self->now->loads, carried, error));
+    }
+    model_sort_loads(self->now);
+    return PRILL_OK;
+}
+
+static prill_status inherit_from(const scene_loader *loader, const node *entry, const sphere_file *file, heritage *self,
+                                 size_t total, prill_error *error) {
+    if (self->before->spheres.count != file->set.particles.count)
+        return NODE_FAIL(entry, error, "%s was replaced while it was being read; try again", file->path);
+    const char *obstacle = self->before->solver != self->now->solver         ? "it was made by the other solver"
+                           : node_number(node_child(entry, "scale"), 1) != 1 ? "it is scaled"
+                                                                             : NULL;
+    if (obstacle && self->before->loads.count)
+        return notes_add(&loader->result->notes, error, "%s: its contact history is left out, because %s", file->path,
+                         obstacle);
+    return obstacle ? PRILL_OK : inherit(self, total / self->before->spheres.count, error);
+}
+
+prill_status add_history(const scene_loader *loader, const node *entry, const sphere_file *file,
+                         const prill_sphere *added, size_t total, prill_error *error) {
+    prill_world *world = loader->result->world;
+    heritage self = {.now = &world->model,
+                     .copies = file->copies,
+                     .added = added,
+                     .first_chosen_id = world->greatest_id + 1 - (uint32_t)total};
+    scene saved;
+    prill_status status = checkpoint_load(file->path, &loader->request->world, &saved, error);
+    if (status == PRILL_OK) {
+        self.before = &saved.world->model;
+        status = inherit_from(loader, entry, file, &self, total, error);
+    }
+    scene_release(&saved);
+    return status;
+}

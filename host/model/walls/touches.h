@@ -1,0 +1,22 @@
+// What a sphere feels of a wall, among the other walls and the wall's own periodic images.
+#ifndef PRILL_MODEL_WALLS_TOUCHES_H
+#define PRILL_MODEL_WALLS_TOUCHES_H
+
+#include "model/model.h"
+#include "physics/touch.h"
+
+bool wall_has_images(const model *world, const wall *own);
+
+// The same placement, with the images that the world's periodic axes give the wall.
+placement wall_repeated(const model *world, const wall *own, placement at);
+
+// How many facets of this wall one sphere can have.
+int wall_most_facets(const model *world, const wall *own);
+
+// The facets of one wall that a sphere comes within its margin of, in order of key; a plain wall always has one.
+// `places` has every wall's placement, and the sphere is at `centre` at the time `going.from`. Returns how many there
+// are.
+size_t wall_touches(const model *world, const placement *places, uint32_t index, real3 centre, trip going,
+                    wall_touch found[MOST_FACETS]);
+
+#endif

@@ -1,0 +1,150 @@
+#include "model/walls/wall.h"
+
+#include "model/box.h"
+
+#include <stdlib.h>
+
+void wall_release(wall *held) {
+    free(held->name);
+    mesh_release(&held->surface);
+}
+
+double wall_drift_speed(const wall *own) {
+    return length3(own->velocity) + 2 * M_PI * own->hertz * length3(own->amplitude);
+}
+
+bool wall_moves(const wall *own) {
+    return wall_drift_speed(own) > 0 || length3(own->spin) > 0;
+}
+
+bool wall_is_plain(const wall *own) {
+    return own->shape == PRILL_SHAPE_PLANE && !wall_moves(own) && own->from == 0 && isinf(own->until);
+}
+
+bool wall_bends(const wall *own) {
+    return own->shape == PRILL_SHAPE_CYLINDER || length3(own->spin) > 0;
+}
+
+static bool are_equal(real3 one, real3 other) {
+    return compare_points(&one, &other) == 0;
+}
+
+bool walls_are_alike(const wall *one, const wall *other) {
+    if (one->shape == PRILL_SHAPE_PLANE || other->shape == PRILL_SHAPE_PLANE || one->material != other->material)
+        return false;
+    if (!wall_moves(one) && !wall_moves(other))
+        return true;
+    return wall_start(one) == wall_start(other) && are_equal(one->velocity, other->velocity) &&
+           are_equal(one->amplitude, other->amplitude) && one->hertz == other->hertz &&
+           are_equal(one->spin, other->spin) && length3(cross3(one->spin, subtract3(one->pivot, other->pivot))) == 0;
+}
+
+// A plane may have begun or ceased to move, and has another kind of key then.
+uint32_t wall_key_after(const wall *own, uint32_t index, uint32_t key) {
+    if (wall_is_plain(own))
+        return FIRST_WALL_KEY + index;
+    return first_key_of_wall(index) + (key < FIRST_FACET_KEY ? normal_code(own->normal) : key & CODE_MASK);
+}
+
+tube wall_tube(const wall *own) {
+    const real3 across = cross3(own->normal, fabs(own->normal.y) < 0.7 ? make3(0, 1, 0) : make3(1, 0, 0));
+    return (tube){.axis = own->normal,
+                  .across = unit3(across),
+                  .radius = own->radius,
+                  .low = isinf(own->length) ? -INFINITY : 0,
+                  .high = own->length,
+                  .excess = -own->radius * own->radius};
+}
+
+bool wall_bounds(const wall *own, box3 *bounds) {
+    if (own->shape == PRILL_SHAPE_MESH) {
+        *bounds = mesh_bounds(&own->surface);
+        return true;
+    }
+    if (own->shape == PRILL_SHAPE_PLANE)
+        return false;
+    const real3 axis = own->normal;
+    const real3 rim = disc_reach(axis, own->radius);
+    const box3 ends = including((box3){zero3(), zero3()}, scale3(axis, isinf(own->length) ? 0 : own->length));
+    *bounds = (box3){subtract3(ends.low, rim), add3(ends.high, rim)};
+    return true;
+}
+
+static double speed_of_spin(const wall *own, real3 point) {
+    return length3(cross3(own->spin, subtract3(point, own->pivot)));
+}
+
+double wall_greatest_speed(const wall *own, box3 spheres) {
+    double fastest = 0;
+    if (own->shape == PRILL_SHAPE_MESH) {
+        const triangle_array *all = &own->surface.triangles;
+        for (size_t i = 0; i < 3 * all->count; i++)
+            fastest = greatest(fastest, speed_of_spin(own, add3(own->point, all->items[i / 3].corners[i % 3])));
+    } else if (own->shape == PRILL_SHAPE_CYLINDER && isfinite(own->length)) {
+        fastest = greatest(speed_of_spin(own, own->point),
+                           speed_of_spin(own, add_scaled3(own->point, own->normal, own->length)));
+    } else {
+        for (int corner = 0; corner < 8; corner++) {
+            const real3 point = box_corner(spheres, corner);
+            const real3 abreast = add_scaled3(own->point, own->normal, dot3(subtract3(point, own->point), own->normal));
+            fastest = greatest(fastest, speed_of_spin(own, own->shape == PRILL_SHAPE_PLANE ? point : abreast));
+        }
+    }
+    return wall_drift_speed(own) + fastest + length3(own->spin) * own->radius;
+}
+
+real3 wall_turn_at(const wall *own, double time) {
+    return scale3(own->spin, time - wall_start(own));
+}
+
+real3 wall_shift_at(const wall *own, double time) {
+    const double age = time - wall_start(own);
+    return add_scaled3(scale3(own->velocity, age), own->amplitude, sin(2 * M_PI * own->hertz * age));
+}
+
+placement wall_placed_at(const wall *own, double time) {
+    const real3 turn = wall_turn_at(own, time);
+    const real3 arm = subtract3(own->point, own->pivot);
+    placement at = {.frame = {turned3(make3(1, 0, 0), turn), turned3(make3(0, 1, 0), turn),
+                              turned3(make3(0, 0, 1), turn), turned3(arm, turn), zero3(), zero3(), zero3()},
+                    .is_there = wall_is_there(own, time)};
+    at.origin = add3(own->point, add3(wall_shift_at(own, time), subtract3(at.frame.lever, arm)));
+    return at;
+}
+
+placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double share) {
+    placement at = wall_placed_at(own, ((double)step + share) * dt);
+    const double middle = ((double)step + 0.5) * dt, rate = 2 * M_PI * own->hertz;
+    at.frame.velocity = add_scaled3(own->velocity, own->amplitude,
+                                    2 * cos(rate * (middle - wall_start(own))) * ratio(sin(rate * dt / 2), dt));
+    at.frame.acceleration = scale3(own->amplitude, -rate * rate * sin(rate * (middle - wall_start(own))));
+    at.frame.spin = own->spin;
+    at.is_there = wall_is_there(own, middle);
+    return at;
+}
+
+static footing nearest_of_image(const wall *own, const placement *at, real3 offset, double reach) {
+    const real3 centre = into_wall(at->frame, offset);
+    footing under = footing_on_plane(own->normal, dot3(centre, own->normal));
+    if (own->shape == PRILL_SHAPE_MESH)
+        under = mesh_nearest(&own->surface, centre, reach);
+    if (own->shape == PRILL_SHAPE_CYLINDER)
+        under = footing_on_tube(tube_from(wall_tube(own), centre));
+    under.point = out_of_wall(at->frame, under.point);
+    under.normal = out_of_wall(at->frame, under.normal);
+    return under;
+}
+
+footing wall_nearest(const wall *own, const placement *at, real3 point, double reach) {
+    footing nearest = {.distance = INFINITY};
+    const real3 first_offset = subtract3(point, at->origin);
+    for (image_walk walk = images_along(at->tiles, first_offset, zero3(), reach); at->is_there && walk.is_open;
+         walk = next_image(walk)) {
+        const real3 offset = subtract3(first_offset, product3(turns_of(walk), at->period));
+        const footing under = nearest_of_image(own, at, offset, reach);
+        if (under.distance < nearest.distance &&
+            !is_cut_off(at->tiles, turns_of(walk), add3(offset, under.point), reach))
+            nearest = under;
+    }
+    return nearest;
+}

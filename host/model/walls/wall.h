@@ -1,0 +1,98 @@
+// A wall, where it is at any time, and what is near it. Positions are relative to the model's origin.
+#ifndef PRILL_MODEL_WALLS_WALL_H
+#define PRILL_MODEL_WALLS_WALL_H
+
+#include "model/walls/mesh.h"
+#include "physics/pose.h"
+#include "physics/tiling.h"
+#include "physics/tube.h"
+
+// As prill_wall_def and prill_wall_state describe it.
+typedef struct wall {
+    char *name;
+    uint32_t material;
+    prill_shape shape;
+    real3 point, normal; // the normal has unit length; a mesh's triangles are measured from the point
+    double radius, length;
+    mesh surface;
+    uint64_t triangles_given; // before any were dropped
+
+    real3 pivot, velocity, spin, amplitude;
+    double hertz, from, until;
+    double since;   // when it was added, or its motion last changed
+    uint64_t moves; // how often it has been moved, or its motion changed
+
+    real3 force, torque;
+    real3 impulse, angular_impulse;
+    real3 impulse_remainder,
+        angular_remainder; // what a device's totals have lost to rounding, so that no restart shows
+} wall;
+
+void wall_release(wall *held);
+
+bool wall_moves(const wall *own);
+
+// Whether it is a plane that is always there and never moves. The solvers meet every other wall through its facets.
+bool wall_is_plain(const wall *own);
+
+// Whether the surface under a sphere that goes straight turns: it is a tube, or it spins.
+bool wall_bends(const wall *own);
+
+// Whether they are meshes or tubes of one material and one motion, and so one wall but for the loads on them.
+bool walls_are_alike(const wall *one, const wall *other);
+
+static inline bool wall_is_there(const wall *own, double time) {
+    return time >= own->from && time < own->until;
+}
+
+// When it is where its point and its shape say.
+static inline double wall_start(const wall *own) {
+    return greatest(own->from, own->since);
+}
+
+// How far its pivot has moved, and how it has turned, from its start to this time.
+real3 wall_shift_at(const wall *own, double time);
+real3 wall_turn_at(const wall *own, double time);
+
+// The key that a contact with this wall now has, if it had `key` with a wall of the same shape.
+uint32_t wall_key_after(const wall *own, uint32_t index, uint32_t key);
+
+// The greatest speed of its pivot, and of any part of it that may matter to spheres within the box.
+double wall_drift_speed(const wall *own);
+double wall_greatest_speed(const wall *own, box3 spheres);
+
+// In its own frame; of an endless cylinder, those of one ring. False for a plane.
+bool wall_bounds(const wall *own, box3 *bounds);
+
+tube wall_tube(const wall *own);
+
+typedef struct placement {
+    real3 origin;
+    pose frame;
+    bool is_there;
+    real3 period; // these two are zero, for a wall with no images, until wall_repeated sets them
+    tiling tiles;
+} placement;
+
+// Its velocity is zero.
+placement wall_placed_at(const wall *own, double time);
+
+// At `share` of the way through a step, with the mean velocity of that step.
+placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double share);
+
+// How far a point is from the wall's nearest image, and the way out. The distance is negative behind a plane. It is
+// infinite while the wall is not there, and may be so where it is more than `reach`.
+footing wall_nearest(const wall *own, const placement *at, real3 point, double reach);
+
+// A facet, as a sphere feels it.
+typedef struct wall_touch {
+    uint32_t key, material;
+    real3 normal;
+    double height;        // of the sphere's centre above the facet
+    real3 velocity, spin; // of the wall's frame, at the centre
+    real3 acceleration;   // of the plane that stands for it
+    real3 arm;            // from the pivot to the centre
+    bool is_crossed;      // under the force solver, the centre has gone through it since the last step
+} wall_touch;
+
+#endif

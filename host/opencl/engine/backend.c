@@ -1,0 +1,95 @@
+#include "opencl/engine/backend.h"
+
+#include "model/prospects.h"
+#include "model/time_step.h"
+#include "opencl/engine/engine.h"
+
+#include <stdlib.h>
+
+enum {
+    PLANE_PADDING = 96, // holds the walls' record, and keeps planes from competing for the same cache sets
+};
+
+static prill_status load(backend *base, model *world, prill_error *error) {
+    engine *self = (engine *)base;
+    self->present = world->spheres.count;
+    self->set.count = self->set.stored = (uint32_t)round_up(world->spheres.count, self->slice);
+    self->set.plane = self->set.stored + PLANE_PADDING;
+    TRY(upload_scenery(self, world, error));
+    TRY(reserve_for_spheres(self, error));
+    TRY(build_kernels(self, world, error));
+    TRY(upload_spheres(self, world, error));
+    return warm_up(self, world, error);
+}
+
+static prill_status store(backend *base, model *world, prill_error *error) {
+    TRY(pack_springs((engine *)base, error));
+    return download_spheres((engine *)base, world, error);
+}
+
+static void destroy(backend *base) {
+    engine *self = (engine *)base;
+    release_kernels(self);
+    release_walls(&self->walls);
+    for (int b = 0; b < BUFFER_COUNT; b++)
+        buffer_release(&self->device, &self->buffers[b]);
+    device_close(&self->device);
+    free(self);
+}
+
+prill_status device_open_for(const prill_world_def *def, device *opened, prill_error *error) {
+    return def->opencl_queue ? device_adopt(def->opencl_queue, def->lanes, opened, error)
+                             : device_open(def->device, def->lanes, opened, error);
+}
+
+prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error) {
+    engine *self;
+    TRY(ALLOCATE(self, 1, error));
+    self->base = (backend){.load = load,
+                           .step = step_on_device,
+                           .store = store,
+                           .touching = touching_on_device,
+                           .destroy = destroy,
+                           .device_name = self->device.info.name};
+    const prill_status status = device_open_for(def, &self->device, error);
+    if (status != PRILL_OK) {
+        destroy(&self->base);
+        return status;
+    }
+    self->set.lanes = self->device.info.lanes;
+    self->slice = SLICE_FOR(self->device.info.lanes);
+    self->part = WHOLE_STEP_PART;
+    self->max_buckets = def->max_buckets;
+    *created = &self->base;
+    return PRILL_OK;
+}
+
+cl_command_queue opencl_queue_of(const backend *base) {
+    return ((const engine *)base)->device.queue;
+}
+
+// A rigid sphere is given room for a contact with every partner that it might reach within the step, so the room
+// follows how many diameters the fastest pair closes in one. The numbers fit piles, drums, silos and a ball that
+// strikes a bed. Spheres that are faster still soon scatter, and then have fewer partners.
+static double likely_contacts(const model *world) {
+    const double dt = world->dt > 0 ? world->dt : advised_dt(world);
+    return 6 + 40 * least(ratio(closing_speed(world) * dt, 2 * prospect_radii(world).least), 0.7);
+}
+
+// Allows soft spheres 10 neighbours each. Rigid ones get 24, or where something can press them together, a contact's
+// columns and two steps' loads for each partner, with three words for the lists, their copy in a sort, and links.
+static uint64_t bytes_with_lists(const model *world) {
+    const settings plain = {.materials = (uint32_t)world->materials.count,
+                            .has_rolling = model_has_rolling(world),
+                            .shape_count = model_triangles(world) > 0};
+    if (world->solver == PRILL_SOLVER_FORCE)
+        return bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1);
+    const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;
+    const uint32_t partner_words = CONTACT_COLUMNS(plain) + 2 * LOAD_COLUMNS(plain) + 3;
+    return bytes_per_sphere(false) + 4 * (settles ? (uint64_t)(likely_contacts(world) * partner_words) : 24);
+}
+
+// A mesh's tree has fewer boxes than it has triangles.
+uint64_t opencl_bytes(const model *world, uint64_t spheres) {
+    return spheres * bytes_with_lists(world) + model_triangles(world) * 4 * (PLATE_COLUMNS + BOX_COLUMNS);
+}

@@ -1,0 +1,172 @@
+// The OpenCL back end's state on the host, and the launching of its stages.
+#ifndef PRILL_OPENCL_ENGINE_ENGINE_H
+#define PRILL_OPENCL_ENGINE_ENGINE_H
+
+#include "layout/layout.h"
+#include "model/backend.h"
+#include "opencl/engine/backend.h"
+#include "opencl/engine/walls.h"
+#include "opencl/runtime/buffer.h"
+
+#define ALL_STAGES(X)                                                                                                  \
+    LIST_STAGES(X) IMPULSE_STAGES(X) X(step_alone) X(blow_alone) SOFT_STAGES(X) X(push_alone) SHAPE_STAGES(X)
+#define AS_STAGE_NUMBER(name) STAGE_##name,
+typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
+
+// Whether a stage runs in one work-item.
+static inline bool is_single(stage which) {
+    return which == STAGE_end_audit || which == STAGE_end_step || which == STAGE_blow_alone ||
+           which == STAGE_end_push || which == STAGE_step_alone || which == STAGE_push_alone;
+}
+
+#define AS_BUFFER_NUMBER(type, name, rigid_bytes, soft_bytes) BUFFER_##name,
+enum { BUFFERS(AS_BUFFER_NUMBER) BUFFER_COUNT };
+
+typedef struct stage_kernel {
+    cl_kernel handle;
+    size_t group_size;
+    uint64_t version; // of the settings and buffers that are bound to it
+    bool has_run;
+} stage_kernel;
+
+// The spheres of one level of the grid.
+typedef struct band {
+    size_t count;
+    double reach; // the greatest, in the device's units
+} band;
+
+typedef struct engine {
+    backend base;
+    device device;
+    stage_kernel kernels[STAGE_COUNT];
+    ARRAY(stage_kernel) rules;
+    bool has_engine;
+    uint32_t soft_variant, shapes_variant; // which builds of those programs there are; zero for none
+    uint32_t tested_variant;               // of the self-test that it last passed
+    uint64_t version;
+    buffer buffers[BUFFER_COUNT];
+    settings set;
+    control last; // as last read
+    units unit;   // powers of two, so that scaling loses nothing
+    wall_keeping walls;
+    uint32_t slice, chunk, max_buckets;
+
+    step_part part;     // that is being taken
+    audit_record audit; // the model's, as this batch began
+    bool had_blow;      // in the last batch
+    uint32_t parity;
+    bool springs_are_packed; // the force solver's, in place of its midway records
+    bool shows_midway;       // those records are ready for the next step
+    size_t present;          // spheres that have not been removed
+    long_sum loaded_virial;  // the model's when it was loaded, less the shares that the device took on
+
+    band bands[MAX_LEVELS];
+    double extent[3]; // the occupied length of each axis
+    double least_skin, mean_neighbours;
+    bool is_pulled; // some sphere accelerates, so contacts may last
+    bool lists_are_stale;
+    uint32_t list_age, list_life; // in steps: of these lists so far, and of the last ones
+    uint32_t rebuilds, fullest_level;
+} engine;
+
+#define BUFFER(self, name) (&(self)->buffers[BUFFER_##name])
+
+// Whether forces are summed straight from the lists, which must then be in order of id.
+static inline bool uses_midway(const engine *self) {
+    return self->set.is_soft || self->rules.count;
+}
+
+// Whether a CPU is quicker in one work-item.
+static inline bool is_small(const engine *self) {
+    return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE;
+}
+
+#define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
+#define QUEUE_FOR_SHAPES(name, phase)                                                                                  \
+    TRY(self->set.shape_count ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
+
+// launch.c
+prill_status build_kernels(engine *self, const model *world, prill_error *error);
+void release_kernels(engine *self);
+void settings_changed(engine *self); // call it after any change to the settings or the buffers
+prill_status launch(engine *self, stage which, uint32_t phase, size_t items, prill_error *error);
+prill_status launch_over(engine *self, stage which, uint32_t phase, size_t spheres, prill_error *error);
+prill_status launch_stage(engine *self, stage which, uint32_t phase, prill_error *error); // over the live spheres
+prill_status launch_rules(engine *self, double time, prill_error *error);
+prill_status reset_control(engine *self, uint32_t steps, prill_error *error);
+prill_status read_control(engine *self, prill_error *error);
+
+// steps.c, touching.c
+prill_status warm_up(engine *self, const model *world, prill_error *error);
+prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error); // writes the midway records
+prill_status recover(engine *self, uint32_t halt, prill_error *error);
+prill_status run_batch(engine *self, model *world, uint32_t batch, uint32_t steps, prill_error *error); // of so many
+prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error);
+prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error);
+
+// rigid.c
+prill_status queue_impulse_step(engine *self, double time, prill_error *error);
+prill_status finish_halted_blow(engine *self, prill_error *error); // does nothing after any other halt
+void choose_part(engine *self, const model *world, step_part part, bool last_try);
+prill_status take_divided_step(engine *self, model *world, prill_error *error);
+
+// storage.c
+uint64_t bytes_per_sphere(bool is_soft);
+prill_status reserve_for_spheres(engine *self, prill_error *error);
+prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error);
+prill_status reserve_springs(engine *self, size_t rows, prill_error *error);
+prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error);
+prill_status reserve_blows(engine *self, prill_error *error); // for as many contacts as there is room for
+prill_status reserve_links(engine *self, size_t links, prill_error *error);
+prill_status reserve_facets(engine *self, size_t count, prill_error *error);
+prill_status reserve_found(engine *self, size_t pairs, prill_error *error);
+buffer *loads_of(engine *self, uint32_t parity);
+
+// scenery.c
+prill_status upload_scenery(engine *self, const model *world, prill_error *error);
+
+// upload.c, download.c
+prill_status upload_spheres(engine *self, const model *world, prill_error *error);
+prill_status download_spheres(engine *self, model *world, prill_error *error);
+
+// neighbours.c
+void plan_lists(engine *self, const model *world, uint8_t *levels);
+prill_status refresh_neighbours(engine *self, prill_error *error);
+prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
+
+// skin.c
+void choose_first_skin(engine *self, double least_radius, double travel); // both in the device's units
+void retire_lists(engine *self);
+uint32_t steps_to_horizon(const engine *self);
+
+// A value in the device's units is this times as much in the user's.
+static inline double unit_of(const engine *self, int mass_power, int length_power, int time_power) {
+    return pow(self->unit.mass, mass_power) * pow(self->unit.length, length_power) * pow(self->unit.time, time_power);
+}
+
+typedef union float_bits {
+    float value;
+    uint32_t bits;
+} float_bits;
+
+static inline uint32_t bits_of(float value) {
+    return (float_bits){.value = value}.bits;
+}
+
+// What rounding to a float takes from a number. The float is volatile because GCC 12 drops the rounding when it does
+// two of these at once, and then finds that nothing is lost.
+static inline float remainder_of(double value) {
+    const volatile float rounded = (float)value;
+    return (float)(value - rounded);
+}
+
+static inline real3 remainders_of(real3 value) {
+    return make3(remainder_of(value.x), remainder_of(value.y), remainder_of(value.z));
+}
+
+static inline void put_floats(real3 value, float floats[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        floats[axis] = (float)along(value, axis);
+}
+
+#endif

@@ -1,0 +1,200 @@
+// Shaping the grid, sorting the spheres and building their lists. Nothing chosen here changes a result: only its cost.
+#include "opencl/engine/engine.h"
+
+#include <string.h>
+
+enum {
+    REBUILDS_PER_SURVEY = 8,
+    REGROUPED_LIFE = 12, // steps that repay regrouping a gas of rigid spheres
+};
+
+// Radii within a factor of two share a level. The first skin suits the spheres' present speed.
+void plan_lists(engine *self, const model *world, uint8_t *levels) {
+    const range radii = radius_range(world);
+    band by_size[MAX_LEVELS] = {0};
+    double speeds = 0;
+    self->set.has_accelerations = self->is_pulled = false;
+    self->set.sums_virial = model_is_bounded(world);
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const prill_sphere *sphere = &world->spheres.items[i];
+        const int halvings = ilogb(radii.greatest / sphere->radius);
+        levels[i] = (uint8_t)(halvings < MAX_LEVELS ? halvings : MAX_LEVELS - 1);
+        const double pull = length3(model_acceleration(world, sphere));
+        const double reach = listed_reach(self->set.is_soft, sphere->radius, pull, world->dt);
+        self->is_pulled |= pull > 0;
+        self->set.has_accelerations |= length3(sphere->acceleration) > 0;
+        by_size[levels[i]].count++;
+        by_size[levels[i]].reach = greatest(by_size[levels[i]].reach, reach / self->unit.length + self->set.rule_reach);
+        speeds += least(length3(sphere->velocity) * world->dt, sphere->radius);
+    }
+    uint8_t level_of_size[MAX_LEVELS];
+    self->set.level_count = 0;
+    for (int size = 0; size < MAX_LEVELS; size++) {
+        level_of_size[size] = (uint8_t)self->set.level_count;
+        if (by_size[size].count)
+            self->bands[self->set.level_count++] = by_size[size];
+    }
+    for (size_t i = 0; i < world->spheres.count; i++)
+        levels[i] = level_of_size[levels[i]];
+
+    self->fullest_level = 0;
+    for (uint32_t level = 1; level < self->set.level_count; level++)
+        if (self->bands[level].count > self->bands[self->fullest_level].count)
+            self->fullest_level = level;
+    choose_first_skin(self, radii.least / self->unit.length,
+                      ratio(speeds, (double)world->spheres.count) / self->unit.length);
+    self->lists_are_stale = true;
+    self->rebuilds = self->list_life = 0;
+}
+
+static double cell_size(const engine *self, uint32_t level) {
+    return 2.0001 * (self->bands[level].reach + self->set.skin);
+}
+
+static prill_status survey_extent(engine *self, prill_error *error) {
+    const uint32_t fullest = self->fullest_level;
+    uint8_t marks[3][EXTENT_MARKS] = {0};
+    self->set.marks_per_length = (float)(1 / cell_size(self, fullest));
+    settings_changed(self);
+    TRY(buffer_write(&self->device, BUFFER(self, marks), marks, sizeof marks, error));
+    TRY(launch_stage(self, STAGE_mark_extent, 0, error));
+    TRY(buffer_read(&self->device, BUFFER(self, marks), marks, sizeof marks, error));
+    for (int axis = 0; axis < 3; axis++) {
+        self->extent[axis] = 0;
+        for (int k = 0; k < EXTENT_MARKS; k++)
+            self->extent[axis] += marks[axis][k] * cell_size(self, fullest);
+    }
+    return PRILL_OK;
+}
+
+// On a periodic axis the cells must wrap a whole number of times in a period.
+static void fit_axis(grid_level *shape, int axis, double wanted, double size, double period) {
+    const double whole = clamped(floor(period / size), 1, 0x1p20);
+    const double folds = floor(whole / least(wanted, whole));
+    const double cells = period > 0 ? least(floor(whole / folds), wanted) : wanted;
+    shape->cells[axis] = (uint32_t)cells;
+    shape->cells_per_length[axis] = (float)(period > 0 ? cells * floor(whole / cells) / period : 1 / size);
+}
+
+static grid_level shape_level(const engine *self, uint32_t level) {
+    const double size = cell_size(self, level);
+    const double most = self->max_buckets ? self->max_buckets : 2.0 * (double)self->bands[level].count + 8;
+    double wanted[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double period = self->set.period[axis];
+        const bool fills_period = period > 0 && self->extent[axis] > 0.45 * period;
+        wanted[axis] = clamped(fills_period ? floor(period / size) : ceil(self->extent[axis] / size) + 2, 1, 0x1p20);
+    }
+    wanted[2] = self->set.depth_axis > 0 ? wanted[2] : 1;
+    while (wanted[0] * wanted[1] * wanted[2] > most) {
+        const int longest = wanted[2] >= fmax(wanted[0], wanted[1]) ? 2 : wanted[1] >= wanted[0] ? 1 : 0;
+        wanted[longest] = floor(wanted[longest] / 2);
+    }
+    grid_level shape = {.reach = (float)(size / 2.00005)};
+    for (int axis = 0; axis < 3; axis++)
+        fit_axis(&shape, axis, wanted[axis], size, self->set.period[axis]);
+    return shape;
+}
+
+static uint32_t scan_depth(uint32_t buckets) {
+    uint32_t depth = 1;
+    while (sums_at(buckets, depth) > 1)
+        depth++;
+    return depth;
+}
+
+static prill_status shape_grid(engine *self, prill_error *error) {
+    grid_level levels[MAX_LEVELS] = {0};
+    uint32_t buckets = 0;
+    for (uint32_t level = 0; level < self->set.level_count; level++) {
+        levels[level] = shape_level(self, level);
+        levels[level].first_bucket = buckets;
+        buckets += levels[level].cells[0] * levels[level].cells[1] * levels[level].cells[2];
+    }
+    self->set.bucket_count = ++buckets; // the last holds the removed spheres
+    const size_t words = first_sum_at(buckets, scan_depth(buckets)) + 1;
+    TRY(buffer_reserve(&self->device, BUFFER(self, buckets), 4 * words, error));
+    settings_changed(self);
+    return buffer_write(&self->device, BUFFER(self, levels), levels, sizeof levels, error);
+}
+
+static prill_status move_spheres(engine *self, prill_error *error) {
+    TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
+    const buffer moved = *BUFFER(self, spare);
+    *BUFFER(self, spare) = *BUFFER(self, state);
+    *BUFFER(self, state) = moved;
+    settings_changed(self);
+    return PRILL_OK;
+}
+
+static prill_status sort_spheres(engine *self, prill_error *error) {
+    const uint32_t buckets = self->set.bucket_count;
+    TRY(launch_over(self, STAGE_clear_buckets, 0, buckets, error));
+    TRY(launch_over(self, STAGE_hash_spheres, 0, self->set.stored, error));
+    for (uint32_t depth = 0; depth < scan_depth(buckets); depth++)
+        TRY(launch(self, STAGE_sum_buckets, depth, sums_at(buckets, depth + 1), error));
+    for (uint32_t depth = scan_depth(buckets) - 1; depth-- > 0;)
+        TRY(launch_over(self, STAGE_spread_sums, depth, sums_at(buckets, depth), error));
+    TRY(launch_over(self, STAGE_order_spheres, 0, self->set.stored, error));
+    self->set.count = (uint32_t)round_up(self->present, self->slice);
+    return move_spheres(self, error);
+}
+
+// Finds how many rows the counted lists take.
+static prill_status allot_rows(engine *self, enum rows kind, size_t *rows, prill_error *error) {
+    TRY(reset_control(self, 0, error));
+    TRY(launch_stage(self, STAGE_allot_rows, kind, error));
+    TRY(read_control(self, error));
+    *rows = self->last.rows[kind];
+    return PRILL_OK;
+}
+
+prill_status pack_springs(engine *self, prill_error *error) {
+    if (!self->set.is_soft || self->springs_are_packed)
+        return PRILL_OK;
+    TRY(reset_control(self, 0, error));
+    TRY(launch_stage(self, STAGE_count_springs, 0, error));
+    size_t rows;
+    TRY(allot_rows(self, CONTACT_ROWS, &rows, error));
+    TRY(reserve_contacts(self, 0, rows, error));
+    self->springs_are_packed = true;
+    self->shows_midway = false;
+    return launch_stage(self, STAGE_pack_springs, 0, error);
+}
+
+// See regroup.cl. The second move brings the spare buffer, which has grown to hold springs, back to its place.
+static prill_status regroup(engine *self, size_t old_rows, prill_error *error) {
+    TRY(launch_stage(self, STAGE_weigh_spheres, 0, error));
+    TRY(launch_over(self, STAGE_rank_by_weight, 0, self->set.stored, error));
+    TRY(move_spheres(self, error));
+    TRY(mark_near_walls(self, error));
+    TRY(launch_stage(self, STAGE_count_walls, 0, error));
+    size_t rows;
+    TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
+    TRY(reserve_springs(self, self->set.is_soft && rows > old_rows / 3 ? rows : old_rows / 3, error));
+    TRY(buffer_copy(&self->device, BUFFER(self, neighbours), BUFFER(self, spare), 4 * old_rows * self->slice, error));
+    TRY(reserve_neighbours(self, rows, error));
+    return launch_stage(self, STAGE_move_lists, 0, error);
+}
+
+prill_status refresh_neighbours(engine *self, prill_error *error) {
+    if (!self->lists_are_stale)
+        return PRILL_OK;
+    TRY(pack_springs(self, error));
+    TRY(reset_control(self, 0, error));
+    if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0)
+        TRY(survey_extent(self, error));
+    self->set.is_regrouped = self->set.is_soft || self->is_pulled || self->list_life >= REGROUPED_LIFE;
+    TRY(shape_grid(self, error));
+    TRY(sort_spheres(self, error));
+    TRY(launch_stage(self, STAGE_count_neighbours, 0, error));
+    size_t rows;
+    TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
+    TRY(reserve_neighbours(self, rows, error));
+    self->mean_neighbours = ratio((double)rows * self->slice, self->set.count);
+    self->lists_are_stale = false;
+    self->list_age = 0;
+    TRY(launch_stage(self, STAGE_list_neighbours, 0, error));
+    TRY(self->set.is_regrouped ? regroup(self, rows, error) : mark_near_walls(self, error));
+    return uses_midway(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
+}

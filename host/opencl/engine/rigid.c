@@ -1,0 +1,88 @@
+// The impulse solver's steps: queueing them, seeing their blows through, and taking them in parts.
+#include "model/division.h"
+#include "opencl/engine/engine.h"
+
+enum { PASSES_PER_READ = 16 };
+
+prill_status queue_impulse_step(engine *self, double time, prill_error *error) {
+    if (self->set.has_rules)
+        TRY(show_spheres(self, SHOW_MIDWAY, error));
+    TRY(launch_rules(self, time, error));
+    IMPULSE_START(QUEUE, self->set);
+    IMPULSE_FINISH(QUEUE, self->set);
+    return PRILL_OK;
+}
+
+static prill_status run_blows(engine *self, prill_error *error) {
+    if (is_small(self)) {
+        QUEUE(blow_alone, 1);
+        return PRILL_OK;
+    }
+    QUEUE(begin_blows, 0);
+    for (uint32_t pass = 0; pass < self->set.most_passes; pass++) {
+        if (pass && pass % PASSES_PER_READ == 0) {
+            TRY(read_control(self, error));
+            if (!is_pass_due(self->last.due_passes[pass % 2], pass))
+                break;
+        }
+        QUEUE(pass_blows, pass);
+    }
+    QUEUE(end_blows, 0);
+    return PRILL_OK;
+}
+
+// Most steps have no blow, so a batch queues no passes, and the device halts where it needs them.
+prill_status finish_halted_blow(engine *self, prill_error *error) {
+    self->had_blow = self->last.halt == BLOWS_DUE;
+    if (!self->had_blow)
+        return PRILL_OK;
+    TRY(reserve_blows(self, error));
+    self->last.halt = RUNNING;
+    TRY(buffer_write(&self->device, BUFFER(self, control), &self->last, sizeof self->last, error));
+    TRY(run_blows(self, error));
+    IMPULSE_FINISH(QUEUE, self->set);
+    return read_control(self, error);
+}
+
+void choose_part(engine *self, const model *world, step_part part, bool last_try) {
+    self->set.dt = (float)(part_length(world, part) / self->unit.time);
+    self->set.most_passes = passes_for_blows(world, part);
+    self->set.parts = part.count;
+    self->set.is_last_try = last_try;
+    self->set.substeps = substeps_in_part(world, part);
+    settings_changed(self);
+}
+
+typedef struct division {
+    engine *self;
+    model *world;
+} division;
+
+// Lists are built for whole steps, since they outlast the parts.
+static prill_status take_part(void *context, step_part part, bool last_try, double *severity, prill_error *error) {
+    engine *self = ((division *)context)->self;
+    model *world = ((division *)context)->world;
+    self->part = part;
+    do {
+        TRY(refresh_neighbours(self, error));
+        choose_part(self, world, part, last_try);
+        TRY(restore_wall_loads(self, error));
+        const prill_status status = run_batch(self, world, 1, 1, error);
+        choose_part(self, world, WHOLE_STEP_PART, false);
+        TRY(status);
+        if (self->last.halt == DIVERGED)
+            return world->steps++, diverged(world, self->last.diverged_id, error);
+        TRY(recover(self, self->last.halt, error));
+    } while (!self->last.steps_done && self->last.halt != FAILED_AUDIT);
+    *severity = self->last.severity;
+    return self->last.steps_done ? hold_wall_loads(self, error) : PRILL_OK;
+}
+
+prill_status take_divided_step(engine *self, model *world, prill_error *error) {
+    division context = {self, world};
+    world->sphere_steps += self->present;
+    TRY(take_in_parts(world, take_part, &context, error));
+    self->part = WHOLE_STEP_PART;
+    world->steps++;
+    return PRILL_OK;
+}

@@ -1,0 +1,82 @@
+// All but the spheres, in the device's units: the step, the domain, materials and walls.
+#include "model/laws.h"
+#include "model/rule.h"
+#include "opencl/engine/engine.h"
+#include "physics/impact.h"
+
+#include <stdlib.h>
+
+static double power_of_two_near(double value) {
+    return value > 0 && isfinite(value) ? ldexp(1, ilogb(value)) : 1;
+}
+
+// Midway between the extremes, so that both keep clear of the floats' limits.
+static units choose_units(const model *world) {
+    const range radii = world->radii, masses = world->masses;
+    return (units){power_of_two_near(sqrt(radii.least) * sqrt(radii.greatest)),
+                   power_of_two_near(sqrt(masses.least) * sqrt(masses.greatest)), power_of_two_near(world->dt)};
+}
+
+static void describe_space(engine *self, const model *world) {
+    settings *set = &self->set;
+    const double length = self->unit.length;
+    const periods box = model_periods(world);
+    const box3 inside = model_open_bounds(world);
+    set->dt = set->whole_dt = (float)(world->dt / self->unit.time);
+    set->least_radius = (float)(world->radii.least / length);
+    set->unit_length = (float)length;
+    set->unit_mass = (float)self->unit.mass;
+    set->unit_time = (float)self->unit.time;
+    set->is_soft = world->solver == PRILL_SOLVER_FORCE;
+    self->chunk = CHUNK_FOR(set->lanes, set->is_soft);
+    set->has_rules = world->rules.count > 0;
+    set->rule_reach = (float)(model_rule_reach(world) / length);
+    set->depth_axis = world->dimensions == 3 ? 1 : 0;
+    set->is_periodic = isfinite(box.shortest_squared) != 0;
+    set->shortest_period_squared = (float)(box.shortest_squared / (length * length));
+    for (int axis = 0; axis < 3; axis++) {
+        set->gravity[axis] = (float)(along(world->gravity, axis) / unit_of(self, 0, 1, -2));
+        set->period[axis] = (float)(along(box.length, axis) / length);
+        set->period_remainder[axis] = remainder_of(along(box.length, axis) / length);
+        set->inverse_period[axis] = (float)(along(box.inverse_length, axis) * length);
+        set->open_low[axis] = (float)(along(inside.low, axis) / length);
+        set->open_high[axis] = (float)(along(inside.high, axis) / length);
+    }
+}
+
+// Frees the table.
+static prill_status upload_table(engine *self, buffer *to, void *table, size_t bytes, prill_error *error) {
+    prill_status status = buffer_reserve(&self->device, to, bytes, error);
+    if (status == PRILL_OK)
+        status = buffer_write(&self->device, to, table, bytes, error);
+    free(table);
+    return status;
+}
+
+// For each two materials: the impulse solver's three numbers in four floats, or the force solver's eight.
+static prill_status upload_surfaces(engine *self, const model *world, prill_error *error) {
+    const size_t count = world->materials.count;
+    const size_t floats = self->set.is_soft ? 8 : 4;
+    float *table;
+    TRY(ALLOCATE(table, count * count * floats, error));
+    self->set.materials = (uint32_t)count;
+    self->set.has_rolling = model_has_rolling(world);
+    for (size_t k = 0; k < count * count; k++) {
+        const prill_surface *pair = &world->pairs[k / count][k % count];
+        const coefficients with = model_coefficients(world, k / count, k % count, self->unit);
+        const double rigid[8] = {pair->restitution, pair->friction, pair->rolling_friction};
+        const double soft[8] = {with.stiffness, with.tangential_stiffness, with.drag,     with.tangential_drag,
+                                with.loss,      with.tangential_loss,      with.friction, with.rolling_friction};
+        for (size_t f = 0; f < floats; f++)
+            table[k * floats + f] = (float)(self->set.is_soft ? soft[f] : rigid[f]);
+    }
+    return upload_table(self, BUFFER(self, surfaces), table, count * count * floats * sizeof *table, error);
+}
+
+prill_status upload_scenery(engine *self, const model *world, prill_error *error) {
+    self->set.has_heavy = world->masses.greatest > 0.99 * HEAVY_RATIO * world->masses.least;
+    self->unit = choose_units(world);
+    describe_space(self, world);
+    TRY(upload_surfaces(self, world, error));
+    return upload_walls(self, world, error);
+}

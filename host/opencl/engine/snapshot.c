@@ -1,0 +1,183 @@
+#include "opencl/engine/snapshot.h"
+
+#include "opencl/engine/engine.h"
+#include "opencl/runtime/compiling.h"
+#include "opencl/runtime/program.h"
+
+#include <CL/cl_gl.h>
+#include <stdlib.h>
+
+enum { MOST_ITEMS = 4096 };
+enum { TURN_BUFFERS = 3, USER_BUFFERS = 4, PACK_BUFFERS = 6 };
+
+struct opencl_packer {
+    engine *source;
+    cl_program program;
+    cl_kernel pack, pack_for_user, turn;
+    bool has_run[PACK_BUFFERS + 1]; // by the kernel's number of buffers
+    buffer marks, records, tallies, chosen;
+    cl_mem shared;
+    size_t mark_count;
+    snapshot_tally read_tallies[MOST_ITEMS];
+};
+
+prill_status opencl_packer_create(backend *base, opencl_packer **created, prill_error *error) {
+    TRY(ALLOCATE(*created, 1, error));
+    opencl_packer *self = *created;
+    self->source = (engine *)base;
+    device *owner = &self->source->device;
+    TRY(program_build(owner, "programs/snapshot.cl", "", &self->program, error));
+    TRY(program_kernel(self->program, "pack_snapshot", &self->pack, error));
+    TRY(program_kernel(self->program, "pack_for_user", &self->pack_for_user, error));
+    TRY(program_kernel(self->program, "turn_marks", &self->turn, error));
+    TRY(buffer_reserve(owner, &self->tallies, sizeof self->read_tallies, error));
+    return buffer_reserve(owner, &self->chosen, sizeof(sphere_reading), error);
+}
+
+void opencl_packer_destroy(opencl_packer *self) {
+    if (!self)
+        return;
+    (void)opencl_share_buffer(self, 0, NULL);
+    buffer *buffers[] = {&self->marks, &self->records, &self->tallies, &self->chosen};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_release(&self->source->device, buffers[i]);
+    const cl_kernel kernels[] = {self->pack, self->pack_for_user, self->turn};
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        if (kernels[i])
+            clReleaseKernel(kernels[i]);
+    if (self->program)
+        clReleaseProgram(self->program);
+    free(self);
+}
+
+prill_status opencl_set_marks(opencl_packer *self, const mark_array *marks, prill_error *error) {
+    const size_t bytes = marks->count * sizeof *marks->items;
+    TRY(buffer_reserve(&self->source->device, &self->marks, bytes, error));
+    self->mark_count = marks->count;
+    return buffer_write(&self->source->device, &self->marks, marks->items, bytes, error);
+}
+
+size_t opencl_record_count(const opencl_packer *self) {
+    return self->source->set.count;
+}
+
+prill_status opencl_share_buffer(opencl_packer *self, unsigned name, prill_error *error) {
+    cl_int code = self->shared ? clReleaseMemObject(self->shared) : CL_SUCCESS;
+    self->shared = NULL;
+    if (code == CL_SUCCESS && name)
+        self->shared = clCreateFromGLBuffer(self->source->device.context, CL_MEM_WRITE_ONLY, name, &code);
+    TRY_CL(code, "sharing a buffer with OpenGL", error);
+    return PRILL_OK;
+}
+
+static snapshot_settings describe_state(const opencl_packer *self) {
+    const engine *source = self->source;
+    return (snapshot_settings){.rate = (float)(1 / source->unit.time),
+                               .count = source->set.count,
+                               .is_soft = source->set.is_soft,
+                               .slice = source->slice,
+                               .chunk = source->chunk,
+                               .load_stride = (uint32_t)LOAD_COLUMNS(source->set) * source->slice,
+                               .mark_count = (uint32_t)self->mark_count};
+}
+
+static snapshot_settings describe_request(const opencl_packer *self, const model *world,
+                                          const snapshot_request *request) {
+    const units unit = self->source->unit;
+    snapshot_settings set = describe_state(self);
+    set.length = (float)(unit.length / request->frame.length);
+    set.mass = (float)(unit.mass / request->frame.mass);
+    set.colouring = request->colouring;
+    set.chosen_id = request->chosen_id;
+    for (int axis = 0; axis < 3; axis++) {
+        const double centre = along(subtract3(request->frame.centre, world->origin), axis) / unit.length;
+        set.centre[axis] = (float)centre;
+        set.centre_remainder[axis] = remainder_of(centre);
+        set.period[axis] = self->source->set.period[axis];
+    }
+    return set;
+}
+
+// Each work-item leaves a tally for the host to read, so there are few of them.
+static size_t item_count(const snapshot_settings *set) {
+    return set->chunk > 1 ? MOST_ITEMS / 64 : MOST_ITEMS;
+}
+
+static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const snapshot_settings *set, cl_mem records,
+                                 prill_error *error) {
+    engine *source = self->source;
+    const cl_mem buffers[PACK_BUFFERS] = {BUFFER(source, state)->memory,
+                                          loads_of(source, !source->parity)->memory,
+                                          self->marks.memory,
+                                          records,
+                                          self->tallies.memory,
+                                          self->chosen.memory};
+    TRY_CL(clSetKernelArg(kernel, 0, sizeof *set, set), "binding a snapshot's settings", error);
+    const cl_uint count = kernel == self->pack ? PACK_BUFFERS : kernel == self->turn ? TURN_BUFFERS : USER_BUFFERS;
+    for (cl_uint b = 0; b < count; b++)
+        TRY_CL(clSetKernelArg(kernel, 1 + b, sizeof(cl_mem), &buffers[b]), "binding a snapshot's buffer", error);
+    const launch_size size = {item_count(set), set->chunk > 1};
+    return queue_launch(&source->device, kernel, size, &self->has_run[count], error);
+}
+
+static prill_status pack_shared(opencl_packer *self, const snapshot_settings *set, prill_error *error) {
+    cl_command_queue queue = self->source->device.queue;
+    TRY_CL(clEnqueueAcquireGLObjects(queue, 1, &self->shared, 0, NULL, NULL), "acquiring OpenGL's buffer", error);
+    const prill_status status = queue_kernel(self, self->pack, set, self->shared, error);
+    TRY_CL(clEnqueueReleaseGLObjects(queue, 1, &self->shared, 0, NULL, NULL), "releasing OpenGL's buffer", error);
+    TRY_CL(clFinish(queue), "packing a snapshot", error);
+    return status;
+}
+
+static prill_status pack_and_copy(opencl_packer *self, const snapshot_settings *set, drawn_sphere *drawn,
+                                  prill_error *error) {
+    const size_t bytes = set->count * sizeof *drawn;
+    TRY(buffer_reserve(&self->source->device, &self->records, bytes, error));
+    TRY(queue_kernel(self, self->pack, set, self->records.memory, error));
+    return buffer_read(&self->source->device, &self->records, drawn, bytes, error);
+}
+
+prill_status opencl_pack(opencl_packer *self, const model *world, const snapshot_request *request, drawn_sphere *drawn,
+                         snapshot_summary *summary, prill_error *error) {
+    device *owner = &self->source->device;
+    const snapshot_settings set = describe_request(self, world, request);
+    *summary = empty_summary();
+    TRY(buffer_write(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error));
+    TRY(self->shared ? pack_shared(self, &set, error) : pack_and_copy(self, &set, drawn, error));
+    TRY(buffer_read(owner, &self->tallies, self->read_tallies, item_count(&set) * sizeof(snapshot_tally), error));
+    for (size_t item = 0; item < item_count(&set); item++)
+        summary_add(summary, &self->read_tallies[item]);
+    return buffer_read(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error);
+}
+
+static prill_status check_users_buffer(const opencl_packer *self, cl_mem records, prill_error *error) {
+    cl_context context;
+    cl_mem_flags flags;
+    size_t bytes;
+    const char *doing = "asking about the buffer to pack into";
+    TRY_CL(clGetMemObjectInfo(records, CL_MEM_CONTEXT, sizeof context, &context, NULL), doing, error);
+    TRY_CL(clGetMemObjectInfo(records, CL_MEM_FLAGS, sizeof flags, &flags, NULL), doing, error);
+    TRY_CL(clGetMemObjectInfo(records, CL_MEM_SIZE, sizeof bytes, &bytes, NULL), doing, error);
+    if (context != self->source->device.context || flags & CL_MEM_READ_ONLY)
+        return FAIL(error, PRILL_BAD_INPUT, "the buffer must be writable, and of the context of the world's queue");
+    const size_t count = opencl_record_count(self);
+    if (bytes / sizeof(prill_packed_sphere) < count)
+        return FAIL(error, PRILL_BAD_INPUT, "the buffer has %zu bytes, and %zu records need %zu", bytes, count,
+                    count * sizeof(prill_packed_sphere));
+    return PRILL_OK;
+}
+
+prill_status opencl_pack_for_user(opencl_packer *self, const model *world, real3 origin, cl_mem records,
+                                  prill_error *error) {
+    TRY(check_users_buffer(self, records, error));
+    const snapshot_settings set = describe_request(self, world, &(snapshot_request){.frame = {origin, 1, 1}});
+    TRY(queue_kernel(self, self->pack_for_user, &set, records, error));
+    TRY_CL(clFinish(self->source->device.queue), "packing a snapshot", error);
+    return PRILL_OK;
+}
+
+prill_status opencl_turn(opencl_packer *self, const model *world, prill_error *error) {
+    snapshot_settings set = describe_state(self);
+    set.duration = (float)world->dt;
+    return queue_kernel(self, self->turn, &set, NULL, error);
+}

@@ -1,0 +1,160 @@
+// Queueing steps in batches, and going on after the device has halted one.
+#include "model/firmness.h"
+#include "opencl/engine/engine.h"
+
+static bool steps_alone(const engine *self) {
+    return is_small(self) && !self->set.has_rules && !self->set.shape_count;
+}
+
+prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error) {
+    self->springs_are_packed = false;
+    self->shows_midway = phase == SHOW_MIDWAY && self->set.is_soft;
+    TRY(launch_stage(self, STAGE_show_spheres, phase, error));
+    return launch_stage(self, STAGE_end_push, phase, error);
+}
+
+static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
+    TRY(launch_rules(self, time, error));
+    SOFT_STEP(QUEUE, self->set);
+    return PRILL_OK;
+}
+
+static prill_status queue_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {
+    const bool is_soft = self->set.is_soft;
+    if (is_soft && !self->shows_midway)
+        TRY(show_spheres(self, SHOW_MIDWAY, error));
+    if (steps_alone(self) && !is_soft)
+        TRY(reserve_blows(self, error));
+    if (steps_alone(self))
+        return launch_stage(self, is_soft ? STAGE_push_alone : STAGE_step_alone, steps, error);
+    for (uint32_t s = 0; s < steps; s++)
+        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, time_midway(world, self->part, s), error));
+    return PRILL_OK;
+}
+
+// Some drivers finish compiling a kernel, and allocate its buffers, at its first launch. That belongs to the set-up.
+prill_status warm_up(engine *self, const model *world, prill_error *error) {
+    const control halted = {.halt = LISTS_STALE};
+    self->set.substeps = 1;
+    settings_changed(self);
+    TRY(buffer_write(&self->device, BUFFER(self, control), &halted, sizeof halted, error));
+    for (stage which = 0; which <= (uses_midway(self) ? STAGE_pack_springs : STAGE_list_neighbours); which++)
+        TRY(launch_stage(self, which, 0, error));
+    QUEUE_FOR_SHAPES(mark_near_walls, 0);
+    self->shows_midway = false;
+    TRY(queue_steps(self, world, 1, error));
+    self->shows_midway = false;
+    self->springs_are_packed = true;
+    TRY(read_control(self, error));
+    self->base.device_bytes = self->device.peak_bytes;
+    return PRILL_OK;
+}
+
+// Makes room for what halted the device, so that it can go on.
+prill_status recover(engine *self, uint32_t halt, prill_error *error) {
+    if (halt == LISTS_STALE || halt == STRAYS_OVERFLOW)
+        retire_lists(self);
+    if (halt == LINKS_OVERFLOW)
+        TRY(reserve_links(self, 2 * (size_t)self->last.links, error));
+    if (halt == FACETS_OVERFLOW)
+        TRY(reserve_facets(self, 2 * (size_t)self->last.facets, error));
+    if (halt == CONTACTS_OVERFLOW)
+        TRY(reserve_contacts(self, self->parity, self->last.rows[CONTACT_ROWS], error));
+    return PRILL_OK;
+}
+
+static uint64_t total_of(const control *last, enum tally kind) {
+    uint64_t total = 0;
+    for (int stripe = 0; stripe < TALLY_STRIPES; stripe++)
+        total += (uint64_t)last->tally_high[kind][stripe] << 32 | last->tally_low[kind][stripe];
+    return total;
+}
+
+static void note_audits(engine *self, model *world) {
+    const control *last = &self->last;
+    const double unit = unit_of(self, 1, 2, -2);
+    const float_bits worst = {.bits = self->set.is_soft ? last->end_overlap : last->worst_overlap};
+    world->audit.worst_overlap = greatest(world->audit.worst_overlap, worst.value);
+    if (self->set.is_soft)
+        return;
+    world->audit.is_gaining = last->is_gaining;
+    world->audit.last_overlap = last->last_overlap;
+    world->audit.energy_scale = last->energy_scale * unit;
+    for (uint32_t s = 0; s < last->steps_done; s++)
+        world->audit.energy_made += last->energy_made[s] * unit;
+}
+
+// Of all but the count of steps, which parts do not add to.
+static void note_progress(engine *self, model *world) {
+    const control *last = &self->last;
+    note_audits(self, world);
+    world->collisions += total_of(last, COLLISIONS);
+    world->pair_tests += total_of(last, PAIR_TESTS) * (self->set.is_soft ? last->steps_done : 1);
+    if (self->set.is_soft && last->steps_done)
+        self->mean_neighbours = ratio((double)total_of(last, PAIR_TESTS), self->set.count);
+    world->crossings += last->crossings;
+    world->removed += last->removed;
+    self->present -= last->removed;
+    self->parity = last->parity;
+    self->list_age += last->steps_done;
+    const double total = STRAIN_UNIT * (double)total_of(last, STRAIN_TOTAL);
+    self->base.last_strain =
+        (strain){ratio(total, (double)total_of(last, STRAIN_COUNT)), STRAIN_UNIT * (double)last->greatest_strain,
+                 sway_time(last->stored_energy, last->sway_weight) * self->unit.time};
+}
+
+// Steps queued past the lists' end are wasted launches, so a batch stops about where the last lists ran out. An impulse
+// step has so many launches that wasting one costs more than a read.
+static uint32_t batch_length(const engine *self, uint32_t steps) {
+    const uint32_t age = self->list_age, life = self->list_life + self->set.is_soft;
+    const uint32_t expected = age < life ? life - age : self->set.is_soft ? age : age / 3 + 1;
+    const uint32_t wanted = steps_alone(self) || steps < expected ? steps : expected;
+    const uint32_t most = self->set.is_soft ? steps_to_horizon(self) : self->had_blow ? 1 : MOST_RIGID_STEPS;
+    return wanted < most ? wanted : most;
+}
+
+prill_status run_batch(engine *self, model *world, uint32_t batch, uint32_t steps, prill_error *error) {
+    self->audit = world->audit;
+    TRY(upload_poses(self, &batch, error));
+    TRY(reset_control(self, steps, error));
+    TRY(queue_steps(self, world, batch, error));
+    TRY(read_control(self, error));
+    TRY(finish_halted_blow(self, error));
+    note_progress(self, world);
+    return PRILL_OK;
+}
+
+// Takes some of the steps whole. One that fails its audit is left to be taken in halves.
+static prill_status take_whole_steps(engine *self, model *world, uint32_t steps, prill_error *error) {
+    const size_t present = self->present;
+    TRY(refresh_neighbours(self, error));
+    TRY(run_batch(self, world, batch_length(self, steps), steps, error));
+    world->steps += self->last.steps_done;
+    world->sphere_steps += self->last.steps_done * present;
+    world->audit.halvings = self->last.halt == FAILED_AUDIT;
+    if (self->last.halt == DIVERGED)
+        return diverged(world, self->last.diverged_id, error);
+    return recover(self, steps_to_horizon(self) ? self->last.halt : LISTS_STALE, error);
+}
+
+prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {
+    engine *self = (engine *)base;
+    self->set.relaxation_time = (float)relaxation_time(world->contacts);
+    self->set.firmness = (float)world->contacts.now;
+    self->set.measures_walls = measure_walls || world->totals_walls;
+    self->set.totals_walls = world->totals_walls;
+    choose_part(self, world, WHOLE_STEP_PART, false);
+    const uint64_t end = world->steps + steps;
+    for (bool are_loads_read = true; world->steps < end;) {
+        retire_marks(self);
+        TRY(zero_wall_loads(self, are_loads_read, error));
+        const bool is_divided = !self->set.is_soft && world->audit.halvings > 0;
+        TRY(is_divided ? take_divided_step(self, world, error)
+                       : take_whole_steps(self, world, (uint32_t)(end - world->steps), error));
+        are_loads_read = is_divided || world->steps == end;
+        if (are_loads_read)
+            TRY(read_wall_loads(self, world, error));
+    }
+    base->device_bytes = self->device.peak_bytes;
+    return PRILL_OK;
+}

@@ -1,0 +1,117 @@
+// How large each buffer must be.
+#include "opencl/engine/engine.h"
+
+#define AS_BYTES(type, name, rigid_bytes, soft_bytes) {(rigid_bytes), (soft_bytes)},
+static const size_t sphere_bytes[][2] = {BUFFERS(AS_BYTES)};
+
+_Static_assert(16 * SPARE_PLANES <= 4 * COLUMNS, "bodies must fit the spare buffer");
+
+uint64_t bytes_per_sphere(bool is_soft) {
+    uint64_t total = 0;
+    for (int b = 0; b < BUFFER_COUNT; b++)
+        total += sphere_bytes[b][is_soft];
+    return total;
+}
+
+// Kernels index a buffer's words with 32 bits.
+static prill_status reserve(engine *self, buffer *held, size_t bytes, prill_error *error) {
+    if (bytes / 4 > UINT32_MAX)
+        return FAIL(error, PRILL_SYSTEM_FAILURE, "%zu bytes are needed in one buffer, and 16 GiB are available", bytes);
+    settings_changed(self);
+    return buffer_reserve(&self->device, held, bytes, error);
+}
+
+// With room to spare, so that slow growth does not allocate again and again.
+static prill_status reserve_rows(engine *self, buffer *held, size_t rows, size_t columns, size_t *capacity,
+                                 prill_error *error) {
+    const size_t row_bytes = 4 * columns * self->slice;
+    if (held->bytes < (rows + ROWS_AHEAD) * row_bytes)
+        TRY(reserve(self, held, (rows + rows / 8 + 16) * row_bytes, error));
+    *capacity = held->bytes / row_bytes;
+    return PRILL_OK;
+}
+
+prill_status reserve_springs(engine *self, size_t rows, prill_error *error) {
+    size_t capacity;
+    return reserve_rows(self, BUFFER(self, spare), rows, SPRING_COLUMNS(self->set), &capacity, error);
+}
+
+prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {
+    size_t capacity;
+    return reserve_rows(self, BUFFER(self, neighbours), rows, 1, &capacity, error);
+}
+
+buffer *loads_of(engine *self, uint32_t parity) {
+    return parity && !self->set.is_soft ? BUFFER(self, odd_loads) : BUFFER(self, even_loads);
+}
+
+// Leaves the other parity's loads alone: they are the history.
+prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error) {
+    size_t contacts;
+    size_t loads;
+    TRY(reserve_rows(self, BUFFER(self, contacts), self->set.is_soft ? 0 : rows, CONTACT_COLUMNS(self->set), &contacts,
+                     error));
+    TRY(reserve_rows(self, loads_of(self, parity), rows, LOAD_COLUMNS(self->set), &loads, error));
+    self->set.contact_capacity[parity] = (uint32_t)(contacts < loads ? contacts : loads);
+    settings_changed(self);
+    return PRILL_OK;
+}
+
+prill_status reserve_blows(engine *self, prill_error *error) {
+    const uint32_t *capacity = self->set.contact_capacity;
+    const size_t rows = capacity[0] > capacity[1] ? capacity[0] : capacity[1];
+    const size_t bytes = 64 * (size_t)self->set.plane + 4 * rows * BLOW_COLUMNS * self->slice;
+    return bytes > BUFFER(self, blows)->bytes ? reserve(self, BUFFER(self, blows), bytes, error) : PRILL_OK;
+}
+
+prill_status reserve_links(engine *self, size_t links, prill_error *error) {
+    links = round_up(links, 2); // they are made in pairs
+    TRY(reserve(self, BUFFER(self, links), 8 * links, error));
+    self->set.link_capacity = (uint32_t)links;
+    return PRILL_OK;
+}
+
+prill_status reserve_facets(engine *self, size_t count, prill_error *error) {
+    TRY(reserve(self, BUFFER(self, facets), 16 * count * FACET_RECORDS, error));
+    self->set.facet_capacity = (uint32_t)(BUFFER(self, facets)->bytes / 16 / FACET_RECORDS);
+    return PRILL_OK;
+}
+
+static prill_status reserve_for_shapes(engine *self, prill_error *error) {
+    const size_t plane = self->set.plane;
+    TRY(reserve(self, BUFFER(self, near_walls), 4 * plane * NEAR_PLANES, error));
+    return self->set.is_soft ? reserve(self, BUFFER(self, facets), 4 * plane * SUM_COLUMNS, error)
+                             : reserve_facets(self, plane / 16, error);
+}
+
+prill_status reserve_found(engine *self, size_t pairs, prill_error *error) {
+    TRY(reserve(self, BUFFER(self, found), 12 * (pairs + pairs / 8), error));
+    self->set.found_capacity = (uint32_t)(BUFFER(self, found)->bytes / 12);
+    return PRILL_OK;
+}
+
+// Strays are tested against each other in all pairs, so their limit goes as the square root of the spheres.
+static prill_status reserve_strays(engine *self, prill_error *error) {
+    self->set.stray_limit = 8 + (uint32_t)(0.5 * sqrt(self->set.stored));
+    self->set.stray_capacity = (uint32_t)round_up(32 * self->set.stray_limit, self->slice);
+    TRY(reserve(self, BUFFER(self, strays), 4 * (size_t)self->set.stray_capacity, error));
+    TRY(reserve(self, BUFFER(self, stray_balls), 16 * (size_t)self->set.stray_capacity, error));
+    return reserve_links(self, 8 * (size_t)self->set.stray_capacity, error);
+}
+
+prill_status reserve_for_spheres(engine *self, prill_error *error) {
+    const size_t plane = self->set.plane;
+    const bool is_soft = self->set.is_soft;
+    TRY(device_check_room(&self->device, plane * bytes_per_sphere(is_soft), plane * 4 * COLUMNS, error));
+    for (int b = 0; b < BUFFER_COUNT; b++)
+        TRY(reserve(self, &self->buffers[b], sphere_bytes[b][is_soft] * plane, error));
+    TRY(reserve(self, BUFFER(self, pulls), self->set.has_rules * plane * 4 * PULL_COLUMNS, error));
+    if (self->set.shape_count)
+        TRY(reserve_for_shapes(self, error));
+    TRY(reserve(self, BUFFER(self, control), sizeof(control), error));
+    TRY(reserve(self, BUFFER(self, levels), MAX_LEVELS * sizeof(grid_level), error));
+    TRY(reserve(self, BUFFER(self, marks), 3 * EXTENT_MARKS, error));
+    TRY(reserve_contacts(self, 0, 0, error));
+    TRY(reserve_contacts(self, 1, 0, error));
+    return is_soft ? PRILL_OK : reserve_strays(self, error);
+}

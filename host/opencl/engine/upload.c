@@ -1,0 +1,153 @@
+// Spheres and their loads, from the model to the device's slices.
+#include "opencl/engine/image.h"
+
+#include <stdlib.h>
+
+static void put_vector(cell *first, size_t slice, real3 value, bool compensated) {
+    for (int axis = 0; axis < 3; axis++, first += slice) {
+        first->number = (float)along(value, axis);
+        if (compensated)
+            first[3 * slice].number = remainder_of(along(value, axis));
+    }
+}
+
+static void put_sphere(const engine *self, const image *copy, size_t index, prill_sphere sphere, uint8_t level) {
+    cell *home = home_of(copy, index);
+    const size_t slice = copy->slice;
+    for (size_t f = 0; f < COUNT_OF(sphere_fields); f++) {
+        const field *which = &sphere_fields[f];
+        put_vector(home + which->column * slice, slice, scale3(*field_of(&sphere, which), 1 / copy->field_units[f]),
+                   which->compensated);
+    }
+    home[RADIUS * slice].number = (float)(sphere.radius / self->unit.length);
+    home[INVERSE_MASS * slice].number = (float)(self->unit.mass / sphere.mass);
+    home[ID * slice].whole = sphere.id;
+    home[TRAITS * slice].whole = sphere.material | (uint32_t)level << LEVEL_SHIFT | (sphere.fixed ? FIXED : 0);
+}
+
+// What the model holds for a number that the device holds in two parts.
+static double joined(const model *world, const split_number *parts) {
+    const double sum = parts->leading + parts->remainder;
+    const bool is_position = sphere_fields[parts->number / 3].column == POSITION;
+    return is_position ? along(model_wrapped(world, make3(sum, sum, sum)), (int)parts->number % 3) : sum;
+}
+
+// A split that no longer agrees with its sphere is from before an edit.
+static void put_split(const image *copy, const model *world, const split_number *parts) {
+    prill_sphere *sphere = model_find_sphere(world, parts->id);
+    const uint32_t f = parts->number / 3, axis = parts->number % 3;
+    if (!sphere || along(*field_of(sphere, &sphere_fields[f]), (int)axis) != joined(world, parts))
+        return;
+    cell *first =
+        home_of(copy, (size_t)(sphere - world->spheres.items)) + (sphere_fields[f].column + axis) * copy->slice;
+    first->number = (float)(parts->leading / copy->field_units[f]);
+    first[3 * copy->slice].number = (float)(parts->remainder / copy->field_units[f]);
+}
+
+static void put_squeeze(const image *copy, const model *world, squeeze pressed) {
+    const prill_sphere *sphere = model_find_sphere(world, pressed.id);
+    if (!sphere)
+        return;
+    cell *home = home_of(copy, (size_t)(sphere - world->spheres.items));
+    home[PRESSING * copy->slice].number = (float)(pressed.pressing / copy->pressing_unit);
+    home[TOUCHING * copy->slice].whole = pressed.touching;
+}
+
+// Returns the part of the virial that no sphere on the device holds.
+static long_sum put_virial_shares(const image *copy, const model *world) {
+    for (size_t k = 0; k < world->virial_shares.count; k++) {
+        const virial_share share = world->virial_shares.items[k];
+        const prill_sphere *sphere = model_find_sphere(world, share.id);
+        if (!sphere)
+            continue;
+        cell *home = home_of(copy, (size_t)(sphere - world->spheres.items));
+        home[VIRIAL * copy->slice].number = (float)(share.leading / copy->virial_unit);
+        home[VIRIAL_REMAINDER * copy->slice].number = (float)(share.remainder / copy->virial_unit);
+    }
+    long_sum rest = {world->virial, world->virial_remainder};
+    for (size_t i = 0; i < world->spheres.count && world->virial_shares.count; i++) {
+        const virial_share taken = virial_at(copy, home_of(copy, i));
+        rest = long_plus(long_plus(rest, -taken.leading), -taken.remainder);
+    }
+    return rest;
+}
+
+// Moves `passed` on to the end of a sphere's loads, and returns how many it has. Ids must come in order.
+static size_t next_loads(const model *world, uint32_t id, size_t *passed) {
+    size_t count = 0;
+    for (; *passed < world->loads.count && world->loads.items[*passed].id <= id; ++*passed)
+        count += world->loads.items[*passed].id == id;
+    return count;
+}
+
+// Sets each sphere's history to its place among the rows, and returns how many rows there are.
+static size_t place_loads(const image *copy, const model *world) {
+    const size_t slice = copy->slice;
+    size_t first_row = 0;
+    size_t rows = 0;
+    size_t passed = 0;
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const size_t count = next_loads(world, world->spheres.items[i].id, &passed);
+        first_row = i % slice ? first_row : rows;
+        rows = first_row + count > rows ? first_row + count : rows;
+        cell *home = home_of(copy, i);
+        home[HISTORY_ROW * slice].whole = (uint32_t)(first_row * copy->load_stride + i % slice);
+        home[HISTORY_COUNT * slice].whole = (uint32_t)count;
+        if (count)
+            home[TRAITS * slice].whole |=
+                LOADED | (world->loads.items[passed - count].partner < FIRST_WALL_KEY ? PILED : 0);
+    }
+    return rows;
+}
+
+static prill_status put_loads(engine *self, image *copy, const model *world, prill_error *error) {
+    const size_t slice = copy->slice;
+    const size_t rows = place_loads(copy, world);
+    TRY(reserve_contacts(self, !self->parity, rows, error));
+    TRY(ALLOCATE(copy->loads, rows * copy->load_stride, error));
+    for (size_t i = 0, passed = 0; i < world->spheres.count; i++) {
+        const size_t count = next_loads(world, world->spheres.items[i].id, &passed);
+        for (size_t k = 0; k < count; k++) {
+            const contact_load *carried = &world->loads.items[passed - count + k];
+            cell *slot = copy->loads + home_of(copy, i)[HISTORY_ROW * slice].whole + k * copy->load_stride;
+            slot[KEY * slice].whole = carried->partner;
+            put_vector(slot + FORCE * slice, slice, divide3(carried->force, copy->force_unit), false);
+            if (self->set.has_rolling)
+                put_vector(slot + ROLLING_TORQUE * slice, slice, divide3(carried->rolling_torque, copy->torque_unit),
+                           false);
+        }
+    }
+    return buffer_write(&self->device, loads_of(self, !self->parity), copy->loads, 4 * rows * copy->load_stride, error);
+}
+
+static prill_status put_all(engine *self, image *copy, const model *world, uint8_t *levels, prill_error *error) {
+    const size_t cells = (size_t)self->set.stored * COLUMNS;
+    TRY(ALLOCATE(copy->state, cells, error));
+    plan_lists(self, world, levels);
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const prill_sphere *sphere = &world->spheres.items[i];
+        if (!sphere_is_in_range(world, sphere))
+            return diverged(world, sphere->id, error);
+        put_sphere(self, copy, i, *sphere, levels[i]);
+    }
+    for (size_t k = 0; k < world->splits.count; k++)
+        put_split(copy, world, &world->splits.items[k]);
+    for (size_t k = 0; k < world->squeezes.count; k++)
+        put_squeeze(copy, world, world->squeezes.items[k]);
+    self->loaded_virial = put_virial_shares(copy, world);
+    for (size_t i = world->spheres.count; i < self->set.stored; i++)
+        home_of(copy, i)[TRAITS * copy->slice].whole = REMOVED | FIXED;
+    TRY(put_loads(self, copy, world, error));
+    return buffer_write(&self->device, BUFFER(self, state), copy->state, 4 * cells, error);
+}
+
+prill_status upload_spheres(engine *self, const model *world, prill_error *error) {
+    image copy = image_for(self);
+    uint8_t *levels;
+    TRY(ALLOCATE(levels, world->spheres.count, error));
+    const prill_status status = put_all(self, &copy, world, levels, error);
+    free(levels);
+    free(copy.state);
+    free(copy.loads);
+    return status;
+}

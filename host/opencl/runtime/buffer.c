@@ -1,0 +1,117 @@
+#include "opencl/runtime/buffer.h"
+
+#include "base/memory.h"
+#include "opencl/runtime/profile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+prill_status device_check_room(const device *owner, uint64_t total_bytes, uint64_t buffer_bytes, prill_error *error) {
+    if (total_bytes > owner->info.memory_bytes)
+        return FAIL(error, PRILL_SYSTEM_FAILURE, "%" PRIu64 " bytes are needed, and %" PRIu64 " are available on %s",
+                    total_bytes, owner->info.memory_bytes, owner->info.name);
+    if (buffer_bytes > owner->max_buffer_bytes)
+        return FAIL(error, PRILL_SYSTEM_FAILURE,
+                    "%" PRIu64 " bytes are needed in one buffer, and %" PRIu64
+                    " are available on %s, which is its CL_DEVICE_MAX_MEM_ALLOC_SIZE",
+                    buffer_bytes, owner->max_buffer_bytes, owner->info.name);
+    return PRILL_OK;
+}
+
+static void CL_CALLBACK free_pages(cl_mem memory, void *pages) {
+    (void)memory;
+    free(pages);
+}
+
+// A CPU's large buffers go in huge pages, which spare scattered reads most of their address translation.
+static cl_int create(const device *owner, size_t bytes, cl_mem *memory) {
+    cl_int code;
+    if (!owner->is_cpu || bytes < HUGE_PAGE) {
+        *memory = clCreateBuffer(owner->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+        return code;
+    }
+    const size_t whole = round_up(bytes, HUGE_PAGE);
+    void *pages = aligned_alloc(HUGE_PAGE, whole);
+    if (!pages)
+        return CL_OUT_OF_HOST_MEMORY;
+#ifdef MADV_HUGEPAGE
+    madvise(pages, whole, MADV_HUGEPAGE);
+#endif
+    *memory = clCreateBuffer(owner->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, pages, &code);
+    if (code == CL_SUCCESS && (code = clSetMemObjectDestructorCallback(*memory, free_pages, pages)) != CL_SUCCESS) {
+        clReleaseMemObject(*memory);
+        *memory = NULL;
+    }
+    if (code != CL_SUCCESS)
+        free(pages);
+    return code;
+}
+
+prill_status buffer_reserve(device *owner, buffer *held, size_t bytes, prill_error *error) {
+    if (held->memory && bytes <= held->bytes)
+        return PRILL_OK;
+    bytes = bytes ? bytes : 1; // OpenCL has no empty buffers
+    TRY(device_check_room(owner, owner->bytes - held->bytes + bytes, bytes, error));
+    buffer_release(owner, held);
+    TRY_CL(create(owner, bytes, &held->memory), "making a buffer", error);
+    owner->counts.allocations++;
+    held->bytes = bytes;
+    owner->bytes += bytes;
+    if (owner->bytes > owner->peak_bytes)
+        owner->peak_bytes = owner->bytes;
+    return PRILL_OK;
+}
+
+void buffer_release(device *owner, buffer *held) {
+    (void)buffer_unmap(owner, held, NULL); // a driver never frees one that is mapped
+    if (held->memory)
+        clReleaseMemObject(held->memory);
+    owner->bytes -= held->bytes;
+    *held = (buffer){0};
+}
+
+prill_status buffer_write(device *owner, const buffer *held, const void *from, size_t bytes, prill_error *error) {
+    owner->counts.writes += bytes > 0;
+    if (bytes)
+        TRY_CL(clEnqueueWriteBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, from, 0, NULL,
+                                    profile_transfer(owner, "(write)")),
+               "writing to the device", error);
+    return PRILL_OK;
+}
+
+prill_status buffer_read(device *owner, const buffer *held, void *to, size_t bytes, prill_error *error) {
+    owner->counts.reads += bytes > 0;
+    if (bytes)
+        TRY_CL(clEnqueueReadBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, to, 0, NULL,
+                                   profile_transfer(owner, "(read)")),
+               "running kernels and reading their results", error);
+    return PRILL_OK;
+}
+
+prill_status buffer_map(const device *owner, buffer *held, cl_map_flags use, bool waits, cl_event *done,
+                        prill_error *error) {
+    TRY(buffer_unmap(owner, held, error));
+    cl_int code;
+    held->mapped = clEnqueueMapBuffer(owner->queue, held->memory, waits, use, 0, held->bytes, 0, NULL, done, &code);
+    TRY_CL(code, "running kernels and mapping their buffers", error);
+    return PRILL_OK;
+}
+
+prill_status buffer_unmap(const device *owner, buffer *held, prill_error *error) {
+    if (held->mapped)
+        TRY_CL(clEnqueueUnmapMemObject(owner->queue, held->memory, held->mapped, 0, NULL, NULL), "unmapping a buffer",
+               error);
+    held->mapped = NULL;
+    return PRILL_OK;
+}
+
+prill_status buffer_copy(device *owner, const buffer *from, const buffer *to, size_t bytes, prill_error *error) {
+    if (bytes)
+        TRY_CL(clEnqueueCopyBuffer(owner->queue, from->memory, to->memory, 0, 0, bytes, 0, NULL,
+                                   profile_transfer(owner, "(copy)")),
+               "copying on the device", error);
+    return PRILL_OK;
+}

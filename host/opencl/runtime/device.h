@@ -1,0 +1,55 @@
+// Finding an OpenCL device, and opening a context and a queue on it.
+#ifndef PRILL_OPENCL_RUNTIME_DEVICE_H
+#define PRILL_OPENCL_RUNTIME_DEVICE_H
+
+#include "base/error.h"
+
+#include <CL/cl.h>
+
+#define NO_DEVICE_ADVICE                                                                                               \
+    "no OpenCL device was found; install your GPU's OpenCL driver (nvidia-opencl-icd, intel-opencl-icd, or for AMD "   \
+    "ROCm's rocm-opencl-icd, with your user in the groups render and video), or pocl-opencl-icd to run on the CPU; "   \
+    "Mesa's mesa-opencl-icd lists a GPU only if RUSTICL_ENABLE names its driver, such as radeonsi or iris; in a "      \
+    "container with NVIDIA's driver, write libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd"
+
+// Returns from the calling function if an OpenCL call fails. `doing` completes "OpenCL failed while ...".
+#define TRY_CL(call, doing, error)                                                                                     \
+    do {                                                                                                               \
+        const cl_int returned = (call);                                                                                \
+        if (returned != CL_SUCCESS)                                                                                    \
+            return explain_opencl_failure(returned, (doing), (error)), PRILL_SYSTEM_FAILURE;                           \
+    } while (0)
+
+// Since the device was opened. Every read and write blocks.
+typedef struct device_counts {
+    uint64_t launches, reads, writes, allocations;
+} device_counts;
+
+typedef struct profiler profiler;
+
+typedef struct device {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    prill_device_info info;
+    bool is_cpu;
+    uint64_t max_buffer_bytes;
+    uint64_t bytes, peak_bytes; // held in buffers
+    device_counts counts;
+    profiler *profiler; // null unless its commands are being timed
+} device;
+
+void explain_opencl_failure(cl_int code, const char *doing, prill_error *error);
+
+// `choice` is an index, part of a name, or null for the default. `lanes` overrides the device's own width unless it is
+// 0. Close the device whether or not this succeeds.
+prill_status device_open(const char *choice, uint32_t lanes, device *opened, prill_error *error);
+void device_close(device *opened);
+
+// The same, for the device and the context of a queue that the user has made.
+prill_status device_adopt(cl_command_queue queue, uint32_t lanes, device *opened, prill_error *error);
+
+// Gives a device a new context and queue, without releasing any that it has.
+prill_status device_connect(device *opened, const cl_context_properties *properties, prill_error *error);
+
+#endif

@@ -1,0 +1,22 @@
+// Building one of the embedded kernel files for a device.
+#ifndef PRILL_OPENCL_RUNTIME_PROGRAM_H
+#define PRILL_OPENCL_RUNTIME_PROGRAM_H
+
+#include "opencl/runtime/device.h"
+
+// `file` is named relative to kernels/, as are the files that it includes. LANES is defined as the device's width;
+// `options` go to the compiler too. The result is cached on disk. Release it, if not null, even on failure.
+prill_status program_build(const device *target, const char *file, const char *options, cl_program *program,
+                           prill_error *error);
+
+// The same for a file that has the line #include "supplied", where a user's source goes. If it does not compile, that
+// is bad input, and the message begins "does not compile".
+prill_status program_build_around(const device *target, const char *file, const char *supplied, const char *options,
+                                  cl_program *program, prill_error *error);
+
+// A key for the cache that changes with the purpose, the device, its driver, its lanes and any kernel file.
+uint64_t kernels_key(const prill_device_info *target, const char *purpose);
+
+prill_status program_kernel(cl_program program, const char *name, cl_kernel *kernel, prill_error *error);
+
+#endif

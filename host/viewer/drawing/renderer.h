@@ -1,0 +1,46 @@
+// Draws a picture in four passes: the light's depths, the surfaces, their lighting, and the glass and edges.
+#ifndef PRILL_VIEWER_DRAWING_RENDERER_H
+#define PRILL_VIEWER_DRAWING_RENDERER_H
+
+#include "viewer/drawing/camera.h"
+#include "viewer/drawing/palette.h"
+#include "viewer/drawing/scenery.h"
+#include "viewer/drawing/sphere_buffer.h"
+
+typedef struct renderer {
+    GLuint shadow_program, sphere_program, wall_program, light_program, glass_program, line_program;
+    GLuint shadow_target, surface_target, picture_target;
+    GLuint textures[TEXTURE_UNITS];
+    GLuint uniforms, no_vertices;
+    picture_size size; // these three are of the last picture
+    int samples, shadow_size;
+} renderer;
+
+// What to draw. Lengths are in the user's units.
+typedef struct shot {
+    picture_size size;
+    const view_settings *view;
+    const snapshot_frame *frame;
+    const colour_scale *scale;
+    const sphere_buffer *spheres;
+    const scenery *walls;
+    lens lens;
+    box3 sphere_bounds;
+    uint32_t chosen_id;
+} shot;
+
+prill_status renderer_create(renderer *self, prill_error *error);
+
+// Leaves the picture bound, with blending on, for an overlay.
+prill_status renderer_draw(renderer *self, const shot *wanted, prill_error *error);
+
+// The sphere at a pixel of the last picture, counted from the top left, or zero; and its depth over the far distance.
+prill_status renderer_probe(const renderer *self, int x, int y, uint32_t *id, float *depth, prill_error *error);
+
+// Three bytes a pixel, from the top row down.
+prill_status renderer_read(const renderer *self, unsigned char *pixels, prill_error *error);
+
+// Copies the picture to the window.
+prill_status renderer_present(const renderer *self, prill_error *error);
+
+#endif

@@ -1,0 +1,106 @@
+// A rigid sphere is buried if it is deeper than any load would press it. A soft one may rest at any depth, so it is
+// buried only if the wall pushes it far harder than its weight and its neighbours push back.
+#include "world/measure/buried.h"
+
+#include "model/laws.h"
+#include "model/time_step.h"
+#include "model/walls/touches.h"
+#include "world/measure/near_pairs.h"
+
+#include <stdlib.h>
+
+// In diameters.
+#define SLIGHT_DEPTH 0.001 // rounding in a file, or in a mesh's facets
+#define CLEAR_DEPTH 0.04   // more than the impulse solver lets a step leave
+#define GREAT_DEPTH 0.25   // too deep for any contact law, whatever the load
+
+typedef struct inspection {
+    const model *contents;
+    double speed;  // the greatest at which the scene's spheres would meet anyway
+    double *loads; // of each sphere: the sum of its neighbours' pushes. Null until a sphere needs it.
+} inspection;
+
+// With both sides still. A wall has a radius of zero.
+static double elastic_force(const model *contents, const prill_sphere *own, uint32_t other_material,
+                            double other_radius, double overlap) {
+    return press((enum law)contents->law, false,
+                 model_coefficients(contents, own->material, other_material, USER_UNITS),
+                 (soft_body){.radius = own->radius, .inverse_mass = 1 / own->mass}, (soft_body){.radius = other_radius},
+                 make3(1, 0, 0), overlap, (springs){0}, 0)
+        .pressing;
+}
+
+static prill_status sum_loads(inspection *self, prill_error *error) {
+    const model *contents = self->contents;
+    TRY(ALLOCATE(self->loads, contents->spheres.count, error));
+    near_pair_array near = {0};
+    const prill_status status = find_near_pairs(contents, 0, &near, error);
+    for (size_t k = 0; k < near.count; k++) {
+        const near_pair pair = near.items[k];
+        const prill_sphere *other = &contents->spheres.items[pair.second];
+        const double force = elastic_force(contents, &contents->spheres.items[pair.first], other->material,
+                                           other->radius, greatest(overlap_of(contents, pair), 0));
+        self->loads[pair.first] += force;
+        self->loads[pair.second] += force;
+    }
+    free(near.items);
+    return status;
+}
+
+// A shallow overlap that would throw the sphere no faster than the scene's own speeds may be a bounce that a
+// checkpoint caught halfway.
+static prill_status inspect_sphere(inspection *self, const wall *own, size_t place, double depth, bool *is_buried,
+                                   prill_error *error) {
+    const model *contents = self->contents;
+    const prill_sphere *sphere = &contents->spheres.items[place];
+    *is_buried = depth > (contents->solver == PRILL_SOLVER_FORCE ? GREAT_DEPTH : CLEAR_DEPTH);
+    if (*is_buried || contents->solver != PRILL_SOLVER_FORCE)
+        return PRILL_OK;
+    const double overlap = depth * 2 * sphere->radius;
+    const double force = elastic_force(contents, sphere, own->material, 0, overlap);
+    if (depth <= CLEAR_DEPTH && force * overlap <= sphere->mass * self->speed * self->speed)
+        return PRILL_OK;
+    if (!self->loads)
+        TRY(sum_loads(self, error));
+    *is_buried = force > 2 * (sphere->mass * length3(model_acceleration(contents, sphere)) + self->loads[place]);
+    return PRILL_OK;
+}
+
+static prill_status inspect_wall(prill_world *world, inspection *self, const wall *own, prill_error *error) {
+    const model *contents = self->contents;
+    const placement at = wall_repeated(contents, own, wall_placed_at(own, prill_world_time(world)));
+    size_t count = 0;
+    double deepest = 0;
+    uint32_t deepest_id = 0;
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        const double depth =
+            0.5 - wall_nearest(own, &at, sphere->position, sphere->radius).distance / (2 * sphere->radius);
+        bool is_buried = false;
+        if (!sphere->fixed && depth > SLIGHT_DEPTH)
+            TRY(inspect_sphere(self, own, i, depth, &is_buried, error));
+        count += is_buried;
+        if (is_buried && depth > deepest) {
+            deepest = depth;
+            deepest_id = sphere->id;
+        }
+    }
+    if (!count)
+        return PRILL_OK;
+    return world_warn(
+        world, error,
+        "%zu sphere%s %s the wall \"%s\", and will be pushed out %s; sphere %u is %.3g%% of its diameter deep", count,
+        count == 1 ? " starts" : "s start", deepest > 0.5 ? "behind" : "inside", own->name,
+        own->shape == PRILL_SHAPE_PLANE ? "along its normal" : "on the nearer side", deepest_id, 100 * deepest);
+}
+
+prill_status warn_of_buried_spheres(prill_world *world, prill_error *error) {
+    const model *contents = &world->model;
+    const bool needs_speed = contents->solver == PRILL_SOLVER_FORCE && contents->walls.count;
+    inspection self = {.contents = contents, .speed = needs_speed ? closing_speed(contents) : 0};
+    prill_status status = PRILL_OK;
+    for (size_t w = 0; status == PRILL_OK && w < contents->walls.count; w++)
+        status = inspect_wall(world, &self, &contents->walls.items[w], error);
+    free(self.loads);
+    return status;
+}

@@ -1,0 +1,316 @@
+// Sums run in double and in id order, so that they repeat.
+#include "world/measure/measuring.h"
+
+#include "base/compiler.h"
+#include "base/error.h"
+#include "model/box.h"
+#include "model/laws.h"
+#include "model/walls/touches.h"
+#include "physics/impact.h"
+#include "world/measure/near_pairs.h"
+#include "world/measure/probes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define IMPACT_WINDOW 0.02 // mean radii that a typical sphere travels in the time over which impacts are foreseen
+
+enum { FETCHED_AHEAD = 12 };
+
+typedef struct measurer {
+    const model *contents;
+    measurements *found;
+    bool lists_pairs;
+    periods box;
+    double ahead;
+    near_pair_array near;
+    coefficients *laws;
+    placement *walls;      // at the end of the last step
+    size_t *first_loads;   // of each sphere, and one more for the end
+    force_moment *moments; // null unless a probe needs them
+    double overlapping;
+} measurer;
+
+void measure_motion(const model *contents, measurements *found) {
+    found->kinetic_energy = found->rotational_energy = found->potential_energy = 0;
+    found->momentum = zero3();
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        found->kinetic_energy += 0.5 * sphere->mass * dot3(sphere->velocity, sphere->velocity);
+        found->rotational_energy +=
+            0.5 * dot3(sphere->spin, sphere->spin) / inverse_inertia(1 / sphere->mass, sphere->radius);
+        found->potential_energy -=
+            sphere->mass * dot3(model_acceleration(contents, sphere), add3(sphere->position, contents->origin));
+        found->momentum = add_scaled3(found->momentum, sphere->velocity, sphere->mass);
+    }
+}
+
+static const contact_load *load_between(const measurer *self, size_t place, uint32_t partner) {
+    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++)
+        if (self->contents->loads.items[k].partner == partner)
+            return &self->contents->loads.items[k];
+    return NULL;
+}
+
+// The springs were last stretched in the middle of the step.
+static inline real3 soft_force(const measurer *self, size_t place, const contact_load *past, uint32_t other_material,
+                               soft_body other, real3 normal, double overlap) {
+    const model *contents = self->contents;
+    const prill_sphere *own = &contents->spheres.items[place];
+    const springs before = past ? (springs){past->force, past->rolling_torque} : (springs){0};
+    return press((enum law)contents->law, false, self->laws[own->material * contents->materials.count + other_material],
+                 soft_body_of(own), other, normal, overlap, before, contents->steps ? contents->dt / 2 : 0)
+        .applied.force;
+}
+
+// The contact lies `arm` from the centre, against `normal`.
+static void add_moment(const measurer *self, size_t place, real3 normal, double arm, real3 force) {
+    if (self->moments)
+        add_outer_product(self->moments[place].parts, normal, force, arm);
+}
+
+static inline void add_load(const measurer *self, size_t place, real3 normal, real3 force) {
+    prill_sphere_load *own = &self->found->spheres.items[place];
+    *own = (prill_sphere_load){add3(own->force, force), own->pressing + dot3(force, normal), own->contacts + 1};
+}
+
+static void share_moment(const measurer *self, pair_force pair) {
+    const double first = self->contents->spheres.items[pair.first].radius;
+    const double second = self->contents->spheres.items[pair.second].radius;
+    const double shrink = 1 - pair.overlap / (first + second);
+    add_moment(self, pair.first, pair.normal, first * shrink, pair.force);
+    add_moment(self, pair.second, pair.normal, second * shrink, pair.force);
+}
+
+static inline prill_status add_pair(const measurer *self, pair_force pair, prill_error *error) {
+    add_load(self, pair.first, pair.normal, pair.force);
+    add_load(self, pair.second, scale3(pair.normal, -1), scale3(pair.force, -1));
+    if (self->moments)
+        share_moment(self, pair);
+    return self->lists_pairs ? ARRAY_PUSH(self->found->pairs, pair, error) : PRILL_OK;
+}
+
+static inline pair_force pair_shape(const measurer *self, uint32_t first, uint32_t second) {
+    const prill_sphere *own = &self->contents->spheres.items[first], *other = &self->contents->spheres.items[second];
+    const real3 apart = nearest_separation(own->position, other->position, &self->box);
+    const double touch_distance = own->radius + other->radius;
+    return (pair_force){first, second,
+                        normal_along(apart, subtract3(own->velocity, other->velocity), touch_distance, own->id,
+                                     other->id, self->contents->dimensions - 2),
+                        zero3(), touch_distance - length3(apart)};
+}
+
+// Only a sphere that moves remembers its contacts.
+static inline real3 force_between(const measurer *self, pair_force pair) {
+    const prill_sphere *spheres = self->contents->spheres.items;
+    const bool is_turned = spheres[pair.first].fixed;
+    const uint32_t place = is_turned ? pair.second : pair.first;
+    const prill_sphere *other = &spheres[is_turned ? pair.first : pair.second];
+    const double sign = is_turned ? -1 : 1;
+    const contact_load *past = load_between(self, place, other->id);
+    if (self->contents->solver == PRILL_SOLVER_IMPULSE)
+        return past ? scale3(past->force, sign) : zero3();
+    if (spheres[place].fixed || pair.overlap <= 0)
+        return zero3();
+    return scale3(
+        soft_force(self, place, past, other->material, soft_body_of(other), scale3(pair.normal, sign), pair.overlap),
+        sign);
+}
+
+static striker striker_of(const prill_sphere *sphere) {
+    return (striker){sphere->spin, sphere->radius, sphere_inverse_mass(sphere)};
+}
+
+// No state shows an impact, which takes no time. So stress counts those that the next moment will bring.
+static void foresee_impact(const measurer *self, pair_force pair) {
+    const model *contents = self->contents;
+    const prill_sphere *own = &contents->spheres.items[pair.first], *other = &contents->spheres.items[pair.second];
+    const double touch_distance = own->radius + other->radius;
+    const real3 apart = scale3(pair.normal, touch_distance - pair.overlap);
+    const real3 velocity = subtract3(own->velocity, other->velocity);
+    const double closing = -dot3(apart, velocity), clearance = dot3(apart, apart) - touch_distance * touch_distance;
+    const double approach = sqrt(greatest(closing * closing - dot3(velocity, velocity) * clearance, 0));
+    const double pull =
+        greatest(length3(model_acceleration(contents, own)), length3(model_acceleration(contents, other)));
+    if (closing <= 0 || approach <= impact_threshold(pull, contents->dt) * touch_distance ||
+        clearance > self->ahead * (closing + approach))
+        return;
+    const real3 separation = add_scaled3(apart, velocity, clearance / (closing + approach));
+    const prill_surface *with = &contents->pairs[own->material][other->material];
+    const impact hit = collide(striker_of(own), striker_of(other), separation, velocity,
+                               (surface){with->restitution, with->friction, with->rolling_friction});
+    share_moment(self, (pair_force){pair.first, pair.second, divide3(separation, touch_distance),
+                                    divide3(hit.impulse, self->ahead), 0});
+}
+
+static prill_status measure_pair(measurer *self, near_pair near, prill_error *error) {
+    pair_force pair = pair_shape(self, near.first, near.second);
+    pair.force = force_between(self, pair);
+    if (pair.overlap < 0) {
+        if (self->ahead > 0 && dot3(pair.force, pair.force) == 0)
+            foresee_impact(self, pair);
+        return PRILL_OK;
+    }
+    const prill_sphere *spheres = self->contents->spheres.items;
+    const double fraction = pair.overlap / (2 * least(spheres[near.first].radius, spheres[near.second].radius));
+    self->found->contacts++;
+    self->found->max_overlap = greatest(self->found->max_overlap, fraction);
+    self->found->mean_overlap += fraction;
+    self->overlapping += fraction > 0;
+    return add_pair(self, pair, error);
+}
+
+// Rigid spheres may have pressed on each other in the last step, and be just apart at its end.
+static prill_status measure_parted(const measurer *self, uint32_t place, prill_error *error) {
+    const model *contents = self->contents;
+    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++) {
+        const contact_load *carried = &contents->loads.items[k];
+        const prill_sphere *other = model_find_sphere(contents, carried->partner);
+        if (!other || (other->id < carried->id && !other->fixed))
+            continue;
+        const uint32_t partner = (uint32_t)(other - contents->spheres.items);
+        pair_force pair = place < partner ? pair_shape(self, place, partner) : pair_shape(self, partner, place);
+        pair.force = scale3(carried->force, place < partner ? 1 : -1);
+        if (pair.overlap < 0)
+            TRY(add_pair(self, pair, error));
+    }
+    return PRILL_OK;
+}
+
+static void add_wall_load(const measurer *self, uint32_t place, real3 normal, double height, real3 force) {
+    add_load(self, place, normal, force);
+    add_moment(self, place, normal, height, force);
+}
+
+// A rigid sphere's loads on walls. A facet's key holds its normal to about a degree.
+static void measure_wall_loads(const measurer *self, uint32_t place) {
+    const model *contents = self->contents;
+    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++) {
+        const contact_load *carried = &contents->loads.items[k];
+        if (carried->partner < FIRST_WALL_KEY)
+            continue;
+        const real3 way = carried->partner < FIRST_FACET_KEY
+                              ? contents->walls.items[wall_of_key(carried->partner)].normal
+                              : subtract3(coded_normal(carried->partner), coded_normal(normal_code(zero3())));
+        add_wall_load(self, place, unit3(way), contents->spheres.items[place].radius, carried->force);
+    }
+}
+
+static void measure_wall_touches(const measurer *self, uint32_t place, uint32_t index) {
+    const model *contents = self->contents;
+    const prill_sphere *own = &contents->spheres.items[place];
+    wall_touch touches[MOST_FACETS];
+    const size_t count =
+        wall_touches(contents, self->walls, index, own->position, standing_trip(own->radius, own->velocity), touches);
+    for (const wall_touch *touch = touches; touch < touches + count; touch++) {
+        if (touch->height > own->radius)
+            continue;
+        const contact_load *past = model_recall(contents, own->id, touch->key);
+        if (contents->solver == PRILL_SOLVER_FORCE)
+            add_wall_load(self, place, touch->normal, touch->height,
+                          soft_force(self, place, past, touch->material, soft_body_of_wall(touch, own->radius),
+                                     touch->normal, own->radius - touch->height));
+        else if (!past)
+            add_wall_load(self, place, touch->normal, touch->height, zero3());
+    }
+}
+
+static double impact_window(const model *contents) {
+    double radii = 0, squares = 0;
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        radii += contents->spheres.items[i].radius;
+        squares += dot3(contents->spheres.items[i].velocity, contents->spheres.items[i].velocity);
+    }
+    return least(contents->dt, ratio(IMPACT_WINDOW * radii, sqrt(squares * (double)contents->spheres.count)));
+}
+
+static prill_status prepare(measurer *self, prill_error *error) {
+    const model *contents = self->contents;
+    const size_t count = contents->spheres.count, materials = contents->materials.count;
+    TRY(ARRAY_RESERVE(self->found->spheres, count + 1, error));
+    memset(self->found->spheres.items, 0, count * sizeof(prill_sphere_load));
+    self->found->spheres.count = count;
+    TRY(ALLOCATE(self->laws, materials * materials, error));
+    for (size_t k = 0; k < materials * materials; k++)
+        self->laws[k] = model_coefficients(contents, k / materials, k % materials, USER_UNITS);
+    TRY(ALLOCATE(self->walls, contents->walls.count, error));
+    const bool has_stepped = contents->steps > 0;
+    for (size_t w = 0; w < contents->walls.count; w++) {
+        const wall *own = &contents->walls.items[w];
+        self->walls[w] = wall_repeated(
+            contents, own, wall_placed_in_step(own, contents->steps - has_stepped, contents->dt, has_stepped));
+    }
+    TRY(ALLOCATE(self->first_loads, count + 1, error));
+    for (size_t i = 0, k = 0; i <= count; self->first_loads[i++] = k)
+        while (k < contents->loads.count && (i == count || contents->loads.items[k].id < contents->spheres.items[i].id))
+            k++;
+    if (!has_probe(contents, PRILL_PROBE_BOX))
+        return PRILL_OK;
+    self->ahead = contents->solver == PRILL_SOLVER_IMPULSE ? impact_window(contents) : 0;
+    return ALLOCATE(self->moments, count, error);
+}
+
+static int compare_pairs(const void *a, const void *b) {
+    const pair_force *one = a, *other = b;
+    return one->first != other->first ? compare_words(one->first, other->first)
+                                      : compare_words(one->second, other->second);
+}
+
+// The second sphere of a pair may be anywhere in memory.
+static void fetch_ahead(const measurer *self, uint32_t place) {
+    const prill_sphere *sphere = &self->contents->spheres.items[place];
+    PREFETCH(&sphere->position);
+    PREFETCH(&sphere->spin);
+    PREFETCH(&sphere->fixed);
+    PREFETCH(&self->found->spheres.items[place]);
+}
+
+static prill_status measure(measurer *self, prill_error *error) {
+    const model *contents = self->contents;
+    measurements *found = self->found;
+    TRY(prepare(self, error));
+    TRY(find_near_pairs(contents, self->ahead, &self->near, error));
+    for (size_t k = 0; k < self->near.count; k++) {
+        if (k + FETCHED_AHEAD < self->near.count)
+            fetch_ahead(self, self->near.items[k + FETCHED_AHEAD].second);
+        TRY(measure_pair(self, self->near.items[k], error));
+    }
+    found->mean_overlap = ratio(found->mean_overlap, self->overlapping);
+    const size_t touching = found->pairs.count;
+    for (uint32_t place = 0; place < contents->spheres.count; place++) {
+        if (contents->solver == PRILL_SOLVER_IMPULSE) {
+            TRY(measure_parted(self, place, error));
+            measure_wall_loads(self, place);
+        }
+        for (uint32_t w = 0; w < contents->walls.count && !contents->spheres.items[place].fixed; w++)
+            measure_wall_touches(self, place, w);
+    }
+    if (found->pairs.count > touching)
+        qsort(found->pairs.items, found->pairs.count, sizeof(pair_force), compare_pairs);
+    TRY(ARRAY_RESERVE(found->probes, contents->probes.count, error));
+    for (; found->probes.count < contents->probes.count; found->probes.count++)
+        found->probes.items[found->probes.count] =
+            read_probe(contents, &contents->probes.items[found->probes.count], self->moments);
+    return PRILL_OK;
+}
+
+prill_status measure_model(const model *contents, bool lists_pairs, measurements *found, prill_error *error) {
+    found->pairs.count = found->probes.count = found->contacts = 0;
+    found->max_overlap = found->mean_overlap = 0;
+    measure_motion(contents, found);
+    measurer self = {.contents = contents, .found = found, .lists_pairs = lists_pairs, .box = model_periods(contents)};
+    const prill_status status = measure(&self, error);
+    free(self.near.items);
+    free(self.laws);
+    free(self.walls);
+    free(self.first_loads);
+    free(self.moments);
+    return status;
+}
+
+void measurements_release(measurements *found) {
+    free(found->spheres.items);
+    free(found->pairs.items);
+    free(found->probes.items);
+    *found = (measurements){0};
+}

@@ -1,0 +1,104 @@
+#include "world/measure/survey.h"
+
+#include "model/laws.h"
+#include "model/prospects.h"
+#include "model/rule.h"
+#include "model/time_step.h"
+#include "opencl/engine/backend.h"
+#include "world/measure/buried.h"
+#include "world/measure/near_pairs.h"
+#include "world/rule_timing.h"
+#include "world/sources/emitting.h"
+
+#include <stdlib.h>
+
+// Only materials that can meet need the law's coefficients.
+static prill_status check_law(const model *contents, prill_error *error) {
+    const material_uses uses = material_uses_of(contents);
+    const material *materials = contents->materials.items;
+    for (size_t a = 0; a < contents->materials.count; a++) {
+        for (size_t b = 0; b < contents->materials.count; b++) {
+            const char *missing = missing_coefficient(contents->law, model_coefficients(contents, a, b, USER_UNITS));
+            if (missing && ((uses.moving >> a) & ((uses.spheres | uses.walls) >> b) & 1))
+                return FAIL(error, PRILL_BAD_INPUT, "between \"%s\" and \"%s\", the contact law needs %s",
+                            materials[a].name, materials[b].name, missing);
+        }
+    }
+    return PRILL_OK;
+}
+
+static prill_status check_rule_range(const model *contents, prill_error *error) {
+    const double width = 4 * (prospect_radii(contents).greatest + model_rule_reach(contents));
+    if (width * width > model_periods(contents).shortest_squared)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a rule's range is too long for the periodic domain, which would have to be %g wide", width);
+    return PRILL_OK;
+}
+
+prill_status check_contents(const prill_world *world, prill_error *error) {
+    const model *contents = &world->model;
+    TRY(world_check_material(world, contents->domain.material, error));
+    if (contents->rules.count)
+        TRY(check_rule_range(contents, error));
+    return contents->solver == PRILL_SOLVER_FORCE ? check_law(contents, error) : PRILL_OK;
+}
+
+prill_status review_contents(prill_world *world, prill_error *error) {
+    const model *contents = &world->model;
+    TRY(check_contents(world, error));
+    if (world->is_reviewed)
+        return PRILL_OK;
+    world->is_reviewed = true;
+    const double advised = contents->dt > 0 ? advised_dt(contents) : 0; // only a given dt can be too long
+    if (advised > 0 && contents->dt > 4 * advised)
+        TRY(world_warn(world, error, "dt is %g, and %g is advised; with a step this long, %s", contents->dt, advised,
+                       contents->solver == PRILL_SOLVER_FORCE ? "contacts are inexact and the run may diverge"
+                                                              : "piles are soft and dense flows inexact"));
+    return warn_of_buried_spheres(world, error);
+}
+
+// On the host, so that a world can be surveyed where it cannot run.
+static prill_status count_overlaps(const model *contents, uint64_t *count, prill_error *error) {
+    near_pair_array near = {0};
+    const prill_status status = find_near_pairs(contents, 0, &near, error);
+    for (size_t k = 0; k < near.count; k++)
+        *count += overlap_of(contents, near.items[k]) > 0;
+    free(near.items);
+    return status;
+}
+
+static void survey_meshes(const model *contents, prill_survey *survey) {
+    box3 all = {make3(INFINITY, INFINITY, INFINITY), make3(-INFINITY, -INFINITY, -INFINITY)};
+    for (size_t w = 0; w < contents->walls.count; w++) {
+        const wall *own = &contents->walls.items[w];
+        if (own->shape != PRILL_SHAPE_MESH)
+            continue;
+        const box3 bounds = mesh_bounds(&own->surface);
+        const real3 middle = add3(own->point, contents->origin);
+        all = including(including(all, add3(middle, bounds.low)), add3(middle, bounds.high));
+        survey->mesh_min = all.low;
+        survey->mesh_max = all.high;
+    }
+    survey->triangles = model_triangles(contents);
+}
+
+prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_error *error) {
+    const model *contents = &world->model;
+    TRY(world_refresh(world, error));
+    TRY(time_rules(world, error));
+    TRY(review_contents(world, error));
+    const range radii = prospect_radii(contents);
+    const double to_emit = yet_to_emit(contents);
+    const uint64_t in_all =
+        contents->spheres.count + (isinf(to_emit) ? 0 : (uint64_t)least(to_emit, PRILL_MAX_SPHERES));
+    prill_survey found = {.size = sizeof found,
+                          .spheres = contents->spheres.count,
+                          .min_radius = radii.least,
+                          .max_radius = radii.greatest,
+                          .advised_dt = advised_dt(contents),
+                          .device_bytes = opencl_bytes(contents, in_all),
+                          .to_emit = to_emit};
+    survey_meshes(contents, &found);
+    TRY(count_overlaps(contents, &found.overlapping_pairs, error));
+    return write_sized(survey, &found, error);
+}

@@ -1,0 +1,13 @@
+// Looking over a world before it runs.
+#ifndef PRILL_WORLD_MEASURE_SURVEY_H
+#define PRILL_WORLD_MEASURE_SURVEY_H
+
+#include "world/world.h"
+
+// Refuses what cannot run.
+prill_status check_contents(const prill_world *world, prill_error *error);
+
+// Does that, and warns of what is probably a mistake, unless it has looked at these contents or the world has started.
+prill_status review_contents(prill_world *world, prill_error *error);
+
+#endif

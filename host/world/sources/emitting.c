@@ -1,0 +1,209 @@
+// An emitter's spheres form one sequence, numbered by how many came before. Each batch takes the next of them, so those
+// that find no room wait their turn, and crowding favours no size.
+#include "world/sources/emitting.h"
+
+#include "world/sources/packing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define FIRST_STREAM (UINT64_C(1) << 63) // those below are the fills'
+#define ROUNDING 1e-10                   // so that a rate of 10 for a time of 0.3 is three spheres
+#define FARTHEST_STEP 0x1p62
+#define USUAL_SHARE 0.08   // of its region, that a batch covers
+#define GREATEST_SHARE 0.3 // likewise, when spheres have been waiting
+
+enum { MOST_EMITTERS = 1024, FEWEST_BATCHES = 32 };
+enum { RIGID_STEPS_APART = 64, SOFT_STEPS_APART = 1000 }; // a batch costs about as much as a twentieth of these
+
+static prill_status check_pace(const prill_emitter_def *def, prill_error *error) {
+    if (!(def->rate >= 0 && def->mass_rate >= 0) || isinf(def->rate + def->mass_rate) ||
+        (def->rate > 0 && def->mass_rate > 0))
+        return FAIL(error, PRILL_BAD_INPUT, "an emitter takes one finite rate or mass rate, zero or more");
+    if (!(def->from >= 0 && def->until >= def->from) || isinf(def->from))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "an emitter runs from %g until %g; it cannot start before 0, or end before it starts", def->from,
+                    def->until);
+    if (!(def->every >= 0) || isinf(def->every))
+        return FAIL(error, PRILL_BAD_INPUT, "the time between an emitter's batches must be positive and finite");
+    return PRILL_OK;
+}
+
+static prill_status add_emitter(prill_world *world, const prill_fill_def *spheres, const prill_emitter_def *pace,
+                                mesh *surface, prill_error *error) {
+    model *contents = &world->model;
+    if (world->backend)
+        return FAIL(error, PRILL_BAD_INPUT, "emitters must be added before the world starts");
+    if (contents->emitters.count == MOST_EMITTERS)
+        return FAIL(error, PRILL_BAD_INPUT, "a world has at most %d emitters", MOST_EMITTERS);
+    if (spheres->fraction != 0)
+        return FAIL(error, PRILL_BAD_INPUT, "an emitter takes a count, not a fraction");
+    TRY(check_pace(pace, error));
+    emitter added = {.rate = pace->rate,
+                     .mass_rate = pace->mass_rate,
+                     .from = pace->from,
+                     .until = pace->until,
+                     .every = pace->every,
+                     .limit = spheres->count};
+    TRY(read_recipe(spheres, contents->dimensions, &added.makes, surface, error));
+    TRY(world_check_material(world, added.makes.prototype.material, error));
+    TRY(check_fits_period(contents, added.makes.sizes.max_radius, error));
+    TRY(world_extend(world, error));
+    added.makes.where.first_corner = contents->region_corners.count;
+    for (size_t i = 0; i < 3 * surface->triangles.count; i++)
+        TRY(ARRAY_PUSH(contents->region_corners, surface->triangles.items[i / 3].corners[i % 3], error));
+    world->has_stand_in_material = false;
+    return ARRAY_PUSH(contents->emitters, added, error);
+}
+
+prill_status prill_world_add_emitter(prill_world *world, const prill_fill_def *spheres, const prill_emitter_def *pace,
+                                     prill_error *error) {
+    prill_fill_def whole = prill_default_fill_def();
+    prill_emitter_def whole_pace = prill_default_emitter_def();
+    TRY(read_sized(&whole, spheres, error));
+    TRY(read_sized(&whole_pace, pace, error));
+    mesh surface = {0};
+    const prill_status status = add_emitter(world, &whole, &whole_pace, &surface, error);
+    mesh_release(&surface);
+    return status;
+}
+
+static double spheres_per_time(const model *contents, const emitter *source) {
+    const prill_sphere *prototype = &source->makes.prototype;
+    const double density = contents->materials.items[prototype->material].density;
+    const double mass = prototype->mass > 0 ? prototype->mass : density * mean_cover(&source->makes.sizes, 3);
+    return source->rate + source->mass_rate / mass;
+}
+
+// The time for which it runs, if there is always room.
+static double duration_of(const model *contents, const emitter *source) {
+    const double whole = source->until - source->from;
+    return source->limit ? least(whole, (double)source->limit / spheres_per_time(contents, source)) : whole;
+}
+
+double yet_to_emit(const model *contents) {
+    double total = 0;
+    for (size_t i = 0; i < contents->emitters.count; i++) {
+        const emitter *source = &contents->emitters.items[i];
+        const double rate = spheres_per_time(contents, source);
+        const double all = rate > 0 ? ceil(rate * duration_of(contents, source) * (1 - ROUNDING)) : 0;
+        total += greatest(all - (double)source->emitted, 0);
+    }
+    return total;
+}
+
+// In steps: batches come at `first`, and then `apart`, before `end`.
+typedef struct timetable {
+    uint64_t first, apart, end;
+} timetable;
+
+static uint64_t step_at(const model *contents, double time) {
+    return (uint64_t)least(ceil(time / contents->dt * (1 - 1e-12)), FARTHEST_STEP);
+}
+
+static timetable timetable_of(const model *contents, const emitter *source) {
+    const recipe *makes = &source->makes;
+    const double filling_rate = spheres_per_time(contents, source) * mean_cover(&makes->sizes, contents->dimensions);
+    const double chosen =
+        least(USUAL_SHARE * makes->where.measure / filling_rate, duration_of(contents, source) / FEWEST_BATCHES);
+    const double most = contents->solver == PRILL_SOLVER_FORCE ? SOFT_STEPS_APART : RIGID_STEPS_APART;
+    const double apart = source->every > 0 ? round(source->every / contents->dt) : least(chosen / contents->dt, most);
+    const uint64_t first = step_at(contents, source->from), end = step_at(contents, source->until);
+    const bool is_spent = source->limit && source->emitted >= source->limit;
+    return (timetable){first, (uint64_t)clamped(apart, 1, FARTHEST_STEP), is_spent ? 0 : end > first ? end : first + 1};
+}
+
+uint64_t next_batch(const model *contents) {
+    uint64_t soonest = UINT64_MAX;
+    for (size_t i = 0; i < contents->emitters.count; i++) {
+        const timetable times = timetable_of(contents, &contents->emitters.items[i]);
+        const uint64_t now = contents->steps;
+        const uint64_t next = now < times.first ? times.first : now + times.apart - (now - times.first) % times.apart;
+        soonest = next < times.end && next < soonest ? next : soonest;
+    }
+    return soonest;
+}
+
+// What it lacks of the amount that is due after running for `time`: a number of spheres, or a mass.
+static double shortfall(const emitter *source, double time, uint64_t emitted, double emitted_mass) {
+    const double due = (source->rate + source->mass_rate) * time * (1 - ROUNDING);
+    return source->limit && emitted >= source->limit ? 0 : due - (source->rate > 0 ? (double)emitted : emitted_mass);
+}
+
+// The same for the spheres given so far, as a number of them; for a mass rate, an estimate.
+static double spheres_lacking(const model *contents, const emitter *source, double time) {
+    const double lacking = ceil(shortfall(source, time, source->emitted, source->emitted_mass) *
+                                (spheres_per_time(contents, source) / (source->rate + source->mass_rate)));
+    return source->limit ? least(lacking, (double)(source->limit - source->emitted)) : lacking;
+}
+
+// Draws the spheres that are due, but no more than have a chance of fitting.
+static prill_status draw_batch(const model *contents, const emitter *source, uint64_t stream, double time,
+                               sphere_array *batch, prill_error *error) {
+    double mass = source->emitted_mass, room = GREATEST_SHARE * source->makes.where.measure;
+    const double expected =
+        least(spheres_lacking(contents, source, time), room / mean_cover(&source->makes.sizes, contents->dimensions));
+    if ((double)contents->spheres.count + expected > PRILL_MAX_SPHERES)
+        return FAIL(error, PRILL_BAD_INPUT, "an emitter gives more than the %u spheres that a world can hold",
+                    PRILL_MAX_SPHERES);
+    while (room > 0 && shortfall(source, time, source->emitted + batch->count, mass) > 0) {
+        const prill_sphere drawn = draw_sphere(contents, &source->makes, stream, source->emitted + batch->count);
+        TRY(ARRAY_PUSH(*batch, drawn, error));
+        mass += drawn.mass;
+        room -= covered_by(contents->dimensions, drawn.radius);
+    }
+    return PRILL_OK;
+}
+
+static prill_status warn_of_crowding(prill_world *world, emitter *source, double time, bool is_last,
+                                     prill_error *error) {
+    const model *contents = &world->model;
+    const double lacking = spheres_lacking(contents, source, time);
+    if (lacking <= 0 || (source->has_warned && !is_last))
+        return PRILL_OK;
+    source->has_warned = true;
+    const double due = (double)source->emitted + lacking;
+    return world_warn(
+        world, error,
+        "emitter %zu: only %" PRIu64 " of the %s%.0f spheres due by the time %g fitted into its region; %s",
+        (size_t)(source - contents->emitters.items) + 1, source->emitted, source->rate > 0 ? "" : "roughly ", due,
+        source->from + time, is_last ? "it has now ended" : "the rest wait for room");
+}
+
+// A batch brings the total to what is due halfway to the next, so that on average it is neither early nor late.
+static prill_status emit_batch(prill_world *world, emitter *source, timetable times, sphere_array *batch,
+                               prill_error *error) {
+    model *contents = &world->model;
+    const uint64_t stream = FIRST_STREAM + (uint64_t)(source - contents->emitters.items);
+    const bool is_last = contents->steps + times.apart >= times.end;
+    const double time = is_last ? source->until - source->from
+                                : ((double)(contents->steps - times.first) + (double)times.apart / 2) * contents->dt;
+    if (!(shortfall(source, time, source->emitted, source->emitted_mass) > 0))
+        return PRILL_OK;
+    TRY(world_refresh(world, error));
+    batch->count = 0;
+    TRY(draw_batch(contents, source, stream, time, batch, error));
+    TRY(place_in_turn(contents, &world->index, &source->makes, stream, batch, error));
+    for (size_t i = 0; i < batch->count; i++) {
+        batch->items[i].position = add3(batch->items[i].position, contents->origin);
+        source->emitted_mass += batch->items[i].mass;
+    }
+    source->emitted += batch->count;
+    if (batch->count)
+        TRY(prill_world_add_spheres(world, batch->items, batch->count, error));
+    return warn_of_crowding(world, source, time, is_last, error);
+}
+
+prill_status emit_due(prill_world *world, prill_error *error) {
+    model *contents = &world->model;
+    sphere_array batch = {0};
+    prill_status status = PRILL_OK;
+    for (size_t i = 0; i < contents->emitters.count && status == PRILL_OK; i++) {
+        const timetable times = timetable_of(contents, &contents->emitters.items[i]);
+        if (contents->steps >= times.first && contents->steps < times.end &&
+            (contents->steps - times.first) % times.apart == 0)
+            status = emit_batch(world, &contents->emitters.items[i], times, &batch, error);
+    }
+    free(batch.items);
+    return status;
+}

@@ -1,0 +1,16 @@
+// Emitters: batches of new spheres, at steps that follow from the scene alone.
+#ifndef PRILL_WORLD_SOURCES_EMITTING_H
+#define PRILL_WORLD_SOURCES_EMITTING_H
+
+#include "world/world.h"
+
+// Adds the batches that are due before the coming step. Call it once for each step that is then taken.
+prill_status emit_due(prill_world *world, prill_error *error);
+
+// The first step after the coming one that has a batch, or UINT64_MAX.
+uint64_t next_batch(const model *contents);
+
+// How many spheres the emitters have yet to give, if there is room; it may be infinite.
+double yet_to_emit(const model *contents);
+
+#endif

@@ -1,0 +1,22 @@
+// The sizes of new spheres: a uniform range, or a sieve table.
+#ifndef PRILL_WORLD_SOURCES_GRADING_H
+#define PRILL_WORLD_SOURCES_GRADING_H
+
+#include "base/random.h"
+#include "model/model.h"
+
+// Checks the sizes that a definition gives.
+prill_status read_grading(const prill_fill_def *def, grading *sizes, prill_error *error);
+
+// The radius of sphere `index` among those that `key` draws.
+double draw_radius(const grading *sizes, random_key key, uint64_t index);
+
+// The volume of a sphere or, in two dimensions, the area of its disc.
+static inline double covered_by(uint32_t dimensions, double radius) {
+    return dimensions == 2 ? M_PI * radius * radius : sphere_volume(radius);
+}
+
+// The mean of that over all spheres.
+double mean_cover(const grading *sizes, uint32_t dimensions);
+
+#endif

@@ -1,0 +1,162 @@
+// The lane type: a work-item handles LANES spheres at once, 1 on a GPU and 8 or 16 on a CPU. Only this file and
+// records.h tell the widths apart.
+#ifndef PRILL_CORE_LANES_H
+#define PRILL_CORE_LANES_H
+
+#define JOIN_NOW(a, b) a##b
+#define JOIN(a, b) JOIN_NOW(a, b)
+
+#if LANES == 1
+#define WIDE(name) name
+#define EACH_LANE(F) F(0)
+#elif LANES == 8
+#define WIDE(name) JOIN(name, 8)
+#define EACH_LANE(F) F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7)
+#else
+#define WIDE(name) JOIN(name, 16)
+#define EACH_LANE(F)                                                                                                   \
+    F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), F(13), F(14), F(15)
+#endif
+
+typedef float scalar; // one value for all lanes
+typedef WIDE(float) real;
+typedef WIDE(int) mask; // true is 1 in a scalar and -1 in a vector: only ever test it with ?:, &, | and !
+typedef WIDE(uint) word;
+typedef WIDE(uchar) byte;
+
+typedef struct {
+    real x, y, z;
+} real3;
+
+// A float4 for each lane.
+typedef struct {
+    real3 xyz;
+    real w;
+} real4;
+
+#ifdef UNOPTIMISED
+#define FORMULA static
+#else
+#define FORMULA static inline __attribute__((always_inline))
+#endif
+#define REAL(constant) ((real)(constant##f))
+#define REAL_TINY ((real)(FLT_MIN))
+
+// Always true, and every kernel with a loop tests it first. PoCL 7 puts barriers of its own into a loop that all
+// work-items run alike, and then runs the code after it twice, or not at all, for the first of a group. Behind a test
+// of the work-item's number it takes no loop to be such a one. tests/data/uniform_loop.cl shows the fault.
+FORMULA bool is_work_item(void) {
+    return get_global_id(0) < get_global_size(0);
+}
+
+#define as_real WIDE(as_float)
+#define as_word WIDE(as_uint)
+#define real_from_word WIDE(convert_float)
+#define to_word WIDE(convert_uint)
+
+#define LANE_NUMBER(lane) lane
+#define LANE_NUMBERS ((word)(EACH_LANE(LANE_NUMBER)))
+
+// Adjacent values in a global array, from an index that is a multiple of LANES. OpenCL C forbids reaching the same
+// memory both as float and as uint, so the floats in an array of words are loaded and stored as words.
+#define WORDS_AT(array, first) (*(global word *)((array) + (first)))
+#define REALS_AT(array, first) as_real(WORDS_AT(array, first))
+#define BYTES_AT(array, first) (*(global byte *)((array) + (first)))
+
+// For reaching one lane by a variable index.
+typedef union {
+    word all;
+    uint lane[LANES];
+} word_lanes;
+
+typedef union {
+    real all;
+    float lane[LANES];
+} real_lanes;
+
+// A compiler that makes CPU code turns a reduction into a few instructions; its library's any() goes lane by lane.
+#if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__)) && defined(__has_builtin)
+#if __has_builtin(__builtin_reduce_or)
+#define HAS_CPU_BUILTINS
+#endif
+#endif
+
+FORMULA bool any_lane(mask condition) {
+#if LANES == 1
+    return condition;
+#elif defined(HAS_CPU_BUILTINS)
+    return __builtin_reduce_or(condition < 0) != 0;
+#else
+    return any(condition);
+#endif
+}
+
+// Bit k is set if the condition holds in lane k.
+FORMULA uint lane_bits(mask condition) {
+    const word_lanes bit = {condition ? (word)(1) << LANE_NUMBERS : (word)(0)};
+#ifdef HAS_CPU_BUILTINS
+    return __builtin_reduce_or(bit.all);
+#else
+    uint bits = 0;
+    for (uint lane = 0; lane < LANES; lane++)
+        bits |= bit.lane[lane];
+    return bits;
+#endif
+}
+
+// Runs its statement for each set bit of `bits`, with the bit's number in `lane`.
+#define FOR_LANES(lane, bits)                                                                                          \
+    for (uint lane, left_##lane = (bits); left_##lane && (lane = 31 - clz(left_##lane & -left_##lane), true);          \
+         left_##lane &= left_##lane - 1)
+
+FORMULA uint greatest_lane(word value) {
+#ifdef HAS_CPU_BUILTINS
+    return __builtin_reduce_max(value);
+#else
+    const word_lanes each = {value};
+    uint most = 0;
+    for (uint lane = 0; lane < LANES; lane++)
+        most = max(most, each.lane[lane]);
+    return most;
+#endif
+}
+
+FORMULA uint sum_of_lanes(word value) {
+    const word_lanes each = {value};
+    uint sum = 0;
+    for (uint lane = 0; lane < LANES; lane++)
+        sum += each.lane[lane];
+    return sum;
+}
+
+FORMULA word one_if(mask condition) {
+    return condition ? (word)(1) : (word)(0);
+}
+
+// The number of the lowest set bit, read from the exponent of its value as a float.
+FORMULA word lowest_bit(word bits) {
+    return (as_word(real_from_word(bits & -bits)) >> 23) - 127u;
+}
+
+// For positive, finite values. AVX-512 divides slowly, and has estimates that one Newton step brings to 2 ulp.
+#if LANES == 16 && defined(__AVX512F__) && defined(HAS_CPU_BUILTINS)
+FORMULA real reciprocal(real value) {
+    const real estimate = __builtin_ia32_rcp14ps512_mask(value, value, 0xffff);
+    return estimate + estimate * (1.0f - value * estimate);
+}
+
+FORMULA real inverse_root(real value) {
+    const real estimate = __builtin_ia32_rsqrt14ps512_mask(value, value, 0xffff);
+    return estimate + 0.5f * estimate * (1.0f - value * estimate * estimate);
+}
+#else
+#define reciprocal(value) (1.0f / (value))
+#define inverse_root rsqrt
+#endif
+
+// rint, by way of a sum so large that it has no fraction. Right for magnitudes under 2^22.
+FORMULA real nearest_whole(real value) {
+    return (value + 0x1.8p23f) - 0x1.8p23f;
+}
+
+#endif

@@ -1,0 +1,152 @@
+// Reading and moving a sphere's lasting state, as both solvers do.
+#ifndef PRILL_CORE_STATE_H
+#define PRILL_CORE_STATE_H
+
+#include "core/compensated.h"
+#include "neighbours/grid.h"
+
+FORMULA real unless_fixed(word traits, real value) {
+    return has_trait(traits, FIXED) ? REAL(0.0) : value;
+}
+
+FORMULA real3 constant_acceleration(const world *w, global const uint *home, word traits) {
+    return choose3(has_trait(traits, FIXED), zero3(),
+                   add3(SPREAD(w->set.gravity), w->set.has_accelerations ? read3(home, ACCELERATION) : zero3()));
+}
+
+// What the rules add in this step: an acceleration, and a virial.
+FORMULA global uint *pulls_of(const world *w, uint first) {
+    return w->pulls + ROW_HOME(first / SLICE, first, PULL_COLUMNS);
+}
+
+FORMULA real3 acceleration_with(const world *w, uint first, word traits) {
+    const real3 constant_part = constant_acceleration(w, w->state + HOME(first), traits);
+    return w->set.has_rules ? add3(constant_part, read3(pulls_of(w, first), PULL)) : constant_part;
+}
+
+FORMULA real3 acceleration_of(const world *w, uint first) {
+    return acceleration_with(w, first, WORDS_IN(w->state + HOME(first), TRAITS));
+}
+
+// The bound on what a distance that is taken without remainders is off by, on one sphere's account.
+FORMULA real rounding_at(const world *w, real3 position) {
+    return 0x1.8p-24f * (magnitude(position.x) + magnitude(position.y) + magnitude(position.z)) + wrap_error(w);
+}
+
+// To the nearest image. `remainders` is the difference of the two remainders.
+FORMULA real3 separation_between(const world *w, real3 own, real3 other, real3 remainders) {
+    const real3 direct = add3(subtract3(own, other), remainders);
+    if (!w->set.is_periodic || !any_lane(dot3(direct, direct) > 0.24f * w->set.shortest_period_squared))
+        return direct;
+#define ALONG(axis, k)                                                                                                 \
+    periodic_difference(own.axis, other.axis, remainders.axis, w->set.period[k], w->set.period_remainder[k],           \
+                        w->set.inverse_period[k])
+    return make3(ALONG(x, 0), ALONG(y, 1), ALONG(z, 2));
+#undef ALONG
+}
+
+typedef struct {
+    real3 point, remainder, normal, normal_remainder;
+    word traits;
+    mask is_tilted; // its normal lies along no axis
+} plane;
+
+FORMULA plane plane_from(real3 point, real3 remainder, real4 normal, real4 normal_remainder) {
+    const plane made = {point,
+                        remainder,
+                        normal.xyz,
+                        normal_remainder.xyz,
+                        as_word(normal.w) | (uint)FIXED,
+                        normal_remainder.w != REAL(0.0)};
+    return made;
+}
+
+FORMULA plane plane_at(const world *w, uint wall) {
+    global const float4 *records = w->walls + wall * WALL_RECORDS;
+    const real4 normal = {spread(records[WALL_NORMAL]), (real)(records[WALL_NORMAL].w)};
+    const real4 rest = {spread(records[WALL_NORMAL_REMAINDER]), (real)(records[WALL_NORMAL_REMAINDER].w)};
+    return plane_from(spread(records[WALL_POINT]), spread(records[WALL_REMAINDER]), normal, rest);
+}
+
+FORMULA real3 offset_from(real3 position, real3 remainder, plane wall) {
+    return add3(subtract3(position, wall.point), subtract3(remainder, wall.remainder));
+}
+
+// The overlap of a fine grain is far less than what one float loses of its offset from a wide plane's point. Along an
+// axis nothing is lost, because the two coordinates that matter nearly cancel.
+FORMULA real height_above(real3 position, real3 remainder, plane wall) {
+    const real rough = dot3(offset_from(position, remainder, wall), wall.normal);
+    if (!any_lane(wall.is_tilted))
+        return rough;
+    const twofold3 centre = {position, remainder}, point = {wall.point, wall.remainder};
+    const twofold3 normal = {wall.normal, wall.normal_remainder};
+    return wall.is_tilted ? twofold_dot(twofold_difference(centre, point), normal).value : rough;
+}
+
+FORMULA void move_by(const world *w, real3 *position, real3 *remainder, real3 travel) {
+    accumulate3(position, remainder, travel);
+    wrap(&position->x, &remainder->x, w->set.period[0], w->set.period_remainder[0]);
+    wrap(&position->y, &remainder->y, w->set.period[1], w->set.period_remainder[1]);
+    wrap(&position->z, &remainder->z, w->set.period[2], w->set.period_remainder[2]);
+}
+
+FORMULA void add_virial(const world *w, uint first, real3 velocity, real inverse_mass, real of_contacts) {
+    if (!w->set.sums_virial)
+        return;
+    global uint *home = w->state + HOME(first);
+    real rate = ratio(dot3(velocity, velocity), inverse_mass);
+    if (w->set.has_rules)
+        rate += REALS_IN(pulls_of(w, first), PULL_VIRIAL);
+    real virial = REALS_IN(home, VIRIAL), remainder = REALS_IN(home, VIRIAL_REMAINDER);
+    accumulate(&virial, &remainder, of_contacts + rate * w->set.dt);
+    write1(home, VIRIAL, virial);
+    write1(home, VIRIAL_REMAINDER, remainder);
+}
+
+FORMULA void report_divergence(const world *w, mask lost, global const uint *home) {
+    if (any_lane(lost))
+        atomic_max(&w->control->diverged_id, greatest_lane(lost ? WORDS_IN(home, ID) : (word)(0)));
+}
+
+// A sphere that leaves is frozen where it is, until a sort moves it past the live ones.
+FORMULA void remove_leavers(const world *w, real3 position, word *traits, real3 *velocity, real3 *remainder) {
+    const box3 inside = {SPREAD(w->set.open_low), SPREAD(w->set.open_high)};
+    const mask leaves = is_outside(position, inside) & !has_trait(*traits, FIXED);
+    if (!any_lane(leaves))
+        return;
+    atomic_add(&w->control->removed, sum_of_lanes(one_if(leaves)));
+    *velocity = choose3(leaves, zero3(), *velocity);
+    *remainder = choose3(leaves, zero3(), *remainder);
+    *traits = leaves ? *traits | (uint)(REMOVED | FIXED) : *traits;
+}
+
+typedef struct {
+    real3 position, remainder, velocity;
+    real radius, inverse_mass;
+    word traits;
+} moving_sphere;
+
+// Moves a sphere, changes its velocity and looks where that has left it. Of the state, it writes only what
+// `write_state` does not.
+FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, real3 travel, real3 gained,
+                                 real3 velocity_remainder, real virial, mask unstable) {
+    global uint *home = w->state + HOME(first);
+    move_by(w, &own.position, &own.remainder, travel);
+    accumulate3(&own.velocity, &velocity_remainder, gained);
+    add_virial(w, first, own.velocity, own.inverse_mass, virial);
+    const mask lost = unstable | !is_in_range(own.position, scale3(own.velocity, w->set.dt), own.radius);
+    report_divergence(w, lost & !has_trait(own.traits, FIXED), home);
+    remove_leavers(w, own.position, &own.traits, &own.velocity, &velocity_remainder);
+    write3(home, VELOCITY + 3, velocity_remainder);
+    return own;
+}
+
+FORMULA void write_state(global uint *home, moving_sphere own, real3 spin) {
+    write3(home, POSITION, own.position);
+    write3(home, POSITION + 3, own.remainder);
+    write3(home, VELOCITY, own.velocity);
+    write3(home, SPIN, spin);
+    WORDS_IN(home, TRAITS) = own.traits;
+}
+
+#endif

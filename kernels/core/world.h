@@ -1,0 +1,179 @@
+// A kernel's view of the world, and how to reach a sphere's data in it.
+#ifndef PRILL_CORE_WORLD_H
+#define PRILL_CORE_WORLD_H
+
+#include "core/records.h"
+#include "layout/layout.h"
+
+#define SLICE SLICE_FOR(LANES)
+#define CHUNK CHUNK_FOR(LANES, w->set.is_soft)
+
+#define AS_MEMBER(type, name, rigid_bytes, soft_bytes) global type *name;
+typedef struct {
+    settings set;
+    BUFFERS(AS_MEMBER)
+} world;
+
+// A stage is a function of the world, the work-item's number and a phase, such as the round.
+#define STAGE(name) FORMULA void name##_stage(const world *w, uint item, uint phase)
+
+// The first sphere of each group of lanes in a work-item's chunk.
+#define FOR_BLOCKS(first, limit)                                                                                       \
+    for (uint first = item * CHUNK, end_##first = min(first + CHUNK, (limit)); first < end_##first; first += LANES)
+#define FOR_SPHERES(sphere, limit)                                                                                     \
+    for (uint sphere = item * CHUNK, end_##sphere = min(sphere + CHUNK, (limit)); sphere < end_##sphere; sphere++)
+
+#define HOME(sphere) HOME_FOR(sphere, SLICE)
+
+// Where a sphere's first entry is, in a set of rows with so many columns.
+#define ROW_HOME(row, sphere, columns) ((row) * (SLICE * (columns)) + (sphere) % SLICE)
+
+#define REALS_IN(home, column) REALS_AT(home, (column)*SLICE)
+#define WORDS_IN(home, column) WORDS_AT(home, (column)*SLICE)
+
+FORMULA real3 read3(global const uint *home, uint column) {
+    return make3(REALS_IN(home, column), REALS_IN(home, column + 1), REALS_IN(home, column + 2));
+}
+
+FORMULA void write1(global uint *home, uint column, real value) {
+    WORDS_IN(home, column) = as_word(value);
+}
+
+FORMULA void write3(global uint *home, uint column, real3 value) {
+    write1(home, column, value.x);
+    write1(home, column + 1, value.y);
+    write1(home, column + 2, value.z);
+}
+
+FORMULA void expect_columns(global const uint *home, uint count) {
+    for (uint column = 0; column < count; column++)
+        expect(home + column * SLICE);
+}
+
+// A block's records, of so many floats each.
+FORMULA void expect_records(global const void *records, uint floats) {
+    expect_columns((global const uint *)records, floats);
+}
+
+FORMULA word gather_ids(const world *w, word spheres) {
+    return gather_words(w->identities, spheres);
+}
+
+FORMULA real gather_inverse_masses(const world *w, word spheres) {
+    return as_real(gather_words(w->identities + w->set.plane, spheres));
+}
+
+FORMULA global float4 *path_plane(const world *w, uint plane) {
+    return w->paths + plane * w->set.plane;
+}
+
+FORMULA global float8 *path_pairs(const world *w, uint plane) {
+    return (global float8 *)path_plane(w, plane);
+}
+
+FORMULA global float4 *spare_plane(const world *w, uint plane) {
+    return w->spare + plane * w->set.plane;
+}
+
+FORMULA global uint *counts_of(const world *w, uint kind) {
+    return w->counts + kind * w->set.plane;
+}
+
+FORMULA global uint *rows_of(const world *w, uint kind) {
+    return w->rows + kind * (w->set.plane / SLICE);
+}
+
+enum chain { FIRST_CLAIM, FIRST_LINK, LAST_PARTNER, FIRST_SCREENING };
+FORMULA global uint *chain(const world *w, uint which) {
+    return w->chains + which * w->set.plane;
+}
+
+enum flag { CHANGED, PENDING, MAY_LAST, FLAGGED_LATE, ENDS_INSIDE, STIRRED };
+FORMULA global uchar *flags(const world *w, uint which) {
+    return w->flags + which * w->set.plane;
+}
+
+FORMULA global uint *near_plane(const world *w, uint which) {
+    return w->near_walls + which * w->set.plane;
+}
+
+// One more than the number of the wall's shape, and zero for a plain wall.
+FORMULA uint shape_number(const world *w, uint wall) {
+    return as_uint(w->walls[wall * WALL_RECORDS + WALL_POINT].w);
+}
+
+FORMULA global const wall_shape *shape_at(const world *w, uint number) {
+    return (global const wall_shape *)(w->walls + w->set.wall_count * WALL_RECORDS) + number;
+}
+
+FORMULA mask is_flagged(const world *w, uint which, uint first) {
+    return to_word(BYTES_AT(flags(w, which), first)) != 0u;
+}
+
+FORMULA mask has_trait(word traits, uint trait) {
+    return (traits & trait) != 0u;
+}
+
+#define SPREAD(array) make3((array)[0], (array)[1], (array)[2])
+
+FORMULA real3 spread(float4 record) {
+    return make3(record.x, record.y, record.z);
+}
+
+FORMULA periods periods_of(const world *w) {
+    const periods box = {SPREAD(w->set.period), SPREAD(w->set.inverse_period), (real)(w->set.shortest_period_squared)};
+    return box;
+}
+
+FORMULA real3 nearest_in(const world *w, real3 separation) {
+    return w->set.is_periodic ? nearest_image(separation, periods_of(w)) : separation;
+}
+
+FORMULA word material_of(word traits) {
+    return traits & (uint)MATERIAL_BITS;
+}
+
+FORMULA word pair_of_materials(const world *w, word traits, word other_traits) {
+    return material_of(traits) * w->set.materials + material_of(other_traits);
+}
+
+// Under the impulse solver: restitution, friction and rolling friction.
+FORMULA real3 surface_between(const world *w, word traits, word other_traits) {
+    return w->set.materials == 1 ? spread(w->surfaces[0])
+                                 : gather_records(w->surfaces, pair_of_materials(w, traits, other_traits)).xyz;
+}
+
+FORMULA uint strays_before(const world *w, uint round) {
+    uint count = 0;
+    for (uint earlier = 0; earlier < round; earlier++)
+        count += w->control->strays[earlier];
+    return count;
+}
+
+// Only for stages that come after all that add to these counters. An array in the settings must never be given a
+// variable index: on a GPU every work-item would then copy the whole world into memory.
+FORMULA uint overflow_of(const world *w, uint last_round) {
+    const uint even_rows = w->set.contact_capacity[0], odd_rows = w->set.contact_capacity[1];
+    const uint contact_rows = w->control->parity ? odd_rows : even_rows;
+    return strays_before(w, last_round + 1) > w->set.stray_capacity ? STRAYS_OVERFLOW
+           : w->control->links > w->set.link_capacity               ? LINKS_OVERFLOW
+           : w->control->facets > w->set.facet_capacity             ? FACETS_OVERFLOW
+           : w->control->rows[CONTACT_ROWS] > contact_rows          ? CONTACTS_OVERFLOW
+                                                                    : RUNNING;
+}
+
+// Why a step cannot go on, once its contacts have been gathered.
+FORMULA uint hold_up_of(const world *w, uint last_round) {
+    const uint overflow = overflow_of(w, last_round);
+    return overflow ? overflow : w->control->has_blows ? BLOWS_DUE : RUNNING;
+}
+
+FORMULA bool is_hurried(const world *w) {
+    return w->set.parts >= HURRIED_PARTS;
+}
+
+FORMULA bool is_last_step(const world *w) {
+    return w->control->steps_done + 1 == w->control->steps;
+}
+
+#endif

@@ -1,0 +1,125 @@
+// Spheres as they are in the middle of the step, where soft contacts and rules are evaluated, and their lists.
+//
+// These lists are in order of id. Under the force solver a block's nearby walls follow its longest list, and each entry
+// has springs in the spare buffer.
+#ifndef PRILL_FORCE_HALF_STEP_H
+#define PRILL_FORCE_HALF_STEP_H
+
+#include "core/state.h"
+#include "physics/soft.h"
+
+typedef struct {
+    real3 position, remainder, velocity, rim;
+    real radius, inverse_mass; // also of a fixed sphere
+    word traits, id;
+} midway;
+
+// Records hold spheres as they are at the start of the step. Between sorts they are the force solver's working state:
+// it writes the next step's while it reads this one's, in a buffer that is idle then.
+FORMULA global float16 *midway_records(const world *w, uint parity) {
+    return w->set.is_soft ? (global float16 *)w->even_loads + parity * w->set.plane : (global float16 *)w->spare;
+}
+
+typedef struct {
+    moving_sphere sphere;
+    real3 spin;
+    word id;
+} recorded;
+
+FORMULA recorded recorded_from(real8 place, real8 motion) {
+    const recorded made = {
+        {place.first.xyz, place.second.xyz, motion.first.xyz, place.first.w, motion.first.w, as_word(place.second.w)},
+        motion.second.xyz,
+        as_word(motion.second.w)};
+    return made;
+}
+
+FORMULA void write_records(const world *w, uint first, uint parity, recorded own) {
+    const moving_sphere it = own.sphere;
+    store_lines(midway_records(w, parity), first, to_pairs(it.position, it.radius, it.remainder, as_real(it.traits)),
+                to_pairs(it.velocity, it.inverse_mass, own.spin, as_real(own.id)));
+}
+
+// The drift goes into the remainder, where it costs the position no digits.
+FORMULA midway drifted(recorded start, float time) {
+    const moving_sphere it = start.sphere;
+    const midway made = {it.position, add_scaled3(it.remainder, it.velocity, time),
+                         it.velocity, scale3(start.spin, it.radius),
+                         it.radius,   it.inverse_mass,
+                         it.traits,   start.id};
+    return made;
+}
+
+typedef struct {
+    global const float16 *records;
+    global uint *entries, *springs;
+    word count;
+    uint longest, first_wall, walls;
+    float time; // into the step
+} soft_rows;
+
+FORMULA soft_rows soft_rows_of(const world *w, uint first) {
+    const uint row = rows_of(w, NEIGHBOUR_ROWS)[first / SLICE];
+    const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
+    const soft_rows rows = {midway_records(w, w->control->parity),
+                            w->neighbours + ROW_HOME(row, first, 1),
+                            (global uint *)w->spare + ROW_HOME(row, first, SPRING_COLUMNS(w->set)),
+                            count,
+                            greatest_lane(count),
+                            greatest_lane(count),
+                            counts_of(w, WALL_COUNTS)[first],
+                            0.5f * w->set.dt};
+    return rows;
+}
+
+FORMULA recorded own_records(soft_rows rows, uint first) {
+    return recorded_from(load_half_lines(rows.records, first, 0), load_half_lines(rows.records, first, 1));
+}
+
+FORMULA midway own_midway(soft_rows rows, uint first) {
+    return drifted(own_records(rows, first), rows.time);
+}
+
+FORMULA midway listed_midway(soft_rows rows, uint slot) {
+    global const uint *entries = rows.entries + slot * SLICE;
+    return drifted(
+        recorded_from(listed_half_lines(rows.records, entries, 0), listed_half_lines(rows.records, entries, 1)),
+        rows.time);
+}
+
+FORMULA real3 midway_separation(const world *w, midway own, midway other) {
+    return separation_between(w, own.position, other.position, subtract3(own.remainder, other.remainder));
+}
+
+FORMULA mask is_partner(soft_rows rows, uint slot, midway other) {
+    return (slot < rows.count) & !has_trait(other.traits, REMOVED);
+}
+
+FORMULA global uint *springs_at(const world *w, soft_rows rows, uint slot) {
+    return rows.springs + slot * SPRING_COLUMNS(w->set) * SLICE;
+}
+
+// A CPU is asked, in each slot, for the partners and springs of one that lies about a block further on.
+FORMULA void expect_rows(const world *w, soft_rows rows, uint slot, bool rolls) {
+    global const uint *entries = rows.entries + (slot + ROWS_AHEAD) * SLICE;
+    expect_listed(rows.records, 16, entries);
+    expect_columns(springs_at(w, rows, slot + ROWS_AHEAD), rolls ? 6 : 3);
+    expect(entries + ROWS_AHEAD * SLICE);
+}
+
+FORMULA springs read_springs(global const uint *home, bool rolls) {
+    const springs made = {read3(home, 0), rolls ? read3(home, 3) : zero3()};
+    return made;
+}
+
+FORMULA mask is_stretched(springs stretch) {
+    return (dot3(stretch.shear, stretch.shear) > REAL(0.0)) | (dot3(stretch.roll, stretch.roll) > REAL(0.0));
+}
+
+FORMULA void write_springs(global uint *home, bool rolls, springs stretch) {
+    write3(home, 0, stretch.shear);
+    if (rolls)
+        write3(home, 3, stretch.roll);
+}
+
+#endif

@@ -1,0 +1,59 @@
+// Summing the force solver's contacts with walls.
+#ifndef PRILL_FORCE_WALL_FORCES_H
+#define PRILL_FORCE_WALL_FORCES_H
+
+#include "force/contact_forces.h"
+#include "walls/wall_tally.h"
+
+FORMULA void tally_pressing(const world *w, mask touches, uint index, real3 arm, real radius, soft_sum term) {
+    if (measures_walls(w))
+        tally_wall_loads(w, touches, (word)(index), arm, scale3(term.force, w->set.dt),
+                         scale3(add_scaled3(term.rolling_torque, term.turn, radius), w->set.dt));
+}
+
+// Where the contacts with shapes have been summed.
+FORMULA global uint *sum_home(const world *w, uint first) {
+    return (global uint *)w->facets + ROW_HOME(first / SLICE, first, SUM_COLUMNS);
+}
+
+FORMULA void write_sum(global uint *home, gathered all) {
+    write3(home, SUM_FORCE, all.sum.force);
+    write3(home, SUM_TURN, all.sum.turn);
+    if (ROLLS)
+        write3(home, SUM_ROLLING, all.sum.rolling_torque);
+    write1(home, SUM_PRESSING, all.pressing);
+    write1(home, SUM_TOUCHING, all.touching);
+    write1(home, SUM_DEEPEST, all.deepest);
+}
+
+FORMULA gathered read_sum(global const uint *home) {
+    const gathered all = {
+        {read3(home, SUM_FORCE), read3(home, SUM_TURN), ROLLS ? read3(home, SUM_ROLLING) : zero3(), REAL(0.0)},
+        REALS_IN(home, SUM_PRESSING),
+        REALS_IN(home, SUM_TOUCHING),
+        REALS_IN(home, SUM_DEEPEST)};
+    return all;
+}
+
+FORMULA gathered with_walls(const world *w, uint first, gathered all, soft_rows rows, midway own) {
+    const soft_body ground = {zero3(), zero3(), REAL(0.0), REAL(0.0)};
+    for (uint slot = rows.first_wall; slot < rows.first_wall + rows.walls; slot++) {
+        const uint key = rows.entries[slot * SLICE];
+        if (key >= FIRST_FACET_KEY)
+            return gathered_with(all, read_sum(sum_home(w, first)));
+        const plane wall = plane_at(w, key - FIRST_WALL_KEY);
+        const real3 offset = offset_from(own.position, own.remainder, wall);
+        const real overlap = own.radius - height_above(own.position, own.remainder, wall);
+        const mask touches = !has_trait(own.traits, FIXED) & (overlap > REAL(0.0));
+        springs stretch = read_springs(springs_at(w, rows, slot), ROLLS);
+        const gathered term =
+            contact_terms(touches, coefficients_between(w, own.traits, wall.traits), soft_body_of(own), ground,
+                          wall.normal, overlap, REAL(0.0), &stretch, w->set.dt);
+        write_springs(springs_at(w, rows, slot), ROLLS, stretch);
+        all = gathered_with(all, term);
+        tally_pressing(w, touches, key - FIRST_WALL_KEY, offset, own.radius, term.sum);
+    }
+    return all;
+}
+
+#endif

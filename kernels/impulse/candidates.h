@@ -1,0 +1,194 @@
+// The narrowphase: for the sphere in each lane, the partners that pass the quick test, one at a time. Listed neighbours
+// come first, then links to strays, then plain walls, then facets. A partner may come more than once.
+#ifndef PRILL_IMPULSE_CANDIDATES_H
+#define PRILL_IMPULSE_CANDIDATES_H
+
+#include "walls/facets.h"
+
+typedef struct {
+    path own;
+    word self, row, count;
+    mask searching;
+    bool adjacent;          // the lanes hold adjacent spheres
+    uint longest, screened; // of the lists
+    word passed;            // a bit for each of the 32 neighbours before `screened`
+    word link;
+    uint next_wall; // once it is past them all, `link` follows the chain of facets
+
+    // The current partner: a plain wall for all lanes, or a sphere or a facet for each.
+    bool is_wall;
+    word name;
+    mask valid;
+} candidates;
+
+FORMULA candidates candidates_from(path own, word self, mask searching, word row, word count, word link) {
+    candidates c;
+    c.own = own;
+    c.self = self;
+    c.searching = searching;
+    c.row = ROW_HOME(row, self, 1);
+    c.count = searching ? count : (word)(0);
+    c.link = searching ? link : (word)(NONE);
+    c.longest = greatest_lane(c.count);
+    c.screened = c.next_wall = 0;
+    c.passed = 0;
+    c.adjacent = c.is_wall = false;
+    return c;
+}
+
+// Spheres with the trait `idle` do not search.
+FORMULA candidates candidates_of_block(const world *w, uint first, mask wanted, uint idle) {
+    const path own = load_paths(w, first);
+    candidates c = candidates_from(
+        own, first + LANE_NUMBERS, wanted & !has_trait(own.traits, idle), rows_of(w, NEIGHBOUR_ROWS)[first / SLICE],
+        WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first), WORDS_AT(chain(w, FIRST_LINK), first));
+    c.adjacent = true;
+    return c;
+}
+
+FORMULA candidates candidates_of(const world *w, word spheres, mask searching) {
+    return candidates_from(
+        gather_paths(w, spheres), spheres, searching, gather_words(rows_of(w, NEIGHBOUR_ROWS), spheres / SLICE),
+        gather_words(counts_of(w, NEIGHBOUR_ROWS), spheres), gather_words(chain(w, FIRST_LINK), spheres));
+}
+
+typedef struct {
+    word near, brisk; // a bit for each slot
+} screening;
+
+FORMULA screening screened(const world *w, const candidates *c, screening so_far, uint slot, real8 other) {
+    const real3 travel = scale3(subtract3(c->own.velocity, other.second.xyz), w->set.dt);
+    const mask near = may_meet(nearest_in(w, subtract3(c->own.position, other.first.xyz)), travel,
+                               c->own.reach + other.first.w, periods_of(w));
+    const uint bit = 1u << (slot % 32);
+    so_far.near = (slot < c->count) & near ? so_far.near | bit : so_far.near;
+    so_far.brisk = is_too_slow_to_hit(travel, c->own.acceleration, w->set.dt) ? so_far.brisk : so_far.brisk | bit;
+    return so_far;
+}
+
+// Returns the slots of the neighbours that a piled sphere might hit.
+FORMULA word screen_neighbours(const world *w, candidates *c) {
+    global const float8 *sweeps = path_pairs(w, PATH_SWEEP);
+    const uint until = min(c->screened + 32, c->longest);
+    screening found = {(word)(0), (word)(0)};
+    if (c->adjacent) {
+        const word_lanes rows = {c->row};
+        for (uint slot = c->screened; slot < until; slot++) {
+            global const uint *entries = w->neighbours + rows.lane[0] + slot * SLICE;
+            expect(entries + 3 * ROWS_AHEAD * SLICE);
+            expect_listed(sweeps, 8, entries + ROWS_AHEAD * SLICE);
+            found = screened(w, c, found, slot, listed_pairs(sweeps, entries));
+        }
+    } else {
+        for (uint slot = c->screened; slot < until; slot++) {
+            addresses at = {slot < c->count ? c->row + slot * SLICE : c->row};
+            found = screened(w, c, found, slot, gather_listed_pairs(sweeps, w->neighbours, &at));
+        }
+    }
+    c->passed = found.near;
+    c->screened += 32;
+    return found.brisk;
+}
+
+FORMULA bool next_facet(const world *w, candidates *c) {
+    if (c->next_wall++ == w->set.wall_count)
+        c->link = c->searching ? gather_words(near_plane(w, FIRST_FACET), c->self) : (word)(NONE);
+    c->valid = c->link != NONE;
+    if (!any_lane(c->valid))
+        return false;
+    c->name = c->valid ? FIRST_FACET_KEY + c->link : (word)(NONE);
+    const word next = as_word(facet_record(w, c->link, FACET_ARM).w);
+    c->link = c->valid ? next : (word)(NONE);
+    return true;
+}
+
+FORMULA bool is_at_facet(const world *w, const candidates *c) {
+    return c->next_wall > w->set.wall_count;
+}
+
+FORMULA bool next_sphere(const world *w, candidates *c) {
+    while (!any_lane(c->passed != 0u) && c->screened < c->longest)
+        screen_neighbours(w, c);
+    c->valid = c->passed != 0u;
+    if (any_lane(c->valid)) {
+        const word slot = c->valid ? c->screened - 32 + lowest_bit(c->passed) : (word)(0);
+        c->name = c->valid ? gather_words(w->neighbours, c->row + slot * SLICE) / LISTED : c->self;
+        c->passed &= c->passed - 1u;
+        return true;
+    }
+    c->valid = c->link != NONE;
+    if (any_lane(c->valid)) {
+        const word at = c->valid ? 2u * c->link : (word)(0);
+        c->name = c->valid ? gather_words((global const uint *)w->links, at) : c->self;
+        c->link = c->valid ? gather_words((global const uint *)w->links + 1, at) : (word)(NONE);
+        return true;
+    }
+    return false;
+}
+
+FORMULA bool next_wall(const world *w, candidates *c) {
+    c->is_wall = true;
+    while (c->next_wall < w->set.wall_count) {
+        if (shape_number(w, c->next_wall)) {
+            c->next_wall++;
+            continue;
+        }
+        const plane wall = plane_at(w, c->next_wall);
+        const real height = height_above(c->own.position, c->own.remainder, wall);
+        const real lowest = height + least(dot3(c->own.velocity, wall.normal) * w->set.dt, REAL(0.0));
+        c->name = FIRST_WALL_KEY + c->next_wall++;
+        c->valid = c->searching & (lowest < c->own.reach);
+        if (any_lane(c->valid))
+            return true;
+    }
+    return w->set.shape_count && next_facet(w, c);
+}
+
+FORMULA bool next_candidate(const world *w, candidates *c) {
+    return (!c->is_wall && next_sphere(w, c)) || next_wall(w, c);
+}
+
+FORMULA obstacle obstacle_of(const world *w, const candidates *c) {
+    return is_at_facet(w, c) ? facet_obstacle(w, place_of_facet(c->name))
+                             : plain_obstacle(c->own, plane_at(w, c->next_wall - 1), c->name);
+}
+
+typedef struct {
+    encounter met;
+    pairing pair;
+    real3 wall_normal;
+    word traits;   // the partner's
+    word known_as; // a sphere's index, or a wall's key
+} meeting;
+
+// The current partner, but for the encounter. Clears `valid` where it has been removed.
+FORMULA meeting pair_candidate(const world *w, candidates *c) {
+    meeting made;
+    if (c->is_wall) {
+        const obstacle wall = obstacle_of(w, c);
+        made.traits = wall.traits;
+        made.known_as = wall.key;
+        made.wall_normal = wall.normal;
+        made.pair = pair_with_wall(w, c->own, wall);
+        if (is_at_facet(w, c))
+            made.pair.other_acceleration = facet_record(w, place_of_facet(c->name), FACET_ACCELERATION).xyz;
+        return made;
+    }
+    const path other = gather_paths(w, c->name);
+    c->valid &= !has_trait(other.traits, REMOVED);
+    made.traits = other.traits;
+    made.known_as = c->name;
+    made.wall_normal = zero3();
+    made.pair = pair_spheres(w, c->own, other);
+    return made;
+}
+
+// The exact test.
+FORMULA meeting meet_candidate(const world *w, candidates *c) {
+    meeting made = pair_candidate(w, c);
+    made.met = c->is_wall ? meet_plane(made.pair, made.wall_normal, w->set.dt)
+                          : meet_sphere(made.pair, periods_of(w), w->set.dt);
+    return made;
+}
+
+#endif

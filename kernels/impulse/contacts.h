@@ -1,0 +1,141 @@
+// Where lasting contacts, their loads and the spheres' bodies are kept.
+#ifndef PRILL_IMPULSE_CONTACTS_H
+#define PRILL_IMPULSE_CONTACTS_H
+
+#include "core/history.h"
+#include "physics/audit.h"
+#include "walls/facets.h"
+#include "walls/wall_tally.h"
+
+// A block's contacts, in order of the partner's key. A slot whose gap is NEVER is empty.
+typedef struct {
+    global uint *contacts, *loads;
+    uint contact_stride, load_stride;
+} contact_rows;
+
+FORMULA contact_rows contact_rows_of(const world *w, uint first) {
+    const uint columns = CONTACT_COLUMNS(w->set);
+    const contact_rows rows = {w->contacts + ROW_HOME(rows_of(w, CONTACT_ROWS)[first / SLICE], first, columns),
+                               (w->control->parity ? w->odd_loads : w->even_loads) + first_load(w, first),
+                               columns * SLICE, LOAD_COLUMNS(w->set) * SLICE};
+    return rows;
+}
+
+FORMULA global uint *contact_at(contact_rows rows, uint slot) {
+    return rows.contacts + slot * rows.contact_stride;
+}
+
+FORMULA global uint *load_at(contact_rows rows, uint slot) {
+    return rows.loads + slot * rows.load_stride;
+}
+
+FORMULA word facets_in(const world *w, global const uint *contact) {
+    return w->set.shape_count ? WORDS_IN(contact, FACET_COLUMN(w->set)) : (word)(NONE);
+}
+
+FORMULA real friction_in(const world *w, global const uint *contact) {
+    return w->set.materials > 1 ? REALS_IN(contact, FRICTION) : (real)(w->surfaces[0].y);
+}
+
+FORMULA void write_load(const world *w, global uint *home, load carried) {
+    write3(home, FORCE, carried.force);
+    if (w->set.has_rolling)
+        write3(home, ROLLING_TORQUE, carried.rolling_torque);
+}
+
+// Each sub-step reads one set of bodies and writes the other.
+FORMULA global float4 *body_plane(const world *w, uint substep, uint plane) {
+    return spare_plane(w, substep % 2 * BODY_PLANES + plane);
+}
+
+FORMULA global float8 *body_pairs(const world *w, uint substep) {
+    return (global float8 *)body_plane(w, substep, BODY_MOTION);
+}
+
+FORMULA body body_from(real8 motion, real4 travel) {
+    const body made = {motion.first.xyz, motion.first.w, motion.second.xyz, motion.second.w, travel.xyz, travel.w};
+    return made;
+}
+
+FORMULA body load_bodies(const world *w, uint substep, uint first) {
+    return body_from(load_pairs(body_pairs(w, substep), first),
+                     load_records(body_plane(w, substep, BODY_TRAVEL), first));
+}
+
+FORMULA void store_bodies(const world *w, uint substep, uint first, body shown) {
+    store_pairs(body_pairs(w, substep), first,
+                to_pairs(shown.velocity, shown.split_inverse_mass, shown.rim, shown.radius));
+    store_records(body_plane(w, substep, BODY_TRAVEL), first, shown.travel, shown.inverse_mass);
+}
+
+// What a block's spheres have gained so far in the sub-steps, in columns: velocity, then virial.
+enum gain_column { GAINED_VELOCITY, GAINED_VIRIAL = 3, GAIN_COLUMNS };
+FORMULA global uint *gains_of(const world *w, uint first) {
+    return (global uint *)spare_plane(w, GAINS) + ROW_HOME(first / SLICE, first, GAIN_COLUMNS);
+}
+
+// The rest of what the step makes of them, which stays out of the state until it has passed its audit.
+FORMULA global uint *movers_of(const world *w, uint first) {
+    return w->movers + ROW_HOME(first / SLICE, first, MOVER_COLUMNS);
+}
+
+FORMULA mover load_movers(const world *w, uint first) {
+    global const uint *home = movers_of(w, first), *gains = gains_of(w, first);
+    const mover self = {read3(home, MOVER_VELOCITY), acceleration_of(w, first),      read3(gains, GAINED_VELOCITY),
+                        read3(home, MOVER_SPIN),     REALS_IN(gains, GAINED_VIRIAL), REALS_IN(home, MOVER_LIFTED)};
+    return self;
+}
+
+FORMULA void store_movers(const world *w, uint first, mover self) {
+    write3(gains_of(w, first), GAINED_VELOCITY, self.gained);
+    write1(gains_of(w, first), GAINED_VIRIAL, self.virial);
+    write3(movers_of(w, first), MOVER_SPIN, self.spin);
+    write1(movers_of(w, first), MOVER_LIFTED, self.lifted);
+}
+
+// What becomes of a sphere with no lasting contact that flies for so long.
+FORMULA real3 flown(path own, real time) {
+    const motion flight = {zero3(), own.velocity, own.acceleration};
+    return travel_by(flight, time);
+}
+
+FORMULA mover flying_mover(const world *w, uint first, path own, real time) {
+    const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
+    const mover self = {own.velocity, own.acceleration, scale3(own.acceleration, time), spin.xyz, spin.w, REAL(0.0)};
+    return self;
+}
+
+FORMULA word flying_traits(path own) {
+    return (own.traits & ~(uint)(LOADED | PILED | CROWDED)) | one_if(own.time > REAL(0.0)) * (uint)STRUCK;
+}
+
+// What lasting contacts with walls do to the walls, and the work that the walls do. The twist is about the centre.
+FORMULA void tally_contact(const world *w, uint first, mask on_wall, word key, word places, real3 impulse,
+                           real3 twist) {
+    if (any_lane(on_wall & (places != NONE))) {
+        const real work = work_of_wall(facet_record(w, places, FACET_VELOCITY).xyz,
+                                       facet_record(w, places, FACET_SPIN).xyz, impulse, twist);
+        write1(movers_of(w, first), MOVER_WALL_WORK,
+               REALS_IN(movers_of(w, first), MOVER_WALL_WORK) + ((on_wall & (places != NONE)) ? work : REAL(0.0)));
+    }
+    if (!measures_walls(w) || !any_lane(on_wall))
+        return;
+    const word point = (on_wall & (places == NONE)) ? (key - FIRST_WALL_KEY) * (uint)WALL_RECORDS : (word)(0);
+    real3 arm = subtract3(load_pairs(path_pairs(w, PATH_SWEEP), first).first.xyz,
+                          gather_records(w->walls + WALL_POINT, point).xyz);
+    if (w->set.shape_count)
+        arm = choose3(places != NONE, facet_record(w, places, FACET_ARM).xyz, arm);
+    tally_wall_loads(w, on_wall, wall_of_key(key), arm, impulse, twist);
+}
+
+FORMULA float notable_in(const world *w) {
+    return notable_overlap(as_float(w->control->worst_overlap));
+}
+
+FORMULA substep substep_in(const world *w, uint index) {
+    const tempo whole = {(real)(w->set.whole_dt), (real)(w->set.firmness), (real)(w->set.relaxation_time),
+                         w->set.parts > 1, w->control->is_gaining != 0};
+    return substep_of(whole, w->set.dt, (float)w->set.substeps, (float)index);
+}
+
+#endif

@@ -1,0 +1,183 @@
+// Finding this step's lasting contacts, and the loads that they carried in the last. Both spheres of a pair must have
+// been flagged by the search, so that both, or neither, hold the contact.
+#include "impulse/blows.h"
+#include "impulse/candidates.h"
+
+// A pair that an impact has made lasting was flagged late. Without such a flag, the first round's screening still
+// serves.
+FORMULA candidates settling_candidates(const world *w, uint first) {
+    candidates c = candidates_of_block(w, first, is_flagged(w, MAY_LAST, first), FIXED);
+    if (!any_lane(is_flagged(w, FLAGGED_LATE, first))) {
+        c.passed = c.searching ? WORDS_AT(chain(w, FIRST_SCREENING), first) : (word)(0);
+        c.screened = 32;
+    }
+    return c;
+}
+
+// An upper bound, from the quick test alone.
+STAGE(count_contacts) {
+    FOR_BLOCKS (first, w->set.count) {
+        uint slots = 0;
+        if (any_lane(is_flagged(w, MAY_LAST, first)))
+            for (candidates c = settling_candidates(w, first); next_candidate(w, &c);)
+                slots++;
+        WORDS_AT(counts_of(w, CONTACT_ROWS), first) = slots;
+    }
+}
+
+// The key of a partner that has been flagged, or NONE.
+FORMULA word flagged_key(const world *w, const candidates *c) {
+    addresses at = {c->name};
+#define ITEM(k) (w->identities[at.lane[k]] | (flags(w, MAY_LAST)[at.lane[k]] - 1u))
+    return (word)(EACH_LANE(ITEM));
+#undef ITEM
+}
+
+FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real *deepest) {
+    const word id = WORDS_IN(w->state + HOME(first), ID);
+    const float notable_gap = -2 * notable_in(w); // in radii; a contact's gap is never more than the true one
+    uint slots = 0;
+    for (candidates c = settling_candidates(w, first); next_candidate(w, &c);) {
+        const meeting with = meet_candidate(w, &c);
+        const mask lasting = c.valid & with.met.lasting_if_last;
+        if (!any_lane(lasting))
+            continue;
+        const word key = lasting ? (c.is_wall ? with.known_as : flagged_key(w, &c)) : (word)(NONE);
+        const contact_shape shape =
+            c.is_wall ? shape_along(with.pair, with.wall_normal)
+                      : shape_between(with.pair, with.met.contact_time, periods_of(w), id, key, w->set.depth_axis);
+        const mask is_notable =
+            (key != NONE) & (with.pair.from == REAL(0.0)) & (shape.gap < notable_gap * with.pair.smaller_radius);
+        if (any_lane(is_notable))
+            *deepest =
+                is_notable ? greatest(*deepest, overlap_share(with.pair, c.is_wall, with.wall_normal)) : *deepest;
+        global uint *home = contact_at(rows, slots);
+        WORDS_IN(load_at(rows, slots++), KEY) = key;
+        WORDS_IN(home, PARTNER) = (key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored)) * LISTED;
+        write3(home, NORMAL, choose3(key != NONE, shape.normal, zero3()));
+        write1(home, GAP, shape.gap);
+        if (w->set.shape_count)
+            WORDS_IN(home, FACET_COLUMN(w->set)) = lasting ? place_of_facet(c.name) : (word)(NONE);
+        if (w->set.materials > 1) {
+            const real3 coefficients = surface_between(w, c.own.traits, with.traits);
+            write1(home, FRICTION, coefficients.y);
+            if (w->set.has_rolling)
+                write1(home, ROLLING_FRICTION, coefficients.z);
+        }
+    }
+    return slots;
+}
+
+FORMULA void order_two(contact_rows rows, uint low, uint high) {
+    const mask swap = WORDS_IN(load_at(rows, high), KEY) < WORDS_IN(load_at(rows, low), KEY);
+    if (!any_lane(swap))
+        return;
+    swap_where(swap, load_at(rows, low), load_at(rows, high), KEY);
+    for (uint column = 0; column < rows.contact_stride / SLICE; column++)
+        swap_where(swap, contact_at(rows, low), contact_at(rows, high), column);
+}
+
+// Mostly a block has not been sorted since the last step and has few contacts. Then comparing whole rows is quicker.
+FORMULA load recall_adjacent(const world *w, global const uint *row, word count, word key, mask valid, uint stride) {
+    load carried = {zero3(), zero3()};
+    for (uint slot = greatest_lane(count); slot-- > 0;) { // backwards, because a repeated key carries nothing
+        global const uint *old = row + slot * stride;
+        const mask found = valid & (slot < count) & (WORDS_IN(old, KEY) == key);
+        carried.force = choose3(found, read3(old, FORCE), carried.force);
+        if (w->set.has_rolling)
+            carried.rolling_torque = choose3(found, read3(old, ROLLING_TORQUE), carried.rolling_torque);
+    }
+    return carried;
+}
+
+// A facet has brought its own history.
+FORMULA load with_facet_loads(const world *w, global const uint *contact, load carried) {
+    const word places = WORDS_IN(contact, FACET_COLUMN(w->set));
+    if (any_lane(places != NONE)) {
+        carried.force = choose3(places != NONE, facet_record(w, places, FACET_FORCE).xyz, carried.force);
+        carried.rolling_torque =
+            choose3(places != NONE, facet_record(w, places, FACET_TORQUE).xyz, carried.rolling_torque);
+    }
+    return carried;
+}
+
+FORMULA void expect_gathering(const world *w, uint first) {
+    global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+    const uint longest = greatest_lane(WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first));
+    for (uint slot = 0; slot < longest; slot++) {
+        expect(row + (slot + longest) * SLICE);
+        expect_listed(path_pairs(w, PATH_SWEEP), 8, row + slot * SLICE);
+        expect_listed(path_pairs(w, PATH_DETAIL), 8, row + slot * SLICE);
+    }
+    expect_columns(w->state + HOME(first) + RADIUS * SLICE, HISTORY_COUNT + 1 - RADIUS);
+    expect_records(path_plane(w, PATH_SPIN) + first, 4);
+    expect(counts_of(w, NEIGHBOUR_ROWS) + first + LANES);
+    expect(w->identities + first + LANES);
+    expect(chain(w, FIRST_LINK) + first);
+    expect(chain(w, FIRST_SCREENING) + first);
+    expect(flags(w, MAY_LAST) + first + 4 * LANES);
+    expect(flags(w, FLAGGED_LATE) + first + 4 * LANES);
+}
+
+FORMULA void gather_block(const world *w, uint first, real *deepest) {
+    const contact_rows rows = contact_rows_of(w, first);
+    global const uint *home = w->state + HOME(first);
+    global const uint *old_loads = w->control->parity ? w->even_loads : w->odd_loads;
+    expect_columns(old_loads + home[HISTORY_ROW * SLICE], (home[HISTORY_COUNT * SLICE] + 2) * LOAD_COLUMNS(w->set));
+    if (LANES > 1 && first + LANES < w->set.count)
+        expect_gathering(w, first + LANES);
+    const uint slots = write_contacts(w, first, rows, deepest);
+    FOR_EXCHANGES (low, high, slots)
+        order_two(rows, low, high);
+
+    const word_lanes old_row = {WORDS_IN(home, HISTORY_ROW)};
+    const word old_count = WORDS_IN(home, HISTORY_COUNT);
+    history past = history_of(old_loads, home);
+    const bool adjacent = LANES > 1 && old_row.lane[0] % LANES == 0 &&
+                          !any_lane((old_row.all != old_row.lane[0] + LANE_NUMBERS) | (old_count > 16u));
+    if (!adjacent)
+        read_key(&past);
+    resultant sum = no_resultant();
+    fabric normals = {zero3(), zero3()};
+    word used = 0, previous = NONE;
+    for (uint slot = 0; slot < slots; slot++) {
+        const word key = WORDS_IN(load_at(rows, slot), KEY);
+        if (!any_lane(key != NONE))
+            break;
+        const mask valid = (key != NONE) & (key != previous);
+        load carried = adjacent
+                           ? recall_adjacent(w, past.loads + old_row.lane[0], old_count, key, valid, rows.load_stride)
+                           : recall(w, &past, key, valid, rows.load_stride);
+        if (w->set.shape_count)
+            carried = with_facet_loads(w, contact_at(rows, slot), carried);
+        write_load(w, load_at(rows, slot), carried);
+        write1(contact_at(rows, slot), GAP, valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER);
+        const real3 normal = choose3(valid, read3(contact_at(rows, slot), NORMAL), zero3());
+        sum = with_load(sum, carried, normal);
+        used += one_if(key != NONE);
+        normals = with_normal(normals, normal);
+        previous = key;
+    }
+    WORDS_AT(counts_of(w, CONTACT_ROWS), first) = used;
+
+    const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
+    const mover self = {load_paths(w, first).velocity, acceleration_of(w, first), zero3(), spin.xyz, spin.w, REAL(0.0)};
+    const body shown =
+        body_at_start(REALS_IN(home, RADIUS), unless_fixed(WORDS_IN(home, TRAITS), REALS_IN(home, INVERSE_MASS)),
+                      normals, (float)w->set.has_rolling);
+    write3(movers_of(w, first), MOVER_VELOCITY, self.start_velocity);
+    store_movers(w, first, self);
+    store_bodies(w, 0, first, foreseen(shown, self, sum, substep_in(w, 0)));
+    if (any_lane(first_tolerance(w, first) > REAL(0.0)))
+        w->control->has_blows = 1;
+}
+
+STAGE(gather_contacts) {
+    if (overflow_of(w, IMPACT_ROUNDS))
+        return;
+    real deepest = 0.0f;
+    FOR_BLOCKS (first, w->set.count)
+        if (any_lane(is_flagged(w, MAY_LAST, first)))
+            gather_block(w, first, &deepest);
+    tally_greatest(&w->control->start_overlap, deepest, notable_in(w));
+}

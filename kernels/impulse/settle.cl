@@ -1,0 +1,130 @@
+// One sub-step of the lasting contacts.
+#include "impulse/contacts.h"
+
+typedef struct {
+    word count, total, greatest; // in STRAIN_UNITs
+} strain_sum;
+
+FORMULA solved_contact settle_slot(const world *w, body own, body other, global const uint *contact,
+                                   global const uint *loads, substep step) {
+    const contact_shape shape = {read3(contact, NORMAL), REALS_IN(contact, GAP)};
+    const load before = {read3(loads, FORCE), w->set.has_rolling ? read3(loads, ROLLING_TORQUE) : zero3()};
+    const bool has_own = w->set.materials > 1;
+    solved_contact solved = solve_contact(own, other, shape, before, friction_in(w, contact), step);
+    const mask valid = shape.gap < NEVER;
+    if (w->set.has_rolling)
+        solved.carried.rolling_torque =
+            choose3(valid,
+                    solve_rolling(own, other, before, solved,
+                                  has_own ? REALS_IN(contact, ROLLING_FRICTION) : (real)(w->surfaces[0].z), step),
+                    zero3());
+    solved.carried.force = choose3(valid, solved.carried.force, zero3());
+    solved.pressing = valid ? solved.pressing : REAL(0.0);
+    solved.push = valid ? solved.push : REAL(0.0);
+    return solved;
+}
+
+// A wall reads as the ground, which is at rest.
+FORMULA body with_wall_motion(const world *w, body other, word places, real radius, substep step) {
+    const body wall =
+        wall_body(facet_record(w, places, FACET_VELOCITY).xyz, facet_record(w, places, FACET_ACCELERATION).xyz,
+                  facet_record(w, places, FACET_SPIN).xyz, radius, step, w->set.dt);
+    other.velocity = choose3(places != NONE, wall.velocity, other.velocity);
+    other.rim = choose3(places != NONE, wall.rim, other.rim);
+    other.travel = choose3(places != NONE, wall.travel, other.travel);
+    return other;
+}
+
+FORMULA void expect_settling(const world *w, uint first, uint index) {
+    expect_columns(movers_of(w, first), MOVER_TRAITS);
+    expect_columns(w->state + HOME(first) + TRAITS * SLICE, 1);
+    expect_columns(gains_of(w, first), GAIN_COLUMNS);
+    expect_records(body_pairs(w, index) + first, 8);
+    expect_records(body_plane(w, index, BODY_TRAVEL) + first, 4);
+    expect(counts_of(w, CONTACT_ROWS) + first + LANES);
+    expect(flags(w, MAY_LAST) + first + 4 * LANES);
+}
+
+FORMULA void settle_block(const world *w, uint first, uint index, substep step, bool is_last, bool on_walls,
+                          strain_sum *strains) {
+    const bool measures = is_last && is_last_step(w);
+    global const float8 *motions = body_pairs(w, index);
+    global const float4 *travels = body_plane(w, index, BODY_TRAVEL);
+    const body own = load_bodies(w, index, first);
+    const contact_rows rows = contact_rows_of(w, first);
+    const uint slots = greatest_lane(WORDS_AT(counts_of(w, CONTACT_ROWS), first));
+    expect_settling(w, first + LANES, index);
+    const float notable = notable_in(w);
+    mask has_deep = 0;
+    real stored = 0.0f;
+    resultant sum = no_resultant();
+    for (uint slot = 0; slot < slots; slot++) {
+        global const uint *partners = contact_at(rows, slot) + PARTNER * SLICE;
+        expect_columns(contact_at(rows, slot + 2 * ROWS_AHEAD), FRICTION);
+        expect_columns(load_at(rows, slot + ROWS_AHEAD) + FORCE * SLICE, 3);
+        expect_listed(motions, 8, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
+        expect_listed(travels, 4, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
+        body other = body_from(listed_pairs(motions, partners), listed_records(travels, partners));
+        if (w->set.shape_count && any_lane(facets_in(w, contact_at(rows, slot)) != NONE))
+            other = with_wall_motion(w, other, facets_in(w, contact_at(rows, slot)), own.radius, step);
+        const solved_contact solved = settle_slot(w, own, other, contact_at(rows, slot), load_at(rows, slot), step);
+        write_load(w, load_at(rows, slot), solved.carried);
+        sum = with_contact(sum, solved, other.radius);
+        if (is_last)
+            has_deep |= is_deep(solved, notable);
+        if (measures) {
+            const mask presses = solved.pressing > REAL(0.0);
+            const word strain = to_word(presses ? least(solved.strain, REAL(1.0)) / STRAIN_UNIT : REAL(0.0));
+            stored += presses ? solved.stored : REAL(0.0);
+            strains->total += strain;
+            strains->count += one_if(presses);
+            strains->greatest = max(strains->greatest, strain);
+        }
+        const word places = facets_in(w, contact_at(rows, slot));
+        if (on_walls || any_lane(places != NONE)) {
+            const word key = WORDS_IN(load_at(rows, slot), KEY);
+            tally_contact(w, first, (key >= FIRST_WALL_KEY) & (solved.pressing > REAL(0.0)), key, places,
+                          scale3(solved.carried.force, step.length),
+                          scale3(torque_of(solved.carried, solved.normal, own.radius), step.length));
+        }
+    }
+    const mover self = kicked(load_movers(w, first), own, sum, step);
+    store_movers(w, first, self);
+    if (measures) {
+        add_exactly(energy_bins(w, STORED_ENERGY), sum.pressing > REAL(0.0), stored);
+        add_exactly(energy_bins(w, SWAY_WEIGHT), sum.pressing > REAL(0.0),
+                    sway_weight(sum, self.acceleration, own.inverse_mass));
+    }
+    if (is_last)
+        WORDS_IN(movers_of(w, first), MOVER_TRAITS) = one_if(sum.pressing > REAL(0.0)) * LOADED |
+                                                      one_if(sum.pressing_spheres > REAL(0.0)) * PILED |
+                                                      one_if(has_deep) * DEEP;
+    store_bodies(w, index + 1, first, foreseen(moved(own, self, sum, step), self, sum, step));
+}
+
+STAGE(settle_contacts) {
+    if (!w->control->rows[CONTACT_ROWS] || hold_up_of(w, IMPACT_ROUNDS))
+        return;
+    substep step = substep_in(w, phase);
+    const bool is_last = phase + 1 == w->set.substeps, on_walls = measures_walls(w);
+    strain_sum strains = {(word)(0), (word)(0), (word)(0)};
+    if (LANES > 1 && !is_last && !on_walls && !step.is_divided &&
+        !step.unloads) { // most are, so a CPU gets a loop for them alone
+        step.is_divided = step.unloads = false;
+        FOR_BLOCKS (first, w->set.count)
+            if (any_lane(is_flagged(w, MAY_LAST, first)))
+                settle_block(w, first, phase, step, false, false, &strains);
+        return;
+    }
+    FOR_BLOCKS (first, w->set.count) {
+        if (!any_lane(is_flagged(w, MAY_LAST, first)))
+            continue;
+        strains.count = strains.total = strains.greatest = 0;
+        settle_block(w, first, phase, step, is_last, on_walls, &strains);
+        if (is_last && is_last_step(w)) {
+            tally(w, STRAIN_TOTAL, item, sum_of_lanes(strains.total));
+            tally(w, STRAIN_COUNT, item, sum_of_lanes(strains.count));
+            atomic_max(&w->control->greatest_strain, greatest_lane(strains.greatest));
+        }
+    }
+}

@@ -1,0 +1,44 @@
+// The columns of a sphere's lasting state on the device. Compiled both as C and as OpenCL C.
+#ifndef PRILL_LAYOUT_COLUMNS_H
+#define PRILL_LAYOUT_COLUMNS_H
+
+// The member of prill_sphere, its first column, the floats that hold each component, and the powers of length and time
+// in its unit. With two floats, the three leading ones come first, then the three remainders.
+#define VECTOR_FIELDS(X)                                                                                               \
+    X(position, POSITION, 2, 1, 0)                                                                                     \
+    X(velocity, VELOCITY, 2, 1, -1)                                                                                    \
+    X(spin, SPIN, 1, 0, -1)                                                                                            \
+    X(acceleration, ACCELERATION, 1, 1, -2)
+
+#define FIELD_COLUMNS(name, NAME, floats, length_power, time_power) NAME, NAME##_LAST = NAME + 3 * (floats)-1, // NOLINT
+enum column {
+    VECTOR_FIELDS(FIELD_COLUMNS) RADIUS,
+    INVERSE_MASS, // also of a fixed sphere
+    VIRIAL,       // with twice the kinetic energy, integrated over time
+    VIRIAL_REMAINDER,
+    ID,
+    TRAITS,
+    HISTORY_ROW, // where the loads of the last step are
+    HISTORY_COUNT,
+    PRESSING, // the sum of the normal forces in the force solver's last step, and their number
+    TOUCHING,
+    COLUMNS
+};
+
+enum trait {
+    MATERIAL_BITS = 0xff,
+    LEVEL_SHIFT = 8,
+    LEVEL_BITS = 0xf,
+    FIXED = 1 << 12,
+    LOADED = 1 << 13,
+    REMOVED = 1 << 14, // also marks the padding after the last sphere; always with FIXED
+    PILED = 1 << 15,   // loaded by a sphere
+
+    // These last only through a step of the impulse solver.
+    CROWDED = 1 << 16, // struck in one of the last rounds
+    DEEP = 1 << 17,    // the sub-steps have left it far into a partner
+    STRUCK = 1 << 18,
+    RECAST = 1 << 19, // its path has become the point where the step ends
+};
+
+#endif

@@ -1,0 +1,234 @@
+// What the host and the kernels must agree on. Compiled both as C and as OpenCL C.
+//
+// Spheres lie in slices. A slice holds each column for all of its spheres before the next column, and the same goes
+// for rows of neighbours and contacts, so adjacent lanes and adjacent work-items read adjacent memory.
+#ifndef PRILL_LAYOUT_LAYOUT_H
+#define PRILL_LAYOUT_LAYOUT_H
+
+#include "layout/columns.h"
+#include "layout/wall_layout.h"
+
+#define SLICE_FOR(lanes) ((lanes) == 1 ? 32u : (lanes))
+
+// Spheres to a work-item. Small chunks share out best, but the rounds of impacts find few spheres with work to do.
+#define CHUNK_FOR(lanes, is_soft) ((lanes) == 1 ? 1u : (is_soft) ? 128u : 1024u)
+
+// Where a sphere's first column is; the others follow, a slice apart. Serves for one index or for lanes of them.
+#define HOME_FOR(sphere, slice) ((sphere) / (slice) * ((slice)*COLUMNS) + (sphere) % (slice))
+
+#define NONE 0xffffffffu
+
+enum {
+    MAX_LEVELS = LEVEL_BITS + 1,
+    SCAN_GROUP = 128,    // buckets that one work-item sums
+    EXTENT_MARKS = 4096, // for each axis
+    TALLY_STRIPES = 32,
+    ENERGY_STRIPES = 8,
+    MOST_RIGID_STEPS = 16,           // in a batch
+    AUDIT_ROUND = IMPACT_ROUNDS + 1, // the search at the end of the step
+    ROWS_AHEAD = 6,                  // that a kernel may read past the end of the lists
+    PAIR_NUMBERS = 15,               // in a rule's prill_pair
+};
+
+// Paths and bodies lie in planes of one record to a sphere. These are where each starts, in float4s a sphere.
+enum path_plane {
+    PATH_SWEEP = 0,  // position and reach; velocity and the time of the last impact
+    PATH_DETAIL = 2, // the position's remainder and radius; acceleration and traits
+    PATH_SPIN = 4,   // and virial
+    PATH_PLANES
+};
+enum body_plane { BODY_MOTION = 0, BODY_TRAVEL = 2, BODY_PLANES, GAINS = 2 * BODY_PLANES, SPARE_PLANES };
+
+// A contact has its own coefficients only if there are several materials, and a load has a torque only if some pair has
+// rolling friction. Where there are shapes, a contact ends with the place of its facet, or NONE.
+enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICTION };
+enum load_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
+#define FACET_COLUMN(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
+#define CONTACT_COLUMNS(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
+#define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling)
+#define LOAD_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
+enum blow_column { BLOW_IMPULSE, BLOW_CHANGE = 3, BLOW_COLUMNS = 6 };
+enum mover_column { MOVER_VELOCITY, MOVER_SPIN = 3, MOVER_LIFTED = 6, MOVER_TRAITS, MOVER_WALL_WORK, MOVER_COLUMNS };
+enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };
+
+// The cells for one band of radius. Every axis wraps round, so space is unbounded and neighbouring cells stay adjacent.
+typedef struct grid_level {
+    float cells_per_length[3];
+    float reach; // the greatest of its anchors
+    uint32_t cells[3];
+    uint32_t first_bucket;
+} grid_level;
+
+typedef struct settings {
+    float dt, gravity[3]; // dt is that of the part that is being taken
+    float whole_dt, relaxation_time, least_radius;
+    uint32_t parts, is_last_try, most_passes;
+    float period[3], period_remainder[3], inverse_period[3], shortest_period_squared;
+    float open_low[3], open_high[3];
+    float depth_axis; // 1 in three dimensions, 0 in two
+    float firmness, skin, rule_reach, marks_per_length;
+    float leeway;     // how far a soft sphere may stray from its course; zero if lists are not cut by courses
+    uint32_t horizon; // and for how many steps
+    float unit_length, unit_mass, unit_time;
+    uint32_t count;  // a whole number of slices, covering every sphere that is not removed
+    uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
+    uint32_t plane;  // records in a plane
+    uint32_t lanes, materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
+    uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial,
+        measures_walls, totals_walls;
+    uint32_t contact_capacity[2]; // in rows of a slice, by parity
+    uint32_t link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
+} settings;
+
+enum halt {
+    RUNNING,
+    LISTS_STALE,
+    STRAYS_OVERFLOW,
+    LINKS_OVERFLOW,
+    FACETS_OVERFLOW,
+    CONTACTS_OVERFLOW,
+    BLOWS_DUE,
+    FAILED_AUDIT,
+    DIVERGED
+};
+enum tally { COLLISIONS, STEP_COLLISIONS, PAIR_TESTS, STRAIN_TOTAL, STRAIN_COUNT, LATENESS, TALLIES };
+enum energy {
+    ENERGY_MADE,
+    ENERGY_LIFTED,
+    ENERGY_AT_STAKE,
+    AUDITED_ENERGIES,
+    STORED_ENERGY = AUDITED_ENERGIES,
+    SWAY_WEIGHT,
+    ENERGIES
+};
+enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
+#define STRAIN_UNIT 0x1p-20f
+
+// The host writes this before a batch of steps, and reads it after. Once halted, the rest of the batch does nothing. A
+// step that overflows, or fails its audit, leaves the state as it was, to be taken again.
+typedef struct control {
+    uint32_t halt, steps, steps_done, list_age; // the age is that before the batch
+    uint32_t parity; // which of two buffers the next step writes loads to, or reads midway records from
+    uint32_t removed, diverged_id, greatest_strain, has_drifted, is_off_course;
+    uint32_t finished;        // work-items of this launch
+    uint32_t found, overflow; // of find_touching
+    uint32_t rows[2], too_many_rows, links, facets;
+    uint32_t crossings;                                         // of meshes and tubes, by soft spheres' centres
+    uint32_t strays[AUDIT_ROUND + 1], any_pending[AUDIT_ROUND]; // by round
+    uint32_t has_blows, due_passes[2];                          // the next pass, by parity
+    uint32_t start_overlap, end_overlap, deviation; // floats' bits: the greatest of a rigid step, or of a soft batch
+    uint32_t worst_overlap;                         // likewise, of the run
+    uint32_t fails, is_gaining;
+    float stored_energy, sway_weight; // of the last step
+    float severity, last_overlap, energy_scale, energy_made[MOST_RIGID_STEPS];
+    uint32_t energies[ENERGIES][ENERGY_STRIPES][2 * LOAD_BINS];
+    uint32_t tally_low[TALLIES][TALLY_STRIPES], tally_high[TALLIES][TALLY_STRIPES];
+} control;
+
+// Every kernel takes the settings, its phase, and then all of these: the type, the name and, of those that grow with
+// the number of spheres alone, the bytes for each under the impulse solver and under the force solver.
+// clang-format off
+#define BUFFERS(X) \
+    X(control, control, 0, 0) \
+    X(float4, surfaces, 0, 0) \
+    X(float4, walls, 0, 0) \
+    X(wall_pose, poses, 0, 0) \
+    X(uint, near_walls, 0, 0) \
+    X(float4, facets, 0, 0) \
+    X(uint, wall_impulses, 0, 0) \
+    X(grid_level, levels, 0, 0) \
+    X(uchar, marks, 0, 0) \
+    X(uint, buckets, 0, 0) \
+    X(uint, state, 4 * COLUMNS, 4 * COLUMNS) \
+    X(float4, spare, 4 * COLUMNS, 4 * COLUMNS) /* the sorted state; between sorts, bodies or springs */ \
+    X(float4, anchors, 16, 16)     /* where a sphere was when lists were built, and its reach from there */ \
+    X(uint, identities, 8, 8)      /* ids, then inverse masses: dense copies, for partners to read */ \
+    X(uint, counts, 12, 12)        /* of neighbours, of contacts, and of walls nearby */ \
+    X(uint, rows, 1, 1)            /* the first of each slice: for neighbours, then for contacts */ \
+    X(uint, neighbours, 0, 0) \
+    X(float4, paths, 16 * PATH_PLANES, 0) \
+    X(float4, proposals, 16, 16)   /* also a sort's keys, ranks and order, and soft spheres' courses */ \
+    X(uint, chains, 16, 0)         /* first claim, first link, last partner, first screening */ \
+    X(uchar, flags, 7, 0)          /* a plane for each flag in world.h */ \
+    X(uint, movers, 4 * MOVER_COLUMNS, 0) \
+    X(uint, blows, 0, 0)           /* two planes of records, then rows as the contacts have them */ \
+    X(uint, places, 4, 0)          /* once regrouped, the spheres in the order of the grid */ \
+    X(float4, stray_balls, 0, 0) \
+    X(uint, strays, 0, 0) \
+    X(uint2, links, 0, 0) \
+    X(uint, contacts, 0, 0) \
+    X(uint, even_loads, 0, 128)    /* the force solver's packed springs in a sort, and its midway records between */ \
+    X(uint, odd_loads, 0, 0) \
+    X(uint, pulls, 0, 0) \
+    X(uint, found, 0, 0)
+
+#define LIST_STAGES(X) \
+    X(mark_extent) X(clear_buckets) X(hash_spheres) X(sum_buckets) X(spread_sums) X(order_spheres) X(move_spheres) \
+    X(count_neighbours) X(allot_rows) X(list_neighbours) \
+    X(weigh_spheres) X(rank_by_weight) X(count_walls) X(move_lists) X(order_neighbours) X(count_springs) X(pack_springs)
+#define IMPULSE_STAGES(X) \
+    X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
+    X(begin_blows) X(pass_blows) X(end_blows) X(settle_contacts) X(finish_paths) X(audit_overlaps) X(end_audit) \
+    X(advance_spheres) X(end_step) X(find_touching)
+#define SOFT_STAGES(X) X(push_spheres) X(show_spheres) X(end_push) X(find_pressed)
+#define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
+// clang-format on
+
+// One step of each solver. RUN(stage, phase) runs a stage over all spheres, and RUN##_FOR_SHAPES does so if
+// there are any shapes. An impulse step has its blows, if any, between its start and its finish.
+#define IMPULSE_START(RUN, set)                                                                                        \
+    RUN(begin_paths, 0);                                                                                               \
+    for (uint32_t turn = 0; turn <= IMPACT_ROUNDS; turn++) {                                                           \
+        RUN(link_strays, turn);                                                                                        \
+        RUN##_FOR_SHAPES(meet_shapes, turn);                                                                           \
+        RUN(search_impacts, turn);                                                                                     \
+        if (turn < IMPACT_ROUNDS)                                                                                      \
+            RUN(collide_pairs, turn);                                                                                  \
+    }                                                                                                                  \
+    RUN(count_contacts, 0);                                                                                            \
+    RUN(allot_rows, CONTACT_ROWS);                                                                                     \
+    RUN(gather_contacts, 0)
+#define IMPULSE_FINISH(RUN, set)                                                                                       \
+    for (uint32_t turn = 0; turn < (set).substeps; turn++)                                                             \
+        RUN(settle_contacts, turn);                                                                                    \
+    RUN(finish_paths, 0);                                                                                              \
+    RUN(link_strays, AUDIT_ROUND);                                                                                     \
+    RUN##_FOR_SHAPES(meet_shapes, AUDIT_ROUND);                                                                        \
+    RUN(audit_overlaps, 0);                                                                                            \
+    RUN(end_audit, 0);                                                                                                 \
+    RUN(advance_spheres, 0);                                                                                           \
+    RUN(end_step, 0)
+
+// A pass of a blow is due if the last one has asked for it.
+static inline bool is_pass_due(uint32_t asked, uint32_t pass) {
+    return asked == pass;
+}
+
+enum push_phase { WHOLE_STEP, SHOW_MIDWAY, SHOW_NOW };
+#define SOFT_STEP(RUN, set)                                                                                            \
+    RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
+    RUN(push_spheres, WHOLE_STEP);                                                                                     \
+    if ((set).lanes == 1)                                                                                              \
+    RUN(end_push, WHOLE_STEP)
+
+// How far from its centre a sphere can have a contact. A soft one needs room only for rounding.
+FORMULA real listed_reach(bool is_soft, real radius, real pull, real dt) {
+    return is_soft ? REAL(1.00001) * radius : reach_of(radius, pull, dt);
+}
+
+// How many sums there are at a depth of the scan over `buckets` counts.
+static inline uint32_t sums_at(uint32_t buckets, uint32_t depth) {
+    for (; depth; depth--)
+        buckets = (buckets + SCAN_GROUP - 1) / SCAN_GROUP;
+    return buckets;
+}
+
+// Where they start in the bucket array.
+static inline uint32_t first_sum_at(uint32_t buckets, uint32_t depth) {
+    uint32_t first = 0;
+    for (uint32_t above = 0; above < depth; above++)
+        first += sums_at(buckets, above);
+    return first;
+}
+
+#endif

@@ -1,0 +1,71 @@
+// Lanes follow their lists, and their contacts, together as far as the longest. So once the lists are known, each run
+// of spheres is put in order of how much work they have, and the lists move with them.
+#include "neighbours/sort.cl"
+#include "walls/near_walls.h"
+
+enum { REGROUPED = 128 }; // spheres in a run: more would even the lanes out further, but scatter their partners
+
+// A soft sphere's work is its list. A rigid one's is first of all the neighbours that are within its reach now.
+STAGE(weigh_spheres) {
+    FOR_BLOCKS (first, w->set.count) {
+        global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+        const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
+        const real4 own = load_records(w->anchors, first);
+        word weight = count;
+        for (uint slot = 0; !w->set.is_soft && slot < greatest_lane(count); slot++) {
+            const real4 other = listed_records(w->anchors, row + slot * SLICE);
+            const real3 apart = nearest_in(w, subtract3(own.xyz, other.xyz));
+            const real reach = own.w + other.w - 2.0f * w->set.skin;
+            weight += one_if((slot < count) & (dot3(apart, apart) < reach * reach)) * 16u;
+        }
+        WORDS_AT(sort_array(w, SORT_WEIGHT), first) = weight;
+    }
+}
+
+// Leaves the order for move_spheres. The key is where a sphere's list is, and the rank is its new place.
+STAGE(rank_by_weight) {
+    global const uint *weights = sort_array(w, SORT_WEIGHT);
+    FOR_BLOCKS (first, w->set.stored) {
+        const word sphere = first + LANE_NUMBERS;
+        word_lanes place = {sphere}, length = {(word)(0)};
+        if (first < w->set.count) {
+            const uint from = first / REGROUPED * REGROUPED;
+            const word weight = WORDS_AT(weights, first);
+            length.all = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
+            place.all = from;
+            for (uint other = from; other < min(from + REGROUPED, w->set.count); other++)
+                place.all += one_if(weights[other] < weight + one_if(other < sphere));
+            WORDS_AT(sort_array(w, SORT_KEY), first) =
+                ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1) + LANE_NUMBERS;
+        }
+        WORDS_AT(sort_array(w, SORT_RANK), first) = place.all;
+        if (!w->set.is_soft)
+            WORDS_AT(w->places, first) = place.all;
+        for (uint lane = 0; lane < LANES; lane++) {
+            sort_array(w, SORT_ORDER)[place.lane[lane]] = first + lane;
+            counts_of(w, CONTACT_ROWS)[place.lane[lane]] = length.lane[lane];
+        }
+    }
+}
+
+STAGE(count_walls) {
+    FOR_BLOCKS (first, w->set.count) {
+        WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
+        find_walls(w, first, 0);
+    }
+}
+
+// From a copy of the old lists in the spare buffer. Short lists are padded with the sphere itself.
+STAGE(move_lists) {
+    FOR_BLOCKS (first, w->set.count) {
+        global uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+        const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
+        const word was = WORDS_AT(sort_array(w, SORT_ORDER), first), list = gather_words(sort_array(w, SORT_KEY), was);
+        for (uint slot = 0; slot < greatest_lane(count); slot++) {
+            const mask listed = slot < count;
+            const word entry = gather_words((global const uint *)w->spare, listed ? list + slot * SLICE : list);
+            WORDS_IN(row, slot) = gather_words(sort_array(w, SORT_RANK), listed ? entry / LISTED : was) * LISTED;
+        }
+        find_walls(w, first, row + greatest_lane(count) * SLICE);
+    }
+}

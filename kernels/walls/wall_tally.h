@@ -1,0 +1,49 @@
+// The loads on walls, summed exactly.
+#ifndef PRILL_WALLS_WALL_TALLY_H
+#define PRILL_WALLS_WALL_TALLY_H
+
+#include "core/exact_sum.h"
+
+FORMULA bool measures_walls(const world *w) {
+    return w->set.measures_walls && (w->set.totals_walls || is_last_step(w));
+}
+
+FORMULA uint bins_in_a_set(const world *w) {
+    return w->set.wall_stripes * w->set.wall_count * WALL_BINS;
+}
+
+// The impulse, and the twist about its centre, act on a sphere that is `arm` from the pivot of a shape or the point of
+// a plain wall. An impulse step may be taken again, so its loads join the earlier ones only at its end.
+FORMULA void tally_wall_loads(const world *w, mask on_wall, word indices, real3 arm, real3 impulse, real3 twist) {
+    const real3 moment = add3(cross3(arm, impulse), twist);
+    const real parts[LOAD_COMPONENTS] = {impulse.x, impulse.y, impulse.z, moment.x, moment.y, moment.z};
+    const uint set = w->set.is_soft && !is_last_step(w) ? EARLIER_STEPS : THIS_STEP;
+    const uint stripe = set * w->set.wall_stripes + (uint)get_group_id(0) % w->set.wall_stripes;
+    while (any_lane(on_wall)) {
+        const uint index = first_of(lane_bits(on_wall), indices);
+        global uint *bins = w->wall_impulses + 2 * (stripe * w->set.wall_count + index) * WALL_BINS;
+#pragma nounroll
+        for (uint part = 0; part < LOAD_COMPONENTS; part++)
+            add_exactly(bins + 2 * part * LOAD_BINS, on_wall & (indices == index), -parts[part]);
+        on_wall &= indices != index;
+    }
+}
+
+// In a stage that adds no loads.
+FORMULA void close_wall_loads(const world *w, uint item) {
+    const uint items = (w->set.count + CHUNK - 1) / CHUNK, count = bins_in_a_set(w);
+    if (!w->set.totals_walls || is_last_step(w) || item >= items)
+        return;
+    global uint2 *bins = (global uint2 *)w->wall_impulses;
+    for (uint k = item; k < count; k += items) {
+        const uint2 now = bins[THIS_STEP * count + k];
+        if (!(now.x | now.y))
+            continue;
+        const uint2 before = bins[EARLIER_STEPS * count + k];
+        const ulong sum = upsample(before.y, before.x) + upsample(now.y, now.x);
+        bins[EARLIER_STEPS * count + k] = (uint2)((uint)sum, (uint)(sum >> 32));
+        bins[THIS_STEP * count + k] = 0;
+    }
+}
+
+#endif

@@ -1,0 +1,76 @@
+// Each example runs, shortened, with no warning, and begins to do what it says.
+#include "support/loaded.h"
+#include "support/worlds.h"
+#include "world/world.h"
+
+TestSuite(example, .timeout = 300);
+
+static scene shown;
+
+static void release(void) {
+    scene_release(&shown);
+}
+
+// A setting keeps the test short, by asking for fewer spheres.
+static prill_world *run_example(const char *name, const char *setting, double time) {
+    const scene_request request = {.source = formatted(PRILL_SOURCE_DIR "/examples/%s.yaml", name),
+                                   .settings = &setting,
+                                   .setting_count = setting != NULL,
+                                   .world = def_for(PRILL_BACKEND_OPENCL)};
+    double dt;
+    SUCCEEDS(scene_load(&request, &shown, &last_error));
+    SUCCEEDS(prill_world_start(shown.world, &dt, &last_error));
+    run(shown.world, (uint64_t)(time / dt));
+    const char *warning = prill_world_warning(shown.world, 0);
+    cr_expect(!warning && !shown.notes.count, "%s", warning ? warning : "a note");
+    return shown.world;
+}
+
+static box3 bounds_of(prill_world *world) {
+    const prill_sphere *spheres = spheres_of(world);
+    box3 bounds = {spheres[0].position, spheres[0].position};
+    for (size_t i = stats_of(world).spheres; i-- > 0;)
+        bounds = including(bounds, spheres[i].position);
+    return bounds;
+}
+
+Test(example, billiards_breaks_the_rack_and_loses_a_little_energy, .fini = release) {
+    prill_world *world = run_example("billiards", NULL, 0.2);
+    const double cue = 0.5 * 1740 * sphere_volume(0.02858) * (8 * 8 + 0.21 * 0.21);
+    cr_expect(total_energy(world) < cue && total_energy(world) > cue / 2);
+    cr_expect_geq(stats_of(world).collisions, 15);
+}
+
+Test(example, the_heap_is_poured_at_its_rate_onto_the_floor, .fini = release) {
+    prill_world *world = run_example("heap", NULL, 0.3);
+    EXPECT_SHARE(world->model.emitters.items[0].emitted_mass, 1.3 * 0.3, 0.07);
+    EXPECT_NEAR(bounds_of(world).low.z, 0.003, 0.001);
+}
+
+Test(example, the_packing_grows_on_its_pavement, .fini = release) {
+    prill_world *world = run_example("packing", "spheres.1.count=700", 0.25);
+    cr_expect_eq(stats_of(world).emitted, 700);
+    EXPECT_NEAR(bounds_of(world).low.z, 0.005, 0.0005);
+}
+
+Test(example, the_hopper_holds_its_grain_until_the_gate_opens, .fini = release) {
+    prill_world *world = run_example("hopper", "spheres.0.fraction=0.02", 0.49);
+    EXPECT_NEAR(bounds_of(world).low.z, -0.016, 0.001);
+    run(world, (uint64_t)(0.3 / world->model.dt));
+    const prill_stats stats = stats_of(world);
+    cr_expect(stats.removed > 20 && world->model.probes.items[0].crossed.value > stats.removed_mass);
+}
+
+// It turns about y, so its bottom moves towards -x.
+Test(example, the_drum_carries_its_bed_up_one_side, .fini = release) {
+    prill_world *world = run_example("drum", "spheres.0.fraction=0.02", 0.6);
+    const box3 bounds = bounds_of(world);
+    cr_expect(bounds.low.z > -0.15 && bounds.low.x > -0.15 && bounds.low.x + bounds.high.x < -0.03);
+}
+
+// An eighth of a second is one swing, and a quarter of one more brings the floor to its top.
+Test(example, the_shaken_box_lifts_its_contents, .fini = release) {
+    prill_world *world = run_example("shaken-box", "spheres.1.fraction=0.1", 0.125 * 1.25);
+    const box3 bounds = bounds_of(world);
+    cr_expect(bounds.low.z > 0.0116 && bounds.low.x > 0 && bounds.high.x < 0.12);
+}

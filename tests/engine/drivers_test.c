@@ -1,0 +1,141 @@
+// Small scenes on other implementations of OpenCL, against the reference. Oclgrind reports races, stray accesses and
+// misuse of the API on standard error. Rusticl compiles through SPIR-V and Mesa, as it does for a GPU.
+#include "support/program.h"
+#include "support/worlds.h"
+
+#include <stdlib.h>
+
+static void write_rigid_scene(int count) {
+    write_file(
+        "scene.yaml",
+        formatted("dt: 0.02\nsteps: 3\ngravity: [0, 0, -1]\n"
+                  "domain: {min: [0, 0, 0], max: [5, 5, 5], boundary: [periodic, [wall, open], wall]}\n"
+                  "materials: {a: {rolling_friction: 0.1}, b: {restitution: 1}}\n"
+                  "spheres:\n"
+                  "  - {position: [2, 2, 1], radius: 1, fixed: true}\n"
+                  "  - {position: [1, 1, 4], radius: 0.3, velocity: [9, 40, 0], material: b}\n"
+                  "  - {position: [1, 5, 4], radius: 0.3, velocity: [0, 1, 0]}\n"
+                  "  - {fill: {min: [0, 0, 0], max: [5, 5, 5]}, count: %d, radius: [0.25, 0.4], random_speed: 1}\n",
+                  count));
+}
+
+// The ball is stopped by a blow, and the elastic pair beside it needs its step in parts. The lone sphere keeps its
+// energy.
+static void write_hard_scene(void) {
+    write_file("scene.yaml",
+               "dt: 0.1\nsteps: 2\nwalls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}}]\n"
+               "materials: {dead: {restitution: 0}, lively: {restitution: 1}}\n"
+               "pairs: [{between: [dead, lively], restitution: 1}]\n"
+               "spheres:\n"
+               "  - {position: [0, 0, 0.5], radius: 0.5, mass: 1}\n"
+               "  - {position: [0, 0, 1.55], radius: 0.5, mass: 40, velocity: [0, 0, -1]}\n"
+               "  - {position: [3, 0, 0.5], radius: 0.5, mass: 1, material: lively}\n"
+               "  - {position: [3, 0, 1.55], radius: 0.5, mass: 30, velocity: [0, 0, -3], material: lively}\n"
+               "  - {position: [6, 0, 3], radius: 0.5, mass: 9, velocity: [1, 0, 0], spin: [0, 0, 9]}\n");
+}
+
+static void write_soft_scene(void) {
+    write_file("pull.cl", "float3 rule(const prill_pair pair, const float time) { return -pair.normal * time; }\n");
+    write_file(
+        "scene.yaml",
+        "solver: force\ndt: 0.004\nsteps: 12\ngravity: [0, 0, -9]\n"
+        "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: [periodic, [wall, open], wall]}\n"
+        "materials: {a: {young: 1e4, rolling_friction: 0.1}}\n"
+        "spheres: [{position: [1, 1, 0.2], radius: 0.3}, {position: [2, 1, 2], radius: 0.3, velocity: [9, 0, 0]},\n"
+        "  {fill: {min: [0, 0, 0], max: [3, 3, 3]}, count: 45, radius: 0.35, random_speed: 2}]\n"
+        "rules: [{source: pull.cl, range: 0.1}]\n");
+}
+
+static void write_scene_with_shapes(const char *solver) {
+    write_file("roof.obj", "v 0 0 1\nv 2 0 0\nv 4 0 1\nv 0 4 1\nv 2 4 0\nv 4 4 1\nv 2 2 0\n"
+                           "f 1 2 7\nf 1 7 4\nf 4 7 5\nf 2 3 7\nf 3 6 7\nf 6 5 7\n");
+    write_file(
+        "scene.yaml",
+        formatted("solver: %s\ndt: 0.004\nsteps: 4\ngravity: [0, 0, -1]\ncontact: {law: hooke, stiffness: 1e3}\n"
+                  "walls:\n"
+                  "  - {mesh: roof.obj, velocity: [0, 0, 10]}\n"
+                  "  - {plane: {point: [0, 0, 0], normal: [0, 1, 0]}}\n"
+                  "  - {cylinder: {point: [2, 2, 0], radius: 1.9, length: 2}, spin: {rpm: 9}}\n"
+                  "spheres: [{fill: {min: [0, 0, 0], max: [4, 4, 2]}, count: 40, radius: 0.3, random_speed: 9}]\n",
+                  solver));
+}
+
+// The reference runs no rule that is written in OpenCL C, so there the machine's own device is the peer. --out makes
+// the kernels keep the totals of the forces on walls.
+static void expect_agreement(const char *launcher, const char *device, const char *lanes, const char *peer) {
+    const char *const command[] = {
+        "sh", "-c",
+        formatted("%s \"$0\" run scene.yaml --json --out out --force --device %s --lanes %s", launcher, device, lanes),
+        PRILL_PROGRAM, NULL};
+    const outcome checked = finish_program(start_program(command, NULL));
+    cr_expect(!strstr(checked.messages, "Kernel:") && !strstr(checked.messages, "Oclgrind"), "%s", checked.messages);
+    const json_t *found = json_result(checked);
+    const json_t *expected = json_result(PRILL("run", "scene.yaml", "--json", "--backend", peer));
+    expect_text(json_string_value(json_object_get(found, "device")), device);
+    EXPECT_NEAR(json_field(found, "removed"), json_field(expected, "removed"), 0);
+    EXPECT_SHARE(json_field(found, "kinetic_energy"), json_field(expected, "kinetic_energy"), 1e-4);
+    EXPECT_SHARE(json_field(found, "rotational_energy"), json_field(expected, "rotational_energy"), 1e-3);
+}
+
+static void expect_clean_under_oclgrind(const char *lanes, const char *peer) {
+    expect_agreement("oclgrind --check-api --data-races", "Oclgrind", lanes, peer);
+}
+
+TestSuite(oclgrind, .init = enter_scratch_folder, .fini = leave_scratch_folder);
+
+// One after another, so that the main program is compiled once.
+Test(oclgrind, finds_nothing_in_any_kernel_of_a_gpu) {
+    write_rigid_scene(is_long_run() ? 200 : 100);
+    expect_clean_under_oclgrind("1", "reference");
+    write_hard_scene();
+    expect_clean_under_oclgrind("1", "reference");
+    write_soft_scene();
+    expect_clean_under_oclgrind("1", "opencl");
+    write_scene_with_shapes("impulse");
+    expect_clean_under_oclgrind("1", "reference");
+    write_scene_with_shapes("force");
+    expect_clean_under_oclgrind("1", "reference");
+}
+
+static void expect_clean_as_on_a_cpu(const char *lanes) {
+    write_rigid_scene(100);
+    expect_clean_under_oclgrind(lanes, "reference");
+    write_soft_scene();
+    expect_clean_under_oclgrind(lanes, "opencl");
+}
+
+Test(oclgrind, finds_nothing_at_8_lanes) {
+    expect_clean_as_on_a_cpu("8");
+}
+
+Test(oclgrind, finds_nothing_at_16_lanes) {
+    expect_clean_as_on_a_cpu("16");
+}
+
+static void expect_agreement_on_rusticl(const char *peer) {
+    if (!strstr(PRILL("devices").output, "llvmpipe"))
+        cr_skip_test("rusticl offers no device");
+    expect_agreement("", "llvmpipe", "1", peer);
+}
+
+static void enable_rusticl(void) {
+    enter_scratch_folder();
+    cr_assert_eq(setenv("RUSTICL_ENABLE", "llvmpipe", 1), 0);
+}
+
+TestSuite(rusticl, .init = enable_rusticl, .fini = leave_scratch_folder);
+
+Test(rusticl, agrees_for_rigid_spheres) {
+    write_rigid_scene(200);
+    expect_agreement_on_rusticl("reference");
+}
+
+Test(rusticl, agrees_for_moving_shapes_soft_spheres_and_a_rule) {
+    skip_unless_long_run();
+    write_scene_with_shapes("impulse");
+    expect_agreement_on_rusticl("reference");
+    write_scene_with_shapes("force");
+    expect_agreement_on_rusticl("reference");
+    write_soft_scene();
+    expect_agreement_on_rusticl("opencl");
+}

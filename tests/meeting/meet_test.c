@@ -1,0 +1,131 @@
+// Meetings past the range of a double, and how batches behave.
+#include "support/meeters.h"
+#include "support/scratch.h"
+#include "validate/meetings.h"
+
+#include <stdlib.h>
+
+TestSuite(meet, .init = open_meeters, .fini = close_meeters);
+
+// Neither the distance of the centres nor the time of the touch is a double.
+Test(meet, verdicts_hold_where_doubles_overflow) {
+    const prill_mover_pair pairs[] = {{along_x(-1e308, 1e-10, 0, 1), still(1e308, 2, 1)},
+                                      {along_x(-1e308, 1e-10, 0, 1), still(1e308, nextafter(2, 3), 1)},
+                                      {along_x(0, -1, 1e-300, 1), still(5, 0, 1)}};
+    for (int i = 0; i < MEETERS; i++) {
+        prill_meeting *answers = ask_pairs(meeters[i].meeter, pairs, 3, INFINITY);
+        cr_expect(answers[0].meets && answers[0].time == INFINITY);
+        cr_expect(!answers[1].meets && answers[1].closest_gap > 0);
+        cr_expect(answers[2].meets && fabs(answers[2].time / 2e300 - 1) < 1e-5);
+        cr_expect_float_eq(answers[2].closest_gap, -2, 5e-5);
+        free(answers);
+    }
+}
+
+static prill_mover_pair *random_pairs(size_t count) {
+    prill_mover_pair *pairs = calloc(count, sizeof *pairs);
+    if (!pairs)
+        abort();
+    dice random = {.key.seed = 1};
+    for (size_t i = 0; i < count; i++)
+        pairs[i] = random_pair(&random);
+    return pairs;
+}
+
+static size_t count_differences(const prill_meeting *a, const prill_meeting *b, size_t count) {
+    size_t differences = 0;
+    for (size_t i = 0; i < count; i++)
+        differences += a[i].meets != b[i].meets || (a[i].meets && a[i].time != b[i].time) ||
+                       a[i].closest_time != b[i].closest_time || a[i].closest_gap != b[i].closest_gap;
+    return differences;
+}
+
+// The long batch is several times what the device holds at once, and each short one starts in another lane.
+Test(meet, a_long_batch_gives_the_bits_that_short_ones_give) {
+    enum { LONG = 120001, SHORT = 4999 };
+    prill_mover_pair *pairs = random_pairs(LONG);
+    for (int i = 0; i < MEETERS; i++) {
+        prill_meeting *whole = ask_pairs(meeters[i].meeter, pairs, LONG, INFINITY);
+        for (size_t first = 0; first < LONG; first += SHORT) {
+            const size_t count = LONG - first < SHORT ? LONG - first : SHORT;
+            prill_meeting *part = ask_pairs(meeters[i].meeter, pairs + first, count, INFINITY);
+            cr_expect_eq(count_differences(whole + first, part, count), 0, "%s, from %zu", meeters[i].name, first);
+            free(part);
+        }
+        free(whole);
+    }
+    free(pairs);
+}
+
+Test(meet, the_device_leaves_under_one_random_pair_in_a_hundred_to_the_host) {
+    enum { COUNT = 20000 };
+    prill_mover_pair *pairs = random_pairs(COUNT);
+    for (int i = 0; i < MEETERS; i++) {
+        free(ask_pairs(meeters[i].meeter, pairs, COUNT, INFINITY));
+        const prill_meeter_stats stats = meeter_stats_of(meeters[i].meeter);
+        cr_expect_eq(stats.pairs, COUNT);
+        cr_expect_eq(stats.backend, i == REFERENCE_MEETER ? PRILL_BACKEND_REFERENCE : PRILL_BACKEND_OPENCL);
+        cr_expect(i == REFERENCE_MEETER ? stats.host_pairs == COUNT : stats.host_pairs < COUNT / 100);
+        cr_expect_eq(stats.exact_pairs, 0);
+    }
+    free(pairs);
+}
+
+static void expect_refusal(const prill_mover_pair *pairs, size_t count, double until, const char *reason) {
+    prill_meeting *answers = calloc(count, sizeof *answers);
+    for (int i = 0; answers && i < MEETERS; i++) {
+        prill_error error = {""};
+        cr_expect_eq(prill_meet_pairs(meeters[i].meeter, pairs, count, until, answers, &error), PRILL_BAD_INPUT);
+        expect_text(error.message, reason);
+    }
+    free(answers);
+}
+
+Test(meet, every_number_that_is_not_finite_is_refused) {
+    const double faults[] = {NAN, INFINITY, -INFINITY};
+    for (size_t number = 0; number < 20; number++)
+        for (int fault = 0; fault < 3; fault++) {
+            prill_mover_pair pairs[] = {{still(0, 0, 1), still(5, 0, 1)}, {along_x(0, 1, 1, 1), still(5, 1, 1)}};
+            memcpy((char *)&pairs[1] + number * sizeof(double), &faults[fault], sizeof(double));
+            expect_refusal(pairs, 2, INFINITY, number < 10 ? "pair 1, first sphere" : "pair 1, second sphere");
+        }
+}
+
+Test(meet, a_negative_radius_is_refused_though_the_sum_is_positive) {
+    const prill_mover_pair pair = {still(0, 0, 2), still(5, 0, -1)};
+    expect_refusal(&pair, 1, INFINITY, "second sphere: the radius is negative");
+}
+
+Test(meet, a_negative_or_undefined_limit_is_refused) {
+    const prill_mover_pair pair = {still(0, 0, 1), still(5, 0, 1)};
+    expect_refusal(&pair, 1, -1, "until is -1");
+    expect_refusal(&pair, 1, NAN, "it must be 0 or more");
+}
+
+Test(meet, a_meeter_works_on_after_refusing_a_pair_with_chunks_in_flight) {
+    enum { COUNT = 70000 };
+    prill_mover_pair *pairs = random_pairs(COUNT);
+    prill_meeter *meeter = meeters[WIDEST_MEETER].meeter;
+    prill_meeting *before = ask_pairs(meeter, pairs + 8, COUNT - 8, 2);
+    pairs[7].first.radius = -1;
+    expect_refusal(pairs, COUNT, 2, "pair 7,");
+    prill_meeting *after = ask_pairs(meeter, pairs + 8, COUNT - 8, 2);
+    cr_expect_eq(count_differences(before, after, COUNT - 8), 0);
+    cr_expect_eq(prill_meet_pairs(meeter, NULL, 0, 2, NULL, NULL), PRILL_OK);
+    free(before);
+    free(after);
+    free(pairs);
+}
+
+Test(meet, a_bad_definition_is_refused_and_leaves_no_meeter) {
+    prill_meeter_def def = prill_default_meeter_def();
+    prill_meeter *meeter;
+    prill_error error;
+    def.lanes = 4;
+    cr_expect_eq(prill_meeter_create(&def, &meeter, &error), PRILL_BAD_INPUT);
+    expect_text(error.message, "1, 8 or 16, not 4");
+    def.lanes = 0;
+    def.device = "no such device";
+    cr_expect_eq(prill_meeter_create(&def, &meeter, &error), PRILL_BAD_INPUT);
+    cr_expect_null(meeter);
+}

@@ -116,16 +116,17 @@ static prill_status add_spheres(prill_world *world, const particle_frame *frame,
     for (size_t i = 0; i < frame->material_count && frame->count; i++)
         materials[i] = material_called(world, frame->materials[i]);
     TRY(ARRAY_RESERVE(contents->spheres, contents->spheres.count + frame->count, error));
-    TRY(ARRAY_RESERVE(contents->squeezes, frame->count, error));
+    TRY(ARRAY_RESERVE(contents->normal_loads, frame->count, error));
     for (size_t i = 0; i < frame->count; i++) {
         prill_sphere sphere = frame->spheres[i];
         sphere.position = subtract3(sphere.position, contents->origin);
         sphere.material = materials[sphere.material];
         contents->spheres.items[contents->spheres.count++] = sphere;
         const double load = frame->loads ? frame->loads[i] : frame->forces ? length3(frame->forces[i]) : 0;
-        contents->squeezes.items[i] = (squeeze){sphere.id, frame->contact_counts ? frame->contact_counts[i] : 0, load};
+        contents->normal_loads.items[i] =
+            (normal_load){sphere.id, frame->contact_counts ? frame->contact_counts[i] : 0, load};
     }
-    contents->squeezes.count = frame->count;
+    contents->normal_loads.count = frame->count;
     contents->solver = PRILL_SOLVER_FORCE;
     return PRILL_OK;
 }

@@ -19,13 +19,13 @@ typedef struct backend backend;
 
 struct backend {
     // Takes up the model, in place of whatever it held.
-    prill_status (*load)(backend *self, model *world, prill_error *error);
+    prill_status (*upload)(backend *self, model *world, prill_error *error);
 
     // Steps, and brings the model's counters up to date; with `measure_walls`, the forces on walls too.
     prill_status (*step)(backend *self, model *world, uint32_t steps, bool measure_walls, prill_error *error);
 
     // Brings the model's spheres, loads and virial up to date. Changes nothing in the back end.
-    prill_status (*store)(backend *self, model *world, prill_error *error);
+    prill_status (*download)(backend *self, model *world, prill_error *error);
 
     // Appends the touching pairs in any order; a pair may come more than once. Changes no result.
     prill_status (*touching)(backend *self, model *world, contact_array *contacts, prill_error *error);

@@ -39,7 +39,7 @@ double energy_of_height(const model *world) {
 }
 
 uint32_t substeps_in_part(const model *world, step_part part) {
-    const uint32_t whole = substeps_for(world->contacts), share = (whole + part.count - 1) / part.count;
+    const uint32_t whole = substeps_for(world->stiffness), share = (whole + part.count - 1) / part.count;
     return part.count > 1 && share < FEWEST_SUBSTEPS ? FEWEST_SUBSTEPS : share;
 }
 

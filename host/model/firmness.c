@@ -25,7 +25,7 @@ static void follow_sway(firmness *contacts, double sway) {
 // would drive it, and softening it suddenly would jolt it. So firmness sinks, slowly, only to what has sufficed for
 // longer than a period.
 void review_firmness(model *world, strain last) {
-    firmness *contacts = &world->contacts;
+    firmness *contacts = &world->stiffness;
     const bool is_full = world->steps % SUBSTEP_REVIEW == 0;
     if (is_full)
         follow_sway(contacts, last.sway / world->dt);

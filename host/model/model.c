@@ -17,7 +17,7 @@ void model_release(model *world) {
     free(world->walls.items);
     free(world->spheres.items);
     free(world->loads.items);
-    free(world->squeezes.items);
+    free(world->normal_loads.items);
     free(world->splits.items);
     free(world->virial_shares.items);
     free(world->leavers.items);
@@ -129,15 +129,16 @@ bool model_has_rolling(const model *world) {
     return false;
 }
 
-static int compare_squeezes(const void *a, const void *b) {
-    return compare_words(((const squeeze *)a)->id, ((const squeeze *)b)->id);
+static int compare_normal_loads(const void *a, const void *b) {
+    return compare_words(((const normal_load *)a)->id, ((const normal_load *)b)->id);
 }
 
-squeeze model_squeeze_of(const model *world, uint32_t id) {
-    const squeeze none = {.id = id};
-    const squeeze *found = world->squeezes.count ? bsearch(&none, world->squeezes.items, world->squeezes.count,
-                                                           sizeof none, compare_squeezes)
-                                                 : NULL;
+normal_load model_normal_load_of(const model *world, uint32_t id) {
+    const normal_load none = {.id = id};
+    const normal_load *found =
+        world->normal_loads.count
+            ? bsearch(&none, world->normal_loads.items, world->normal_loads.count, sizeof none, compare_normal_loads)
+            : NULL;
     return found ? *found : none;
 }
 
@@ -217,7 +218,7 @@ static void keep_present(const model *world, void *items, size_t *count, size_t 
 
 void model_drop_orphans(model *world) {
     KEEP_PRESENT(world, loads, contact_load, id);
-    KEEP_PRESENT(world, squeezes, squeeze, id);
+    KEEP_PRESENT(world, normal_loads, normal_load, id);
     KEEP_PRESENT(world, splits, split_number, id);
 }
 

@@ -32,10 +32,10 @@ static inline bool is_kept(const contact_load *carried) {
 }
 
 // The sum of the normal forces on a sphere in the force solver's last step, and their number.
-typedef struct squeeze {
+typedef struct normal_load {
     uint32_t id, touching;
-    double pressing;
-} squeeze;
+    double normal_force;
+} normal_load;
 
 // A component of a sphere's position (numbers 0 to 2) or velocity (3 to 5), as the two floats that a device holds, in
 // the user's units. It is kept only where their sum, as one double, would not give the same two floats again.
@@ -108,7 +108,7 @@ typedef struct model {
     bool totals_walls;    // whether their impulses are summed
     sphere_array spheres; // in id order
     load_array loads;
-    ARRAY(squeeze) squeezes; // in id order
+    ARRAY(normal_load) normal_loads; // in id order
     ARRAY(split_number) splits;
     sphere_array leavers; // removed, and not yet accounted for by the world; each is where it left
     ARRAY(emitter) emitters;
@@ -119,7 +119,7 @@ typedef struct model {
     // Of every sphere that a device has held, and of those that move; zero before the first. They decide its units,
     // which must not change when spheres leave.
     range radii, masses;
-    firmness contacts;
+    firmness stiffness; // of lasting contacts
     audit_record audit;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
     uint64_t crossings;                // how often the force solver has pressed a centre through a mesh or a tube
@@ -140,7 +140,7 @@ static inline uint64_t parts_before(const model *world, step_part part) {
 }
 
 // The time in the middle of that part, or of one that is so many further on.
-static inline double time_midway(const model *world, step_part part, uint32_t parts_ahead) {
+static inline double half_step_time(const model *world, step_part part, uint32_t parts_ahead) {
     return ((double)(parts_before(world, part) + parts_ahead) + 0.5) * part_length(world, part);
 }
 
@@ -186,7 +186,7 @@ uint64_t model_triangles(const model *world);
 // Whether any two materials have rolling friction.
 bool model_has_rolling(const model *world);
 
-squeeze model_squeeze_of(const model *world, uint32_t id);
+normal_load model_normal_load_of(const model *world, uint32_t id);
 
 void model_sort_loads(model *world);
 const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count);

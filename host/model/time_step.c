@@ -1,8 +1,8 @@
 #include "model/time_step.h"
 
 #include "model/box.h"
+#include "model/extremes.h"
 #include "model/laws.h"
-#include "model/prospects.h"
 #include "model/rule.h"
 
 // The farthest that a sphere can fall under gravity before the domain or a plane stops it; the spheres' own height if
@@ -12,8 +12,8 @@ static double fall_height(const model *world) {
     double top = -INFINITY;
     double bottom = INFINITY;
     real3 highest = zero3();
-    for (size_t i = 0; i < prospect_count(world); i++) {
-        const real3 position = prospect_at(world, i).position;
+    for (size_t i = 0; i < extreme_count(world); i++) {
+        const real3 position = extreme_at(world, i).position;
         bottom = least(bottom, dot3(position, up));
         if (dot3(position, up) > top) {
             top = dot3(position, up);
@@ -38,7 +38,7 @@ static double fall_height(const model *world) {
 }
 
 double fastest_wall(const model *world) {
-    const box3 spheres = prospect_bounds(world);
+    const box3 spheres = lifetime_bounds(world);
     double speed = 0;
     for (size_t w = 0; w < world->walls.count; w++)
         speed = greatest(speed, wall_greatest_speed(&world->walls.items[w], spheres));
@@ -61,8 +61,8 @@ double resting_rate(double pull, double diameter) {
 double closing_speed(const model *world) {
     double fastest = fastest_wall(world);
     double pull = 0;
-    for (size_t i = 0; i < prospect_count(world); i++) {
-        const prill_sphere sphere = prospect_at(world, i);
+    for (size_t i = 0; i < extreme_count(world); i++) {
+        const prill_sphere sphere = extreme_at(world, i);
         if (sphere.fixed)
             continue;
         fastest = greatest(fastest, length3(sphere.velocity));
@@ -79,8 +79,8 @@ static double rigid_dt(const model *world) {
     double speeds_squared = 0;
     double moving = 0;
     double emitted_speed = 0;
-    for (size_t i = 0; i < prospect_count(world); i++) {
-        const prill_sphere sphere = prospect_at(world, i);
+    for (size_t i = 0; i < extreme_count(world); i++) {
+        const prill_sphere sphere = extreme_at(world, i);
         diameter = least(diameter, 2 * sphere.radius);
         pull = greatest(pull, length3(model_acceleration(world, &sphere)));
         if (i < world->spheres.count) {
@@ -142,8 +142,8 @@ static double soft_dt(const model *world) {
     pacemakers of[PRILL_MAX_MATERIALS] = {0};
     bool is_used[PRILL_MAX_MATERIALS] = {0};
     double radius = INFINITY;
-    for (size_t i = 0; i < prospect_count(world); i++) {
-        const prill_sphere sphere = prospect_at(world, i);
+    for (size_t i = 0; i < extreme_count(world); i++) {
+        const prill_sphere sphere = extreme_at(world, i);
         is_used[sphere.material] = true;
         if (sphere.fixed)
             continue;

@@ -82,7 +82,7 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
             meet_wall(self, with->partner, touch->arm, scale3(solved.carried.force, step.length),
                       scale3(torque_of(solved.carried, solved.normal, own->shown.radius), step.length));
         strains->total += solved.strain;
-        strains->count += solved.pressing > 0;
+        strains->count += solved.normal_force > 0;
         strains->greatest = greatest(strains->greatest, solved.strain);
         strains->stored += solved.stored;
     }
@@ -111,7 +111,7 @@ prill_status keep_loads(reference *self, prill_error *error) {
 
 static substep substep_in(const reference *self, uint32_t index) {
     const model *world = self->world;
-    const tempo whole = {world->dt, world->contacts.now, relaxation_time(world->contacts), self->part.count > 1,
+    const tempo whole = {world->dt, world->stiffness.now, relaxation_time(world->stiffness), self->part.count > 1,
                          world->audit.is_gaining};
     return substep_of(whole, self->dt, substeps_in_part(world, self->part), index);
 }

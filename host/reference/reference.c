@@ -28,7 +28,7 @@ prill_status remove_leavers(model *world, prill_error *error) {
 static prill_status move_soft_spheres(reference *self, prill_error *error) {
     TRY(apply_rules(self, error));
     TRY(begin_paths(self, error));
-    TRY(push_soft_spheres(self, error));
+    TRY(take_force_step(self, error));
     self->pulls.count = 0;
     return PRILL_OK;
 }
@@ -98,9 +98,9 @@ static void destroy(backend *base) {
 prill_status reference_create(bool all_pairs, backend **created, prill_error *error) {
     reference *self;
     TRY(ALLOCATE(self, 1, error));
-    self->base = (backend){.load = transfer_nothing,
+    self->base = (backend){.upload = transfer_nothing,
                            .step = step,
-                           .store = transfer_nothing,
+                           .download = transfer_nothing,
                            .touching = touching,
                            .destroy = destroy,
                            .device_name = REFERENCE_NAME};

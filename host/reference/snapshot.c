@@ -11,8 +11,8 @@ static sphere_reading read_sphere(const model *world, const prill_sphere *sphere
     to_floats(divide3(sphere->velocity, frame->length), reading.velocity);
     to_floats(sphere->spin, reading.spin);
     if (world->solver == PRILL_SOLVER_FORCE) {
-        const squeeze pressed = model_squeeze_of(world, sphere->id);
-        reading.force = (float)(pressed.pressing / (frame->mass * frame->length));
+        const normal_load pressed = model_normal_load_of(world, sphere->id);
+        reading.force = (float)(pressed.normal_force / (frame->mass * frame->length));
         reading.contacts = pressed.touching;
         return reading;
     }

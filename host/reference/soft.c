@@ -3,7 +3,7 @@
 #include "model/rule.h"
 #include "reference/stages.h"
 
-static prill_pair pair_midway(const reference *self, uint32_t place, uint32_t partner) {
+static prill_pair pair_at_half_step(const reference *self, uint32_t place, uint32_t partner) {
     const double half = self->dt / 2;
     motion relative = pair_of(self, place, partner).relative;
     relative.acceleration = zero3();
@@ -13,7 +13,7 @@ static prill_pair pair_midway(const reference *self, uint32_t place, uint32_t pa
 
 static real3 force_of_rules(const reference *self, uint32_t place, uint32_t partner, double *virial) {
     const model *world = self->world;
-    const prill_pair pair = pair_midway(self, place, partner);
+    const prill_pair pair = pair_at_half_step(self, place, partner);
     real3 force = zero3();
     for (size_t r = 0; r < world->rules.count; r++) {
         const prill_rule *rule = world->rules.items[r];
@@ -22,8 +22,8 @@ static real3 force_of_rules(const reference *self, uint32_t place, uint32_t part
         prill_pair seen = pair;
         const double sign =
             orient_pair(rule, self->paths.items[place].sphere, self->paths.items[partner].sphere, &seen);
-        force =
-            add_scaled3(force, rule->def.function(&seen, time_midway(world, self->part, 0), rule->def.context), sign);
+        force = add_scaled3(force, rule->def.function(&seen, half_step_time(world, self->part, 0), rule->def.context),
+                            sign);
     }
     if (world->dimensions == 2)
         force.z = 0;
@@ -56,35 +56,36 @@ typedef struct touch {
     uint32_t material;
 } touch;
 
-static touch touch_midway(const reference *self, uint32_t place, uint32_t partner) {
+static touch touch_at_half_step(const reference *self, uint32_t place, uint32_t partner) {
     if (is_wall(partner)) {
         const wall_touch *met = touch_of(self, partner);
         const double radius = self->paths.items[place].radius;
         return (touch){met->normal, radius - met->height, 0, soft_body_of_wall(met, radius), met->material};
     }
-    const prill_pair pair = pair_midway(self, place, partner);
+    const prill_pair pair = pair_at_half_step(self, place, partner);
     return (touch){pair.normal, pair.overlap, pair.distance, soft_body_of(self->paths.items[partner].sphere),
                    pair.material_by};
 }
 
-static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum, squeeze *pressed, prill_error *error) {
+static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum, normal_load *pressed,
+                                 prill_error *error) {
     model *world = self->world;
     const prill_sphere *own = self->paths.items[place].sphere;
     TRY(find_neighbours_by_key(self, place, error));
     for (size_t k = 0; k < self->neighbours.count; k++) {
         const uint32_t partner = self->neighbours.items[k];
-        const touch at = touch_midway(self, place, partner);
+        const touch at = touch_at_half_step(self, place, partner);
         if (at.overlap <= 0)
             continue;
         const load past = recalled_load(world, own->id, key_of(self, partner));
         const soft_contact made =
-            press((enum law)world->law, self->has_rolling,
-                  self->laws.items[own->material * world->materials.count + at.material], soft_body_of(own), at.other,
-                  at.normal, at.overlap, (springs){past.force, past.rolling_torque}, world->dt);
+            contact_force((enum law)world->law, self->has_rolling,
+                          self->laws.items[own->material * world->materials.count + at.material], soft_body_of(own),
+                          at.other, at.normal, at.overlap, (springs){past.force, past.rolling_torque}, world->dt);
         world->audit.worst_overlap =
             greatest(world->audit.worst_overlap, at.overlap / (2 * smaller_radius(own->radius, at.other.radius)));
         pressed->touching++;
-        pressed->pressing += made.pressing;
+        pressed->normal_force += made.normal_force;
         const soft_sum terms = terms_of(made, at.normal, at.distance);
         *sum = summed(*sum, terms);
         if (is_wall(partner))
@@ -126,18 +127,18 @@ static void kick_and_drift(reference *self, prill_sphere *sphere, soft_sum sum) 
     finish_move(self, sphere, position_at(flight, world->dt), velocity_at(flight, world->dt));
 }
 
-prill_status push_soft_spheres(reference *self, prill_error *error) {
+prill_status take_force_step(reference *self, prill_error *error) {
     model *world = self->world;
     TRY(look_up_laws(self, error));
     TRY(ARRAY_RESERVE(self->sums, self->paths.count, error));
-    TRY(ARRAY_RESERVE(world->squeezes, self->paths.count, error));
-    world->squeezes.count = self->paths.count;
+    TRY(ARRAY_RESERVE(world->normal_loads, self->paths.count, error));
+    world->normal_loads.count = self->paths.count;
     self->new_loads.count = 0;
     for (uint32_t place = 0; place < self->paths.count; place++) {
         const prill_sphere *sphere = self->paths.items[place].sphere;
         self->sums.items[place] = (soft_sum){0};
-        squeeze *pressed = &world->squeezes.items[sphere - world->spheres.items];
-        *pressed = (squeeze){.id = sphere->id};
+        normal_load *pressed = &world->normal_loads.items[sphere - world->spheres.items];
+        *pressed = (normal_load){.id = sphere->id};
         if (!sphere->fixed)
             TRY(sum_contacts(self, place, &self->sums.items[place], pressed, error));
         count_wall_crossings(self, &self->paths.items[place]);

@@ -122,7 +122,7 @@ prill_status remove_leavers(model *world, prill_error *error);
 
 // soft.c
 prill_status apply_rules(reference *self, prill_error *error);
-prill_status push_soft_spheres(reference *self, prill_error *error);
+prill_status take_force_step(reference *self, prill_error *error);
 
 static inline bool is_hurried(const reference *self) {
     return self->part.count >= HURRIED_PARTS;

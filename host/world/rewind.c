@@ -14,7 +14,7 @@ prill_status world_remember(prill_world *world, world_start *start, prill_error 
     COPY_ARRAY(start->spheres, world->model.spheres, error);
     COPY_ARRAY(start->loads, world->model.loads, error);
     start->gravity = world->model.gravity;
-    start->contacts = world->model.contacts;
+    start->contacts = world->model.stiffness;
     start->greatest_id = world->greatest_id;
     start->steps = world->model.steps;
     start->removed = world->model.removed;
@@ -29,10 +29,10 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     TRY(world_edit(world, error));
     COPY_ARRAY(contents->spheres, start->spheres, error);
     COPY_ARRAY(contents->loads, start->loads, error);
-    contents->squeezes.count = contents->splits.count = contents->virial_shares.count = 0;
+    contents->normal_loads.count = contents->splits.count = contents->virial_shares.count = 0;
     contents->radii = contents->masses = (range){0};
     contents->gravity = start->gravity;
-    contents->contacts = start->contacts;
+    contents->stiffness = start->contacts;
     contents->steps = start->steps;
     contents->removed = start->removed;
     contents->audit = (audit_record){0};

@@ -1,6 +1,6 @@
 #include "world/rule_timing.h"
 
-#include "model/prospects.h"
+#include "model/extremes.h"
 #include "model/time_step.h"
 #include "opencl/engine/rules.h"
 
@@ -26,8 +26,8 @@ typedef struct backdrop {
 
 static backdrop backdrop_of(const model *world) {
     backdrop found = {.dt = advised_dt(world), .speed = closing_speed(world), .pull = length3(world->gravity)};
-    for (size_t i = 0; i < prospect_count(world); i++) {
-        prill_sphere sphere = prospect_at(world, i);
+    for (size_t i = 0; i < extreme_count(world); i++) {
+        prill_sphere sphere = extreme_at(world, i);
         sphere.velocity = zero3();
         extremes *known = &found.of[sphere.material];
         if (!sphere.fixed && (known->lightest.mass == 0 || sphere.mass < known->lightest.mass))

@@ -59,8 +59,8 @@ prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, co
         return FAIL(error, PRILL_BAD_INPUT, "a query needs spheres with finite values, and a positive radius and mass");
     prill_pair pair = pair_in_open_space(to, by);
     if (rule->is_law) {
-        *force = press((enum law)rule->law, false, rule->with, soft_body_of(to), soft_body_of(by), pair.normal,
-                       pair.overlap, (springs){0}, 0)
+        *force = contact_force((enum law)rule->law, false, rule->with, soft_body_of(to), soft_body_of(by), pair.normal,
+                               pair.overlap, (springs){0}, 0)
                      .applied.force;
         return PRILL_OK;
     }

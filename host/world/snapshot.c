@@ -1,7 +1,7 @@
 #include "world/snapshot.h"
 
 #include "model/box.h"
-#include "model/prospects.h"
+#include "model/extremes.h"
 #include "model/time_step.h"
 #include "model/walls/outline.h"
 #include "reference/snapshot.h"
@@ -11,16 +11,16 @@
 
 // The units are geometric means, so that a few boulders do not set them.
 static snapshot_frame choose_frame(const model *contents) {
-    const box3 bounds = prospect_bounds(contents);
-    const size_t count = prospect_count(contents);
+    const box3 bounds = lifetime_bounds(contents);
+    const size_t count = extreme_count(contents);
     if (!count) { // there are only walls to draw
         const box3 walls = bounds_without_spheres(contents, 0);
         return (snapshot_frame){box_middle(walls), box_radius(walls), 1};
     }
     double log_radius = 0, log_mass = 0;
     for (size_t i = 0; i < count; i++) {
-        log_radius += log(prospect_at(contents, i).radius) / (double)count;
-        log_mass += log(prospect_at(contents, i).mass) / (double)count;
+        log_radius += log(extreme_at(contents, i).radius) / (double)count;
+        log_mass += log(extreme_at(contents, i).mass) / (double)count;
     }
     return (snapshot_frame){add_scaled3(contents->origin, add3(bounds.low, bounds.high), 0.5), exp(log_radius),
                             exp(log_mass)};

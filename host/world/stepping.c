@@ -2,8 +2,8 @@
 #include "base/clock.h"
 #include "model/box.h"
 #include "model/division.h"
+#include "model/extremes.h"
 #include "model/firmness.h"
-#include "model/prospects.h"
 #include "model/rule.h"
 #include "model/time_step.h"
 #include "opencl/engine/backend.h"
@@ -20,10 +20,10 @@ enum { LONGEST_BATCH = 256 };
 // Floats are densest near zero. So the origin moves to the low face of a periodic axis, and on another axis to the
 // spheres, if they are far from it for their spread.
 static void move_origin(model *contents) {
-    const box3 bounds = prospect_bounds(contents);
+    const box3 bounds = lifetime_bounds(contents);
     const real3 period = model_period(contents);
     real3 shift = box_middle(bounds);
-    const double spread = length3(subtract3(bounds.high, bounds.low)) + prospect_radii(contents).greatest;
+    const double spread = length3(subtract3(bounds.high, bounds.low)) + lifetime_radii(contents).greatest;
     for (int axis = 0; axis < 3; axis++) {
         if (along(period, axis) > 0)
             *component(&shift, axis) = along(contents->domain.min, axis);
@@ -98,7 +98,7 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
         model_widen_ranges(&world->model);
         if (!world->model.steps)
             world->model.audit.energy_scale = energy_of_height(&world->model);
-        TRY(world->backend->load(world->backend, &world->model, error));
+        TRY(world->backend->upload(world->backend, &world->model, error));
     }
     world->backend_is_behind = false;
     if (!world->is_trusted && world->chosen == PRILL_BACKEND_OPENCL)

@@ -68,7 +68,7 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
     world->model.gravity = def.gravity;
     world->model.domain = def.domain;
     world->model.totals_walls = def.sums_wall_impulses;
-    world->model.contacts = FIRST_FIRMNESS;
+    world->model.stiffness = FIRST_FIRMNESS;
 
     const prill_surface usual = prill_default_surface();
     TRY(prill_world_add_material(world, "default", 1000, &usual, NULL, error));
@@ -93,8 +93,8 @@ prill_status prill_world_create(const prill_world_def *def, prill_world **world,
 void prill_world_destroy(prill_world *world) {
     if (!world)
         return;
-    if (world->annex)
-        world->release_annex(world->annex);
+    if (world->attachment)
+        world->release_attachment(world->attachment);
     opencl_packer_destroy(world->packer);
     if (world->backend)
         world->backend->destroy(world->backend);
@@ -115,7 +115,7 @@ void prill_world_destroy(prill_world *world) {
 prill_status world_refresh(prill_world *world, prill_error *error) {
     model *contents = &world->model;
     if (world->fault_status == PRILL_OK && world->model_is_behind)
-        world->fault_status = world->backend->store(world->backend, contents, &world->fault);
+        world->fault_status = world->backend->download(world->backend, contents, &world->fault);
     if (world->fault_status != PRILL_OK && error)
         *error = world->fault;
     if (world->fault_status != PRILL_OK || !world->model_is_behind)

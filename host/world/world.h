@@ -56,8 +56,8 @@ struct prill_world {
     measuring_cache measured;
     struct opencl_packer *packer; // null until the user packs a snapshot
 
-    void *annex; // what the formats keep with a world; may be null
-    void (*release_annex)(void *annex);
+    void *attachment; // what the formats keep with a world; may be null
+    void (*release_attachment)(void *attachment);
 };
 
 // The first half of starting: fixes dt and makes the back end, but gives it nothing yet.

@@ -6,11 +6,14 @@
 
 #define AS_PARAMETER(type, name, rigid_bytes, soft_bytes) , global type *name##_buffer
 #define AS_VALUE(type, name, rigid_bytes, soft_bytes) , name##_buffer
+#define AS_BORROWED_VALUE(type, name, pool) , (global type *)pool##_buffer
+#define WORLD                                                                                                          \
+    { set BUFFERS(AS_VALUE) BORROWED(AS_BORROWED_VALUE) }
 #define PARAMETERS const settings set, const uint phase BUFFERS(AS_PARAMETER)
 
 #define AS_KERNEL(name)                                                                                                \
     kernel void name(PARAMETERS) {                                                                                     \
-        const world w = {set BUFFERS(AS_VALUE)};                                                                       \
+        const world w = WORLD;                                                                                         \
         if (is_work_item() && w.control->halt == RUNNING)                                                              \
             name##_stage(&w, get_global_id(0), phase);                                                                 \
     }
@@ -26,7 +29,7 @@
 #if LANES > 1
 #define AS_LONE_KERNEL(name, has_shapes, WORK)                                                                         \
     kernel void name(PARAMETERS) {                                                                                     \
-        world w = {set BUFFERS(AS_VALUE)};                                                                             \
+        world w = WORLD;                                                                                               \
         w.set.shape_count *= (has_shapes);                                                                             \
         for (uint step = 0; is_work_item() && step < phase && w.control->halt == RUNNING; step++) {                    \
             WORK(RUN_ALONE, set);                                                                                      \

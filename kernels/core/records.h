@@ -173,18 +173,18 @@ FORMULA void store_lines(global float16 *lines, uint first, pair_lanes low, pair
 }
 
 // Asks a CPU to start fetching what will soon be read.
-FORMULA void expect(global const void *address) {
+FORMULA void prefetch(global const void *address) {
 #ifdef HAS_CPU_BUILTINS
     __builtin_prefetch((const void *)(size_t)address);
 #endif
 }
 
 // The same for a row of a list, whose records are each so many floats long.
-FORMULA void expect_listed(global const void *records, uint floats, global const uint *list) {
+FORMULA void prefetch_listed(global const void *records, uint floats, global const uint *list) {
 #ifdef HAS_CPU_BUILTINS
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++)
-        expect((global const float *)records + (size_t)list[lane] * (floats / LISTED));
+        prefetch((global const float *)records + (size_t)list[lane] * (floats / LISTED));
 #endif
 }
 

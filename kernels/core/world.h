@@ -9,9 +9,11 @@
 #define CHUNK CHUNK_FOR(LANES, w->set.is_soft)
 
 #define AS_MEMBER(type, name, rigid_bytes, soft_bytes) global type *name;
+#define AS_BORROWED_MEMBER(type, name, pool) global type *name;
 typedef struct {
     settings set;
     BUFFERS(AS_MEMBER)
+    BORROWED(AS_BORROWED_MEMBER)
 } world;
 
 // A stage is a function of the world, the work-item's number and a phase, such as the round.
@@ -45,14 +47,14 @@ FORMULA void write3(global uint *home, uint column, real3 value) {
     write1(home, column + 2, value.z);
 }
 
-FORMULA void expect_columns(global const uint *home, uint count) {
+FORMULA void prefetch_columns(global const uint *home, uint count) {
     for (uint column = 0; column < count; column++)
-        expect(home + column * SLICE);
+        prefetch(home + column * SLICE);
 }
 
 // A block's records, of so many floats each.
-FORMULA void expect_records(global const void *records, uint floats) {
-    expect_columns((global const uint *)records, floats);
+FORMULA void prefetch_records(global const void *records, uint floats) {
+    prefetch_columns((global const uint *)records, floats);
 }
 
 FORMULA word gather_ids(const world *w, word spheres) {
@@ -69,10 +71,6 @@ FORMULA global float4 *path_plane(const world *w, uint plane) {
 
 FORMULA global float8 *path_pairs(const world *w, uint plane) {
     return (global float8 *)path_plane(w, plane);
-}
-
-FORMULA global float4 *spare_plane(const world *w, uint plane) {
-    return w->spare + plane * w->set.plane;
 }
 
 FORMULA global uint *counts_of(const world *w, uint kind) {

@@ -14,14 +14,14 @@ FORMULA coefficients coefficients_between(const world *w, word traits, word othe
     return with;
 }
 
-FORMULA soft_body soft_body_of(midway shown) {
+FORMULA soft_body soft_body_of(half_step_state shown) {
     const soft_body made = {shown.velocity, shown.rim, shown.radius, unless_fixed(shown.traits, shown.inverse_mass)};
     return made;
 }
 
 typedef struct {
     soft_sum sum;
-    real pressing, touching;
+    real normal_force, touching;
     real deepest; // the greatest overlap, as a length
 } gathered;
 
@@ -32,7 +32,7 @@ FORMULA gathered nothing_gathered(void) {
 
 FORMULA gathered gathered_with(gathered all, gathered term) {
     all.sum = summed(all.sum, term.sum);
-    all.pressing += term.pressing;
+    all.normal_force += term.normal_force;
     all.touching += term.touching;
     all.deepest = greatest(all.deepest, term.deepest);
     return all;
@@ -41,13 +41,14 @@ FORMULA gathered gathered_with(gathered all, gathered term) {
 // One contact's terms, and its springs' new stretch. Both are zero in the lanes that do not touch.
 FORMULA gathered contact_terms(mask touches, coefficients with, soft_body own, soft_body other, real3 normal,
                                real overlap, real distance, springs *stretch, float dt) {
-    const soft_contact made = press(LAW, ROLLS, with, own, other, normal, greatest(overlap, REAL(0.0)), *stretch, dt);
+    const soft_contact made =
+        contact_force(LAW, ROLLS, with, own, other, normal, greatest(overlap, REAL(0.0)), *stretch, dt);
     stretch->shear = choose3(touches, made.after.shear, zero3());
     stretch->roll = choose3(touches, made.after.roll, zero3());
     const soft_sum sum = terms_of(made, normal, distance);
     const gathered term = {{choose3(touches, sum.force, zero3()), choose3(touches, sum.turn, zero3()),
                             choose3(touches, sum.rolling_torque, zero3()), touches ? sum.virial : REAL(0.0)},
-                           touches ? made.pressing : REAL(0.0),
+                           touches ? made.normal_force : REAL(0.0),
                            touches ? REAL(1.0) : REAL(0.0),
                            touches ? overlap : REAL(0.0)};
     return term;
@@ -58,9 +59,9 @@ typedef struct {
     real distance;
 } bearing;
 
-FORMULA bearing bearing_of(const world *w, mask listed, midway own, midway other) {
+FORMULA bearing bearing_of(const world *w, mask listed, half_step_state own, half_step_state other) {
     const real touch_distance = own.radius + other.radius;
-    const real3 apart = midway_separation(w, own, other);
+    const real3 apart = half_step_separation(w, own, other);
     const real3 separation = make3(listed ? apart.x : touch_distance, apart.y, apart.z); // padding is no coincidence
     const real squared = dot3(separation, separation);
     const real inverse = inverse_root(squared), rough = squared * inverse;
@@ -77,7 +78,8 @@ FORMULA bearing bearing_of(const world *w, mask listed, midway own, midway other
     return made;
 }
 
-FORMULA gathered pair_terms(const world *w, mask listed, midway own, midway other, bearing to, springs *stretch) {
+FORMULA gathered pair_terms(const world *w, mask listed, half_step_state own, half_step_state other, bearing to,
+                            springs *stretch) {
     const real overlap = own.radius + other.radius - to.distance;
     const mask touches =
         listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED) & (overlap > REAL(0.0));
@@ -95,21 +97,21 @@ FORMULA gathered pair_terms(const world *w, mask listed, midway own, midway othe
 // takes a run of slots through each part in turn.
 #define SLOT_RUN (LANES > 1 ? 12u : 1u)
 
-FORMULA gathered follow_lists(const world *w, soft_rows rows, midway own) {
+FORMULA gathered follow_lists(const world *w, soft_rows rows, half_step_state own) {
     gathered all = nothing_gathered();
     for (uint first = 0; first < rows.longest; first += SLOT_RUN) {
         const uint count = min(SLOT_RUN, rows.longest - first);
-        midway others[SLOT_RUN];
+        half_step_state others[SLOT_RUN];
         bearing bearings[SLOT_RUN];
 #pragma nounroll
         for (uint k = 0; k < count; k++)
-            others[k] = listed_midway(rows, first + k);
+            others[k] = listed_half_step(rows, first + k);
 #pragma nounroll
         for (uint k = 0; k < count; k++)
             bearings[k] = bearing_of(w, first + k < rows.count, own, others[k]);
 #pragma nounroll
         for (uint k = 0; k < count; k++) {
-            expect_rows(w, rows, first + k, ROLLS);
+            prefetch_rows(w, rows, first + k, ROLLS);
             global uint *kept = springs_at(w, rows, first + k);
             springs stretch = read_springs(kept, ROLLS);
             all = gathered_with(all, pair_terms(w, first + k < rows.count, own, others[k], bearings[k], &stretch));

@@ -1,7 +1,7 @@
 // Spheres as they are in the middle of the step, where soft contacts and rules are evaluated, and their lists.
 //
 // These lists are in order of id. Under the force solver a block's nearby walls follow its longest list, and each entry
-// has springs in the spare buffer.
+// has springs.
 #ifndef PRILL_FORCE_HALF_STEP_H
 #define PRILL_FORCE_HALF_STEP_H
 
@@ -12,12 +12,12 @@ typedef struct {
     real3 position, remainder, velocity, rim;
     real radius, inverse_mass; // also of a fixed sphere
     word traits, id;
-} midway;
+} half_step_state;
 
 // Records hold spheres as they are at the start of the step. Between sorts they are the force solver's working state:
 // it writes the next step's while it reads this one's, in a buffer that is idle then.
-FORMULA global float16 *midway_records(const world *w, uint parity) {
-    return w->set.is_soft ? (global float16 *)w->even_loads + parity * w->set.plane : (global float16 *)w->spare;
+FORMULA global float16 *neighbour_records(const world *w, uint parity) {
+    return w->set.is_soft ? w->force_records + parity * w->set.plane : w->rule_records;
 }
 
 typedef struct {
@@ -36,17 +36,17 @@ FORMULA recorded recorded_from(real8 place, real8 motion) {
 
 FORMULA void write_records(const world *w, uint first, uint parity, recorded own) {
     const moving_sphere it = own.sphere;
-    store_lines(midway_records(w, parity), first, to_pairs(it.position, it.radius, it.remainder, as_real(it.traits)),
+    store_lines(neighbour_records(w, parity), first, to_pairs(it.position, it.radius, it.remainder, as_real(it.traits)),
                 to_pairs(it.velocity, it.inverse_mass, own.spin, as_real(own.id)));
 }
 
 // The drift goes into the remainder, where it costs the position no digits.
-FORMULA midway drifted(recorded start, float time) {
+FORMULA half_step_state drifted(recorded start, float time) {
     const moving_sphere it = start.sphere;
-    const midway made = {it.position, add_scaled3(it.remainder, it.velocity, time),
-                         it.velocity, scale3(start.spin, it.radius),
-                         it.radius,   it.inverse_mass,
-                         it.traits,   start.id};
+    const half_step_state made = {it.position, add_scaled3(it.remainder, it.velocity, time),
+                                  it.velocity, scale3(start.spin, it.radius),
+                                  it.radius,   it.inverse_mass,
+                                  it.traits,   start.id};
     return made;
 }
 
@@ -61,9 +61,9 @@ typedef struct {
 FORMULA soft_rows soft_rows_of(const world *w, uint first) {
     const uint row = rows_of(w, NEIGHBOUR_ROWS)[first / SLICE];
     const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
-    const soft_rows rows = {midway_records(w, w->control->parity),
+    const soft_rows rows = {neighbour_records(w, w->control->parity),
                             w->neighbours + ROW_HOME(row, first, 1),
-                            (global uint *)w->spare + ROW_HOME(row, first, SPRING_COLUMNS(w->set)),
+                            w->springs + ROW_HOME(row, first, SPRING_COLUMNS(w->set)),
                             count,
                             greatest_lane(count),
                             greatest_lane(count),
@@ -76,22 +76,22 @@ FORMULA recorded own_records(soft_rows rows, uint first) {
     return recorded_from(load_half_lines(rows.records, first, 0), load_half_lines(rows.records, first, 1));
 }
 
-FORMULA midway own_midway(soft_rows rows, uint first) {
+FORMULA half_step_state own_half_step(soft_rows rows, uint first) {
     return drifted(own_records(rows, first), rows.time);
 }
 
-FORMULA midway listed_midway(soft_rows rows, uint slot) {
+FORMULA half_step_state listed_half_step(soft_rows rows, uint slot) {
     global const uint *entries = rows.entries + slot * SLICE;
     return drifted(
         recorded_from(listed_half_lines(rows.records, entries, 0), listed_half_lines(rows.records, entries, 1)),
         rows.time);
 }
 
-FORMULA real3 midway_separation(const world *w, midway own, midway other) {
+FORMULA real3 half_step_separation(const world *w, half_step_state own, half_step_state other) {
     return separation_between(w, own.position, other.position, subtract3(own.remainder, other.remainder));
 }
 
-FORMULA mask is_partner(soft_rows rows, uint slot, midway other) {
+FORMULA mask is_partner(soft_rows rows, uint slot, half_step_state other) {
     return (slot < rows.count) & !has_trait(other.traits, REMOVED);
 }
 
@@ -100,11 +100,11 @@ FORMULA global uint *springs_at(const world *w, soft_rows rows, uint slot) {
 }
 
 // A CPU is asked, in each slot, for the partners and springs of one that lies about a block further on.
-FORMULA void expect_rows(const world *w, soft_rows rows, uint slot, bool rolls) {
+FORMULA void prefetch_rows(const world *w, soft_rows rows, uint slot, bool rolls) {
     global const uint *entries = rows.entries + (slot + ROWS_AHEAD) * SLICE;
-    expect_listed(rows.records, 16, entries);
-    expect_columns(springs_at(w, rows, slot + ROWS_AHEAD), rolls ? 6 : 3);
-    expect(entries + ROWS_AHEAD * SLICE);
+    prefetch_listed(rows.records, 16, entries);
+    prefetch_columns(springs_at(w, rows, slot + ROWS_AHEAD), rolls ? 6 : 3);
+    prefetch(entries + ROWS_AHEAD * SLICE);
 }
 
 FORMULA springs read_springs(global const uint *home, bool rolls) {

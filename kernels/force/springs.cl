@@ -54,7 +54,7 @@ STAGE(order_neighbours) {
                            rows.entries + low * SLICE, rows.entries + high * SLICE, 0);
             continue;
         }
-        set_courses(w, first);
+        predict_paths(w, first);
         // The springs are about to be written, so until then their place can hold the keys.
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++)
             WORDS_IN(springs_at(w, rows, slot), 0) = key_at(w, rows, slot);

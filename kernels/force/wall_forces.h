@@ -5,7 +5,7 @@
 #include "force/contact_forces.h"
 #include "walls/wall_tally.h"
 
-FORMULA void tally_pressing(const world *w, mask touches, uint index, real3 arm, real radius, soft_sum term) {
+FORMULA void tally_wall_contact(const world *w, mask touches, uint index, real3 arm, real radius, soft_sum term) {
     if (measures_walls(w))
         tally_wall_loads(w, touches, (word)(index), arm, scale3(term.force, w->set.dt),
                          scale3(add_scaled3(term.rolling_torque, term.turn, radius), w->set.dt));
@@ -21,7 +21,7 @@ FORMULA void write_sum(global uint *home, gathered all) {
     write3(home, SUM_TURN, all.sum.turn);
     if (ROLLS)
         write3(home, SUM_ROLLING, all.sum.rolling_torque);
-    write1(home, SUM_PRESSING, all.pressing);
+    write1(home, SUM_NORMAL_FORCE, all.normal_force);
     write1(home, SUM_TOUCHING, all.touching);
     write1(home, SUM_DEEPEST, all.deepest);
 }
@@ -29,13 +29,13 @@ FORMULA void write_sum(global uint *home, gathered all) {
 FORMULA gathered read_sum(global const uint *home) {
     const gathered all = {
         {read3(home, SUM_FORCE), read3(home, SUM_TURN), ROLLS ? read3(home, SUM_ROLLING) : zero3(), REAL(0.0)},
-        REALS_IN(home, SUM_PRESSING),
+        REALS_IN(home, SUM_NORMAL_FORCE),
         REALS_IN(home, SUM_TOUCHING),
         REALS_IN(home, SUM_DEEPEST)};
     return all;
 }
 
-FORMULA gathered with_walls(const world *w, uint first, gathered all, soft_rows rows, midway own) {
+FORMULA gathered with_walls(const world *w, uint first, gathered all, soft_rows rows, half_step_state own) {
     const soft_body ground = {zero3(), zero3(), REAL(0.0), REAL(0.0)};
     for (uint slot = rows.first_wall; slot < rows.first_wall + rows.walls; slot++) {
         const uint key = rows.entries[slot * SLICE];
@@ -51,7 +51,7 @@ FORMULA gathered with_walls(const world *w, uint first, gathered all, soft_rows 
                           wall.normal, overlap, REAL(0.0), &stretch, w->set.dt);
         write_springs(springs_at(w, rows, slot), ROLLS, stretch);
         all = gathered_with(all, term);
-        tally_pressing(w, touches, key - FIRST_WALL_KEY, offset, own.radius, term.sum);
+        tally_wall_contact(w, touches, key - FIRST_WALL_KEY, offset, own.radius, term.sum);
     }
     return all;
 }

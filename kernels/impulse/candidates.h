@@ -75,8 +75,8 @@ FORMULA word screen_neighbours(const world *w, candidates *c) {
         const word_lanes rows = {c->row};
         for (uint slot = c->screened; slot < until; slot++) {
             global const uint *entries = w->neighbours + rows.lane[0] + slot * SLICE;
-            expect(entries + 3 * ROWS_AHEAD * SLICE);
-            expect_listed(sweeps, 8, entries + ROWS_AHEAD * SLICE);
+            prefetch(entries + 3 * ROWS_AHEAD * SLICE);
+            prefetch_listed(sweeps, 8, entries + ROWS_AHEAD * SLICE);
             found = screened(w, c, found, slot, listed_pairs(sweeps, entries));
         }
     } else {

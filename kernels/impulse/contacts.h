@@ -45,7 +45,7 @@ FORMULA void write_load(const world *w, global uint *home, load carried) {
 
 // Each sub-step reads one set of bodies and writes the other.
 FORMULA global float4 *body_plane(const world *w, uint substep, uint plane) {
-    return spare_plane(w, substep % 2 * BODY_PLANES + plane);
+    return w->bodies + (substep % 2 * BODY_PLANES + plane) * w->set.plane;
 }
 
 FORMULA global float8 *body_pairs(const world *w, uint substep) {
@@ -71,7 +71,7 @@ FORMULA void store_bodies(const world *w, uint substep, uint first, body shown) 
 // What a block's spheres have gained so far in the sub-steps, in columns: velocity, then virial.
 enum gain_column { GAINED_VELOCITY, GAINED_VIRIAL = 3, GAIN_COLUMNS };
 FORMULA global uint *gains_of(const world *w, uint first) {
-    return (global uint *)spare_plane(w, GAINS) + ROW_HOME(first / SLICE, first, GAIN_COLUMNS);
+    return (global uint *)(w->bodies + GAINS * w->set.plane) + ROW_HOME(first / SLICE, first, GAIN_COLUMNS);
 }
 
 // The rest of what the step makes of them, which stays out of the state until it has passed its audit.

@@ -101,31 +101,31 @@ FORMULA load with_facet_loads(const world *w, global const uint *contact, load c
     return carried;
 }
 
-FORMULA void expect_gathering(const world *w, uint first) {
+FORMULA void prefetch_gathering(const world *w, uint first) {
     global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
     const uint longest = greatest_lane(WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first));
     for (uint slot = 0; slot < longest; slot++) {
-        expect(row + (slot + longest) * SLICE);
-        expect_listed(path_pairs(w, PATH_SWEEP), 8, row + slot * SLICE);
-        expect_listed(path_pairs(w, PATH_DETAIL), 8, row + slot * SLICE);
+        prefetch(row + (slot + longest) * SLICE);
+        prefetch_listed(path_pairs(w, PATH_SWEEP), 8, row + slot * SLICE);
+        prefetch_listed(path_pairs(w, PATH_DETAIL), 8, row + slot * SLICE);
     }
-    expect_columns(w->state + HOME(first) + RADIUS * SLICE, HISTORY_COUNT + 1 - RADIUS);
-    expect_records(path_plane(w, PATH_SPIN) + first, 4);
-    expect(counts_of(w, NEIGHBOUR_ROWS) + first + LANES);
-    expect(w->identities + first + LANES);
-    expect(chain(w, FIRST_LINK) + first);
-    expect(chain(w, FIRST_SCREENING) + first);
-    expect(flags(w, MAY_LAST) + first + 4 * LANES);
-    expect(flags(w, FLAGGED_LATE) + first + 4 * LANES);
+    prefetch_columns(w->state + HOME(first) + RADIUS * SLICE, HISTORY_COUNT + 1 - RADIUS);
+    prefetch_records(path_plane(w, PATH_SPIN) + first, 4);
+    prefetch(counts_of(w, NEIGHBOUR_ROWS) + first + LANES);
+    prefetch(w->identities + first + LANES);
+    prefetch(chain(w, FIRST_LINK) + first);
+    prefetch(chain(w, FIRST_SCREENING) + first);
+    prefetch(flags(w, MAY_LAST) + first + 4 * LANES);
+    prefetch(flags(w, FLAGGED_LATE) + first + 4 * LANES);
 }
 
 FORMULA void gather_block(const world *w, uint first, real *deepest) {
     const contact_rows rows = contact_rows_of(w, first);
     global const uint *home = w->state + HOME(first);
     global const uint *old_loads = w->control->parity ? w->even_loads : w->odd_loads;
-    expect_columns(old_loads + home[HISTORY_ROW * SLICE], (home[HISTORY_COUNT * SLICE] + 2) * LOAD_COLUMNS(w->set));
+    prefetch_columns(old_loads + home[HISTORY_ROW * SLICE], (home[HISTORY_COUNT * SLICE] + 2) * LOAD_COLUMNS(w->set));
     if (LANES > 1 && first + LANES < w->set.count)
-        expect_gathering(w, first + LANES);
+        prefetch_gathering(w, first + LANES);
     const uint slots = write_contacts(w, first, rows, deepest);
     FOR_EXCHANGES (low, high, slots)
         order_two(rows, low, high);

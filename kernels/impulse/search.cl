@@ -58,12 +58,12 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
 }
 
 // Later rounds visit spheres too far apart for a CPU to foresee.
-FORMULA void expect_search(const world *w, uint sphere) {
+FORMULA void prefetch_search(const world *w, uint sphere) {
     global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[sphere / SLICE], sphere, 1);
     for (uint slot = 0; slot < 12; slot++)
-        expect(row + slot * SLICE);
-    expect(path_pairs(w, PATH_SWEEP) + sphere);
-    expect(path_pairs(w, PATH_DETAIL) + sphere);
+        prefetch(row + slot * SLICE);
+    prefetch(path_pairs(w, PATH_SWEEP) + sphere);
+    prefetch(path_pairs(w, PATH_DETAIL) + sphere);
 }
 
 // The last search only finds what is left over.
@@ -96,7 +96,7 @@ STAGE(search_impacts) {
             c.passed = has_trait(c.own.traits, PILED) ? c.passed & brisk : c.passed; // it is flagged already
         } else {
             for (uint ahead = k + LANES; ahead < min(k + 2 * LANES, count); ahead++)
-                expect_search(w, q.spheres[ahead]);
+                prefetch_search(w, q.spheres[ahead]);
             mask valid;
             const word spheres = queued(&q, k, &valid);
             c = candidates_of(w, spheres, valid);

@@ -19,7 +19,7 @@ FORMULA solved_contact settle_slot(const world *w, body own, body other, global 
                                   has_own ? REALS_IN(contact, ROLLING_FRICTION) : (real)(w->surfaces[0].z), step),
                     zero3());
     solved.carried.force = choose3(valid, solved.carried.force, zero3());
-    solved.pressing = valid ? solved.pressing : REAL(0.0);
+    solved.normal_force = valid ? solved.normal_force : REAL(0.0);
     solved.push = valid ? solved.push : REAL(0.0);
     return solved;
 }
@@ -35,14 +35,14 @@ FORMULA body with_wall_motion(const world *w, body other, word places, real radi
     return other;
 }
 
-FORMULA void expect_settling(const world *w, uint first, uint index) {
-    expect_columns(movers_of(w, first), MOVER_TRAITS);
-    expect_columns(w->state + HOME(first) + TRAITS * SLICE, 1);
-    expect_columns(gains_of(w, first), GAIN_COLUMNS);
-    expect_records(body_pairs(w, index) + first, 8);
-    expect_records(body_plane(w, index, BODY_TRAVEL) + first, 4);
-    expect(counts_of(w, CONTACT_ROWS) + first + LANES);
-    expect(flags(w, MAY_LAST) + first + 4 * LANES);
+FORMULA void prefetch_settling(const world *w, uint first, uint index) {
+    prefetch_columns(movers_of(w, first), MOVER_TRAITS);
+    prefetch_columns(w->state + HOME(first) + TRAITS * SLICE, 1);
+    prefetch_columns(gains_of(w, first), GAIN_COLUMNS);
+    prefetch_records(body_pairs(w, index) + first, 8);
+    prefetch_records(body_plane(w, index, BODY_TRAVEL) + first, 4);
+    prefetch(counts_of(w, CONTACT_ROWS) + first + LANES);
+    prefetch(flags(w, MAY_LAST) + first + 4 * LANES);
 }
 
 FORMULA void settle_block(const world *w, uint first, uint index, substep step, bool is_last, bool on_walls,
@@ -53,17 +53,17 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
     const body own = load_bodies(w, index, first);
     const contact_rows rows = contact_rows_of(w, first);
     const uint slots = greatest_lane(WORDS_AT(counts_of(w, CONTACT_ROWS), first));
-    expect_settling(w, first + LANES, index);
+    prefetch_settling(w, first + LANES, index);
     const float notable = notable_in(w);
     mask has_deep = 0;
     real stored = 0.0f;
     resultant sum = no_resultant();
     for (uint slot = 0; slot < slots; slot++) {
         global const uint *partners = contact_at(rows, slot) + PARTNER * SLICE;
-        expect_columns(contact_at(rows, slot + 2 * ROWS_AHEAD), FRICTION);
-        expect_columns(load_at(rows, slot + ROWS_AHEAD) + FORCE * SLICE, 3);
-        expect_listed(motions, 8, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
-        expect_listed(travels, 4, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
+        prefetch_columns(contact_at(rows, slot + 2 * ROWS_AHEAD), FRICTION);
+        prefetch_columns(load_at(rows, slot + ROWS_AHEAD) + FORCE * SLICE, 3);
+        prefetch_listed(motions, 8, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
+        prefetch_listed(travels, 4, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
         body other = body_from(listed_pairs(motions, partners), listed_records(travels, partners));
         if (w->set.shape_count && any_lane(facets_in(w, contact_at(rows, slot)) != NONE))
             other = with_wall_motion(w, other, facets_in(w, contact_at(rows, slot)), own.radius, step);
@@ -73,7 +73,7 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
         if (is_last)
             has_deep |= is_deep(solved, notable);
         if (measures) {
-            const mask presses = solved.pressing > REAL(0.0);
+            const mask presses = solved.normal_force > REAL(0.0);
             const word strain = to_word(presses ? least(solved.strain, REAL(1.0)) / STRAIN_UNIT : REAL(0.0));
             stored += presses ? solved.stored : REAL(0.0);
             strains->total += strain;
@@ -83,7 +83,7 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
         const word places = facets_in(w, contact_at(rows, slot));
         if (on_walls || any_lane(places != NONE)) {
             const word key = WORDS_IN(load_at(rows, slot), KEY);
-            tally_contact(w, first, (key >= FIRST_WALL_KEY) & (solved.pressing > REAL(0.0)), key, places,
+            tally_contact(w, first, (key >= FIRST_WALL_KEY) & (solved.normal_force > REAL(0.0)), key, places,
                           scale3(solved.carried.force, step.length),
                           scale3(torque_of(solved.carried, solved.normal, own.radius), step.length));
         }
@@ -91,13 +91,13 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
     const mover self = kicked(load_movers(w, first), own, sum, step);
     store_movers(w, first, self);
     if (measures) {
-        add_exactly(energy_bins(w, STORED_ENERGY), sum.pressing > REAL(0.0), stored);
-        add_exactly(energy_bins(w, SWAY_WEIGHT), sum.pressing > REAL(0.0),
+        add_exactly(energy_bins(w, STORED_ENERGY), sum.normal_force > REAL(0.0), stored);
+        add_exactly(energy_bins(w, SWAY_WEIGHT), sum.normal_force > REAL(0.0),
                     sway_weight(sum, self.acceleration, own.inverse_mass));
     }
     if (is_last)
-        WORDS_IN(movers_of(w, first), MOVER_TRAITS) = one_if(sum.pressing > REAL(0.0)) * LOADED |
-                                                      one_if(sum.pressing_spheres > REAL(0.0)) * PILED |
+        WORDS_IN(movers_of(w, first), MOVER_TRAITS) = one_if(sum.normal_force > REAL(0.0)) * LOADED |
+                                                      one_if(sum.normal_force_of_spheres > REAL(0.0)) * PILED |
                                                       one_if(has_deep) * DEEP;
     store_bodies(w, index + 1, first, foreseen(moved(own, self, sum, step), self, sum, step));
 }

@@ -20,7 +20,7 @@ enum column {
     TRAITS,
     HISTORY_ROW, // where the loads of the last step are
     HISTORY_COUNT,
-    PRESSING, // the sum of the normal forces in the force solver's last step, and their number
+    NORMAL_FORCE, // the sum of the normal forces in the force solver's last step, and their number
     TOUCHING,
     COLUMNS
 };

@@ -37,7 +37,7 @@ enum path_plane {
     PATH_SPIN = 4,   // and virial
     PATH_PLANES
 };
-enum body_plane { BODY_MOTION = 0, BODY_TRAVEL = 2, BODY_PLANES, GAINS = 2 * BODY_PLANES, SPARE_PLANES };
+enum body_plane { BODY_MOTION = 0, BODY_TRAVEL = 2, BODY_PLANES, GAINS = 2 * BODY_PLANES, ALL_BODY_PLANES };
 
 // A contact has its own coefficients only if there are several materials, and a load has a torque only if some pair has
 // rolling friction. Where there are shapes, a contact ends with the place of its facet, or NONE.
@@ -67,8 +67,8 @@ typedef struct settings {
     float open_low[3], open_high[3];
     float depth_axis; // 1 in three dimensions, 0 in two
     float firmness, skin, rule_reach, marks_per_length;
-    float leeway;     // how far a soft sphere may stray from its course; zero if lists are not cut by courses
-    uint32_t horizon; // and for how many steps
+    float path_tolerance;      // how far a soft sphere may stray from its predicted path; zero if there are none
+    uint32_t prediction_steps; // and for how many steps
     float unit_length, unit_mass, unit_time;
     uint32_t count;  // a whole number of slices, covering every sphere that is not removed
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
@@ -108,8 +108,8 @@ enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
 // step that overflows, or fails its audit, leaves the state as it was, to be taken again.
 typedef struct control {
     uint32_t halt, steps, steps_done, list_age; // the age is that before the batch
-    uint32_t parity; // which of two buffers the next step writes loads to, or reads midway records from
-    uint32_t removed, diverged_id, greatest_strain, has_drifted, is_off_course;
+    uint32_t parity; // which of two buffers the next step writes loads to, or reads neighbour records from
+    uint32_t removed, diverged_id, greatest_strain, has_drifted, has_left_prediction;
     uint32_t finished;        // work-items of this launch
     uint32_t found, overflow; // of find_touching
     uint32_t rows[2], too_many_rows, links, facets;
@@ -140,14 +140,15 @@ typedef struct control {
     X(uchar, marks, 0, 0) \
     X(uint, buckets, 0, 0) \
     X(uint, state, 4 * COLUMNS, 4 * COLUMNS) \
-    X(float4, spare, 4 * COLUMNS, 4 * COLUMNS) /* the sorted state; between sorts, bodies or springs */ \
+    X(uint, large_pool, 4 * COLUMNS, 4 * COLUMNS) \
+    X(uint, small_pool, 16, 16) \
+    X(uint, history_pool, 0, 128) \
     X(float4, anchors, 16, 16)     /* where a sphere was when lists were built, and its reach from there */ \
     X(uint, identities, 8, 8)      /* ids, then inverse masses: dense copies, for partners to read */ \
     X(uint, counts, 12, 12)        /* of neighbours, of contacts, and of walls nearby */ \
     X(uint, rows, 1, 1)            /* the first of each slice: for neighbours, then for contacts */ \
     X(uint, neighbours, 0, 0) \
     X(float4, paths, 16 * PATH_PLANES, 0) \
-    X(float4, proposals, 16, 16)   /* also a sort's keys, ranks and order, and soft spheres' courses */ \
     X(uint, chains, 16, 0)         /* first claim, first link, last partner, first screening */ \
     X(uchar, flags, 7, 0)          /* a plane for each flag in world.h */ \
     X(uint, movers, 4 * MOVER_COLUMNS, 0) \
@@ -157,10 +158,23 @@ typedef struct control {
     X(uint, strays, 0, 0) \
     X(uint2, links, 0, 0) \
     X(uint, contacts, 0, 0) \
-    X(uint, even_loads, 0, 128)    /* the force solver's packed springs in a sort, and its midway records between */ \
     X(uint, odd_loads, 0, 0) \
     X(uint, pulls, 0, 0) \
     X(uint, found, 0, 0)
+
+// Arrays that are never needed at the same time borrow from the same pool. Each row has the type, the name, the pool and
+// when the array is alive. A sort leaves the sorted state in the large pool, and the host then swaps that with `state`.
+#define BORROWED(X) \
+    X(uint, sorted_state, large_pool)           /* in a sort */ \
+    X(uint, old_lists, large_pool)              /* while lists are regrouped */ \
+    X(float16, rule_records, large_pool)        /* at the start of an impulse step with rules */ \
+    X(float4, bodies, large_pool)               /* in the rest of an impulse step */ \
+    X(uint, springs, large_pool)                /* under the force solver, between sorts */ \
+    X(uint, sort_arrays, small_pool)            /* in a sort */ \
+    X(float4, proposals, small_pool)            /* in an impulse step */ \
+    X(float4, predicted_velocities, small_pool) /* under the force solver, between sorts */ \
+    X(uint, even_loads, history_pool)           /* under the impulse solver always; else through a sort */ \
+    X(float16, force_records, history_pool)     /* under the force solver, between sorts */
 
 #define LIST_STAGES(X) \
     X(mark_extent) X(clear_buckets) X(hash_spheres) X(sum_buckets) X(spread_sums) X(order_spheres) X(move_spheres) \
@@ -170,7 +184,7 @@ typedef struct control {
     X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
     X(begin_blows) X(pass_blows) X(end_blows) X(settle_contacts) X(finish_paths) X(audit_overlaps) X(end_audit) \
     X(advance_spheres) X(end_step) X(find_touching)
-#define SOFT_STAGES(X) X(push_spheres) X(show_spheres) X(end_push) X(find_pressed)
+#define SOFT_STAGES(X) X(force_step) X(write_neighbour_records) X(end_force_step) X(find_pressed)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on
 
@@ -204,12 +218,12 @@ static inline bool is_pass_due(uint32_t asked, uint32_t pass) {
     return asked == pass;
 }
 
-enum push_phase { WHOLE_STEP, SHOW_MIDWAY, SHOW_NOW };
+enum force_phase { WHOLE_STEP, RECORDS_FOR_STEP, RECORDS_AS_NOW };
 #define SOFT_STEP(RUN, set)                                                                                            \
     RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
-    RUN(push_spheres, WHOLE_STEP);                                                                                     \
+    RUN(force_step, WHOLE_STEP);                                                                                       \
     if ((set).lanes == 1)                                                                                              \
-    RUN(end_push, WHOLE_STEP)
+    RUN(end_force_step, WHOLE_STEP)
 
 // How far from its centre a sphere can have a contact. A soft one needs room only for rounding.
 FORMULA real listed_reach(bool is_soft, real radius, real pull, real dt) {

@@ -62,7 +62,7 @@ enum sum_column {
     SUM_FORCE = 0,
     SUM_TURN = 3,
     SUM_ROLLING = 6,
-    SUM_PRESSING = 9,
+    SUM_NORMAL_FORCE = 9,
     SUM_TOUCHING,
     SUM_DEEPEST,
     SUM_COLUMNS

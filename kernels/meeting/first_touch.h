@@ -13,12 +13,12 @@ FORMULA real twice_integral(const cubic *terms, real time) {
     return time * cubic_at(&mean, time);
 }
 
-FORMULA real integrated_clearance(const course *path, const recession *rate, real time) {
+FORMULA real integrated_clearance(const scaled_motion *path, const recession *rate, real time) {
     return path->clearance + twice_integral(&rate->value, time);
 }
 
 // A clearance beyond this has the right sign. The two thirds cost the square's term two more roundings.
-FORMULA real integrated_clearance_error(const course *path, const recession *rate, real time) {
+FORMULA real integrated_clearance_error(const scaled_motion *path, const recession *rate, real time) {
     cubic error = rate->error;
     error.square += REAL(2.1) * ROUNDING * magnitude(rate->value.square);
     const real squares = path->distance * path->distance + path->reach * path->reach;
@@ -27,7 +27,7 @@ FORMULA real integrated_clearance_error(const course *path, const recession *rat
 
 // The one time before `inside` at which the surfaces cross. Each step solves the clearance's osculating parabola, which
 // keeps its pace at a graze where Newton's method does not; a step that leaves the bracket halves it instead.
-FORMULA real find_touch(const course *path, const recession *rate, real inside, mask active) {
+FORMULA real find_touch(const scaled_motion *path, const recession *rate, real inside, mask active) {
     const mask starts_close = path->distance < REAL(1.5) * path->reach;
     real outside = REAL(0.0), time = inside;
     for (int i = 0; i < MOST_ITERATIONS && any_lane(active); i++) {
@@ -46,7 +46,7 @@ FORMULA real find_touch(const course *path, const recession *rate, real inside, 
 }
 
 // Whether the spheres are apart a tolerance before `time`, and overlap a tolerance after it.
-FORMULA mask surely_touches_at(const course *path, const recession *rate, real time, real inside) {
+FORMULA mask surely_touches_at(const scaled_motion *path, const recession *rate, real time, real inside) {
     const real before = time - MEETING_TOLERANCE * time, after = least(time + MEETING_TOLERANCE * time, inside);
     const real error = integrated_clearance_error(path, rate, after);
     const mask apart =

@@ -30,7 +30,7 @@ FORMULA approach choose_approach(mask condition, approach a, approach b) {
 }
 
 // Over the root's spread the squared distance can fall by 2 residual spread, and the distance by speed times spread.
-FORMULA approach approach_at(const course *path, const proven_root *root) {
+FORMULA approach approach_at(const scaled_motion *path, const proven_root *root) {
     const mask cut_short = root->time - REAL(2.0) * root->spread > path->until;
     approach near;
     near.time = least(root->time, path->until);
@@ -48,7 +48,7 @@ typedef struct {
     mask certain;
 } approaches;
 
-FORMULA approaches find_approaches(const course *path, const recession *rate, bounded_distance start) {
+FORMULA approaches find_approaches(const scaled_motion *path, const recession *rate, bounded_distance start) {
     const approach at_start = {REAL(0.0), start, start.distance >= REAL(0.0)};
     const minima_layout layout = lay_out_minima(path, rate);
     approaches found = {at_start, at_start, layout.certain};
@@ -64,7 +64,7 @@ FORMULA approaches find_approaches(const course *path, const recession *rate, bo
 }
 
 // The closer of the two, or the earlier in a tie. `certain` is cleared where rounding hides more than a tie.
-FORMULA approach closest_approach(const course *path, const approaches *found, mask *certain) {
+FORMULA approach closest_approach(const scaled_motion *path, const approaches *found, mask *certain) {
     const real size = greatest(path->distance, path->reach);
     const real gain = found->first.apart.distance - found->last.apart.distance;
     const real doubt =
@@ -76,7 +76,7 @@ FORMULA approach closest_approach(const course *path, const approaches *found, m
 }
 
 FORMULA meeting_estimate estimate_meeting(const relative_motion *given) {
-    const course path = scaled_course(given);
+    const scaled_motion path = scale_motion(given);
     const recession rate = recession_of(&path);
     const bounded_distance start = distance_at(&path, REAL(0.0));
     const approaches found = find_approaches(&path, &rate, start);

@@ -53,7 +53,7 @@ FORMULA real parabolic_step(real value, real slope, real curvature) {
 
 // Each error has two parts: the roundings that make the coefficient, on the size of its terms, and those of Horner's
 // rule, on the coefficient itself. The constant is a sum in double, of differences in double.
-FORMULA recession recession_of(const course *path) {
+FORMULA recession recession_of(const scaled_motion *path) {
     const real3 offset = magnitudes3(path->offset), velocity = magnitudes3(path->velocity);
     const real3 bend = magnitudes3(path->bend);
     const real speed_squared = dot3(path->velocity, path->velocity);
@@ -82,7 +82,7 @@ FORMULA mask only_recedes(const recession *rate) {
 
 // About its inflection and in s = bending t, the recession times the bending is 2 s^3 + slope s + height. It has one
 // real root if 4 slope^3 + 54 height^2 is positive. Neither number passes through as many as 128 roundings.
-FORMULA mask surely_has_one_root(const course *path, const recession *rate, real slope, real height) {
+FORMULA mask surely_has_one_root(const scaled_motion *path, const recession *rate, real slope, real height) {
     const real height_size = path->bending * magnitude(path->receding) + path->speed * rate->linear_size;
     const real height_error = REAL(128.0) * ROUNDING * height_size + REAL(2.0) * path->bending * rate->error.start;
     const real least_height = greatest(magnitude(height) - height_error, REAL(0.0));
@@ -97,7 +97,7 @@ FORMULA mask surely_has_three_roots(const recession *rate, real crest, real trou
     return (crest < trough) & rises_above & falls_below;
 }
 
-FORMULA minima_layout lay_out_minima(const course *path, const recession *rate) {
+FORMULA minima_layout lay_out_minima(const scaled_motion *path, const recession *rate) {
     const real per_bending = ratio(REAL(1.0), path->bending);
     const real along = dot3(path->velocity, path->bend) * per_bending;
     const real slope = rate->value.linear - REAL(1.5) * along * along;
@@ -120,7 +120,7 @@ FORMULA minima_layout lay_out_minima(const course *path, const recession *rate) 
 
 // A time just past the late root. Leaving out the cube overshoots; so does keeping only the cube, whose root is in turn
 // bounded by its tangent at 1/8.
-FORMULA real after_late_root(const course *path, const cubic *rate, real trough) {
+FORMULA real after_late_root(const scaled_motion *path, const cubic *rate, real trough) {
     const real base = greatest(trough, REAL(0.0));
     const real value = cubic_at(rate, base);
     const real without_cube = parabolic_step(value, cubic_slope_at(rate, base), cubic_curvature_at(rate, base));
@@ -150,8 +150,8 @@ FORMULA proven_root prove_root(const recession *rate, real time, real after, rea
 
 // Newton's method closes in from one side on a piece that is monotone and does not change its curvature. Both roots
 // share a loop, so that one's division runs while the other waits for its own.
-FORMULA void find_minima(const course *path, const recession *rate, const minima_layout *layout, proven_root *early,
-                         proven_root *late) {
+FORMULA void find_minima(const scaled_motion *path, const recession *rate, const minima_layout *layout,
+                         proven_root *early, proven_root *late) {
     real early_time = REAL(0.0), late_time = after_late_root(path, &rate->value, layout->trough);
     mask early_active = layout->has_early, late_active = layout->has_late;
     for (int i = 0; i < MOST_ITERATIONS && any_lane(early_active | late_active); i++) {

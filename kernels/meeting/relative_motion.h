@@ -63,7 +63,7 @@ typedef struct {
     real distance, speed, bending; // the lengths of the three vectors
     real length_unit, time_unit;   // powers of two, so scaling rounds nothing
     mask in_range;                 // if not, overflow or underflow may void every bound
-} course;
+} scaled_motion;
 
 // A distance of the centres, which is within `error` of the truth even after the reach is taken from it.
 typedef struct {
@@ -92,13 +92,13 @@ FORMULA mask is_usable_unit(real unit) {
     return (unit < GREATEST_UNIT) & (unit * GREATEST_UNIT > REAL(1.0));
 }
 
-FORMULA course scaled_course(const relative_motion *given) {
+FORMULA scaled_motion scale_motion(const relative_motion *given) {
     const real length = power_of_two_below(greatest(greatest_component(given->offset), given->reach));
     const real pace =
         greatest(greatest_component(given->velocity), sqrt(greatest_component(given->acceleration) * length));
     const real speed = pace > REAL(0.0) ? power_of_two_below(pace) : length;
     const real per_length = inverse_power_of_two(length), per_speed = inverse_power_of_two(speed);
-    course path;
+    scaled_motion path;
     path.length_unit = length;
     path.time_unit = length * per_speed;
     path.offset = scale3(given->offset, per_length);
@@ -118,13 +118,13 @@ FORMULA course scaled_course(const relative_motion *given) {
     return path;
 }
 
-FORMULA real3 offset_at(const course *path, real time) {
+FORMULA real3 offset_at(const scaled_motion *path, real time) {
     return add_scaled3(path->offset, add_scaled3(path->velocity, path->bend, time), time);
 }
 
 // The offset passes through 2 roundings, the velocity 5 and the bend 7, if the time is a rounded `until`. Taking the
 // length and then the reach from it adds 8.5 of the distance and 2 of the reach.
-FORMULA bounded_distance distance_at(const course *path, real time) {
+FORMULA bounded_distance distance_at(const scaled_motion *path, real time) {
     const real distance = length3(offset_at(path, time));
     const real travel = time * (REAL(5.1) * path->speed + time * REAL(7.1) * path->bending);
     const real roundings = REAL(2.1) * (path->distance + path->reach) + travel + REAL(8.6) * distance;
@@ -132,11 +132,11 @@ FORMULA bounded_distance distance_at(const course *path, real time) {
     return apart;
 }
 
-FORMULA mask surely_overlaps(const course *path, bounded_distance apart) {
+FORMULA mask surely_overlaps(const scaled_motion *path, bounded_distance apart) {
     return path->reach - apart.distance > apart.error;
 }
 
-FORMULA mask surely_clear(const course *path, bounded_distance apart) {
+FORMULA mask surely_clear(const scaled_motion *path, bounded_distance apart) {
     return apart.distance - path->reach > apart.error;
 }
 

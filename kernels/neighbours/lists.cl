@@ -87,7 +87,7 @@ STAGE(count_neighbours) {
     FOR_BLOCKS (first, w->set.count) {
         WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = find_neighbours(w, first, 0, true);
         WORDS_AT(counts_of(w, WALL_COUNTS), first) = (uint)(LANES > 1); // the row that append_neighbours needs
-        set_courses(w, first);
+        predict_paths(w, first);
     }
 }
 
@@ -123,12 +123,12 @@ FORMULA void pad_rows(global uint *row, uint first, word count) {
 }
 
 // Every entry is written to the next free place, and stays there only if it is kept.
-FORMULA word cut_by_courses(const world *w, uint first, global uint *row, word count) {
+FORMULA word cut_by_predicted_paths(const world *w, uint first, global uint *row, word count) {
     const real4 anchor = load_records(w->anchors, first);
-    const real3 velocity = load_records(courses_of(w), first).xyz;
+    const real3 velocity = load_records(w->predicted_velocities, first).xyz;
     word kept = 0;
     for (uint slot = 0; slot < greatest_lane(count); slot++) {
-        const mask keeps = (slot < count) & courses_may_meet(w, anchor, velocity, row + slot * SLICE);
+        const mask keeps = (slot < count) & predicted_paths_may_meet(w, anchor, velocity, row + slot * SLICE);
         scatter_entries(row, kept, WORDS_IN(row, slot));
         kept += one_if(keeps);
     }
@@ -140,8 +140,8 @@ STAGE(list_neighbours) {
         global uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
         word count = find_neighbours(w, first, row, false);
         pad_rows(row, first, count);
-        if (w->set.leeway > 0)
-            count = cut_by_courses(w, first, row, count);
+        if (w->set.path_tolerance > 0)
+            count = cut_by_predicted_paths(w, first, row, count);
         WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = count;
     }
 }

@@ -1,32 +1,30 @@
 // How long the lists of the force solver and of rules hold, and cutting them short.
 //
-// A list holds every pair that can touch for as long as each sphere stays within the skin of its anchor. In a flow,
-// neighbours travel together, and most of those pairs never come near. So each sphere may also have a course: the line
-// from its anchor at the velocity that it had there. A list then keeps only the pairs whose courses come within two
-// leeways before the horizon, and holds for as long as each sphere stays within a leeway of its course.
+// A Verlet list holds every pair that can touch for as long as each sphere stays within the skin of its anchor. In a
+// flow, neighbours travel together, and most of those pairs never come near. So each sphere may also have a predicted
+// path: the straight line from its anchor, at the velocity that it had there. A list then keeps only the pairs whose
+// predicted paths come within twice `path_tolerance` in the next `prediction_steps`. It holds until those steps are up,
+// or until a sphere is further than the tolerance from its predicted path.
 #ifndef PRILL_NEIGHBOURS_PREDICTED_PATHS_H
 #define PRILL_NEIGHBOURS_PREDICTED_PATHS_H
 
 #include "core/state.h"
 
-FORMULA global float4 *courses_of(const world *w) {
-    return w->proposals;
+FORMULA void predict_paths(const world *w, uint first) {
+    if (w->set.path_tolerance > 0)
+        store_records(w->predicted_velocities, first, read3(w->state + HOME(first), VELOCITY), REAL(0.0));
 }
 
-FORMULA void set_courses(const world *w, uint first) {
-    if (w->set.leeway > 0)
-        store_records(courses_of(w), first, read3(w->state + HOME(first), VELOCITY), REAL(0.0));
-}
-
-// The distance of two courses is convex in time, so its tangent bounds it. Pairs that touched in the middle of the last
-// step are kept too, with their springs.
-FORMULA mask courses_may_meet(const world *w, real4 own, real3 own_velocity, global const uint *entries) {
+// The distance of two predicted paths is convex in time, so its tangent bounds it. Pairs that touched in the middle of
+// the last step are kept too, with their springs.
+FORMULA mask predicted_paths_may_meet(const world *w, real4 own, real3 own_velocity, global const uint *entries) {
     const real4 other = listed_records(w->anchors, entries);
-    const real3 velocity = subtract3(own_velocity, listed_records(courses_of(w), entries).xyz);
+    const real3 velocity = subtract3(own_velocity, listed_records(w->predicted_velocities, entries).xyz);
     const real3 apart = nearest_in(w, subtract3(own.xyz, other.xyz));
     const real distance = length3(apart), reach = own.w + other.w;
-    const real closing = greatest(-dot3(apart, velocity), REAL(0.0)) * (w->set.dt * (float)(w->set.horizon + 1));
-    const real near = reach + 2.0f * (w->set.leeway - w->set.skin) + 0.5f * w->set.dt * length3(velocity);
+    const real closing =
+        greatest(-dot3(apart, velocity), REAL(0.0)) * (w->set.dt * (float)(w->set.prediction_steps + 1));
+    const real near = reach + 2.0f * (w->set.path_tolerance - w->set.skin) + 0.5f * w->set.dt * length3(velocity);
     return (distance * (distance - near) <= closing) |
            may_reach_other_image(distance * distance, REAL(0.0), reach * reach, periods_of(w));
 }
@@ -35,10 +33,10 @@ FORMULA bool any_beyond(word traits, real3 offset, real room) {
     return any_lane(!has_trait(traits, REMOVED) & ((room < REAL(0.0)) | (dot3(offset, offset) > room * room)));
 }
 
-FORMULA void expect_list_checks(const world *w, uint first) {
-    expect_records(w->anchors + first, 4);
-    if (w->set.leeway > 0)
-        expect_records(courses_of(w) + first, 4);
+FORMULA void prefetch_list_checks(const world *w, uint first) {
+    prefetch_records(w->anchors + first, 4);
+    if (w->set.path_tolerance > 0)
+        prefetch_records(w->predicted_velocities + first, 4);
 }
 
 // Tells the host if the lists may miss a pair in the middle of the step that starts at `age` steps from their making.
@@ -48,11 +46,12 @@ FORMULA void check_lists(const world *w, uint first, moving_sphere own, uint age
     const real rounding = 2.0f * rounding_at(w, own.position);
     if (any_beyond(own.traits, drift, w->set.skin - rounding))
         atomic_or(&w->control->has_drifted, 1);
-    if (w->set.leeway == 0)
+    if (w->set.path_tolerance == 0)
         return;
-    const real3 astray = add_scaled3(drift, load_records(courses_of(w), first).xyz, -((float)age + 0.5f) * w->set.dt);
-    if (any_beyond(own.traits, astray, w->set.leeway - rounding))
-        atomic_or(&w->control->is_off_course, 1);
+    const real3 astray =
+        add_scaled3(drift, load_records(w->predicted_velocities, first).xyz, -((float)age + 0.5f) * w->set.dt);
+    if (any_beyond(own.traits, astray, w->set.path_tolerance - rounding))
+        atomic_or(&w->control->has_left_prediction, 1);
 }
 
 #endif

@@ -55,7 +55,7 @@ STAGE(count_walls) {
     }
 }
 
-// From a copy of the old lists in the spare buffer. Short lists are padded with the sphere itself.
+// From a copy of the old lists. Short lists are padded with the sphere itself.
 STAGE(move_lists) {
     FOR_BLOCKS (first, w->set.count) {
         global uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
@@ -63,7 +63,7 @@ STAGE(move_lists) {
         const word was = WORDS_AT(sort_array(w, SORT_ORDER), first), list = gather_words(sort_array(w, SORT_KEY), was);
         for (uint slot = 0; slot < greatest_lane(count); slot++) {
             const mask listed = slot < count;
-            const word entry = gather_words((global const uint *)w->spare, listed ? list + slot * SLICE : list);
+            const word entry = gather_words(w->old_lists, listed ? list + slot * SLICE : list);
             WORDS_IN(row, slot) = gather_words(sort_array(w, SORT_RANK), listed ? entry / LISTED : was) * LISTED;
         }
         find_walls(w, first, row + greatest_lane(count) * SLICE);

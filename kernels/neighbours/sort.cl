@@ -4,7 +4,7 @@
 
 enum sort_array { SORT_KEY, SORT_RANK, SORT_ORDER, SORT_WEIGHT };
 FORMULA global uint *sort_array(const world *w, uint which) {
-    return (global uint *)w->proposals + which * w->set.plane;
+    return w->sort_arrays + which * w->set.plane;
 }
 
 // Marks the slabs, along each axis, that hold a sphere. The host shapes the table by their number, which unlike a
@@ -72,10 +72,10 @@ STAGE(order_spheres) {
     }
 }
 
-// Copies the state into the spare buffer in its new order, and drops each sphere's anchor where it is.
+// Copies the state in its new order, and drops each sphere's anchor where it is.
 STAGE(move_spheres) {
     FOR_BLOCKS (first, w->set.stored) {
-        global uint *home = (global uint *)w->spare + HOME(first);
+        global uint *home = w->sorted_state + HOME(first);
         for (uint lane = 0; lane < LANES; lane++) {
             global const uint *from = w->state + HOME(sort_array(w, SORT_ORDER)[first + lane]);
 #pragma unroll

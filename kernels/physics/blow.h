@@ -95,13 +95,13 @@ FORMULA solved_blow solve_blow(stricken own, stricken other, contact_shape shape
     const mask has_begun = dot3(before.impulse, before.impulse) + dot3(before.change, before.change) > REAL(0.0);
     const mask acts = (shape.gap < NEVER) & (tolerance > REAL(0.0)) & (has_begun | (closing > tolerance));
 
-    const real pressed = dot3(guess, shape.normal), pressing = greatest(pressed + mass * closing, REAL(0.0));
+    const real pressed = dot3(guess, shape.normal), normal_force = greatest(pressed + mass * closing, REAL(0.0));
     const real3 slip = slip_velocity(velocity, add3(own.rim, other.rim), shape.normal);
     const real3 impulse =
-        choose3(acts, gripping(guess, pressed, pressing, shape.normal, slip, mass, friction), zero3());
+        choose3(acts, gripping(guess, pressed, normal_force, shape.normal, slip, mass, friction), zero3());
     const solved_blow solved = {{impulse, subtract3(impulse, before.impulse)},
                                 acts ? tolerance : REAL(0.0),
-                                acts & (magnitude(pressing - pressed) * split > tolerance)};
+                                acts & (magnitude(normal_force - pressed) * split > tolerance)};
     return solved;
 }
 

@@ -145,9 +145,9 @@ FORMULA contact_shape shape_between(pairing pair, real time, periods box, word i
 
 // The sums over one sphere's contacts.
 typedef struct {
-    real3 force, turn, rolling_torque; // the turn is torque per unit of radius
-    real3 push;                        // a shift of position per unit of split mass; it changes no velocity
-    real pressing, pressing_spheres;   // normal forces: of all partners, and of spheres alone
+    real3 force, turn, rolling_torque;          // the turn is torque per unit of radius
+    real3 push;                                 // a shift of position per unit of split mass; it changes no velocity
+    real normal_force, normal_force_of_spheres; // normal forces: of all partners, and of spheres alone
 } resultant;
 
 FORMULA resultant no_resultant(void) {
@@ -165,21 +165,21 @@ FORMULA resultant with_load(resultant sum, load carried, real3 normal) {
 typedef struct {
     load carried;
     real3 normal;
-    real pressing; // the normal force
-    real push;     // along the normal
-    real strain;   // the overlap that the load accounts for, in smaller diameters
-    real stored;   // the sphere's share of the force times its give
-    real end_gap;  // about, once the sub-step is over
-    real radius;   // the smaller
+    real normal_force; // the normal force
+    real push;         // along the normal
+    real strain;       // the overlap that the load accounts for, in smaller diameters
+    real stored;       // the sphere's share of the force times its give
+    real end_gap;      // about, once the sub-step is over
+    real radius;       // the smaller
 } solved_contact;
 
 // A force or an impulse whose normal part goes from `pressed` to `pressing`, and whose friction is corrected to suit.
 // `stiffness` is what ends a unit of speed.
-FORMULA real3 gripping(real3 before, real pressed, real pressing, real3 normal, real3 slip, real stiffness,
+FORMULA real3 gripping(real3 before, real pressed, real normal_force, real3 normal, real3 slip, real stiffness,
                        real friction) {
     const real3 grip =
         add_scaled3(add_scaled3(before, normal, -pressed), slip, stiffness * (-GRIP_RATE / (REAL(1.0) + SPIN_EASE)));
-    return add_scaled3(capped3(grip, friction * pressing), normal, pressing);
+    return add_scaled3(capped3(grip, friction * normal_force), normal, normal_force);
 }
 
 #define MOST_GIVE REAL(0.06) // in radii
@@ -187,9 +187,9 @@ FORMULA real3 gripping(real3 before, real pressed, real pressing, real3 normal, 
 // While a divided step gains energy, contacts are giving back a blow that they have stored. Then a load also falls by a
 // factor of e for each thousandth of a diameter that its contact opens. At other times that would let a trembling pile
 // sink, and keep it from rest.
-FORMULA real unloaded(real pressing, real opening, real radius) {
+FORMULA real unloaded(real normal_force, real opening, real radius) {
     const real span = REAL(0.002) * radius;
-    return pressing * ratio(span, span + greatest(opening, REAL(0.0)));
+    return normal_force * ratio(span, span + greatest(opening, REAL(0.0)));
 }
 
 // How far a sub-step parts a pair by position, at up to a tenth of a radius a step. That may drive a sphere into
@@ -228,17 +228,18 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
 
     solved_contact solved;
     solved.normal = shape.normal;
-    solved.pressing = greatest(pressed - stiffness * (rise + allowed), REAL(0.0));
+    solved.normal_force = greatest(pressed - stiffness * (rise + allowed), REAL(0.0));
     if (step.unloads)
-        solved.pressing = unloaded(solved.pressing, (rise + allowed) * step.length, radius);
+        solved.normal_force = unloaded(solved.normal_force, (rise + allowed) * step.length, radius);
     const real3 slip = slip_velocity(velocity, add3(own.rim, other.rim), shape.normal);
-    solved.carried.force = gripping(carried.force, pressed, solved.pressing, shape.normal, slip, stiffness, friction);
+    solved.carried.force =
+        gripping(carried.force, pressed, solved.normal_force, shape.normal, slip, stiffness, friction);
     solved.carried.rolling_torque = zero3();
 
     solved.push = mass * push_out(-shape.gap - greatest(rise, REAL(0.0)) * step.remaining, give, radius, step);
     const real accounted = -shape.gap > REAL(0.9) * MOST_GIVE * radius ? wanted : clamped(-shape.gap, REAL(0.0), give);
-    solved.strain = solved.pressing > REAL(0.0) ? accounted / (REAL(2.0) * radius) : REAL(0.0);
-    solved.stored = solved.pressing * give * (other.inverse_mass > REAL(0.0) ? REAL(0.5) : REAL(1.0));
+    solved.strain = solved.normal_force > REAL(0.0) ? accounted / (REAL(2.0) * radius) : REAL(0.0);
+    solved.stored = solved.normal_force * give * (other.inverse_mass > REAL(0.0) ? REAL(0.5) : REAL(1.0));
     solved.end_gap = shape.gap + least(rise, REAL(0.0)) * step.length;
     solved.radius = radius;
     return solved;
@@ -247,7 +248,7 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
 // By Rayleigh's method, a pile sways through a radian in the time whose square is the sum of what its contacts store
 // over the sum of this.
 FORMULA real sway_weight(resultant sum, real3 acceleration, real inverse_mass) {
-    return sum.pressing > REAL(0.0) ? ratio(dot3(acceleration, acceleration), inverse_mass) : REAL(0.0);
+    return sum.normal_force > REAL(0.0) ? ratio(dot3(acceleration, acceleration), inverse_mass) : REAL(0.0);
 }
 
 // The torque that resists relative spin.
@@ -258,14 +259,14 @@ FORMULA real3 solve_rolling(body own, body other, load before, solved_contact so
                       ratio(other.split_inverse_mass, other.radius * other.radius);
     return capped3(
         add_scaled3(before.rolling_torque, rolling, ratio(-ROLLING_RATE * step.inverse_length, SPIN_EASE * ease)),
-        rolling_friction * reduced_radius(own.radius, other.radius) * solved.pressing);
+        rolling_friction * reduced_radius(own.radius, other.radius) * solved.normal_force);
 }
 
 FORMULA resultant with_contact(resultant sum, solved_contact solved, real other_radius) {
     sum = with_load(sum, solved.carried, solved.normal);
     sum.push = add_scaled3(sum.push, solved.normal, solved.push);
-    sum.pressing += solved.pressing;
-    sum.pressing_spheres += other_radius > REAL(0.0) ? solved.pressing : REAL(0.0);
+    sum.normal_force += solved.normal_force;
+    sum.normal_force_of_spheres += other_radius > REAL(0.0) ? solved.normal_force : REAL(0.0);
     return sum;
 }
 
@@ -282,14 +283,14 @@ FORMULA mover kicked(mover self, body shown, resultant sum, substep step) {
     const real3 torque = add_scaled3(sum.rolling_torque, sum.turn, shown.radius);
     self.gained = add_scaled3(self.gained, add_scaled3(self.acceleration, sum.force, shown.inverse_mass), step.length);
     self.spin = add_scaled3(self.spin, torque, inverse_inertia(shown.inverse_mass, shown.radius) * step.length);
-    self.virial += shown.radius * sum.pressing_spheres * step.length;
+    self.virial += shown.radius * sum.normal_force_of_spheres * step.length;
     self.lifted -= dot3(self.acceleration, sum.push);
     return self;
 }
 
 // Moves a sphere that has been kicked. One that nothing presses keeps to the exact parabola.
 FORMULA body moved(body shown, mover self, resultant sum, substep step) {
-    const real lag = sum.pressing > REAL(0.0) ? REAL(0.0) : REAL(-0.5) * step.length;
+    const real lag = sum.normal_force > REAL(0.0) ? REAL(0.0) : REAL(-0.5) * step.length;
     const real3 velocity = add_scaled3(add3(self.start_velocity, self.gained), self.acceleration, lag);
     shown.travel = add_scaled3(add_scaled3(shown.travel, velocity, step.length), sum.push, shown.inverse_mass);
     return shown;

@@ -60,7 +60,7 @@ FORMULA spring_response stretched(real3 stretch, real3 rate, real stiffness, rea
 // Rolling friction is an elastic-plastic spring (Ai, Chen, Rotter and Ooi's model C), damped at 0.3 of critical. In
 // fast rolling the dashpot alone passes the limit. The spring is then left slack, and not wound backwards to make up
 // the difference: as Hertz's stiffness grew through an impact, that would reverse the torque.
-FORMULA spring_response rolled(soft_body own, soft_body other, real3 roll, real normal_stiffness, real pressing,
+FORMULA spring_response rolled(soft_body own, soft_body other, real3 roll, real normal_stiffness, real normal_force,
                                real rolling_friction, real dt) {
     const real arm = rolling_friction * reduced_radius(own.radius, other.radius);
     const real stiffness = REAL(2.25) * normal_stiffness * arm * arm;
@@ -68,15 +68,15 @@ FORMULA spring_response rolled(soft_body own, soft_body other, real3 roll, real 
         ratio(own.inverse_mass, own.radius * own.radius) + ratio(other.inverse_mass, other.radius * other.radius);
     const real damping = REAL(0.6) * sqrt(ratio(stiffness, SPIN_EASE * ease));
     spring_response made = stretched(roll, relative_spin(own.rim, own.radius, other.rim, other.radius), stiffness,
-                                     damping, arm * pressing, dt);
+                                     damping, arm * normal_force, dt);
     made.stretch = choose3(made.slips & (dot3(made.stretch, made.force) > REAL(0.0)), zero3(), made.stretch);
     return made;
 }
 
 typedef struct {
     load applied;
-    real3 grip;    // the part of the force that turns the sphere
-    real pressing; // the normal force; damping can make it pull
+    real3 grip;        // the part of the force that turns the sphere
+    real normal_force; // the normal force; damping can make it pull
     springs after;
 } soft_contact;
 
@@ -101,34 +101,34 @@ FORMULA real3 twisted(real3 shear, soft_body own, soft_body other, real3 normal,
 
 // `normal` points from the partner to the sphere, and the overlap is positive. Hooke's spring is not twisted, because
 // that law is LAMMPS's.
-FORMULA soft_contact press(enum law law, bool rolls, coefficients with, soft_body own, soft_body other, real3 normal,
-                           real overlap, springs before, real dt) {
+FORMULA soft_contact contact_force(enum law law, bool rolls, coefficients with, soft_body own, soft_body other,
+                                   real3 normal, real overlap, springs before, real dt) {
     const real3 velocity = subtract3(own.velocity, other.velocity);
     soft_contact made = {{zero3(), zero3()}, zero3(), REAL(0.0), {zero3(), zero3()}};
     if (law == VOLUME) {
         const real volume = lens_volume(own.radius, other.radius, overlap);
         made.applied.force = scale3(add_scaled3(scale3(normal, with.stiffness), velocity, -with.drag), volume);
-        made.pressing = dot3(made.applied.force, normal);
+        made.normal_force = dot3(made.applied.force, normal);
         return made;
     }
     const real mass = reciprocal(own.inverse_mass + other.inverse_mass);
     const real width = law == HERTZ ? sqrt(reduced_radius(own.radius, other.radius) * overlap) : REAL(1.0);
     const real root = any_lane(with.loss + with.tangential_loss > REAL(0.0)) ? sqrt(mass * width) : REAL(0.0);
     const real stiffness = with.stiffness * width;
-    made.pressing = (law == HERTZ ? REAL(2.0) / REAL(3.0) : REAL(1.0)) * stiffness * overlap -
-                    (with.drag * mass + with.loss * root) * dot3(velocity, normal);
+    made.normal_force = (law == HERTZ ? REAL(2.0) / REAL(3.0) : REAL(1.0)) * stiffness * overlap -
+                        (with.drag * mass + with.loss * root) * dot3(velocity, normal);
 
     const real3 slip = synchronised_slip(own, other, normal, dt);
     const real3 kept = tangential3(before.shear, normal);
     const spring_response shear = stretched(
         law == HERTZ ? twisted(kept, own, other, normal, dt) : kept, slip, with.tangential_stiffness * width,
-        with.tangential_drag * mass + with.tangential_loss * root, with.friction * magnitude(made.pressing), dt);
+        with.tangential_drag * mass + with.tangential_loss * root, with.friction * magnitude(made.normal_force), dt);
     made.grip = shear.force;
     made.after.shear = shear.stretch;
-    made.applied.force = add_scaled3(shear.force, normal, made.pressing);
+    made.applied.force = add_scaled3(shear.force, normal, made.normal_force);
     if (rolls) {
         const spring_response roll =
-            rolled(own, other, before.roll, stiffness, magnitude(made.pressing), with.rolling_friction, dt);
+            rolled(own, other, before.roll, stiffness, magnitude(made.normal_force), with.rolling_friction, dt);
         made.applied.rolling_torque = roll.force;
         made.after.roll = roll.stretch;
     }
@@ -144,7 +144,7 @@ typedef struct {
 // One contact's share of them. `distance` is that of the centres, and zero for a wall.
 FORMULA soft_sum terms_of(soft_contact contact, real3 normal, real distance) {
     const soft_sum terms = {contact.applied.force, turning(contact.grip, normal), contact.applied.rolling_torque,
-                            REAL(0.5) * distance * contact.pressing};
+                            REAL(0.5) * distance * contact.normal_force};
     return terms;
 }
 

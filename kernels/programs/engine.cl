@@ -28,5 +28,5 @@ IMPULSE_STAGES(AS_KERNEL)
         WHOLE_BLOW(RUN, set);                                                                                          \
     }                                                                                                                  \
     IMPULSE_FINISH(RUN, set)
-AS_LONE_KERNEL(step_alone, 0, WHOLE_IMPULSE_STEP)
+AS_LONE_KERNEL(impulse_steps_alone, 0, WHOLE_IMPULSE_STEP)
 AS_LONE_KERNEL(blow_alone, 1, WHOLE_BLOW)

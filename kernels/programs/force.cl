@@ -8,11 +8,11 @@
 FORMULA uint take_step(const world *w, uint first, uint age, real *deepest) {
     global uint *home = w->state + HOME(first);
     const float dt = w->set.dt;
-    expect_columns(home + (VELOCITY + 3) * SLICE, 3);
-    expect_list_checks(w, first);
+    prefetch_columns(home + (VELOCITY + 3) * SLICE, 3);
+    prefetch_list_checks(w, first);
     const soft_rows rows = soft_rows_of(w, first);
     recorded own = own_records(rows, first);
-    const midway halfway = drifted(own, rows.time);
+    const half_step_state halfway = drifted(own, rows.time);
     const gathered all = with_walls(w, first, follow_lists(w, rows, halfway), rows, halfway);
 
     *deepest = greatest(*deepest, ratio(all.deepest, 2.0f * halfway.radius));
@@ -26,34 +26,34 @@ FORMULA uint take_step(const world *w, uint first, uint age, real *deepest) {
     check_lists(w, first, own.sphere, age + 1);
     if (is_last_step(w)) {
         write_state(home, own.sphere, own.spin);
-        write1(home, PRESSING, all.pressing);
+        write1(home, NORMAL_FORCE, all.normal_force);
         WORDS_IN(home, TOUCHING) = to_word(all.touching);
     }
     return rows.longest * LANES;
 }
 
 // Reads by atomics what other work-items of the same launch may have written.
-STAGE(end_push) {
+STAGE(end_force_step) {
     global control *c = w->control;
     if (item != 0)
         return;
-    const bool is_stale = atomic_or(&c->has_drifted, 0) | atomic_or(&c->is_off_course, 0);
+    const bool is_stale = atomic_or(&c->has_drifted, 0) | atomic_or(&c->has_left_prediction, 0);
     c->halt = atomic_or(&c->diverged_id, 0) ? DIVERGED : is_stale ? LISTS_STALE : RUNNING;
     c->steps_done += phase == WHOLE_STEP;
     c->parity ^= phase == WHOLE_STEP;
 }
 
 // A CPU has few work-items, and a launch wakes all its threads. So there the last one to finish ends the step.
-FORMULA void end_push_if_last(const world *w) {
+FORMULA void end_force_step_if_last(const world *w) {
     mem_fence(CLK_GLOBAL_MEM_FENCE);
     if ((atomic_inc(&w->control->finished) + 1) * CHUNK < w->set.count)
         return;
     atomic_xchg(&w->control->finished, 0);
-    end_push_stage(w, 0, WHOLE_STEP);
+    end_force_step_stage(w, 0, WHOLE_STEP);
 }
 
 // Every step of a batch tests as many pairs as its first.
-STAGE(push_spheres) {
+STAGE(force_step) {
     const uint age = w->control->list_age + w->control->steps_done;
     uint tests = 0;
     real deepest = 0.0f;
@@ -63,10 +63,10 @@ STAGE(push_spheres) {
     if (w->control->steps_done == 0)
         tally(w, PAIR_TESTS, item, tests);
     if (LANES > 1)
-        end_push_if_last(w);
+        end_force_step_if_last(w);
 }
 
-STAGE(show_spheres) {
+STAGE(write_neighbour_records) {
     FOR_BLOCKS (first, w->set.count) {
         global const uint *home = w->state + HOME(first);
         const recorded own = {{read3(home, POSITION), read3(home, POSITION + 3), read3(home, VELOCITY),
@@ -74,24 +74,24 @@ STAGE(show_spheres) {
                               read3(home, SPIN),
                               WORDS_IN(home, ID)};
         write_records(w, first, w->control->parity, own);
-        if (phase == SHOW_MIDWAY)
+        if (phase == RECORDS_FOR_STEP)
             check_lists(w, first, own.sphere, w->control->list_age + w->control->steps_done);
     }
 }
 
-// After SHOW_NOW. Lists that hold in the middle of the last step and of the next also hold between them.
+// After RECORDS_AS_NOW. Lists that hold in the middle of the last step and of the next also hold between them.
 STAGE(find_pressed) {
     FOR_BLOCKS (first, w->set.count) {
         soft_rows rows = soft_rows_of(w, first);
         rows.time = 0.0f;
-        const midway own = own_midway(rows, first);
+        const half_step_state own = own_half_step(rows, first);
         for (uint slot = 0; slot < rows.longest; slot++) {
-            const midway other = listed_midway(rows, slot);
+            const half_step_state other = listed_half_step(rows, slot);
             report_touching(w, is_partner(rows, slot, other) & !has_trait(own.traits, REMOVED), own.id, other.id,
-                            own.radius + other.radius - length3(midway_separation(w, own, other)));
+                            own.radius + other.radius - length3(half_step_separation(w, own, other)));
         }
     }
 }
 
 SOFT_STAGES(AS_KERNEL)
-AS_LONE_KERNEL(push_alone, 0, SOFT_STEP)
+AS_LONE_KERNEL(force_steps_alone, 0, SOFT_STEP)

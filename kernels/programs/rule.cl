@@ -41,8 +41,8 @@ kernel void evaluate_rule(global float *given) {
 }
 
 // The force on `own`, in the device's units.
-FORMULA real3 force_of_rule(const world *w, mask acts, midway own, midway other, real3 normal, real distance,
-                            float time) {
+FORMULA real3 force_of_rule(const world *w, mask acts, half_step_state own, half_step_state other, real3 normal,
+                            real distance, float time) {
     const rule_scope scope = RULE_SCOPE;
     const mask turned = acts & (scope.symmetric ? own.id > other.id : (word)(0) > 0u);
     const real sign = turned ? REAL(-1.0) : REAL(1.0);
@@ -74,12 +74,12 @@ STAGE(apply_rule) {
     const rule_scope scope = RULE_SCOPE;
     FOR_BLOCKS (first, w->set.count) {
         const soft_rows rows = soft_rows_of(w, first);
-        const midway own = own_midway(rows, first);
+        const half_step_state own = own_half_step(rows, first);
         real3 force = zero3();
         real virial = 0.0f;
         for (uint slot = 0; slot < rows.longest; slot++) {
-            const midway other = listed_midway(rows, slot);
-            const real3 separation = midway_separation(w, own, other);
+            const half_step_state other = listed_half_step(rows, slot);
+            const real3 separation = half_step_separation(w, own, other);
             const real distance = length3(separation), touch_distance = own.radius + other.radius;
             const mask acts = is_partner(rows, slot, other) & !has_trait(own.traits, FIXED) &
                               is_in_scope(scope, material_of(own.traits), material_of(other.traits),

@@ -33,8 +33,8 @@ FORMULA springs recall_springs(const past_facets *past, word key) {
     return stretch;
 }
 
-FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint first_slot, uint number, midway own,
-                            word near) {
+FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint first_slot, uint number,
+                            half_step_state own, word near) {
     global const wall_shape *shape = shape_at(w, number);
     const word first_key = first_key_of_wall((word)(shape->index));
     const mask is_near = WORDS_IN(rows.entries, first_slot) != first_key;
@@ -63,7 +63,7 @@ FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint f
         const word idle = key != NONE ? (word)(BARE_ENTRY) : k == 0 ? one_if(is_near) : (word)(FAR_ENTRY);
         WORDS_IN(rows.entries, first_slot + k) = is_stretched(stretch) ? key : first_key + idle;
         all = gathered_with(all, term);
-        tally_pressing(w, presses, shape->index, felt.arm, own.radius, term.sum);
+        tally_wall_contact(w, presses, shape->index, felt.arm, own.radius, term.sum);
         crossed |= has_crossed(met, frame, own.velocity, w->set.dt);
     }
     if (shape->kind != PLANE_SHAPE && any_lane(crossed))
@@ -77,7 +77,7 @@ STAGE(meet_shapes) {
         if (!any_lane(near != 0u))
             continue;
         const soft_rows rows = soft_rows_of(w, first);
-        const midway own = own_midway(rows, first);
+        const half_step_state own = own_half_step(rows, first);
         gathered all = nothing_gathered();
         for (uint slot = rows.first_wall; slot < rows.first_wall + rows.walls;) {
             const uint key = rows.entries[slot * SLICE];

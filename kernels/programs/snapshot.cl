@@ -35,7 +35,7 @@ FORMULA sphere_reading read_sphere(const snapshot_settings *set, global const ui
     sphere.radius = as_float(home[RADIUS * slice]) * set->length;
     sphere.mass = traits & FIXED ? 0 : set->mass / as_float(home[INVERSE_MASS * slice]);
     if (set->is_soft) {
-        sphere.force = as_float(home[PRESSING * slice]);
+        sphere.force = as_float(home[NORMAL_FORCE * slice]);
         sphere.contacts = home[TOUCHING * slice];
     } else if (set->colouring == BY_CONTACTS || set->colouring == BY_FORCE || sphere.id == set->chosen_id) {
         for (uint k = 0; k < home[HISTORY_COUNT * slice]; k++)

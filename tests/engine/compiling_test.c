@@ -24,8 +24,8 @@ TestSuite(compiling, .init = set_up, .fini = leave_scratch_folder);
 // The compiler waits for a header that is a pipe, so the notice must come while it is still at work.
 Test(compiling, is_announced_before_it_ends) {
     write_file("slow.cl", "#include \"pipe.h\"\nfloat3 rule(const prill_pair pair, const float time) { return 0; }\n");
-    write_file("a.yaml",
-               "steps: 0\ndt: 0.1\nspheres: [{position: [0, 0, 0], radius: 1}, {position: [3, 0, 0], radius: 1}]\nrules: [{source: slow.cl}]\n");
+    write_file("a.yaml", "steps: 0\ndt: 0.1\nspheres: [{position: [0, 0, 0], radius: 1}, {position: [3, 0, 0], radius: "
+                         "1}]\nrules: [{source: slow.cl}]\n");
     cr_assert_eq(mkfifo("pipe.h", 0600), 0);
     const pid_t process = start_program(ARGUMENTS("run", "a.yaml", ON_POCL), write_file("said", ""));
     for (int tries = 0; tries < 1200 && !*read_file("said"); tries++)

@@ -120,7 +120,7 @@ BOTH(soft_neighbour, leavers_are_removed_and_counted_and_ids_stay) {
         cr_expect_eq(spheres_of(world)[k].id, 3 * k + 2);
 }
 
-// A dense lattice that streams much faster than it is sheared or stirred, so that its lists are cut by courses.
+// A dense lattice that streams much faster than it is sheared or stirred, so that its lists are cut by predicted paths.
 static prill_world *stream(uint32_t lanes) {
     prill_world_def def = def_for(PRILL_BACKEND_OPENCL);
     def.lanes = lanes;

@@ -54,7 +54,7 @@ UNDER_BOTH_SOLVERS(wall_shape, a_sphere_in_a_groove_has_two_contacts) {
     const model *contents = &world->model;
     const double each = 0.5 / cos(M_PI / 6);
     if (def.solver == PRILL_SOLVER_FORCE) {
-        cr_expect_eq(model_squeeze_of(contents, rested.id).touching, 2);
+        cr_expect_eq(model_normal_load_of(contents, rested.id).touching, 2);
         EXPECT_SHARE(0.5 - rested.position.z * cos(M_PI / 6), each / WALL_STIFFNESS, 0.01);
     } else {
         cr_assert_eq(contents->loads.count, 2);

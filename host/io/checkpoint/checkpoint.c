@@ -77,7 +77,7 @@ static bool are_emitters_sound(const model *contents) {
 // The checksum rules out damage, so this is about files that other programs have made. Gives the part, or null.
 static const char *unsound_part(const model *contents) {
     const bool can_step = (contents->dimensions == 2 || contents->dimensions == 3) && contents->dt > 0 &&
-                          contents->contacts.now >= 1 && contents->contacts.now <= MOST_SUBSTEPS &&
+                          contents->stiffness.now >= 1 && contents->stiffness.now <= MOST_SUBSTEPS &&
                           contents->audit.halvings <= (uint32_t)ilogb(MOST_PARTS);
     return !can_step                        ? "world"
            : !are_materials_sound(contents) ? "materials"

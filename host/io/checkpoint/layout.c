@@ -48,11 +48,11 @@ static const archive_column world_columns[] = {
     CHOICE("domain/zmax", model, domain.boundary[2][1], boundary_words),
     COLUMN("radius_range", model, radii),
     COLUMN("mass_range", model, masses),
-    COLUMN("firmness/now", model, contacts.now),
-    COLUMN("firmness/goal", model, contacts.goal),
-    COLUMN("firmness/demand", model, contacts.demand),
-    COLUMN("firmness/reviews", model, contacts.reviews),
-    COLUMN("firmness/sway", model, contacts.sway),
+    COLUMN("firmness/now", model, stiffness.now),
+    COLUMN("firmness/goal", model, stiffness.goal),
+    COLUMN("firmness/demand", model, stiffness.demand),
+    COLUMN("firmness/reviews", model, stiffness.reviews),
+    COLUMN("firmness/sway", model, stiffness.sway),
     COLUMN("audit/worst_overlap", model, audit.worst_overlap),
     COLUMN("audit/energy_made", model, audit.energy_made),
     COLUMN("audit/last_overlap", model, audit.last_overlap),
@@ -144,10 +144,10 @@ static const archive_column history_columns[] = {
     {0},
 };
 
-static const archive_column squeeze_columns[] = {
-    COLUMN("id", squeeze, id),
-    COLUMN("touching", squeeze, touching),
-    COLUMN("pressing", squeeze, pressing),
+static const archive_column normal_load_columns[] = {
+    COLUMN("id", normal_load, id),
+    COLUMN("touching", normal_load, touching),
+    COLUMN("pressing", normal_load, normal_force),
     {0},
 };
 
@@ -376,7 +376,7 @@ void checkpoint_layout(archive *store, void *subject) {
     ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);
     ARCHIVE_ROWS(store, "/virials", virial_columns, contents->virial_shares);
     ARCHIVE_ROWS(store, "/history", history_columns, contents->loads);
-    ARCHIVE_ROWS(store, "/squeezes", squeeze_columns, contents->squeezes);
+    ARCHIVE_ROWS(store, "/squeezes", normal_load_columns, contents->normal_loads);
     lay_out_walls(store, contents);
     lay_out_rules(store, contents);
     ARCHIVE_ROWS(store, "/emitters", emitter_columns, contents->emitters);

@@ -14,17 +14,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct annex {
+typedef struct attachment {
     scene contents;
     size_t column_owners; // the walls and probes that the ledger's rows are of
-} annex;
+} attachment;
 
 static size_t column_owners_of(const prill_world *world) {
     return world->model.walls.count + world->model.probes.count;
 }
 
-static void release_annex(void *subject) {
-    annex *own = subject;
+static void release_attachment(void *subject) {
+    attachment *own = subject;
     own->contents.world = NULL;
     scene_release(&own->contents);
     free(own);
@@ -32,11 +32,11 @@ static void release_annex(void *subject) {
 
 // Takes the scene over, if it succeeds.
 static prill_status attach(const scene *contents, prill_error *error) {
-    annex *made;
+    attachment *made;
     TRY(ALLOCATE(made, 1, error));
-    *made = (annex){*contents, column_owners_of(contents->world)};
-    contents->world->annex = made;
-    contents->world->release_annex = release_annex;
+    *made = (attachment){*contents, column_owners_of(contents->world)};
+    contents->world->attachment = made;
+    contents->world->release_attachment = release_attachment;
     return PRILL_OK;
 }
 
@@ -103,9 +103,9 @@ static prill_status scene_for_writing(prill_world *world, scene **found, prill_e
                         contents->rules.items[r]->def.name);
     TRY(prill_world_start(world, NULL, error));
     TRY(world_refresh(world, error));
-    if (!world->annex)
+    if (!world->attachment)
         TRY(attach(&(scene){.world = world, .steps = NAN, .time = NAN}, error));
-    annex *own = world->annex;
+    attachment *own = world->attachment;
     scene *running = *found = &own->contents;
     if (!running->view) {
         TRY(ALLOCATE(running->view, 1, error));

@@ -1,7 +1,7 @@
 // Warnings for the values in a scene that change nothing. Each is probably a mistake, and the run would not show it.
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
-#include "model/prospects.h"
+#include "model/extremes.h"
 #include "model/rule.h"
 #include "model/view.h"
 #include "world/world.h"
@@ -221,8 +221,8 @@ static void review_pair(review *self, const node *entry) {
 // A file may give a mass to only six digits.
 static void survey_materials(review *self) {
     uint64_t seen = self->uses.walls;
-    for (size_t i = 0; i < prospect_count(self->contents); i++) {
-        prill_sphere sphere = prospect_at(self->contents, i);
+    for (size_t i = 0; i < extreme_count(self->contents); i++) {
+        prill_sphere sphere = extreme_at(self->contents, i);
         const uint64_t bit = 1ULL << sphere.material;
         const double mass = sphere.mass;
         sphere.mass = 0;
@@ -263,7 +263,7 @@ static void review_rule(review *self, const node *entry, const prill_rule_def *d
     if (between && !(has(self->uses.spheres, to) && has(self->uses.spheres, by)))
         note_idle(self, entry, ", since no sphere is of \"%s\", and rules do not act on walls",
                   name_of(self, has(self->uses.spheres, to) ? by : to));
-    else if (prospect_count(self->contents) < 2)
+    else if (extreme_count(self->contents) < 2)
         note_idle(self, entry, ", since there is only one sphere, and rules do not act on walls");
     else if (between && !has(self->uses.moving, to) && !(def->symmetric && has(self->uses.moving, by)))
         note_idle(self, entry, ", since the spheres that it acts on are all fixed");
@@ -354,7 +354,7 @@ static void review_walls(review *self, const node *entries) {
 prill_status note_idle_values(const scene_loader *loader, prill_error *error) {
     const model *contents = &loader->result->world->model;
     const node *root = loader->tree.root, *rules = node_child(root, "rules"), *view = node_child(root, "view");
-    if (!prospect_count(contents))
+    if (!extreme_count(contents))
         return PRILL_OK;
     review self = {loader, contents, root, node_child(root, "materials"), material_uses_of(contents), .error = error};
     TRY(review_materials(&self));

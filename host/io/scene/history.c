@@ -60,8 +60,8 @@ static uint32_t new_partner(const heritage *self, size_t tile, const prill_spher
 }
 
 static prill_status inherit(heritage *self, size_t tiles, prill_error *error) {
-    if (!self->now->loads.count || self->before->contacts.now > self->now->contacts.now)
-        self->now->contacts = self->before->contacts;
+    if (!self->now->loads.count || self->before->stiffness.now > self->now->stiffness.now)
+        self->now->stiffness = self->before->stiffness;
     match_walls(self);
     for (size_t k = 0; k < tiles * self->before->loads.count; k++) {
         const size_t tile = k / self->before->loads.count;

@@ -1,6 +1,6 @@
 #include "opencl/engine/backend.h"
 
-#include "model/prospects.h"
+#include "model/extremes.h"
 #include "model/time_step.h"
 #include "opencl/engine/engine.h"
 
@@ -10,7 +10,7 @@ enum {
     PLANE_PADDING = 96, // holds the walls' record, and keeps planes from competing for the same cache sets
 };
 
-static prill_status load(backend *base, model *world, prill_error *error) {
+static prill_status upload(backend *base, model *world, prill_error *error) {
     engine *self = (engine *)base;
     self->present = world->spheres.count;
     self->set.count = self->set.stored = (uint32_t)round_up(world->spheres.count, self->slice);
@@ -22,7 +22,7 @@ static prill_status load(backend *base, model *world, prill_error *error) {
     return warm_up(self, world, error);
 }
 
-static prill_status store(backend *base, model *world, prill_error *error) {
+static prill_status download(backend *base, model *world, prill_error *error) {
     TRY(pack_springs((engine *)base, error));
     return download_spheres((engine *)base, world, error);
 }
@@ -45,9 +45,9 @@ prill_status device_open_for(const prill_world_def *def, device *opened, prill_e
 prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error) {
     engine *self;
     TRY(ALLOCATE(self, 1, error));
-    self->base = (backend){.load = load,
+    self->base = (backend){.upload = upload,
                            .step = step_on_device,
-                           .store = store,
+                           .download = download,
                            .touching = touching_on_device,
                            .destroy = destroy,
                            .device_name = self->device.info.name};
@@ -73,7 +73,7 @@ cl_command_queue opencl_queue_of(const backend *base) {
 // strikes a bed. Spheres that are faster still soon scatter, and then have fewer partners.
 static double likely_contacts(const model *world) {
     const double dt = world->dt > 0 ? world->dt : advised_dt(world);
-    return 6 + 40 * least(ratio(closing_speed(world) * dt, 2 * prospect_radii(world).least), 0.7);
+    return 6 + 40 * least(ratio(closing_speed(world) * dt, 2 * lifetime_radii(world).least), 0.7);
 }
 
 // Allows soft spheres 10 neighbours each. Rigid ones get 24, or where something can press them together, a contact's

@@ -6,39 +6,11 @@
 
 #include <stdlib.h>
 
-enum { FETCH_AHEAD = 8 }; // spheres
-
 typedef struct download {
     image copy;
-    uint32_t *ids;       // of the model's spheres; NONE once the device has shown that it still has the sphere
-    uint32_t *places;    // in the model, of each of the device's; NONE for padding, and for those that left earlier
-    size_t *first_loads; // by place, with one more at the end
+    uint32_t *ids;    // of the model's spheres; NONE once the device has shown that it still has the sphere
+    uint32_t *places; // in the model, of each of the device's; NONE for padding, and for those that left earlier
 } download;
-
-static real3 get_vector(const cell *first, size_t slice, bool compensated) {
-    real3 value;
-    for (int axis = 0; axis < 3; axis++, first += slice)
-        *component(&value, axis) = (double)first->number + (compensated ? first[3 * slice].number : 0);
-    return value;
-}
-
-// Returns how many loads the sphere keeps, and writes them unless `kept` is null. The device has them in order.
-static size_t get_loads(const engine *self, const image *copy, const cell *home, contact_load *kept) {
-    const size_t slice = copy->slice;
-    size_t count = 0;
-    for (size_t k = 0; k < home[HISTORY_COUNT * slice].whole; k++) {
-        const cell *slot = copy->loads + home[HISTORY_ROW * slice].whole + k * copy->load_stride;
-        contact_load carried = {.id = home[ID * slice].whole,
-                                .partner = slot[KEY * slice].whole,
-                                .force = scale3(get_vector(slot + FORCE * slice, slice, false), copy->force_unit)};
-        if (self->set.has_rolling)
-            carried.rolling_torque = scale3(get_vector(slot + ROLLING_TORQUE * slice, slice, false), copy->torque_unit);
-        if (kept && is_kept(&carried))
-            kept[count] = carried;
-        count += is_kept(&carried);
-    }
-    return count;
-}
 
 // Notes the components that an upload would split otherwise than the device has them.
 static prill_status get_splits(const image *copy, const cell *home, model *world, prill_sphere *sphere,
@@ -102,13 +74,14 @@ static prill_status get_spheres(const engine *self, const download *work, model 
         get_sphere(copy, home, world, sphere);
         if (home[TRAITS * slice].whole & REMOVED) {
             TRY(ARRAY_PUSH(world->leavers, *sphere, error));
+            work->places[i] = NONE;
             continue;
         }
         work->ids[place] = NONE;
-        work->first_loads[place + 1] = get_loads(self, copy, home, NULL);
         if (self->set.is_soft)
-            world->squeezes.items[place] = (squeeze){home[ID * slice].whole, home[TOUCHING * slice].whole,
-                                                     home[PRESSING * slice].number * copy->pressing_unit};
+            world->normal_loads.items[place] =
+                (normal_load){home[ID * slice].whole, home[TOUCHING * slice].whole,
+                              home[NORMAL_FORCE * slice].number * copy->normal_force_unit};
         TRY(get_splits(copy, home, world, sphere, error));
     }
     return PRILL_OK;
@@ -130,39 +103,19 @@ static prill_status get_virial(const engine *self, const image *copy, model *wor
     return PRILL_OK;
 }
 
-// Each sphere's loads go straight to their place, which is far quicker than sorting them.
-static prill_status get_all_loads(const engine *self, const download *work, model *world, prill_error *error) {
-    for (size_t i = 0; i < world->spheres.count; i++)
-        work->first_loads[i + 1] += work->first_loads[i];
-    const size_t total = work->first_loads[world->spheres.count];
-    TRY(ARRAY_RESERVE(world->loads, total, error));
-    world->loads.count = total;
-    for (size_t i = 0; total && i < self->set.stored; i++) {
-        const uint32_t place = work->places[i];
-        if (i + FETCH_AHEAD < self->set.stored && work->places[i + FETCH_AHEAD] != NONE) {
-            const size_t *span = work->first_loads + work->places[i + FETCH_AHEAD];
-            for (size_t k = span[0]; k < span[1]; k++)
-                PREFETCH_TO_WRITE(&world->loads.items[k]);
-        }
-        if (place != NONE && work->ids[place] == NONE)
-            get_loads(self, &work->copy, home_of(&work->copy, i), world->loads.items + work->first_loads[place]);
-    }
-    return PRILL_OK;
-}
-
 static void drop_leavers(const engine *self, const download *work, model *world) {
     size_t kept = 0;
     for (size_t i = 0; i < world->spheres.count; i++) {
         if (work->ids[i] != NONE)
             continue;
         if (kept < i && self->set.is_soft)
-            world->squeezes.items[kept] = world->squeezes.items[i];
+            world->normal_loads.items[kept] = world->normal_loads.items[i];
         if (kept < i)
             world->spheres.items[kept] = world->spheres.items[i];
         kept++;
     }
     world->spheres.count = kept;
-    world->squeezes.count = self->set.is_soft ? kept : 0;
+    world->normal_loads.count = self->set.is_soft ? kept : 0;
 }
 
 static prill_status map_cells(engine *self, buffer *held, cell **cells, prill_error *error) {
@@ -180,14 +133,13 @@ static prill_status unmap_cells(const engine *self, buffer *held, prill_status s
 static prill_status get_all(engine *self, download *work, model *world, prill_error *error) {
     TRY(ALLOCATE(work->ids, world->spheres.count, error));
     TRY(ALLOCATE(work->places, self->set.stored, error));
-    TRY(ALLOCATE(work->first_loads, world->spheres.count + 1, error));
-    TRY(ARRAY_RESERVE(world->squeezes, self->set.is_soft ? world->spheres.count : 0, error));
+    TRY(ARRAY_RESERVE(world->normal_loads, self->set.is_soft ? world->spheres.count : 0, error));
     TRY(map_cells(self, BUFFER(self, state), &work->copy.state, error));
     TRY(map_cells(self, loads_of(self, !self->parity), &work->copy.loads, error));
     find_places(self, work, world);
     TRY(get_spheres(self, work, world, error));
     TRY(get_virial(self, &work->copy, world, error));
-    TRY(get_all_loads(self, work, world, error));
+    TRY(download_history(self, &work->copy, work->places, world, error));
     drop_leavers(self, work, world);
     if (world->spheres.count != self->present)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "%s returned %zu spheres of %zu", self->device.info.name,
@@ -202,6 +154,5 @@ prill_status download_spheres(engine *self, model *world, prill_error *error) {
     status = unmap_cells(self, loads_of(self, !self->parity), status, error);
     free(work.ids);
     free(work.places);
-    free(work.first_loads);
     return status;
 }

@@ -9,18 +9,20 @@
 #include "opencl/runtime/buffer.h"
 
 #define ALL_STAGES(X)                                                                                                  \
-    LIST_STAGES(X) IMPULSE_STAGES(X) X(step_alone) X(blow_alone) SOFT_STAGES(X) X(push_alone) SHAPE_STAGES(X)
+    LIST_STAGES(X)                                                                                                     \
+    IMPULSE_STAGES(X) X(impulse_steps_alone) X(blow_alone) SOFT_STAGES(X) X(force_steps_alone) SHAPE_STAGES(X)
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
 
 // Whether a stage runs in one work-item.
 static inline bool is_single(stage which) {
     return which == STAGE_end_audit || which == STAGE_end_step || which == STAGE_blow_alone ||
-           which == STAGE_end_push || which == STAGE_step_alone || which == STAGE_push_alone;
+           which == STAGE_end_force_step || which == STAGE_impulse_steps_alone || which == STAGE_force_steps_alone;
 }
 
 #define AS_BUFFER_NUMBER(type, name, rigid_bytes, soft_bytes) BUFFER_##name,
-enum { BUFFERS(AS_BUFFER_NUMBER) BUFFER_COUNT };
+#define AS_POOL_NUMBER(type, name, pool) BUFFER_##name = BUFFER_##pool,
+enum { BUFFERS(AS_BUFFER_NUMBER) BUFFER_COUNT, BORROWED(AS_POOL_NUMBER) };
 
 typedef struct stage_kernel {
     cl_kernel handle;
@@ -55,8 +57,8 @@ typedef struct engine {
     audit_record audit; // the model's, as this batch began
     bool had_blow;      // in the last batch
     uint32_t parity;
-    bool springs_are_packed; // the force solver's, in place of its midway records
-    bool shows_midway;       // those records are ready for the next step
+    bool springs_are_packed; // the force solver's, in place of its neighbour records
+    bool records_are_ready;  // those records are ready for the next step
     size_t present;          // spheres that have not been removed
     long_sum loaded_virial;  // the model's when it was loaded, less the shares that the device took on
 
@@ -72,7 +74,7 @@ typedef struct engine {
 #define BUFFER(self, name) (&(self)->buffers[BUFFER_##name])
 
 // Whether forces are summed straight from the lists, which must then be in order of id.
-static inline bool uses_midway(const engine *self) {
+static inline bool uses_records(const engine *self) {
     return self->set.is_soft || self->rules.count;
 }
 
@@ -98,7 +100,8 @@ prill_status read_control(engine *self, prill_error *error);
 
 // steps.c, touching.c
 prill_status warm_up(engine *self, const model *world, prill_error *error);
-prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error); // writes the midway records
+prill_status write_neighbour_records(engine *self, enum force_phase phase,
+                                     prill_error *error); // writes the neighbour records
 prill_status recover(engine *self, uint32_t halt, prill_error *error);
 prill_status run_batch(engine *self, model *world, uint32_t batch, uint32_t steps, prill_error *error); // of so many
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error);
@@ -137,7 +140,7 @@ prill_status pack_springs(engine *self, prill_error *error); // does nothing und
 // skin.c
 void choose_first_skin(engine *self, double least_radius, double travel); // both in the device's units
 void retire_lists(engine *self);
-uint32_t steps_to_horizon(const engine *self);
+uint32_t prediction_steps_left(const engine *self);
 
 // A value in the device's units is this times as much in the user's.
 static inline double unit_of(const engine *self, int mass_power, int length_power, int time_power) {

@@ -67,15 +67,16 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
     TRY(build_rules(self, world, error));
     const bool is_cpu = self->device.info.lanes > 1; // only those have the stages that run alone
     if (!self->has_engine)
-        TRY(build_stages(self, "programs/engine.cl", FLUSH_DENORMALS, 0, is_cpu ? STAGE_push_spheres : STAGE_step_alone,
-                         error));
+        TRY(build_stages(self, "programs/engine.cl", FLUSH_DENORMALS, 0,
+                         is_cpu ? STAGE_force_step : STAGE_impulse_steps_alone, error));
     self->has_engine = true;
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
     const uint32_t variant = 1U + rolls + 2U * mixed;
     char options[64];
     snprintf(options, sizeof options, FLUSH_DENORMALS " -DLAW=%d -DROLLS=%d -DMIXED=%d", world->law, rolls, mixed);
-    if (uses_midway(self) && variant != self->soft_variant) {
-        TRY(build_stages(self, "programs/force.cl", options, STAGE_push_spheres, STAGE_push_alone + is_cpu, error));
+    if (uses_records(self) && variant != self->soft_variant) {
+        TRY(build_stages(self, "programs/force.cl", options, STAGE_force_step, STAGE_force_steps_alone + is_cpu,
+                         error));
         self->soft_variant = variant;
     }
     if (self->set.shape_count && variant != self->shapes_variant) {

@@ -120,8 +120,8 @@ static prill_status shape_grid(engine *self, prill_error *error) {
 
 static prill_status move_spheres(engine *self, prill_error *error) {
     TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
-    const buffer moved = *BUFFER(self, spare);
-    *BUFFER(self, spare) = *BUFFER(self, state);
+    const buffer moved = *BUFFER(self, sorted_state);
+    *BUFFER(self, sorted_state) = *BUFFER(self, state);
     *BUFFER(self, state) = moved;
     settings_changed(self);
     return PRILL_OK;
@@ -158,11 +158,11 @@ prill_status pack_springs(engine *self, prill_error *error) {
     TRY(allot_rows(self, CONTACT_ROWS, &rows, error));
     TRY(reserve_contacts(self, 0, rows, error));
     self->springs_are_packed = true;
-    self->shows_midway = false;
+    self->records_are_ready = false;
     return launch_stage(self, STAGE_pack_springs, 0, error);
 }
 
-// See regroup.cl. The second move brings the spare buffer, which has grown to hold springs, back to its place.
+// See regroup.cl. The second move brings the large pool, which has grown to hold springs, back to its place.
 static prill_status regroup(engine *self, size_t old_rows, prill_error *error) {
     TRY(launch_stage(self, STAGE_weigh_spheres, 0, error));
     TRY(launch_over(self, STAGE_rank_by_weight, 0, self->set.stored, error));
@@ -172,7 +172,8 @@ static prill_status regroup(engine *self, size_t old_rows, prill_error *error) {
     size_t rows;
     TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
     TRY(reserve_springs(self, self->set.is_soft && rows > old_rows / 3 ? rows : old_rows / 3, error));
-    TRY(buffer_copy(&self->device, BUFFER(self, neighbours), BUFFER(self, spare), 4 * old_rows * self->slice, error));
+    TRY(buffer_copy(&self->device, BUFFER(self, neighbours), BUFFER(self, old_lists), 4 * old_rows * self->slice,
+                    error));
     TRY(reserve_neighbours(self, rows, error));
     return launch_stage(self, STAGE_move_lists, 0, error);
 }
@@ -196,5 +197,5 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     self->list_age = 0;
     TRY(launch_stage(self, STAGE_list_neighbours, 0, error));
     TRY(self->set.is_regrouped ? regroup(self, rows, error) : mark_near_walls(self, error));
-    return uses_midway(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
+    return uses_records(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
 }

@@ -1,15 +1,19 @@
 // Trading the length of the lists against how often they are rebuilt. Nothing chosen here changes a result.
 #include "opencl/engine/engine.h"
 
-enum { FIRST_HORIZON = 64, LONGEST_HORIZON = 1 << 16, REBUILDS_PER_TRIAL = 16 };
+enum { FIRST_PREDICTION = 64, LONGEST_PREDICTION = 1 << 16, REBUILDS_PER_TRIAL = 16 };
 
-#define LEEWAY_SHARE 0.18 // of a list that is there for its leeway, as found in dense flows
+#define TOLERANCE_SHARE                                                                                                \
+    0.18 // of a list's entries that are there only because of the tolerance, as found in dense flows
 
-// Courses are worth following only where they need much less room than the skin.
-static void set_leeway(engine *self, double leeway) {
-    leeway = greatest(leeway, 0.25 * self->least_skin);
-    self->set.leeway =
-        self->set.is_soft && leeway < 0.5 * self->set.skin && self->set.skin > 2 * self->least_skin ? (float)leeway : 0;
+// Predicting paths costs a little in every step, so it is done only where they need under half the room that the skin
+// gives.
+static void set_path_tolerance(engine *self, double path_tolerance) {
+    path_tolerance = greatest(path_tolerance, 0.25 * self->least_skin);
+    self->set.path_tolerance =
+        self->set.is_soft && path_tolerance < 0.5 * self->set.skin && self->set.skin > 2 * self->least_skin
+            ? (float)path_tolerance
+            : 0;
 }
 
 // `travel` is the spheres' mean in a step.
@@ -18,40 +22,42 @@ void choose_first_skin(engine *self, double least_radius, double travel) {
     self->least_skin = (is_soft ? 0.02 : 0.15) * least_radius;
     self->set.skin =
         (float)greatest(self->least_skin, is_soft ? least(60 * travel, 15 * self->least_skin) : 6 * travel);
-    self->set.horizon = FIRST_HORIZON;
-    set_leeway(self, self->set.skin / 6);
+    self->set.prediction_steps = FIRST_PREDICTION;
+    set_path_tolerance(self, self->set.skin / 6);
 }
 
-uint32_t steps_to_horizon(const engine *self) {
-    return self->set.leeway > 0 ? self->set.horizon - self->list_age : UINT32_MAX;
+uint32_t prediction_steps_left(const engine *self) {
+    return self->set.path_tolerance > 0 ? self->set.prediction_steps - self->list_age : UINT32_MAX;
 }
 
-// What to scale a skin or a leeway by. `tests` are those that it added for each sphere over the lists' life, and a
-// rebuild costs about as much as 100.
+// The factor by which to widen a skin or a tolerance. A wider one makes lists last longer, and adds pair tests to every
+// step. `tests` are those that it added for each sphere over the last lists' life. A rebuild costs about as much as
+// 100, so it grows while they are well under that, and shrinks when they are well over.
 static double growth_for(const engine *self, double tests) {
     if (self->list_age < 2 || tests < 40)
         return !self->list_age ? 2 : tests < 15 ? 1.5 : 1.15;
     return tests > 160 && self->list_age > 4 ? 1 / 1.15 : 1;
 }
 
-// The lists ended by the skin, the leeway or the horizon. The first and the last cost little, so they are kept a
-// little ahead of the leeway.
-static void adjust_courses(engine *self) {
+// Lists with predicted paths end in one of three ways: a sphere leaves its skin, a sphere leaves its tolerance, or the
+// prediction's steps run out. Only the tolerance adds many entries, so it is the one that is traded against rebuilds.
+// The skin and the steps are kept just large enough that they seldom end the lists first.
+static void adjust_prediction(engine *self) {
     settings *set = &self->set;
-    const double growth = growth_for(self, LEEWAY_SHARE * self->list_age * self->mean_neighbours);
-    double leeway = set->leeway;
-    if (self->last.is_off_course)
-        leeway *= growth;
+    const double growth = growth_for(self, TOLERANCE_SHARE * self->list_age * self->mean_neighbours);
+    double path_tolerance = set->path_tolerance;
+    if (self->last.has_left_prediction)
+        path_tolerance *= growth;
     else if (growth <= 1)
-        leeway /= 1.1;
+        path_tolerance /= 1.1;
     if (self->last.has_drifted)
         set->skin *= (float)(growth < 1 ? growth : greatest(growth, 1.1));
-    else if (self->last.is_off_course)
+    else if (self->last.has_left_prediction)
         set->skin = (float)greatest(self->least_skin, set->skin / 1.03);
     const double life = self->list_age;
-    set->horizon =
-        (uint32_t)clamped(steps_to_horizon(self) ? 0.5 * set->horizon + 0.7 * life : 1.3 * life, 8, LONGEST_HORIZON);
-    set_leeway(self, leeway);
+    set->prediction_steps = (uint32_t)clamped(
+        prediction_steps_left(self) ? 0.5 * set->prediction_steps + 0.7 * life : 1.3 * life, 8, LONGEST_PREDICTION);
+    set_path_tolerance(self, path_tolerance);
 }
 
 static void adjust_skin(engine *self) {
@@ -60,13 +66,13 @@ static void adjust_skin(engine *self) {
     const double growth = growth_for(self, self->list_age * self->mean_neighbours * share);
     set->skin = (float)greatest(self->least_skin, set->skin * growth);
     if (self->rebuilds % REBUILDS_PER_TRIAL == 0) {
-        set->horizon = (uint32_t)clamped(1.5 * self->list_age, 8, LONGEST_HORIZON);
-        set_leeway(self, set->skin / 3);
+        set->prediction_steps = (uint32_t)clamped(1.5 * self->list_age, 8, LONGEST_PREDICTION);
+        set_path_tolerance(self, set->skin / 3);
     }
 }
 
 void retire_lists(engine *self) {
-    (self->set.leeway > 0 ? adjust_courses : adjust_skin)(self);
+    (self->set.path_tolerance > 0 ? adjust_prediction : adjust_skin)(self);
     self->list_life = self->list_age;
     self->lists_are_stale = true;
 }

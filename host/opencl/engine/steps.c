@@ -6,11 +6,11 @@ static bool steps_alone(const engine *self) {
     return is_small(self) && !self->set.has_rules && !self->set.shape_count;
 }
 
-prill_status show_spheres(engine *self, enum push_phase phase, prill_error *error) {
+prill_status write_neighbour_records(engine *self, enum force_phase phase, prill_error *error) {
     self->springs_are_packed = false;
-    self->shows_midway = phase == SHOW_MIDWAY && self->set.is_soft;
-    TRY(launch_stage(self, STAGE_show_spheres, phase, error));
-    return launch_stage(self, STAGE_end_push, phase, error);
+    self->records_are_ready = phase == RECORDS_FOR_STEP && self->set.is_soft;
+    TRY(launch_stage(self, STAGE_write_neighbour_records, phase, error));
+    return launch_stage(self, STAGE_end_force_step, phase, error);
 }
 
 static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
@@ -21,14 +21,14 @@ static prill_status queue_soft_step(engine *self, double time, prill_error *erro
 
 static prill_status queue_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {
     const bool is_soft = self->set.is_soft;
-    if (is_soft && !self->shows_midway)
-        TRY(show_spheres(self, SHOW_MIDWAY, error));
+    if (is_soft && !self->records_are_ready)
+        TRY(write_neighbour_records(self, RECORDS_FOR_STEP, error));
     if (steps_alone(self) && !is_soft)
         TRY(reserve_blows(self, error));
     if (steps_alone(self))
-        return launch_stage(self, is_soft ? STAGE_push_alone : STAGE_step_alone, steps, error);
+        return launch_stage(self, is_soft ? STAGE_force_steps_alone : STAGE_impulse_steps_alone, steps, error);
     for (uint32_t s = 0; s < steps; s++)
-        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, time_midway(world, self->part, s), error));
+        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, half_step_time(world, self->part, s), error));
     return PRILL_OK;
 }
 
@@ -38,12 +38,12 @@ prill_status warm_up(engine *self, const model *world, prill_error *error) {
     self->set.substeps = 1;
     settings_changed(self);
     TRY(buffer_write(&self->device, BUFFER(self, control), &halted, sizeof halted, error));
-    for (stage which = 0; which <= (uses_midway(self) ? STAGE_pack_springs : STAGE_list_neighbours); which++)
+    for (stage which = 0; which <= (uses_records(self) ? STAGE_pack_springs : STAGE_list_neighbours); which++)
         TRY(launch_stage(self, which, 0, error));
     QUEUE_FOR_SHAPES(mark_near_walls, 0);
-    self->shows_midway = false;
+    self->records_are_ready = false;
     TRY(queue_steps(self, world, 1, error));
-    self->shows_midway = false;
+    self->records_are_ready = false;
     self->springs_are_packed = true;
     TRY(read_control(self, error));
     self->base.device_bytes = self->device.peak_bytes;
@@ -109,7 +109,7 @@ static uint32_t batch_length(const engine *self, uint32_t steps) {
     const uint32_t age = self->list_age, life = self->list_life + self->set.is_soft;
     const uint32_t expected = age < life ? life - age : self->set.is_soft ? age : age / 3 + 1;
     const uint32_t wanted = steps_alone(self) || steps < expected ? steps : expected;
-    const uint32_t most = self->set.is_soft ? steps_to_horizon(self) : self->had_blow ? 1 : MOST_RIGID_STEPS;
+    const uint32_t most = self->set.is_soft ? prediction_steps_left(self) : self->had_blow ? 1 : MOST_RIGID_STEPS;
     return wanted < most ? wanted : most;
 }
 
@@ -134,13 +134,13 @@ static prill_status take_whole_steps(engine *self, model *world, uint32_t steps,
     world->audit.halvings = self->last.halt == FAILED_AUDIT;
     if (self->last.halt == DIVERGED)
         return diverged(world, self->last.diverged_id, error);
-    return recover(self, steps_to_horizon(self) ? self->last.halt : LISTS_STALE, error);
+    return recover(self, prediction_steps_left(self) ? self->last.halt : LISTS_STALE, error);
 }
 
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {
     engine *self = (engine *)base;
-    self->set.relaxation_time = (float)relaxation_time(world->contacts);
-    self->set.firmness = (float)world->contacts.now;
+    self->set.relaxation_time = (float)relaxation_time(world->stiffness);
+    self->set.firmness = (float)world->stiffness.now;
     self->set.measures_walls = measure_walls || world->totals_walls;
     self->set.totals_walls = world->totals_walls;
     choose_part(self, world, WHOLE_STEP_PART, false);

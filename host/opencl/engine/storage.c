@@ -4,7 +4,7 @@
 #define AS_BYTES(type, name, rigid_bytes, soft_bytes) {(rigid_bytes), (soft_bytes)},
 static const size_t sphere_bytes[][2] = {BUFFERS(AS_BYTES)};
 
-_Static_assert(16 * SPARE_PLANES <= 4 * COLUMNS, "bodies must fit the spare buffer");
+_Static_assert(16 * ALL_BODY_PLANES <= 4 * COLUMNS, "bodies must fit the large pool");
 
 uint64_t bytes_per_sphere(bool is_soft) {
     uint64_t total = 0;
@@ -33,7 +33,7 @@ static prill_status reserve_rows(engine *self, buffer *held, size_t rows, size_t
 
 prill_status reserve_springs(engine *self, size_t rows, prill_error *error) {
     size_t capacity;
-    return reserve_rows(self, BUFFER(self, spare), rows, SPRING_COLUMNS(self->set), &capacity, error);
+    return reserve_rows(self, BUFFER(self, springs), rows, SPRING_COLUMNS(self->set), &capacity, error);
 }
 
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {

@@ -5,7 +5,7 @@
 
 static prill_status queue_touching(engine *self, prill_error *error) {
     if (self->set.is_soft) {
-        TRY(show_spheres(self, SHOW_NOW, error));
+        TRY(write_neighbour_records(self, RECORDS_AS_NOW, error));
         return launch_stage(self, STAGE_find_pressed, 0, error);
     }
     TRY(launch_stage(self, STAGE_begin_paths, 0, error));

@@ -3,14 +3,6 @@
 
 #include <stdlib.h>
 
-static void put_vector(cell *first, size_t slice, real3 value, bool compensated) {
-    for (int axis = 0; axis < 3; axis++, first += slice) {
-        first->number = (float)along(value, axis);
-        if (compensated)
-            first[3 * slice].number = remainder_of(along(value, axis));
-    }
-}
-
 static void put_sphere(const engine *self, const image *copy, size_t index, prill_sphere sphere, uint8_t level) {
     cell *home = home_of(copy, index);
     const size_t slice = copy->slice;
@@ -44,12 +36,12 @@ static void put_split(const image *copy, const model *world, const split_number 
     first[3 * copy->slice].number = (float)(parts->remainder / copy->field_units[f]);
 }
 
-static void put_squeeze(const image *copy, const model *world, squeeze pressed) {
+static void put_normal_load(const image *copy, const model *world, normal_load pressed) {
     const prill_sphere *sphere = model_find_sphere(world, pressed.id);
     if (!sphere)
         return;
     cell *home = home_of(copy, (size_t)(sphere - world->spheres.items));
-    home[PRESSING * copy->slice].number = (float)(pressed.pressing / copy->pressing_unit);
+    home[NORMAL_FORCE * copy->slice].number = (float)(pressed.normal_force / copy->normal_force_unit);
     home[TOUCHING * copy->slice].whole = pressed.touching;
 }
 
@@ -72,54 +64,6 @@ static long_sum put_virial_shares(const image *copy, const model *world) {
     return rest;
 }
 
-// Moves `passed` on to the end of a sphere's loads, and returns how many it has. Ids must come in order.
-static size_t next_loads(const model *world, uint32_t id, size_t *passed) {
-    size_t count = 0;
-    for (; *passed < world->loads.count && world->loads.items[*passed].id <= id; ++*passed)
-        count += world->loads.items[*passed].id == id;
-    return count;
-}
-
-// Sets each sphere's history to its place among the rows, and returns how many rows there are.
-static size_t place_loads(const image *copy, const model *world) {
-    const size_t slice = copy->slice;
-    size_t first_row = 0;
-    size_t rows = 0;
-    size_t passed = 0;
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        const size_t count = next_loads(world, world->spheres.items[i].id, &passed);
-        first_row = i % slice ? first_row : rows;
-        rows = first_row + count > rows ? first_row + count : rows;
-        cell *home = home_of(copy, i);
-        home[HISTORY_ROW * slice].whole = (uint32_t)(first_row * copy->load_stride + i % slice);
-        home[HISTORY_COUNT * slice].whole = (uint32_t)count;
-        if (count)
-            home[TRAITS * slice].whole |=
-                LOADED | (world->loads.items[passed - count].partner < FIRST_WALL_KEY ? PILED : 0);
-    }
-    return rows;
-}
-
-static prill_status put_loads(engine *self, image *copy, const model *world, prill_error *error) {
-    const size_t slice = copy->slice;
-    const size_t rows = place_loads(copy, world);
-    TRY(reserve_contacts(self, !self->parity, rows, error));
-    TRY(ALLOCATE(copy->loads, rows * copy->load_stride, error));
-    for (size_t i = 0, passed = 0; i < world->spheres.count; i++) {
-        const size_t count = next_loads(world, world->spheres.items[i].id, &passed);
-        for (size_t k = 0; k < count; k++) {
-            const contact_load *carried = &world->loads.items[passed - count + k];
-            cell *slot = copy->loads + home_of(copy, i)[HISTORY_ROW * slice].whole + k * copy->load_stride;
-            slot[KEY * slice].whole = carried->partner;
-            put_vector(slot + FORCE * slice, slice, divide3(carried->force, copy->force_unit), false);
-            if (self->set.has_rolling)
-                put_vector(slot + ROLLING_TORQUE * slice, slice, divide3(carried->rolling_torque, copy->torque_unit),
-                           false);
-        }
-    }
-    return buffer_write(&self->device, loads_of(self, !self->parity), copy->loads, 4 * rows * copy->load_stride, error);
-}
-
 static prill_status put_all(engine *self, image *copy, const model *world, uint8_t *levels, prill_error *error) {
     const size_t cells = (size_t)self->set.stored * COLUMNS;
     TRY(ALLOCATE(copy->state, cells, error));
@@ -132,12 +76,12 @@ static prill_status put_all(engine *self, image *copy, const model *world, uint8
     }
     for (size_t k = 0; k < world->splits.count; k++)
         put_split(copy, world, &world->splits.items[k]);
-    for (size_t k = 0; k < world->squeezes.count; k++)
-        put_squeeze(copy, world, world->squeezes.items[k]);
+    for (size_t k = 0; k < world->normal_loads.count; k++)
+        put_normal_load(copy, world, world->normal_loads.items[k]);
     self->loaded_virial = put_virial_shares(copy, world);
     for (size_t i = world->spheres.count; i < self->set.stored; i++)
         home_of(copy, i)[TRAITS * copy->slice].whole = REMOVED | FIXED;
-    TRY(put_loads(self, copy, world, error));
+    TRY(upload_history(self, copy, world, error));
     return buffer_write(&self->device, BUFFER(self, state), copy->state, 4 * cells, error);
 }
 

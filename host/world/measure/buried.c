@@ -23,11 +23,11 @@ typedef struct inspection {
 // With both sides still. A wall has a radius of zero.
 static double elastic_force(const model *contents, const prill_sphere *own, uint32_t other_material,
                             double other_radius, double overlap) {
-    return press((enum law)contents->law, false,
-                 model_coefficients(contents, own->material, other_material, USER_UNITS),
-                 (soft_body){.radius = own->radius, .inverse_mass = 1 / own->mass}, (soft_body){.radius = other_radius},
-                 make3(1, 0, 0), overlap, (springs){0}, 0)
-        .pressing;
+    return contact_force((enum law)contents->law, false,
+                         model_coefficients(contents, own->material, other_material, USER_UNITS),
+                         (soft_body){.radius = own->radius, .inverse_mass = 1 / own->mass},
+                         (soft_body){.radius = other_radius}, make3(1, 0, 0), overlap, (springs){0}, 0)
+        .normal_force;
 }
 
 static prill_status sum_loads(inspection *self, prill_error *error) {

@@ -58,8 +58,9 @@ static inline real3 soft_force(const measurer *self, size_t place, const contact
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[place];
     const springs before = past ? (springs){past->force, past->rolling_torque} : (springs){0};
-    return press((enum law)contents->law, false, self->laws[own->material * contents->materials.count + other_material],
-                 soft_body_of(own), other, normal, overlap, before, contents->steps ? contents->dt / 2 : 0)
+    return contact_force((enum law)contents->law, false,
+                         self->laws[own->material * contents->materials.count + other_material], soft_body_of(own),
+                         other, normal, overlap, before, contents->steps ? contents->dt / 2 : 0)
         .applied.force;
 }
 

@@ -83,7 +83,7 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
                          .collisions = contents->collisions,
                          .state_hash = model_hash(contents),
                          .pair_tests = contents->pair_tests,
-                         .substeps = substeps_for(contents->contacts)};
+                         .substeps = substeps_for(contents->stiffness)};
     found.removed_mass = contents->removed_mass.value;
     for (size_t i = 0; i < contents->emitters.count; i++)
         found.emitted += contents->emitters.items[i].emitted;

@@ -1,7 +1,7 @@
 #include "world/measure/survey.h"
 
+#include "model/extremes.h"
 #include "model/laws.h"
-#include "model/prospects.h"
 #include "model/rule.h"
 #include "model/time_step.h"
 #include "opencl/engine/backend.h"
@@ -28,7 +28,7 @@ static prill_status check_law(const model *contents, prill_error *error) {
 }
 
 static prill_status check_rule_range(const model *contents, prill_error *error) {
-    const double width = 4 * (prospect_radii(contents).greatest + model_rule_reach(contents));
+    const double width = 4 * (lifetime_radii(contents).greatest + model_rule_reach(contents));
     if (width * width > model_periods(contents).shortest_squared)
         return FAIL(error, PRILL_BAD_INPUT,
                     "a rule's range is too long for the periodic domain, which would have to be %g wide", width);
@@ -87,7 +87,7 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
     TRY(world_refresh(world, error));
     TRY(time_rules(world, error));
     TRY(review_contents(world, error));
-    const range radii = prospect_radii(contents);
+    const range radii = lifetime_radii(contents);
     const double to_emit = yet_to_emit(contents);
     const uint64_t in_all =
         contents->spheres.count + (isinf(to_emit) ? 0 : (uint64_t)least(to_emit, PRILL_MAX_SPHERES));

@@ -1,12 +1,12 @@
-#include "model/prospects.h"
+#include "model/extremes.h"
 
 enum { CORNERS = 8, FOR_AN_EMITTER = CORNERS + 1 }; // the smallest sphere at each corner, and the largest
 
-size_t prospect_count(const model *world) {
+size_t extreme_count(const model *world) {
     return world->spheres.count + FOR_AN_EMITTER * world->emitters.count;
 }
 
-prill_sphere prospect_at(const model *world, size_t index) {
+prill_sphere extreme_at(const model *world, size_t index) {
     if (index < world->spheres.count)
         return world->spheres.items[index];
     const size_t corner = (index - world->spheres.count) % FOR_AN_EMITTER;
@@ -22,19 +22,19 @@ prill_sphere prospect_at(const model *world, size_t index) {
     return sphere;
 }
 
-box3 prospect_bounds(const model *world) {
+box3 lifetime_bounds(const model *world) {
     box3 bounds = model_bounds(world);
-    for (size_t i = world->spheres.count; i < prospect_count(world); i++) {
-        const real3 position = prospect_at(world, i).position;
+    for (size_t i = world->spheres.count; i < extreme_count(world); i++) {
+        const real3 position = extreme_at(world, i).position;
         bounds = i ? including(bounds, position) : (box3){position, position};
     }
     return bounds;
 }
 
-range prospect_radii(const model *world) {
+range lifetime_radii(const model *world) {
     range radii = radius_range(world);
-    for (size_t i = world->spheres.count; i < prospect_count(world); i++) {
-        const double radius = prospect_at(world, i).radius;
+    for (size_t i = world->spheres.count; i < extreme_count(world); i++) {
+        const double radius = extreme_at(world, i).radius;
         radii = (range){i ? least(radii.least, radius) : radius, greatest(radii.greatest, radius)};
     }
     return radii;
@@ -42,8 +42,8 @@ range prospect_radii(const model *world) {
 
 material_uses material_uses_of(const model *world) {
     material_uses uses = {0};
-    for (size_t i = 0; i < prospect_count(world); i++) {
-        const prill_sphere sphere = prospect_at(world, i);
+    for (size_t i = 0; i < extreme_count(world); i++) {
+        const prill_sphere sphere = extreme_at(world, i);
         uses.spheres |= 1ULL << sphere.material;
         uses.moving |= (uint64_t)!sphere.fixed << sphere.material;
     }

@@ -24,7 +24,7 @@ struct backend {
     // Steps, and brings the model's counters up to date; with `measure_walls`, the forces on walls too.
     prill_status (*step)(backend *self, model *world, uint32_t steps, bool measure_walls, prill_error *error);
 
-    // Brings the model's spheres, loads and virial up to date. Changes nothing in the back end.
+    // Brings the model's spheres, history and virial up to date. Changes nothing in the back end.
     prill_status (*download)(backend *self, model *world, prill_error *error);
 
     // Appends the touching pairs in any order; a pair may come more than once. Changes no result.

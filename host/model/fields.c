@@ -17,8 +17,8 @@ uint64_t model_hash(const model *world) {
         for (size_t f = 0; f < COUNT_OF(sphere_fields); f++)
             hash = hash_vector(*field_of(&sphere, &sphere_fields[f]), hash);
     }
-    for (size_t i = 0; i < world->loads.count; i++) {
-        const contact_load *carried = &world->loads.items[i];
+    for (size_t i = 0; i < world->history.count; i++) {
+        const contact_history *carried = &world->history.items[i];
         hash = hash_vector(make3(carried->id, carried->partner, 0), hash);
         hash = hash_vector(carried->rolling_torque, hash_vector(carried->force, hash));
     }

@@ -23,7 +23,7 @@ static inline real3 *field_of(prill_sphere *sphere, const field *which) {
     return (real3 *)((char *)sphere + which->offset);
 }
 
-// Covers the step count, the spheres and their loads.
+// Covers the step count, the spheres and their contacts' history.
 uint64_t model_hash(const model *world);
 
 #endif

@@ -16,7 +16,7 @@ void model_release(model *world) {
     free(world->materials.items);
     free(world->walls.items);
     free(world->spheres.items);
-    free(world->loads.items);
+    free(world->history.items);
     free(world->normal_loads.items);
     free(world->splits.items);
     free(world->virial_shares.items);
@@ -142,48 +142,49 @@ normal_load model_normal_load_of(const model *world, uint32_t id) {
     return found ? *found : none;
 }
 
-static int compare_loads(const void *a, const void *b) {
-    const contact_load *first = a;
-    const contact_load *second = b;
+static int compare_histories(const void *a, const void *b) {
+    const contact_history *first = a;
+    const contact_history *second = b;
     return first->id != second->id ? compare_words(first->id, second->id)
                                    : compare_words(first->partner, second->partner);
 }
 
-void model_sort_loads(model *world) {
-    if (world->loads.count)
-        qsort(world->loads.items, world->loads.count, sizeof(contact_load), compare_loads);
+void model_sort_history(model *world) {
+    if (world->history.count)
+        qsort(world->history.items, world->history.count, sizeof(contact_history), compare_histories);
 }
 
-static const contact_load *find_load(const model *world, uint32_t id, uint32_t partner) {
-    const contact_load wanted = {.id = id, .partner = partner};
-    return world->loads.count ? bsearch(&wanted, world->loads.items, world->loads.count, sizeof wanted, compare_loads)
-                              : NULL;
+static const contact_history *find_history(const model *world, uint32_t id, uint32_t partner) {
+    const contact_history wanted = {.id = id, .partner = partner};
+    return world->history.count
+               ? bsearch(&wanted, world->history.items, world->history.count, sizeof wanted, compare_histories)
+               : NULL;
 }
 
-const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count) {
-    const contact_load *loads = world->loads.items;
+const contact_history *model_history_of(const model *world, uint32_t id, size_t *count) {
+    const contact_history *history = world->history.items;
     size_t first = 0;
-    for (size_t end = world->loads.count; first < end;) {
+    for (size_t end = world->history.count; first < end;) {
         const size_t middle = (first + end) / 2;
-        if (loads[middle].id < id)
+        if (history[middle].id < id)
             first = middle + 1;
         else
             end = middle;
     }
-    for (*count = 0; first + *count < world->loads.count && loads[first + *count].id == id;)
+    for (*count = 0; first + *count < world->history.count && history[first + *count].id == id;)
         ++*count;
-    return *count ? loads + first : NULL;
+    return *count ? history + first : NULL;
 }
 
-const contact_load *model_recall(const model *world, uint32_t id, uint32_t partner) {
+const contact_history *model_recall(const model *world, uint32_t id, uint32_t partner) {
     if (partner < FIRST_FACET_KEY)
-        return find_load(world, id, partner);
+        return find_history(world, id, partner);
     size_t count;
-    const contact_load *loads = model_loads_of(world, id, &count), *likest = NULL;
+    const contact_history *history = model_history_of(world, id, &count), *likest = NULL;
     for (size_t k = 0; k < count; k++)
-        if (distance_of_keys(partner, loads[k].partner) <
+        if (distance_of_keys(partner, history[k].partner) <
             (likest ? distance_of_keys(partner, likest->partner) : FAR_KEY))
-            likest = &loads[k];
+            likest = &history[k];
     return likest;
 }
 
@@ -217,14 +218,14 @@ static void keep_present(const model *world, void *items, size_t *count, size_t 
     keep_present(world, (world)->array.items, &(world)->array.count, sizeof(type), offsetof(type, member))
 
 void model_drop_orphans(model *world) {
-    KEEP_PRESENT(world, loads, contact_load, id);
+    KEEP_PRESENT(world, history, contact_history, id);
     KEEP_PRESENT(world, normal_loads, normal_load, id);
     KEEP_PRESENT(world, splits, split_number, id);
 }
 
 void model_forget_absent(model *world) {
     model_drop_orphans(world);
-    KEEP_PRESENT(world, loads, contact_load, partner);
+    KEEP_PRESENT(world, history, contact_history, partner);
 }
 
 static bool leaves_plane(const prill_sphere *sphere) {

@@ -19,15 +19,15 @@ typedef struct material {
 
 // What a contact remembers: under the impulse solver the load that it carried in the last step, and under the force
 // solver the stretch of the springs that give that load. Each of its moving spheres has a copy.
-typedef struct contact_load {
+typedef struct contact_history {
     uint32_t id;
     uint32_t partner; // an id, or a wall's key: see physics/pose.h
     real3 force, rolling_torque;
-} contact_load;
+} contact_history;
 
-typedef ARRAY(contact_load) load_array; // by id, then by partner
+typedef ARRAY(contact_history) history_array; // by id, then by partner
 
-static inline bool is_kept(const contact_load *carried) {
+static inline bool is_kept(const contact_history *carried) {
     return dot3(carried->force, carried->force) > 0 || dot3(carried->rolling_torque, carried->rolling_torque) > 0;
 }
 
@@ -107,7 +107,7 @@ typedef struct model {
     ARRAY(wall) walls;
     bool totals_walls;    // whether their impulses are summed
     sphere_array spheres; // in id order
-    load_array loads;
+    history_array history;
     ARRAY(normal_load) normal_loads; // in id order
     ARRAY(split_number) splits;
     sphere_array leavers; // removed, and not yet accounted for by the world; each is where it left
@@ -188,16 +188,17 @@ bool model_has_rolling(const model *world);
 
 normal_load model_normal_load_of(const model *world, uint32_t id);
 
-void model_sort_loads(model *world);
-const contact_load *model_loads_of(const model *world, uint32_t id, size_t *count);
+void model_sort_history(model *world);
+const contact_history *model_history_of(const model *world, uint32_t id, size_t *count);
 
 // What a sphere's contact with this partner remembers, or null. A facet goes on from the one that was most like it.
-const contact_load *model_recall(const model *world, uint32_t id, uint32_t partner);
+const contact_history *model_recall(const model *world, uint32_t id, uint32_t partner);
 
 // The sphere with this id, or null.
 prill_sphere *model_find_sphere(const model *world, uint32_t id);
 
-// Drops the loads, squeezes and splits of spheres that have gone. Their partners keep their own until the next step.
+// Drops the history, normal loads and splits of spheres that have gone. Their partners keep their own until the next
+// step.
 void model_drop_orphans(model *world);
 
 // Drops the partners' too, so that the ids can be used again.

@@ -91,21 +91,21 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
     own->next = foreseen(moved(own->shown, own->self, sum, step), own->self, sum, step);
 }
 
-prill_status keep_loads(reference *self, prill_error *error) {
-    load_array *loads = &self->world->loads;
-    TRY(ARRAY_RESERVE(*loads, self->contacts.count, error));
-    loads->count = 0;
+prill_status keep_history(reference *self, prill_error *error) {
+    history_array *history = &self->world->history;
+    TRY(ARRAY_RESERVE(*history, self->contacts.count, error));
+    history->count = 0;
     for (size_t s = 0; s < self->settlers.count; s++) {
         const settler *own = &self->settlers.items[s];
         for (uint32_t k = 0; k < own->contact_count; k++) {
             const contact *with = &self->contacts.items[own->first_contact + k];
-            const contact_load kept = {key_of(self, own->place), with->key, with->carried.force,
-                                       with->carried.rolling_torque};
+            const contact_history kept = {key_of(self, own->place), with->key, with->carried.force,
+                                          with->carried.rolling_torque};
             if (is_kept(&kept))
-                loads->items[loads->count++] = kept;
+                history->items[history->count++] = kept;
         }
     }
-    model_sort_loads(self->world);
+    model_sort_history(self->world);
     return PRILL_OK;
 }
 

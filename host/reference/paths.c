@@ -72,10 +72,10 @@ prill_status note_path_change(reference *self, uint32_t place, prill_error *erro
 }
 
 static path path_of(const reference *self, prill_sphere *sphere) {
-    size_t load_count;
-    const contact_load *loads = model_loads_of(self->world, sphere->id, &load_count);
+    size_t history_count;
+    const contact_history *history = model_history_of(self->world, sphere->id, &history_count);
     return (path){.sphere = sphere,
-                  .acceleration = load_count ? zero3() : acceleration_of(self, sphere),
+                  .acceleration = history_count ? zero3() : acceleration_of(self, sphere),
                   .pulled = acceleration_of(self, sphere),
                   .spin = sphere->spin,
                   .radius = sphere->radius,
@@ -88,8 +88,8 @@ static path path_of(const reference *self, prill_sphere *sphere) {
                   .first_claim = NOBODY,
                   .settler = NOBODY,
                   .fixed = sphere->fixed,
-                  .loaded = load_count > 0,
-                  .piled = load_count > 0 && loads->partner < FIRST_WALL_KEY};
+                  .loaded = history_count > 0,
+                  .piled = history_count > 0 && history->partner < FIRST_WALL_KEY};
 }
 
 prill_status begin_paths(reference *self, prill_error *error) {
@@ -166,7 +166,7 @@ prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error
 }
 
 load recalled_load(const model *world, uint32_t id, uint32_t key) {
-    const contact_load *past = model_recall(world, id, key);
+    const contact_history *past = model_recall(world, id, key);
     return past ? (load){past->force, past->rolling_torque} : (load){0};
 }
 

@@ -17,7 +17,7 @@ static prill_status try_part(reference *self, step_findings *found, strain *stra
 
 static prill_status keep_part(reference *self, step_findings found, prill_error *error) {
     model *world = self->world;
-    TRY(keep_loads(self, error));
+    TRY(keep_history(self, error));
     for (uint32_t place = 0; place < self->paths.count; place++) {
         const path *own = &self->paths.items[place];
         own->sphere->spin = own->spin;

@@ -17,9 +17,9 @@ static sphere_reading read_sphere(const model *world, const prill_sphere *sphere
         return reading;
     }
     size_t count;
-    const contact_load *loads = model_loads_of(world, sphere->id, &count);
+    const contact_history *history = model_history_of(world, sphere->id, &count);
     for (size_t k = 0; k < count; k++)
-        add_contact(&reading, divide3(loads[k].force, frame->mass * frame->length));
+        add_contact(&reading, divide3(history[k].force, frame->mass * frame->length));
     return reading;
 }
 

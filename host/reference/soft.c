@@ -91,9 +91,9 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
         if (is_wall(partner))
             load_wall(self, partner, touch_of(self, partner)->arm, scale3(terms.force, world->dt),
                       scale3(add_scaled3(terms.rolling_torque, terms.turn, own->radius), world->dt));
-        const contact_load kept = {own->id, key_of(self, partner), made.after.shear, made.after.roll};
+        const contact_history kept = {own->id, key_of(self, partner), made.after.shear, made.after.roll};
         if (is_kept(&kept))
-            TRY(ARRAY_PUSH(self->new_loads, kept, error));
+            TRY(ARRAY_PUSH(self->new_history, kept, error));
     }
     return PRILL_OK;
 }
@@ -133,7 +133,7 @@ prill_status take_force_step(reference *self, prill_error *error) {
     TRY(ARRAY_RESERVE(self->sums, self->paths.count, error));
     TRY(ARRAY_RESERVE(world->normal_loads, self->paths.count, error));
     world->normal_loads.count = self->paths.count;
-    self->new_loads.count = 0;
+    self->new_history.count = 0;
     for (uint32_t place = 0; place < self->paths.count; place++) {
         const prill_sphere *sphere = self->paths.items[place].sphere;
         self->sums.items[place] = (soft_sum){0};
@@ -147,9 +147,9 @@ prill_status take_force_step(reference *self, prill_error *error) {
     }
     for (uint32_t place = 0; place < self->paths.count; place++)
         kick_and_drift(self, self->paths.items[place].sphere, self->sums.items[place]);
-    const load_array old = world->loads;
-    world->loads = self->new_loads;
-    self->new_loads = old;
-    model_sort_loads(world);
+    const history_array old = world->history;
+    world->history = self->new_history;
+    self->new_history = old;
+    model_sort_history(world);
     return PRILL_OK;
 }

@@ -77,7 +77,7 @@ typedef struct reference {
     ARRAY(real3) pulls; // the rules' accelerations, in the model's order; empty if there are none
     ARRAY(coefficients) laws;
     ARRAY(soft_sum) sums;
-    load_array new_loads;
+    history_array new_history;
     double rule_reach;
     int round;                       // of impacts
     double start_overlap, wall_work; // of this try
@@ -115,7 +115,7 @@ prill_status find_contacts(reference *self, prill_error *error);
 prill_status resolve_blows(reference *self, prill_error *error);
 strain settle_contacts(reference *self);
 prill_status audit_step(reference *self, step_findings *found, prill_error *error);
-prill_status keep_loads(reference *self, prill_error *error);
+prill_status keep_history(reference *self, prill_error *error);
 
 // reference.c
 prill_status remove_leavers(model *world, prill_error *error);

@@ -20,7 +20,7 @@ prill_status place_walls(reference *self, prill_error *error) {
 static void mark_fresh_facets(const model *world, uint32_t id, wall_touch *found, size_t count) {
     uint32_t fresh[MOST_FACETS] = {0};
     for (size_t k = 0; k < count && count > 1; k++) {
-        const contact_load *past = model_recall(world, id, found[k].key);
+        const contact_history *past = model_recall(world, id, found[k].key);
         for (size_t j = 0; j < count && past; j++)
             fresh[k] |= is_nearer_heir(found[j].key, found[k].key, past->partner) ? FRESH_FACET : 0;
     }

@@ -5,7 +5,8 @@
 #include "world/world.h"
 
 // The model's arrays that stepping changes.
-#define CHANGING_ARRAYS(X) X(spheres) X(loads) X(normal_loads) X(splits) X(virial_shares) X(walls) X(emitters) X(probes)
+#define CHANGING_ARRAYS(X)                                                                                             \
+    X(spheres) X(history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(emitters) X(probes)
 
 #define AS_STORAGE(name) ARRAY(char) name; // NOLINT(bugprone-macro-parentheses): a member
 

@@ -7,7 +7,7 @@
 // What stepping, pushing and tilting change. Starts zeroed.
 typedef struct world_start {
     sphere_array spheres;
-    load_array loads;
+    history_array history;
     real3 gravity;
     firmness contacts;
     uint32_t greatest_id;

@@ -5,8 +5,8 @@
 #include "core/world.h"
 #include "physics/contact.h"
 
-FORMULA uint first_load(const world *w, uint first) {
-    return ROW_HOME(rows_of(w, CONTACT_ROWS)[first / SLICE], first, LOAD_COLUMNS(w->set));
+FORMULA uint first_history(const world *w, uint first) {
+    return ROW_HOME(rows_of(w, CONTACT_ROWS)[first / SLICE], first, HISTORY_COLUMNS(w->set));
 }
 
 // The comparisons of a bitonic network over `count` slots. They do not depend on the keys, so all lanes sort at once.
@@ -21,40 +21,40 @@ FORMULA void swap_where(mask swap, global uint *one, global uint *other, uint co
     WORDS_IN(other, column) = swap ? a : b;
 }
 
-// A place in each lane's loads of the last step, which only moves forward.
+// A place in each lane's history of the last step, which only moves forward.
 typedef struct {
-    global const uint *loads;
+    global const uint *history;
     word at, left, key;
-} history;
+} history_cursor;
 
-FORMULA history history_of(global const uint *loads, global const uint *home) {
-    const history past = {loads, WORDS_IN(home, HISTORY_ROW), WORDS_IN(home, HISTORY_COUNT), (word)(NONE)};
+FORMULA history_cursor history_of(global const uint *history, global const uint *home) {
+    const history_cursor past = {history, WORDS_IN(home, HISTORY_ROW), WORDS_IN(home, HISTORY_COUNT), (word)(NONE)};
     return past;
 }
 
-FORMULA void read_key(history *past) {
+FORMULA void read_key(history_cursor *past) {
     const mask more = past->left > 0u;
-    past->key = more ? gather_words(past->loads, more ? past->at : (word)(0)) : (word)(NONE);
+    past->key = more ? gather_words(past->history, more ? past->at : (word)(0)) : (word)(NONE);
 }
 
-FORMULA real3 recall3(const history *past, uint column, mask found) {
+FORMULA real3 recall3(const history_cursor *past, uint column, mask found) {
     const word at = found ? past->at : (word)(0);
     return choose3(found,
-                   make3(as_real(gather_words(past->loads + column * SLICE, at)),
-                         as_real(gather_words(past->loads + (column + 1) * SLICE, at)),
-                         as_real(gather_words(past->loads + (column + 2) * SLICE, at))),
+                   make3(as_real(gather_words(past->history + column * SLICE, at)),
+                         as_real(gather_words(past->history + (column + 1) * SLICE, at)),
+                         as_real(gather_words(past->history + (column + 2) * SLICE, at))),
                    zero3());
 }
 
 // Goes on to the first key that is not below this one.
-FORMULA void skip_to(history *past, word key, mask valid, uint stride) {
+FORMULA void skip_to(history_cursor *past, word key, mask valid, uint stride) {
     for (mask behind; any_lane(behind = valid & (past->key < key)); read_key(past)) {
         past->at += one_if(behind) * stride;
         past->left -= one_if(behind);
     }
 }
 
-FORMULA load recall(const world *w, history *past, word key, mask valid, uint stride) {
+FORMULA load recall(const world *w, history_cursor *past, word key, mask valid, uint stride) {
     skip_to(past, key, valid, stride);
     const mask found = valid & (past->key == key);
     load carried = {zero3(), zero3()};

@@ -49,7 +49,7 @@ typedef struct snapshot_settings {
     float centre[3], centre_remainder[3], period[3]; // in the engine's units
     float length, mass, rate;                        // the engine's units of length, mass and 1 / time, in ours
     float duration;                                  // of a turn
-    uint32_t count, slice, chunk, load_stride, mark_count;
+    uint32_t count, slice, chunk, history_stride, mark_count;
     uint32_t colouring, chosen_id, is_soft;
 } snapshot_settings;
 

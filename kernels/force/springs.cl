@@ -24,17 +24,17 @@ STAGE(count_springs) {
 }
 
 STAGE(pack_springs) {
-    const uint stride = LOAD_COLUMNS(w->set) * SLICE;
+    const uint stride = HISTORY_COLUMNS(w->set) * SLICE;
     FOR_BLOCKS (first, w->set.count) {
         const soft_rows rows = soft_rows_of(w, first);
-        word_lanes at = {first_load(w, first) + LANE_NUMBERS};
+        word_lanes at = {first_history(w, first) + LANE_NUMBERS};
         WORDS_IN(w->state + HOME(first), HISTORY_ROW) = at.all;
         WORDS_IN(w->state + HOME(first), HISTORY_COUNT) = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++) {
             global const uint *home = springs_at(w, rows, slot);
             const word_lanes key = {key_at(w, rows, slot)};
             FOR_LANES (lane, lane_bits(is_stretched(read_springs(home, w->set.has_rolling)))) {
-                global uint *packed = w->even_loads + at.lane[lane];
+                global uint *packed = w->even_history + at.lane[lane];
                 packed[KEY * SLICE] = key.lane[lane];
                 for (uint column = 0; column < SPRING_COLUMNS(w->set); column++)
                     packed[(FORCE + column) * SLICE] = home[column * SLICE + lane];
@@ -64,12 +64,12 @@ STAGE(order_neighbours) {
             swap_where(swap, low_key, high_key, 0);
             swap_where(swap, rows.entries + low * SLICE, rows.entries + high * SLICE, 0);
         }
-        history past = history_of(w->even_loads, w->state + HOME(first));
+        history_cursor past = history_of(w->even_history, w->state + HOME(first));
         read_key(&past);
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++) {
             const mask valid = (slot < rows.count) | ((word)(slot) >= rows.longest);
             const load kept =
-                recall(w, &past, WORDS_IN(springs_at(w, rows, slot), 0), valid, LOAD_COLUMNS(w->set) * SLICE);
+                recall(w, &past, WORDS_IN(springs_at(w, rows, slot), 0), valid, HISTORY_COLUMNS(w->set) * SLICE);
             const springs stretch = {kept.force, kept.rolling_torque};
             write_springs(springs_at(w, rows, slot), w->set.has_rolling, stretch);
         }

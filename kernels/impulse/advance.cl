@@ -70,7 +70,7 @@ STAGE(advance_spheres) {
         write_state(home,
                     after_step(w, first, before, flown(own, w->set.dt), self.gained, remainder, self.virial, (mask)(0)),
                     self.spin);
-        WORDS_IN(home, HISTORY_ROW) = first_load(w, first) + LANE_NUMBERS;
+        WORDS_IN(home, HISTORY_ROW) = first_history(w, first) + LANE_NUMBERS;
         WORDS_IN(home, HISTORY_COUNT) = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
     }
 }

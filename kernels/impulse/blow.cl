@@ -114,7 +114,7 @@ FORMULA void end_blow(const world *w, uint first, mask reached) {
     for (uint slot = 0; slot < slots; slot++) {
         const real3 impulse = choose3(reached, read3(blow_load_at(w, first, slot), BLOW_IMPULSE), zero3());
         const real3 normal = read3(contact_at(rows, slot), NORMAL);
-        const word key = WORDS_IN(load_at(rows, slot), KEY);
+        const word key = WORDS_IN(history_at(rows, slot), KEY);
         sum = with_impulse(sum, impulse, normal);
         self.virial += key < FIRST_WALL_KEY ? shown.radius * dot3(impulse, normal) : REAL(0.0);
         tally_contact(w, first, (key >= FIRST_WALL_KEY) & (dot3(impulse, normal) > REAL(0.0)), key,

@@ -11,7 +11,7 @@ FORMULA onset onset_of(const world *w, uint first, uint slot) {
     const contact_rows rows = contact_rows_of(w, first);
     global const uint *contact = contact_at(rows, slot);
     const mask valid = REALS_IN(contact, GAP) < NEVER;
-    const word key = WORDS_IN(load_at(rows, slot), KEY), places = facets_in(w, contact);
+    const word key = WORDS_IN(history_at(rows, slot), KEY), places = facets_in(w, contact);
     const mask on_wall = valid & (key >= FIRST_WALL_KEY);
     const word partner = valid ? WORDS_IN(contact, PARTNER) / LISTED : (word)(w->set.stored);
     const path own = load_paths(w, first);

@@ -1,4 +1,4 @@
-// Where lasting contacts, their loads and the spheres' bodies are kept.
+// Where lasting contacts, their history and the spheres' bodies are kept.
 #ifndef PRILL_IMPULSE_CONTACTS_H
 #define PRILL_IMPULSE_CONTACTS_H
 
@@ -9,15 +9,15 @@
 
 // A block's contacts, in order of the partner's key. A slot whose gap is NEVER is empty.
 typedef struct {
-    global uint *contacts, *loads;
-    uint contact_stride, load_stride;
+    global uint *contacts, *history;
+    uint contact_stride, history_stride;
 } contact_rows;
 
 FORMULA contact_rows contact_rows_of(const world *w, uint first) {
     const uint columns = CONTACT_COLUMNS(w->set);
     const contact_rows rows = {w->contacts + ROW_HOME(rows_of(w, CONTACT_ROWS)[first / SLICE], first, columns),
-                               (w->control->parity ? w->odd_loads : w->even_loads) + first_load(w, first),
-                               columns * SLICE, LOAD_COLUMNS(w->set) * SLICE};
+                               (w->control->parity ? w->odd_history : w->even_history) + first_history(w, first),
+                               columns * SLICE, HISTORY_COLUMNS(w->set) * SLICE};
     return rows;
 }
 
@@ -25,8 +25,8 @@ FORMULA global uint *contact_at(contact_rows rows, uint slot) {
     return rows.contacts + slot * rows.contact_stride;
 }
 
-FORMULA global uint *load_at(contact_rows rows, uint slot) {
-    return rows.loads + slot * rows.load_stride;
+FORMULA global uint *history_at(contact_rows rows, uint slot) {
+    return rows.history + slot * rows.history_stride;
 }
 
 FORMULA word facets_in(const world *w, global const uint *contact) {
@@ -37,7 +37,7 @@ FORMULA real friction_in(const world *w, global const uint *contact) {
     return w->set.materials > 1 ? REALS_IN(contact, FRICTION) : (real)(w->surfaces[0].y);
 }
 
-FORMULA void write_load(const world *w, global uint *home, load carried) {
+FORMULA void write_history(const world *w, global uint *home, load carried) {
     write3(home, FORCE, carried.force);
     if (w->set.has_rolling)
         write3(home, ROLLING_TORQUE, carried.rolling_torque);

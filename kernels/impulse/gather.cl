@@ -52,7 +52,7 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real 
             *deepest =
                 is_notable ? greatest(*deepest, overlap_share(with.pair, c.is_wall, with.wall_normal)) : *deepest;
         global uint *home = contact_at(rows, slots);
-        WORDS_IN(load_at(rows, slots++), KEY) = key;
+        WORDS_IN(history_at(rows, slots++), KEY) = key;
         WORDS_IN(home, PARTNER) = (key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored)) * LISTED;
         write3(home, NORMAL, choose3(key != NONE, shape.normal, zero3()));
         write1(home, GAP, shape.gap);
@@ -69,10 +69,10 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real 
 }
 
 FORMULA void order_two(contact_rows rows, uint low, uint high) {
-    const mask swap = WORDS_IN(load_at(rows, high), KEY) < WORDS_IN(load_at(rows, low), KEY);
+    const mask swap = WORDS_IN(history_at(rows, high), KEY) < WORDS_IN(history_at(rows, low), KEY);
     if (!any_lane(swap))
         return;
-    swap_where(swap, load_at(rows, low), load_at(rows, high), KEY);
+    swap_where(swap, history_at(rows, low), history_at(rows, high), KEY);
     for (uint column = 0; column < rows.contact_stride / SLICE; column++)
         swap_where(swap, contact_at(rows, low), contact_at(rows, high), column);
 }
@@ -122,8 +122,9 @@ FORMULA void prefetch_gathering(const world *w, uint first) {
 FORMULA void gather_block(const world *w, uint first, real *deepest) {
     const contact_rows rows = contact_rows_of(w, first);
     global const uint *home = w->state + HOME(first);
-    global const uint *old_loads = w->control->parity ? w->even_loads : w->odd_loads;
-    prefetch_columns(old_loads + home[HISTORY_ROW * SLICE], (home[HISTORY_COUNT * SLICE] + 2) * LOAD_COLUMNS(w->set));
+    global const uint *old_history = w->control->parity ? w->even_history : w->odd_history;
+    prefetch_columns(old_history + home[HISTORY_ROW * SLICE],
+                     (home[HISTORY_COUNT * SLICE] + 2) * HISTORY_COLUMNS(w->set));
     if (LANES > 1 && first + LANES < w->set.count)
         prefetch_gathering(w, first + LANES);
     const uint slots = write_contacts(w, first, rows, deepest);
@@ -132,7 +133,7 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
 
     const word_lanes old_row = {WORDS_IN(home, HISTORY_ROW)};
     const word old_count = WORDS_IN(home, HISTORY_COUNT);
-    history past = history_of(old_loads, home);
+    history_cursor past = history_of(old_history, home);
     const bool adjacent = LANES > 1 && old_row.lane[0] % LANES == 0 &&
                           !any_lane((old_row.all != old_row.lane[0] + LANE_NUMBERS) | (old_count > 16u));
     if (!adjacent)
@@ -141,16 +142,16 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
     fabric normals = {zero3(), zero3()};
     word used = 0, previous = NONE;
     for (uint slot = 0; slot < slots; slot++) {
-        const word key = WORDS_IN(load_at(rows, slot), KEY);
+        const word key = WORDS_IN(history_at(rows, slot), KEY);
         if (!any_lane(key != NONE))
             break;
         const mask valid = (key != NONE) & (key != previous);
-        load carried = adjacent
-                           ? recall_adjacent(w, past.loads + old_row.lane[0], old_count, key, valid, rows.load_stride)
-                           : recall(w, &past, key, valid, rows.load_stride);
+        load carried =
+            adjacent ? recall_adjacent(w, past.history + old_row.lane[0], old_count, key, valid, rows.history_stride)
+                     : recall(w, &past, key, valid, rows.history_stride);
         if (w->set.shape_count)
             carried = with_facet_loads(w, contact_at(rows, slot), carried);
-        write_load(w, load_at(rows, slot), carried);
+        write_history(w, history_at(rows, slot), carried);
         write1(contact_at(rows, slot), GAP, valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER);
         const real3 normal = choose3(valid, read3(contact_at(rows, slot), NORMAL), zero3());
         sum = with_load(sum, carried, normal);

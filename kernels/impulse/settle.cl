@@ -6,9 +6,9 @@ typedef struct {
 } strain_sum;
 
 FORMULA solved_contact settle_slot(const world *w, body own, body other, global const uint *contact,
-                                   global const uint *loads, substep step) {
+                                   global const uint *history, substep step) {
     const contact_shape shape = {read3(contact, NORMAL), REALS_IN(contact, GAP)};
-    const load before = {read3(loads, FORCE), w->set.has_rolling ? read3(loads, ROLLING_TORQUE) : zero3()};
+    const load before = {read3(history, FORCE), w->set.has_rolling ? read3(history, ROLLING_TORQUE) : zero3()};
     const bool has_own = w->set.materials > 1;
     solved_contact solved = solve_contact(own, other, shape, before, friction_in(w, contact), step);
     const mask valid = shape.gap < NEVER;
@@ -61,14 +61,14 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
     for (uint slot = 0; slot < slots; slot++) {
         global const uint *partners = contact_at(rows, slot) + PARTNER * SLICE;
         prefetch_columns(contact_at(rows, slot + 2 * ROWS_AHEAD), FRICTION);
-        prefetch_columns(load_at(rows, slot + ROWS_AHEAD) + FORCE * SLICE, 3);
+        prefetch_columns(history_at(rows, slot + ROWS_AHEAD) + FORCE * SLICE, 3);
         prefetch_listed(motions, 8, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
         prefetch_listed(travels, 4, contact_at(rows, slot + ROWS_AHEAD) + PARTNER * SLICE);
         body other = body_from(listed_pairs(motions, partners), listed_records(travels, partners));
         if (w->set.shape_count && any_lane(facets_in(w, contact_at(rows, slot)) != NONE))
             other = with_wall_motion(w, other, facets_in(w, contact_at(rows, slot)), own.radius, step);
-        const solved_contact solved = settle_slot(w, own, other, contact_at(rows, slot), load_at(rows, slot), step);
-        write_load(w, load_at(rows, slot), solved.carried);
+        const solved_contact solved = settle_slot(w, own, other, contact_at(rows, slot), history_at(rows, slot), step);
+        write_history(w, history_at(rows, slot), solved.carried);
         sum = with_contact(sum, solved, other.radius);
         if (is_last)
             has_deep |= is_deep(solved, notable);
@@ -82,7 +82,7 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
         }
         const word places = facets_in(w, contact_at(rows, slot));
         if (on_walls || any_lane(places != NONE)) {
-            const word key = WORDS_IN(load_at(rows, slot), KEY);
+            const word key = WORDS_IN(history_at(rows, slot), KEY);
             tally_contact(w, first, (key >= FIRST_WALL_KEY) & (solved.normal_force > REAL(0.0)), key, places,
                           scale3(solved.carried.force, step.length),
                           scale3(torque_of(solved.carried, solved.normal, own.radius), step.length));

@@ -18,7 +18,7 @@ enum column {
     VIRIAL_REMAINDER,
     ID,
     TRAITS,
-    HISTORY_ROW, // where the loads of the last step are
+    HISTORY_ROW, // where the history of the last step is
     HISTORY_COUNT,
     NORMAL_FORCE, // the sum of the normal forces in the force solver's last step, and their number
     TOUCHING,

@@ -42,11 +42,11 @@ enum body_plane { BODY_MOTION = 0, BODY_TRAVEL = 2, BODY_PLANES, GAINS = 2 * BOD
 // A contact has its own coefficients only if there are several materials, and a load has a torque only if some pair has
 // rolling friction. Where there are shapes, a contact ends with the place of its facet, or NONE.
 enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICTION };
-enum load_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
+enum history_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define FACET_COLUMN(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
 #define CONTACT_COLUMNS(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
 #define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling)
-#define LOAD_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
+#define HISTORY_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
 enum blow_column { BLOW_IMPULSE, BLOW_CHANGE = 3, BLOW_COLUMNS = 6 };
 enum mover_column { MOVER_VELOCITY, MOVER_SPIN = 3, MOVER_LIFTED = 6, MOVER_TRAITS, MOVER_WALL_WORK, MOVER_COLUMNS };
 enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };
@@ -108,7 +108,7 @@ enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
 // step that overflows, or fails its audit, leaves the state as it was, to be taken again.
 typedef struct control {
     uint32_t halt, steps, steps_done, list_age; // the age is that before the batch
-    uint32_t parity; // which of two buffers the next step writes loads to, or reads neighbour records from
+    uint32_t parity; // which of two buffers the next step writes history to, or reads neighbour records from
     uint32_t removed, diverged_id, greatest_strain, has_drifted, has_left_prediction;
     uint32_t finished;        // work-items of this launch
     uint32_t found, overflow; // of find_touching
@@ -158,7 +158,7 @@ typedef struct control {
     X(uint, strays, 0, 0) \
     X(uint2, links, 0, 0) \
     X(uint, contacts, 0, 0) \
-    X(uint, odd_loads, 0, 0) \
+    X(uint, odd_history, 0, 0) \
     X(uint, pulls, 0, 0) \
     X(uint, found, 0, 0)
 
@@ -173,7 +173,7 @@ typedef struct control {
     X(uint, sort_arrays, small_pool)            /* in a sort */ \
     X(float4, proposals, small_pool)            /* in an impulse step */ \
     X(float4, predicted_velocities, small_pool) /* under the force solver, between sorts */ \
-    X(uint, even_loads, history_pool)           /* under the impulse solver always; else through a sort */ \
+    X(uint, even_history, history_pool)           /* under the impulse solver always; else through a sort */ \
     X(float16, force_records, history_pool)     /* under the force solver, between sorts */
 
 #define LIST_STAGES(X) \

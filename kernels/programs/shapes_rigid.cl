@@ -5,11 +5,11 @@
 
 // Only a load that a checkpoint would keep is recalled. `past_key` becomes the key that it had.
 FORMULA load recall_facet(const world *w, uint first, word key, word *past_key) {
-    history past = history_of(w->control->parity ? w->even_loads : w->odd_loads, w->state + HOME(first));
+    history_cursor past = history_of(w->control->parity ? w->even_history : w->odd_history, w->state + HOME(first));
     past.left = key != NONE ? past.left : (word)(0);
     load carried = {zero3(), zero3()};
     real nearest = FAR_KEY;
-    for (; any_lane(past.left > 0u); past.left -= one_if(past.left > 0u), past.at += LOAD_COLUMNS(w->set) * SLICE) {
+    for (; any_lane(past.left > 0u); past.left -= one_if(past.left > 0u), past.at += HISTORY_COLUMNS(w->set) * SLICE) {
         read_key(&past);
         const real distance = distance_of_keys(key, past.key);
         mask is_nearer = (past.left > 0u) & (distance < nearest);

@@ -10,7 +10,7 @@
         for (uint sphere = first; sphere < min(first + set.chunk, set.count); sphere++)
 
 #define SNAPSHOT_PARAMETERS                                                                                            \
-    const snapshot_settings set, global const uint *state, global const uint *loads, global sphere_mark *marks
+    const snapshot_settings set, global const uint *state, global const uint *history, global sphere_mark *marks
 
 FORMULA real3 vector_in(global const uint *home, uint column, uint slice) {
     return make3(as_float(home[column * slice]), as_float(home[(column + 1) * slice]),
@@ -25,7 +25,7 @@ FORMULA float coordinate_of(const snapshot_settings *set, global const uint *hom
     return (wrapped - set->centre[axis] + remainder) * set->length;
 }
 
-FORMULA sphere_reading read_sphere(const snapshot_settings *set, global const uint *home, global const uint *loads) {
+FORMULA sphere_reading read_sphere(const snapshot_settings *set, global const uint *home, global const uint *history) {
     const uint slice = set->slice, traits = home[TRAITS * slice];
     sphere_reading sphere = {.id = home[ID * slice], .material = traits & MATERIAL_BITS};
     to_floats(make3(coordinate_of(set, home, 0), coordinate_of(set, home, 1), coordinate_of(set, home, 2)),
@@ -39,7 +39,8 @@ FORMULA sphere_reading read_sphere(const snapshot_settings *set, global const ui
         sphere.contacts = home[TOUCHING * slice];
     } else if (set->colouring == BY_CONTACTS || set->colouring == BY_FORCE || sphere.id == set->chosen_id) {
         for (uint k = 0; k < home[HISTORY_COUNT * slice]; k++)
-            add_contact(&sphere, vector_in(loads + home[HISTORY_ROW * slice] + k * set->load_stride, FORCE, slice));
+            add_contact(&sphere,
+                        vector_in(history + home[HISTORY_ROW * slice] + k * set->history_stride, FORCE, slice));
     }
     sphere.force *= set->mass * set->length * set->rate * set->rate;
     return sphere;
@@ -56,7 +57,7 @@ kernel void pack_snapshot(SNAPSHOT_PARAMETERS, global drawn_sphere *drawn, globa
             drawn[index] = nothing;
             continue;
         }
-        const sphere_reading sphere = read_sphere(&own, home, loads);
+        const sphere_reading sphere = read_sphere(&own, home, history);
         drawn[index] = pack_sphere(&sphere, mark_of(marks, set.mark_count, sphere.id), set.colouring, &tally);
         if (sphere.id == set.chosen_id)
             *chosen = sphere;
@@ -74,7 +75,7 @@ kernel void pack_for_user(SNAPSHOT_PARAMETERS, global uint4 *records) {
             record[0] = record[1] = record[2] = record[3] = 0;
             continue;
         }
-        const sphere_reading sphere = read_sphere(&own, home, loads);
+        const sphere_reading sphere = read_sphere(&own, home, history);
         record[0] = as_uint4((float4)(sphere.position[0], sphere.position[1], sphere.position[2], sphere.radius));
         record[1] = as_uint4((float4)(sphere.velocity[0], sphere.velocity[1], sphere.velocity[2], sphere.mass));
         record[2] = (uint4)(as_uint(sphere.spin[0]), as_uint(sphere.spin[1]), as_uint(sphere.spin[2]), sphere.id);

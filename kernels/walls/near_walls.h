@@ -40,7 +40,7 @@ FORMULA uint list_plain_walls(const world *w, uint first, global uint *row) {
 // A shape's rows take the keys of the springs that were packed, so that those are looked up as any others are.
 FORMULA uint list_shapes(const world *w, uint first, global uint *row, uint count) {
     const word near = WORDS_AT(near_plane(w, NEAR_SHAPES), first);
-    history past = history_of(w->even_loads, w->state + HOME(first));
+    history_cursor past = history_of(w->even_history, w->state + HOME(first));
     for (uint number = 0; number < w->set.shape_count; number++) {
         const word is_near = near >> number % 32 & 1u;
         if (!any_lane(is_near != 0u))
@@ -51,7 +51,7 @@ FORMULA uint list_shapes(const world *w, uint first, global uint *row, uint coun
         for (uint slot = 0; row && slot < slots; slot++) {
             if (slot == 0)
                 read_key(&past);
-            skip_to(&past, from, (mask)(-1), LOAD_COLUMNS(w->set) * SLICE);
+            skip_to(&past, from, (mask)(-1), HISTORY_COLUMNS(w->set) * SLICE);
             const mask is_kept = past.key <= first_key + CODE_MASK;
             WORDS_IN(row, count + slot) = is_kept ? past.key : first_key + (slot == 0 ? is_near : (word)(FAR_ENTRY));
             from = is_kept ? past.key + 1u : from;

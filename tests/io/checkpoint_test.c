@@ -50,7 +50,7 @@ Test(checkpoint, the_released_version_1_opens_and_goes_on) {
     cr_expect(contents->steps == 437 && contents->dt == 0.004 && contents->seed == 7 && contents->gravity.z == -10);
     cr_expect(contents->solver == PRILL_SOLVER_FORCE && contents->law == PRILL_LAW_HOOKE);
     cr_expect(contents->pairs[0][1].friction == 0.4 && contents->pairs[1][1].stiffness == 3000);
-    cr_expect(contents->loads.count > 0 && contents->splits.count > 0 && contents->normal_loads.count == saved.count);
+    cr_expect(contents->history.count > 0 && contents->splits.count > 0 && contents->normal_loads.count == saved.count);
     cr_assert(contents->walls.count == 4 && contents->rules.count == 1 && contents->emitters.count == 1);
     cr_expect_eq(contents->walls.items[2].surface.triangles.count, 2);
     EXPECT_SHARE(contents->walls.items[2].spin.z, M_PI / 3, 1e-12);

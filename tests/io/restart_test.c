@@ -24,7 +24,7 @@ static void expect_reloading_changes_nothing(prill_world_def def, prill_solver s
         SUCCEEDS(world_edit(reloaded, &last_error));
     }
     const prill_stats expected = stats_of(straight), found = stats_of(reloaded);
-    cr_assert(expected.removed > 1 && straight->model.loads.count > 100);
+    cr_assert(expected.removed > 1 && straight->model.history.count > 100);
     cr_expect_eq(found.state_hash, expected.state_hash);
     cr_expect_eq(found.collisions, expected.collisions);
     cr_expect(expected.pressure > 0 && found.pressure == expected.pressure, "%a, not %a", found.pressure,

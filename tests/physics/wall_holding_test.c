@@ -59,8 +59,8 @@ BOTH(wall_holding, a_rigid_ball_comes_to_rest_in_a_shallow_crease) {
         run_for(world, 90);
         EXPECT_BELOW(length3(spheres_of(world)->velocity), 1e-4);
         EXPECT_BELOW(fabs(spheres_of(world)->position.x), 1e-4);
-        cr_assert_eq(world->model.loads.count, 2);
-        EXPECT_SHARE(world->model.loads.items[0].force.z, 0.5, 0.02);
+        cr_assert_eq(world->model.history.count, 2);
+        EXPECT_SHARE(world->model.history.items[0].force.z, 0.5, 0.02);
     }
 }
 

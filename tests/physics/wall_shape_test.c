@@ -57,8 +57,8 @@ UNDER_BOTH_SOLVERS(wall_shape, a_sphere_in_a_groove_has_two_contacts) {
         cr_expect_eq(model_normal_load_of(contents, rested.id).touching, 2);
         EXPECT_SHARE(0.5 - rested.position.z * cos(M_PI / 6), each / WALL_STIFFNESS, 0.01);
     } else {
-        cr_assert_eq(contents->loads.count, 2);
-        EXPECT_SHARE(length3(contents->loads.items[0].force), each, 0.01);
+        cr_assert_eq(contents->history.count, 2);
+        EXPECT_SHARE(length3(contents->history.items[0].force), each, 0.01);
     }
 }
 

@@ -50,12 +50,12 @@ UNDER_BOTH_SOLVERS(changing, contacts_that_are_not_touched_keep_their_history) {
     prill_world *quiet = two_heaps(def), *changed = two_heaps(def), *forgetful = two_heaps(def);
     disturb_far_heap(changed);
     SUCCEEDS(prill_world_set_gravity(changed, def.gravity, &last_error));
-    for (size_t k = 0; k < changed->model.loads.count; k++) {
-        const contact_load *carried = &changed->model.loads.items[k];
+    for (size_t k = 0; k < changed->model.history.count; k++) {
+        const contact_history *carried = &changed->model.history.items[k];
         cr_expect(carried->id != HEAP + 3 && carried->partner != HEAP + 3, "a new sphere has an old one's history");
     }
     SUCCEEDS(world_edit(forgetful, &last_error));
-    forgetful->model.loads.count = 0;
+    forgetful->model.history.count = 0;
     run(quiet, 5);
     run(changed, 5);
     run(forgetful, 5);

@@ -137,10 +137,10 @@ static const archive_column virial_columns[] = {
 };
 
 static const archive_column history_columns[] = {
-    COLUMN("id", contact_load, id),
-    COLUMN("partner", contact_load, partner),
-    COLUMN("force", contact_load, force),
-    COLUMN("rolling_torque", contact_load, rolling_torque),
+    COLUMN("id", contact_history, id),
+    COLUMN("partner", contact_history, partner),
+    COLUMN("force", contact_history, force),
+    COLUMN("rolling_torque", contact_history, rolling_torque),
     {0},
 };
 
@@ -375,7 +375,7 @@ void checkpoint_layout(archive *store, void *subject) {
     ARCHIVE_ROWS(store, "/spheres", sphere_columns, contents->spheres);
     ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);
     ARCHIVE_ROWS(store, "/virials", virial_columns, contents->virial_shares);
-    ARCHIVE_ROWS(store, "/history", history_columns, contents->loads);
+    ARCHIVE_ROWS(store, "/history", history_columns, contents->history);
     ARCHIVE_ROWS(store, "/squeezes", normal_load_columns, contents->normal_loads);
     lay_out_walls(store, contents);
     lay_out_rules(store, contents);

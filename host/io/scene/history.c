@@ -60,21 +60,21 @@ static uint32_t new_partner(const heritage *self, size_t tile, const prill_spher
 }
 
 static prill_status inherit(heritage *self, size_t tiles, prill_error *error) {
-    if (!self->now->loads.count || self->before->stiffness.now > self->now->stiffness.now)
+    if (!self->now->history.count || self->before->stiffness.now > self->now->stiffness.now)
         self->now->stiffness = self->before->stiffness;
     match_walls(self);
-    for (size_t k = 0; k < tiles * self->before->loads.count; k++) {
-        const size_t tile = k / self->before->loads.count;
-        contact_load carried = self->before->loads.items[k % self->before->loads.count];
+    for (size_t k = 0; k < tiles * self->before->history.count; k++) {
+        const size_t tile = k / self->before->history.count;
+        contact_history carried = self->before->history.items[k % self->before->history.count];
         const prill_sphere *own = model_find_sphere(self->before, carried.id);
         if (!own)
             continue;
         carried.id = new_id(self, tile, own);
         carried.partner = new_partner(self, tile, own, carried.partner);
         if (carried.partner != NO_PARTNER && !model_find_sphere(self->now, carried.id)->fixed)
-            TRY(ARRAY_PUSH(self->now->loads, carried, error));
+            TRY(ARRAY_PUSH(self->now->history, carried, error));
     }
-    model_sort_loads(self->now);
+    model_sort_history(self->now);
     return PRILL_OK;
 }
 
@@ -85,7 +85,7 @@ static prill_status inherit_from(const scene_loader *loader, const node *entry, 
     const char *obstacle = self->before->solver != self->now->solver         ? "it was made by the other solver"
                            : node_number(node_child(entry, "scale"), 1) != 1 ? "it is scaled"
                                                                              : NULL;
-    if (obstacle && self->before->loads.count)
+    if (obstacle && self->before->history.count)
         return notes_add(&loader->result->notes, error, "%s: its contact history is left out, because %s", file->path,
                          obstacle);
     return obstacle ? PRILL_OK : inherit(self, total / self->before->spheres.count, error);

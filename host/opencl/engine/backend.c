@@ -77,7 +77,7 @@ static double likely_contacts(const model *world) {
 }
 
 // Allows soft spheres 10 neighbours each. Rigid ones get 24, or where something can press them together, a contact's
-// columns and two steps' loads for each partner, with three words for the lists, their copy in a sort, and links.
+// columns and two steps' history for each partner, with three words for the lists, their copy in a sort, and links.
 static uint64_t bytes_with_lists(const model *world) {
     const settings plain = {.materials = (uint32_t)world->materials.count,
                             .has_rolling = model_has_rolling(world),
@@ -85,7 +85,7 @@ static uint64_t bytes_with_lists(const model *world) {
     if (world->solver == PRILL_SOLVER_FORCE)
         return bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1);
     const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;
-    const uint32_t partner_words = CONTACT_COLUMNS(plain) + 2 * LOAD_COLUMNS(plain) + 3;
+    const uint32_t partner_words = CONTACT_COLUMNS(plain) + 2 * HISTORY_COLUMNS(plain) + 3;
     return bytes_per_sphere(false) + 4 * (settles ? (uint64_t)(likely_contacts(world) * partner_words) : 24);
 }
 

@@ -1,5 +1,5 @@
-// Spheres and their loads, from the device's slices to the model. The two orders are unrelated, so most of the cost is
-// that of reaching scattered places in memory.
+// Spheres and their contacts' history, from the device's slices to the model. The two orders are unrelated, so most of
+// the cost is that of reaching scattered places in memory.
 #include "opencl/engine/image.h"
 
 #include "base/compiler.h"
@@ -135,7 +135,7 @@ static prill_status get_all(engine *self, download *work, model *world, prill_er
     TRY(ALLOCATE(work->places, self->set.stored, error));
     TRY(ARRAY_RESERVE(world->normal_loads, self->set.is_soft ? world->spheres.count : 0, error));
     TRY(map_cells(self, BUFFER(self, state), &work->copy.state, error));
-    TRY(map_cells(self, loads_of(self, !self->parity), &work->copy.loads, error));
+    TRY(map_cells(self, history_buffer(self, !self->parity), &work->copy.history, error));
     find_places(self, work, world);
     TRY(get_spheres(self, work, world, error));
     TRY(get_virial(self, &work->copy, world, error));
@@ -151,7 +151,7 @@ prill_status download_spheres(engine *self, model *world, prill_error *error) {
     download work = {.copy = image_for(self)};
     prill_status status = get_all(self, &work, world, error);
     status = unmap_cells(self, BUFFER(self, state), status, error);
-    status = unmap_cells(self, loads_of(self, !self->parity), status, error);
+    status = unmap_cells(self, history_buffer(self, !self->parity), status, error);
     free(work.ids);
     free(work.places);
     return status;

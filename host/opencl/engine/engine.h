@@ -123,7 +123,7 @@ prill_status reserve_blows(engine *self, prill_error *error); // for as many con
 prill_status reserve_links(engine *self, size_t links, prill_error *error);
 prill_status reserve_facets(engine *self, size_t count, prill_error *error);
 prill_status reserve_found(engine *self, size_t pairs, prill_error *error);
-buffer *loads_of(engine *self, uint32_t parity);
+buffer *history_buffer(engine *self, uint32_t parity);
 
 // scenery.c
 prill_status upload_scenery(engine *self, const model *world, prill_error *error);

@@ -1,4 +1,4 @@
-// The device's spheres and loads, as the host sees them. A download and then an upload change no bit.
+// The device's spheres and history, as the host sees them. A download and then an upload change no bit.
 #ifndef PRILL_OPENCL_ENGINE_IMAGE_H
 #define PRILL_OPENCL_ENGINE_IMAGE_H
 
@@ -14,14 +14,14 @@ typedef union cell {
 
 // The contents of the device's buffers, and their units.
 typedef struct image {
-    cell *state, *loads;
-    size_t slice, load_stride;
+    cell *state, *history;
+    size_t slice, history_stride;
     double field_units[COUNT_OF(sphere_fields)], force_unit, torque_unit, normal_force_unit, virial_unit;
 } image;
 
 static inline image image_for(const engine *self) {
     image made = {.slice = self->slice,
-                  .load_stride = LOAD_COLUMNS(self->set) * (size_t)self->slice,
+                  .history_stride = HISTORY_COLUMNS(self->set) * (size_t)self->slice,
                   .force_unit = self->set.is_soft ? self->unit.length : unit_of(self, 1, 1, -2),
                   .torque_unit = self->set.is_soft ? 1 : unit_of(self, 1, 2, -2),
                   .normal_force_unit = unit_of(self, 1, 1, -2),

@@ -77,7 +77,7 @@ static snapshot_settings describe_state(const opencl_packer *self) {
                                .is_soft = source->set.is_soft,
                                .slice = source->slice,
                                .chunk = source->chunk,
-                               .load_stride = (uint32_t)LOAD_COLUMNS(source->set) * source->slice,
+                               .history_stride = (uint32_t)HISTORY_COLUMNS(source->set) * source->slice,
                                .mark_count = (uint32_t)self->mark_count};
 }
 
@@ -107,7 +107,7 @@ static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const sn
                                  prill_error *error) {
     engine *source = self->source;
     const cl_mem buffers[PACK_BUFFERS] = {BUFFER(source, state)->memory,
-                                          loads_of(source, !source->parity)->memory,
+                                          history_buffer(source, !source->parity)->memory,
                                           self->marks.memory,
                                           records,
                                           self->tallies.memory,

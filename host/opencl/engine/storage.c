@@ -41,18 +41,18 @@ prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {
     return reserve_rows(self, BUFFER(self, neighbours), rows, 1, &capacity, error);
 }
 
-buffer *loads_of(engine *self, uint32_t parity) {
-    return parity && !self->set.is_soft ? BUFFER(self, odd_loads) : BUFFER(self, even_loads);
+buffer *history_buffer(engine *self, uint32_t parity) {
+    return parity && !self->set.is_soft ? BUFFER(self, odd_history) : BUFFER(self, even_history);
 }
 
-// Leaves the other parity's loads alone: they are the history.
+// Leaves the other parity's history alone: the step reads it.
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error) {
     size_t contacts;
-    size_t loads;
+    size_t history;
     TRY(reserve_rows(self, BUFFER(self, contacts), self->set.is_soft ? 0 : rows, CONTACT_COLUMNS(self->set), &contacts,
                      error));
-    TRY(reserve_rows(self, loads_of(self, parity), rows, LOAD_COLUMNS(self->set), &loads, error));
-    self->set.contact_capacity[parity] = (uint32_t)(contacts < loads ? contacts : loads);
+    TRY(reserve_rows(self, history_buffer(self, parity), rows, HISTORY_COLUMNS(self->set), &history, error));
+    self->set.contact_capacity[parity] = (uint32_t)(contacts < history ? contacts : history);
     settings_changed(self);
     return PRILL_OK;
 }

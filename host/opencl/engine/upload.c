@@ -1,4 +1,4 @@
-// Spheres and their loads, from the model to the device's slices.
+// Spheres and their contacts' history, from the model to the device's slices.
 #include "opencl/engine/image.h"
 
 #include <stdlib.h>
@@ -92,6 +92,6 @@ prill_status upload_spheres(engine *self, const model *world, prill_error *error
     const prill_status status = put_all(self, &copy, world, levels, error);
     free(levels);
     free(copy.state);
-    free(copy.loads);
+    free(copy.history);
     return status;
 }

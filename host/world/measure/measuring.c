@@ -25,9 +25,9 @@ typedef struct measurer {
     double ahead;
     near_pair_array near;
     coefficients *laws;
-    placement *walls;      // at the end of the last step
-    size_t *first_loads;   // of each sphere, and one more for the end
-    force_moment *moments; // null unless a probe needs them
+    placement *walls;        // at the end of the last step
+    size_t *first_histories; // of each sphere, and one more for the end
+    force_moment *moments;   // null unless a probe needs them
     double overlapping;
 } measurer;
 
@@ -45,15 +45,15 @@ void measure_motion(const model *contents, measurements *found) {
     }
 }
 
-static const contact_load *load_between(const measurer *self, size_t place, uint32_t partner) {
-    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++)
-        if (self->contents->loads.items[k].partner == partner)
-            return &self->contents->loads.items[k];
+static const contact_history *history_between(const measurer *self, size_t place, uint32_t partner) {
+    for (size_t k = self->first_histories[place]; k < self->first_histories[place + 1]; k++)
+        if (self->contents->history.items[k].partner == partner)
+            return &self->contents->history.items[k];
     return NULL;
 }
 
 // The springs were last stretched in the middle of the step.
-static inline real3 soft_force(const measurer *self, size_t place, const contact_load *past, uint32_t other_material,
+static inline real3 soft_force(const measurer *self, size_t place, const contact_history *past, uint32_t other_material,
                                soft_body other, real3 normal, double overlap) {
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[place];
@@ -108,7 +108,7 @@ static inline real3 force_between(const measurer *self, pair_force pair) {
     const uint32_t place = is_turned ? pair.second : pair.first;
     const prill_sphere *other = &spheres[is_turned ? pair.first : pair.second];
     const double sign = is_turned ? -1 : 1;
-    const contact_load *past = load_between(self, place, other->id);
+    const contact_history *past = history_between(self, place, other->id);
     if (self->contents->solver == PRILL_SOLVER_IMPULSE)
         return past ? scale3(past->force, sign) : zero3();
     if (spheres[place].fixed || pair.overlap <= 0)
@@ -164,8 +164,8 @@ static prill_status measure_pair(measurer *self, near_pair near, prill_error *er
 // Rigid spheres may have pressed on each other in the last step, and be just apart at its end.
 static prill_status measure_parted(const measurer *self, uint32_t place, prill_error *error) {
     const model *contents = self->contents;
-    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++) {
-        const contact_load *carried = &contents->loads.items[k];
+    for (size_t k = self->first_histories[place]; k < self->first_histories[place + 1]; k++) {
+        const contact_history *carried = &contents->history.items[k];
         const prill_sphere *other = model_find_sphere(contents, carried->partner);
         if (!other || (other->id < carried->id && !other->fixed))
             continue;
@@ -186,8 +186,8 @@ static void add_wall_load(const measurer *self, uint32_t place, real3 normal, do
 // A rigid sphere's loads on walls. A facet's key holds its normal to about a degree.
 static void measure_wall_loads(const measurer *self, uint32_t place) {
     const model *contents = self->contents;
-    for (size_t k = self->first_loads[place]; k < self->first_loads[place + 1]; k++) {
-        const contact_load *carried = &contents->loads.items[k];
+    for (size_t k = self->first_histories[place]; k < self->first_histories[place + 1]; k++) {
+        const contact_history *carried = &contents->history.items[k];
         if (carried->partner < FIRST_WALL_KEY)
             continue;
         const real3 way = carried->partner < FIRST_FACET_KEY
@@ -206,7 +206,7 @@ static void measure_wall_touches(const measurer *self, uint32_t place, uint32_t 
     for (const wall_touch *touch = touches; touch < touches + count; touch++) {
         if (touch->height > own->radius)
             continue;
-        const contact_load *past = model_recall(contents, own->id, touch->key);
+        const contact_history *past = model_recall(contents, own->id, touch->key);
         if (contents->solver == PRILL_SOLVER_FORCE)
             add_wall_load(self, place, touch->normal, touch->height,
                           soft_force(self, place, past, touch->material, soft_body_of_wall(touch, own->radius),
@@ -241,9 +241,10 @@ static prill_status prepare(measurer *self, prill_error *error) {
         self->walls[w] = wall_repeated(
             contents, own, wall_placed_in_step(own, contents->steps - has_stepped, contents->dt, has_stepped));
     }
-    TRY(ALLOCATE(self->first_loads, count + 1, error));
-    for (size_t i = 0, k = 0; i <= count; self->first_loads[i++] = k)
-        while (k < contents->loads.count && (i == count || contents->loads.items[k].id < contents->spheres.items[i].id))
+    TRY(ALLOCATE(self->first_histories, count + 1, error));
+    for (size_t i = 0, k = 0; i <= count; self->first_histories[i++] = k)
+        while (k < contents->history.count &&
+               (i == count || contents->history.items[k].id < contents->spheres.items[i].id))
             k++;
     if (!has_probe(contents, PRILL_PROBE_BOX))
         return PRILL_OK;
@@ -304,7 +305,7 @@ prill_status measure_model(const model *contents, bool lists_pairs, measurements
     free(self.near.items);
     free(self.laws);
     free(self.walls);
-    free(self.first_loads);
+    free(self.first_histories);
     free(self.moments);
     return status;
 }

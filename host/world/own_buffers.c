@@ -1,7 +1,7 @@
 // The public side of a world's OpenCL device: its queue, and packing into the user's buffers.
 #include "prill/opencl.h"
 
-#include "opencl/engine/backend.h"
+#include "opencl/backend.h"
 #include "opencl/engine/snapshot.h"
 #include "world/world.h"
 

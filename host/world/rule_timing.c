@@ -2,7 +2,7 @@
 
 #include "model/extremes.h"
 #include "model/time_step.h"
-#include "opencl/engine/rules.h"
+#include "opencl/rules.h"
 
 #include <stdlib.h>
 

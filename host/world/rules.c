@@ -1,5 +1,5 @@
 // Making rules, querying them, and adding them to a world.
-#include "opencl/engine/rules.h"
+#include "opencl/rules.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "world/world.h"

@@ -1,7 +1,7 @@
 #include "world/self_test.h"
 
 #include "base/random.h"
-#include "opencl/engine/backend.h"
+#include "opencl/backend.h"
 #include "opencl/engine/engine.h"
 #include "opencl/runtime/cache.h"
 #include "opencl/runtime/program.h"

@@ -2,8 +2,8 @@
 #ifndef PRILL_WORLD_SNAPSHOT_H
 #define PRILL_WORLD_SNAPSHOT_H
 
-#include "opencl/engine/sharing.h"
 #include "opencl/engine/snapshot.h"
+#include "opencl/runtime/sharing.h"
 #include "world/world.h"
 
 enum { STARTING_LAYERS = 8 };

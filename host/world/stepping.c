@@ -6,7 +6,7 @@
 #include "model/firmness.h"
 #include "model/rule.h"
 #include "model/time_step.h"
-#include "opencl/engine/backend.h"
+#include "opencl/backend.h"
 #include "reference/reference.h"
 #include "world/measure/probes.h"
 #include "world/measure/survey.h"

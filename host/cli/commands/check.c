@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/loading.h"
-#include "opencl/engine/rules.h"
+#include "opencl/rules.h"
 #include "world/world.h"
 
 #include <inttypes.h>

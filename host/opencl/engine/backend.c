@@ -1,4 +1,4 @@
-#include "opencl/engine/backend.h"
+#include "opencl/backend.h"
 
 #include "model/extremes.h"
 #include "model/time_step.h"

@@ -4,7 +4,7 @@
 
 #include "layout/layout.h"
 #include "model/backend.h"
-#include "opencl/engine/backend.h"
+#include "opencl/backend.h"
 #include "opencl/engine/walls.h"
 #include "opencl/runtime/buffer.h"
 

@@ -1,6 +1,6 @@
 // Making the kernels, binding their arguments and queueing them.
 #include "opencl/engine/engine.h"
-#include "opencl/engine/rules.h"
+#include "opencl/rules.h"
 #include "opencl/runtime/compiling.h"
 #include "opencl/runtime/program.h"
 

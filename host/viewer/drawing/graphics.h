@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_DRAWING_GRAPHICS_H
 #define PRILL_VIEWER_DRAWING_GRAPHICS_H
 
-#include "opencl/engine/sharing.h"
+#include "opencl/runtime/sharing.h"
 
 #include "base/error.h"
 

@@ -4,7 +4,7 @@
 #include "model/laws.h"
 #include "model/rule.h"
 #include "model/time_step.h"
-#include "opencl/engine/backend.h"
+#include "opencl/backend.h"
 #include "world/measure/buried.h"
 #include "world/measure/near_pairs.h"
 #include "world/rule_timing.h"

@@ -1,7 +1,7 @@
-#include "opencl/engine/rules.h"
+#include "opencl/rules.h"
 
 #include "layout/layout.h"
-#include "opencl/engine/backend.h"
+#include "opencl/backend.h"
 #include "opencl/runtime/buffer.h"
 #include "opencl/runtime/compiling.h"
 #include "opencl/runtime/program.h"

@@ -1,4 +1,4 @@
-#include "opencl/engine/sharing.h"
+#include "opencl/runtime/sharing.h"
 
 #include "opencl/engine/engine.h"
 

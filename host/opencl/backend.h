@@ -1,6 +1,6 @@
 // The back end that steps a world on an OpenCL device.
-#ifndef PRILL_OPENCL_ENGINE_BACKEND_H
-#define PRILL_OPENCL_ENGINE_BACKEND_H
+#ifndef PRILL_OPENCL_BACKEND_H
+#define PRILL_OPENCL_BACKEND_H
 
 #include "model/backend.h"
 #include "opencl/runtime/device.h"

@@ -1,6 +1,6 @@
 // Giving the engine a context that shares buffers with OpenGL, through cl_khr_gl_sharing.
-#ifndef PRILL_OPENCL_ENGINE_SHARING_H
-#define PRILL_OPENCL_ENGINE_SHARING_H
+#ifndef PRILL_OPENCL_RUNTIME_SHARING_H
+#define PRILL_OPENCL_RUNTIME_SHARING_H
 
 #include "model/backend.h"
 

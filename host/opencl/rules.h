@@ -1,6 +1,6 @@
 // Users' rules as OpenCL programs.
-#ifndef PRILL_OPENCL_ENGINE_RULES_H
-#define PRILL_OPENCL_ENGINE_RULES_H
+#ifndef PRILL_OPENCL_RULES_H
+#define PRILL_OPENCL_RULES_H
 
 #include "model/rule.h"
 #include "opencl/runtime/device.h"

@@ -1,6 +1,5 @@
 // The stages that find neighbours, on the spheres of `pile`, each timed by the device's own clock.
 #include "bench/trial.h"
-#include "opencl/engine/engine.h"
 #include "opencl/runtime/profile.h"
 #include "reference/grid.h"
 
@@ -23,23 +22,21 @@ static enum part part_of(const char *kernel) {
     return NARROWPHASE;
 }
 
-static prill_status rebuild(engine *self, uint64_t times, profile *timed, prill_error *error) {
-    TRY(profile_start(&self->device, error));
-    for (uint64_t i = 0; i < times; i++) {
-        self->lists_are_stale = true;
-        TRY(refresh_neighbours(self, error));
-    }
-    return profile_finish(&self->device, timed, error);
+static prill_status rebuild(backend *self, uint64_t times, profile *timed, prill_error *error) {
+    TRY(profile_start(self->device, error));
+    for (uint64_t i = 0; i < times; i++)
+        TRY(self->rebuild_lists(self, error));
+    return profile_finish(self->device, timed, error);
 }
 
 static prill_status time_rebuilds(const trial *asked, prill_world *world, bench_result *results, prill_error *error) {
     profile timed;
     TRY(prill_world_start(world, NULL, error));
-    TRY(rebuild((engine *)world->backend, 1, &timed, error)); // puts the spheres in order, as they nearly are in a run
-    TRY(rebuild((engine *)world->backend, 1, &timed, error));
+    TRY(rebuild(world->backend, 1, &timed, error)); // puts the spheres in order, as they nearly are in a run
+    TRY(rebuild(world->backend, 1, &timed, error));
     const uint64_t times = times_for_sample(asked, timed.seconds, 1);
     for (int sample = 0; sample < asked->samples; sample++) {
-        TRY(rebuild((engine *)world->backend, times, &timed, error));
+        TRY(rebuild(world->backend, times, &timed, error));
         double seconds[PARTS] = {0};
         for (size_t r = 0; r < timed.row_count; r++)
             seconds[part_of(timed.rows[r].name)] += timed.rows[r].seconds;

@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "meeting/crowd.h"
+#include "meeting/self_test.h"
 #include "opencl/runtime/device.h"
 #include "reference/reference.h"
-#include "world/self_test.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,6 @@ enum { CROWD_BATCH = 1 << 16 };
 
 struct prill_meeter {
     device_meeter *on_device; // null on the reference
-    uint32_t lanes;
     bool is_trusted;
     const char *warning;
     uint64_t pairs, screen_tests;
@@ -39,7 +38,6 @@ static prill_status open_backend(prill_meeter *meeter, const prill_meeter_def *d
         meeter->warning = "using the slow reference back end, because " NO_DEVICE_ADVICE;
         return PRILL_OK;
     }
-    meeter->lanes = def->lanes;
     return device_meeter_open(def->device, def->lanes, &meeter->on_device, error);
 }
 
@@ -72,7 +70,7 @@ prill_status prill_meet_pairs(prill_meeter *meeter, const prill_mover_pair *pair
                               prill_meeting *meetings, prill_error *error) {
     TRY(check_until(until, error));
     if (!meeter->is_trusted && meeter->on_device)
-        TRY(self_test_meeting(meeter->on_device, meeter->lanes, error));
+        TRY(self_test_meeting(meeter->on_device, error));
     meeter->is_trusted = true;
     meeter->pairs += count;
     if (meeter->on_device)
@@ -162,7 +160,7 @@ bool prill_meeter_get_stats(const prill_meeter *meeter, prill_meeter_stats *stat
     const prill_meeter_stats known = {
         .size = sizeof known,
         .backend = meeter->on_device ? PRILL_BACKEND_OPENCL : PRILL_BACKEND_REFERENCE,
-        .device = meeter->on_device ? device_meeter_name(meeter->on_device) : REFERENCE_NAME,
+        .device = meeter->on_device ? device_meeter_info(meeter->on_device)->name : REFERENCE_NAME,
         .warning = meeter->warning,
         .pairs = meeter->pairs,
         .host_pairs = meeter->tally.host_pairs,

@@ -83,8 +83,8 @@ void device_meeter_close(device_meeter *meeter) {
     free(meeter);
 }
 
-const char *device_meeter_name(const device_meeter *meeter) {
-    return meeter->device.info.name;
+const prill_device_info *device_meeter_info(const device_meeter *meeter) {
+    return &meeter->device.info;
 }
 
 uint64_t device_meeter_bytes(const device_meeter *meeter) {

@@ -10,7 +10,7 @@ typedef struct device_meeter device_meeter;
 prill_status device_meeter_open(const char *choice, uint32_t lanes, device_meeter **opened, prill_error *error);
 void device_meeter_close(device_meeter *meeter); // accepts null
 
-const char *device_meeter_name(const device_meeter *meeter);
+const prill_device_info *device_meeter_info(const device_meeter *meeter);
 uint64_t device_meeter_bytes(const device_meeter *meeter);
 
 prill_status device_meet_pairs(device_meeter *meeter, const prill_mover_pair *pairs, size_t count, double until,

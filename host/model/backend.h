@@ -16,6 +16,7 @@ static inline double sway_time(double stored, double weight) {
 }
 
 typedef struct backend backend;
+struct backend_packer; // in model/snapshot.h
 
 struct backend {
     // Takes up the model, in place of whatever it held.
@@ -30,7 +31,16 @@ struct backend {
     // Appends the touching pairs in any order; a pair may come more than once. Changes no result.
     prill_status (*touching)(backend *self, model *world, contact_array *contacts, prill_error *error);
 
+    // Destroy the packer whether or not this succeeds, and before the back end.
+    prill_status (*create_packer)(backend *self, struct backend_packer **created, prill_error *error);
+
+    // Builds the neighbour lists again whether or not they are stale, for timing. Null if it keeps no lists.
+    prill_status (*rebuild_lists)(backend *self, prill_error *error);
+
     void (*destroy)(backend *self);
+
+    // What it runs on: the queue, the counts of work, profiles and sharing with OpenGL. Null on the reference.
+    struct device *device;
 
     const char *device_name;
     uint64_t device_bytes;

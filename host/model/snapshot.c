@@ -1,5 +1,10 @@
 #include "model/snapshot.h"
 
+void backend_packer_destroy(backend_packer *self) {
+    if (self)
+        self->destroy(self);
+}
+
 snapshot_summary empty_summary(void) {
     return (snapshot_summary){.extremes = {INFINITY, -INFINITY}};
 }

@@ -30,6 +30,36 @@ typedef struct snapshot_summary {
 
 typedef ARRAY(sphere_mark) mark_array;
 
+typedef struct backend_packer backend_packer;
+struct _cl_mem;
+
+// Packs a back end's spheres where they are, without bringing the model up to date.
+struct backend_packer {
+    // The marks must outlive the packer, which may change them.
+    prill_status (*set_marks)(backend_packer *self, mark_array *marks, prill_error *error);
+
+    // Turns the marks by one step's worth of spin.
+    prill_status (*turn_marks)(backend_packer *self, const model *world, prill_error *error);
+
+    // How many records a snapshot has; some may be empty.
+    size_t (*record_count)(const backend_packer *self, const model *world);
+
+    // Writes the records into the shared buffer if there is one, which OpenGL must have finished with; otherwise into
+    // `drawn`. Returns when they are there.
+    prill_status (*pack)(backend_packer *self, const model *world, const snapshot_request *request, drawn_sphere *drawn,
+                         snapshot_summary *summary, prill_error *error);
+
+    // Only a back end with a device has these two. The first takes up an OpenGL buffer in place of the last one, or
+    // with zero none. The second checks a buffer of the user's, and writes prill_packed_sphere records into it.
+    prill_status (*share_buffer)(backend_packer *self, unsigned name, prill_error *error);
+    prill_status (*pack_for_user)(backend_packer *self, const model *world, real3 origin, struct _cl_mem *records,
+                                  prill_error *error);
+
+    void (*destroy)(backend_packer *self);
+};
+
+void backend_packer_destroy(backend_packer *self); // accepts null
+
 snapshot_summary empty_summary(void);
 void summary_add(snapshot_summary *summary, const snapshot_tally *tally);
 

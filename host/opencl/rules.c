@@ -1,7 +1,6 @@
 #include "opencl/rules.h"
 
 #include "layout/layout.h"
-#include "opencl/backend.h"
 #include "opencl/runtime/buffer.h"
 #include "opencl/runtime/compiling.h"
 #include "opencl/runtime/program.h"

@@ -102,6 +102,7 @@ prill_status reference_create(bool all_pairs, backend **created, prill_error *er
                            .step = step,
                            .download = transfer_nothing,
                            .touching = touching,
+                           .create_packer = create_model_packer,
                            .destroy = destroy,
                            .device_name = REFERENCE_NAME};
     self->all_pairs = all_pairs;

@@ -8,4 +8,7 @@
 
 prill_status reference_create(bool all_pairs, backend **created, prill_error *error);
 
+// Packs the model itself, and so also serves a world that has no back end.
+prill_status create_model_packer(backend *unused, struct backend_packer **created, prill_error *error);
+
 #endif

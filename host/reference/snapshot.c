@@ -1,6 +1,17 @@
-#include "reference/snapshot.h"
+// Packing the model itself for drawing.
+#include "model/snapshot.h"
+
+#include "base/error.h"
+#include "reference/reference.h"
+
+#include <stdlib.h>
 
 enum { SPHERES_IN_TALLY = 1024 };
+
+typedef struct model_packer {
+    backend_packer base;
+    mark_array *marks;
+} model_packer;
 
 static sphere_reading read_sphere(const model *world, const prill_sphere *sphere, const snapshot_frame *frame) {
     sphere_reading reading = {.radius = (float)(sphere->radius / frame->length),
@@ -23,9 +34,11 @@ static sphere_reading read_sphere(const model *world, const prill_sphere *sphere
     return reading;
 }
 
-snapshot_summary reference_pack(const model *world, const mark_array *marks, const snapshot_request *request,
-                                drawn_sphere *drawn) {
-    snapshot_summary summary = empty_summary();
+static prill_status pack(backend_packer *base, const model *world, const snapshot_request *request, drawn_sphere *drawn,
+                         snapshot_summary *summary, prill_error *error) {
+    (void)error;
+    const mark_array *marks = ((model_packer *)base)->marks;
+    *summary = empty_summary();
     for (size_t first = 0; first < world->spheres.count; first += SPHERES_IN_TALLY) {
         snapshot_tally tally = empty_tally();
         for (size_t i = first; i < world->spheres.count && i < first + SPHERES_IN_TALLY; i++) {
@@ -33,16 +46,47 @@ snapshot_summary reference_pack(const model *world, const mark_array *marks, con
             const sphere_mark mark = mark_of(marks->items, (uint32_t)marks->count, sphere.id);
             drawn[i] = pack_sphere(&sphere, mark, request->colouring, &tally);
             if (sphere.id == request->chosen_id)
-                summary.chosen = sphere;
+                summary->chosen = sphere;
         }
-        summary_add(&summary, &tally);
+        summary_add(summary, &tally);
     }
-    return summary;
+    return PRILL_OK;
 }
 
-void reference_turn(const model *world, mark_array *marks) {
+static prill_status turn_marks(backend_packer *base, const model *world, prill_error *error) {
+    (void)error;
+    const mark_array *marks = ((model_packer *)base)->marks;
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
         turn_mark(marks->items, (uint32_t)marks->count, sphere->id, scale3(sphere->spin, world->dt));
     }
+    return PRILL_OK;
+}
+
+static prill_status set_marks(backend_packer *base, mark_array *marks, prill_error *error) {
+    (void)error;
+    ((model_packer *)base)->marks = marks;
+    return PRILL_OK;
+}
+
+static size_t record_count(const backend_packer *base, const model *world) {
+    (void)base;
+    return world->spheres.count;
+}
+
+static void destroy(backend_packer *base) {
+    free(base);
+}
+
+prill_status create_model_packer(backend *unused, backend_packer **created, prill_error *error) {
+    (void)unused;
+    model_packer *self;
+    TRY(ALLOCATE(self, 1, error));
+    self->base = (backend_packer){.set_marks = set_marks,
+                                  .turn_marks = turn_marks,
+                                  .record_count = record_count,
+                                  .pack = pack,
+                                  .destroy = destroy};
+    *created = &self->base;
+    return PRILL_OK;
 }

@@ -1,8 +1,8 @@
 // Meetings whose answers follow from school kinematics.
 #include "validate/meetings.h"
 
+#include "meeting/self_test.h"
 #include "validate/validate.h"
-#include "world/self_test.h"
 
 static const struct {
     const char *name;

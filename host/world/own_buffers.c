@@ -1,13 +1,13 @@
 // The public side of a world's OpenCL device: its queue, and packing into the user's buffers.
 #include "prill/opencl.h"
 
-#include "opencl/backend.h"
-#include "opencl/engine/snapshot.h"
+#include "model/snapshot.h"
+#include "opencl/runtime/device.h"
 #include "world/world.h"
 
 static prill_status start_on_device(prill_world *world, prill_error *error) {
     TRY(prill_world_start(world, NULL, error));
-    if (world->chosen != PRILL_BACKEND_OPENCL)
+    if (!world->backend->device)
         return FAIL(error, PRILL_BAD_INPUT,
                     "the world is on the reference back end, which has no OpenCL device; use prill_world_spheres");
     return PRILL_OK;
@@ -15,14 +15,14 @@ static prill_status start_on_device(prill_world *world, prill_error *error) {
 
 prill_status prill_world_opencl_queue(prill_world *world, struct _cl_command_queue **queue, prill_error *error) {
     TRY(start_on_device(world, error));
-    *queue = opencl_queue_of(world->backend);
+    *queue = world->backend->device->queue;
     return PRILL_OK;
 }
 
 static prill_status make_packer(prill_world *world, prill_error *error) {
-    const prill_status status = opencl_packer_create(world->backend, &world->packer, error);
+    const prill_status status = world->backend->create_packer(world->backend, &world->packer, error);
     if (status != PRILL_OK) {
-        opencl_packer_destroy(world->packer);
+        backend_packer_destroy(world->packer);
         world->packer = NULL;
     }
     return status;
@@ -35,6 +35,6 @@ prill_status prill_world_pack(prill_world *world, struct _cl_mem *buffer, prill_
     TRY(start_on_device(world, error));
     if (!world->packer)
         TRY(make_packer(world, error));
-    *count = opencl_record_count(world->packer);
-    return buffer ? opencl_pack_for_user(world->packer, &world->model, origin, buffer, error) : PRILL_OK;
+    *count = world->packer->record_count(world->packer, &world->model);
+    return buffer ? world->packer->pack_for_user(world->packer, &world->model, origin, buffer, error) : PRILL_OK;
 }

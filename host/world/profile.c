@@ -1,17 +1,16 @@
 #include "world/profile.h"
 
-#include "opencl/engine/engine.h"
 #include "world/world.h"
 
 prill_status world_profile_start(prill_world *world, world_profile *report, prill_error *error) {
     TRY(prill_world_start(world, NULL, error));
-    if (world->chosen != PRILL_BACKEND_OPENCL)
+    if (!world->backend->device)
         return FAIL(error, PRILL_BAD_INPUT, "a profile times OpenCL kernels, and the reference back end has none");
     report->steps = world->model.steps;
-    return profile_start(&((engine *)world->backend)->device, error);
+    return profile_start(world->backend->device, error);
 }
 
 prill_status world_profile_finish(prill_world *world, world_profile *report, prill_error *error) {
     report->steps = world->model.steps - report->steps;
-    return profile_finish(&((engine *)world->backend)->device, &report->device, error);
+    return profile_finish(world->backend->device, &report->device, error);
 }

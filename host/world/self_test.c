@@ -2,27 +2,15 @@
 
 #include "base/random.h"
 #include "opencl/backend.h"
-#include "opencl/engine/engine.h"
 #include "opencl/runtime/cache.h"
 #include "opencl/runtime/program.h"
 #include "prill/rule.h"
 #include "world/world.h"
 
 #include <stdio.h>
-#include <string.h>
 
-enum { STEPS = 4, NARROW = 3, WIDE = 27, PAIRS = 40 };
+enum { STEPS = 4, NARROW = 3, WIDE = 27 };
 _Static_assert(3 * WIDE * WIDE > MOST_ALONE, "a wide scene takes the kernels that large worlds take");
-
-// Speeds and lengths are about 1, so this is far above any device's rounding and far below what a fault does.
-static const double TOLERANCE = 1e-3;
-
-static prill_status distrust(const prill_device_info *tested, const char *what, prill_error *error) {
-    return FAIL(error, PRILL_SYSTEM_FAILURE,
-                "%s (driver %s) failed prill's self-test: %s. Use another driver or device, or the reference back end; "
-                "`prill validate` shows what is wrong",
-                tested->name, tested->driver, what);
-}
 
 // What decides which kernels run. But for its own rule, the test needs no program that the world does not.
 typedef struct variant {
@@ -129,7 +117,7 @@ static bool spheres_agree(const model *found, const model *expected) {
         const prill_sphere *a = &found->spheres.items[i], *b = &expected->spheres.items[i];
         agree = length3(subtract3(a->position, b->position)) + length3(subtract3(a->velocity, b->velocity)) +
                     length3(subtract3(a->spin, b->spin)) <
-                TOLERANCE;
+                SELF_TEST_TOLERANCE;
     }
     return agree;
 }
@@ -145,18 +133,25 @@ static prill_status compare_scenes(const prill_world *world, const prill_device_
     def.lanes = world->def.lanes;
     const prill_status status = step_scene(def, kind, &both[1], error);
     if (status == PRILL_DIVERGED || (status == PRILL_OK && !spheres_agree(&both[1]->model, &both[0]->model)))
-        return distrust(tested, "a few steps of a small scene differ from the reference's", error);
+        return device_distrust(tested, "a few steps of a small scene differ from the reference's", error);
     return status;
 }
 
-static variant variant_of(const model *contents, const engine *tested) {
+static bool has_shapes(const model *contents) {
+    for (size_t i = 0; i < contents->walls.count; i++)
+        if (!wall_is_plain(&contents->walls.items[i]))
+            return true;
+    return false;
+}
+
+static variant variant_of(const model *contents) {
     const bool is_soft = contents->solver == PRILL_SOLVER_FORCE;
     return (variant){.solver = contents->solver,
                      .law = is_soft ? contents->law : PRILL_LAW_HERTZ,
                      .side = contents->spheres.count > MOST_ALONE ? WIDE : NARROW,
                      .rolls = !is_soft || model_has_rolling(contents),
                      .is_mixed = !is_soft || contents->materials.count > 1,
-                     .has_shapes = tested->set.shape_count > 0,
+                     .has_shapes = has_shapes(contents),
                      .has_rules = contents->rules.count > 0};
 }
 
@@ -185,50 +180,10 @@ static prill_status test_variant(const prill_world *world, const prill_device_in
     return status;
 }
 
-prill_status self_test_stepping(const prill_world *world, prill_error *error) {
-    engine *tested = (engine *)world->backend;
-    const variant kind = variant_of(&world->model, tested);
-    if (tested->tested_variant != number_of(kind))
-        TRY(test_variant(world, &tested->device.info, kind, error));
-    tested->tested_variant = number_of(kind);
-    return PRILL_OK;
-}
-
-static real3 centred(random_draw draw) {
-    return make3(draw.values[0] - 0.5, draw.values[1] - 0.5, draw.values[2] - 0.5);
-}
-
-// The second sphere heads roughly for the first, and often misses.
-static prill_mover_pair seeded_pair(uint64_t index) {
-    const real3 place = add3(make3(2, 0, 0), centred(random_uniform((random_key){0}, index)));
-    const real3 velocity = add3(make3(-1, 0, 0), centred(random_uniform((random_key){.stream = 1}, index)));
-    const real3 pull = scale3(centred(random_uniform((random_key){.stream = 2}, index)), 0.5);
-    return (prill_mover_pair){{.radius = 0.5}, {place, velocity, pull, 0.4}};
-}
-
-prill_status self_test_meeting(device_meeter *meeter, uint32_t lanes, prill_error *error) {
-    prill_device_info tested = {.size = sizeof tested};
-    size_t index = 0;
-    while (prill_device_describe(index++, &tested, NULL) == PRILL_OK &&
-           strcmp(tested.name, device_meeter_name(meeter)) != 0)
-        continue;
-    tested.lanes = lanes;
-    const uint64_t key = kernels_key(&tested, "meetings");
-    if (cache_has_mark(key))
-        return PRILL_OK;
-    prill_mover_pair pairs[PAIRS];
-    prill_meeting found[PAIRS], expected[PAIRS];
-    meeting_tally tally = {0};
-    for (size_t i = 0; i < PAIRS; i++)
-        pairs[i] = seeded_pair(i);
-    TRY(device_meet_pairs(meeter, pairs, PAIRS, INFINITY, found, &tally, error));
-    for (size_t i = 0; i < PAIRS; i++) {
-        TRY(meeting_decide(pairs, i, INFINITY, expected, &tally, error));
-        const double late = expected[i].meets ? found[i].time - expected[i].time : 0;
-        if (found[i].meets != expected[i].meets ||
-            !(fabs(late) + fabs(found[i].closest_gap - expected[i].closest_gap) < TOLERANCE))
-            return distrust(&tested, "its answers to a few meeting queries differ from the reference's", error);
-    }
-    cache_mark(key);
+prill_status self_test_stepping(prill_world *world, prill_error *error) {
+    const variant kind = variant_of(&world->model);
+    if (world->tested_variant != number_of(kind))
+        TRY(test_variant(world, &world->backend->device->info, kind, error));
+    world->tested_variant = number_of(kind);
     return PRILL_OK;
 }

@@ -4,7 +4,7 @@
 #include "model/extremes.h"
 #include "model/time_step.h"
 #include "model/walls/outline.h"
-#include "reference/snapshot.h"
+#include "reference/reference.h"
 #include "world/rule_timing.h"
 
 #include <stdlib.h>
@@ -46,9 +46,9 @@ static prill_status share(packer *self, sharing_choice sharing, const graphics_c
         return FAIL(obstacle, PRILL_BAD_INPUT, "sharing is switched off");
     if (!self->world->backend)
         return FAIL(obstacle, PRILL_BAD_INPUT, "nothing moves, so no OpenCL device is used");
-    if (self->world->chosen == PRILL_BACKEND_REFERENCE)
+    if (!self->world->backend->device)
         return FAIL(obstacle, PRILL_BAD_INPUT, "the reference back end keeps its spheres on the host");
-    return opencl_share_context(self->world->backend, graphics, obstacle);
+    return device_share_context(self->world->backend->device, graphics, obstacle);
 }
 
 prill_status packer_stop_sharing(packer *self, prill_status status, prill_error *error) {
@@ -73,13 +73,12 @@ prill_status packer_open(packer *self, prill_world *world, int up, bool may_star
         TRY(packer_stop_sharing(self, shared, error));
     if (world->backend)
         TRY(prill_world_start(world, NULL, error));
-    if (world->backend && world->chosen == PRILL_BACKEND_OPENCL)
-        TRY(opencl_packer_create(world->backend, &self->on_device, error));
+    TRY((world->backend ? world->backend->create_packer : create_model_packer)(world->backend, &self->packs, error));
     return packer_reset_marks(self, error);
 }
 
 void packer_close(packer *self) {
-    opencl_packer_destroy(self->on_device);
+    backend_packer_destroy(self->packs);
     free(self->marks.items);
     *self = (packer){0};
 }
@@ -89,32 +88,26 @@ prill_status packer_reset_marks(packer *self, prill_error *error) {
         sphere_mark *mark = &self->marks.items[i];
         *mark = (sphere_mark){{0, 0, 0, 1}, mark->layer, mark->id};
     }
-    return self->on_device ? opencl_set_marks(self->on_device, &self->marks, error) : PRILL_OK;
+    return self->packs->set_marks(self->packs, &self->marks, error);
 }
 
 prill_status packer_turn(packer *self, prill_error *error) {
-    if (self->on_device)
-        return opencl_turn(self->on_device, &self->world->model, error);
-    reference_turn(&self->world->model, &self->marks);
-    return PRILL_OK;
+    return self->packs->turn_marks(self->packs, &self->world->model, error);
 }
 
 prill_status packer_prepare(packer *self, size_t *records, prill_error *error) {
     if (self->world->backend)
         TRY(prill_world_start(self->world, NULL, error));
-    *records = self->on_device ? opencl_record_count(self->on_device) : self->world->model.spheres.count;
+    *records = self->packs->record_count(self->packs, &self->world->model);
     return PRILL_OK;
 }
 
 prill_status packer_share_buffer(packer *self, unsigned name, prill_error *error) {
-    return self->is_shared ? opencl_share_buffer(self->on_device, name, error) : PRILL_OK;
+    return self->is_shared ? self->packs->share_buffer(self->packs, name, error) : PRILL_OK;
 }
 
 prill_status packer_pack(packer *self, enum colouring colouring, uint32_t chosen_id, drawn_sphere *drawn,
                          snapshot_summary *summary, prill_error *error) {
     const snapshot_request request = {self->frame, colouring, chosen_id};
-    if (self->on_device)
-        return opencl_pack(self->on_device, &self->world->model, &request, drawn, summary, error);
-    *summary = reference_pack(&self->world->model, &self->marks, &request, drawn);
-    return PRILL_OK;
+    return self->packs->pack(self->packs, &self->world->model, &request, drawn, summary, error);
 }

@@ -2,7 +2,7 @@
 #ifndef PRILL_WORLD_SNAPSHOT_H
 #define PRILL_WORLD_SNAPSHOT_H
 
-#include "opencl/engine/snapshot.h"
+#include "model/snapshot.h"
 #include "opencl/runtime/sharing.h"
 #include "world/world.h"
 
@@ -16,7 +16,7 @@ typedef struct packer {
     bool is_shared, must_share;
     prill_error obstacle; // to sharing
     mark_array marks;
-    opencl_packer *on_device; // null where the state is on the host
+    backend_packer *packs;
 } packer;
 
 // Takes a world that has not started, and starts it if it may and something sets a time scale. Layers are counted along

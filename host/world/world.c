@@ -2,7 +2,7 @@
 #include "world/world.h"
 
 #include "model/firmness.h"
-#include "opencl/engine/snapshot.h"
+#include "model/snapshot.h"
 #include "world/measure/probes.h"
 
 #include <inttypes.h>
@@ -95,7 +95,7 @@ void prill_world_destroy(prill_world *world) {
         return;
     if (world->attachment)
         world->release_attachment(world->attachment);
-    opencl_packer_destroy(world->packer);
+    backend_packer_destroy(world->packer);
     if (world->backend)
         world->backend->destroy(world->backend);
     model_release(&world->model);

@@ -43,6 +43,7 @@ struct prill_world {
     bool has_stand_in_material; // material 0 is the default, and the first one added replaces it
     bool is_placed;             // the model's origin has been chosen
     bool is_trusted;            // its device needs no self-test
+    uint32_t tested_variant;    // of the self-test that its device last passed
     bool is_reviewed;
     char *running_warnings[RUNNING_WARNINGS]; // those among the warnings whose figures are kept up to date
     uint32_t greatest_id, unnamed_walls;
@@ -54,7 +55,7 @@ struct prill_world {
     sphere_index index; // for fills and emitters; emptied by any change but the appending of spheres
     crossing_watch watch;
     measuring_cache measured;
-    struct opencl_packer *packer; // null until the user packs a snapshot
+    struct backend_packer *packer; // null until the user packs a snapshot
 
     void *attachment; // what the formats keep with a world; may be null
     void (*release_attachment)(void *attachment);

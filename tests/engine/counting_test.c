@@ -1,5 +1,5 @@
 // What a GPU needs, shown by counting what is queued under a GPU's settings.
-#include "opencl/engine/engine.h"
+#include "opencl/backend.h"
 #include "support/worlds.h"
 #include "world/profile.h"
 #include "world/world.h"
@@ -35,9 +35,9 @@ static profile profile_of(prill_world *world, uint64_t steps) {
 }
 
 static device_counts counts_between_rebuilds(prill_world *world, uint64_t steps) {
-    const uint32_t rebuilds = ((engine *)world->backend)->rebuilds;
+    const uint32_t rebuilds = opencl_rebuilds(world->backend);
     const device_counts counts = profile_of(world, steps).counts;
-    cr_assert_eq(((engine *)world->backend)->rebuilds, rebuilds, "spheres at rest need no new lists");
+    cr_assert_eq(opencl_rebuilds(world->backend), rebuilds, "spheres at rest need no new lists");
     return counts;
 }
 

@@ -27,6 +27,12 @@ static prill_status download(backend *base, model *world, prill_error *error) {
     return download_spheres((engine *)base, world, error);
 }
 
+static prill_status rebuild_lists(backend *base, prill_error *error) {
+    engine *self = (engine *)base;
+    self->lists_are_stale = true;
+    return refresh_neighbours(self, error);
+}
+
 static void destroy(backend *base) {
     engine *self = (engine *)base;
     release_kernels(self);
@@ -37,11 +43,6 @@ static void destroy(backend *base) {
     free(self);
 }
 
-prill_status device_open_for(const prill_world_def *def, device *opened, prill_error *error) {
-    return def->opencl_queue ? device_adopt(def->opencl_queue, def->lanes, opened, error)
-                             : device_open(def->device, def->lanes, opened, error);
-}
-
 prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error) {
     engine *self;
     TRY(ALLOCATE(self, 1, error));
@@ -49,7 +50,10 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
                            .step = step_on_device,
                            .download = download,
                            .touching = touching_on_device,
+                           .create_packer = create_device_packer,
+                           .rebuild_lists = rebuild_lists,
                            .destroy = destroy,
+                           .device = &self->device,
                            .device_name = self->device.info.name};
     const prill_status status = device_open_for(def, &self->device, error);
     if (status != PRILL_OK) {
@@ -64,8 +68,8 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
     return PRILL_OK;
 }
 
-cl_command_queue opencl_queue_of(const backend *base) {
-    return ((const engine *)base)->device.queue;
+uint32_t opencl_rebuilds(const backend *base) {
+    return ((const engine *)base)->rebuilds;
 }
 
 // A rigid sphere is given room for a contact with every partner that it might reach within the step, so the room

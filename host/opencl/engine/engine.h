@@ -44,7 +44,6 @@ typedef struct engine {
     ARRAY(stage_kernel) rules;
     bool has_engine;
     uint32_t soft_variant, shapes_variant; // which builds of those programs there are; zero for none
-    uint32_t tested_variant;               // of the self-test that it last passed
     uint64_t version;
     buffer buffers[BUFFER_COUNT];
     settings set;
@@ -136,6 +135,9 @@ prill_status download_spheres(engine *self, model *world, prill_error *error);
 void plan_lists(engine *self, const model *world, uint8_t *levels);
 prill_status refresh_neighbours(engine *self, prill_error *error);
 prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
+
+// snapshot.c
+prill_status create_device_packer(backend *base, struct backend_packer **created, prill_error *error);
 
 // skin.c
 void choose_first_skin(engine *self, double least_radius, double travel); // both in the device's units

@@ -1,8 +1,9 @@
-#include "opencl/engine/snapshot.h"
-
+// Packing the engine's state on its device, for drawing or for the user.
+#include "model/snapshot.h"
 #include "opencl/engine/engine.h"
 #include "opencl/runtime/compiling.h"
 #include "opencl/runtime/program.h"
+#include "prill/opencl.h"
 
 #include <CL/cl_gl.h>
 #include <stdlib.h>
@@ -10,7 +11,8 @@
 enum { MOST_ITEMS = 4096 };
 enum { TURN_BUFFERS = 3, USER_BUFFERS = 4, PACK_BUFFERS = 6 };
 
-struct opencl_packer {
+typedef struct opencl_packer {
+    backend_packer base;
     engine *source;
     cl_program program;
     cl_kernel pack, pack_for_user, turn;
@@ -19,49 +21,23 @@ struct opencl_packer {
     cl_mem shared;
     size_t mark_count;
     snapshot_tally read_tallies[MOST_ITEMS];
-};
+} opencl_packer;
 
-prill_status opencl_packer_create(backend *base, opencl_packer **created, prill_error *error) {
-    TRY(ALLOCATE(*created, 1, error));
-    opencl_packer *self = *created;
-    self->source = (engine *)base;
-    device *owner = &self->source->device;
-    TRY(program_build(owner, "programs/snapshot.cl", "", &self->program, error));
-    TRY(program_kernel(self->program, "pack_snapshot", &self->pack, error));
-    TRY(program_kernel(self->program, "pack_for_user", &self->pack_for_user, error));
-    TRY(program_kernel(self->program, "turn_marks", &self->turn, error));
-    TRY(buffer_reserve(owner, &self->tallies, sizeof self->read_tallies, error));
-    return buffer_reserve(owner, &self->chosen, sizeof(sphere_reading), error);
-}
-
-void opencl_packer_destroy(opencl_packer *self) {
-    if (!self)
-        return;
-    (void)opencl_share_buffer(self, 0, NULL);
-    buffer *buffers[] = {&self->marks, &self->records, &self->tallies, &self->chosen};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        buffer_release(&self->source->device, buffers[i]);
-    const cl_kernel kernels[] = {self->pack, self->pack_for_user, self->turn};
-    for (size_t i = 0; i < COUNT_OF(kernels); i++)
-        if (kernels[i])
-            clReleaseKernel(kernels[i]);
-    if (self->program)
-        clReleaseProgram(self->program);
-    free(self);
-}
-
-prill_status opencl_set_marks(opencl_packer *self, const mark_array *marks, prill_error *error) {
+static prill_status set_marks(backend_packer *base, mark_array *marks, prill_error *error) {
+    opencl_packer *self = (opencl_packer *)base;
     const size_t bytes = marks->count * sizeof *marks->items;
     TRY(buffer_reserve(&self->source->device, &self->marks, bytes, error));
     self->mark_count = marks->count;
     return buffer_write(&self->source->device, &self->marks, marks->items, bytes, error);
 }
 
-size_t opencl_record_count(const opencl_packer *self) {
-    return self->source->set.count;
+static size_t record_count(const backend_packer *base, const model *world) {
+    (void)world;
+    return ((const opencl_packer *)base)->source->set.count;
 }
 
-prill_status opencl_share_buffer(opencl_packer *self, unsigned name, prill_error *error) {
+static prill_status share_buffer(backend_packer *base, unsigned name, prill_error *error) {
+    opencl_packer *self = (opencl_packer *)base;
     cl_int code = self->shared ? clReleaseMemObject(self->shared) : CL_SUCCESS;
     self->shared = NULL;
     if (code == CL_SUCCESS && name)
@@ -137,8 +113,9 @@ static prill_status pack_and_copy(opencl_packer *self, const snapshot_settings *
     return buffer_read(&self->source->device, &self->records, drawn, bytes, error);
 }
 
-prill_status opencl_pack(opencl_packer *self, const model *world, const snapshot_request *request, drawn_sphere *drawn,
+static prill_status pack(backend_packer *base, const model *world, const snapshot_request *request, drawn_sphere *drawn,
                          snapshot_summary *summary, prill_error *error) {
+    opencl_packer *self = (opencl_packer *)base;
     device *owner = &self->source->device;
     const snapshot_settings set = describe_request(self, world, request);
     *summary = empty_summary();
@@ -160,15 +137,16 @@ static prill_status check_users_buffer(const opencl_packer *self, cl_mem records
     TRY_CL(clGetMemObjectInfo(records, CL_MEM_SIZE, sizeof bytes, &bytes, NULL), doing, error);
     if (context != self->source->device.context || flags & CL_MEM_READ_ONLY)
         return FAIL(error, PRILL_BAD_INPUT, "the buffer must be writable, and of the context of the world's queue");
-    const size_t count = opencl_record_count(self);
+    const size_t count = self->source->set.count;
     if (bytes / sizeof(prill_packed_sphere) < count)
         return FAIL(error, PRILL_BAD_INPUT, "the buffer has %zu bytes, and %zu records need %zu", bytes, count,
                     count * sizeof(prill_packed_sphere));
     return PRILL_OK;
 }
 
-prill_status opencl_pack_for_user(opencl_packer *self, const model *world, real3 origin, cl_mem records,
+static prill_status pack_for_user(backend_packer *base, const model *world, real3 origin, cl_mem records,
                                   prill_error *error) {
+    opencl_packer *self = (opencl_packer *)base;
     TRY(check_users_buffer(self, records, error));
     const snapshot_settings set = describe_request(self, world, &(snapshot_request){.frame = {origin, 1, 1}});
     TRY(queue_kernel(self, self->pack_for_user, &set, records, error));
@@ -176,8 +154,39 @@ prill_status opencl_pack_for_user(opencl_packer *self, const model *world, real3
     return PRILL_OK;
 }
 
-prill_status opencl_turn(opencl_packer *self, const model *world, prill_error *error) {
+static prill_status turn_marks(backend_packer *base, const model *world, prill_error *error) {
+    opencl_packer *self = (opencl_packer *)base;
     snapshot_settings set = describe_state(self);
     set.duration = (float)world->dt;
     return queue_kernel(self, self->turn, &set, NULL, error);
+}
+
+static void destroy(backend_packer *base) {
+    opencl_packer *self = (opencl_packer *)base;
+    (void)share_buffer(base, 0, NULL);
+    buffer *buffers[] = {&self->marks, &self->records, &self->tallies, &self->chosen};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_release(&self->source->device, buffers[i]);
+    const cl_kernel kernels[] = {self->pack, self->pack_for_user, self->turn};
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        if (kernels[i])
+            clReleaseKernel(kernels[i]);
+    if (self->program)
+        clReleaseProgram(self->program);
+    free(self);
+}
+
+prill_status create_device_packer(backend *base, backend_packer **created, prill_error *error) {
+    opencl_packer *self;
+    TRY(ALLOCATE(self, 1, error));
+    self->base = (backend_packer){set_marks, turn_marks, record_count, pack, share_buffer, pack_for_user, destroy};
+    *created = &self->base;
+    self->source = (engine *)base;
+    device *owner = &self->source->device;
+    TRY(program_build(owner, "programs/snapshot.cl", "", &self->program, error));
+    TRY(program_kernel(self->program, "pack_snapshot", &self->pack, error));
+    TRY(program_kernel(self->program, "pack_for_user", &self->pack_for_user, error));
+    TRY(program_kernel(self->program, "turn_marks", &self->turn, error));
+    TRY(buffer_reserve(owner, &self->tallies, sizeof self->read_tallies, error));
+    return buffer_reserve(owner, &self->chosen, sizeof(sphere_reading), error);
 }

@@ -23,6 +23,13 @@ void explain_opencl_failure(cl_int code, const char *doing, prill_error *error) 
     error_write(error, "OpenCL failed while %s (error %d%s)", doing, code, meaning);
 }
 
+prill_status device_distrust(const prill_device_info *tested, const char *what, prill_error *error) {
+    return FAIL(error, PRILL_SYSTEM_FAILURE,
+                "%s (driver %s) failed prill's self-test: %s. Use another driver or device, or the reference back end; "
+                "`prill validate` shows what is wrong",
+                tested->name, tested->driver, what);
+}
+
 // A property that the driver will not tell stays zero or empty.
 #define ASK(id, property, answer) (void)clGetDeviceInfo((id), (property), sizeof(answer), &(answer), NULL)
 
@@ -196,4 +203,9 @@ void device_close(device *opened) {
     if (opened->context)
         clReleaseContext(opened->context);
     *opened = (device){0};
+}
+
+prill_status device_open_for(const prill_world_def *def, device *opened, prill_error *error) {
+    return def->opencl_queue ? device_adopt(def->opencl_queue, def->lanes, opened, error)
+                             : device_open(def->device, def->lanes, opened, error);
 }

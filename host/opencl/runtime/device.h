@@ -3,6 +3,7 @@
 #define PRILL_OPENCL_RUNTIME_DEVICE_H
 
 #include "base/error.h"
+#include "prill/world.h"
 
 #include <CL/cl.h>
 
@@ -39,6 +40,12 @@ typedef struct device {
     profiler *profiler; // null unless its commands are being timed
 } device;
 
+// A self-test's speeds and lengths are about 1, so this is far above any rounding and far below what a fault does.
+#define SELF_TEST_TOLERANCE 1e-3
+
+// The failure of a device that did not agree with the reference, in the way that `what` says.
+prill_status device_distrust(const prill_device_info *tested, const char *what, prill_error *error);
+
 void explain_opencl_failure(cl_int code, const char *doing, prill_error *error);
 
 // `choice` is an index, part of a name, or null for the default. `lanes` overrides the device's own width unless it is
@@ -48,6 +55,9 @@ void device_close(device *opened);
 
 // The same, for the device and the context of a queue that the user has made.
 prill_status device_adopt(cl_command_queue queue, uint32_t lanes, device *opened, prill_error *error);
+
+// Opens the device that a world's definition names, or adopts its queue.
+prill_status device_open_for(const prill_world_def *def, device *opened, prill_error *error);
 
 // Gives a device a new context and queue, without releasing any that it has.
 prill_status device_connect(device *opened, const cl_context_properties *properties, prill_error *error);

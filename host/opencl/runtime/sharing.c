@@ -1,6 +1,7 @@
 #include "opencl/runtime/sharing.h"
 
-#include "opencl/engine/engine.h"
+#include "base/memory.h"
+#include "opencl/runtime/device.h"
 
 #include <CL/cl_gl.h>
 #include <stdlib.h>
@@ -38,8 +39,7 @@ static prill_status check_draws(const device *target, cl_platform_id platform, c
     return FAIL(error, PRILL_SYSTEM_FAILURE, "%s is not the device that draws", target->info.name);
 }
 
-prill_status opencl_share_context(backend *base, const graphics_context *graphics, prill_error *error) {
-    device *own = &((engine *)base)->device;
+prill_status device_share_context(device *own, const graphics_context *graphics, prill_error *error) {
     TRY(check_extension(own, error));
     cl_platform_id platform;
     TRY_CL(clGetDeviceInfo(own->id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL), "finding a platform", error);

@@ -5,6 +5,7 @@
 #include "opencl/runtime/sharing.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <GL/glew.h>
 

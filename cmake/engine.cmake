@@ -5,8 +5,8 @@ find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 set(engine_needs ${OpenCL_LIBRARIES} ${PRILL_GMP_LINK_LIBRARIES} m)
 
-file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS host/base/*.c host/model/*.c host/reference/*.c host/opencl/*.c host/meeting/*.c
-  host/world/*.c)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS host/base/*.c host/geometry/*.c host/model/*.c host/reference/*.c
+  host/opencl/*.c host/meeting/*.c host/world/*.c)
 add_library(prill_engine STATIC EXCLUDE_FROM_ALL ${engine_sources})
 prill_own_code(prill_engine)
 prill_embed(prill_engine kernel_files "${PROJECT_SOURCE_DIR}/kernels")

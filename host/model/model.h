@@ -3,8 +3,8 @@
 #define PRILL_MODEL_MODEL_H
 
 #include "base/memory.h"
+#include "geometry/wall.h"
 #include "model/sources.h"
-#include "model/walls/wall.h"
 #include "prill/fill.h"
 #include "prill/measure.h"
 

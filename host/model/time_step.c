@@ -1,6 +1,6 @@
 #include "model/time_step.h"
 
-#include "model/box.h"
+#include "geometry/box.h"
 #include "model/extremes.h"
 #include "model/laws.h"
 #include "model/rule.h"

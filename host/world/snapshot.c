@@ -1,6 +1,6 @@
 #include "world/snapshot.h"
 
-#include "model/box.h"
+#include "geometry/box.h"
 #include "model/extremes.h"
 #include "model/time_step.h"
 #include "model/walls/outline.h"

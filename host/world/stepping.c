@@ -1,6 +1,6 @@
 // Starting a world on a back end, and stepping it.
 #include "base/clock.h"
-#include "model/box.h"
+#include "geometry/box.h"
 #include "model/division.h"
 #include "model/extremes.h"
 #include "model/firmness.h"

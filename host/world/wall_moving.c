@@ -1,6 +1,6 @@
 // Moving a wall between steps. A wall has no orientation of its own besides that of its motion, so any other turn is
 // worked into its normal or its triangles.
-#include "model/box.h"
+#include "geometry/box.h"
 #include "world/walls.h"
 
 static prill_status find_movable(prill_world *world, size_t index, wall **found, prill_error *error) {

@@ -1,7 +1,7 @@
 // Walls: the domain's faces, and the user's own.
 #include "world/walls.h"
 
-#include "model/box.h"
+#include "geometry/box.h"
 
 #include <stdio.h>
 #include <string.h>

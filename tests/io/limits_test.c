@@ -40,7 +40,7 @@ Test(limits, a_headers_count_allocates_nothing) {
                         "declares 99999999 spheres");
     expect_text_refused("99999999\nx y z radius\n0 0 0 1\n", "a.xyz", "declares 99999999 spheres");
     expect_refusal("LC_ALL=C sed 's/NumberOfPoints=\"2\"/NumberOfPoints=\"99999999\"/' '" PRILL_SOURCE_DIR
-                   "/tests/fuzz/inputs/spheres.vtp'",
+                   "/tests/fuzz/inputs/vtk/spheres.vtp'",
                    "a.vtp", "cut short or damaged");
     expect_refusal("head -c 80 /dev/zero; printf '\\377\\377\\377\\177'", "a.stl", "counts 2147483647 triangles");
 }

@@ -4,15 +4,17 @@
 #include "support/scratch.h"
 
 #include <glob.h>
+#include <string.h>
 
 TestSuite(parsers, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
 Test(parsers, every_seed_is_read) {
     glob_t found;
-    cr_assert_eq(glob(PARSER_INPUTS "/*", 0, NULL, &found), 0);
+    cr_assert_eq(glob(PARSER_INPUTS "/*.*", 0, NULL, &found), 0);
+    cr_assert_eq(glob(PARSER_INPUTS "/*/*.*", GLOB_APPEND, NULL, &found), 0);
     for (char **path = found.gl_pathv; *path; path++) {
         prill_error error = {""};
-        if (!strstr(*path, "/inputs/fault-") && !strstr(*path, "/pull.cl"))
+        if (!strstr(*path, "/fault-") && !strstr(*path, "/pull.cl"))
             cr_expect_eq(parse_and_use(*path, &error), PRILL_OK, "%s: %s", *path, error.message);
     }
     globfree(&found);
@@ -32,15 +34,15 @@ static void try_extremes(const char *name) {
     for (const char *start = text, *end; *(start += strcspn(start, "0123456789")); start = end) {
         end = start + strspn(start, "0123456789.eE+-");
         for (size_t i = 0; i < COUNT_OF(extremes); i++)
-            expect_read_or_refused(name, formatted("%.*s%s%s", (int)(start - text), text, extremes[i], end));
+            expect_read_or_refused(basename(name), formatted("%.*s%s%s", (int)(start - text), text, extremes[i], end));
     }
 }
 
 Test(parsers, any_number_of_a_table_may_be_extreme) {
-    static const char *const names[] = {"named.csv",      "all.pairs",     "spheres.data", "atomic.data",
-                                        "frames.dump",    "extended.xyz",  "flat.xyz",     "periodic.yade",
-                                        "results.json",   "labelled.data", "edges.dump",   "momenta.xyz",
-                                        "frames.mercury", "spheres.vtk",   "mesh.vtk",     "text.vtp"};
+    static const char *const names[] = {"tables/named.csv", "tables/all.pairs", "spheres.data", "atomic.data",
+                                        "frames.dump",      "xyz/extended.xyz", "xyz/flat.xyz", "periodic.yade",
+                                        "results.json",     "labelled.data",    "edges.dump",   "xyz/momenta.xyz",
+                                        "frames.mercury",   "vtk/spheres.vtk",  "vtk/mesh.vtk", "vtk/text.vtp"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         try_extremes(names[i]);
 }

@@ -1,6 +1,6 @@
 // The impulse solver's three promises, in scenes drawn at random and run at default settings. Energy, overlap and the
 // walls' work are worked out here, from the spheres and from the loads on the walls.
-#include "model/box.h"
+#include "geometry/box.h"
 #include "support/vessels.h"
 #include "support/walls.h"
 

@@ -1,5 +1,5 @@
 // Walls that hold: any number of contacts, shallow creases, seams, fine grains, and crossings that are counted.
-#include "model/box.h"
+#include "geometry/box.h"
 #include "support/walls.h"
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 #include "support/vessels.h"
 
-#include "model/box.h"
+#include "geometry/box.h"
 #include "support/walls.h"
 
 static void add_side(vessel *own, real3 normal, double distance) {

@@ -1,5 +1,5 @@
 // Changing a world between steps: what is kept, where walls end up, and resuming afterwards.
-#include "model/box.h"
+#include "geometry/box.h"
 #include "prill/io.h"
 #include "support/walls.h"
 #include "world/world.h"

@@ -1,5 +1,4 @@
-#include "io/checkpoint/as_particles.h"
-
+// A checkpoint as a particle file.
 #include "io/checkpoint/checkpoint.h"
 #include "io/text/number.h"
 #include "world/world.h"

@@ -2,6 +2,7 @@
 #ifndef PRILL_IO_CHECKPOINT_CHECKPOINT_H
 #define PRILL_IO_CHECKPOINT_CHECKPOINT_H
 
+#include "io/particles/particles.h"
 #include "io/scene/scene.h"
 
 // Whether a file that begins with these bytes may be one.
@@ -17,5 +18,8 @@ prill_status checkpoint_load(const char *path, const prill_world_def *def, scene
 
 // The id in its ledger; zero if the file is missing, or is no sound checkpoint.
 prill_status checkpoint_run_id(const char *path, uint64_t *id, prill_error *error);
+
+// A checkpoint as a particle file: its spheres, their materials' names and its box. Opens the file again by its name.
+prill_status checkpoint_read_particles(input *file, particle_set *set, note_list *notes, prill_error *error);
 
 #endif

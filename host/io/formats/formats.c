@@ -1,16 +1,10 @@
 #include "io/formats/formats.h"
 
-#include "io/checkpoint/as_particles.h"
 #include "io/checkpoint/checkpoint.h"
-#include "io/formats/lammps_data.h"
-#include "io/formats/lammps_dump.h"
-#include "io/formats/mercury.h"
+#include "io/formats/codecs.h"
 #include "io/formats/sphere_csv.h"
 #include "io/formats/vtk/legacy.h"
 #include "io/formats/vtk/vtp.h"
-#include "io/formats/xyz.h"
-#include "io/formats/xyzd.h"
-#include "io/formats/yade.h"
 #include "io/text/spelling.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-#include "io/formats/lammps_data.h"
+// The data files of LAMMPS and LIGGGHTS, in the styles of atom_style.h.
+#include "io/formats/codecs.h"
 
 #include "io/formats/atom_style.h"
 #include "io/particles/box_edges.h"

@@ -1,4 +1,5 @@
-#include "io/formats/lammps_dump.h"
+// The text dumps of LAMMPS and LIGGGHTS, in the styles atom and custom.
+#include "io/formats/codecs.h"
 
 #include "io/particles/box_edges.h"
 #include "io/particles/listing.h"

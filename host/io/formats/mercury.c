@@ -1,4 +1,5 @@
-#include "io/formats/mercury.h"
+// The .data files of MercuryDPM.
+#include "io/formats/codecs.h"
 
 #include "io/particles/listing.h"
 #include "io/text/number.h"

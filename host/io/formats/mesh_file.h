@@ -2,7 +2,7 @@
 #ifndef PRILL_IO_FORMATS_MESH_FILE_H
 #define PRILL_IO_FORMATS_MESH_FILE_H
 
-#include "model/walls/mesh.h"
+#include "geometry/mesh.h"
 
 // By its extension, in either case. A VTK file may also hold spheres, so that is read to see which.
 bool is_mesh_path(const char *path);

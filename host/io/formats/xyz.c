@@ -1,4 +1,5 @@
-#include "io/formats/xyz.h"
+// Plain and extended XYZ.
+#include "io/formats/codecs.h"
 
 #include "io/particles/box_edges.h"
 #include "io/particles/listing.h"

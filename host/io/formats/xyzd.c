@@ -1,4 +1,5 @@
-#include "io/formats/xyzd.h"
+// The binary packings of Baranov's packing-generation: x, y, z and diameter as little-endian doubles.
+#include "io/formats/codecs.h"
 
 #include "io/particles/listing.h"
 

@@ -1,4 +1,5 @@
-#include "io/formats/yade.h"
+// The text files of Yade's export.text, export.textExt and SpherePack.save.
+#include "io/formats/codecs.h"
 
 #include "io/formats/sphere_csv.h"
 #include "io/particles/listing.h"

@@ -1,7 +1,7 @@
 #include "io/run/folder.h"
 
 #include "base/error.h"
-#include "io/run/output_plan.h"
+#include "io/checkpoint/run_state.h"
 #include "model/model.h"
 
 #include <dirent.h>

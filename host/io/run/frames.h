@@ -2,8 +2,8 @@
 #ifndef PRILL_IO_RUN_FRAMES_H
 #define PRILL_IO_RUN_FRAMES_H
 
+#include "io/checkpoint/run_state.h"
 #include "io/run/folder.h"
-#include "io/run/output_plan.h"
 #include "world/measure/measuring.h"
 
 // Starts zeroed.

@@ -2,7 +2,7 @@
 #ifndef PRILL_IO_RUN_STATS_TABLE_H
 #define PRILL_IO_RUN_STATS_TABLE_H
 
-#include "io/run/output_plan.h"
+#include "io/checkpoint/run_state.h"
 #include "world/measure/measuring.h"
 
 // Whether the file begins with the bytes that the ledger has counted.

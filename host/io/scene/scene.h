@@ -2,7 +2,7 @@
 #ifndef PRILL_IO_SCENE_SCENE_H
 #define PRILL_IO_SCENE_SCENE_H
 
-#include "io/run/output_plan.h"
+#include "io/checkpoint/run_state.h"
 #include "io/text/notes.h"
 #include "prill/measure.h"
 

@@ -1,7 +1,7 @@
 // A scene's walls: their shapes, where those are placed, and how they move.
+#include "geometry/box.h"
 #include "io/formats/mesh_file.h"
 #include "io/scene/loader.h"
-#include "model/box.h"
 #include "world/world.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "model/walls/outline.h"
 
 #include "base/error.h"
-#include "model/box.h"
+#include "geometry/box.h"
 
 #define WALL_MARGIN 0.3 // how far an endless wall is drawn past the stage, in the stage's radii
 

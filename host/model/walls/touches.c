@@ -1,6 +1,6 @@
 #include "model/walls/touches.h"
 
-#include "model/box.h"
+#include "geometry/box.h"
 
 static bool is_along(real3 vector, real3 direction) {
     return length3(cross3(vector, direction)) <= 1e-9 * length3(vector);

@@ -1,5 +1,5 @@
 // The walls' shapes, and the trees of their meshes, in the device's units.
-#include "model/box.h"
+#include "geometry/box.h"
 #include "model/walls/touches.h"
 #include "opencl/engine/engine.h"
 

@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_DRAWING_CAMERA_H
 #define PRILL_VIEWER_DRAWING_CAMERA_H
 
-#include "model/box.h"
+#include "geometry/box.h"
 #include "model/view.h"
 
 // Where rays start and where they go. The half sizes are slopes, or with parallel rays lengths.

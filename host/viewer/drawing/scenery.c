@@ -1,6 +1,6 @@
 #include "viewer/drawing/scenery.h"
 
-#include "model/box.h"
+#include "geometry/box.h"
 #include "model/walls/outline.h"
 
 #include <stdlib.h>

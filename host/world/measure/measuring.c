@@ -3,7 +3,7 @@
 
 #include "base/compiler.h"
 #include "base/error.h"
-#include "model/box.h"
+#include "geometry/box.h"
 #include "model/laws.h"
 #include "model/walls/touches.h"
 #include "physics/impact.h"

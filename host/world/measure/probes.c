@@ -1,6 +1,6 @@
 #include "world/measure/probes.h"
 
-#include "model/box.h"
+#include "geometry/box.h"
 #include "model/rule.h"
 #include "model/time_step.h"
 #include "world/sources/grading.h"

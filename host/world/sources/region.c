@@ -2,7 +2,7 @@
 #include "world/sources/region.h"
 
 #include "base/error.h"
-#include "model/box.h"
+#include "geometry/box.h"
 
 #define LEAKAGE 1e-3 // the share of a mesh that may be open, as rounding in a file leaves cracks
 

@@ -1,7 +1,7 @@
 #include "world/sources/sphere_index.h"
 
 #include "base/error.h"
-#include "model/box.h"
+#include "geometry/box.h"
 
 #include <stdlib.h>
 

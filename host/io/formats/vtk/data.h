@@ -2,8 +2,8 @@
 #ifndef PRILL_IO_FORMATS_VTK_DATA_H
 #define PRILL_IO_FORMATS_VTK_DATA_H
 
+#include "geometry/mesh.h"
 #include "io/particles/particles.h"
-#include "model/walls/mesh.h"
 
 // The cells of poly data come in four lists. Those of an unstructured grid are mixed, and have types.
 typedef enum vtk_section {

@@ -1,6 +1,6 @@
 // Small things about boxes and directions.
-#ifndef PRILL_MODEL_BOX_H
-#define PRILL_MODEL_BOX_H
+#ifndef PRILL_GEOMETRY_BOX_H
+#define PRILL_GEOMETRY_BOX_H
 
 #include "model/model.h"
 

@@ -1,8 +1,8 @@
 // A wall, where it is at any time, and what is near it. Positions are relative to the model's origin.
-#ifndef PRILL_MODEL_WALLS_WALL_H
-#define PRILL_MODEL_WALLS_WALL_H
+#ifndef PRILL_GEOMETRY_WALL_H
+#define PRILL_GEOMETRY_WALL_H
 
-#include "model/walls/mesh.h"
+#include "geometry/mesh.h"
 #include "physics/pose.h"
 #include "physics/tiling.h"
 #include "physics/tube.h"

@@ -1,6 +1,6 @@
 // What a run is to write into its folder, and how far it has got.
-#ifndef PRILL_IO_RUN_OUTPUT_PLAN_H
-#define PRILL_IO_RUN_OUTPUT_PLAN_H
+#ifndef PRILL_IO_CHECKPOINT_RUN_STATE_H
+#define PRILL_IO_CHECKPOINT_RUN_STATE_H
 
 #include "base/memory.h"
 

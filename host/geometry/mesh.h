@@ -1,6 +1,6 @@
 // Triangles, and a tree for finding those near a place.
-#ifndef PRILL_MODEL_WALLS_MESH_H
-#define PRILL_MODEL_WALLS_MESH_H
+#ifndef PRILL_GEOMETRY_MESH_H
+#define PRILL_GEOMETRY_MESH_H
 
 #include "base/memory.h"
 #include "physics/plate.h"

@@ -1,7 +1,7 @@
-#include "model/walls/mesh.h"
+#include "geometry/mesh.h"
 
 #include "base/error.h"
-#include "model/box.h"
+#include "geometry/box.h"
 
 #include <stdlib.h>
 #include <string.h>

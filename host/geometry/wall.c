@@ -1,6 +1,6 @@
-#include "model/walls/wall.h"
+#include "geometry/wall.h"
 
-#include "model/box.h"
+#include "geometry/box.h"
 
 #include <stdlib.h>
 

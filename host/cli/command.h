@@ -24,6 +24,4 @@ typedef struct command {
 extern const command run_command, view_command, meet_command, check_command, convert_command, init_command,
     bench_command, validate_command, devices_command, schema_command, manual_command, completion_command;
 
-extern const command *const commands[]; // ends with null
-
 #endif

@@ -7,19 +7,19 @@
 #include <errno.h>
 #include <string.h>
 
-const command *const commands[] = {&run_command,
-                                   &view_command,
-                                   &meet_command,
-                                   &check_command,
-                                   &convert_command,
-                                   &init_command,
-                                   &bench_command,
-                                   &validate_command,
-                                   &devices_command,
-                                   &schema_command,
-                                   &manual_command,
-                                   &completion_command,
-                                   NULL};
+static const command *const commands[] = {&run_command,
+                                          &view_command,
+                                          &meet_command,
+                                          &check_command,
+                                          &convert_command,
+                                          &init_command,
+                                          &bench_command,
+                                          &validate_command,
+                                          &devices_command,
+                                          &schema_command,
+                                          &manual_command,
+                                          &completion_command,
+                                          NULL};
 
 static void print_overview(FILE *stream) {
     fputs("prill - " PROGRAM_SUMMARY "\n\nUsage: prill COMMAND [OPTIONS]\n\nCommands:\n", stream);
@@ -63,6 +63,7 @@ static prill_status dispatch(int count, char **arguments, prill_error *error) {
             continue;
         options given;
         prill_status status = options_parse(count, arguments, (*each)->options, &given, error);
+        given.commands = commands;
         if (status == PRILL_OK)
             status = perform(*each, &given, error);
         options_release(&given);

@@ -26,6 +26,7 @@ typedef struct options {
     double spheres;
     bool profile, quick, scaling, markdown;
     bool force, crowd, json, help;
+    const struct command *const *commands; // all that the program has, then null; for those that list them
 } options;
 
 // `arguments` starts with the command's name. `accepted` lists the names of its options, and ends with null.

@@ -1,8 +1,29 @@
-// Small things about boxes and directions.
+// Small things about vectors, boxes and directions.
 #ifndef PRILL_GEOMETRY_BOX_H
 #define PRILL_GEOMETRY_BOX_H
 
-#include "model/model.h"
+#include "physics/plate.h"
+
+static inline double *component(real3 *vector, int axis) {
+    return axis == 0 ? &vector->x : axis == 1 ? &vector->y : &vector->z;
+}
+
+static inline double along(real3 vector, int axis) {
+    return *component(&vector, axis);
+}
+
+// For qsort and bsearch.
+static inline int compare_words(uint32_t first, uint32_t second) {
+    return (first > second) - (first < second);
+}
+
+static inline int compare_numbers(double first, double second) {
+    return (first > second) - (first < second);
+}
+
+static inline bool is_finite3(real3 vector) {
+    return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
+}
 
 static inline real3 box_middle(box3 box) {
     return scale3(add3(box.low, box.high), 0.5);

@@ -3,6 +3,7 @@
 #define PRILL_MODEL_MODEL_H
 
 #include "base/memory.h"
+#include "geometry/box.h"
 #include "geometry/wall.h"
 #include "model/sources.h"
 #include "prill/fill.h"
@@ -217,27 +218,6 @@ static inline double sphere_inverse_mass(const prill_sphere *sphere) {
 static inline double model_mass_of(const model *world, const prill_sphere *sphere) {
     return sphere->mass != 0 ? sphere->mass
                              : world->materials.items[sphere->material].density * sphere_volume(sphere->radius);
-}
-
-static inline double *component(real3 *vector, int axis) {
-    return axis == 0 ? &vector->x : axis == 1 ? &vector->y : &vector->z;
-}
-
-static inline double along(real3 vector, int axis) {
-    return *component(&vector, axis);
-}
-
-// For qsort and bsearch.
-static inline int compare_words(uint32_t first, uint32_t second) {
-    return (first > second) - (first < second);
-}
-
-static inline int compare_numbers(double first, double second) {
-    return (first > second) - (first < second);
-}
-
-static inline bool is_finite3(real3 vector) {
-    return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
 }
 
 #endif

@@ -177,11 +177,6 @@ void finish_move(const reference *self, prill_sphere *sphere, real3 position, re
     world->virial += sphere->mass * dot3(velocity, velocity) * self->dt;
 }
 
-motion motion_of(const reference *self, uint32_t place) {
-    const sweep *swept = &self->sweeps.items[place];
-    return (motion){swept->position, swept->velocity, self->paths.items[place].acceleration};
-}
-
 const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t partner) {
     const uint32_t other = is_wall(partner) ? touch_of(self, partner)->material : self->paths.items[partner].material;
     return &self->world->pairs[self->paths.items[place].material][other];

@@ -4,27 +4,6 @@
 
 #include <stdlib.h>
 
-prill_status remove_leavers(model *world, prill_error *error) {
-    const box3 inside = model_open_bounds(world);
-    prill_sphere *spheres = world->spheres.items;
-    for (size_t i = 0; i < world->spheres.count; i++)
-        if (!sphere_is_in_range(world, &spheres[i]))
-            return diverged(world, spheres[i].id, error);
-    size_t kept = 0;
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        if (spheres[i].fixed || !is_outside(spheres[i].position, inside))
-            spheres[kept++] = spheres[i];
-        else
-            TRY(ARRAY_PUSH(world->leavers, spheres[i], error));
-    }
-    const size_t gone = world->spheres.count - kept;
-    world->removed += gone;
-    world->spheres.count = kept;
-    if (gone)
-        model_drop_orphans(world);
-    return PRILL_OK;
-}
-
 static prill_status move_soft_spheres(reference *self, prill_error *error) {
     TRY(apply_rules(self, error));
     TRY(begin_paths(self, error));

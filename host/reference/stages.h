@@ -85,6 +85,11 @@ typedef struct reference {
     uint64_t pair_tests;
 } reference;
 
+static inline motion motion_of(const reference *self, uint32_t place) {
+    const sweep *swept = &self->sweeps.items[place];
+    return (motion){swept->position, swept->velocity, self->paths.items[place].acceleration};
+}
+
 // paths.c
 prill_status begin_paths(reference *self, prill_error *error);
 prill_status note_sweep_change(reference *self, uint32_t place, prill_error *error);
@@ -94,7 +99,6 @@ prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error
 real3 acceleration_of(const reference *self, const prill_sphere *sphere);
 load recalled_load(const model *world, uint32_t id, uint32_t key); // zero for a new contact
 void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity);
-motion motion_of(const reference *self, uint32_t place);
 pairing pair_of(const reference *self, uint32_t place, uint32_t partner);
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner);
 const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t partner);
@@ -104,6 +108,7 @@ prill_status place_walls(reference *self, prill_error *error);
 prill_status find_touches(reference *self, uint32_t place, prill_error *error); // whenever its path has changed
 void clear_wall_loads(model *world);
 void total_wall_loads(model *world);
+prill_status remove_leavers(model *world, prill_error *error);
 
 // The impulse and the twist, which is about its centre, act on a sphere that is `arm` from the wall's pivot.
 void load_wall(const reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist);
@@ -116,9 +121,6 @@ prill_status resolve_blows(reference *self, prill_error *error);
 strain settle_contacts(reference *self);
 prill_status audit_step(reference *self, step_findings *found, prill_error *error);
 prill_status keep_history(reference *self, prill_error *error);
-
-// reference.c
-prill_status remove_leavers(model *world, prill_error *error);
 
 // soft.c
 prill_status apply_rules(reference *self, prill_error *error);

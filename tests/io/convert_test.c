@@ -1,5 +1,6 @@
 // Writing particle files, and `prill convert`.
 #include "base/random.h"
+#include "io/formats/formats.h"
 #include "io/formats/vtk/pvd.h"
 #include "io/particles/set_frame.h"
 #include "io/run/recording.h"

@@ -1,7 +1,7 @@
 // What prill writes, as VTK, pandas, LAMMPS, OVITO and ASE read it, and what they write.
+#include "io/formats/formats.h"
 #include "io/formats/mesh_file.h"
 #include "io/formats/vtk/pvd.h"
-#include "io/particles/frame.h"
 #include "support/loaded.h"
 #include "support/program.h"
 #include "support/read_frame.h"

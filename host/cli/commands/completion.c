@@ -41,7 +41,7 @@ static void print_bash_command(const command *each) {
 }
 
 // bash calls the function with the word that is being typed as $2, and the word before it as $3.
-static void print_bash(void) {
+static void print_bash(const command *const *commands) {
     fputs("_prill() {\n"
           "    local words='' paths=0 before=$3\n"
           "    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}\n"
@@ -79,7 +79,7 @@ static void print_zsh_command(const command *each) {
     puts(" ;;");
 }
 
-static void print_zsh(void) {
+static void print_zsh(const command *const *commands) {
     puts("#compdef prill\nif ((CURRENT == 2)); then\n    local -a choices=(");
     for (const command *const *each = commands; *each; each++) {
         printf("        \"%s:", (*each)->name);
@@ -111,7 +111,7 @@ static void print_fish_command(const command *each) {
     }
 }
 
-static void print_fish(void) {
+static void print_fish(const command *const *commands) {
     puts("complete -c prill -f");
     for (const command *const *each = commands; *each; each++)
         print_fish_command(*each);
@@ -119,7 +119,7 @@ static void print_fish(void) {
 
 static const struct {
     const char *name;
-    void (*print_script)(void);
+    void (*print_script)(const command *const *commands);
 } shells[] = {{"bash", print_bash}, {"zsh", print_zsh}, {"fish", print_fish}};
 
 static void print_shell_names(FILE *stream) {
@@ -130,7 +130,7 @@ static void print_shell_names(FILE *stream) {
 static prill_status print_completion(const options *given, prill_error *error) {
     for (size_t i = 0; i < COUNT_OF(shells); i++)
         if (strcmp(shells[i].name, given->operand) == 0) {
-            shells[i].print_script();
+            shells[i].print_script(given->commands);
             return PRILL_OK;
         }
     return FAIL(error, PRILL_BAD_INPUT, "the shell must be bash, zsh or fish, not \"%s\"", given->operand);

@@ -1,6 +1,7 @@
 // prill convert
 #include "cli/command.h"
 #include "cli/json.h"
+#include "io/formats/formats.h"
 #include "io/formats/vtk/pvd.h"
 #include "io/particles/set_frame.h"
 #include "io/run/recording.h"

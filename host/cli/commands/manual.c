@@ -68,9 +68,9 @@ static const char CLOSING[] = ".SH EXIT STATUS\n"
                               "of prill's source.\n";
 
 static prill_status print_manual(const options *given, prill_error *error) {
-    (void)given, (void)error;
+    (void)error;
     fputs(OPENING, stdout);
-    for (const command *const *each = commands; *each; each++)
+    for (const command *const *each = given->commands; *each; each++)
         print_command(*each);
     fputs(CLOSING, stdout);
     return PRILL_OK;

@@ -5,7 +5,7 @@
 #include "cli/profile.h"
 #include "cli/stepping.h"
 #include "cli/summary.h"
-#include "io/particles/frame.h"
+#include "io/formats/formats.h"
 #include "io/run/recorder.h"
 #include "io/run/writer.h"
 #include "world/world.h"

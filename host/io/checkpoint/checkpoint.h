@@ -2,8 +2,8 @@
 #ifndef PRILL_IO_CHECKPOINT_CHECKPOINT_H
 #define PRILL_IO_CHECKPOINT_CHECKPOINT_H
 
+#include "io/checkpoint/run_state.h"
 #include "io/particles/particles.h"
-#include "io/scene/scene.h"
 
 // Whether a file that begins with these bytes may be one.
 bool checkpoint_recognise(const char *head);

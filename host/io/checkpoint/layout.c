@@ -2,12 +2,12 @@
 // as older files, which lack it, mean zero by that; raise the version where an older prill would misread the file.
 #include "io/checkpoint/layout.h"
 
-#include "io/scene/keys.h"
-#include "io/scene/scene.h"
+#include "io/checkpoint/run_state.h"
 #include "model/rule.h"
 #include "model/view.h"
 #include "world/world.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { VERSION = 1 };

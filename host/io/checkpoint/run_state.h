@@ -1,15 +1,18 @@
-// What a run is to write into its folder, and how far it has got.
+// All that a checkpoint holds: a world, where its run ends, what the run writes, and how far that has got.
 #ifndef PRILL_IO_CHECKPOINT_RUN_STATE_H
 #define PRILL_IO_CHECKPOINT_RUN_STATE_H
 
 #include "base/memory.h"
+#include "io/text/notes.h"
+#include "prill/measure.h"
 
 #include <math.h>
 
 enum frame_kind { FRAMES_VTP, FRAMES_DUMP, FRAMES_XYZ, FRAMES_CSV, FRAMES_NONE };
 
-// Also the frames' extensions. Ends with null.
-extern const char *const frame_words[];
+// The words for choices, in scenes and in checkpoints. Each list is in the order of its enum, and ends with null.
+extern const char *const solver_words[], *const law_words[], *const boundary_words[];
+extern const char *const frame_words[]; // also the frames' extensions
 
 typedef struct output_plan {
     double every, checkpoint_every; // in simulated time; zero where they are left to the run
@@ -30,6 +33,18 @@ typedef struct run_ledger {
     uint32_t stats_crc32;    // likewise
     ARRAY(wall_total) walls; // at that row
 } run_ledger;
+
+typedef struct scene {
+    prill_world *world;
+    double steps, time; // where a run ends; NaN unless the scene says
+    struct view_settings *view;
+    output_plan output;
+    bool is_resumed; // from a checkpoint, which also gives the ledger
+    run_ledger ledger;
+    note_list notes;
+} scene;
+
+void scene_release(scene *loaded);
 
 #define TIME_ROUNDING 1e-12 // so that a time of 0.3 with a dt of 0.1 is three steps
 

@@ -5,6 +5,7 @@
 #include "io/formats/sphere_csv.h"
 #include "io/formats/vtk/legacy.h"
 #include "io/formats/vtk/vtp.h"
+#include "io/text/output.h"
 #include "io/text/spelling.h"
 
 #include <string.h>
@@ -106,4 +107,35 @@ prill_status format_for_writing(const char *name, const char *path, const partic
     if (!(*format)->write)
         return FAIL(error, PRILL_BAD_INPUT, "%s: the format %s is only read", path, (*format)->extensions[0]);
     return PRILL_OK;
+}
+
+static prill_status save_with(frame_writer *write, const char *path, const particle_frame *frame, prill_error *error) {
+    output file;
+    prill_status status = output_open(&file, path, error);
+    if (status == PRILL_OK && path_is_compressed(path))
+        status = output_compress(&file, error);
+    if (status == PRILL_OK)
+        write(file.stream, frame);
+    return output_close(&file, status, error);
+}
+
+prill_status frame_save(const char *path, const char *format, const particle_frame *frame, prill_error *error) {
+    const particle_format *chosen;
+    TRY(format_for_writing(format, path, &chosen, error));
+    return save_with(chosen->write, path, frame, error);
+}
+
+prill_status frame_check_path(const char *path, const char *format, prill_error *error) {
+    const particle_format *chosen;
+    TRY(format_for_writing(format, path, &chosen, error));
+    return output_check(path, error);
+}
+
+prill_status frame_save_walls(const char *path, const particle_frame *frame, prill_error *error) {
+    return save_with(vtp_write_walls, path, frame, error);
+}
+
+prill_status frame_save_contacts(const char *path, const particle_frame *frame, prill_error *error) {
+    const particle_format *format = format_by_extension(path);
+    return save_with(format && format->write == vtp_write ? vtp_write_contacts : contact_csv_write, path, frame, error);
 }

@@ -1,4 +1,4 @@
-// The formats of particle files, and how one is chosen.
+// The formats of particle files, how one is chosen, and saving a frame in one.
 #ifndef PRILL_IO_FORMATS_FORMATS_H
 #define PRILL_IO_FORMATS_FORMATS_H
 
@@ -31,5 +31,20 @@ prill_status format_for_reading(const char *name, const input *file, const parti
 
 // The format of that name or, if `name` is null, that of the extension, and CSV where that says nothing.
 prill_status format_for_writing(const char *name, const char *path, const particle_format **format, prill_error *error);
+
+// Each of these replaces `path` only once the new file is whole, and compresses it if the path ends in .gz.
+
+// `format` is a name such as "vtp" or "csv". If it is null the extension decides, and CSV is taken where that says
+// nothing.
+prill_status frame_save(const char *path, const char *format, const particle_frame *frame, prill_error *error);
+
+// Whether frame_save could do so now. Leaves nothing behind.
+prill_status frame_check_path(const char *path, const char *format, prill_error *error);
+
+// As triangles in a .vtp file.
+prill_status frame_save_walls(const char *path, const particle_frame *frame, prill_error *error);
+
+// As lines between the centres if the extension is .vtp, and otherwise as CSV.
+prill_status frame_save_contacts(const char *path, const particle_frame *frame, prill_error *error);
 
 #endif

@@ -1,11 +1,6 @@
 #include "io/particles/frame.h"
 
-#include "io/formats/formats.h"
-#include "io/formats/sphere_csv.h"
-#include "io/formats/vtk/vtp.h"
 #include "io/text/number.h"
-#include "io/text/output.h"
-#include "world/world.h"
 
 #include <string.h>
 
@@ -51,37 +46,6 @@ bool frame_names_types(const particle_frame *frame) {
     return false;
 }
 
-static prill_status save_with(frame_writer *write, const char *path, const particle_frame *frame, prill_error *error) {
-    output file;
-    prill_status status = output_open(&file, path, error);
-    if (status == PRILL_OK && path_is_compressed(path))
-        status = output_compress(&file, error);
-    if (status == PRILL_OK)
-        write(file.stream, frame);
-    return output_close(&file, status, error);
-}
-
-prill_status frame_save(const char *path, const char *format, const particle_frame *frame, prill_error *error) {
-    const particle_format *chosen;
-    TRY(format_for_writing(format, path, &chosen, error));
-    return save_with(chosen->write, path, frame, error);
-}
-
-prill_status frame_check_path(const char *path, const char *format, prill_error *error) {
-    const particle_format *chosen;
-    TRY(format_for_writing(format, path, &chosen, error));
-    return output_check(path, error);
-}
-
-prill_status frame_save_walls(const char *path, const particle_frame *frame, prill_error *error) {
-    return save_with(vtp_write_walls, path, frame, error);
-}
-
-prill_status frame_save_contacts(const char *path, const particle_frame *frame, prill_error *error) {
-    const particle_format *format = format_by_extension(path);
-    return save_with(format && format->write == vtp_write ? vtp_write_contacts : contact_csv_write, path, frame, error);
-}
-
 particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX_MATERIALS]) {
     particle_frame frame = {.materials = names, .material_count = contents->materials.count};
     for (size_t i = 0; i < frame.material_count; i++)
@@ -93,11 +57,4 @@ particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX
     frame.domain.min = add3(frame.domain.min, contents->origin);
     frame.domain.max = add3(frame.domain.max, contents->origin);
     return frame;
-}
-
-prill_status prill_world_write_particles(prill_world *world, const char *path, const char *format, prill_error *error) {
-    const char *names[PRILL_MAX_MATERIALS];
-    particle_frame frame = frame_of_model(&world->model, names);
-    TRY(prill_world_spheres(world, &frame.spheres, &frame.count, error));
-    return frame_save(path, format, &frame, error);
 }

@@ -59,19 +59,4 @@ uint32_t frame_type_number(const particle_frame *frame, uint32_t material_index)
 // Whether the materials' names say more than the numbers of their types.
 bool frame_names_types(const particle_frame *frame);
 
-// Each of these replaces `path` only once the new file is whole, and compresses it if the path ends in .gz.
-
-// `format` is a name such as "vtp" or "csv". If it is null the extension decides, and CSV is taken where that says
-// nothing.
-prill_status frame_save(const char *path, const char *format, const particle_frame *frame, prill_error *error);
-
-// Whether frame_save could do so now. Leaves nothing behind.
-prill_status frame_check_path(const char *path, const char *format, prill_error *error);
-
-// As triangles in a .vtp file.
-prill_status frame_save_walls(const char *path, const particle_frame *frame, prill_error *error);
-
-// As lines between the centres if the extension is .vtp, and otherwise as CSV.
-prill_status frame_save_contacts(const char *path, const particle_frame *frame, prill_error *error);
-
 #endif

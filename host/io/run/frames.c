@@ -1,7 +1,7 @@
 #include "io/run/frames.h"
 
 #include "base/error.h"
-#include "io/particles/frame.h"
+#include "io/formats/formats.h"
 #include "model/walls/outline.h"
 
 #include <stdlib.h>

@@ -1,9 +1,10 @@
-// The public functions that read spheres and triangles, with no world.
+// The public functions that read and write files of spheres and of triangles.
 #include "prill/io.h"
 
 #include "io/formats/mesh_file.h"
 #include "io/particles/set_frame.h"
 #include "io/run/recording.h"
+#include "world/world.h"
 
 #include <stdlib.h>
 
@@ -72,4 +73,11 @@ prill_status prill_mesh_read(const char *path, prill_triangle **triangles, size_
     *triangles = found.items;
     *count = found.count;
     return status;
+}
+
+prill_status prill_world_write_particles(prill_world *world, const char *path, const char *format, prill_error *error) {
+    const char *names[PRILL_MAX_MATERIALS];
+    particle_frame frame = frame_of_model(&world->model, names);
+    TRY(prill_world_spheres(world, &frame.spheres, &frame.count, error));
+    return frame_save(path, format, &frame, error);
 }

@@ -8,16 +8,6 @@
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define RANGE(low, high) .lowest = (low), .highest = (high)
 
-const char *const boundary_words[] = {[PRILL_BOUNDARY_NONE] = "none",
-                                      [PRILL_BOUNDARY_WALL] = "wall",
-                                      [PRILL_BOUNDARY_PERIODIC] = "periodic",
-                                      [PRILL_BOUNDARY_OPEN] = "open",
-                                      NULL};
-
-const char *const solver_words[] = {[PRILL_SOLVER_IMPULSE] = "impulse", [PRILL_SOLVER_FORCE] = "force", NULL};
-const char *const law_words[] = {
-    [PRILL_LAW_HERTZ] = "hertz", [PRILL_LAW_HOOKE] = "hooke", [PRILL_LAW_VOLUME] = "volume", NULL};
-
 static const value_type flag = {VALUE_FLAG, .expected = "true or false"};
 static const value_type name = {VALUE_TEXT, .expected = "a name"};
 static const value_type number = {VALUE_NUMBER, "a finite number", RANGE(-DBL_MAX, DBL_MAX)};

@@ -2,14 +2,11 @@
 #ifndef PRILL_IO_SCENE_KEYS_H
 #define PRILL_IO_SCENE_KEYS_H
 
+#include "io/checkpoint/run_state.h"
 #include "io/text/schema.h"
 
-extern const char *const solver_words[], *const law_words[];
 extern const value_type scene_type;
-extern const value_type view_type;   // in scene_view.c
-extern const value_type output_type; // in scene_output.c
-
-// In the order of prill_boundary.
-extern const char *const boundary_words[];
+extern const value_type view_type;   // in view.c
+extern const value_type output_type; // in output.c
 
 #endif

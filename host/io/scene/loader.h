@@ -27,7 +27,7 @@ typedef struct scene_loader {
 
 extern const embedded_file scene_files[];
 
-// scene_materials.c
+// materials.c
 prill_status add_materials(scene_loader *loader, prill_error *error);
 bool find_material(const prill_world *world, const char *name, uint32_t *index);
 prill_status material_named_by(const scene_loader *loader, const node *name, uint32_t *index,
@@ -35,20 +35,20 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
 prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error);
 prill_status check_law(const scene_loader *loader, prill_error *error); // once the spheres and walls are there
 
-// scene_effects.c, once all is loaded. These warn of values that change nothing.
+// effects.c, once all is loaded. These warn of values that change nothing.
 prill_status note_idle_values(const scene_loader *loader, prill_error *error);
 prill_status note_idle_options(const scene_loader *loader, prill_error *error); // those for particle files
 
-// scene_probes.c
+// probes.c
 prill_status add_probes(const scene_loader *loader, prill_error *error);
 
-// scene_rules.c
+// rules.c
 prill_status add_rules(const scene_loader *loader, prill_error *error);
 
-// scene_sources.c. A fill or an emitter, of spheres like the prototype.
+// sources.c. A fill or an emitter, of spheres like the prototype.
 prill_status add_source(const scene_loader *loader, const node *entry, prill_sphere prototype, prill_error *error);
 
-// scene_walls.c
+// walls.c
 prill_status add_wall(const scene_loader *loader, const node *entry, prill_error *error);
 prill_status check_mesh_units(const scene_loader *loader, const node *entries, prill_error *error); // after the spheres
 
@@ -56,22 +56,22 @@ prill_status check_mesh_units(const scene_loader *loader, const node *entries, p
 prill_status read_placed_mesh(const scene_loader *loader, const node *entry, triangle_array *triangles,
                               prill_error *error);
 
-// scene_output.c. `given` may be null, and what it leaves out stays as it is.
+// output.c. `given` may be null, and what it leaves out stays as it is.
 void take_output(const node *given, output_plan *plan);
 
-// scene_resumed.c, once the source is open
+// resumed.c, once the source is open
 bool is_checkpoint_source(const scene_loader *loader);
 prill_status load_resumed(scene_loader *loader, prill_error *error);
 
-// scene_history.c, just after a checkpoint's spheres have been added
+// history.c, just after a checkpoint's spheres have been added
 prill_status add_history(const scene_loader *loader, const node *entry, const sphere_file *file,
                          const prill_sphere *added, size_t total, prill_error *error);
 
-// scene_view.c
+// view.c
 prill_status adjust_view(const node *given, struct view_settings *view, prill_error *error); // as take_output does
 prill_status take_view(scene_loader *loader, prill_error *error);
 
-// scene_sphere_file.c. Files are read before the world is made, because the first may give it its box.
+// sphere_file.c. Files are read before the world is made, because the first may give it its box.
 prill_status read_sphere_file(scene_loader *loader, const node *entry, prill_error *error);
 prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphere_file *file, prill_error *error);
 prill_status resolve_path(const scene_loader *loader, const node *name, char **path, prill_error *error);

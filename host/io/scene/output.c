@@ -4,9 +4,6 @@
 
 #include <float.h>
 
-const char *const frame_words[] = {[FRAMES_VTP] = "vtp", [FRAMES_DUMP] = "dump", [FRAMES_XYZ] = "xyz",
-                                   [FRAMES_CSV] = "csv", [FRAMES_NONE] = "none", NULL};
-
 static const value_type interval = {VALUE_NUMBER, "a positive time", .lowest = DBL_MIN, .highest = DBL_MAX};
 static const value_type format = {VALUE_WORD, "vtp, dump, xyz, csv or none", .words = frame_words};
 static const value_type yes_or_no = {VALUE_FLAG, .expected = "true or false"};

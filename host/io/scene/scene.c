@@ -221,11 +221,3 @@ prill_status scene_load(const scene_request *request, scene *loaded, prill_error
     input_close(&loader.source);
     return status;
 }
-
-void scene_release(scene *loaded) {
-    prill_world_destroy(loaded->world);
-    free(loaded->view);
-    free(loaded->ledger.walls.items);
-    notes_release(&loaded->notes);
-    *loaded = (scene){0};
-}

@@ -3,8 +3,6 @@
 #define PRILL_IO_SCENE_SCENE_H
 
 #include "io/checkpoint/run_state.h"
-#include "io/text/notes.h"
-#include "prill/measure.h"
 
 typedef struct scene_request {
     const char *source;          // a path, "-" for standard input, or the name of a built-in scene
@@ -20,18 +18,7 @@ typedef struct scene_request {
     prill_world_def world; // gives what a scene does not: the back end, the device and the lanes
 } scene_request;
 
-typedef struct scene {
-    prill_world *world;
-    double steps, time; // where a run ends; NaN unless the scene says
-    struct view_settings *view;
-    output_plan output;
-    bool is_resumed; // from a checkpoint, which also gives the ledger
-    run_ledger ledger;
-    note_list notes;
-} scene;
-
 // Release the scene whether or not it loads.
 prill_status scene_load(const scene_request *request, scene *loaded, prill_error *error);
-void scene_release(scene *loaded);
 
 #endif

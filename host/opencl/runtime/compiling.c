@@ -2,10 +2,6 @@
 
 #include "opencl/runtime/profile.h"
 
-__attribute__((weak)) void on_compile_event(compile_event event, const device *target) {
-    (void)event, (void)target;
-}
-
 static cl_int enqueue(device *target, cl_kernel kernel, launch_size size) {
     return clEnqueueNDRangeKernel(target->queue, kernel, 1, NULL, &size.items, size.group ? &size.group : NULL, 0, NULL,
                                   profile_launch(target, kernel, size.items));

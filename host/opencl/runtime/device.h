@@ -2,24 +2,13 @@
 #ifndef PRILL_OPENCL_RUNTIME_DEVICE_H
 #define PRILL_OPENCL_RUNTIME_DEVICE_H
 
-#include "base/error.h"
-#include "prill/world.h"
-
-#include <CL/cl.h>
+#include "opencl/runtime/failure.h"
 
 #define NO_DEVICE_ADVICE                                                                                               \
     "no OpenCL device was found; install your GPU's OpenCL driver (nvidia-opencl-icd, intel-opencl-icd, or for AMD "   \
     "ROCm's rocm-opencl-icd, with your user in the groups render and video), or pocl-opencl-icd to run on the CPU; "   \
     "Mesa's mesa-opencl-icd lists a GPU only if RUSTICL_ENABLE names its driver, such as radeonsi or iris; in a "      \
     "container with NVIDIA's driver, write libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd"
-
-// Returns from the calling function if an OpenCL call fails. `doing` completes "OpenCL failed while ...".
-#define TRY_CL(call, doing, error)                                                                                     \
-    do {                                                                                                               \
-        const cl_int returned = (call);                                                                                \
-        if (returned != CL_SUCCESS)                                                                                    \
-            return explain_opencl_failure(returned, (doing), (error)), PRILL_SYSTEM_FAILURE;                           \
-    } while (0)
 
 // Since the device was opened. Every read and write blocks.
 typedef struct device_counts {
@@ -39,14 +28,6 @@ typedef struct device {
     device_counts counts;
     profiler *profiler; // null unless its commands are being timed
 } device;
-
-// A self-test's speeds and lengths are about 1, so this is far above any rounding and far below what a fault does.
-#define SELF_TEST_TOLERANCE 1e-3
-
-// The failure of a device that did not agree with the reference, in the way that `what` says.
-prill_status device_distrust(const prill_device_info *tested, const char *what, prill_error *error);
-
-void explain_opencl_failure(cl_int code, const char *doing, prill_error *error);
 
 // `choice` is an index, part of a name, or null for the default. `lanes` overrides the device's own width unless it is
 // 0. Close the device whether or not this succeeds.

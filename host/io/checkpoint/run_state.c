@@ -1,0 +1,24 @@
+#include "io/checkpoint/run_state.h"
+
+#include <stdlib.h>
+
+const char *const boundary_words[] = {[PRILL_BOUNDARY_NONE] = "none",
+                                      [PRILL_BOUNDARY_WALL] = "wall",
+                                      [PRILL_BOUNDARY_PERIODIC] = "periodic",
+                                      [PRILL_BOUNDARY_OPEN] = "open",
+                                      NULL};
+
+const char *const solver_words[] = {[PRILL_SOLVER_IMPULSE] = "impulse", [PRILL_SOLVER_FORCE] = "force", NULL};
+const char *const law_words[] = {
+    [PRILL_LAW_HERTZ] = "hertz", [PRILL_LAW_HOOKE] = "hooke", [PRILL_LAW_VOLUME] = "volume", NULL};
+
+const char *const frame_words[] = {[FRAMES_VTP] = "vtp", [FRAMES_DUMP] = "dump", [FRAMES_XYZ] = "xyz",
+                                   [FRAMES_CSV] = "csv", [FRAMES_NONE] = "none", NULL};
+
+void scene_release(scene *loaded) {
+    prill_world_destroy(loaded->world);
+    free(loaded->view);
+    free(loaded->ledger.walls.items);
+    notes_release(&loaded->notes);
+    *loaded = (scene){0};
+}

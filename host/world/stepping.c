@@ -8,7 +8,6 @@
 #include "model/time_step.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
-#include "world/measure/probes.h"
 #include "world/measure/survey.h"
 #include "world/promises.h"
 #include "world/rule_timing.h"
@@ -115,13 +114,9 @@ static uint64_t fewer(uint64_t first, uint64_t second) {
 // What the host does before a step. `room` is how many steps may be taken before it has more to do.
 static prill_status attend(prill_world *world, uint64_t *room, prill_error *error) {
     const model *contents = &world->model;
-    if (contents->steps >= world->watch.next_look)
-        TRY(world_refresh(world, error));
     TRY(emit_due(world, error));
     TRY(prill_world_start(world, NULL, error));
-    if (!world->model_is_behind)
-        TRY(watch_crossings(world, error));
-    *room = fewer(world->watch.next_look, next_batch(contents)) - contents->steps;
+    *room = next_batch(contents) - contents->steps;
     return PRILL_OK;
 }
 

@@ -2,10 +2,7 @@
 #include "world/world.h"
 
 #include "model/firmness.h"
-#include "model/snapshot.h"
-#include "world/measure/probes.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,7 +102,6 @@ void prill_world_destroy(prill_world *world) {
     free(world->sphere_view.items);
     free(world->contact_view.items);
     index_release(&world->index);
-    free(world->watch.seen.items);
     measurements_release(&world->measured.found);
     free(world->measured.forces.items);
     free((char *)world->def.device);
@@ -121,18 +117,11 @@ prill_status world_refresh(prill_world *world, prill_error *error) {
     if (world->fault_status != PRILL_OK || !world->model_is_behind)
         return world->fault_status;
     index_release(&world->index);
-    const probe *doubtful = count_crossings(world);
     for (; contents->leavers.count; contents->leavers.count--)
         contents->removed_mass =
             long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
     world->model_is_behind = false;
-    if (!doubtful || world->watch.has_warned)
-        return PRILL_OK;
-    world->watch.has_warned = true;
-    return world_warn(world, error,
-                      "the probe \"%s\" may have miscounted laps of the periodic axis, since a sphere's speed changed "
-                      "very suddenly before step %" PRIu64 "; use a smaller dt",
-                      doubtful->name, contents->steps);
+    return PRILL_OK;
 }
 
 prill_status world_extend(prill_world *world, prill_error *error) {

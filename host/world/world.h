@@ -8,18 +8,6 @@
 #include "world/measure/measuring.h"
 #include "world/sources/sphere_index.h"
 
-typedef struct sighting {
-    real3 position, velocity;
-    uint32_t id;
-} sighting;
-
-// Where the spheres were when the model was last stored, kept only for plane probes.
-typedef struct crossing_watch {
-    ARRAY(sighting) seen;
-    uint64_t since, next_look; // steps
-    bool has_warned;
-} crossing_watch;
-
 // The last measurement that the public functions took.
 typedef struct measuring_cache {
     measurements found;
@@ -53,7 +41,6 @@ struct prill_world {
     sphere_array sphere_view;
     contact_array contact_view;
     sphere_index index; // for fills and emitters; emptied by any change but the appending of spheres
-    crossing_watch watch;
     measuring_cache measured;
     struct backend_packer *packer; // null until the user packs a snapshot
 

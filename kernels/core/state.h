@@ -3,6 +3,7 @@
 #define PRILL_CORE_STATE_H
 
 #include "core/compensated.h"
+#include "measure/crossings.h"
 #include "neighbours/grid.h"
 
 FORMULA real unless_fixed(word traits, real value) {
@@ -131,7 +132,10 @@ typedef struct {
 FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, real3 travel, real3 gained,
                                  real3 velocity_remainder, real virial, mask unstable) {
     global uint *home = w->state + HOME(first);
+    const twofold3 start = {own.position, own.remainder};
     move_by(w, &own.position, &own.remainder, travel);
+    if (w->set.counting_planes)
+        count_crossings(w, home, start, travel, (twofold3){own.position, own.remainder});
     accumulate3(&own.velocity, &velocity_remainder, gained);
     add_virial(w, first, own.velocity, own.inverse_mass, virial);
     const mask lost = unstable | !is_in_range(own.position, scale3(own.velocity, w->set.dt), own.radius);

@@ -6,6 +6,7 @@
 #define PRILL_LAYOUT_LAYOUT_H
 
 #include "layout/columns.h"
+#include "layout/measure_layout.h"
 #include "layout/wall_layout.h"
 
 #define SLICE_FOR(lanes) ((lanes) == 1 ? 32u : (lanes))
@@ -78,6 +79,7 @@ typedef struct settings {
         measures_walls, totals_walls;
     uint32_t contact_capacity[2]; // in rows of a slice, by parity
     uint32_t link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
+    uint32_t counting_planes;
 } settings;
 
 enum halt {
@@ -136,6 +138,7 @@ typedef struct control {
     X(uint, near_walls, 0, 0) \
     X(float4, facets, 0, 0) \
     X(uint, wall_impulses, 0, 0) \
+    X(counting_plane, counting_planes, 0, 0) \
     X(grid_level, levels, 0, 0) \
     X(uchar, marks, 0, 0) \
     X(uint, buckets, 0, 0) \

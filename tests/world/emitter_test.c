@@ -63,7 +63,8 @@ BOTH(emitter, spheres_in_are_those_present_and_those_removed) {
         run_until(world, 14);
         const prill_stats last = stats_of(world);
         cr_expect(last.emitted == 400 && last.removed == 400 && last.spheres == 0);
-        EXPECT_SHARE(world->model.probes.items[0].crossed.value, last.removed_mass, 1e-15);
+        EXPECT_SHARE(world->model.probes.items[0].crossed.value, last.removed_mass,
+                     def.backend == PRILL_BACKEND_REFERENCE ? 1e-15 : FLT_EPSILON); // a device holds masses as floats
         cr_expect_null(prill_world_warning(world, 0));
     }
 }

@@ -213,8 +213,9 @@ BOTH(measuring, a_plane_counts_the_laps_of_a_sphere_that_a_wall_strikes) {
 }
 
 // A spring of 2e4 that is pressed by 0.4 sends a unit mass off at 0.4 sqrt(2e4) = 56.6. In a time of 2.1 it goes
-// from 5.1 to 124, past 10, 30, ... and 110. One that appears in the middle of the run cannot be foreseen.
-BOTH(measuring, a_plane_counts_the_laps_of_a_sphere_that_is_shot_out_or_warns) {
+// from 5.1 to 124, past 10, 30, ... and 110. One that appears at the time 1.1, pressed by 0.8, sends it from 4.7 to
+// 117.
+BOTH(measuring, a_plane_counts_the_laps_of_a_sphere_that_is_shot_out) {
     def.domain = box_of(make3(20, 10, 10), PRILL_BOUNDARY_NONE);
     def.domain.boundary[0][0] = def.domain.boundary[0][1] = PRILL_BOUNDARY_PERIODIC;
     for (int is_late = 0; is_late < 2; is_late++) {
@@ -227,10 +228,7 @@ BOTH(measuring, a_plane_counts_the_laps_of_a_sphere_that_is_shot_out_or_warns) {
         add_plane_probe(world, make3(10, 0, 0), make3(1, 0, 0));
         run(world, 2100);
         measure(world);
-        if (is_late)
-            expect_text(prill_world_warning(world, 0), "may have miscounted laps");
-        else
-            cr_expect_eq(found.probes.items[0].crossed, 6);
+        cr_expect_eq(found.probes.items[0].crossed, 6);
     }
 }
 

@@ -1,6 +1,6 @@
 // Queueing steps in batches, and going on after the device has halted one.
 #include "model/firmness.h"
-#include "opencl/engine/engine.h"
+#include "opencl/engine/measure.h"
 
 static bool steps_alone(const engine *self) {
     return is_small(self) && !self->set.has_rules && !self->set.shape_count;
@@ -143,6 +143,7 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
     self->set.firmness = (float)world->stiffness.now;
     self->set.measures_walls = measure_walls || world->totals_walls;
     self->set.totals_walls = world->totals_walls;
+    TRY(begin_crossings(self, world, error));
     choose_part(self, world, WHOLE_STEP_PART, false);
     const uint64_t end = world->steps + steps;
     for (bool are_loads_read = true; world->steps < end;) {
@@ -156,5 +157,5 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
             TRY(read_wall_loads(self, world, error));
     }
     base->device_bytes = self->device.peak_bytes;
-    return PRILL_OK;
+    return collect_crossings(self, world, error);
 }

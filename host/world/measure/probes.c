@@ -1,18 +1,9 @@
 #include "world/measure/probes.h"
 
-#include "geometry/box.h"
-#include "model/rule.h"
-#include "model/time_step.h"
 #include "world/sources/grading.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-// The period along a plane's normal, or zero.
-static double period_across(const model *contents, const probe *plane) {
-    return fabs(dot3(model_period(contents), plane->normal));
-}
 
 static prill_status check_box(const model *contents, box3 box, prill_error *error) {
     for (int axis = 0; axis < (int)contents->dimensions; axis++) {
@@ -60,7 +51,6 @@ prill_status prill_world_add_probe(prill_world *world, const prill_probe_def *de
             return FAIL(error, PRILL_BAD_INPUT, "there is already a probe \"%s\"", given.name);
     TRY(given.shape == PRILL_PROBE_BOX ? check_box(contents, given.box, error)
                                        : complete_plane(contents, &given, error));
-    TRY(world_refresh(world, error));
     world->measured.is_valid = false;
     return ARRAY_PUSH(contents->probes, given, error);
 }
@@ -121,95 +111,4 @@ prill_probe_reading read_probe(const model *contents, const probe *which, const 
             reading.stress[part] += moments[i].parts[part] / room;
     }
     return reading;
-}
-
-// A plane across a periodic axis needs a look before any sphere can have gone far round. The margin is fourfold, on
-// a blow from the fastest sphere or wall and a fall through the whole period. No speed shows what a rule or a squeezed
-// contact is about to give, so the travel is at least what they give in a step that suits them; and since a scene may
-// begin with far deeper overlaps, the first looks come soon.
-static double steps_between_looks(const model *contents, const probe *plane) {
-    const double period = period_across(contents, plane);
-    if (period == 0)
-        return INFINITY;
-    const double wall_speed = fastest_wall(contents), rule_reach = model_rule_reach(contents);
-    double travel = 0;
-    for (size_t i = 0; i < contents->spheres.count; i++) {
-        const prill_sphere *sphere = &contents->spheres.items[i];
-        const double speed = 2 * (length3(sphere->velocity) + wall_speed) +
-                             sqrt(2 * period * length3(model_acceleration(contents, sphere)));
-        const double unforeseen = contents->rules.count ? (sphere->radius + rule_reach) / 10 : sphere->radius / 50;
-        travel = greatest(travel, greatest(speed * contents->dt, unforeseen));
-    }
-    return travel > 0 ? clamped(period / (8 * travel), 1, (double)contents->steps + 1) : INFINITY;
-}
-
-prill_status watch_crossings(prill_world *world, prill_error *error) {
-    const model *contents = &world->model;
-    crossing_watch *watch = &world->watch;
-    double steps = 0x1p53;
-    for (size_t p = 0; p < contents->probes.count; p++)
-        if (contents->probes.items[p].shape == PRILL_PROBE_PLANE)
-            steps = least(steps, steps_between_looks(contents, &contents->probes.items[p]));
-    watch->since = contents->steps;
-    watch->next_look = contents->steps + (uint64_t)steps;
-    watch->seen.count = 0;
-    if (!has_probe(contents, PRILL_PROBE_PLANE))
-        return PRILL_OK;
-    TRY(ARRAY_RESERVE(watch->seen, contents->spheres.count, error));
-    for (size_t i = 0; i < contents->spheres.count; i++) {
-        const prill_sphere *sphere = &contents->spheres.items[i];
-        watch->seen.items[watch->seen.count++] = (sighting){sphere->position, sphere->velocity, sphere->id};
-    }
-    return PRILL_OK;
-}
-
-// How many times a sphere has passed the plane, or its periodic images. Its speed tells how often it has wrapped round.
-static double passes(const model *contents, const probe *plane, const sighting *before, const prill_sphere *now,
-                     double period, double elapsed) {
-    const real3 point = subtract3(plane->point, contents->origin);
-    const double was = dot3(subtract3(before->position, point), plane->normal);
-    const double is = dot3(subtract3(now->position, point), plane->normal);
-    if (period == 0)
-        return (is > 0) - (was > 0);
-    const double expected = dot3(add3(before->velocity, now->velocity), plane->normal) / 2 * elapsed;
-    return ceil(is / period) - ceil(was / period) + rint((expected - (is - was)) / period);
-}
-
-static int compare_with_sighting(const void *key, const void *item) {
-    return compare_words(*(const uint32_t *)key, ((const sighting *)item)->id);
-}
-
-// Returns false if a speed has changed so much that it no longer tells the number of laps.
-static bool count_for(const model *contents, const crossing_watch *watch, const sphere_array *spheres, probe *plane) {
-    const double period = period_across(contents, plane);
-    const double elapsed = (double)(contents->steps - watch->since) * contents->dt;
-    bool is_sure = true;
-    for (size_t i = 0, guess = 0; i < spheres->count; i++) {
-        const prill_sphere *now = &spheres->items[i];
-        const sighting *seen = watch->seen.items, *before = seen + guess;
-        if (guess == watch->seen.count || before->id != now->id)
-            before = bsearch(&now->id, seen, watch->seen.count, sizeof *seen, compare_with_sighting);
-        guess = (size_t)(before - seen) + 1;
-        const double times = passes(contents, plane, before, now, period, elapsed);
-        if (times != 0)
-            plane->crossed = long_plus(plane->crossed, times * now->mass);
-        is_sure &=
-            period == 0 || fabs(dot3(subtract3(now->velocity, before->velocity), plane->normal)) * elapsed < period;
-    }
-    return is_sure;
-}
-
-const probe *count_crossings(prill_world *world) {
-    model *contents = &world->model;
-    const probe *doubtful = NULL;
-    for (size_t p = 0; p < contents->probes.count && world->watch.seen.count; p++) {
-        probe *plane = &contents->probes.items[p];
-        if (plane->shape != PRILL_PROBE_PLANE)
-            continue;
-        if (!count_for(contents, &world->watch, &contents->spheres, plane))
-            doubtful = plane;
-        count_for(contents, &world->watch, &contents->leavers, plane);
-    }
-    world->watch.seen.count = 0;
-    return doubtful;
 }

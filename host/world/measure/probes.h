@@ -1,4 +1,4 @@
-// Probes: boxes that are read from a stored model, and planes whose crossings the world follows as it steps.
+// Probes: boxes that are read from a stored model, and planes whose crossings a back end counts as it steps.
 #ifndef PRILL_WORLD_MEASURE_PROBES_H
 #define PRILL_WORLD_MEASURE_PROBES_H
 
@@ -17,12 +17,5 @@ void add_outer_product(double parts[STRESS_PARTS], real3 a, real3 b, double weig
 
 // `moments` is in the order of the model's spheres; a plane needs none.
 prill_probe_reading read_probe(const model *contents, const probe *which, const force_moment *moments);
-
-// Before stepping on from a stored model: notes where the spheres are, and sets the step of the next look at them.
-prill_status watch_crossings(prill_world *world, prill_error *error);
-
-// Once the model has been stored again, and while it still has its leavers. Returns a plane whose count of laps is in
-// doubt, or null.
-const probe *count_crossings(prill_world *world);
 
 #endif

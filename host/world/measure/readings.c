@@ -47,7 +47,7 @@ prill_status prill_world_read_probe(prill_world *world, size_t index, prill_prob
         return FAIL(error, PRILL_BAD_INPUT, "there is no probe %zu; the world has %zu", index, contents->probes.count);
     const probe *which = &contents->probes.items[index];
     const bool is_box = which->shape == PRILL_PROBE_BOX;
-    TRY(is_box ? measure_world(world, false, error) : world_refresh(world, error));
+    TRY(is_box || world->fault_status != PRILL_OK ? measure_world(world, false, error) : PRILL_OK);
     const prill_probe_reading found =
         is_box ? world->measured.found.probes.items[index] : read_probe(contents, which, NULL);
     return write_sized(reading, &found, error);

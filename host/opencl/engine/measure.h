@@ -1,0 +1,21 @@
+// Measuring on a device.
+#ifndef PRILL_OPENCL_ENGINE_MEASURE_H
+#define PRILL_OPENCL_ENGINE_MEASURE_H
+
+#include "opencl/engine/engine.h"
+
+// Word by word, since a bin may have more digits than a double. The unit must be a power of two.
+static inline long_sum plus_exact_sum(long_sum total, const exact_sum *sum, double unit) {
+    for (int k = 0; k < 2 * LOAD_BINS; k += 2) {
+        const double bin_unit = ldexp(unit, BIN_SPACING * (k / 2) - 150);
+        const int64_t bin = (int64_t)((uint64_t)sum->words[k + 1] << 32 | sum->words[k]), low = bin % (1 << 30);
+        total = long_plus(long_plus(total, (double)(bin - low) * bin_unit), (double)low * bin_unit);
+    }
+    return total;
+}
+
+// crossings.c, before and after steps
+prill_status begin_crossings(engine *self, const model *world, prill_error *error);
+prill_status collect_crossings(engine *self, model *world, prill_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+// Summing the mass that crosses the probes' planes, as the spheres move.
+#ifndef PRILL_MEASURE_CROSSINGS_H
+#define PRILL_MEASURE_CROSSINGS_H
+
+#include "core/compensated.h"
+#include "core/exact_sum.h"
+#include "physics/crossing.h"
+
+// One step's last height must have the bits of the next one's first, so no fusing is left to the compiler's choice.
+FORMULA real height_above_probe(global const counting_plane *probe, twofold3 centre) {
+    const real3 offset =
+        add3(subtract3(centre.value, SPREAD(probe->point)), subtract3(centre.remainder, SPREAD(probe->remainder)));
+    const real3 normal = SPREAD(probe->normal);
+    return fma(offset.x, normal.x, fma(offset.y, normal.y, offset.z * normal.z));
+}
+
+// The spheres went `travel` from `start` and now lie at `end`, wrapped into the domain. Under the impulse solver,
+// `start` is that of a path after its impacts, and the state still has where the sphere truly was.
+FORMULA void count_crossings(const world *w, global const uint *home, twofold3 start, real3 travel, twofold3 end) {
+    const twofold3 stored = {read3(home, POSITION), read3(home, POSITION + 3)};
+    const twofold3 before = w->set.is_soft ? start : stored;
+    const real3 unwrapped = add3(subtract3(start.value, before.value), travel);
+    for (uint index = 0; index < w->set.counting_planes; index++) {
+        global counting_plane *probe = w->counting_planes + index;
+        const real passes = passes_of_plane(height_above_probe(probe, before), height_above_probe(probe, end),
+                                            dot3(unwrapped, SPREAD(probe->normal)), probe->inverse_period);
+        const mask crosses = passes != REAL(0.0);
+        if (any_lane(crosses))
+            add_exactly(probe->crossed.words, crosses, passes / REALS_IN(home, INVERSE_MASS));
+    }
+}
+
+#endif

@@ -2,6 +2,7 @@
 #ifndef PRILL_MODEL_BACKEND_H
 #define PRILL_MODEL_BACKEND_H
 
+#include "model/measurements.h"
 #include "model/model.h"
 
 // Overlap that loads account for, over the contacts that pressed in the last step, in smaller diameters.
@@ -36,6 +37,10 @@ struct backend {
 
     // Builds the neighbour lists again whether or not they are stale, for timing. Null if it keeps no lists.
     prill_status (*rebuild_lists)(backend *self, prill_error *error);
+
+    // Measures the present state, and each sphere's load only if asked. Of the model's spheres it needs the right ids,
+    // but not their motion. Changes no result.
+    prill_status (*measure)(backend *self, model *world, bool with_loads, measurements *found, prill_error *error);
 
     void (*destroy)(backend *self);
 

@@ -210,6 +210,11 @@ const char *sphere_fault(const prill_sphere *sphere, uint32_t dimensions);
 
 double sphere_volume(double radius);
 
+// The volume of a sphere or, in two dimensions, the area of its disc.
+static inline double covered_by(uint32_t dimensions, double radius) {
+    return dimensions == 2 ? M_PI * radius * radius : sphere_volume(radius);
+}
+
 static inline double sphere_inverse_mass(const prill_sphere *sphere) {
     return sphere->fixed ? 0 : 1 / sphere->mass;
 }

@@ -21,4 +21,22 @@ static inline double probe_inverse_period(const model *world, const probe *plane
     return fabs(dot3(model_periods(world).inverse_length, plane->normal));
 }
 
+// A box in the model's frame. In two dimensions it has a depth of 1, from z = 0.
+typedef struct probe_bounds {
+    real3 low, size;
+    double volume;
+} probe_bounds;
+
+static inline probe_bounds bounds_of_probe(const model *world, const probe *box) {
+    real3 low = subtract3(box->box.low, world->origin), size = subtract3(box->box.high, box->box.low);
+    if (world->dimensions == 2)
+        low.z = 0, size.z = 1;
+    return (probe_bounds){low, size, size.x * size.y * size.z};
+}
+
+// The whole reading of a plane, and that of an empty box.
+static inline prill_probe_reading first_reading(const probe *which) {
+    return (prill_probe_reading){.size = sizeof(prill_probe_reading), .crossed = which->crossed.value};
+}
+
 #endif

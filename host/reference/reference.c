@@ -1,5 +1,6 @@
 #include "reference/reference.h"
 
+#include "reference/measuring.h"
 #include "reference/stages.h"
 
 #include <stdlib.h>
@@ -56,6 +57,11 @@ static prill_status touching(backend *base, model *world, contact_array *contact
     return PRILL_OK;
 }
 
+static prill_status measure(backend *base, model *world, bool with_loads, measurements *found, prill_error *error) {
+    (void)base, (void)with_loads;
+    return measure_model(world, found, NULL, error);
+}
+
 // The reference works on the model itself.
 static prill_status transfer_nothing(backend *base, model *world, prill_error *error) {
     (void)base, (void)world, (void)error;
@@ -81,6 +87,7 @@ prill_status reference_create(bool all_pairs, backend **created, prill_error *er
                            .step = step,
                            .download = transfer_nothing,
                            .touching = touching,
+                           .measure = measure,
                            .create_packer = create_model_packer,
                            .destroy = destroy,
                            .device_name = REFERENCE_NAME};

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "model/firmness.h"
+#include "model/snapshot.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include "base/compiler.h"
 #include "base/error.h"
 #include "model/backend.h"
-#include "world/measure/measuring.h"
+#include "model/measurements.h"
 #include "world/sources/sphere_index.h"
 
 // The last measurement that the public functions took.
@@ -13,7 +13,7 @@ typedef struct measuring_cache {
     measurements found;
     ARRAY(prill_contact_force) forces;
     uint64_t steps;
-    bool is_valid, lists_pairs;
+    bool is_valid, has_loads;
 } measuring_cache;
 
 enum { OVERLAP_WARNING, HURRY_WARNING, CROSSING_WARNING, RUNNING_WARNINGS };

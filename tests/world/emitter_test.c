@@ -2,8 +2,8 @@
 #include "support/loaded.h"
 #include "support/program.h"
 #include "support/soft.h"
-#include "world/measure/probes.h"
 #include "world/rewind.h"
+#include "world/world.h"
 
 TestSuite(emitter, .timeout = 300, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 

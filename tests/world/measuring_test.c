@@ -1,20 +1,24 @@
 // Forces, contacts and probes, against closed forms and brute force.
+#include "reference/measuring.h"
 #include "support/loaded.h"
 #include "support/soft.h"
-#include "world/measure/probes.h"
+#include "world/measure/readings.h"
 
 static measurements found;
+static pair_force_array pairs;
 
 static void release(void) {
     measurements_release(&found);
+    free(pairs.items);
     leave_scratch_folder();
 }
 
 TestSuite(measuring, .timeout = 300, .init = enter_scratch_folder, .fini = release);
 
 static void measure(prill_world *world) {
+    SUCCEEDS(world_measure(world, true, &found, &last_error));
     SUCCEEDS(world_refresh(world, &last_error));
-    SUCCEEDS(measure_model(&world->model, true, &found, &last_error));
+    SUCCEEDS(list_pair_forces(&world->model, &pairs, &last_error));
 }
 
 static void add_box_probe(prill_world *world, real3 low, real3 high) {
@@ -44,14 +48,14 @@ BOTH(measuring, a_stack_carries_its_weight) {
         add_box_probe(world, make3(-1, -1, 0), make3(1, 1, 4));
         run(world, 1500);
         measure(world);
-        cr_assert_eq(found.pairs.count, 3);
+        cr_assert_eq(pairs.count, 3);
         for (uint32_t i = 0; i < 4; i++) {
             EXPECT_SHARE(found.spheres.items[i].force.z, 1, 0.01);
             cr_expect_eq(found.spheres.items[i].contacts, i < 3 ? 2 : 1);
         }
         for (uint32_t i = 0; i < 3; i++) {
-            cr_expect(found.pairs.items[i].first == i && found.pairs.items[i].second == i + 1);
-            EXPECT_SHARE(found.pairs.items[i].force.z, -(3.0 - i), 0.01);
+            cr_expect(pairs.items[i].first == i && pairs.items[i].second == i + 1);
+            EXPECT_SHARE(pairs.items[i].force.z, -(3.0 - i), 0.01);
         }
         EXPECT_SHARE(found.potential_energy, 0.5 + 1.5 + 2.5 + 3.5, 0.01);
         EXPECT_SHARE(found.probes.items[0].stress[STRESS_ZZ], 0.5 * (7 + 5 + 3 + 1) / 16, 0.01);
@@ -109,10 +113,10 @@ BOTH(measuring, a_pressed_pair_has_hertzs_force) {
     add_sphere(world, SPHERE(.position = {7.51, 5, 5}, .radius = 2));
     run(world, 1);
     measure(world);
-    cr_assert_eq(found.pairs.count, 1);
-    EXPECT_SHARE(found.pairs.items[0].force.x, 4.0 / 3 * 1e5 / (2 * 0.91) * sqrt(2.0 / 3) * 1e-3, 1e-4);
-    EXPECT_SHARE(found.pairs.items[0].overlap, 0.01, 1e-4);
-    EXPECT_NEAR(found.pairs.items[0].normal.x, 1, 1e-12);
+    cr_assert_eq(pairs.count, 1);
+    EXPECT_SHARE(pairs.items[0].force.x, 4.0 / 3 * 1e5 / (2 * 0.91) * sqrt(2.0 / 3) * 1e-3, 1e-4);
+    EXPECT_SHARE(pairs.items[0].overlap, 0.01, 1e-4);
+    EXPECT_NEAR(pairs.items[0].normal.x, 1, 1e-12);
 }
 
 Test(measuring, contacts_are_those_of_brute_force, .fini = destroy_worlds) {
@@ -134,12 +138,11 @@ Test(measuring, contacts_are_those_of_brute_force, .fini = destroy_worlds) {
                 const real3 apart = subtract3(spheres[i].position, spheres[j].position);
                 if (length3(nearest_image(apart, model_periods(&world->model))) > spheres[i].radius + spheres[j].radius)
                     continue;
-                wrong += next >= found.pairs.count || found.pairs.items[next].first != i ||
-                         found.pairs.items[next].second != j;
+                wrong += next >= pairs.count || pairs.items[next].first != i || pairs.items[next].second != j;
                 next++;
             }
         }
-        cr_expect(wrong == 0 && next == found.pairs.count && next == found.contacts, "trial %d", trial);
+        cr_expect(wrong == 0 && next == pairs.count && next == found.contacts, "trial %d", trial);
     }
 }
 

@@ -20,6 +20,11 @@ typedef struct output_plan {
     bool lists_contacts;
 } output_plan;
 
+// Whether a row of statistics comes with any file of spheres or contacts.
+static inline bool has_frames(const output_plan *plan) {
+    return plan->frames != FRAMES_NONE || plan->lists_contacts;
+}
+
 // All that a wall has taken since the start.
 typedef struct wall_total {
     prill_vec3 impulse, angular_impulse;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "io/formats/formats.h"
 #include "model/walls/outline.h"
+#include "reference/measuring.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct frame_arrays {
     real3 *forces;
     double *loads;
     uint32_t *contact_counts;
+    pair_force_array pairs;
     frame_contact *contacts;
     triangle_array outline; // of one wall
     ARRAY(frame_triangle) triangles;
@@ -73,7 +75,7 @@ static prill_status fill_arrays(frame_arrays *made, const model *contents, const
     TRY(ALLOCATE(made->forces, count, error));
     TRY(ALLOCATE(made->loads, count, error));
     TRY(ALLOCATE(made->contact_counts, count, error));
-    TRY(ALLOCATE(made->contacts, found->pairs.count, error));
+    TRY(ALLOCATE(made->contacts, made->pairs.count, error));
     for (size_t i = 0; is_shifted && i < count; i++) {
         made->spheres[i] = spheres[i];
         made->spheres[i].position = add3(spheres[i].position, contents->origin);
@@ -83,8 +85,8 @@ static prill_status fill_arrays(frame_arrays *made, const model *contents, const
         made->loads[i] = found->spheres.items[i].pressing;
         made->contact_counts[i] = found->spheres.items[i].contacts;
     }
-    for (size_t k = 0; k < found->pairs.count; k++) {
-        const pair_force *pair = &found->pairs.items[k];
+    for (size_t k = 0; k < made->pairs.count; k++) {
+        const pair_force *pair = &made->pairs.items[k];
         made->contacts[k] =
             (frame_contact){spheres[pair->first].id, spheres[pair->second].id, pair->overlap, pair->force};
     }
@@ -124,6 +126,8 @@ static prill_status save_parts(run_frames *self, const model *contents, const me
                                const output_plan *plan, frame_arrays *arrays, prill_error *error) {
     const char *names[PRILL_MAX_MATERIALS];
     particle_frame frame = frame_of_model(contents, names);
+    if (plan->lists_contacts)
+        TRY(list_pair_forces(contents, &arrays->pairs, error));
     TRY(fill_arrays(arrays, contents, found, error));
     frame.spheres = arrays->spheres ? arrays->spheres : contents->spheres.items;
     frame.count = contents->spheres.count;
@@ -131,7 +135,7 @@ static prill_status save_parts(run_frames *self, const model *contents, const me
     frame.loads = arrays->loads;
     frame.contact_counts = arrays->contact_counts;
     frame.contacts = arrays->contacts;
-    frame.contact_count = found->pairs.count;
+    frame.contact_count = arrays->pairs.count;
     if (plan->lists_contacts)
         TRY(save_part(self, contents, PART_CONTACTS, plan->frames == FRAMES_VTP ? FRAMES_VTP : FRAMES_CSV, &frame,
                       error));
@@ -144,7 +148,7 @@ static prill_status save_parts(run_frames *self, const model *contents, const me
 
 prill_status run_frames_add(run_frames *self, const model *contents, const measurements *found, const output_plan *plan,
                             prill_error *error) {
-    if (plan->frames == FRAMES_NONE && !plan->lists_contacts)
+    if (!has_frames(plan))
         return PRILL_OK;
     frame_arrays arrays = {0};
     const prill_status status = save_parts(self, contents, found, plan, &arrays, error);
@@ -152,6 +156,7 @@ prill_status run_frames_add(run_frames *self, const model *contents, const measu
     free(arrays.forces);
     free(arrays.loads);
     free(arrays.contact_counts);
+    free(arrays.pairs.items);
     free(arrays.contacts);
     free(arrays.outline.items);
     free(arrays.triangles.items);

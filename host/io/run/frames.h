@@ -4,7 +4,7 @@
 
 #include "io/checkpoint/run_state.h"
 #include "io/run/folder.h"
-#include "world/measure/measuring.h"
+#include "model/measurements.h"
 
 // Starts zeroed.
 typedef struct run_frames {

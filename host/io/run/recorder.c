@@ -4,6 +4,7 @@
 #include "io/run/writer.h"
 #include "io/text/number.h"
 #include "world/copy.h"
+#include "world/measure/readings.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -78,22 +79,39 @@ static prill_status wait_for_thread(recorder *self, prill_error *error) {
     return self->status == PRILL_OK ? PRILL_OK : FAIL(error, self->status, "%s", self->error.message);
 }
 
-// If the disk is slower than the device, this is where the device waits for it.
-static prill_status hand_over(recorder *self, unsigned tasks, prill_error *error) {
-    prill_world *world = self->running->world;
-    TRY(world_refresh(world, error));
-    TRY(wait_for_thread(self, error));
-    TRY(world_copy_take(&self->world, world, error));
-    if (tasks & MOMENT) {
-        self->last_moment = world->model.steps;
-        self->next_moment = next_due(world->model.steps + 1, self->running->output.every, world->model.dt);
-    }
-    if (tasks & CHECKPOINT)
-        schedule_checkpoint(self);
+// A row alone needs no sphere, and is too little work for a thread.
+static prill_status write_row(recorder *self, prill_error *error) {
+    self->copy.world = self->running->world;
+    const prill_status status = run_writer_add_moment(&self->writer, &self->copy, error);
+    self->copy.world = &self->world.world;
+    return status;
+}
+
+static prill_status start_thread(recorder *self, unsigned tasks, prill_error *error) {
+    TRY(world_copy_take(&self->world, self->running->world, error));
     self->tasks = tasks;
     const int cause = pthread_create(&self->thread, NULL, work, self);
     self->has_thread = cause == 0;
     return cause ? FAIL(error, PRILL_SYSTEM_FAILURE, "cannot start a thread: %s", strerror(cause)) : PRILL_OK;
+}
+
+// If the disk is slower than the device, this is where the device waits for it.
+static prill_status hand_over(recorder *self, unsigned tasks, prill_error *error) {
+    prill_world *world = self->running->world;
+    const output_plan *plan = &self->running->output;
+    const bool needs_spheres = tasks & CHECKPOINT || has_frames(plan);
+    if (needs_spheres)
+        TRY(world_refresh(world, error));
+    TRY(wait_for_thread(self, error));
+    if (tasks & (MOMENT | LAST_MOMENT))
+        TRY(world_measure(world, has_frames(plan), &self->writer.found, error));
+    if (tasks & MOMENT) {
+        self->last_moment = world->model.steps;
+        self->next_moment = next_due(world->model.steps + 1, plan->every, world->model.dt);
+    }
+    if (tasks & CHECKPOINT)
+        schedule_checkpoint(self);
+    return needs_spheres ? start_thread(self, tasks, error) : write_row(self, error);
 }
 
 // The run's last checkpoint is left to recorder_finish.

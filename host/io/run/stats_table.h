@@ -3,7 +3,7 @@
 #define PRILL_IO_RUN_STATS_TABLE_H
 
 #include "io/checkpoint/run_state.h"
-#include "world/measure/measuring.h"
+#include "model/measurements.h"
 
 // Whether the file begins with the bytes that the ledger has counted.
 bool stats_table_agrees(const char *path, const run_ledger *ledger);

@@ -74,7 +74,6 @@ prill_status run_writer_open(run_writer *self, const char *folder, scene *runnin
 
 prill_status run_writer_add_moment(run_writer *self, scene *running, prill_error *error) {
     const model *contents = &running->world->model;
-    TRY(measure_model(contents, running->output.lists_contacts, &self->found, error));
     TRY(run_frames_add(&self->frames, contents, &self->found, &running->output, error));
     return stats_table_add(path_in(self->folder, STATS_FILE).text, self->stats, contents, &self->found,
                            &running->ledger, error);

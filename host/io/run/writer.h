@@ -9,7 +9,7 @@ typedef struct run_writer {
     const char *folder; // borrowed; null until it opens
     int claim, stats;   // descriptors
     run_frames frames;
-    measurements found;
+    measurements found; // of the next moment; the caller takes them
 } run_writer;
 
 // Refuses a folder that holds another run than the scene's, which is null for a new one.
@@ -19,7 +19,7 @@ prill_status run_writer_check(const char *folder, const scene *running, prill_er
 // cut back. With `force`, whatever is in the way goes. Close the writer whether or not it opens.
 prill_status run_writer_open(run_writer *self, const char *folder, scene *running, bool force, prill_error *error);
 
-// A frame, and a row of statistics.
+// A frame, and a row of statistics. Only a frame needs the spheres to be up to date.
 prill_status run_writer_add_moment(run_writer *self, scene *running, prill_error *error);
 
 // Once all that came before it is on the disk.

@@ -2,7 +2,7 @@
 
 #include "model/extremes.h"
 #include "model/time_step.h"
-#include "opencl/engine/engine.h"
+#include "opencl/engine/measure.h"
 
 #include <stdlib.h>
 
@@ -50,6 +50,7 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
                            .step = step_on_device,
                            .download = download,
                            .touching = touching_on_device,
+                           .measure = measure_on_device,
                            .create_packer = create_device_packer,
                            .rebuild_lists = rebuild_lists,
                            .destroy = destroy,

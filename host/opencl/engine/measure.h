@@ -14,6 +14,9 @@ static inline long_sum plus_exact_sum(long_sum total, const exact_sum *sum, doub
     return total;
 }
 
+// measure.c
+prill_status measure_on_device(backend *base, model *world, bool with_loads, measurements *found, prill_error *error);
+
 // crossings.c, before and after steps
 prill_status begin_crossings(engine *self, const model *world, prill_error *error);
 prill_status collect_crossings(engine *self, model *world, prill_error *error);

@@ -5,7 +5,7 @@
 #include "model/laws.h"
 #include "model/time_step.h"
 #include "model/walls/touches.h"
-#include "world/measure/near_pairs.h"
+#include "reference/near_pairs.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-#include "world/measure/probes.h"
-
-#include "world/sources/grading.h"
+// Adding probes to a world.
+#include "geometry/box.h"
+#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -57,58 +57,4 @@ prill_status prill_world_add_probe(prill_world *world, const prill_probe_def *de
 
 const char *prill_world_probe_name(const prill_world *world, size_t index) {
     return index < world->model.probes.count ? world->model.probes.items[index].name : NULL;
-}
-
-bool has_probe(const model *contents, prill_probe_shape shape) {
-    for (size_t i = 0; i < contents->probes.count; i++)
-        if (contents->probes.items[i].shape == shape)
-            return true;
-    return false;
-}
-
-void add_outer_product(double parts[STRESS_PARTS], real3 a, real3 b, double weight) {
-    parts[STRESS_XX] += weight * a.x * b.x;
-    parts[STRESS_YY] += weight * a.y * b.y;
-    parts[STRESS_ZZ] += weight * a.z * b.z;
-    parts[STRESS_XY] += weight * (a.x * b.y + a.y * b.x) / 2;
-    parts[STRESS_XZ] += weight * (a.x * b.z + a.z * b.x) / 2;
-    parts[STRESS_YZ] += weight * (a.y * b.z + a.z * b.y) / 2;
-}
-
-// A box has its low faces and not its high ones, so boxes side by side share no sphere.
-static bool is_within(real3 offset, real3 size, real3 period) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double length = along(period, axis);
-        const double from_low = along(offset, axis) - (length > 0 ? length * floor(along(offset, axis) / length) : 0);
-        if (from_low < 0 || from_low >= along(size, axis))
-            return false;
-    }
-    return true;
-}
-
-// The kinetic part of the stress is that of motion relative to the mean, which is updated sphere by sphere (Welford).
-prill_probe_reading read_probe(const model *contents, const probe *which, const force_moment *moments) {
-    prill_probe_reading reading = {.size = sizeof reading, .crossed = which->crossed.value};
-    if (which->shape == PRILL_PROBE_PLANE)
-        return reading;
-    real3 low = subtract3(which->box.low, contents->origin), size = subtract3(which->box.high, which->box.low);
-    if (contents->dimensions == 2)
-        low.z = 0, size.z = 1;
-    const real3 period = model_period(contents);
-    const double room = size.x * size.y * size.z;
-    double mass = 0;
-    for (size_t i = 0; i < contents->spheres.count; i++) {
-        const prill_sphere *sphere = &contents->spheres.items[i];
-        if (!is_within(subtract3(sphere->position, low), size, period))
-            continue;
-        const real3 unusual = subtract3(sphere->velocity, reading.velocity);
-        add_outer_product(reading.stress, unusual, unusual, sphere->mass * (mass / (mass + sphere->mass)) / room);
-        mass += sphere->mass;
-        reading.velocity = add_scaled3(reading.velocity, unusual, sphere->mass / mass);
-        reading.count++;
-        reading.fraction += covered_by(contents->dimensions, sphere->radius) / room;
-        for (int part = 0; part < STRESS_PARTS; part++)
-            reading.stress[part] += moments[i].parts[part] / room;
-    }
-    return reading;
 }

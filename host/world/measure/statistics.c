@@ -1,6 +1,6 @@
 // Measuring a world. Sums run in double and in id order, so that they repeat.
 #include "model/fields.h"
-#include "world/measure/measuring.h"
+#include "reference/measuring.h"
 #include "world/world.h"
 
 #include <stdlib.h>

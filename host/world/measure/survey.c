@@ -5,8 +5,8 @@
 #include "model/rule.h"
 #include "model/time_step.h"
 #include "opencl/backend.h"
+#include "reference/near_pairs.h"
 #include "world/measure/buried.h"
-#include "world/measure/near_pairs.h"
 #include "world/rule_timing.h"
 #include "world/sources/emitting.h"
 

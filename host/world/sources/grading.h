@@ -11,12 +11,7 @@ prill_status read_grading(const prill_fill_def *def, grading *sizes, prill_error
 // The radius of sphere `index` among those that `key` draws.
 double draw_radius(const grading *sizes, random_key key, uint64_t index);
 
-// The volume of a sphere or, in two dimensions, the area of its disc.
-static inline double covered_by(uint32_t dimensions, double radius) {
-    return dimensions == 2 ? M_PI * radius * radius : sphere_volume(radius);
-}
-
-// The mean of that over all spheres.
+// The mean of covered_by over all spheres.
 double mean_cover(const grading *sizes, uint32_t dimensions);
 
 #endif

@@ -1,8 +1,8 @@
 #include "world/sources/packing_space.h"
 
 #include "base/error.h"
+#include "model/cells.h"
 #include "model/walls/touches.h"
-#include "world/cells.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // Spheres whose reaches are within a factor of two share a level of cells. Each looks for partners in its own level and
 // the coarser ones, where few can be near it, so no mix of sizes is slow. Cells are hashed, so no layout is either.
-#include "world/measure/near_pairs.h"
+#include "reference/near_pairs.h"
 
 #include "base/error.h"
-#include "world/cells.h"
+#include "model/cells.h"
 
 #include <stdlib.h>
 

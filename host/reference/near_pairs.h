@@ -1,6 +1,6 @@
 // Finding, on the host, the pairs of spheres that touch or soon may.
-#ifndef PRILL_WORLD_MEASURE_NEAR_PAIRS_H
-#define PRILL_WORLD_MEASURE_NEAR_PAIRS_H
+#ifndef PRILL_REFERENCE_NEAR_PAIRS_H
+#define PRILL_REFERENCE_NEAR_PAIRS_H
 
 #include "model/model.h"
 

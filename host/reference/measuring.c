@@ -1,26 +1,29 @@
 // Sums run in double and in id order, so that they repeat.
-#include "world/measure/measuring.h"
+#include "reference/measuring.h"
 
 #include "base/compiler.h"
 #include "base/error.h"
 #include "geometry/box.h"
 #include "model/laws.h"
+#include "model/probes.h"
 #include "model/walls/touches.h"
 #include "physics/impact.h"
-#include "world/measure/near_pairs.h"
-#include "world/measure/probes.h"
+#include "reference/near_pairs.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define IMPACT_WINDOW 0.02 // mean radii that a typical sphere travels in the time over which impacts are foreseen
-
 enum { FETCHED_AHEAD = 12 };
+
+// The sum over a sphere's contacts of lever arm times force: its stress times its volume.
+typedef struct force_moment {
+    double parts[STRESS_PARTS];
+} force_moment;
 
 typedef struct measurer {
     const model *contents;
     measurements *found;
-    bool lists_pairs;
+    pair_force_array *pairs; // null unless they are wanted
     periods box;
     double ahead;
     near_pair_array near;
@@ -78,9 +81,8 @@ static inline void add_load(const measurer *self, size_t place, real3 normal, re
 static void share_moment(const measurer *self, pair_force pair) {
     const double first = self->contents->spheres.items[pair.first].radius;
     const double second = self->contents->spheres.items[pair.second].radius;
-    const double shrink = 1 - pair.overlap / (first + second);
-    add_moment(self, pair.first, pair.normal, first * shrink, pair.force);
-    add_moment(self, pair.second, pair.normal, second * shrink, pair.force);
+    add_moment(self, pair.first, pair.normal, contact_arm(first, second, pair.overlap), pair.force);
+    add_moment(self, pair.second, pair.normal, contact_arm(second, first, pair.overlap), pair.force);
 }
 
 static inline prill_status add_pair(const measurer *self, pair_force pair, prill_error *error) {
@@ -88,7 +90,7 @@ static inline prill_status add_pair(const measurer *self, pair_force pair, prill
     add_load(self, pair.second, scale3(pair.normal, -1), scale3(pair.force, -1));
     if (self->moments)
         share_moment(self, pair);
-    return self->lists_pairs ? ARRAY_PUSH(self->found->pairs, pair, error) : PRILL_OK;
+    return self->pairs ? ARRAY_PUSH(*self->pairs, pair, error) : PRILL_OK;
 }
 
 static inline pair_force pair_shape(const measurer *self, uint32_t first, uint32_t second) {
@@ -122,21 +124,19 @@ static striker striker_of(const prill_sphere *sphere) {
     return (striker){sphere->spin, sphere->radius, sphere_inverse_mass(sphere)};
 }
 
-// No state shows an impact, which takes no time. So stress counts those that the next moment will bring.
 static void foresee_impact(const measurer *self, pair_force pair) {
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[pair.first], *other = &contents->spheres.items[pair.second];
     const double touch_distance = own->radius + other->radius;
     const real3 apart = scale3(pair.normal, touch_distance - pair.overlap);
     const real3 velocity = subtract3(own->velocity, other->velocity);
-    const double closing = -dot3(apart, velocity), clearance = dot3(apart, apart) - touch_distance * touch_distance;
-    const double approach = sqrt(greatest(closing * closing - dot3(velocity, velocity) * clearance, 0));
     const double pull =
         greatest(length3(model_acceleration(contents, own)), length3(model_acceleration(contents, other)));
-    if (closing <= 0 || approach <= impact_threshold(pull, contents->dt) * touch_distance ||
-        clearance > self->ahead * (closing + approach))
+    const coming_impact coming =
+        foreseen_impact(apart, velocity, touch_distance, impact_threshold(pull, contents->dt), self->ahead);
+    if (!coming.happens)
         return;
-    const real3 separation = add_scaled3(apart, velocity, clearance / (closing + approach));
+    const real3 separation = coming.separation;
     const prill_surface *with = &contents->pairs[own->material][other->material];
     const impact hit = collide(striker_of(own), striker_of(other), separation, velocity,
                                (surface){with->restitution, with->friction, with->rolling_friction});
@@ -216,13 +216,13 @@ static void measure_wall_touches(const measurer *self, uint32_t place, uint32_t 
     }
 }
 
-static double impact_window(const model *contents) {
+static double impact_window_of(const model *contents) {
     double radii = 0, squares = 0;
     for (size_t i = 0; i < contents->spheres.count; i++) {
         radii += contents->spheres.items[i].radius;
         squares += dot3(contents->spheres.items[i].velocity, contents->spheres.items[i].velocity);
     }
-    return least(contents->dt, ratio(IMPACT_WINDOW * radii, sqrt(squares * (double)contents->spheres.count)));
+    return impact_window(contents->dt, radii, squares, contents->spheres.count);
 }
 
 static prill_status prepare(measurer *self, prill_error *error) {
@@ -246,9 +246,9 @@ static prill_status prepare(measurer *self, prill_error *error) {
         while (k < contents->history.count &&
                (i == count || contents->history.items[k].id < contents->spheres.items[i].id))
             k++;
-    if (!has_probe(contents, PRILL_PROBE_BOX))
+    if (!model_probes_of_shape(contents, PRILL_PROBE_BOX))
         return PRILL_OK;
-    self->ahead = contents->solver == PRILL_SOLVER_IMPULSE ? impact_window(contents) : 0;
+    self->ahead = contents->solver == PRILL_SOLVER_IMPULSE ? impact_window_of(contents) : 0;
     return ALLOCATE(self->moments, count, error);
 }
 
@@ -267,6 +267,42 @@ static void fetch_ahead(const measurer *self, uint32_t place) {
     PREFETCH(&self->found->spheres.items[place]);
 }
 
+// A box has its low faces and not its high ones, so boxes side by side share no sphere.
+static bool is_within(real3 offset, real3 size, real3 period) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = along(period, axis);
+        const double from_low = along(offset, axis) - (length > 0 ? length * floor(along(offset, axis) / length) : 0);
+        if (from_low < 0 || from_low >= along(size, axis))
+            return false;
+    }
+    return true;
+}
+
+// The kinetic part of the stress is that of motion relative to the mean, which is updated sphere by sphere (Welford).
+static prill_probe_reading read_probe(const model *contents, const probe *which, const force_moment *moments) {
+    prill_probe_reading reading = first_reading(which);
+    if (which->shape == PRILL_PROBE_PLANE)
+        return reading;
+    const probe_bounds box = bounds_of_probe(contents, which);
+    const real3 period = model_period(contents);
+    const double room = box.volume;
+    double mass = 0;
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        if (!is_within(subtract3(sphere->position, box.low), box.size, period))
+            continue;
+        const real3 unusual = subtract3(sphere->velocity, reading.velocity);
+        add_outer_product(reading.stress, unusual, unusual, sphere->mass * (mass / (mass + sphere->mass)) / room);
+        mass += sphere->mass;
+        reading.velocity = add_scaled3(reading.velocity, unusual, sphere->mass / mass);
+        reading.count++;
+        reading.fraction += covered_by(contents->dimensions, sphere->radius) / room;
+        for (int part = 0; part < STRESS_PARTS; part++)
+            reading.stress[part] += moments[i].parts[part] / room;
+    }
+    return reading;
+}
+
 static prill_status measure(measurer *self, prill_error *error) {
     const model *contents = self->contents;
     measurements *found = self->found;
@@ -278,7 +314,7 @@ static prill_status measure(measurer *self, prill_error *error) {
         TRY(measure_pair(self, self->near.items[k], error));
     }
     found->mean_overlap = ratio(found->mean_overlap, self->overlapping);
-    const size_t touching = found->pairs.count;
+    const size_t touching = self->pairs ? self->pairs->count : 0;
     for (uint32_t place = 0; place < contents->spheres.count; place++) {
         if (contents->solver == PRILL_SOLVER_IMPULSE) {
             TRY(measure_parted(self, place, error));
@@ -287,8 +323,8 @@ static prill_status measure(measurer *self, prill_error *error) {
         for (uint32_t w = 0; w < contents->walls.count && !contents->spheres.items[place].fixed; w++)
             measure_wall_touches(self, place, w);
     }
-    if (found->pairs.count > touching)
-        qsort(found->pairs.items, found->pairs.count, sizeof(pair_force), compare_pairs);
+    if (self->pairs && self->pairs->count > touching)
+        qsort(self->pairs->items, self->pairs->count, sizeof(pair_force), compare_pairs);
     TRY(ARRAY_RESERVE(found->probes, contents->probes.count, error));
     for (; found->probes.count < contents->probes.count; found->probes.count++)
         found->probes.items[found->probes.count] =
@@ -296,11 +332,13 @@ static prill_status measure(measurer *self, prill_error *error) {
     return PRILL_OK;
 }
 
-prill_status measure_model(const model *contents, bool lists_pairs, measurements *found, prill_error *error) {
-    found->pairs.count = found->probes.count = found->contacts = 0;
+prill_status measure_model(const model *contents, measurements *found, pair_force_array *pairs, prill_error *error) {
+    if (pairs)
+        pairs->count = 0;
+    found->probes.count = found->contacts = 0;
     found->max_overlap = found->mean_overlap = 0;
     measure_motion(contents, found);
-    measurer self = {.contents = contents, .found = found, .lists_pairs = lists_pairs, .box = model_periods(contents)};
+    measurer self = {.contents = contents, .found = found, .pairs = pairs, .box = model_periods(contents)};
     const prill_status status = measure(&self, error);
     free(self.near.items);
     free(self.laws);
@@ -310,9 +348,9 @@ prill_status measure_model(const model *contents, bool lists_pairs, measurements
     return status;
 }
 
-void measurements_release(measurements *found) {
-    free(found->spheres.items);
-    free(found->pairs.items);
-    free(found->probes.items);
-    *found = (measurements){0};
+prill_status list_pair_forces(const model *contents, pair_force_array *pairs, prill_error *error) {
+    measurements found = {0};
+    const prill_status status = measure_model(contents, &found, pairs, error);
+    measurements_release(&found);
+    return status;
 }

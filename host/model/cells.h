@@ -1,6 +1,6 @@
 // The cells of a hashed grid, which has no bounds and costs nothing where it is empty.
-#ifndef PRILL_WORLD_CELLS_H
-#define PRILL_WORLD_CELLS_H
+#ifndef PRILL_MODEL_CELLS_H
+#define PRILL_MODEL_CELLS_H
 
 #include "model/model.h"
 

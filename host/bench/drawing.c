@@ -26,7 +26,7 @@ static prill_status repeat_frames(void *subject, uint64_t times, prill_error *er
 
 // The id of the first sphere behind a pixel, or zero.
 static uint32_t cast_ray(const viewer *shown, int x, int y) {
-    const model *world = &shown->world->model;
+    const model *world = world_model(shown->world);
     const real3 start = viewer_point(shown, x + 0.5, y + 0.5, 0), from = subtract3(start, world->origin);
     const real3 way = unit3(subtract3(viewer_point(shown, x + 0.5, y + 0.5, shown->lens.far), start));
     double nearest = INFINITY;
@@ -61,8 +61,8 @@ static prill_status check_picture(const viewer *shown, bench_result *result, pri
 }
 
 static prill_status draw(const trial *asked, viewer *shown, bench_result *result, prill_error *error) {
-    const size_t count = shown->world->model.spheres.count;
-    if (shown->world->chosen == PRILL_BACKEND_REFERENCE)
+    const size_t count = world_model(shown->world)->spheres.count;
+    if (!world_backend(shown->world)->device)
         return time_reference(asked, repeat_frames, shown, count, result, error);
     TRY(time_samples(asked, repeat_frames, shown, 1, (double)count, &result->rate, error));
     result->spheres = count;

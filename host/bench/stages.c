@@ -32,22 +32,22 @@ static prill_status rebuild(backend *self, uint64_t times, profile *timed, prill
 static prill_status time_rebuilds(const trial *asked, prill_world *world, bench_result *results, prill_error *error) {
     profile timed;
     TRY(prill_world_start(world, NULL, error));
-    TRY(rebuild(world->backend, 1, &timed, error)); // puts the spheres in order, as they nearly are in a run
-    TRY(rebuild(world->backend, 1, &timed, error));
+    TRY(rebuild(world_backend(world), 1, &timed, error)); // puts the spheres in order, as they nearly are in a run
+    TRY(rebuild(world_backend(world), 1, &timed, error));
     const uint64_t times = times_for_sample(asked, timed.seconds, 1);
     for (int sample = 0; sample < asked->samples; sample++) {
-        TRY(rebuild(world->backend, times, &timed, error));
+        TRY(rebuild(world_backend(world), times, &timed, error));
         double seconds[PARTS] = {0};
         for (size_t r = 0; r < timed.row_count; r++)
             seconds[part_of(timed.rows[r].name)] += timed.rows[r].seconds;
         for (int part = 0; part < PARTS; part++)
-            rate_add(&results[part].rate, (double)(times * world->model.spheres.count), seconds[part]);
+            rate_add(&results[part].rate, (double)(times * world_model(world)->spheres.count), seconds[part]);
     }
     return PRILL_OK;
 }
 
 static prill_status repeat_reference_grid(void *tile, uint64_t times, prill_error *error) {
-    const model *contents = &((prill_world *)tile)->model;
+    const model *contents = world_model(tile);
     const double cell_size = 2 * radius_range(contents).greatest;
     grid cells = {0};
     prill_status status = PRILL_OK;
@@ -94,7 +94,7 @@ static prill_status check_pairs(prill_world *world, const model *tile, double *s
     const prill_contact *pairs;
     size_t pair_count;
     TRY(prill_world_contacts(world, &pairs, &pair_count, error));
-    const size_t count = world->model.spheres.count;
+    const size_t count = world_model(world)->spheres.count;
     const double touching = overlap_by_brute_force(tile, sums);
     double *found = sums + TILE_SPHERES, worst = 0;
     for (size_t k = 0; k < pair_count; k++) {
@@ -110,7 +110,7 @@ static prill_status check_pairs(prill_world *world, const model *tile, double *s
     results[NARROWPHASE].bytes_moved = 4 * (4 + touching); // a centre and a radius read, partners written
     for (int part = 0; part < PARTS; part++) {
         results[part].spheres = count;
-        results[part].bytes_per_sphere = (double)world->backend->device_bytes / (double)count;
+        results[part].bytes_per_sphere = (double)world_backend(world)->device_bytes / (double)count;
         result_check(&results[part], "the worst error in a sphere's overlaps, against brute force", worst, 1e-5);
     }
     return PRILL_OK;
@@ -125,8 +125,8 @@ static prill_status run_stages(const trial *asked, prill_world *world, prill_wor
     TRY(time_reference(asked, repeat_reference_search, tile, TILE_SPHERES, &results[NARROWPHASE], error));
     TRY(time_rebuilds(asked, world, results, error));
     double *sums;
-    TRY(ALLOCATE(sums, TILE_SPHERES + world->model.spheres.count, error));
-    const prill_status status = check_pairs(world, &tile->model, sums, results, error);
+    TRY(ALLOCATE(sums, TILE_SPHERES + world_model(world)->spheres.count, error));
+    const prill_status status = check_pairs(world, world_model(tile), sums, results, error);
     free(sums);
     return status;
 }

@@ -8,8 +8,8 @@ enum {
 };
 
 static void describe_device_world(const prill_world *world, double contacts_each, bench_result *result) {
-    result->spheres = world->model.spheres.count;
-    result->bytes_per_sphere = (double)world->backend->device_bytes / (double)result->spheres;
+    result->spheres = world_model(world)->spheres.count;
+    result->bytes_per_sphere = (double)world_backend(world)->device_bytes / (double)result->spheres;
     result->bytes_moved = STATE_BYTES + CONTACT_BYTES * contacts_each;
 }
 
@@ -23,15 +23,15 @@ static double enskog_rate(const model *gas) {
 static prill_status run_gas(const trial *asked, prill_world *gas, prill_world *small, bench_result *result,
                             prill_error *error) {
     TRY(prill_world_step(small, MELTING_STEPS, error));
-    TRY(time_reference(asked, repeat_steps, small, small->model.spheres.count, result, error));
+    TRY(time_reference(asked, repeat_steps, small, world_model(small)->spheres.count, result, error));
     TRY(prill_world_step(gas, MELTING_STEPS, error));
-    const double count = (double)asked->spheres, early_collisions = (double)gas->model.collisions;
+    const double count = (double)asked->spheres, early_collisions = (double)world_model(gas)->collisions;
     TRY(time_samples(asked, repeat_steps, gas, 4, count, &result->rate, error));
     describe_device_world(gas, 0, result);
 
     prill_stats end = {.size = sizeof end};
     TRY(prill_world_stats(gas, &end, error));
-    const double expected = enskog_rate(&gas->model) * count / 2 * (end.time - MELTING_STEPS * end.dt);
+    const double expected = enskog_rate(world_model(gas)) * count / 2 * (end.time - MELTING_STEPS * end.dt);
     const double drift = 1e-4 * greatest((double)end.steps / 1000, 1);
     result_check(result, "the share of spheres lost", fabs((double)end.spheres / count - 1), 0);
     result_check(result, "the drift in energy", fabs(end.kinetic_energy / (1.5 * count) - 1), drift);
@@ -94,7 +94,7 @@ static double weight_of(const model *world) {
 // The floor's force in the last step, over the weight.
 static double share_carried(const prill_world *world) {
     prill_wall_state floor = {.size = sizeof floor};
-    return prill_world_wall(world, 0, &floor) ? floor.force.z / weight_of(&world->model) : NAN;
+    return prill_world_wall(world, 0, &floor) ? floor.force.z / weight_of(world_model(world)) : NAN;
 }
 
 static double upward_momentum(const model *world) {
@@ -107,7 +107,7 @@ static double upward_momentum(const model *world) {
 // A heap sways as it takes up its weight, so the floor's force is not the weight. But over a step, what the floor does
 // not carry must all go into momentum.
 static prill_status check_balance(prill_world *world, bench_result *result, prill_error *error) {
-    const model *contents = &world->model;
+    const model *contents = world_model(world);
     const double before = upward_momentum(contents);
     TRY(prill_world_step(world, 1, error));
     TRY(world_refresh(world, error));
@@ -125,11 +125,11 @@ static prill_status run_heap(const trial *asked, const heap *kind, prill_world *
     result->reference_per_second = known.sphere_steps_per_second;
     result->reference_spheres = known.spheres;
 
-    const double count = (double)world->model.spheres.count;
+    const double count = (double)world_model(world)->spheres.count;
     TRY(prill_world_step(world, kind->compared_steps, error));
     TRY(world_refresh(world, error));
-    result_check(result, "the error in velocities, against the reference", velocity_error(&world->model, &tile->model),
-                 0.01);
+    result_check(result, "the error in velocities, against the reference",
+                 velocity_error(world_model(world), world_model(tile)), 0.01);
     result_check(result, "the error in the floor's force, against the reference",
                  fabs(share_carried(world) - share_carried(tile)), 0.001);
 
@@ -137,9 +137,9 @@ static prill_status run_heap(const trial *asked, const heap *kind, prill_world *
     TRY(time_samples(asked, repeat_steps, world, kind->fewest_steps, count, &result->rate, error));
     describe_device_world(world, 2 * (double)known.contacts / TILE_SPHERES, result);
     TRY(world_refresh(world, error));
-    result_check(result, "the share of spheres lost", fabs((double)world->model.spheres.count / count - 1), 0);
-    result_check(result, "the mean displacement at the end, in diameters", displacement(&world->model, &tile->model),
-                 0.1);
+    result_check(result, "the share of spheres lost", fabs((double)world_model(world)->spheres.count / count - 1), 0);
+    result_check(result, "the mean displacement at the end, in diameters",
+                 displacement(world_model(world), world_model(tile)), 0.1);
     return check_balance(world, result, error);
 }
 

@@ -1,7 +1,5 @@
 #include "cli/playback.h"
 
-#include "io/particles/set_frame.h"
-#include "io/scene/loader.h"
 #include "io/text/spelling.h"
 
 #include <stdlib.h>
@@ -60,6 +58,10 @@ prill_status playback_open(playback *self, const options *given, options *settin
 }
 
 void playback_close(playback *self) {
+    for (size_t i = 0; i < self->setting.materials.count; i++)
+        free(self->setting.materials.items[i].name);
+    free(self->setting.materials.items);
+    set_frame_release(&self->made);
     particles_release(&self->set);
     recording_close(&self->source);
 }
@@ -87,7 +89,7 @@ prill_status playback_choose(playback *self, const options *given, const scene *
     self->is_chosen = true;
     for (size_t first = 0; first < self->chosen;) {
         const size_t middle = (first + self->chosen) / 2;
-        TRY(read_frame(self, middle, &setting->world->model, error));
+        TRY(read_frame(self, middle, world_model(setting->world), error));
         if (by_step ? !self->set.has_step : !self->set.has_time)
             return FAIL(error, PRILL_BAD_INPUT, "%s does not give its frames' %s; choose one with --frame",
                         self->source.name, by_step ? "steps" : "times");
@@ -99,57 +101,59 @@ prill_status playback_choose(playback *self, const options *given, const scene *
     return PRILL_OK;
 }
 
-// Kinds beyond those that a world can hold are shown as its first.
-static uint32_t material_called(prill_world *world, const char *name) {
-    const prill_surface surface = prill_default_surface();
-    uint32_t index;
-    return find_material(world, name, &index) ||
-                   prill_world_add_material(world, name, DEFAULT_DENSITY, &surface, &index, NULL) == PRILL_OK
-               ? index
-               : 0;
+// A name keeps its colour from frame to frame. Kinds beyond those that a world can hold are shown as the first.
+static prill_status material_called(model *setting, const char *name, uint32_t *index, prill_error *error) {
+    for (*index = 0; *index < setting->materials.count; ++*index)
+        if (strcmp(setting->materials.items[*index].name, name) == 0)
+            return PRILL_OK;
+    if (*index == PRILL_MAX_MATERIALS) {
+        *index = 0;
+        return PRILL_OK;
+    }
+    TRY(ARRAY_PUSH(setting->materials, (material){0}, error));
+    return copy_text(name, &setting->materials.items[*index].name, error);
 }
 
-// Forces are put where the force solver keeps them.
-static prill_status add_spheres(prill_world *world, const particle_frame *frame, prill_error *error) {
-    model *contents = &world->model;
+// Gives the spheres the setting's materials, and a load where the file has only the sum of their forces.
+static prill_status suit_setting(set_frame *made, model *setting, prill_error *error) {
+    const particle_frame *frame = &made->frame;
     uint32_t materials[MAX_TYPES + 1];
     for (size_t i = 0; i < frame->material_count && frame->count; i++)
-        materials[i] = material_called(world, frame->materials[i]);
-    TRY(ARRAY_RESERVE(contents->spheres, contents->spheres.count + frame->count, error));
-    TRY(ARRAY_RESERVE(contents->normal_loads, frame->count, error));
+        TRY(material_called(setting, frame->materials[i], &materials[i], error));
     for (size_t i = 0; i < frame->count; i++) {
-        prill_sphere sphere = frame->spheres[i];
-        sphere.position = subtract3(sphere.position, contents->origin);
-        sphere.material = materials[sphere.material];
-        contents->spheres.items[contents->spheres.count++] = sphere;
-        const double load = frame->loads ? frame->loads[i] : frame->forces ? length3(frame->forces[i]) : 0;
-        contents->normal_loads.items[i] =
-            (normal_load){sphere.id, frame->contact_counts ? frame->contact_counts[i] : 0, load};
+        made->spheres[i].material = materials[made->spheres[i].material];
+        made->loads[i] = frame->loads ? frame->loads[i] : length3(made->forces[i]);
     }
-    contents->normal_loads.count = frame->count;
-    contents->solver = PRILL_SOLVER_FORCE;
     return PRILL_OK;
-}
-
-static prill_status add_frame(playback *self, size_t index, prill_error *error) {
-    model *contents = &self->world->model;
-    const particle_set *set = &self->set;
-    TRY(read_frame(self, index, contents, error));
-    set_frame made = {0};
-    prill_status status = set_frame_make(&made, set, DEFAULT_DENSITY, error);
-    if (status == PRILL_OK)
-        status = add_spheres(self->world, &made.frame, error);
-    set_frame_release(&made);
-    self->line.index = index;
-    self->line.step = set->has_step ? set->step : NAN;
-    self->line.time = set->has_time ? set->time : NAN;
-    return status;
 }
 
 static prill_status load_frame(void *subject, size_t index, prill_error *error) {
     playback *self = subject;
-    self->world->model.spheres.count = 0;
-    return add_frame(self, index, error);
+    const particle_set *set = &self->set;
+    set_frame *made = &self->made;
+    self->line.frame = (recorded_frame){0};
+    set_frame_release(made);
+    TRY(read_frame(self, index, &self->setting, error));
+    TRY(set_frame_make(made, set, DEFAULT_DENSITY, error));
+    TRY(suit_setting(made, &self->setting, error));
+    self->line.frame = (recorded_frame){made->spheres, made->loads, made->contact_counts, made->frame.count};
+    self->line.index = index;
+    self->line.step = set->has_step ? set->step : NAN;
+    self->line.time = set->has_time ? set->time : NAN;
+    return PRILL_OK;
+}
+
+// A scene that was made from a file with no names has only a stand-in for a material, which the frames may replace.
+static prill_status take_setting(playback *self, const model *given, prill_error *error) {
+    self->setting = *given;
+    self->setting.spheres = (sphere_array){0};
+    memset(&self->setting.materials, 0, sizeof self->setting.materials);
+    const material *all = given->materials.items;
+    if (!self->source.checkpoint && given->materials.count == 1 && strcmp(all->name, "default") == 0)
+        return PRILL_OK;
+    for (uint32_t i = 0, index; i < given->materials.count; i++)
+        TRY(material_called(&self->setting, all[i].name, &index, error));
+    return PRILL_OK;
 }
 
 // A file's box is drawn by its edges alone, as open faces are.
@@ -165,27 +169,19 @@ static void take_box(model *contents, const particle_set *set) {
     contents->domain.max = set->box_max;
 }
 
-// Layers are those of the first frame, unless it is empty. The first picture settles the camera, so it has both.
+// Layers are those of the first frame, unless it is empty.
 prill_status playback_show(playback *self, const scene *setting, size_t last, picture_size size, viewer *shown,
                            prill_error *error) {
-    prill_world *world = self->world = setting->world;
     self->line = (timeline){.count = self->source.count, .load = load_frame, .source = self};
-    world->has_stand_in_material = !self->source.checkpoint && world->model.materials.count == 1 &&
-                                   strcmp(prill_world_material_name(world, 0), "default") == 0;
+    TRY(take_setting(self, world_model(setting->world), error));
     TRY(load_frame(self, 0, error));
-    const bool starts_empty = !world->model.spheres.count;
-    if (starts_empty)
+    if (!self->line.frame.count)
         TRY(load_frame(self, last, error));
     if (!self->source.checkpoint)
-        take_box(&world->model, &self->set);
+        take_box(&self->setting, &self->set);
     view_settings view = *setting->view;
     if (view.colouring == COLOURINGS && has_column(self->set.columns, COLUMN_VX))
         view.colouring = BY_SPEED;
     view.camera.is_parallel |= !self->source.checkpoint && self->set.is_flat && isnan(view.camera.azimuth);
-    TRY(viewer_open_recording(shown, world, &view, size, &self->line, error));
-    if (last && !starts_empty)
-        TRY(add_frame(self, last, error));
-    TRY(viewer_pack(shown, error));
-    self->line.index = SIZE_MAX;
-    return PRILL_OK;
+    return viewer_open_recording(shown, &self->setting, &view, size, &self->line, last, error);
 }

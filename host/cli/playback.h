@@ -1,8 +1,9 @@
-// Showing the frames of a recording, by putting each into a world that never starts.
+// Showing the frames of a recording.
 #ifndef PRILL_CLI_PLAYBACK_H
 #define PRILL_CLI_PLAYBACK_H
 
 #include "cli/loading.h"
+#include "io/particles/set_frame.h"
 #include "io/run/recording.h"
 #include "io/text/number.h"
 #include "viewer/viewer.h"
@@ -15,7 +16,8 @@ typedef struct playback {
     bool is_chosen;         // they name one
     number_text frame_text; // for loading the scene
     particle_set set;
-    prill_world *world;
+    set_frame made; // of the set
+    model setting;  // borrowed from the scene, but for its materials and its box, and with no spheres
     timeline line;
 } playback;
 
@@ -24,7 +26,7 @@ typedef struct playback {
 prill_status playback_open(playback *self, const options *given, options *setting, prill_error *error);
 void playback_close(playback *self);
 
-// Opens the viewer on the scene's world, with both the first frame and frame `last` in view.
+// Opens the viewer in the scene's setting, with both the first frame and frame `last` in view.
 prill_status playback_show(playback *self, const scene *setting, size_t last, picture_size size, viewer *shown,
                            prill_error *error);
 

@@ -35,7 +35,7 @@ prill_status find_last_step(const scene *contents, const options *given, uint64_
 
 prill_status step_until(loaded_scene *loaded, uint64_t last, stepper *step, void *subject, prill_error *error) {
     double batch = 1, rate = 0;
-    for (uint64_t done = loaded->contents.world->model.steps; done < last;) {
+    for (uint64_t done = world_steps(loaded->contents.world); done < last;) {
         const uint64_t steps = (uint64_t)clamped(batch, 1, (double)(last - done));
         const double began = clock_seconds();
         const prill_status status = step(subject, steps, error);

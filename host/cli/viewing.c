@@ -83,13 +83,13 @@ static prill_status step_viewer(void *shown, uint64_t steps, prill_error *error)
 // The first frame is the start, and the last is the end. Each place is a step, or a frame of a recording.
 static prill_status film(viewing *self, video *encoder, uint64_t last, prill_error *error) {
     viewer *shown = &self->shown;
-    const uint64_t first = shown->played ? 0 : shown->world->model.steps, span = last > first ? last - first : 0;
+    const uint64_t first = shown->played ? 0 : world_steps(shown->world), span = last > first ? last - first : 0;
     const double usual = least((double)span + 1, shown->played ? MOST_FRAMES : USUAL_FRAMES);
     const double frames = isnan(self->given->frames) ? usual : self->given->frames, began = clock_seconds();
     for (uint64_t frame = 0; frame < (uint64_t)frames; frame++) {
         const uint64_t done = (uint64_t)round((double)span * (frames > 1 ? (double)frame / (frames - 1) : 1));
         TRY(shown->played ? viewer_seek(shown, done, error)
-                          : viewer_step(shown, first + done - shown->world->model.steps, error));
+                          : viewer_step(shown, first + done - world_steps(shown->world), error));
         TRY(capture(self, error));
         progress_erase();
         print_new_warnings(&self->loaded);

@@ -9,15 +9,24 @@ snapshot_summary empty_summary(void) {
     return (snapshot_summary){.extremes = {INFINITY, -INFINITY}};
 }
 
-void summary_add(snapshot_summary *summary, const snapshot_tally *tally) {
-    if (!tally->count)
+void summary_join(snapshot_summary *summary, const snapshot_summary *other) {
+    if (!other->count)
         return;
-    const real3 low = from_floats(tally->low), high = from_floats(tally->high);
-    summary->bounds = summary->count ? including(including(summary->bounds, low), high) : (box3){low, high};
-    summary->count += tally->count;
-    summary->energy += tally->energy;
-    summary->extremes.least = least(summary->extremes.least, tally->least_value);
-    summary->extremes.greatest = greatest(summary->extremes.greatest, tally->greatest_value);
-    summary->values += tally->values;
-    summary->squares += tally->squares;
+    const box3 bounds = other->bounds;
+    summary->bounds = summary->count ? including(including(summary->bounds, bounds.low), bounds.high) : bounds;
+    summary->count += other->count;
+    summary->energy += other->energy;
+    summary->extremes.least = least(summary->extremes.least, other->extremes.least);
+    summary->extremes.greatest = greatest(summary->extremes.greatest, other->extremes.greatest);
+    summary->values += other->values;
+    summary->squares += other->squares;
+}
+
+void summary_add(snapshot_summary *summary, const snapshot_tally *tally) {
+    summary_join(summary, &(snapshot_summary){.count = tally->count,
+                                              .bounds = {from_floats(tally->low), from_floats(tally->high)},
+                                              .energy = tally->energy,
+                                              .extremes = {tally->least_value, tally->greatest_value},
+                                              .values = tally->values,
+                                              .squares = tally->squares});
 }

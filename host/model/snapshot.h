@@ -30,6 +30,14 @@ typedef struct snapshot_summary {
 
 typedef ARRAY(sphere_mark) mark_array;
 
+// One frame of a recording, in the user's coordinates. It borrows its arrays.
+typedef struct recorded_frame {
+    const prill_sphere *spheres;
+    const double *loads; // the sum of the sizes of each one's contact forces
+    const uint32_t *contact_counts;
+    size_t count;
+} recorded_frame;
+
 typedef struct backend_packer backend_packer;
 struct _cl_mem;
 
@@ -61,6 +69,7 @@ struct backend_packer {
 void backend_packer_destroy(backend_packer *self); // accepts null
 
 snapshot_summary empty_summary(void);
+void summary_join(snapshot_summary *summary, const snapshot_summary *other); // keeps its own chosen sphere
 void summary_add(snapshot_summary *summary, const snapshot_tally *tally);
 
 static inline real3 into_frame(const snapshot_frame *frame, real3 point) {

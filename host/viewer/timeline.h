@@ -2,16 +2,18 @@
 #ifndef PRILL_VIEWER_TIMELINE_H
 #define PRILL_VIEWER_TIMELINE_H
 
+#include "model/snapshot.h"
 #include "viewer/drawing/panel.h"
 
 typedef struct timeline timeline;
 
 struct timeline {
-    size_t index, count; // of the frame that the world holds, and of all
+    size_t index, count; // of the frame that is loaded, and of all
     double step, time;   // NaN where the recording does not say
+    recorded_frame frame;
     bool is_drawn;
 
-    // Puts a frame into the world, and sets the index, the step and the time.
+    // Sets the frame, the index, the step and the time.
     prill_status (*load)(void *source, size_t index, prill_error *error);
     void *source;
 };

@@ -5,41 +5,38 @@
 
 #include <stdio.h>
 
-static enum colouring telling_colouring(const viewer *self) {
-    const range radii = radius_range(&self->world->model);
-    return viewer_can_step(self) ? BY_SPEED : radii.greatest > radii.least ? BY_RADIUS : BY_LAYER;
-}
-
-static prill_status set_up(viewer *self, sharing_choice sharing, prill_error *error) {
-    prill_world *world = self->world;
-    const bool is_flat = world->model.dimensions == 2;
+// What the view leaves open follows from the setting.
+static prill_status set_up(viewer *self, prill_error *error) {
+    const bool is_flat = self->setting->dimensions == 2;
     camera *own = &self->view.camera;
     if (own->up == ANY_AXIS)
-        own->up = is_flat ? 2 : longest_axis(world->model.gravity);
+        own->up = is_flat ? 2 : longest_axis(self->setting->gravity);
     if (isnan(own->azimuth)) {
         own->azimuth = is_flat ? -90 : -58;
         own->elevation = is_flat ? 90 : 24;
     }
     TRY(renderer_create(&self->painter, error));
     TRY(overlay_create(&self->text, error));
-    TRY(sphere_buffer_create(&self->spheres, error));
-    const graphics_context graphics = graphics_current();
-    TRY(packer_open(&self->source, world, is_flat ? 1 : own->up, !self->played, sharing, &graphics, error));
+    return sphere_buffer_create(&self->spheres, error);
+}
+
+static int layer_axis(const viewer *self) {
+    return self->setting->dimensions == 2 ? 1 : self->view.camera.up;
+}
+
+static void choose_colouring(viewer *self) {
     if (self->view.colouring == COLOURINGS)
-        self->view.colouring = telling_colouring(self);
-    return PRILL_OK;
+        self->view.colouring = viewer_can_step(self) ? BY_SPEED : self->source.has_one_size ? BY_LAYER : BY_RADIUS;
 }
 
 prill_status viewer_open(viewer *self, prill_world *world, const view_settings *view, picture_size size,
                          sharing_choice sharing, prill_error *error) {
-    *self = (viewer){.world = world, .view = *view, .size = size};
-    return set_up(self, sharing, error);
-}
-
-prill_status viewer_open_recording(viewer *self, prill_world *world, const view_settings *view, picture_size size,
-                                   const timeline *played, prill_error *error) {
-    *self = (viewer){.world = world, .view = *view, .size = size, .played = played};
-    return set_up(self, SHARING_AUTO, error);
+    *self = (viewer){.world = world, .setting = world_model(world), .view = *view, .size = size};
+    TRY(set_up(self, error));
+    const graphics_context graphics = graphics_current();
+    TRY(packer_open(&self->source, world, layer_axis(self), sharing, &graphics, error));
+    choose_colouring(self);
+    return PRILL_OK;
 }
 
 prill_status viewer_seek(viewer *self, size_t frame, prill_error *error) {
@@ -56,13 +53,13 @@ void viewer_close(viewer *self) {
 }
 
 bool viewer_can_step(const viewer *self) {
-    return self->world->backend != NULL;
+    return self->world && world_backend(self->world);
 }
 
 double viewer_time(const viewer *self) {
     if (self->played)
         return isnan(self->played->time) ? 0 : self->played->time;
-    return (double)self->world->model.steps * self->world->model.dt;
+    return prill_world_time(self->world);
 }
 
 // The simulation keeps no orientations, so while spin is shown the viewer follows it step by step.
@@ -79,7 +76,7 @@ prill_status viewer_step(viewer *self, uint64_t steps, prill_error *error) {
 
 box3 viewer_sphere_bounds(const viewer *self) {
     const snapshot_frame *frame = &self->source.frame;
-    const model *contents = &self->world->model;
+    const model *contents = self->setting;
     const box3 bounds = self->summary.bounds;
     box3 all = self->summary.count ? (box3){out_of_frame(frame, bounds.low), out_of_frame(frame, bounds.high)}
                                    : bounds_without_spheres(contents, viewer_time(self));
@@ -94,11 +91,13 @@ real3 viewer_chosen_position(const viewer *self) {
     return out_of_frame(&self->source.frame, from_floats(self->summary.chosen.position));
 }
 
+static bool expects_spheres(const viewer *self) {
+    return self->summary.count || self->setting->emitters.count;
+}
+
 static box3 with_spheres(const viewer *self, box3 box) {
     const box3 spheres = viewer_sphere_bounds(self);
-    return self->summary.count || self->world->model.emitters.count
-               ? including(including(box, spheres.low), spheres.high)
-               : box;
+    return expects_spheres(self) ? including(including(box, spheres.low), spheres.high) : box;
 }
 
 static double aspect_of(const viewer *self) {
@@ -117,8 +116,8 @@ void viewer_frame_all(viewer *self) {
 
 // What depends on where the spheres are when they are first seen.
 static prill_status set_stage(viewer *self, prill_error *error) {
-    TRY(scenery_create(&self->walls, &self->world->model, &self->source.frame, viewer_sphere_bounds(self),
-                       viewer_time(self), error));
+    TRY(scenery_create(&self->walls, self->setting, &self->source.frame, viewer_sphere_bounds(self), viewer_time(self),
+                       error));
     complete_camera(self);
     self->view.camera.distance /= self->view.zoom;
     if (isnan(self->view.cut_point.x))
@@ -126,20 +125,45 @@ static prill_status set_stage(viewer *self, prill_error *error) {
     return PRILL_OK;
 }
 
+static prill_status fill_spheres(viewer *self, prill_error *error) {
+    return sphere_buffer_fill(&self->spheres, &self->source, self->view.colouring, self->chosen_id, &self->summary,
+                              error);
+}
+
+static prill_status suit_summary(viewer *self, prill_error *error) {
+    self->scale = choose_scale(&self->view, &self->summary, &self->source.frame, self->setting->materials.count,
+                               self->keeps_scale ? &self->scale : NULL);
+    self->keeps_scale = true;
+    return self->walls.planes.array ? PRILL_OK : set_stage(self, error);
+}
+
 prill_status viewer_pack(viewer *self, prill_error *error) {
     if (self->is_packed)
         return PRILL_OK;
     const uint32_t followed = self->summary.chosen.id;
     const real3 was_at = viewer_chosen_position(self);
-    TRY(sphere_buffer_fill(&self->spheres, &self->source, self->view.colouring, self->chosen_id, &self->summary,
-                           error));
+    TRY(fill_spheres(self, error));
     self->chosen_id = self->summary.chosen.id;
     if (followed && followed == self->chosen_id)
         self->view.camera.target = add3(self->view.camera.target, subtract3(viewer_chosen_position(self), was_at));
-    self->scale = choose_scale(&self->view, &self->summary, &self->source.frame, self->world->model.materials.count,
-                               self->keeps_scale ? &self->scale : NULL);
-    self->is_packed = self->keeps_scale = true;
-    return self->walls.planes.array ? PRILL_OK : set_stage(self, error);
+    self->is_packed = true;
+    return suit_summary(self, error);
+}
+
+prill_status viewer_open_recording(viewer *self, const model *setting, const view_settings *view, picture_size size,
+                                   const timeline *played, size_t last, prill_error *error) {
+    *self = (viewer){.setting = setting, .view = *view, .size = size, .played = played};
+    TRY(set_up(self, error));
+    TRY(packer_open_recording(&self->source, setting, &played->frame, layer_axis(self), error));
+    choose_colouring(self);
+    TRY(fill_spheres(self, error));
+    if (played->index != last) {
+        const snapshot_summary first = self->summary;
+        TRY(viewer_seek(self, last, error));
+        TRY(fill_spheres(self, error));
+        summary_join(&self->summary, &first);
+    }
+    return suit_summary(self, error);
 }
 
 static prill_status draw_text(viewer *self, const panel *panels, size_t panel_count, prill_error *error) {
@@ -150,7 +174,8 @@ static prill_status draw_text(viewer *self, const panel *panels, size_t panel_co
         TRY(timeline_draw(self->played, &self->text, self->size, colours, error));
         room.height -= timeline_height(&self->text);
     }
-    TRY(legend_draw(&self->scale, &self->world->model, &self->text, room, colours, error));
+    if (expects_spheres(self))
+        TRY(legend_draw(&self->scale, self->setting, &self->text, room, colours, error));
     for (size_t i = 0; i < panel_count; i++)
         TRY(panel_draw(&panels[i], &self->text, room, colours, error));
     return overlay_draw(&self->text, error);
@@ -158,7 +183,7 @@ static prill_status draw_text(viewer *self, const panel *panels, size_t panel_co
 
 prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_t panel_count, prill_error *error) {
     TRY(viewer_pack(self, error));
-    TRY(scenery_place(&self->walls, &self->world->model, &self->source.frame, viewer_time(self), error));
+    TRY(scenery_place(&self->walls, self->setting, &self->source.frame, viewer_time(self), error));
     view_settings view = self->view;
     view.samples = is_draft ? 1 : view.samples;
     view.has_shadows &= !is_draft;

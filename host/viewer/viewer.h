@@ -1,4 +1,4 @@
-// A world and the way that it is shown. Needs a current OpenGL context, which must outlive it.
+// A world or a recording, and the way that it is shown. Needs a current OpenGL context, which must outlive it.
 #ifndef PRILL_VIEWER_VIEWER_H
 #define PRILL_VIEWER_VIEWER_H
 
@@ -6,11 +6,12 @@
 #include "viewer/timeline.h"
 
 typedef struct viewer {
-    prill_world *world;
-    view_settings view; // its camera and cut are settled by the first picture
+    prill_world *world;   // null for a recording
+    const model *setting; // the walls, the materials and the rest, but never read for spheres
+    view_settings view;   // its camera and cut are settled by the first picture
     picture_size size;
     uint32_t chosen_id;
-    const timeline *played; // null unless the world holds the frames of a recording
+    const timeline *played; // null for a world
 
     packer source;
     sphere_buffer spheres;
@@ -34,9 +35,10 @@ prill_status viewer_open(viewer *self, prill_world *world, const view_settings *
                          sharing_choice sharing, prill_error *error);
 void viewer_close(viewer *self);
 
-// The same for a world that holds the frames of a recording, and never starts.
-prill_status viewer_open_recording(viewer *self, prill_world *world, const view_settings *view, picture_size size,
-                                   const timeline *played, prill_error *error);
+// The same for a recording, whose setting has no spheres. The camera and the colours suit both frame `last` and
+// the one that is loaded, which gives the layers.
+prill_status viewer_open_recording(viewer *self, const model *setting, const view_settings *view, picture_size size,
+                                   const timeline *played, size_t last, prill_error *error);
 prill_status viewer_seek(viewer *self, size_t frame, prill_error *error);
 
 // False where nothing sets a time scale.

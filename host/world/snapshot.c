@@ -9,33 +9,47 @@
 
 #include <stdlib.h>
 
-// The units are geometric means, so that a few boulders do not set them.
-static snapshot_frame choose_frame(const model *contents) {
-    const box3 bounds = lifetime_bounds(contents);
-    const size_t count = extreme_count(contents);
-    if (!count) { // there are only walls to draw
-        const box3 walls = bounds_without_spheres(contents, 0);
-        return (snapshot_frame){box_middle(walls), box_radius(walls), 1};
-    }
-    double log_radius = 0, log_mass = 0;
-    for (size_t i = 0; i < count; i++) {
-        log_radius += log(extreme_at(contents, i).radius) / (double)count;
-        log_mass += log(extreme_at(contents, i).mass) / (double)count;
-    }
-    return (snapshot_frame){add_scaled3(contents->origin, add3(bounds.low, bounds.high), 0.5), exp(log_radius),
-                            exp(log_mass)};
+// The frame's spheres, then those that stand for all that the model has or will emit; in the user's coordinates.
+static prill_sphere expected_sphere(const model *setting, const recorded_frame *recorded, size_t index) {
+    if (index < recorded->count)
+        return recorded->spheres[index];
+    prill_sphere sphere = extreme_at(setting, index - recorded->count);
+    sphere.position = add3(sphere.position, setting->origin);
+    return sphere;
 }
 
-static prill_status make_marks(packer *self, int up, prill_error *error) {
-    const model *contents = &self->world->model;
-    const box3 bounds = model_bounds(contents);
-    const double bottom = along(bounds.low, up), height = along(bounds.high, up) - bottom;
-    TRY(ARRAY_RESERVE(self->marks, contents->spheres.count, error));
-    for (size_t i = 0; i < contents->spheres.count; i++) {
-        const prill_sphere *sphere = &contents->spheres.items[i];
-        const double below = floor(STARTING_LAYERS * ratio(along(sphere->position, up) - bottom, height));
+// The units are geometric means, so that a few boulders do not set them.
+static snapshot_frame choose_frame(const model *setting, const recorded_frame *recorded) {
+    const size_t count = recorded->count + extreme_count(setting);
+    if (!count) { // there are only walls to draw
+        const box3 walls = bounds_without_spheres(setting, 0);
+        return (snapshot_frame){box_middle(walls), box_radius(walls), 1};
+    }
+    const real3 first = expected_sphere(setting, recorded, 0).position;
+    box3 bounds = {first, first};
+    double log_radius = 0, log_mass = 0;
+    for (size_t i = 0; i < count; i++) {
+        const prill_sphere sphere = expected_sphere(setting, recorded, i);
+        bounds = including(bounds, sphere.position);
+        log_radius += log(sphere.radius) / (double)count;
+        log_mass += log(sphere.mass) / (double)count;
+    }
+    return (snapshot_frame){box_middle(bounds), exp(log_radius), exp(log_mass)};
+}
+
+static prill_status make_marks(packer *self, const prill_sphere *spheres, size_t count, int up, prill_error *error) {
+    double bottom = INFINITY, top = -INFINITY;
+    self->has_one_size = true;
+    for (size_t i = 0; i < count; i++) {
+        bottom = least(bottom, along(spheres[i].position, up));
+        top = greatest(top, along(spheres[i].position, up));
+        self->has_one_size &= spheres[i].radius == spheres[0].radius;
+    }
+    TRY(ARRAY_RESERVE(self->marks, count, error));
+    for (size_t i = 0; i < count; i++) {
+        const double below = floor(STARTING_LAYERS * ratio(along(spheres[i].position, up) - bottom, top - bottom));
         self->marks.items[self->marks.count++] =
-            (sphere_mark){.layer = (float)least(below + 1, STARTING_LAYERS), .id = sphere->id};
+            (sphere_mark){.layer = (float)least(below + 1, STARTING_LAYERS), .id = spheres[i].id};
     }
     return PRILL_OK;
 }
@@ -44,7 +58,7 @@ static prill_status share(packer *self, sharing_choice sharing, const graphics_c
     prill_error *obstacle = &self->obstacle;
     if (sharing == SHARING_OFF)
         return FAIL(obstacle, PRILL_BAD_INPUT, "sharing is switched off");
-    if (!self->world->backend)
+    if (!self->world || !self->world->backend)
         return FAIL(obstacle, PRILL_BAD_INPUT, "nothing moves, so no OpenCL device is used");
     if (!self->world->backend->device)
         return FAIL(obstacle, PRILL_BAD_INPUT, "the reference back end keeps its spheres on the host");
@@ -59,13 +73,14 @@ prill_status packer_stop_sharing(packer *self, prill_status status, prill_error 
     return PRILL_OK;
 }
 
-prill_status packer_open(packer *self, prill_world *world, int up, bool may_start, sharing_choice sharing,
+prill_status packer_open(packer *self, prill_world *world, int up, sharing_choice sharing,
                          const graphics_context *graphics, prill_error *error) {
-    *self = (packer){.world = world, .frame = choose_frame(&world->model), .must_share = sharing == SHARING_ON};
-    TRY(make_marks(self, up, error));
-    if (may_start && world->model.dt == 0)
+    *self = (packer){.world = world, .setting = &world->model, .must_share = sharing == SHARING_ON};
+    self->frame = choose_frame(self->setting, &(recorded_frame){0});
+    TRY(make_marks(self, world->model.spheres.items, world->model.spheres.count, up, error));
+    if (world->model.dt == 0)
         TRY(time_rules(world, error));
-    if (may_start && (world->model.dt > 0 || advised_dt(&world->model) > 0))
+    if (world->model.dt > 0 || advised_dt(&world->model) > 0)
         TRY(world_open_backend(world, error));
     const prill_status shared = share(self, sharing, graphics);
     self->is_shared = shared == PRILL_OK;
@@ -73,7 +88,17 @@ prill_status packer_open(packer *self, prill_world *world, int up, bool may_star
         TRY(packer_stop_sharing(self, shared, error));
     if (world->backend)
         TRY(prill_world_start(world, NULL, error));
-    TRY((world->backend ? world->backend->create_packer : create_model_packer)(world->backend, &self->packs, error));
+    TRY(world->backend ? world->backend->create_packer(world->backend, &self->packs, error)
+                       : create_host_packer(NULL, &self->packs, error));
+    return packer_reset_marks(self, error);
+}
+
+prill_status packer_open_recording(packer *self, const model *setting, const recorded_frame *recorded, int up,
+                                   prill_error *error) {
+    *self = (packer){.setting = setting, .frame = choose_frame(setting, recorded)};
+    (void)share(self, SHARING_AUTO, NULL); // only says why not
+    TRY(make_marks(self, recorded->spheres, recorded->count, up, error));
+    TRY(create_host_packer(recorded, &self->packs, error));
     return packer_reset_marks(self, error);
 }
 
@@ -92,13 +117,13 @@ prill_status packer_reset_marks(packer *self, prill_error *error) {
 }
 
 prill_status packer_turn(packer *self, prill_error *error) {
-    return self->packs->turn_marks(self->packs, &self->world->model, error);
+    return self->packs->turn_marks(self->packs, self->setting, error);
 }
 
 prill_status packer_prepare(packer *self, size_t *records, prill_error *error) {
-    if (self->world->backend)
+    if (self->world && self->world->backend)
         TRY(prill_world_start(self->world, NULL, error));
-    *records = self->packs->record_count(self->packs, &self->world->model);
+    *records = self->packs->record_count(self->packs, self->setting);
     return PRILL_OK;
 }
 
@@ -109,5 +134,5 @@ prill_status packer_share_buffer(packer *self, unsigned name, prill_error *error
 prill_status packer_pack(packer *self, enum colouring colouring, uint32_t chosen_id, drawn_sphere *drawn,
                          snapshot_summary *summary, prill_error *error) {
     const snapshot_request request = {self->frame, colouring, chosen_id};
-    return self->packs->pack(self->packs, &self->world->model, &request, drawn, summary, error);
+    return self->packs->pack(self->packs, self->setting, &request, drawn, summary, error);
 }

@@ -1,4 +1,5 @@
-// Packing a world for drawing, wherever its state is. Nothing here changes a result.
+// Packing spheres for drawing, wherever they are: on a device, in a model or in a recorded frame. Nothing here changes
+// a result.
 #ifndef PRILL_WORLD_SNAPSHOT_H
 #define PRILL_WORLD_SNAPSHOT_H
 
@@ -11,7 +12,9 @@ enum { STARTING_LAYERS = 8 };
 typedef enum sharing_choice { SHARING_AUTO, SHARING_ON, SHARING_OFF } sharing_choice;
 
 typedef struct packer {
-    prill_world *world;
+    prill_world *world; // null for a recording
+    const model *setting;
+    bool has_one_size; // of sphere, at first
     snapshot_frame frame;
     bool is_shared, must_share;
     prill_error obstacle; // to sharing
@@ -19,11 +22,16 @@ typedef struct packer {
     backend_packer *packs;
 } packer;
 
-// Takes a world that has not started, and starts it if it may and something sets a time scale. Layers are counted along
+// Takes a world that has not started, and starts it if something sets a time scale. Layers are counted along
 // the axis `up`. Close the packer whether or not it opens, and before the world is destroyed.
-prill_status packer_open(packer *self, prill_world *world, int up, bool may_start, sharing_choice sharing,
+prill_status packer_open(packer *self, prill_world *world, int up, sharing_choice sharing,
                          const graphics_context *graphics, prill_error *error);
 void packer_close(packer *self);
+
+// The same for a recording, in a setting that has no spheres of its own. The frame that `recorded` holds now gives the
+// units and the layers; whatever it holds later is packed.
+prill_status packer_open_recording(packer *self, const model *setting, const recorded_frame *recorded, int up,
+                                   prill_error *error);
 
 // Gives every sphere its first orientation again.
 prill_status packer_reset_marks(packer *self, prill_error *error);

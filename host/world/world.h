@@ -48,6 +48,28 @@ struct prill_world {
     void (*release_attachment)(void *attachment);
 };
 
+// For code above this folder, which reads a world through these and changes it only through functions.
+
+// All that the host always knows: materials, walls, rules, gravity, the domain and the clock. Once steps have been
+// taken, its spheres are right only after world_refresh.
+static inline const model *world_model(const prill_world *world) {
+    return &world->model;
+}
+
+static inline uint64_t world_steps(const prill_world *world) {
+    return world->model.steps;
+}
+
+// Null until the world starts.
+static inline backend *world_backend(const prill_world *world) {
+    return world->backend;
+}
+
+// Has the impulses on walls summed from now on. Call it before the world starts.
+static inline void world_sum_wall_impulses(prill_world *world) {
+    world->model.totals_walls = true;
+}
+
 // The first half of starting: fixes dt and makes the back end, but gives it nothing yet.
 prill_status world_open_backend(prill_world *world, prill_error *error);
 

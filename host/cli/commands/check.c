@@ -61,14 +61,14 @@ static prill_status compile_rule(const device *target, const prill_rule *rule, b
 // Only a device can say whether a rule file compiles. A run then finds the result in the cache.
 static prill_status compile_rules(loaded_scene *loaded, const options *given, prill_error *error) {
     const prill_world *world = loaded->contents.world;
-    if (!world->model.rules.count)
+    if (!world_model(world)->rules.count)
         return PRILL_OK;
     if (given->backend == PRILL_BACKEND_REFERENCE || !prill_device_count())
         return notes_add(&loaded->contents.notes, error, "rule files run only on OpenCL, so they were not compiled");
     device target;
     prill_status status = device_open(given->device, world->def.lanes, &target, error);
-    for (size_t i = 0; status == PRILL_OK && i < world->model.rules.count; i++)
-        status = compile_rule(&target, world->model.rules.items[i], i == 0, error);
+    for (size_t i = 0; status == PRILL_OK && i < world_model(world)->rules.count; i++)
+        status = compile_rule(&target, world_model(world)->rules.items[i], i == 0, error);
     device_close(&target);
     return status;
 }

@@ -50,13 +50,13 @@ static prill_status step_and_record(loaded_scene *loaded, const options *given, 
 static prill_status settle_end(scene *contents, const options *given, prill_error *error) {
     uint64_t last;
     TRY(find_last_step(contents, given, &last, error));
-    const double now = (double)contents->world->model.steps;
+    const double now = (double)world_steps(contents->world);
     contents->steps = (double)last;
     if (contents->steps < now)
         return FAIL(
             error, PRILL_BAD_INPUT,
             "the checkpoint is already at step %.0f and time %g; --steps and --time count from the scene's start", now,
-            now * contents->world->model.dt);
+            now * world_model(contents->world)->dt);
     if (contents->is_resumed && contents->steps == now)
         TRY(notes_add(&contents->notes, error, "the run has reached its end; --steps or --time can set a later one"));
     if (contents->is_resumed && !given->out)

@@ -44,7 +44,7 @@ prill_status checkpoint_read_particles(input *file, particle_set *set, note_list
     scene saved;
     prill_status status = checkpoint_load(file->name, &def, &saved, error);
     if (status == PRILL_OK) {
-        take_setting(&saved.world->model, set);
+        take_setting(world_model(saved.world), set);
         status = take_spheres(saved.world, file, set, error);
     }
     scene_release(&saved);

@@ -77,7 +77,7 @@ prill_status prill_mesh_read(const char *path, prill_triangle **triangles, size_
 
 prill_status prill_world_write_particles(prill_world *world, const char *path, const char *format, prill_error *error) {
     const char *names[PRILL_MAX_MATERIALS];
-    particle_frame frame = frame_of_model(&world->model, names);
+    particle_frame frame = frame_of_model(world_model(world), names);
     TRY(prill_world_spheres(world, &frame.spheres, &frame.count, error));
     return frame_save(path, format, &frame, error);
 }

@@ -20,7 +20,7 @@ typedef struct attachment {
 } attachment;
 
 static size_t column_owners_of(const prill_world *world) {
-    return world->model.walls.count + world->model.probes.count;
+    return world_model(world)->walls.count + world_model(world)->probes.count;
 }
 
 static void release_attachment(void *subject) {
@@ -78,7 +78,8 @@ static prill_status load_world(const prill_load_def *def, scene *loaded, prill_r
     request.world.sums_wall_impulses = given.sums_wall_impulses;
     request.world.lanes = given.lanes;
     TRY(scene_load(&request, loaded, error));
-    loaded->world->model.totals_walls |= loaded->ledger.next_step > 0; // the next row averages since the last
+    if (loaded->ledger.next_step > 0) // the next row averages since the last
+        world_sum_wall_impulses(loaded->world);
     TRY(pass_on_notes(loaded, error));
     if (run)
         TRY(describe_run(loaded, run, error));
@@ -96,7 +97,7 @@ prill_status prill_world_load(const prill_load_def *def, prill_world **world, pr
 
 // Starts the world, and gives its scene as a checkpoint is to hold it. A world that was not loaded gets a plain one.
 static prill_status scene_for_writing(prill_world *world, scene **found, prill_error *error) {
-    const model *contents = &world->model;
+    const model *contents = world_model(world);
     for (size_t r = 0; r < contents->rules.count; r++)
         if (!contents->rules.items[r]->def.source)
             return FAIL(error, PRILL_BAD_INPUT, "the rule \"%s\" is a C function, which a checkpoint cannot hold",
@@ -144,11 +145,11 @@ static prill_status find_end(prill_world *world, const prill_run_def *run, uint6
     if (!(run->time >= 0) || end > GREATEST_WHOLE)
         return FAIL(error, PRILL_BAD_INPUT, "a run's end must be zero or more, and near enough to count its steps");
     *last = (uint64_t)end;
-    if (*last < world->model.steps)
+    if (*last < world_steps(world))
         return FAIL(error, PRILL_BAD_INPUT,
                     "the run ends at step %" PRIu64 ", and the world is already at step %" PRIu64
                     "; steps and time count from its beginning",
-                    *last, world->model.steps);
+                    *last, world_steps(world));
     return PRILL_OK;
 }
 
@@ -156,7 +157,7 @@ static prill_status find_end(prill_world *world, const prill_run_def *run, uint6
 static prill_status record(scene *running, const prill_run_def *run, recorder **records, prill_error *error) {
     enum { PIECE = 1024 };
     TRY(recorder_open(run->folder, running, run->force, records, error));
-    for (double left; (left = running->steps - (double)running->world->model.steps) > 0;)
+    for (double left; (left = running->steps - (double)world_steps(running->world)) > 0;)
         TRY(recorder_step(*records, (uint64_t)least(left, PIECE), error));
     TRY(recorder_finish(*records, error));
     return pass_on_notes(running, error);
@@ -170,7 +171,7 @@ prill_status prill_world_run(prill_world *world, const prill_run_def *run, prill
     TRY(read_plan(&whole, &plan, error));
     TRY(find_end(world, &whole, &last, error));
     if (!whole.folder)
-        return prill_world_step(world, last - world->model.steps, error);
+        return prill_world_step(world, last - world_steps(world), error);
     scene *running;
     TRY(scene_for_writing(world, &running, error));
     running->steps = (double)last;

@@ -23,7 +23,8 @@ static prill_status take_setting(const scene_loader *loader, node *given, prill_
                          "only output and view can be set for a checkpoint; to change more, start a new scene from it, "
                          "with spheres: [{file: %s}]",
                          loader->source.name);
-    TRY(schema_check(given, is_view ? &view_type : &output_type, given->key, result->world->model.dimensions, error));
+    TRY(schema_check(given, is_view ? &view_type : &output_type, given->key, world_model(result->world)->dimensions,
+                     error));
     if (is_view)
         return adjust_view(given, result->view, error);
     take_output(given, &result->output);

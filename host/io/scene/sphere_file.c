@@ -236,7 +236,7 @@ static void copy_tiles(const sphere_file *file, prill_sphere *spheres, size_t to
 static prill_status check_ids_are_new(const scene_loader *loader, const particle_set *set, const prill_sphere *spheres,
                                       size_t total, prill_error *error) {
     for (size_t i = 0; i < total; i++) {
-        if (model_find_sphere(&loader->result->world->model, spheres[i].id))
+        if (model_find_sphere(world_model(loader->result->world), spheres[i].id))
             return FAIL_AT(set->name, set->particles.items[i % set->particles.count].line, error,
                            "duplicate id %u, which an earlier entry of the scene has used; put this file first, or "
                            "add renumber: true to its entry",

@@ -113,7 +113,7 @@ static range scale_of_spheres(const model *contents) {
 
 // STL and OBJ have no units, and a mesh drawn in millimetres is a thousand times too large for a scene in metres.
 prill_status check_mesh_units(const scene_loader *loader, const node *entries, prill_error *error) {
-    const model *contents = &loader->result->world->model;
+    const model *contents = world_model(loader->result->world);
     const range spheres = scale_of_spheres(contents);
     for (size_t i = 0; i < node_count(entries) && spheres.least > 0; i++) {
         const wall *own = &contents->walls.items[contents->walls.count - node_count(entries) + i];

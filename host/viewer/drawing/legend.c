@@ -46,8 +46,6 @@ static prill_status draw_numbers(const colour_scale *scale, overlay *onto, recta
 
 prill_status legend_draw(const colour_scale *scale, const model *world, overlay *onto, picture_size size,
                          const theme *colours, prill_error *error) {
-    if (!world->spheres.count && !world->emitters.count)
-        return PRILL_OK;
     if (scale->colouring == BY_MATERIAL)
         return list_materials(scale, world, onto, size, colours, error);
     const float letter = onto->letter_height;

@@ -76,7 +76,7 @@ colour_scale choose_scale(const view_settings *view, const snapshot_summary *sum
     const bool is_whole = by == BY_MATERIAL || by == BY_CONTACTS || by == BY_LAYER;
     colour_scale scale = {by, view->values, is_whole ? 1 : frame->length * (by == BY_FORCE ? frame->mass : 1), 0};
     if (by == BY_MATERIAL)
-        scale.values = (range){0, (double)materials - 1};
+        scale.values = (range){0, greatest((double)materials - 1, 0)};
     else if (isnan(scale.values.least))
         scale.values =
             suitable_values(&scale, summary, earlier && earlier->colouring == by ? earlier->values.greatest : 0);

@@ -19,7 +19,7 @@ static prill_status restart(session *self, prill_error *error) {
 
 // About the line of sight for left and right, and about the picture's horizontal for up and down.
 static prill_status tilt(session *self, bool is_sideways, double degrees, prill_error *error) {
-    const model *contents = &self->shown->world->model;
+    const model *contents = self->shown->setting;
     const lens *seen = &self->shown->lens;
     if (contents->dimensions == 2 && !is_sideways)
         return PRILL_OK;

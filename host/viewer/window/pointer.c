@@ -42,7 +42,7 @@ static void move(session *self, const event *happened) {
     if (pointer->kind == DRAG_CLICK && hypot(right, down) < CLICK_PIXELS)
         return;
     if (pointer->kind == DRAG_CLICK)
-        pointer->kind = shown->world->model.dimensions == 2 ? DRAG_PAN : DRAG_ORBIT;
+        pointer->kind = shown->setting->dimensions == 2 ? DRAG_PAN : DRAG_ORBIT;
     if (pointer->kind == DRAG_ORBIT)
         camera_orbit(&shown->view.camera, -ORBIT_DEGREES * right / height, ORBIT_DEGREES * down / height);
     if (pointer->kind == DRAG_PAN)
@@ -97,7 +97,7 @@ prill_status session_push(session *self, prill_error *error) {
     viewer *shown = self->shown;
     if (pointer->kind != DRAG_PUSH)
         return PRILL_OK;
-    const model *contents = &shown->world->model;
+    const model *contents = shown->setting;
     const real3 from = pointer->pushed_to, to = viewer_point(shown, pointer->x, pointer->y, pointer->depth);
     const real3 rim = viewer_point(shown, pointer->x, pointer->y + BRUSH_SIZE * shown->size.height, pointer->depth);
     real3 travel = divide3(subtract3(to, from), shown->view.steps_per_frame);

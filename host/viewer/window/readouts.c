@@ -9,7 +9,7 @@ static void add_vector(panel *table, const char *label, real3 vector) {
 
 panel session_status(const session *self) {
     const viewer *shown = self->shown;
-    const model *contents = &shown->world->model;
+    const model *contents = shown->setting;
     const snapshot_frame *frame = &shown->source.frame;
     panel status = {.place = TOP_LEFT};
     panel_add(&status, "spheres", "%" PRIu64, shown->summary.count);
@@ -42,7 +42,7 @@ panel session_chosen(const session *self) {
     panel state = {.place = BOTTOM_LEFT};
     if (!sphere->id)
         return state;
-    panel_add(&state, "sphere", "%u, %s", sphere->id, prill_world_material_name(shown->world, sphere->material));
+    panel_add(&state, "sphere", "%u, %s", sphere->id, shown->setting->materials.items[sphere->material].name);
     add_vector(&state, "position", viewer_chosen_position(shown));
     add_vector(&state, "velocity", scale3(from_floats(sphere->velocity), frame->length));
     add_vector(&state, "spin", from_floats(sphere->spin));

@@ -55,7 +55,7 @@ static prill_status answer_events(session *self, prill_error *error) {
 
 static prill_status advance(session *self, prill_error *error) {
     viewer *shown = self->shown;
-    const uint64_t done = shown->world->model.steps;
+    const uint64_t done = world_steps(shown->world);
     self->steps_owed += shown->view.steps_per_frame;
     double steps = floor(least(self->steps_owed, greatest(STEPPING_SECONDS * self->steps_per_second, 1)));
     self->steps_owed -= floor(self->steps_owed);
@@ -79,7 +79,7 @@ static void show(session *self) {
     if (shown->chosen_id)
         snprintf(chosen, sizeof chosen, ", sphere %u", shown->chosen_id);
     snprintf(title, sizeof title, "prill: %s %" PRIu64 "%s%s, %dx%d", shown->played ? "frame" : "step",
-             shown->played ? shown->played->index : shown->world->model.steps, is_running(self) ? "" : ", paused",
+             shown->played ? shown->played->index : world_steps(shown->world), is_running(self) ? "" : ", paused",
              chosen, shown->size.width, shown->size.height);
     window_show(self->screen, title);
 }

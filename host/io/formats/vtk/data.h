@@ -77,10 +77,10 @@ prill_status vtk_check_count(const input *file, const vtk_array *array, double c
 
 void vtk_release(vtk_data *data);
 
-// vtk_spheres.c
+// spheres.c
 prill_status vtk_read_spheres(vtk_parser *parse, input *file, particle_set *set, note_list *notes, prill_error *error);
 
-// vtk_mesh.c
+// mesh.c
 bool vtk_has_only_vertices(const vtk_data *data);
 prill_status vtk_take_triangles(const input *file, const vtk_data *data, triangle_array *triangles, prill_error *error);
 

@@ -5,6 +5,7 @@
 #include "model/model.h"
 
 #include "drawing/drawn.h"
+#include "prill/opencl.h"
 
 // Places and scales a snapshot, so that floats hold it in any units and at any distance from the origin.
 typedef struct snapshot_frame {
@@ -39,7 +40,6 @@ typedef struct recorded_frame {
 } recorded_frame;
 
 typedef struct backend_packer backend_packer;
-struct _cl_mem;
 
 // Packs a back end's spheres where they are, without bringing the model up to date.
 struct backend_packer {

@@ -15,9 +15,22 @@ from typing import Any
 import numpy as np
 from against_liggghts import time_liggghts
 from alternating import Figures, alternate
-from dosta import MATERIALS, PEER_STYLES, POISSON, dosta_scene, draw_peers, peer_curve, steel_mesh, surface
 from flows import Table, new_figure, read_table
-from published import Figure, Run, conclude, published_parser, sample
+from published import (
+    MATERIALS,
+    PEER_STYLES,
+    POISSON,
+    Figure,
+    Run,
+    conclude,
+    dosta_scene,
+    draw_peers,
+    peer_curve,
+    published_parser,
+    sample,
+    steel_mesh,
+    surface,
+)
 
 CASE, END, SOFT_DT, SPIN = "case2", 3.0, 8e-7, 2.0
 RADII = {"M1": 0.001, "M2": 0.002}

@@ -7,9 +7,20 @@ The ball's lowest point must be within 2 mm, and its height at 0.04 s within 4 m
 from typing import Any
 
 import numpy as np
-from dosta import PEER_STYLES, dosta_scene, draw_peers, peer_curve, steel_mesh
 from flows import new_figure
-from published import Figure, Run, conclude, frame_vectors, published_parser, sample
+from published import (
+    PEER_STYLES,
+    Figure,
+    Run,
+    conclude,
+    dosta_scene,
+    draw_peers,
+    frame_vectors,
+    peer_curve,
+    published_parser,
+    sample,
+    steel_mesh,
+)
 
 CASE, END, JUDGED = "case3_25k", 0.1, 0.04
 

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from dosta import dosta_scene, draw_peers, steel_mesh
 from flows import new_figure
-from published import Figure, Run, conclude, published_parser
+from published import Figure, Run, conclude, dosta_scene, draw_peers, published_parser, steel_mesh
 
 SPHERES, POURING, STEADY, END = 100_000, 0.5, 0.5, 3.5
 

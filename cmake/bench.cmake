@@ -6,7 +6,7 @@ if(NOT BULLET_FOUND OR NOT PRILL_CXX_COMPILER)
 endif()
 
 enable_language(CXX)
-add_executable(prill_bullet EXCLUDE_FROM_ALL bench/bullet.cpp)
+add_executable(prill_bullet EXCLUDE_FROM_ALL bench/bullet/bullet.cpp)
 prill_own_code(prill_bullet)
 set_target_properties(prill_bullet PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
 target_link_libraries(prill_bullet PRIVATE PkgConfig::BULLET)

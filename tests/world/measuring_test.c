@@ -278,7 +278,8 @@ Test(measuring, a_scene_names_its_probes_and_refuses_bad_ones) {
                                   "spheres: [{position: [1, 1, 1], radius: 0.5}]\n"
                                   "probes:\n"
                                   "  - {name: core, box: {min: [0, 0, 0], max: [2, 2, 2]}}\n"
-                                  "  - {plane: {point: [0, 0, 1], normal: [0, 1, 1]}}\n");
+                                  "  - {plane: {point: [0, 0, 1], normal: [0, 1, 1]}}\n"
+                                  "dt: 0.1\n");
     prill_world *world = load((scene_request){.source = path}).contents.world;
     measure(world);
     cr_expect_eq(found.probes.items[0].count, 1);

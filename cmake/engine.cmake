@@ -5,9 +5,12 @@ find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 set(engine_needs ${OpenCL_LIBRARIES} ${PRILL_GMP_LINK_LIBRARIES} m)
 
-file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS host/base/*.c host/geometry/*.c host/model/*.c host/reference/*.c
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS host/base/*.c host/geometry/*.c host/contact/*.c host/model/*.c host/reference/*.c
   host/opencl/*.c host/meeting/*.c host/world/*.c)
-add_library(prill_engine STATIC EXCLUDE_FROM_ALL ${engine_sources})
+# All contact laws take the same arguments, and few need every one.
+file(GLOB law_sources CONFIGURE_DEPENDS kernels/laws/*.c)
+set_source_files_properties(${law_sources} PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
+add_library(prill_engine STATIC EXCLUDE_FROM_ALL ${engine_sources} ${law_sources})
 prill_own_code(prill_engine)
 prill_embed(prill_engine kernel_files "${PROJECT_SOURCE_DIR}/kernels")
 target_include_directories(prill_engine PUBLIC host/include)

@@ -1,6 +1,7 @@
 #include "model/fields.h"
 
 #include "base/hash.h"
+#include "model/laws.h"
 
 // Adding zero turns -0 into 0, so that equal values have equal bytes.
 static uint64_t hash_vector(real3 vector, uint64_t hash) {
@@ -17,10 +18,13 @@ uint64_t model_hash(const model *world) {
         for (size_t f = 0; f < COUNT_OF(sphere_fields); f++)
             hash = hash_vector(*field_of(&sphere, &sphere_fields[f]), hash);
     }
+    const uint32_t own_width = model_own_history_width(world);
     for (size_t i = 0; i < world->history.count; i++) {
         const contact_history *carried = &world->history.items[i];
         hash = hash_vector(make3(carried->id, carried->partner, 0), hash);
         hash = hash_vector(carried->rolling_torque, hash_vector(carried->force, hash));
+        for (uint32_t k = 0; k < own_width; k++)
+            hash = hash_vector(make3(model_own_number(world, carried, k), 0, 0), hash);
     }
     return hash;
 }

@@ -1,111 +1,145 @@
 #include "model/laws.h"
 
 #include "base/error.h"
+#include "model/extremes.h"
+#include "model/rule.h"
 
-_Static_assert((int)PRILL_LAW_HERTZ == HERTZ && (int)PRILL_LAW_HOOKE == HOOKE && (int)PRILL_LAW_VOLUME == VOLUME,
-               "the formulas number the laws as the interface does");
+#include <stdio.h>
+#include <string.h>
 
-prill_status read_surface(const prill_surface *given, prill_surface *whole, prill_error *error) {
-    *whole = prill_default_surface();
-    TRY(read_sized(whole, given, error));
-    const struct {
-        const char *name, *expected;
-        double value, lowest, highest;
-        bool optional;
-    } limits[] = {
-        {"restitution", "from 0 to 1", whole->restitution, 0, 1, false},
-        {"friction", "finite and not negative", whole->friction, 0, DBL_MAX, false},
-        {"rolling friction", "finite and not negative", whole->rolling_friction, 0, DBL_MAX, false},
-        {"young", "positive", whole->young, DBL_MIN, INFINITY, true},
-        {"poisson", "above -1 and at most 0.5", whole->poisson, -1 + DBL_EPSILON, 0.5, false},
-        {"stiffness", "finite and positive", whole->stiffness, DBL_MIN, DBL_MAX, true},
-        {"tangential stiffness", "finite and not negative", whole->tangential_stiffness, 0, DBL_MAX, true},
-        {"damping", "finite and not negative", whole->damping, 0, DBL_MAX, true},
-        {"tangential damping", "finite and not negative", whole->tangential_damping, 0, DBL_MAX, true},
-        {"viscosity", "finite and not negative", whole->viscosity, 0, DBL_MAX, false},
-    };
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        const double value = limits[i].value;
-        if (isnan(value) ? !limits[i].optional : value < limits[i].lowest || value > limits[i].highest)
-            return FAIL(error, PRILL_BAD_INPUT, "%s must be %s, not %g", limits[i].name, limits[i].expected, value);
+// The two materials may be in either order.
+static own_key_value *find_value(const model *world, const char *name, uint32_t first, uint32_t second) {
+    for (size_t k = 0; k < world->own_keys.count; k++) {
+        own_key_value *given = &world->own_keys.items[k];
+        if (((given->first == first && given->second == second) ||
+             (given->first == second && given->second == first)) &&
+            strcmp(given->name, name) == 0)
+            return given;
     }
+    return NULL;
+}
+
+static double value_or_nan(const own_key_value *given) {
+    return given ? given->value : NAN;
+}
+
+double model_property(const model *world, property which, uint32_t first, uint32_t second) {
+    if (which.offset)
+        return surface_member(second == ALONE ? &world->materials.items[first].surface : &world->pairs[first][second],
+                              which.offset);
+    const own_key_value *of_pair = find_value(world, which.name, first, second);
+    if (of_pair || second == ALONE)
+        return value_or_nan(of_pair);
+    const double own = value_or_nan(find_value(world, which.name, first, ALONE));
+    return first == second ? own
+                           : mixed_property(which, own, value_or_nan(find_value(world, which.name, second, ALONE)));
+}
+
+prill_status model_set_own_key(model *world, const char *name, uint32_t first, uint32_t second, double value,
+                               prill_error *error) {
+    own_key_value given = {.first = first, .second = second, .value = value};
+    if ((size_t)snprintf(given.name, sizeof given.name, "%s", name) >= sizeof given.name)
+        return FAIL(error, PRILL_BAD_INPUT, "the name of a law's key must be shorter than \"%s\"", name);
+    own_key_value *earlier = find_value(world, name, first, second);
+    if (!earlier)
+        return ARRAY_PUSH(world->own_keys, given, error);
+    *earlier = given;
     return PRILL_OK;
 }
 
-// Two springs in series, each being half of a contact between like materials.
-static double in_series(double a, double b) {
-    return 2 / (1 / a + 1 / b);
+double size_of_unit(units unit, dimension of) {
+    return pow(unit.mass, of.mass) * pow(unit.length, of.length) * pow(unit.time, of.time);
 }
 
-prill_surface mixed_surface(const prill_surface *a, const prill_surface *b) {
-    prill_surface mixed = prill_default_surface();
-    mixed.restitution = sqrt(a->restitution * b->restitution);
-    mixed.friction = sqrt(a->friction * b->friction);
-    mixed.rolling_friction = sqrt(a->rolling_friction * b->rolling_friction);
-    mixed.stiffness = in_series(a->stiffness, b->stiffness);
-    mixed.tangential_stiffness = in_series(a->tangential_stiffness, b->tangential_stiffness);
-    mixed.damping = sqrt(a->damping * b->damping);
-    mixed.tangential_damping = sqrt(a->tangential_damping * b->tangential_damping);
-    mixed.viscosity = sqrt(a->viscosity * b->viscosity);
-    return mixed;
-}
-
-// Of a linear spring that has this restitution.
-static double damping_ratio(double restitution) {
-    return restitution > 0 ? -log(restitution) / hypot(M_PI, log(restitution)) : 1;
-}
-
-static double given_or(double value, double fallback) {
-    return isnan(value) ? fallback : value;
-}
-
-static coefficients hertz(const prill_surface *pair, const prill_surface *a, const prill_surface *b, units unit) {
-    const double pressure = unit.mass / (unit.length * unit.time * unit.time);
-    const double young = 1 / ((1 - a->poisson * a->poisson) / a->young + (1 - b->poisson * b->poisson) / b->young);
-    const double shear =
-        1 / (2 * (2 - a->poisson) * (1 + a->poisson) / a->young + 2 * (2 - b->poisson) * (1 + b->poisson) / b->young);
-    coefficients with = {.stiffness = 2 * young / pressure, .tangential_stiffness = 8 * shear / pressure};
-    const double loss = 2 * sqrt(5.0 / 6) * damping_ratio(pair->restitution);
-    with.loss = loss * sqrt(with.stiffness);
-    with.tangential_loss = loss * sqrt(with.tangential_stiffness);
-    return with;
-}
-
-static coefficients hooke(const prill_surface *pair, units unit) {
-    const double spring = unit.mass / (unit.time * unit.time);
-    coefficients with = {.stiffness = pair->stiffness / spring, .drag = given_or(pair->damping, 0) * unit.time};
-    with.tangential_stiffness = given_or(pair->tangential_stiffness / spring, 2 * with.stiffness / 7);
-    with.tangential_drag = given_or(pair->tangential_damping * unit.time, with.drag / 2);
-    with.loss = isnan(pair->damping) ? 2 * damping_ratio(pair->restitution) * sqrt(with.stiffness) : 0;
-    with.tangential_loss = isnan(pair->tangential_damping) ? with.loss / 2 : 0;
-    return with;
-}
-
-coefficients law_coefficients(prill_law law, const prill_surface *pair, const prill_surface *a, const prill_surface *b,
-                              units unit) {
-    if (law == PRILL_LAW_VOLUME) {
-        const double viscosity = unit.mass / (pow(unit.length, 3) * unit.time);
-        return (coefficients){.stiffness = pair->stiffness / (viscosity * unit.length / unit.time),
-                              .drag = pair->viscosity / viscosity};
+// A law sees only the keys that it has declared, so that its list of them cannot be wrong unnoticed.
+static law_materials materials_for(const contact_law *law, const prill_surface *pair, const prill_surface *first,
+                                   const prill_surface *second, units unit) {
+    law_materials given = {0};
+    for (size_t offset = SURFACE(restitution); offset < sizeof(prill_surface); offset += sizeof(double)) {
+        const surface_key *key = surface_key_of(law, offset);
+        const double size = key ? size_of_unit(unit, key->unit) : NAN;
+        *surface_member_at(&given.pair, offset) = surface_member(pair, offset) / size;
+        *surface_member_at(&given.first, offset) = surface_member(first, offset) / size;
+        *surface_member_at(&given.second, offset) = surface_member(second, offset) / size;
     }
-    coefficients with = law == PRILL_LAW_HERTZ ? hertz(pair, a, b, unit) : hooke(pair, unit);
-    with.friction = pair->friction;
-    with.rolling_friction = pair->rolling_friction;
-    return with;
+    for (size_t k = 0; k < MOST_LAW_KEYS; k++)
+        given.own[k] = NAN;
+    return given;
+}
+
+const char *coefficients_of_surface(const contact_law *law, const prill_surface *surface, coefficients *with) {
+    const law_materials given = materials_for(law, surface, surface, surface, USER_UNITS);
+    return law->derive(&given, with);
+}
+
+static const char *derive_between(const model *world, size_t first, size_t second, units unit, coefficients *with) {
+    const contact_law *law = law_of(world->law);
+    const material *materials = world->materials.items;
+    law_materials given =
+        materials_for(law, &world->pairs[first][second], &materials[first].surface, &materials[second].surface, unit);
+    for (size_t k = 0; k < MOST_LAW_KEYS && law->own_keys[k].name; k++) {
+        const own_key *key = &law->own_keys[k];
+        const property which = {.name = key->name, .is_stiffness = key->is_stiffness};
+        given.own[k] = model_property(world, which, (uint32_t)first, (uint32_t)second) / size_of_unit(unit, key->unit);
+    }
+    *with = (coefficients){0};
+    return law->derive(&given, with);
 }
 
 coefficients model_coefficients(const model *world, size_t first, size_t second, units unit) {
-    const material *materials = world->materials.items;
-    return law_coefficients(world->law, &world->pairs[first][second], &materials[first].surface,
-                            &materials[second].surface, unit);
+    coefficients with;
+    derive_between(world, first, second, unit, &with);
+    return with;
 }
 
-const char *missing_coefficient(prill_law law, coefficients with) {
-    if (isfinite(with.stiffness))
-        return NULL;
-    return law != PRILL_LAW_HERTZ  ? "a stiffness"
-           : isnan(with.stiffness) ? "young, for each material"
-                                   : "one of the two not to be rigid";
+const char *model_missing_coefficient(const model *world, size_t first, size_t second) {
+    coefficients with;
+    return derive_between(world, first, second, USER_UNITS, &with);
+}
+
+// Materials that lack a coefficient never meet, or the world would have been refused.
+static double reach_at_radius(const model *world, double radius) {
+    const contact_law *law = law_of(world->law);
+    double widest = 0;
+    for (size_t a = 0; a < world->materials.count; a++) {
+        for (size_t b = 0; b <= a; b++) {
+            coefficients with;
+            if (!derive_between(world, a, b, USER_UNITS, &with))
+                widest = fmax(widest, fmax(law->reach(&with, radius, radius), law->reach(&with, radius, 0)));
+        }
+    }
+    return widest;
+}
+
+// Reach never narrows as a radius grows. So a law that has none for a vast sphere needs no look at the real ones.
+double model_law_reach(const model *world) {
+    if (world->solver != PRILL_SOLVER_FORCE || reach_at_radius(world, FLT_MAX) == 0)
+        return 0;
+    return reach_at_radius(world, lifetime_radii(world).greatest);
+}
+
+double extra_reach(const model *world, double law_reach) {
+    return greatest(model_rule_reach(world), law_reach / 2);
+}
+
+uint32_t model_own_history_width(const model *world) {
+    return world->solver == PRILL_SOLVER_FORCE ? own_history_width(law_of(world->law)) : 0;
+}
+
+soft_history model_soft_history(const model *world, const contact_history *entry) {
+    if (!entry)
+        return (soft_history){0};
+    soft_history made = {.shear = entry->force, .roll = entry->rolling_torque};
+    for (uint32_t k = 0; world->own_history.count && k < model_own_history_width(world); k++)
+        made.own[k] = model_own_number(world, entry, k);
+    return made;
+}
+
+bool is_remembered(const soft_history *history, uint32_t own_width) {
+    bool is_any = dot3(history->shear, history->shear) > 0 || dot3(history->roll, history->roll) > 0;
+    for (uint32_t k = 0; k < own_width; k++)
+        is_any |= history->own[k] != 0;
+    return is_any;
 }
 
 soft_body soft_body_of(const prill_sphere *sphere) {

@@ -1,25 +1,48 @@
-// From materials to the coefficients of the force solver's laws.
+// A world's contact law: its coefficients for each two materials, its reach, and what its contacts remember.
 #ifndef PRILL_MODEL_LAWS_H
 #define PRILL_MODEL_LAWS_H
 
+#include "contact/law_table.h"
+#include "contact/properties.h"
 #include "model/model.h"
-#include "physics/soft.h"
 
 #define USER_UNITS ((units){1, 1, 1})
 
-// What two materials come to together, if no pair is set.
-prill_surface mixed_surface(const prill_surface *a, const prill_surface *b);
+// In place of the second of two materials, this asks for the first one's own value.
+#define ALONE UINT32_MAX
 
-// Completes and checks a surface from a user.
-prill_status read_surface(const prill_surface *given, prill_surface *whole, prill_error *error);
+// What two materials have together. NaN if it has not been given.
+double model_property(const model *world, property which, uint32_t first, uint32_t second);
 
-// `pair` gives all but the elastic constants, which come from the two materials.
-coefficients law_coefficients(prill_law law, const prill_surface *pair, const prill_surface *a, const prill_surface *b,
-                              units unit);
+// For the keys that laws add. It must come before the world starts.
+prill_status model_set_own_key(model *world, const char *name, uint32_t first, uint32_t second, double value,
+                               prill_error *error);
+
+// The size, in the user's units, of a unit of that dimension.
+double size_of_unit(units unit, dimension of);
+
+// For one material with itself. Returns what it lacks, to follow "needs", or null.
+const char *coefficients_of_surface(const contact_law *law, const prill_surface *surface, coefficients *with);
+
 coefficients model_coefficients(const model *world, size_t first, size_t second, units unit);
 
-// What the law lacks, to follow "needs", or null.
-const char *missing_coefficient(prill_law law, coefficients with);
+// What two materials lack, to follow "needs", or null.
+const char *model_missing_coefficient(const model *world, size_t first, size_t second);
+
+// The widest gap across which any two spheres, or a sphere and a wall, can be in contact.
+double model_law_reach(const model *world);
+
+// How far beyond its surface each sphere must look for partners, on account of the law and of rules.
+double extra_reach(const model *world, double law_reach);
+
+// How many numbers of the law's own each contact remembers; none under the impulse solver.
+uint32_t model_own_history_width(const model *world);
+
+// All that the contact of this entry remembers. The entry may be null, for a new contact.
+soft_history model_soft_history(const model *world, const contact_history *entry);
+
+// Whether there is anything in it to keep.
+bool is_remembered(const soft_history *history, uint32_t own_width);
 
 soft_body soft_body_of(const prill_sphere *sphere);
 soft_body soft_body_of_wall(const wall_touch *touch, double radius); // as a sphere of that radius meets it

@@ -17,6 +17,8 @@ void model_release(model *world) {
     free(world->walls.items);
     free(world->spheres.items);
     free(world->history.items);
+    free(world->own_history.items);
+    free(world->own_keys.items);
     free(world->normal_loads.items);
     free(world->splits.items);
     free(world->virial_shares.items);
@@ -142,52 +144,6 @@ normal_load model_normal_load_of(const model *world, uint32_t id) {
     return found ? *found : none;
 }
 
-static int compare_histories(const void *a, const void *b) {
-    const contact_history *first = a;
-    const contact_history *second = b;
-    return first->id != second->id ? compare_words(first->id, second->id)
-                                   : compare_words(first->partner, second->partner);
-}
-
-void model_sort_history(model *world) {
-    if (world->history.count)
-        qsort(world->history.items, world->history.count, sizeof(contact_history), compare_histories);
-}
-
-static const contact_history *find_history(const model *world, uint32_t id, uint32_t partner) {
-    const contact_history wanted = {.id = id, .partner = partner};
-    return world->history.count
-               ? bsearch(&wanted, world->history.items, world->history.count, sizeof wanted, compare_histories)
-               : NULL;
-}
-
-const contact_history *model_history_of(const model *world, uint32_t id, size_t *count) {
-    const contact_history *history = world->history.items;
-    size_t first = 0;
-    for (size_t end = world->history.count; first < end;) {
-        const size_t middle = (first + end) / 2;
-        if (history[middle].id < id)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    for (*count = 0; first + *count < world->history.count && history[first + *count].id == id;)
-        ++*count;
-    return *count ? history + first : NULL;
-}
-
-const contact_history *model_recall(const model *world, uint32_t id, uint32_t partner) {
-    if (partner < FIRST_FACET_KEY)
-        return find_history(world, id, partner);
-    size_t count;
-    const contact_history *history = model_history_of(world, id, &count), *likest = NULL;
-    for (size_t k = 0; k < count; k++)
-        if (distance_of_keys(partner, history[k].partner) <
-            (likest ? distance_of_keys(partner, likest->partner) : FAR_KEY))
-            likest = &history[k];
-    return likest;
-}
-
 static int compare_with_id(const void *key, const void *item) {
     return compare_words(*(const uint32_t *)key, ((const prill_sphere *)item)->id);
 }
@@ -219,6 +175,7 @@ static void keep_present(const model *world, void *items, size_t *count, size_t 
 
 void model_drop_orphans(model *world) {
     KEEP_PRESENT(world, history, contact_history, id);
+    KEEP_PRESENT(world, own_history, own_number, id);
     KEEP_PRESENT(world, normal_loads, normal_load, id);
     KEEP_PRESENT(world, splits, split_number, id);
 }
@@ -226,6 +183,7 @@ void model_drop_orphans(model *world) {
 void model_forget_absent(model *world) {
     model_drop_orphans(world);
     KEEP_PRESENT(world, history, contact_history, partner);
+    KEEP_PRESENT(world, own_history, own_number, partner);
 }
 
 static bool leaves_plane(const prill_sphere *sphere) {

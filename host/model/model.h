@@ -32,6 +32,22 @@ static inline bool is_kept(const contact_history *carried) {
     return dot3(carried->force, carried->force) > 0 || dot3(carried->rolling_torque, carried->rolling_torque) > 0;
 }
 
+// A number that a contact law remembers besides. These have an array of their own, so that other laws pay nothing.
+typedef struct own_number {
+    uint32_t id, partner; // as in the contact's entry of the history
+    uint32_t index;       // among the law's numbers
+    double value;
+} own_number;
+
+typedef ARRAY(own_number) own_number_array; // by id, partner and index
+
+// What a scene gives for a key that its contact law adds.
+typedef struct own_key_value {
+    char name[48];
+    uint32_t first, second; // materials; the second is UINT32_MAX for the first one's own value
+    double value;
+} own_key_value;
+
 // The sum of the normal forces on a sphere in the force solver's last step, and their number.
 typedef struct normal_load {
     uint32_t id, touching;
@@ -98,6 +114,7 @@ typedef struct model {
     uint64_t seed;
     prill_solver solver;
     prill_law law;
+    bool sums_apart; // the force solver sums forces in one stage and integrates in another; it changes no result
     ARRAY(struct prill_rule *) rules;
     double dt;
     real3 gravity;
@@ -105,10 +122,12 @@ typedef struct model {
     prill_domain domain;
     ARRAY(material) materials;
     prill_surface pairs[PRILL_MAX_MATERIALS][PRILL_MAX_MATERIALS];
+    ARRAY(own_key_value) own_keys;
     ARRAY(wall) walls;
     bool totals_walls;    // whether their impulses are summed
     sphere_array spheres; // in id order
     history_array history;
+    own_number_array own_history;
     ARRAY(normal_load) normal_loads; // in id order
     ARRAY(split_number) splits;
     sphere_array leavers; // removed, and not yet accounted for by the world; each is where it left
@@ -194,6 +213,11 @@ const contact_history *model_history_of(const model *world, uint32_t id, size_t 
 
 // What a sphere's contact with this partner remembers, or null. A facet goes on from the one that was most like it.
 const contact_history *model_recall(const model *world, uint32_t id, uint32_t partner);
+
+double model_own_number(const model *world, const contact_history *entry, uint32_t index);
+
+// A plane that begins or ceases to move has another kind of key. This gives its contacts' history the new one.
+void model_rekey_wall(model *world, uint32_t index);
 
 // The sphere with this id, or null.
 prill_sphere *model_find_sphere(const model *world, uint32_t id);

@@ -2,9 +2,9 @@
 #ifndef PRILL_MODEL_RULE_H
 #define PRILL_MODEL_RULE_H
 
+#include "contact/law_table.h"
 #include "model/model.h"
 #include "physics/rule.h"
-#include "physics/soft.h"
 #include "prill/rule.h"
 
 struct prill_rule {

@@ -100,27 +100,12 @@ static double rigid_dt(const model *world) {
     return isnormal(rate) ? 1 / rate : 0;
 }
 
-// How long an undamped head-on contact lasts. Hertz's and the volume law's forces go as the overlap to the powers 3/2
-// and 2, so they stiffen with speed; the speed is taken to be at least what overlaps a hundredth of the radius.
-static double contact_time(prill_law law, double stiffness, double mass, double radius, double speed) {
-    if (law == PRILL_LAW_HOOKE)
-        return M_PI * sqrt(mass / stiffness);
-    const double power = law == PRILL_LAW_HERTZ ? 2.5 : 3; // of the overlap, in the stored energy
-    const double energy_factor = stiffness * (law == PRILL_LAW_HERTZ ? 4.0 / 15 * sqrt(radius) : M_PI / 3 * radius);
-    const double overlap = greatest(pow(0.5 * mass * speed * speed / energy_factor, 1 / power), 0.01 * radius);
-    return 2.9 * overlap / sqrt(2 * energy_factor * pow(overlap, power) / mass);
-}
-
 // A contact takes 25 steps, and more the more it is damped, which keeps its restitution right to 3%.
 static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_t other_material, double speed) {
     const coefficients with = model_coefficients(world, sphere->material, other_material, USER_UNITS);
-    const double mass = sphere->mass / 2;
-    const double stiffness = greatest(with.stiffness, world->law == PRILL_LAW_HOOKE ? with.tangential_stiffness : 0);
-    const double time = contact_time(world->law, stiffness, mass, sphere->radius, speed);
-    const double drag = world->law == PRILL_LAW_VOLUME ? with.drag * sphere_volume(sphere->radius) / (100 * mass)
-                                                       : greatest(with.drag, with.tangential_drag);
-    const double ratio_of_critical = with.loss / (2 * sqrt(with.stiffness)) + drag * time / (2 * M_PI);
-    return time / (25 + 160 * ratio_of_critical);
+    const head_on_impact hit = {sphere->mass / 2, sphere->radius, sphere_volume(sphere->radius), speed};
+    const time_scale contact = law_of(world->law)->time_scale(&with, hit);
+    return contact.duration / (25 + 160 * contact.damping_ratio);
 }
 
 // The moving spheres of one material that may set the pace. Their masses are zero if there are none.

@@ -55,16 +55,22 @@ static const contact_history *history_between(const measurer *self, size_t place
     return NULL;
 }
 
-// The springs were last stretched in the middle of the step.
-static inline real3 soft_force(const measurer *self, size_t place, const contact_history *past, uint32_t other_material,
-                               soft_body other, real3 normal, double overlap) {
+static const coefficients *coefficients_for(const measurer *self, size_t place, uint32_t other_material) {
     const model *contents = self->contents;
-    const prill_sphere *own = &contents->spheres.items[place];
-    const springs before = past ? (springs){past->force, past->rolling_torque} : (springs){0};
-    return contact_force((enum law)contents->law, false,
-                         self->laws[own->material * contents->materials.count + other_material], soft_body_of(own),
-                         other, normal, overlap, before, contents->steps ? contents->dt / 2 : 0)
-        .applied.force;
+    return &self->laws[contents->spheres.items[place].material * contents->materials.count + other_material];
+}
+
+// Returns whether the law acts. The springs were last stretched in the middle of the step.
+static inline bool soft_force(const measurer *self, size_t place, const contact_history *past, uint32_t other_material,
+                              soft_pair pair, real3 *force) {
+    const model *contents = self->contents;
+    const contact_law *law = law_of(contents->law);
+    const coefficients *with = coefficients_for(self, place, other_material);
+    soft_history history = model_soft_history(contents, past);
+    const bool acts = law_acts_on(law, with, pair, &history);
+    *force =
+        acts ? law->force(with, pair, &history, false, contents->steps ? contents->dt / 2 : 0).applied.force : zero3();
+    return acts;
 }
 
 // The contact lies `arm` from the centre, against `normal`.
@@ -113,11 +119,10 @@ static inline real3 force_between(const measurer *self, pair_force pair) {
     const contact_history *past = history_between(self, place, other->id);
     if (self->contents->solver == PRILL_SOLVER_IMPULSE)
         return past ? scale3(past->force, sign) : zero3();
-    if (spheres[place].fixed || pair.overlap <= 0)
-        return zero3();
-    return scale3(
-        soft_force(self, place, past, other->material, soft_body_of(other), scale3(pair.normal, sign), pair.overlap),
-        sign);
+    const soft_pair met = {soft_body_of(&spheres[place]), soft_body_of(other), scale3(pair.normal, sign), pair.overlap};
+    real3 force;
+    return !spheres[place].fixed && soft_force(self, place, past, other->material, met, &force) ? scale3(force, sign)
+                                                                                                : zero3();
 }
 
 static striker striker_of(const prill_sphere *sphere) {
@@ -147,6 +152,8 @@ static void foresee_impact(const measurer *self, pair_force pair) {
 static prill_status measure_pair(measurer *self, near_pair near, prill_error *error) {
     pair_force pair = pair_shape(self, near.first, near.second);
     pair.force = force_between(self, pair);
+    if (pair.overlap < 0 && self->contents->solver == PRILL_SOLVER_FORCE)
+        return dot3(pair.force, pair.force) > 0 ? add_pair(self, pair, error) : PRILL_OK;
     if (pair.overlap < 0) {
         if (self->ahead > 0 && dot3(pair.force, pair.force) == 0)
             foresee_impact(self, pair);
@@ -201,18 +208,20 @@ static void measure_wall_touches(const measurer *self, uint32_t place, uint32_t 
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[place];
     wall_touch touches[MOST_FACETS];
-    const size_t count =
-        wall_touches(contents, self->walls, index, own->position, standing_trip(own->radius, own->velocity), touches);
+    const bool is_soft = contents->solver == PRILL_SOLVER_FORCE;
+    const coefficients *with = coefficients_for(self, place, contents->walls.items[index].material);
+    const double reach = is_soft ? law_of(contents->law)->reach(with, own->radius, 0) : 0;
+    const size_t count = wall_touches(contents, self->walls, index, own->position,
+                                      reaching_trip(own->radius, reach, own->velocity), touches);
     for (const wall_touch *touch = touches; touch < touches + count; touch++) {
-        if (touch->height > own->radius)
+        if (touch->height > own->radius + reach)
             continue;
         const contact_history *past = model_recall(contents, own->id, touch->key);
-        if (contents->solver == PRILL_SOLVER_FORCE)
-            add_wall_load(self, place, touch->normal, touch->height,
-                          soft_force(self, place, past, touch->material, soft_body_of_wall(touch, own->radius),
-                                     touch->normal, own->radius - touch->height));
-        else if (!past)
-            add_wall_load(self, place, touch->normal, touch->height, zero3());
+        const soft_pair met = {soft_body_of(own), soft_body_of_wall(touch, own->radius), touch->normal,
+                               own->radius - touch->height};
+        real3 force = zero3();
+        if (is_soft ? soft_force(self, place, past, touch->material, met, &force) || met.overlap >= 0 : !past)
+            add_wall_load(self, place, touch->normal, touch->height, force);
     }
 }
 
@@ -307,7 +316,7 @@ static prill_status measure(measurer *self, prill_error *error) {
     const model *contents = self->contents;
     measurements *found = self->found;
     TRY(prepare(self, error));
-    TRY(find_near_pairs(contents, self->ahead, &self->near, error));
+    TRY(find_near_pairs(contents, self->ahead, model_law_reach(contents), &self->near, error));
     for (size_t k = 0; k < self->near.count; k++) {
         if (k + FETCHED_AHEAD < self->near.count)
             fetch_ahead(self, self->near.items[k + FETCHED_AHEAD].second);

@@ -24,7 +24,7 @@ typedef struct level {
 
 typedef struct search {
     const model *contents;
-    double ahead, farthest;
+    double ahead, gap, farthest;
     periods box;
     level levels[LEVELS]; // the coarsest first
     uint32_t *starts;     // of all the levels
@@ -33,13 +33,14 @@ typedef struct search {
     size_t *ends;
 } search;
 
-static double reach_within(const prill_sphere *sphere, double ahead) {
-    return sphere->radius * (1 + 1e-12) + (ahead > 0 ? length3(sphere->velocity) * ahead : 0);
+static double reach_within(const search *self, const prill_sphere *sphere) {
+    return (sphere->radius + self->gap / 2) * (1 + 1e-12) +
+           (self->ahead > 0 ? length3(sphere->velocity) * self->ahead : 0);
 }
 
 static ball ball_of(const search *self, size_t place) {
     const prill_sphere *sphere = &self->contents->spheres.items[place];
-    const double reach = reach_within(sphere, self->ahead);
+    const double reach = reach_within(self, sphere);
     const int halvings = 2 * reach > self->farthest ? 0 : ilogb(self->farthest / reach);
     return (ball){sphere->position, reach, (uint32_t)place,
                   halvings >= 0 && halvings < LEVELS ? (uint32_t)halvings : LEVELS - 1};
@@ -66,7 +67,7 @@ static void choose_cells(level *grid, real3 period) {
 static size_t plan_levels(search *self) {
     const sphere_array *spheres = &self->contents->spheres;
     for (size_t i = 0; i < spheres->count; i++)
-        self->farthest = greatest(self->farthest, reach_within(&spheres->items[i], self->ahead));
+        self->farthest = greatest(self->farthest, reach_within(self, &spheres->items[i]));
     for (size_t i = 0; i < spheres->count; i++) {
         const ball own = ball_of(self, i);
         self->levels[own.level].reach = greatest(self->levels[own.level].reach, own.reach);
@@ -181,11 +182,12 @@ static prill_status find(search *self, near_pair_array *pairs, prill_error *erro
     return list_in_order(self, pairs, error);
 }
 
-prill_status find_near_pairs(const model *contents, double ahead, near_pair_array *pairs, prill_error *error) {
+prill_status find_near_pairs(const model *contents, double ahead, double gap, near_pair_array *pairs,
+                             prill_error *error) {
     pairs->count = 0;
     if (contents->spheres.count < 2)
         return PRILL_OK;
-    search self = {.contents = contents, .ahead = ahead, .box = model_periods(contents)};
+    search self = {.contents = contents, .ahead = ahead, .gap = gap, .box = model_periods(contents)};
     const prill_status status = find(&self, pairs, error);
     free(self.starts);
     free(self.balls);

@@ -11,9 +11,10 @@ typedef struct near_pair {
 
 typedef ARRAY(near_pair) near_pair_array;
 
-// Lists the pairs that touch, or that might within the time `ahead` at their present speeds: in order, the lower first.
-// Release `pairs` whether or not this succeeds.
-prill_status find_near_pairs(const model *contents, double ahead, near_pair_array *pairs, prill_error *error);
+// Lists the pairs that are no more than `gap` apart, or that might be within the time `ahead` at their present speeds:
+// in order, the lower first. Release `pairs` whether or not this succeeds.
+prill_status find_near_pairs(const model *contents, double ahead, double gap, near_pair_array *pairs,
+                             prill_error *error);
 
 // A length, which is negative if they are apart.
 double overlap_of(const model *contents, near_pair pair);

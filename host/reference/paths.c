@@ -1,6 +1,5 @@
 // The spheres' paths through one step, and which of them may meet.
 #include "model/probes.h"
-#include "model/rule.h"
 #include "physics/crossing.h"
 #include "reference/stages.h"
 
@@ -14,7 +13,7 @@ real3 acceleration_of(const reference *self, const prill_sphere *sphere) {
 }
 
 static double reach_for(const reference *self, const prill_sphere *sphere) {
-    return reach_of(sphere->radius, length3(acceleration_of(self, sphere)), self->dt) + self->rule_reach;
+    return reach_of(sphere->radius, length3(acceleration_of(self, sphere)), self->dt) + self->extra_reach;
 }
 
 // Suits every sphere but for a few that stand far out from the rest, and leaves room for impacts to add speed.
@@ -94,10 +93,21 @@ static path path_of(const reference *self, prill_sphere *sphere) {
                   .piled = history_count > 0 && history->partner < FIRST_WALL_KEY};
 }
 
+static prill_status look_up_law(reference *self, prill_error *error) {
+    const model *world = self->world;
+    const size_t count = world->solver == PRILL_SOLVER_FORCE ? world->materials.count : 0;
+    TRY(ARRAY_RESERVE(self->laws, count * count, error));
+    for (size_t k = 0; k < count * count; k++)
+        self->laws.items[k] = model_coefficients(world, k / count, k % count, USER_UNITS);
+    self->law_reach = model_law_reach(world);
+    self->extra_reach = extra_reach(world, self->law_reach);
+    return PRILL_OK;
+}
+
 prill_status begin_paths(reference *self, prill_error *error) {
     const model *world = self->world;
     const size_t count = world->spheres.count;
-    self->rule_reach = model_rule_reach(world);
+    TRY(look_up_law(self, error));
     self->has_rolling = model_has_rolling(world);
     self->box = model_periods(world);
     self->cover = self->all_pairs || count < FEW ? DBL_MAX / 4 : choose_cover(self);

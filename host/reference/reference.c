@@ -71,10 +71,12 @@ static prill_status transfer_nothing(backend *base, model *world, prill_error *e
 static void destroy(backend *base) {
     reference *self = (reference *)base;
     grid_release(&self->cells);
-    void *arrays[] = {self->sweeps.items,     self->paths.items,   self->outsized.items, self->searchers.items,
-                      self->neighbours.items, self->runs.items,    self->contacts.items, self->settlers.items,
-                      self->pulls.items,      self->laws.items,    self->sums.items,     self->new_history.items,
-                      self->placements.items, self->touches.items, self->stirred.items,  self->walls_before.items};
+    void *arrays[] = {
+        self->sweeps.items,          self->paths.items,      self->outsized.items, self->searchers.items,
+        self->neighbours.items,      self->runs.items,       self->contacts.items, self->settlers.items,
+        self->pulls.items,           self->laws.items,       self->sums.items,     self->new_history.items,
+        self->new_own_history.items, self->placements.items, self->touches.items,  self->stirred.items,
+        self->walls_before.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(self);

@@ -50,50 +50,63 @@ prill_status apply_rules(reference *self, prill_error *error) {
 }
 
 typedef struct touch {
-    real3 normal;
-    double overlap, distance;
-    soft_body other;
+    soft_pair pair;
+    double distance; // of the centres; zero for a wall
     uint32_t material;
 } touch;
 
 static touch touch_at_half_step(const reference *self, uint32_t place, uint32_t partner) {
+    const soft_body own = soft_body_of(self->paths.items[place].sphere);
     if (is_wall(partner)) {
         const wall_touch *met = touch_of(self, partner);
-        const double radius = self->paths.items[place].radius;
-        return (touch){met->normal, radius - met->height, 0, soft_body_of_wall(met, radius), met->material};
+        return (touch){
+            {own, soft_body_of_wall(met, own.radius), met->normal, own.radius - met->height}, 0, met->material};
     }
     const prill_pair pair = pair_at_half_step(self, place, partner);
-    return (touch){pair.normal, pair.overlap, pair.distance, soft_body_of(self->paths.items[partner].sphere),
+    return (touch){{own, soft_body_of(self->paths.items[partner].sphere), pair.normal, pair.overlap},
+                   pair.distance,
                    pair.material_by};
+}
+
+static prill_status remember(reference *self, uint32_t id, uint32_t key, const soft_history *history,
+                             prill_error *error) {
+    const uint32_t width = model_own_history_width(self->world);
+    if (!is_remembered(history, width))
+        return PRILL_OK;
+    for (uint32_t k = 0; k < width; k++) {
+        const own_number number = {id, key, k, history->own[k]};
+        TRY(ARRAY_PUSH(self->new_own_history, number, error));
+    }
+    const contact_history kept = {id, key, history->shear, history->roll};
+    return ARRAY_PUSH(self->new_history, kept, error);
 }
 
 static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum, normal_load *pressed,
                                  prill_error *error) {
     model *world = self->world;
+    const contact_law *law = law_of(world->law);
     const prill_sphere *own = self->paths.items[place].sphere;
     TRY(find_neighbours_by_key(self, place, error));
     for (size_t k = 0; k < self->neighbours.count; k++) {
         const uint32_t partner = self->neighbours.items[k];
         const touch at = touch_at_half_step(self, place, partner);
-        if (at.overlap <= 0)
+        const coefficients *with = coefficients_between(self, own->material, at.material);
+        if (-at.pair.overlap >= self->law_reach) // spares looking up the history
             continue;
-        const load past = recalled_load(world, own->id, key_of(self, partner));
-        const soft_contact made =
-            contact_force((enum law)world->law, self->has_rolling,
-                          self->laws.items[own->material * world->materials.count + at.material], soft_body_of(own),
-                          at.other, at.normal, at.overlap, (springs){past.force, past.rolling_torque}, world->dt);
-        world->audit.worst_overlap =
-            greatest(world->audit.worst_overlap, at.overlap / (2 * smaller_radius(own->radius, at.other.radius)));
+        soft_history history = model_soft_history(world, model_recall(world, own->id, key_of(self, partner)));
+        if (!law_acts_on(law, with, at.pair, &history))
+            continue;
+        const soft_contact made = law->force(with, at.pair, &history, self->has_rolling, world->dt);
+        world->audit.worst_overlap = greatest(
+            world->audit.worst_overlap, at.pair.overlap / (2 * smaller_radius(own->radius, at.pair.other.radius)));
         pressed->touching++;
         pressed->normal_force += made.normal_force;
-        const soft_sum terms = terms_of(made, at.normal, at.distance);
+        const soft_sum terms = terms_of(made, at.pair.normal, at.distance);
         *sum = summed(*sum, terms);
         if (is_wall(partner))
             load_wall(self, partner, touch_of(self, partner)->arm, scale3(terms.force, world->dt),
-                      scale3(add_scaled3(terms.rolling_torque, terms.turn, own->radius), world->dt));
-        const contact_history kept = {own->id, key_of(self, partner), made.after.shear, made.after.roll};
-        if (is_kept(&kept))
-            TRY(ARRAY_PUSH(self->new_history, kept, error));
+                      scale3(net_load_of(terms, own->radius).torque, world->dt));
+        TRY(remember(self, own->id, key_of(self, partner), &history, error));
     }
     return PRILL_OK;
 }
@@ -108,32 +121,23 @@ static void count_wall_crossings(reference *self, const path *own) {
     }
 }
 
-static prill_status look_up_laws(reference *self, prill_error *error) {
-    const size_t count = self->world->materials.count;
-    TRY(ARRAY_RESERVE(self->laws, count * count, error));
-    for (size_t k = 0; k < count * count; k++)
-        self->laws.items[k] = model_coefficients(self->world, k / count, k % count, USER_UNITS);
-    return PRILL_OK;
-}
-
 // Half a step's drift, a whole step's kick, and the other half of the drift.
 static void kick_and_drift(reference *self, prill_sphere *sphere, soft_sum sum) {
     model *world = self->world;
     const soft_body own = soft_body_of(sphere);
     const real3 acceleration = add_scaled3(acceleration_of(self, sphere), sum.force, own.inverse_mass);
     const motion flight = {sphere->position, sphere->velocity, acceleration};
-    sphere->spin = add3(sphere->spin, spin_gained(sum, own, world->dt));
+    sphere->spin = add3(sphere->spin, spin_gained(net_load_of(sum, own.radius).torque, own, world->dt));
     world->virial += sum.virial * world->dt;
     finish_move(self, sphere, position_at(flight, world->dt), velocity_at(flight, world->dt));
 }
 
 prill_status take_force_step(reference *self, prill_error *error) {
     model *world = self->world;
-    TRY(look_up_laws(self, error));
     TRY(ARRAY_RESERVE(self->sums, self->paths.count, error));
     TRY(ARRAY_RESERVE(world->normal_loads, self->paths.count, error));
     world->normal_loads.count = self->paths.count;
-    self->new_history.count = 0;
+    self->new_history.count = self->new_own_history.count = 0;
     for (uint32_t place = 0; place < self->paths.count; place++) {
         const prill_sphere *sphere = self->paths.items[place].sphere;
         self->sums.items[place] = (soft_sum){0};
@@ -142,7 +146,7 @@ prill_status take_force_step(reference *self, prill_error *error) {
         if (!sphere->fixed)
             TRY(sum_contacts(self, place, &self->sums.items[place], pressed, error));
         count_wall_crossings(self, &self->paths.items[place]);
-        if (is_unstable(self->sums.items[place], soft_body_of(sphere), world->dt))
+        if (is_unstable(self->sums.items[place].force, soft_body_of(sphere), world->dt))
             return world->steps++, diverged(world, sphere->id, error);
     }
     for (uint32_t place = 0; place < self->paths.count; place++)
@@ -150,6 +154,9 @@ prill_status take_force_step(reference *self, prill_error *error) {
     const history_array old = world->history;
     world->history = self->new_history;
     self->new_history = old;
+    const own_number_array old_own = world->own_history;
+    world->own_history = self->new_own_history;
+    self->new_own_history = old_own;
     model_sort_history(world);
     return PRILL_OK;
 }

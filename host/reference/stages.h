@@ -4,9 +4,9 @@
 
 #include "base/error.h"
 #include "model/backend.h"
+#include "model/laws.h"
 #include "physics/audit.h"
 #include "physics/blow.h"
-#include "physics/soft.h"
 #include "reference/grid.h"
 
 #define NOBODY UINT32_MAX
@@ -78,7 +78,8 @@ typedef struct reference {
     ARRAY(coefficients) laws;
     ARRAY(soft_sum) sums;
     history_array new_history;
-    double rule_reach;
+    own_number_array new_own_history;
+    double law_reach, extra_reach;
     int round;                       // of impacts
     double start_overlap, wall_work; // of this try
     ARRAY(wall) walls_before;        // for their loads, should it fail
@@ -128,6 +129,10 @@ prill_status take_force_step(reference *self, prill_error *error);
 
 static inline bool is_hurried(const reference *self) {
     return self->part.count >= HURRIED_PARTS;
+}
+
+static inline const coefficients *coefficients_between(const reference *self, uint32_t first, uint32_t second) {
+    return &self->laws.items[first * self->world->materials.count + second];
 }
 
 static inline bool is_wall(uint32_t partner) {

@@ -32,10 +32,12 @@ static size_t touches_of(const reference *self, uint32_t place, uint32_t index, 
     const model *world = self->world;
     const path *own = &self->paths.items[place];
     const motion flight = motion_of(self, place);
-    if (world->solver == PRILL_SOLVER_FORCE)
+    if (world->solver == PRILL_SOLVER_FORCE) {
+        const coefficients *with = coefficients_between(self, own->material, world->walls.items[index].material);
+        const trip going = reaching_trip(own->radius, law_of(world->law)->reach(with, own->radius, 0), flight.velocity);
         return wall_touches(world, self->placements.items, index,
-                            add_scaled3(flight.position, flight.velocity, self->dt / 2),
-                            standing_trip(own->radius, flight.velocity), found);
+                            add_scaled3(flight.position, flight.velocity, self->dt / 2), going, found);
+    }
     const route rest = rest_of_route(flight, own->time, own->radius, own->pull, self->dt);
     const trip going = {
         rest, own->time, self->dt, flight.velocity, own->pulled, self->dt / substeps_in_part(world, self->part)};

@@ -6,7 +6,7 @@
 
 // The model's arrays that stepping changes.
 #define CHANGING_ARRAYS(X)                                                                                             \
-    X(spheres) X(history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(emitters) X(probes)
+    X(spheres) X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(emitters) X(probes)
 
 #define AS_STORAGE(name) ARRAY(char) name; // NOLINT(bugprone-macro-parentheses): a member
 

@@ -1,5 +1,5 @@
 // Materials, and how each two behave together.
-#include "model/laws.h"
+#include "contact/properties.h"
 #include "world/world.h"
 
 #include <stdlib.h>

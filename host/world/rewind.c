@@ -13,6 +13,7 @@ prill_status world_remember(prill_world *world, world_start *start, prill_error 
     TRY(world_refresh(world, error));
     COPY_ARRAY(start->spheres, world->model.spheres, error);
     COPY_ARRAY(start->history, world->model.history, error);
+    COPY_ARRAY(start->own_history, world->model.own_history, error);
     start->gravity = world->model.gravity;
     start->contacts = world->model.stiffness;
     start->greatest_id = world->greatest_id;
@@ -29,6 +30,7 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
     TRY(world_edit(world, error));
     COPY_ARRAY(contents->spheres, start->spheres, error);
     COPY_ARRAY(contents->history, start->history, error);
+    COPY_ARRAY(contents->own_history, start->own_history, error);
     contents->normal_loads.count = contents->splits.count = contents->virial_shares.count = 0;
     contents->radii = contents->masses = (range){0};
     contents->gravity = start->gravity;
@@ -53,6 +55,7 @@ prill_status world_rewind(prill_world *world, const world_start *start, prill_er
 void world_start_release(world_start *start) {
     free(start->spheres.items);
     free(start->history.items);
+    free(start->own_history.items);
     free(start->emitters.items);
     free(start->probes.items);
     *start = (world_start){0};

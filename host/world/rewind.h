@@ -8,6 +8,7 @@
 typedef struct world_start {
     sphere_array spheres;
     history_array history;
+    own_number_array own_history;
     real3 gravity;
     firmness contacts;
     uint32_t greatest_id;

@@ -26,11 +26,12 @@ prill_status prill_rule_create_law(prill_law law, const prill_surface *surface, 
     *rule = NULL;
     prill_surface whole;
     TRY(read_surface(surface, &whole, error));
-    if (law > PRILL_LAW_VOLUME)
+    if ((uint32_t)law >= LAW_COUNT)
         return FAIL(error, PRILL_BAD_INPUT, "there is no law %d", law);
-    const coefficients with = law_coefficients(law, &whole, &whole, &whole, USER_UNITS);
-    if (missing_coefficient(law, with))
-        return FAIL(error, PRILL_BAD_INPUT, "the law needs %s", missing_coefficient(law, with));
+    coefficients with = {0};
+    const char *missing = coefficients_of_surface(law_of(law), &whole, &with);
+    if (missing)
+        return FAIL(error, PRILL_BAD_INPUT, "the law needs %s", missing);
     const prill_rule_def def = prill_default_rule_def();
     TRY(create(&def, rule, error));
     (*rule)->is_law = true;
@@ -43,11 +44,18 @@ static prill_pair pair_in_open_space(const prill_sphere *to, const prill_sphere 
     return pair_between(to, by, subtract3(to->position, by->position), 1);
 }
 
+static soft_pair soft_pair_of(const prill_sphere *to, const prill_sphere *by, const prill_pair *pair) {
+    return (soft_pair){soft_body_of(to), soft_body_of(by), pair->normal, pair->overlap};
+}
+
 bool prill_rule_applies(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by) {
     if (!to || !by)
         return false;
     const prill_pair pair = pair_in_open_space(to, by);
-    return rule->is_law ? pair.overlap > 0 && !(to->fixed && by->fixed) : rule_reaches(rule, &pair);
+    if (!rule->is_law)
+        return rule_reaches(rule, &pair);
+    return !(to->fixed && by->fixed) &&
+           law_acts_on(law_of(rule->law), &rule->with, soft_pair_of(to, by, &pair), &(soft_history){0});
 }
 
 prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by, double time,
@@ -59,8 +67,8 @@ prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, co
         return FAIL(error, PRILL_BAD_INPUT, "a query needs spheres with finite values, and a positive radius and mass");
     prill_pair pair = pair_in_open_space(to, by);
     if (rule->is_law) {
-        *force = contact_force((enum law)rule->law, false, rule->with, soft_body_of(to), soft_body_of(by), pair.normal,
-                               pair.overlap, (springs){0}, 0)
+        *force = law_of(rule->law)
+                     ->force(&rule->with, soft_pair_of(to, by, &pair), &(soft_history){0}, false, 0)
                      .applied.force;
         return PRILL_OK;
     }

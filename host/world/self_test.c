@@ -1,6 +1,7 @@
 #include "world/self_test.h"
 
 #include "base/random.h"
+#include "model/laws.h"
 #include "opencl/backend.h"
 #include "opencl/runtime/cache.h"
 #include "opencl/runtime/program.h"
@@ -17,7 +18,7 @@ typedef struct variant {
     prill_solver solver;
     prill_law law;
     int side; // of a square of groups
-    bool rolls, is_mixed, has_shapes, has_rules;
+    bool rolls, is_mixed, has_shapes, has_rules, sums_apart;
 } variant;
 
 // One sphere slides on the floor, and two above it meet obliquely. No contact starts or ends near the end of a step,
@@ -84,6 +85,18 @@ static prill_status add_shapes(prill_world *world, variant kind, prill_error *er
     return prill_world_add_spheres(world, spheres, COUNT_OF(spheres), error);
 }
 
+static prill_status add_material(prill_world *world, const char *name, variant kind, prill_error *error) {
+    prill_surface surface = prill_default_surface();
+    surface.stiffness = surface.young = 100;
+    surface.rolling_friction = kind.rolls ? 0.1 : 0;
+    uint32_t index;
+    TRY(prill_world_add_material(world, name, 1, &surface, &index, error));
+    const own_key *keys = law_of(kind.law)->own_keys;
+    for (size_t k = 0; k < MOST_LAW_KEYS && keys[k].name; k++)
+        TRY(model_set_own_key(&world->model, keys[k].name, index, ALONE, keys[k].in_self_test, error));
+    return PRILL_OK;
+}
+
 static prill_status step_scene(prill_world_def def, variant kind, prill_world **made, prill_error *error) {
     def.solver = kind.solver;
     def.law = kind.law;
@@ -95,12 +108,10 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
                                              {PRILL_BOUNDARY_WALL, PRILL_BOUNDARY_NONE}}};
     TRY(prill_world_create(&def, made, error));
     (*made)->is_trusted = true;
-    prill_surface surface = prill_default_surface();
-    surface.stiffness = surface.young = 100;
-    surface.rolling_friction = kind.rolls ? 0.1 : 0;
-    TRY(prill_world_add_material(*made, "first", 1, &surface, NULL, error));
+    (*made)->model.sums_apart = kind.sums_apart;
+    TRY(add_material(*made, "first", kind, error));
     if (kind.is_mixed)
-        TRY(prill_world_add_material(*made, "second", 1, &surface, NULL, error));
+        TRY(add_material(*made, "second", kind, error));
     for (int group = 0; group < kind.side * kind.side; group++)
         TRY(add_group(*made, kind, group, error));
     if (kind.has_shapes)
@@ -152,12 +163,14 @@ static variant variant_of(const model *contents) {
                      .rolls = !is_soft || model_has_rolling(contents),
                      .is_mixed = !is_soft || contents->materials.count > 1,
                      .has_shapes = has_shapes(contents),
-                     .has_rules = contents->rules.count > 0};
+                     .has_rules = contents->rules.count > 0,
+                     .sums_apart = is_soft && contents->sums_apart};
 }
 
 // Never zero.
 static uint32_t number_of(variant kind) {
-    const bool traits[] = {kind.solver, kind.side == WIDE, kind.rolls, kind.is_mixed, kind.has_shapes, kind.has_rules};
+    const bool traits[] = {kind.solver,     kind.side == WIDE, kind.rolls,     kind.is_mixed,
+                           kind.has_shapes, kind.has_rules,    kind.sums_apart};
     uint32_t number = 1 + kind.law;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];

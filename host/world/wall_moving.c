@@ -27,16 +27,6 @@ static void turn_shape(wall *own, real3 turn) {
         own->normal = unit3(turned3(own->normal, turn));
 }
 
-// A plane that begins or ceases to move has another kind of key.
-static void renew_keys(model *contents, uint32_t index) {
-    for (size_t k = 0; k < contents->history.count; k++) {
-        uint32_t *key = &contents->history.items[k].partner;
-        if (*key >= FIRST_WALL_KEY && wall_of_key(*key) == index)
-            *key = wall_key_after(&contents->walls.items[index], index, *key);
-    }
-    model_sort_history(contents);
-}
-
 prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const prill_wall_motion *wanted,
                                          prill_error *error) {
     model *contents = &world->model;
@@ -51,7 +41,7 @@ prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const
     own->since = now;
     own->moves++;
     if (was_plain != wall_is_plain(own))
-        renew_keys(contents, (uint32_t)index);
+        model_rekey_wall(contents, (uint32_t)index);
     return PRILL_OK;
 }
 

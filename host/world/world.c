@@ -1,6 +1,7 @@
 // A world's life: its definition, and keeping the model and the back end in step.
 #include "world/world.h"
 
+#include "contact/law_table.h"
 #include "model/firmness.h"
 #include "model/snapshot.h"
 
@@ -36,7 +37,7 @@ static prill_status check_def(const prill_world_def *def, prill_error *error) {
     TRY(check_backend_choice(def->backend, def->lanes, error));
     if (def->opencl_queue && (def->backend == PRILL_BACKEND_REFERENCE || def->device))
         return FAIL(error, PRILL_BAD_INPUT, "an OpenCL queue settles the back end and the device, so name neither");
-    if (def->solver > PRILL_SOLVER_FORCE || def->law > PRILL_LAW_VOLUME)
+    if (def->solver > PRILL_SOLVER_FORCE || (uint32_t)def->law >= LAW_COUNT)
         return FAIL(error, PRILL_BAD_INPUT, "there is no solver %d with a law %d", def->solver, def->law);
     if (def->dimensions != 2 && def->dimensions != 3)
         return FAIL(error, PRILL_BAD_INPUT, "dimensions must be 2 or 3, not %u", def->dimensions);

@@ -37,13 +37,13 @@ FORMULA void read_key(history_cursor *past) {
     past->key = more ? gather_words(past->history, more ? past->at : (word)(0)) : (word)(NONE);
 }
 
+FORMULA real recall1(const history_cursor *past, uint column, mask found) {
+    const real value = as_real(gather_words(past->history + column * SLICE, found ? past->at : (word)(0)));
+    return found ? value : REAL(0.0);
+}
+
 FORMULA real3 recall3(const history_cursor *past, uint column, mask found) {
-    const word at = found ? past->at : (word)(0);
-    return choose3(found,
-                   make3(as_real(gather_words(past->history + column * SLICE, at)),
-                         as_real(gather_words(past->history + (column + 1) * SLICE, at)),
-                         as_real(gather_words(past->history + (column + 2) * SLICE, at))),
-                   zero3());
+    return make3(recall1(past, column, found), recall1(past, column + 1, found), recall1(past, column + 2, found));
 }
 
 // Goes on to the first key that is not below this one.

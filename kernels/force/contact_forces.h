@@ -3,16 +3,7 @@
 #define PRILL_FORCE_CONTACT_FORCES_H
 
 #include "core/tally.h"
-#include "force/half_step.h"
-
-FORMULA coefficients coefficients_between(const world *w, word traits, word other_traits) {
-    global const float8 *table = (global const float8 *)w->surfaces;
-    const real8 only = {{spread(table->even), (real)(table->s6)}, {spread(table->odd), (real)(table->s7)}};
-    const real8 pair = MIXED ? gather_pairs(table, pair_of_materials(w, traits, other_traits)) : only;
-    const coefficients with = {pair.first.xyz.x, pair.second.xyz.x, pair.first.xyz.y, pair.second.xyz.y,
-                               pair.first.xyz.z, pair.second.xyz.z, pair.first.w,     pair.second.w};
-    return with;
-}
+#include "force/chosen_law.h"
 
 FORMULA soft_body soft_body_of(half_step_state shown) {
     const soft_body made = {shown.velocity, shown.rim, shown.radius, unless_fixed(shown.traits, shown.inverse_mass)};
@@ -38,20 +29,23 @@ FORMULA gathered gathered_with(gathered all, gathered term) {
     return all;
 }
 
-// One contact's terms, and its springs' new stretch. Both are zero in the lanes that do not touch.
-FORMULA gathered contact_terms(mask touches, coefficients with, soft_body own, soft_body other, real3 normal,
-                               real overlap, real distance, springs *stretch, float dt) {
-    const soft_contact made =
-        contact_force(LAW, ROLLS, with, own, other, normal, greatest(overlap, REAL(0.0)), *stretch, dt);
-    stretch->shear = choose3(touches, made.after.shear, zero3());
-    stretch->roll = choose3(touches, made.after.roll, zero3());
-    const soft_sum sum = terms_of(made, normal, distance);
-    const gathered term = {{choose3(touches, sum.force, zero3()), choose3(touches, sum.turn, zero3()),
-                            choose3(touches, sum.rolling_torque, zero3()), touches ? sum.virial : REAL(0.0)},
-                           touches ? made.normal_force : REAL(0.0),
-                           touches ? REAL(1.0) : REAL(0.0),
-                           touches ? overlap : REAL(0.0)};
+// One contact's terms, and its new history. Both are zero in the lanes where the law does not act.
+FORMULA gathered contact_terms(mask may_act, coefficients with, soft_pair pair, real distance, soft_history *history,
+                               float dt) {
+    const mask acts = may_act & ACTS_WITHIN_REACH(law_reach, law_acts, &with, pair, history);
+    const soft_contact made = law_force(&with, pair, history, ROLLS, dt);
+    *history = choose_history(acts, *history, no_history());
+    const soft_sum sum = terms_of(made, pair.normal, distance);
+    const gathered term = {{choose3(acts, sum.force, zero3()), choose3(acts, sum.turn, zero3()),
+                            choose3(acts, sum.rolling_torque, zero3()), acts ? sum.virial : REAL(0.0)},
+                           acts ? made.normal_force : REAL(0.0),
+                           acts ? REAL(1.0) : REAL(0.0),
+                           acts ? pair.overlap : REAL(0.0)};
     return term;
+}
+
+FORMULA mask has_acted(gathered term) {
+    return term.touching > REAL(0.0);
 }
 
 typedef struct {
@@ -79,15 +73,14 @@ FORMULA bearing bearing_of(const world *w, mask listed, half_step_state own, hal
 }
 
 FORMULA gathered pair_terms(const world *w, mask listed, half_step_state own, half_step_state other, bearing to,
-                            springs *stretch) {
-    const real overlap = own.radius + other.radius - to.distance;
-    const mask touches =
-        listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED) & (overlap > REAL(0.0));
-    gathered term = contact_terms(touches, coefficients_between(w, own.traits, other.traits), soft_body_of(own),
-                                  soft_body_of(other), to.normal, overlap, to.distance, stretch, w->set.dt);
+                            soft_history *history) {
+    const soft_pair pair = {soft_body_of(own), soft_body_of(other), to.normal, own.radius + other.radius - to.distance};
+    const mask may_act = listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED);
+    gathered term = contact_terms(may_act, coefficients_between(w, own.traits, other.traits), pair, to.distance,
+                                  history, w->set.dt);
     // Each sphere reports its overlaps as shares of its own diameter, and speaks for a smaller one only if that is
     // fixed.
-    const mask speaks = has_trait(other.traits, FIXED) & (other.radius < own.radius) & touches;
+    const mask speaks = has_trait(other.traits, FIXED) & (other.radius < own.radius) & has_acted(term);
     if (any_lane(speaks))
         term.deepest *= speaks ? own.radius / other.radius : REAL(1.0);
     return term;
@@ -111,11 +104,11 @@ FORMULA gathered follow_lists(const world *w, soft_rows rows, half_step_state ow
             bearings[k] = bearing_of(w, first + k < rows.count, own, others[k]);
 #pragma nounroll
         for (uint k = 0; k < count; k++) {
-            prefetch_rows(w, rows, first + k, ROLLS);
+            prefetch_rows(w, rows, first + k);
             global uint *kept = springs_at(w, rows, first + k);
-            springs stretch = read_springs(kept, ROLLS);
-            all = gathered_with(all, pair_terms(w, first + k < rows.count, own, others[k], bearings[k], &stretch));
-            write_springs(kept, ROLLS, stretch);
+            soft_history history = read_soft_history(kept);
+            all = gathered_with(all, pair_terms(w, first + k < rows.count, own, others[k], bearings[k], &history));
+            write_soft_history(kept, history);
         }
     }
     return all;

@@ -1,12 +1,19 @@
 // Spheres as they are in the middle of the step, where soft contacts and rules are evaluated, and their lists.
 //
 // These lists are in order of id. Under the force solver a block's nearby walls follow its longest list, and each entry
-// has springs.
+// has "springs": the columns of what its contact remembers.
 #ifndef PRILL_FORCE_HALF_STEP_H
 #define PRILL_FORCE_HALF_STEP_H
 
 #include "core/state.h"
 #include "physics/soft.h"
+
+// A program that is compiled for one law knows this beforehand.
+#ifdef ROLLS
+#define SPRING_WIDTH(w) (3 + 3 * ROLLS + OWN_HISTORY)
+#else
+#define SPRING_WIDTH(w) SPRING_COLUMNS((w)->set)
+#endif
 
 typedef struct {
     real3 position, remainder, velocity, rim;
@@ -63,7 +70,7 @@ FORMULA soft_rows soft_rows_of(const world *w, uint first) {
     const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
     const soft_rows rows = {neighbour_records(w, w->control->parity),
                             w->neighbours + ROW_HOME(row, first, 1),
-                            w->springs + ROW_HOME(row, first, SPRING_COLUMNS(w->set)),
+                            w->springs + ROW_HOME(row, first, SPRING_WIDTH(w)),
                             count,
                             greatest_lane(count),
                             greatest_lane(count),
@@ -96,30 +103,19 @@ FORMULA mask is_partner(soft_rows rows, uint slot, half_step_state other) {
 }
 
 FORMULA global uint *springs_at(const world *w, soft_rows rows, uint slot) {
-    return rows.springs + slot * SPRING_COLUMNS(w->set) * SLICE;
+    return rows.springs + slot * SPRING_WIDTH(w) * SLICE;
 }
 
 // A CPU is asked, in each slot, for the partners and springs of one that lies about a block further on.
-FORMULA void prefetch_rows(const world *w, soft_rows rows, uint slot, bool rolls) {
+FORMULA void prefetch_rows(const world *w, soft_rows rows, uint slot) {
     global const uint *entries = rows.entries + (slot + ROWS_AHEAD) * SLICE;
     prefetch_listed(rows.records, 16, entries);
-    prefetch_columns(springs_at(w, rows, slot + ROWS_AHEAD), rolls ? 6 : 3);
+    prefetch_columns(springs_at(w, rows, slot + ROWS_AHEAD), SPRING_WIDTH(w));
     prefetch(entries + ROWS_AHEAD * SLICE);
 }
 
-FORMULA springs read_springs(global const uint *home, bool rolls) {
-    const springs made = {read3(home, 0), rolls ? read3(home, 3) : zero3()};
-    return made;
-}
-
-FORMULA mask is_stretched(springs stretch) {
-    return (dot3(stretch.shear, stretch.shear) > REAL(0.0)) | (dot3(stretch.roll, stretch.roll) > REAL(0.0));
-}
-
-FORMULA void write_springs(global uint *home, bool rolls, springs stretch) {
-    write3(home, 0, stretch.shear);
-    if (rolls)
-        write3(home, 3, stretch.roll);
+FORMULA mask is_stretched(real3 shear, real3 roll) {
+    return (dot3(shear, shear) > REAL(0.0)) | (dot3(roll, roll) > REAL(0.0));
 }
 
 #endif

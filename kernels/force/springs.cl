@@ -1,5 +1,5 @@
-// Carrying the force solver's springs across a sort. Those that are stretched are packed with their partners' keys, in
-// the form that the impulse solver keeps its loads in, and are then looked up for the new lists.
+// Carrying the force solver's history across a sort. The entries that remember anything are packed with their partners'
+// keys, in the form that the impulse solver keeps its history in, and are then looked up for the new lists.
 #include "core/history.h"
 #include "force/half_step.h"
 #include "neighbours/predicted_paths.h"
@@ -10,6 +10,17 @@ FORMULA word key_at(const world *w, soft_rows rows, uint slot) {
     return slot < rows.longest ? gather_ids(w, entry / LISTED) : entry;
 }
 
+FORMULA uint first_own_column(const world *w) {
+    return SPRING_COLUMNS(w->set) - w->set.own_history;
+}
+
+FORMULA mask remembers(const world *w, global const uint *home) {
+    mask is_any = is_stretched(read3(home, 0), w->set.has_rolling ? read3(home, 3) : zero3());
+    for (uint column = first_own_column(w); column < SPRING_COLUMNS(w->set); column++)
+        is_any |= REALS_IN(home, column) != REAL(0.0);
+    return is_any;
+}
+
 // The packed springs will take the records' place, so this also brings the state up to date from those.
 STAGE(count_springs) {
     FOR_BLOCKS (first, w->set.count) {
@@ -18,7 +29,7 @@ STAGE(count_springs) {
         write_state(w->state + HOME(first), own.sphere, own.spin);
         word count = 0;
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++)
-            count += one_if(is_stretched(read_springs(springs_at(w, rows, slot), w->set.has_rolling)));
+            count += one_if(remembers(w, springs_at(w, rows, slot)));
         WORDS_AT(counts_of(w, CONTACT_ROWS), first) = count;
     }
 }
@@ -33,7 +44,7 @@ STAGE(pack_springs) {
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++) {
             global const uint *home = springs_at(w, rows, slot);
             const word_lanes key = {key_at(w, rows, slot)};
-            FOR_LANES (lane, lane_bits(is_stretched(read_springs(home, w->set.has_rolling)))) {
+            FOR_LANES (lane, lane_bits(remembers(w, home))) {
                 global uint *packed = w->even_history + at.lane[lane];
                 packed[KEY * SLICE] = key.lane[lane];
                 for (uint column = 0; column < SPRING_COLUMNS(w->set); column++)
@@ -42,6 +53,17 @@ STAGE(pack_springs) {
             }
         }
     }
+}
+
+// Fills an entry's springs, which hold its key until now, from the packed history.
+FORMULA void unpack_springs(const world *w, history_cursor *past, global uint *home, mask valid) {
+    const word key = WORDS_IN(home, 0);
+    const load kept = recall(w, past, key, valid, HISTORY_COLUMNS(w->set) * SLICE);
+    write3(home, 0, kept.force);
+    if (w->set.has_rolling)
+        write3(home, 3, kept.rolling_torque);
+    for (uint column = first_own_column(w); column < SPRING_COLUMNS(w->set); column++)
+        write1(home, column, recall1(past, FORCE + column, valid & (past->key == key)));
 }
 
 // Puts each list in order of id and, under the force solver, gives it its springs.
@@ -66,12 +88,7 @@ STAGE(order_neighbours) {
         }
         history_cursor past = history_of(w->even_history, w->state + HOME(first));
         read_key(&past);
-        for (uint slot = 0; slot < rows.longest + rows.walls; slot++) {
-            const mask valid = (slot < rows.count) | ((word)(slot) >= rows.longest);
-            const load kept =
-                recall(w, &past, WORDS_IN(springs_at(w, rows, slot), 0), valid, HISTORY_COLUMNS(w->set) * SLICE);
-            const springs stretch = {kept.force, kept.rolling_torque};
-            write_springs(springs_at(w, rows, slot), w->set.has_rolling, stretch);
-        }
+        for (uint slot = 0; slot < rows.longest + rows.walls; slot++)
+            unpack_springs(w, &past, springs_at(w, rows, slot), (slot < rows.count) | ((word)(slot) >= rows.longest));
     }
 }

@@ -8,7 +8,7 @@
 FORMULA void tally_wall_contact(const world *w, mask touches, uint index, real3 arm, real radius, soft_sum term) {
     if (measures_walls(w))
         tally_wall_loads(w, touches, (word)(index), arm, scale3(term.force, w->set.dt),
-                         scale3(add_scaled3(term.rolling_torque, term.turn, radius), w->set.dt));
+                         scale3(net_load_of(term, radius).torque, w->set.dt));
 }
 
 // Where the contacts with shapes have been summed.
@@ -43,15 +43,15 @@ FORMULA gathered with_walls(const world *w, uint first, gathered all, soft_rows 
             return gathered_with(all, read_sum(sum_home(w, first)));
         const plane wall = plane_at(w, key - FIRST_WALL_KEY);
         const real3 offset = offset_from(own.position, own.remainder, wall);
-        const real overlap = own.radius - height_above(own.position, own.remainder, wall);
-        const mask touches = !has_trait(own.traits, FIXED) & (overlap > REAL(0.0));
-        springs stretch = read_springs(springs_at(w, rows, slot), ROLLS);
+        const soft_pair pair = {soft_body_of(own), ground, wall.normal,
+                                own.radius - height_above(own.position, own.remainder, wall)};
+        soft_history history = read_soft_history(springs_at(w, rows, slot));
         const gathered term =
-            contact_terms(touches, coefficients_between(w, own.traits, wall.traits), soft_body_of(own), ground,
-                          wall.normal, overlap, REAL(0.0), &stretch, w->set.dt);
-        write_springs(springs_at(w, rows, slot), ROLLS, stretch);
+            contact_terms(!has_trait(own.traits, FIXED), coefficients_between(w, own.traits, wall.traits), pair,
+                          REAL(0.0), &history, w->set.dt);
+        write_soft_history(springs_at(w, rows, slot), history);
         all = gathered_with(all, term);
-        tally_wall_contact(w, touches, key - FIRST_WALL_KEY, offset, own.radius, term.sum);
+        tally_wall_contact(w, has_acted(term), key - FIRST_WALL_KEY, offset, own.radius, term.sum);
     }
     return all;
 }

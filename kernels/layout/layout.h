@@ -46,10 +46,11 @@ enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICT
 enum history_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define FACET_COLUMN(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
 #define CONTACT_COLUMNS(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
-#define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling)
+#define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling + (set).own_history) // the contact law's own numbers come last
 #define HISTORY_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
 enum blow_column { BLOW_IMPULSE, BLOW_CHANGE = 3, BLOW_COLUMNS = 6 };
 enum mover_column { MOVER_VELOCITY, MOVER_SPIN = 3, MOVER_LIFTED = 6, MOVER_TRAITS, MOVER_WALL_WORK, MOVER_COLUMNS };
+enum net_column { NET_FORCE, NET_TORQUE = 3, NET_VIRIAL = 6, NET_COLUMNS };
 enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };
 
 // The cells for one band of radius. Every axis wraps round, so space is unbounded and neighbouring cells stay adjacent.
@@ -67,7 +68,10 @@ typedef struct settings {
     float period[3], period_remainder[3], inverse_period[3], shortest_period_squared;
     float open_low[3], open_high[3];
     float depth_axis; // 1 in three dimensions, 0 in two
-    float firmness, skin, rule_reach, marks_per_length;
+    float firmness, skin, marks_per_length;
+    float extra_reach;         // how far past its surface each sphere looks for partners, for rules and the contact law
+    float wall_reach;          // and how much further for walls, which do not look back
+    uint32_t own_history;      // the numbers that the contact law remembers, beside friction's springs
     float path_tolerance;      // how far a soft sphere may stray from its predicted path; zero if there are none
     uint32_t prediction_steps; // and for how many steps
     float unit_length, unit_mass, unit_time;
@@ -163,6 +167,7 @@ typedef struct control {
     X(uint, contacts, 0, 0) \
     X(uint, odd_history, 0, 0) \
     X(uint, pulls, 0, 0) \
+    X(uint, net_loads, 0, 0)       /* only where sums are apart from integration */ \
     X(uint, found, 0, 0)
 
 // Arrays that are never needed at the same time borrow from the same pool. Each row has the type, the name, the pool and
@@ -187,7 +192,8 @@ typedef struct control {
     X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
     X(begin_blows) X(pass_blows) X(end_blows) X(settle_contacts) X(finish_paths) X(audit_overlaps) X(end_audit) \
     X(advance_spheres) X(end_step) X(find_touching)
-#define SOFT_STAGES(X) X(force_step) X(write_neighbour_records) X(end_force_step) X(find_pressed)
+#define APART_STAGES(X) X(sum_forces) X(integrate_loads)
+#define SOFT_STAGES(X) X(write_neighbour_records) X(end_force_step) X(find_pressed)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on
 
@@ -225,6 +231,14 @@ enum force_phase { WHOLE_STEP, RECORDS_FOR_STEP, RECORDS_AS_NOW };
 #define SOFT_STEP(RUN, set)                                                                                            \
     RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
     RUN(force_step, WHOLE_STEP);                                                                                       \
+    if ((set).lanes == 1)                                                                                              \
+    RUN(end_force_step, WHOLE_STEP)
+
+// The same, with the sums of forces apart from integration.
+#define SOFT_STEP_APART(RUN, set)                                                                                      \
+    RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
+    RUN(sum_forces, WHOLE_STEP);                                                                                       \
+    RUN(integrate_loads, WHOLE_STEP);                                                                                  \
     if ((set).lanes == 1)                                                                                              \
     RUN(end_force_step, WHOLE_STEP)
 

@@ -86,6 +86,6 @@ STAGE(move_spheres) {
         WORDS_AT(w->identities + w->set.plane, first) = WORDS_IN(home, INVERSE_MASS);
         const real pull = length3(constant_acceleration(w, home, WORDS_IN(home, TRAITS)));
         const real reach = listed_reach(w->set.is_soft, REALS_IN(home, RADIUS), pull, w->set.dt);
-        store_records(w->anchors, first, read3(home, POSITION), reach + w->set.rule_reach + w->set.skin);
+        store_records(w->anchors, first, read3(home, POSITION), reach + w->set.extra_reach + w->set.skin);
     }
 }

@@ -19,6 +19,13 @@ FORMULA trip standing_trip(real radius, real3 velocity) {
     return made;
 }
 
+// For a contact law that can act across a gap this wide.
+FORMULA trip reaching_trip(real radius, real reach, real3 velocity) {
+    trip made = standing_trip(radius, velocity);
+    made.along.margin = reach;
+    return made;
+}
+
 // The route as a wall with this velocity sees it.
 FORMULA route route_past(trip going, real3 velocity) {
     going.along.travel = add_scaled3(going.along.travel, velocity, going.from - going.until);

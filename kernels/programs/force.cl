@@ -1,35 +1,53 @@
-// The force solver, compiled for one LAW, with rolling friction if ROLLS and several materials if MIXED.
-// A step drifts for half of dt, kicks for all of it, and drifts again. One kernel does it all.
+// The force solver, compiled for one law. A step drifts for half of dt, kicks for all of it, and drifts again.
+//
+// One kernel does it all, unless SUMS_APART. Then one sums each sphere's force and torque and a second integrates them,
+// so that other stages can come between, to add loads of their own or to move several spheres as one body.
 #include "core/entry.h"
 #include "force/wall_forces.h"
 #include "neighbours/predicted_paths.h"
 
-// Returns how many pairs were tested.
-FORMULA uint take_step(const world *w, uint first, uint age, real *deepest) {
-    global uint *home = w->state + HOME(first);
-    const float dt = w->set.dt;
-    prefetch_columns(home + (VELOCITY + 3) * SLICE, 3);
+FORMULA void prefetch_for_integration(const world *w, uint first) {
+    prefetch_columns(w->state + HOME(first) + (VELOCITY + 3) * SLICE, 3);
     prefetch_list_checks(w, first);
-    const soft_rows rows = soft_rows_of(w, first);
-    recorded own = own_records(rows, first);
-    const half_step_state halfway = drifted(own, rows.time);
-    const gathered all = with_walls(w, first, follow_lists(w, rows, halfway), rows, halfway);
+}
 
-    *deepest = greatest(*deepest, ratio(all.deepest, 2.0f * halfway.radius));
+// Over a block's partners and walls. `deepest` is the greatest overlap so far, in diameters.
+FORMULA gathered sum_contacts(const world *w, uint first, soft_rows rows, half_step_state own, real *deepest) {
+    const gathered all = with_walls(w, first, follow_lists(w, rows, own), rows, own);
+    *deepest = greatest(*deepest, ratio(all.deepest, 2.0f * own.radius));
+    return all;
+}
+
+FORMULA void write_normal_load(global uint *home, gathered all) {
+    write1(home, NORMAL_FORCE, all.normal_force);
+    WORDS_IN(home, TOUCHING) = to_word(all.touching);
+}
+
+// Moves a block through the step, and writes its records for the next one, by when the lists are `age` steps old.
+FORMULA recorded integrate(const world *w, uint first, uint age, recorded own, half_step_state halfway, net_load net,
+                           real virial) {
+    const float dt = w->set.dt;
     const soft_body pushed = soft_body_of(halfway);
     const real3 gained =
-        scale3(add_scaled3(acceleration_with(w, first, halfway.traits), all.sum.force, pushed.inverse_mass), dt);
-    own.sphere = after_step(w, first, own.sphere, scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
-                            read3(home, VELOCITY + 3), all.sum.virial * dt, is_unstable(all.sum, pushed, dt));
-    own.spin = add3(own.spin, spin_gained(all.sum, pushed, dt));
+        scale3(add_scaled3(acceleration_with(w, first, halfway.traits), net.force, pushed.inverse_mass), dt);
+    own.sphere =
+        after_step(w, first, own.sphere, scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
+                   read3(w->state + HOME(first), VELOCITY + 3), virial * dt, is_unstable(net.force, pushed, dt));
+    own.spin = add3(own.spin, spin_gained(net.torque, pushed, dt));
     write_records(w, first, !w->control->parity, own);
-    check_lists(w, first, own.sphere, age + 1);
-    if (is_last_step(w)) {
-        write_state(home, own.sphere, own.spin);
-        write1(home, NORMAL_FORCE, all.normal_force);
-        WORDS_IN(home, TOUCHING) = to_word(all.touching);
-    }
-    return rows.longest * LANES;
+    check_lists(w, first, own.sphere, age);
+    return own;
+}
+
+FORMULA uint next_list_age(const world *w) {
+    return w->control->list_age + w->control->steps_done + 1;
+}
+
+// Every step of a batch tests as many pairs as its first.
+FORMULA void tally_contacts(const world *w, uint item, real deepest, uint tests) {
+    tally_greatest(&w->control->end_overlap, deepest, as_float(w->control->worst_overlap));
+    if (w->control->steps_done == 0)
+        tally(w, PAIR_TESTS, item, tests);
 }
 
 // Reads by atomics what other work-items of the same launch may have written.
@@ -52,16 +70,62 @@ FORMULA void end_force_step_if_last(const world *w) {
     end_force_step_stage(w, 0, WHOLE_STEP);
 }
 
-// Every step of a batch tests as many pairs as its first.
 STAGE(force_step) {
-    const uint age = w->control->list_age + w->control->steps_done;
+    const uint age = next_list_age(w);
     uint tests = 0;
     real deepest = 0.0f;
-    FOR_BLOCKS (first, w->set.count)
-        tests += take_step(w, first, age, &deepest);
-    tally_greatest(&w->control->end_overlap, deepest, as_float(w->control->worst_overlap));
-    if (w->control->steps_done == 0)
-        tally(w, PAIR_TESTS, item, tests);
+    FOR_BLOCKS (first, w->set.count) {
+        prefetch_for_integration(w, first);
+        const soft_rows rows = soft_rows_of(w, first);
+        const recorded own = own_records(rows, first);
+        const half_step_state halfway = drifted(own, rows.time);
+        const gathered all = sum_contacts(w, first, rows, halfway, &deepest);
+        const recorded moved =
+            integrate(w, first, age, own, halfway, net_load_of(all.sum, halfway.radius), all.sum.virial);
+        if (is_last_step(w)) {
+            write_state(w->state + HOME(first), moved.sphere, moved.spin);
+            write_normal_load(w->state + HOME(first), all);
+        }
+        tests += rows.longest * LANES;
+    }
+    tally_contacts(w, item, deepest, tests);
+    if (LANES > 1)
+        end_force_step_if_last(w);
+}
+
+FORMULA global uint *net_load_home(const world *w, uint first) {
+    return w->net_loads + ROW_HOME(first / SLICE, first, NET_COLUMNS);
+}
+
+STAGE(sum_forces) {
+    uint tests = 0;
+    real deepest = 0.0f;
+    FOR_BLOCKS (first, w->set.count) {
+        const soft_rows rows = soft_rows_of(w, first);
+        const half_step_state halfway = own_half_step(rows, first);
+        const gathered all = sum_contacts(w, first, rows, halfway, &deepest);
+        const net_load net = net_load_of(all.sum, halfway.radius);
+        write3(net_load_home(w, first), NET_FORCE, net.force);
+        write3(net_load_home(w, first), NET_TORQUE, net.torque);
+        write1(net_load_home(w, first), NET_VIRIAL, all.sum.virial);
+        if (is_last_step(w))
+            write_normal_load(w->state + HOME(first), all);
+        tests += rows.longest * LANES;
+    }
+    tally_contacts(w, item, deepest, tests);
+}
+
+STAGE(integrate_loads) {
+    const uint age = next_list_age(w);
+    FOR_BLOCKS (first, w->set.count) {
+        const soft_rows rows = soft_rows_of(w, first);
+        const recorded own = own_records(rows, first);
+        global const uint *sums = net_load_home(w, first);
+        const net_load net = {read3(sums, NET_FORCE), read3(sums, NET_TORQUE)};
+        const recorded moved = integrate(w, first, age, own, drifted(own, rows.time), net, REALS_IN(sums, NET_VIRIAL));
+        if (is_last_step(w))
+            write_state(w->state + HOME(first), moved.sphere, moved.spin);
+    }
     if (LANES > 1)
         end_force_step_if_last(w);
 }
@@ -94,4 +158,9 @@ STAGE(find_pressed) {
 }
 
 SOFT_STAGES(AS_KERNEL)
+#if SUMS_APART
+APART_STAGES(AS_KERNEL)
+#else
+AS_KERNEL(force_step)
 AS_LONE_KERNEL(force_steps_alone, 0, SOFT_STEP)
+#endif

@@ -1,69 +1,38 @@
-// The force solver's contacts with shapes, summed just before the step that takes them up. Compiled as soft.cl is.
+// The force solver's contacts with shapes, summed just before the step that takes them up. Compiled as force.cl is.
 #include "core/entry.h"
+#include "force/facet_history.h"
 #include "force/wall_forces.h"
 #include "walls/shape_touches.h"
-
-// What a shape's rows held in the last step. Those in use come first.
-typedef struct {
-    word keys[MOST_NEAR_FACETS];
-    springs stretches[MOST_NEAR_FACETS];
-    uint count;
-} past_facets;
-
-FORMULA void read_past(const world *w, soft_rows rows, uint first_slot, uint slots, past_facets *past) {
-    for (past->count = 0; past->count < slots; past->count++) {
-        const word key = WORDS_IN(rows.entries, first_slot + past->count);
-        if (!any_lane((key & CODE_MASK) > (uint)NEAR_ENTRY))
-            return;
-        past->keys[past->count] = key;
-        past->stretches[past->count] = read_springs(springs_at(w, rows, first_slot + past->count), ROLLS);
-    }
-}
-
-FORMULA springs recall_springs(const past_facets *past, word key) {
-    springs stretch = {zero3(), zero3()};
-    real nearest = FAR_KEY;
-    for (uint k = 0; k < past->count; k++) {
-        const real distance = distance_of_keys(key, past->keys[k]);
-        const mask is_nearer = distance < nearest;
-        nearest = is_nearer ? distance : nearest;
-        stretch.shear = choose3(is_nearer, past->stretches[k].shear, stretch.shear);
-        stretch.roll = choose3(is_nearer, past->stretches[k].roll, stretch.roll);
-    }
-    return stretch;
-}
 
 FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint first_slot, uint number,
                             half_step_state own, word near) {
     global const wall_shape *shape = shape_at(w, number);
     const word first_key = first_key_of_wall((word)(shape->index));
     const mask is_near = WORDS_IN(rows.entries, first_slot) != first_key;
-    const travellers who = {{own.position, own.remainder}, standing_trip(own.radius, own.velocity), near};
+    const coefficients with = coefficients_between(w, own.traits, (word)(shape->material));
+    const travellers who = {{own.position, own.remainder}, trip_within_reach(with, own.radius, own.velocity), near};
     shape_touches touches;
     const uint count = touches_of(w, number, is_near & !has_trait(own.traits, FIXED), who, &touches);
     past_facets past;
     read_past(w, rows, first_slot, shape->most_facets, &past);
 
     const pose frame = frame_of(pose_at(w, number));
-    const coefficients with = coefficients_between(w, own.traits, (word)(shape->material));
     const placed_facet none = {no_facet(), REAL(0.0), NEVER, REAL(0.0), zero3()};
     mask crossed = 0;
     for (uint k = 0; k < max(count, past.count); k++) {
         const placed_facet met = k < count ? touches.lists[0].slots[k] : none;
         const word key = k < count ? touches.keys[k] : (word)(NONE);
         const moving_plane felt = plane_of_facet(met, frame);
-        const real overlap = own.radius - pressed_height(met, own.radius);
-        const mask presses = (key != NONE) & (overlap > REAL(0.0));
         const soft_body other = {felt.velocity, scale3(frame.spin, rim_lever(own.radius, REAL(0.0))), REAL(0.0),
                                  REAL(0.0)};
-        springs stretch = recall_springs(&past, key);
-        const gathered term = contact_terms(presses, with, soft_body_of(own), other, felt.normal, overlap, REAL(0.0),
-                                            &stretch, w->set.dt);
-        write_springs(springs_at(w, rows, first_slot + k), ROLLS, stretch);
+        const soft_pair pair = {soft_body_of(own), other, felt.normal, own.radius - pressed_height(met, own.radius)};
+        soft_history history = recall_facet_history(&past, key);
+        const gathered term = contact_terms(key != NONE, with, pair, REAL(0.0), &history, w->set.dt);
+        write_soft_history(springs_at(w, rows, first_slot + k), history);
         const word idle = key != NONE ? (word)(BARE_ENTRY) : k == 0 ? one_if(is_near) : (word)(FAR_ENTRY);
-        WORDS_IN(rows.entries, first_slot + k) = is_stretched(stretch) ? key : first_key + idle;
+        WORDS_IN(rows.entries, first_slot + k) = is_remembered(history) ? key : first_key + idle;
         all = gathered_with(all, term);
-        tally_wall_contact(w, presses, shape->index, felt.arm, own.radius, term.sum);
+        tally_wall_contact(w, has_acted(term), shape->index, felt.arm, own.radius, term.sum);
         crossed |= has_crossed(met, frame, own.velocity, w->set.dt);
     }
     if (shape->kind != PLANE_SHAPE && any_lane(crossed))

@@ -21,6 +21,7 @@ FORMULA bool wraps_across(const world *w, plane wall) {
 
 FORMULA uint list_plain_walls(const world *w, uint first, global uint *row) {
     const real4 anchor = load_records(w->anchors, first);
+    const real reach = anchor.w + w->set.wall_reach;
     uint count = 0;
     for (uint index = 0; index < w->set.wall_count; index++) {
         if (shape_number(w, index))
@@ -28,7 +29,7 @@ FORMULA uint list_plain_walls(const world *w, uint first, global uint *row) {
         const plane wall = plane_at(w, index);
         const real3 offset = offset_from(anchor.xyz, zero3(), wall);
         const real slack = 0x1p-20f * length3(offset) * (row ? 1.0f : 2.0f);
-        if (!any_lane(dot3(offset, wall.normal) < anchor.w * (row ? 1.0f : GENEROUS) + slack) && !wraps_across(w, wall))
+        if (!any_lane(dot3(offset, wall.normal) < reach * (row ? 1.0f : GENEROUS) + slack) && !wraps_across(w, wall))
             continue;
         if (row)
             WORDS_IN(row, count) = FIRST_WALL_KEY + index;

@@ -133,7 +133,8 @@ STAGE(mark_near_walls) {
         for (uint number = 0; number < w->set.shape_count; number++) {
             const shape_view view = view_of_shape(w, number, centre);
             if (view.posed->is_there)
-                near |= one_if(wraps | may_come_near(w, view, moves, anchor.w + rounding_at(w, anchor.xyz)))
+                near |= one_if(wraps |
+                               may_come_near(w, view, moves, anchor.w + w->set.wall_reach + rounding_at(w, anchor.xyz)))
                         << number % 32;
         }
         WORDS_AT(near_plane(w, NEAR_SHAPES), first) = near;

@@ -40,15 +40,16 @@ static json_t *describe_presence(const schema_key *key) {
     return json_pack("{s{sss[ss]}}", "not", "type", "object", "required", key->name, key->rival);
 }
 
-static json_t *describe_record(const schema_key *keys) {
+static json_t *describe_record(const value_type *type) {
     json_t *properties = json_object(), *conditions = json_array();
     bool may_be_empty = true;
-    for (const schema_key *key = keys; key->name; key++) {
-        properties = json_with_field(
-            properties, key->name, json_with_field(describe(key->type), "description", json_string(key->description)));
-        if (key->required || key->rival)
-            conditions = json_with_item(conditions, describe_presence(key));
-        may_be_empty &= !key->required;
+    schema_key key;
+    for (size_t k = 0; (key = schema_key_at(type, k)).name; k++) {
+        properties = json_with_field(properties, key.name,
+                                     json_with_field(describe(key.type), "description", json_string(key.description)));
+        if (key.required || key.rival)
+            conditions = json_with_item(conditions, describe_presence(&key));
+        may_be_empty &= !key.required;
     }
     json_t *schema = json_with_field(collection("object", may_be_empty), "properties", properties);
     schema = json_with_field(schema, "additionalProperties", json_false());
@@ -78,7 +79,7 @@ static json_t *describe_alternative(const value_type *type) {
             json_with_field(collection("object", type->lowest == 0), "additionalProperties", describe(type->item)),
             type, "minProperties", "maxProperties");
     case VALUE_RECORD:
-        return describe_record(type->keys);
+        return describe_record(type);
     }
     return NULL;
 }

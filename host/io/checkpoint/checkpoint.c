@@ -4,6 +4,7 @@
 #include "io/checkpoint/layout.h"
 #include "model/division.h"
 #include "model/firmness.h"
+#include "model/laws.h"
 #include "model/rule.h"
 #include "model/view.h"
 #include "world/world.h"
@@ -45,6 +46,13 @@ static bool are_spheres_sound(const model *contents) {
     return true;
 }
 
+static bool is_law_history_sound(const model *contents) {
+    for (size_t k = 0; k < contents->own_history.count; k++)
+        if (contents->own_history.items[k].index >= model_own_history_width(contents))
+            return false;
+    return true;
+}
+
 static bool are_walls_sound(const model *contents) {
     for (size_t w = 0; w < contents->walls.count; w++) {
         const wall *own = &contents->walls.items[w];
@@ -79,13 +87,14 @@ static const char *unsound_part(const model *contents) {
     const bool can_step = (contents->dimensions == 2 || contents->dimensions == 3) && contents->dt > 0 &&
                           contents->stiffness.now >= 1 && contents->stiffness.now <= MOST_SUBSTEPS &&
                           contents->audit.halvings <= (uint32_t)ilogb(MOST_PARTS);
-    return !can_step                        ? "world"
-           : !are_materials_sound(contents) ? "materials"
-           : !are_spheres_sound(contents)   ? "spheres"
-           : !are_walls_sound(contents)     ? "walls"
-           : !are_rules_sound(contents)     ? "rules"
-           : !are_emitters_sound(contents)  ? "emitters"
-                                            : NULL;
+    return !can_step                         ? "world"
+           : !are_materials_sound(contents)  ? "materials"
+           : !are_spheres_sound(contents)    ? "spheres"
+           : !is_law_history_sound(contents) ? "law_history"
+           : !are_walls_sound(contents)      ? "walls"
+           : !are_rules_sound(contents)      ? "rules"
+           : !are_emitters_sound(contents)   ? "emitters"
+                                             : NULL;
 }
 
 prill_status checkpoint_load(const char *path, const prill_world_def *def, scene *loaded, prill_error *error) {

@@ -3,6 +3,7 @@
 #include "io/checkpoint/layout.h"
 
 #include "io/checkpoint/run_state.h"
+#include "laws/table.h"
 #include "model/rule.h"
 #include "model/view.h"
 #include "world/world.h"
@@ -141,6 +142,22 @@ static const archive_column history_columns[] = {
     COLUMN("partner", contact_history, partner),
     COLUMN("force", contact_history, force),
     COLUMN("rolling_torque", contact_history, rolling_torque),
+    {0},
+};
+
+static const archive_column own_history_columns[] = {
+    COLUMN("id", own_number, id),
+    COLUMN("partner", own_number, partner),
+    COLUMN("index", own_number, index),
+    COLUMN("value", own_number, value),
+    {0},
+};
+
+static const archive_column own_key_columns[] = {
+    LABEL("name", own_key_value, name),
+    COLUMN("first_material", own_key_value, first),
+    COLUMN("second_material", own_key_value, second),
+    COLUMN("value", own_key_value, value),
     {0},
 };
 
@@ -376,6 +393,8 @@ void checkpoint_layout(archive *store, void *subject) {
     ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);
     ARCHIVE_ROWS(store, "/virials", virial_columns, contents->virial_shares);
     ARCHIVE_ROWS(store, "/history", history_columns, contents->history);
+    ARCHIVE_ROWS(store, "/law_history", own_history_columns, contents->own_history);
+    ARCHIVE_ROWS(store, "/law_keys", own_key_columns, contents->own_keys);
     ARCHIVE_ROWS(store, "/squeezes", normal_load_columns, contents->normal_loads);
     lay_out_walls(store, contents);
     lay_out_rules(store, contents);

@@ -9,8 +9,6 @@ const char *const boundary_words[] = {[PRILL_BOUNDARY_NONE] = "none",
                                       NULL};
 
 const char *const solver_words[] = {[PRILL_SOLVER_IMPULSE] = "impulse", [PRILL_SOLVER_FORCE] = "force", NULL};
-const char *const law_words[] = {
-    [PRILL_LAW_HERTZ] = "hertz", [PRILL_LAW_HOOKE] = "hooke", [PRILL_LAW_VOLUME] = "volume", NULL};
 
 const char *const frame_words[] = {[FRAMES_VTP] = "vtp", [FRAMES_DUMP] = "dump", [FRAMES_XYZ] = "xyz",
                                    [FRAMES_CSV] = "csv", [FRAMES_NONE] = "none", NULL};

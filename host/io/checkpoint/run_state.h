@@ -11,7 +11,7 @@
 enum frame_kind { FRAMES_VTP, FRAMES_DUMP, FRAMES_XYZ, FRAMES_CSV, FRAMES_NONE };
 
 // The words for choices, in scenes and in checkpoints. Each list is in the order of its enum, and ends with null.
-extern const char *const solver_words[], *const law_words[], *const boundary_words[];
+extern const char *const solver_words[], *const boundary_words[];
 extern const char *const frame_words[]; // also the frames' extensions
 
 typedef struct output_plan {

@@ -2,6 +2,7 @@
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
 #include "model/extremes.h"
+#include "model/laws.h"
 #include "model/rule.h"
 #include "model/view.h"
 #include "world/world.h"
@@ -12,21 +13,14 @@
 
 enum { MOST_WARNINGS = 20 }; // a list of a thousand spheres may repeat one mistake
 
-enum { COEFFICIENTS = 10 };
-
-// For two materials, the last entry of `pairs` that gives each coefficient, or null.
-typedef struct overrides {
-    const node *entries[COEFFICIENTS];
-} overrides;
-
 typedef struct review {
     const scene_loader *loader;
     const model *contents;
     const node *root, *materials;
     material_uses uses;
-    uint64_t dense;   // the materials whose density agrees with the mass of any of their spheres
-    uint64_t plural;  // those that two spheres have, or a sphere and a wall
-    overrides *pairs; // a square table
+    uint64_t dense;         // the materials whose density agrees with the mass of any of their spheres
+    uint64_t plural;        // those that two spheres have, or a sphere and a wall
+    const node **overrides; // for each property and each two materials, the last entry of `pairs` that gives it
     size_t found;
     prill_status status; // after a failure, nothing more is noted
     prill_error *error;
@@ -66,84 +60,69 @@ static uint32_t side_of(const review *self, const node *pair, size_t side) {
     return index;
 }
 
-// A coefficient of a contact, and the laws of the force solver that read it.
+// A property of materials, and its place among them all.
 typedef struct coefficient {
-    const char *key;
-    size_t offset;
-    bool in_law[PRILL_LAW_VOLUME + 1];
-    bool is_for_rigid; // the impulse solver reads it too
-    bool needs_friction;
+    property what;
+    size_t index;
 } coefficient;
 
-#define COEFFICIENT(name, ...)                                                                                         \
-    { #name, offsetof(prill_surface, name), __VA_ARGS__ }
-#define HERTZ_LAW [PRILL_LAW_HERTZ] = true
-#define HOOKE_LAW [PRILL_LAW_HOOKE] = true
-#define VOLUME_LAW [PRILL_LAW_VOLUME] = true
+#define FOR_COEFFICIENTS(which)                                                                                        \
+    for (coefficient which = {property_at(0), 0}; (which).what.name;                                                   \
+         (which).what = property_at(++(which).index)) // NOLINT(bugprone-macro-parentheses): a declaration
 
-static const coefficient contact_coefficients[COEFFICIENTS] = {
-    COEFFICIENT(restitution, .in_law = {HERTZ_LAW, HOOKE_LAW}, .is_for_rigid = true),
-    COEFFICIENT(friction, .in_law = {HERTZ_LAW, HOOKE_LAW}, .is_for_rigid = true),
-    COEFFICIENT(rolling_friction, .in_law = {HERTZ_LAW, HOOKE_LAW}, .is_for_rigid = true),
-    COEFFICIENT(young, .in_law = {HERTZ_LAW}),
-    COEFFICIENT(poisson, .in_law = {HERTZ_LAW}),
-    COEFFICIENT(stiffness, .in_law = {HOOKE_LAW, VOLUME_LAW}),
-    COEFFICIENT(tangential_stiffness, .in_law = {HOOKE_LAW}, .needs_friction = true),
-    COEFFICIENT(damping, .in_law = {HOOKE_LAW}),
-    COEFFICIENT(tangential_damping, .in_law = {HOOKE_LAW}, .needs_friction = true),
-    COEFFICIENT(viscosity, .in_law = {VOLUME_LAW}),
-};
-
-static double value_in(const prill_surface *surface, const coefficient *which) {
-    return *(const double *)((const char *)surface + which->offset);
+static bool is_in_law(const review *self, property which) {
+    const contact_law *law = law_of(self->contents->law);
+    return which.offset ? surface_key_of(law, which.offset) != NULL : own_key_of(law, which.name) != NULL;
 }
 
 // A scene that names the impulse solver has chosen it, and may keep the other's values for `--set solver=force`. One
 // that names none may have been meant for the other. Returns whether the value has passed.
-static bool review_for_law(review *self, const node *value, const coefficient *which) {
+static bool review_for_law(review *self, const node *value, coefficient which) {
     const bool is_soft = self->contents->solver == PRILL_SOLVER_FORCE;
-    if (!is_soft && which->is_for_rigid)
+    if (!is_soft && which.what.is_for_rigid)
         return true;
     if (!node_child(self->root, "solver"))
         note_idle(self, value, " under the impulse solver, which is the default; add solver: force to use it");
-    else if (!which->in_law[self->contents->law])
+    else if (!is_in_law(self, which.what))
         note_idle(self, value, " under the contact law %s", law_words[self->contents->law]);
-    return is_soft && which->in_law[self->contents->law];
+    return is_soft && is_in_law(self, which.what);
 }
 
 // Why the contact between two materials takes no notice of a coefficient that it has, or null.
-static const char *why_unread(const review *self, const coefficient *which, size_t a, size_t b) {
+static const char *why_unread(const review *self, coefficient which, size_t a, size_t b) {
     const prill_surface *pair = &self->contents->pairs[a][b];
-    if (which->offset == offsetof(prill_surface, restitution) && self->contents->solver == PRILL_SOLVER_FORCE &&
-        self->contents->law == PRILL_LAW_HOOKE && !isnan(pair->damping))
+    const surface_key *key = surface_key_of(law_of(self->contents->law), which.what.offset);
+    if (!key || self->contents->solver != PRILL_SOLVER_FORCE)
+        return NULL;
+    if (key->yields_to_damping && !isnan(pair->damping))
         return "damping takes its place";
-    return which->needs_friction && pair->friction == 0 ? "there is no friction" : NULL;
+    return key->needs_friction && pair->friction == 0 ? "there is no friction" : NULL;
 }
 
-static const node **entry_that_sets(const review *self, const coefficient *which, size_t a, size_t b) {
+static const node **entry_that_sets(const review *self, coefficient which, size_t a, size_t b) {
     const size_t count = self->contents->materials.count;
-    return &self->pairs[a < b ? a * count + b : b * count + a].entries[which - contact_coefficients];
+    return &self->overrides[which.index * count * count + (a < b ? a * count + b : b * count + a)];
 }
 
 // Why a material's own coefficient is lost on its contact with another, or null.
-static const char *why_lost(const review *self, const coefficient *which, size_t own, size_t other) {
+static const char *why_lost(const review *self, coefficient which, size_t own, size_t other) {
     const prill_surface *surface = &self->contents->materials.items[own].surface;
-    if (which->offset == offsetof(prill_surface, young))
+    if (which.what.offset == offsetof(prill_surface, young))
         return NULL;
-    if (which->offset == offsetof(prill_surface, poisson))
+    if (which.what.offset == offsetof(prill_surface, poisson))
         return isinf(surface->young) ? "young is rigid" : NULL;
     if (*entry_that_sets(self, which, own, other))
         return "an entry of pairs takes its place";
-    const double mixed = value_in(&self->contents->pairs[own][other], which);
+    const double mixed = model_property(self->contents, which.what, (uint32_t)own, (uint32_t)other);
     if (isnan(mixed))
         return "that material leaves it to its default, so the pair does too; give it under pairs";
-    if (mixed == 0 && value_in(surface, which) > 0)
+    if (mixed == 0 && model_property(self->contents, which.what, (uint32_t)own, ALONE) > 0)
         return "that material's is 0, so their mean is too; give it under pairs";
     return why_unread(self, which, own, other);
 }
 
 // `givers` are the materials that take their coefficient from this value.
-static void review_mixing(review *self, const node *value, const coefficient *which, uint64_t givers) {
+static void review_mixing(review *self, const node *value, coefficient which, uint64_t givers) {
     const char *why = NULL;
     size_t partner = 0;
     const size_t count = self->contents->materials.count;
@@ -169,8 +148,8 @@ static void review_material(review *self, const node *entry, size_t index) {
                   has(self->uses.spheres, index)
                       ? "every sphere of this material has its own mass, from its entry or its file"
                       : "only walls are of this material");
-    for (const coefficient *which = contact_coefficients; which < contact_coefficients + COEFFICIENTS; which++) {
-        const node *value = node_child(entry, which->key);
+    FOR_COEFFICIENTS (which) {
+        const node *value = node_child(entry, which.what.name);
         if (value && review_for_law(self, value, which))
             review_mixing(self, value, which, 1ULL << index);
     }
@@ -181,11 +160,11 @@ static void review_contact(review *self, const node *contact) {
         note_idle(self, contact, " without solver: force");
         return;
     }
-    for (const coefficient *which = contact_coefficients; which < contact_coefficients + COEFFICIENTS; which++) {
-        const node *value = node_child(contact, which->key);
+    FOR_COEFFICIENTS (which) {
+        const node *value = node_child(contact, which.what.name);
         uint64_t givers = self->uses.spheres | self->uses.walls;
         for (size_t i = 0; i < node_count(self->materials); i++)
-            givers &= ~((uint64_t)(node_child(self->materials->children.items[i], which->key) != NULL) << i);
+            givers &= ~((uint64_t)(node_child(self->materials->children.items[i], which.what.name) != NULL) << i);
         if (!value || !review_for_law(self, value, which))
             continue;
         if (givers)
@@ -196,8 +175,8 @@ static void review_contact(review *self, const node *contact) {
 }
 
 static void register_pair(const review *self, const node *entry) {
-    for (const coefficient *which = contact_coefficients; which < contact_coefficients + COEFFICIENTS; which++)
-        if (node_child(entry, which->key))
+    FOR_COEFFICIENTS (which)
+        if (node_child(entry, which.what.name))
             *entry_that_sets(self, which, side_of(self, entry, 0), side_of(self, entry, 1)) = entry;
 }
 
@@ -207,8 +186,8 @@ static void review_pair(review *self, const node *entry) {
         note_idle(self, entry, ", since \"%s\" and \"%s\" never meet", name_of(self, a), name_of(self, b));
         return;
     }
-    for (const coefficient *which = contact_coefficients; which < contact_coefficients + COEFFICIENTS; which++) {
-        const node *value = node_child(entry, which->key);
+    FOR_COEFFICIENTS (which) {
+        const node *value = node_child(entry, which.what.name);
         if (!value || !review_for_law(self, value, which))
             continue;
         const char *why = *entry_that_sets(self, which, a, b) != entry ? "a later entry takes its place"
@@ -235,7 +214,8 @@ static void survey_materials(review *self) {
 static prill_status review_materials(review *self) {
     const node *pairs = node_child(self->root, "pairs");
     survey_materials(self);
-    TRY(ALLOCATE(self->pairs, self->contents->materials.count * self->contents->materials.count, self->error));
+    TRY(ALLOCATE(self->overrides, property_count() * self->contents->materials.count * self->contents->materials.count,
+                 self->error));
     for (size_t i = 0; i < node_count(pairs); i++)
         register_pair(self, pairs->children.items[i]);
     for (size_t i = 0; i < node_count(self->materials); i++)
@@ -243,7 +223,7 @@ static prill_status review_materials(review *self) {
     review_contact(self, node_child(self->root, "contact"));
     for (size_t i = 0; i < node_count(pairs); i++)
         review_pair(self, pairs->children.items[i]);
-    free(self->pairs);
+    free(self->overrides);
     return PRILL_OK;
 }
 

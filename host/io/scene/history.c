@@ -1,6 +1,7 @@
 // The contact history that a checkpoint brings into a new scene, as one of its `file` entries.
 #include "io/checkpoint/checkpoint.h"
 #include "io/scene/loader.h"
+#include "model/laws.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -59,21 +60,31 @@ static uint32_t new_partner(const heritage *self, size_t tile, const prill_spher
                  : NO_PARTNER;
 }
 
+// Another law would mean something else by its own numbers, so it takes only friction's springs.
+static prill_status inherit_contact(heritage *self, size_t tile, const contact_history *old, prill_error *error) {
+    const prill_sphere *own = model_find_sphere(self->before, old->id);
+    const uint32_t own_width = self->before->law == self->now->law ? model_own_history_width(self->now) : 0;
+    if (!own || !(own_width || is_kept(old)))
+        return PRILL_OK;
+    contact_history carried = *old;
+    carried.id = new_id(self, tile, own);
+    carried.partner = new_partner(self, tile, own, old->partner);
+    if (carried.partner == NO_PARTNER || model_find_sphere(self->now, carried.id)->fixed)
+        return PRILL_OK;
+    for (uint32_t k = 0; k < own_width; k++) {
+        const own_number number = {carried.id, carried.partner, k, model_own_number(self->before, old, k)};
+        TRY(ARRAY_PUSH(self->now->own_history, number, error));
+    }
+    return ARRAY_PUSH(self->now->history, carried, error);
+}
+
 static prill_status inherit(heritage *self, size_t tiles, prill_error *error) {
     if (!self->now->history.count || self->before->stiffness.now > self->now->stiffness.now)
         self->now->stiffness = self->before->stiffness;
     match_walls(self);
-    for (size_t k = 0; k < tiles * self->before->history.count; k++) {
-        const size_t tile = k / self->before->history.count;
-        contact_history carried = self->before->history.items[k % self->before->history.count];
-        const prill_sphere *own = model_find_sphere(self->before, carried.id);
-        if (!own)
-            continue;
-        carried.id = new_id(self, tile, own);
-        carried.partner = new_partner(self, tile, own, carried.partner);
-        if (carried.partner != NO_PARTNER && !model_find_sphere(self->now, carried.id)->fixed)
-            TRY(ARRAY_PUSH(self->now->history, carried, error));
-    }
+    for (size_t tile = 0; tile < tiles; tile++)
+        for (size_t k = 0; k < self->before->history.count; k++)
+            TRY(inherit_contact(self, tile, &self->before->history.items[k], error));
     model_sort_history(self->now);
     return PRILL_OK;
 }
@@ -88,6 +99,10 @@ static prill_status inherit_from(const scene_loader *loader, const node *entry, 
     if (obstacle && self->before->history.count)
         return notes_add(&loader->result->notes, error, "%s: its contact history is left out, because %s", file->path,
                          obstacle);
+    if (self->before->law != self->now->law && self->before->own_history.count)
+        TRY(notes_add(&loader->result->notes, error,
+                      "%s: what the law %s remembers is left out, but for friction's springs", file->path,
+                      law_words[self->before->law]));
     return obstacle ? PRILL_OK : inherit(self, total / self->before->spheres.count, error);
 }
 

@@ -1,5 +1,6 @@
 #include "io/scene/keys.h"
 
+#include "contact/law_table.h"
 #include "io/text/number.h"
 #include "model/sources.h"
 
@@ -76,6 +77,11 @@ static const value_type poisson = {VALUE_NUMBER, "a number above -1, and at most
     {"viscosity", &not_negative, .description = "Of the volume law."}
 // clang-format on
 
+static schema_key key_of_a_law(size_t index) {
+    const own_key *key = added_key_at(index);
+    return key ? (schema_key){key->name, &not_negative, .description = key->description} : (schema_key){0};
+}
+
 static const schema_key material_keys[] = {
     {"density", &positive, .description = "Mass per volume; by default 1000."},
     {"young", &young, .description = "Young's modulus, for Hertz's law."},
@@ -84,7 +90,7 @@ static const schema_key material_keys[] = {
     {0},
 };
 static const value_type material = {VALUE_RECORD, .expected = "a map such as {density, restitution, friction}",
-                                    .keys = material_keys};
+                                    .keys = material_keys, .more_keys = key_of_a_law};
 static const value_type materials = {VALUE_NAMED, "a map from at most 64 names to materials",
                                      RANGE(0, PRILL_MAX_MATERIALS), .item = &material};
 
@@ -94,7 +100,8 @@ static const schema_key pair_keys[] = {
     SURFACE_KEYS,
     {0},
 };
-static const value_type pair = {VALUE_RECORD, .expected = "a map such as {between, friction}", .keys = pair_keys};
+static const value_type pair = {VALUE_RECORD, .expected = "a map such as {between, friction}", .keys = pair_keys,
+                                .more_keys = key_of_a_law};
 static const value_type pairs = {VALUE_LIST, "a list", RANGE(0, DBL_MAX), .item = &pair};
 
 // clang-format off
@@ -286,13 +293,15 @@ static const schema_key probe_keys[] = {
 static const value_type probe_entry = {VALUE_RECORD, .expected = "a map such as {name, box}", .keys = probe_keys};
 static const value_type probes = {VALUE_LIST, "a list", RANGE(0, DBL_MAX), .item = &probe_entry};
 
-static const value_type law = {VALUE_WORD, "hertz, hooke or volume", .words = law_words};
+#define AS_LISTED(name) " " #name
+static const value_type law = {VALUE_WORD, "one of these:" LAWS(AS_LISTED), .words = law_words};
 static const schema_key contact_keys[] = {
     {"law", &law, .description = "By default hertz."},
     LAW_KEYS,
     {0},
 };
-static const value_type contact = {VALUE_RECORD, .expected = "a map such as {law, stiffness}", .keys = contact_keys};
+static const value_type contact = {VALUE_RECORD, .expected = "a map such as {law, stiffness}", .keys = contact_keys,
+                                   .more_keys = key_of_a_law};
 
 static const value_type parameters = {VALUE_NAMED, "a map from names to numbers", RANGE(0, DBL_MAX), .item = &number};
 static const schema_key rule_keys[] = {

@@ -2,6 +2,7 @@
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
 #include "io/text/spelling.h"
+#include "model/laws.h"
 #include "world/measure/survey.h"
 
 #include <string.h>
@@ -33,35 +34,40 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
 }
 
 static prill_surface surface_of(const node *entry, prill_surface surface) {
-    surface.restitution = node_number(node_child(entry, "restitution"), surface.restitution);
-    surface.friction = node_number(node_child(entry, "friction"), surface.friction);
-    surface.rolling_friction = node_number(node_child(entry, "rolling_friction"), surface.rolling_friction);
-    surface.stiffness = node_number(node_child(entry, "stiffness"), surface.stiffness);
-    surface.tangential_stiffness = node_number(node_child(entry, "tangential_stiffness"), surface.tangential_stiffness);
-    surface.damping = node_number(node_child(entry, "damping"), surface.damping);
-    surface.tangential_damping = node_number(node_child(entry, "tangential_damping"), surface.tangential_damping);
-    surface.viscosity = node_number(node_child(entry, "viscosity"), surface.viscosity);
+    for (size_t k = 0; property_at(k).offset; k++) {
+        const node *given = node_child(entry, property_at(k).name);
+        double *value = surface_member_at(&surface, property_at(k).offset);
+        *value = same_letters(node_text(given, ""), "rigid") ? INFINITY : node_number(given, *value);
+    }
     return surface;
 }
 
-// What `contact` gives every material that does not say otherwise.
-static prill_surface usual_surface(const scene_loader *loader) {
-    return surface_of(node_child(loader->tree.root, "contact"), prill_default_surface());
+// Takes what an entry gives for the keys that the scene's law adds.
+static prill_status read_own_keys(const scene_loader *loader, const node *entry, uint32_t first, uint32_t second,
+                                  prill_error *error) {
+    model *contents = &loader->result->world->model;
+    const own_key *keys = law_of(contents->law)->own_keys;
+    for (size_t k = 0; k < MOST_LAW_KEYS && keys[k].name; k++) {
+        const node *given = node_child(entry, keys[k].name);
+        if (given)
+            TRY(model_set_own_key(contents, keys[k].name, first, second, node_number(given, NAN), error));
+    }
+    return PRILL_OK;
+}
+
+// `contact` gives every material what its entry, which may be null, does not.
+static prill_status add_material(const scene_loader *loader, const char *name, const node *entry, uint32_t *index,
+                                 prill_error *error) {
+    const node *contact = node_child(loader->tree.root, "contact");
+    const prill_surface surface = surface_of(entry, surface_of(contact, prill_default_surface()));
+    const double density = node_number(node_child(entry, "density"), DEFAULT_DENSITY);
+    TRY(prill_world_add_material(loader->result->world, name, density, &surface, index, error));
+    TRY(read_own_keys(loader, contact, *index, ALONE, error));
+    return read_own_keys(loader, entry, *index, ALONE, error);
 }
 
 prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error) {
-    const prill_surface surface = usual_surface(loader);
-    return prill_world_add_material(loader->result->world, name, DEFAULT_DENSITY, &surface, index, error);
-}
-
-static prill_status add_material(const scene_loader *loader, const node *entry, prill_error *error) {
-    prill_world *world = loader->result->world;
-    prill_surface surface = surface_of(entry, usual_surface(loader));
-    const node *young = node_child(entry, "young");
-    surface.young = same_letters(node_text(young, ""), "rigid") ? INFINITY : node_number(young, NAN);
-    surface.poisson = node_number(node_child(entry, "poisson"), surface.poisson);
-    const double density = node_number(node_child(entry, "density"), DEFAULT_DENSITY);
-    return node_blame(entry, prill_world_add_material(world, entry->key, density, &surface, NULL, error), error);
+    return add_material(loader, name, NULL, index, error);
 }
 
 static prill_status set_pair(const scene_loader *loader, const node *entry, prill_error *error) {
@@ -72,6 +78,7 @@ static prill_status set_pair(const scene_loader *loader, const node *entry, pril
     prill_surface surface = prill_default_surface();
     TRY(prill_world_get_pair(world, between[0], between[1], &surface, error));
     surface = surface_of(entry, surface);
+    TRY(read_own_keys(loader, entry, between[0], between[1], error));
     return node_blame(entry, prill_world_set_pair(world, between[0], between[1], &surface, error), error);
 }
 
@@ -86,11 +93,13 @@ static prill_status note_new_material(const scene_loader *loader, const node *ma
 
 prill_status add_materials(scene_loader *loader, prill_error *error) {
     const node *materials = node_child(loader->tree.root, "materials"), *pairs = node_child(loader->tree.root, "pairs");
+    uint32_t index;
     if (!node_count(materials))
-        TRY(add_plain_material(loader, "default", NULL, error));
+        TRY(add_plain_material(loader, "default", &index, error));
     for (size_t i = 0; i < node_count(materials); i++) {
-        TRY(add_material(loader, materials->children.items[i], error));
-        TRY(note_new_material(loader, materials, materials->children.items[i], error));
+        const node *entry = materials->children.items[i];
+        TRY(node_blame(entry, add_material(loader, entry->key, entry, &index, error), error));
+        TRY(note_new_material(loader, materials, entry, error));
     }
     for (size_t i = 0; i < node_count(pairs); i++)
         TRY(set_pair(loader, pairs->children.items[i], error));

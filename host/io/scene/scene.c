@@ -4,6 +4,7 @@
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
 #include "io/text/spelling.h"
+#include "laws/table.h"
 
 #include <stdlib.h>
 #include <string.h>

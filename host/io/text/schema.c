@@ -67,10 +67,18 @@ static bool has_type(const node *value, const value_type *type) {
     return false;
 }
 
-static suggestion nearest_key(const char *name, const schema_key *keys) {
+schema_key schema_key_at(const value_type *type, size_t index) {
+    size_t listed = 0;
+    while (listed < index && type->keys[listed].name)
+        listed++;
+    return type->keys[listed].name || !type->more_keys ? type->keys[listed] : type->more_keys(index - listed);
+}
+
+static suggestion nearest_key(const char *name, const value_type *type) {
     suggestion search = {.typed = name};
-    for (; keys->name; keys++)
-        suggestion_consider(&search, keys->name);
+    schema_key key;
+    for (size_t k = 0; (key = schema_key_at(type, k)).name; k++)
+        suggestion_consider(&search, key.name);
     return search;
 }
 
@@ -82,7 +90,7 @@ static size_t misfit(const node *value, const value_type *type) {
         return 0;
     size_t edits = 1;
     for (size_t i = 0; i < node_count(value); i++)
-        edits += nearest_key(value->children.items[i]->key, type->keys).edits;
+        edits += nearest_key(value->children.items[i]->key, type).edits;
     return edits;
 }
 
@@ -107,21 +115,23 @@ static prill_status refuse(const node *value, const value_type *type, const char
                      value->kind == NODE_LIST ? "list" : "map", node_count(value));
 }
 
-static prill_status refuse_key(const node *entry, const schema_key *keys, prill_error *error) {
-    const suggestion search = nearest_key(entry->key, keys);
+static prill_status refuse_key(const node *entry, const value_type *type, prill_error *error) {
+    const suggestion search = nearest_key(entry->key, type);
     if (near_spelling(&search))
         return NODE_FAIL(entry, error, "unknown key \"%.60s\"; did you mean \"%s\"?", entry->key, search.nearest);
     name_list known = {0};
-    for (; keys->name; keys++)
-        name_list_add(&known, keys->name);
+    schema_key key;
+    for (size_t k = 0; (key = schema_key_at(type, k)).name; k++)
+        name_list_add(&known, key.name);
     return NODE_FAIL(entry, error, "unknown key \"%.60s\"; the keys here are: %s", entry->key, known.text);
 }
 
-static prill_status check_entry(node *entry, const schema_key *keys, size_t dimensions, prill_error *error) {
-    for (const schema_key *key = keys; key->name; key++)
-        if (strcmp(key->name, entry->key) == 0)
-            return schema_check(entry, key->type, key->name, dimensions, error);
-    return refuse_key(entry, keys, error);
+static prill_status check_entry(node *entry, const value_type *type, size_t dimensions, prill_error *error) {
+    schema_key key;
+    for (size_t k = 0; (key = schema_key_at(type, k)).name; k++)
+        if (strcmp(key.name, entry->key) == 0)
+            return schema_check(entry, key.type, key.name, dimensions, error);
+    return refuse_key(entry, type, error);
 }
 
 static void remove_child(node *map, const node *unwanted) {
@@ -149,7 +159,7 @@ static prill_status check_presence(node *map, const schema_key *key, const char 
 static prill_status check_record(node *map, const value_type *type, const char *name, size_t dimensions,
                                  prill_error *error) {
     for (size_t i = 0; i < node_count(map); i++)
-        TRY(check_entry(map->children.items[i], type->keys, dimensions, error));
+        TRY(check_entry(map->children.items[i], type, dimensions, error));
     for (const schema_key *key = type->keys; key->name; key++)
         TRY(check_presence(map, key, name, error));
     return PRILL_OK;

@@ -31,10 +31,14 @@ struct value_type {
     double lowest, highest;   // of a number, or of the length of a list or map of names
     const char *const *words; // ends with null
     const value_type *item;
-    bool is_per_axis;       // a list that may leave out z only in two dimensions
-    const schema_key *keys; // ends with a null name. Among alternatives, the first key marks this one.
+    bool is_per_axis;                      // a list that may leave out z only in two dimensions
+    const schema_key *keys;                // ends with a null name. Among alternatives, the first key marks this one.
+    schema_key (*more_keys)(size_t index); // optional ones that follow those; past the last, the name is null
     const value_type *alternative;
 };
+
+// Of a record. Past the last, the name is null.
+schema_key schema_key_at(const value_type *type, size_t index);
 
 // `name` says what the value is, for messages. Where a setting has added a key beside its rival, the rival is removed.
 prill_status schema_check(node *value, const value_type *type, const char *name, size_t dimensions, prill_error *error);

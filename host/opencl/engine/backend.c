@@ -1,6 +1,7 @@
 #include "opencl/backend.h"
 
 #include "model/extremes.h"
+#include "model/laws.h"
 #include "model/time_step.h"
 #include "opencl/engine/measure.h"
 
@@ -86,6 +87,7 @@ static double likely_contacts(const model *world) {
 static uint64_t bytes_with_lists(const model *world) {
     const settings plain = {.materials = (uint32_t)world->materials.count,
                             .has_rolling = model_has_rolling(world),
+                            .own_history = model_own_history_width(world),
                             .shape_count = model_triangles(world) > 0};
     if (world->solver == PRILL_SOLVER_FORCE)
         return bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1);

@@ -1,10 +1,11 @@
 // What contacts remember, between the model and the device's rows.
 #include "base/compiler.h"
+#include "model/laws.h"
 #include "opencl/engine/image.h"
 
 #include <stdlib.h>
 
-// Moves `passed` on to the end of a sphere's loads, and returns how many it has. Ids must come in order.
+// Moves `passed` on to the end of a sphere's history, and returns how many entries it has. Ids must come in order.
 static size_t next_history(const model *world, uint32_t id, size_t *passed) {
     size_t count = 0;
     for (; *passed < world->history.count && world->history.items[*passed].id <= id; ++*passed)
@@ -32,9 +33,23 @@ static size_t place_history(const image *copy, const model *world) {
     return rows;
 }
 
+// Of the numbers that a contact law remembers beside friction's springs.
+typedef struct own_columns {
+    uint32_t first, count;
+    double units[MOST_OWN_HISTORY];
+} own_columns;
+
+static own_columns own_columns_of(const engine *self, const model *world) {
+    own_columns made = {.first = HISTORY_COLUMNS(self->set) - self->set.own_history, .count = self->set.own_history};
+    for (uint32_t k = 0; k < made.count; k++)
+        made.units[k] = size_of_unit(self->unit, law_of(world->law)->history[k].unit);
+    return made;
+}
+
 prill_status upload_history(engine *self, image *copy, const model *world, prill_error *error) {
     const size_t slice = copy->slice;
     const size_t rows = place_history(copy, world);
+    const own_columns own = own_columns_of(self, world);
     TRY(reserve_contacts(self, !self->parity, rows, error));
     TRY(ALLOCATE(copy->history, rows * copy->history_stride, error));
     for (size_t i = 0, passed = 0; i < world->spheres.count; i++) {
@@ -47,16 +62,27 @@ prill_status upload_history(engine *self, image *copy, const model *world, prill
             if (self->set.has_rolling)
                 put_vector(slot + ROLLING_TORQUE * slice, slice, divide3(carried->rolling_torque, copy->torque_unit),
                            false);
+            for (uint32_t n = 0; n < own.count; n++)
+                slot[(own.first + n) * slice].number = (float)(model_own_number(world, carried, n) / own.units[n]);
         }
     }
     return buffer_write(&self->device, history_buffer(self, !self->parity), copy->history,
                         4 * rows * copy->history_stride, error);
 }
 
-// Returns how many loads the sphere keeps, and writes them unless `kept` is null. The device has them in order.
-static size_t get_history(const engine *self, const image *copy, const cell *home, contact_history *kept) {
+static bool has_own_numbers(const own_columns *own, const cell *slot, size_t slice) {
+    bool is_any = false;
+    for (uint32_t n = 0; n < own->count; n++)
+        is_any |= slot[(own->first + n) * slice].number != 0;
+    return is_any;
+}
+
+// Returns how many entries the sphere keeps. Unless `world` is null, they go into its history from the place `first`.
+// The device has them in order.
+static size_t get_history(const engine *self, const image *copy, const own_columns *own, const cell *home, model *world,
+                          size_t first) {
     const size_t slice = copy->slice;
-    size_t count = 0;
+    size_t place = first;
     for (size_t k = 0; k < home[HISTORY_COUNT * slice].whole; k++) {
         const cell *slot = copy->history + home[HISTORY_ROW * slice].whole + k * copy->history_stride;
         contact_history carried = {.id = home[ID * slice].whole,
@@ -64,25 +90,33 @@ static size_t get_history(const engine *self, const image *copy, const cell *hom
                                    .force = scale3(get_vector(slot + FORCE * slice, slice, false), copy->force_unit)};
         if (self->set.has_rolling)
             carried.rolling_torque = scale3(get_vector(slot + ROLLING_TORQUE * slice, slice, false), copy->torque_unit);
-        if (kept && is_kept(&carried))
-            kept[count] = carried;
-        count += is_kept(&carried);
+        if (!is_kept(&carried) && !has_own_numbers(own, slot, slice))
+            continue;
+        if (world)
+            world->history.items[place] = carried;
+        for (uint32_t n = 0; world && n < own->count; n++)
+            world->own_history.items[place * own->count + n] =
+                (own_number){carried.id, carried.partner, n, slot[(own->first + n) * slice].number * own->units[n]};
+        place++;
     }
-    return count;
+    return place - first;
 }
 
-// Each sphere's loads go straight to their place, which is far quicker than sorting them. `first_histories` is by
+// Each sphere's entries go straight to their place, which is far quicker than sorting them. `first_histories` is by
 // place, with one more at the end.
 static prill_status get_all_history(const engine *self, const image *copy, const uint32_t *places,
                                     size_t *first_histories, model *world, prill_error *error) {
+    const own_columns own = own_columns_of(self, world);
     for (size_t i = 0; i < self->set.stored; i++)
         if (places[i] != NONE)
-            first_histories[places[i] + 1] = get_history(self, copy, home_of(copy, i), NULL);
+            first_histories[places[i] + 1] = get_history(self, copy, &own, home_of(copy, i), NULL, 0);
     for (size_t i = 0; i < world->spheres.count; i++)
         first_histories[i + 1] += first_histories[i];
     const size_t total = first_histories[world->spheres.count];
     TRY(ARRAY_RESERVE(world->history, total, error));
+    TRY(ARRAY_RESERVE(world->own_history, total * own.count, error));
     world->history.count = total;
+    world->own_history.count = total * own.count;
     for (size_t i = 0; total && i < self->set.stored; i++) {
         const uint32_t place = places[i];
         if (i + FETCH_AHEAD < self->set.stored && places[i + FETCH_AHEAD] != NONE) {
@@ -91,7 +125,7 @@ static prill_status get_all_history(const engine *self, const image *copy, const
                 PREFETCH_TO_WRITE(&world->history.items[k]);
         }
         if (place != NONE)
-            get_history(self, copy, home_of(copy, i), world->history.items + first_histories[place]);
+            get_history(self, copy, &own, home_of(copy, i), world, first_histories[place]);
     }
     return PRILL_OK;
 }

@@ -1,4 +1,5 @@
 // Making the kernels, binding their arguments and queueing them.
+#include "contact/law_table.h"
 #include "opencl/engine/engine.h"
 #include "opencl/rules.h"
 #include "opencl/runtime/compiling.h"
@@ -33,11 +34,24 @@ static prill_status make_kernel(const engine *self, cl_program program, const ch
     return PRILL_OK;
 }
 
-// Makes the stages from `from` up to but not including `until`. A kernel keeps its program alive.
-static prill_status build_stages(engine *self, const char *file, const char *options, stage from, stage until,
+prill_status build_with_law(const engine *self, const model *world, const char *file, cl_program *program,
+                            prill_error *error) {
+    const bool is_soft = self->set.is_soft;
+    char law_file[96], options[128];
+    snprintf(law_file, sizeof law_file, "laws/%s.c", law_words[world->law]);
+    snprintf(options, sizeof options, FLUSH_DENORMALS " -DOWN_HISTORY=%u -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d",
+             own_history_width(law_of(world->law)), is_soft && self->set.has_rolling,
+             is_soft && self->set.materials > 1, self->sums_apart);
+    return program_build_choosing(&self->device, file, law_file, options, program, error);
+}
+
+// Makes the stages from `from` up to but not including `until`. `world` is null for a program that needs no law. A
+// kernel keeps its program alive.
+static prill_status build_stages(engine *self, const char *file, const model *world, stage from, stage until,
                                  prill_error *error) {
     cl_program program;
-    prill_status status = program_build(&self->device, file, options, &program, error);
+    prill_status status = world ? build_with_law(self, world, file, &program, error)
+                                : program_build(&self->device, file, FLUSH_DENORMALS, &program, error);
     for (stage which = from; status == PRILL_OK && which < until; which++)
         status = make_kernel(self, program, stage_names[which], is_single(which), &self->kernels[which], error);
     if (program)
@@ -67,21 +81,20 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
     TRY(build_rules(self, world, error));
     const bool is_cpu = self->device.info.lanes > 1; // only those have the stages that run alone
     if (!self->has_engine)
-        TRY(build_stages(self, "programs/engine.cl", FLUSH_DENORMALS, 0,
-                         is_cpu ? STAGE_force_step : STAGE_impulse_steps_alone, error));
+        TRY(build_stages(self, "programs/engine.cl", NULL, 0, is_cpu ? STAGE_sum_forces : STAGE_impulse_steps_alone,
+                         error));
     self->has_engine = true;
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
-    const uint32_t variant = 1U + rolls + 2U * mixed;
-    char options[64];
-    snprintf(options, sizeof options, FLUSH_DENORMALS " -DLAW=%d -DROLLS=%d -DMIXED=%d", world->law, rolls, mixed);
+    const uint32_t variant = 1U + rolls + 2U * mixed + 4U * self->sums_apart;
     if (uses_records(self) && variant != self->soft_variant) {
-        TRY(build_stages(self, "programs/force.cl", options, STAGE_force_step, STAGE_force_steps_alone + is_cpu,
-                         error));
+        TRY(build_stages(self, "programs/force.cl", world,
+                         self->sums_apart ? STAGE_sum_forces : STAGE_write_neighbour_records,
+                         self->sums_apart ? STAGE_force_step : STAGE_force_steps_alone + is_cpu, error));
         self->soft_variant = variant;
     }
     if (self->set.shape_count && variant != self->shapes_variant) {
         TRY(build_stages(self, self->set.is_soft ? "programs/shapes_soft.cl" : "programs/shapes_rigid.cl",
-                         self->set.is_soft ? options : FLUSH_DENORMALS, STAGE_mark_near_walls, STAGE_COUNT, error));
+                         self->set.is_soft ? world : NULL, STAGE_mark_near_walls, STAGE_COUNT, error));
         self->shapes_variant = variant;
     }
     return PRILL_OK;

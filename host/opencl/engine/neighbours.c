@@ -24,7 +24,8 @@ void plan_lists(engine *self, const model *world, uint8_t *levels) {
         self->is_pulled |= pull > 0;
         self->set.has_accelerations |= length3(sphere->acceleration) > 0;
         by_size[levels[i]].count++;
-        by_size[levels[i]].reach = greatest(by_size[levels[i]].reach, reach / self->unit.length + self->set.rule_reach);
+        by_size[levels[i]].reach =
+            greatest(by_size[levels[i]].reach, reach / self->unit.length + self->set.extra_reach);
         speeds += least(length3(sphere->velocity) * world->dt, sphere->radius);
     }
     uint8_t level_of_size[MAX_LEVELS];

@@ -1,6 +1,5 @@
 // All but the spheres, in the device's units: the step, the domain, materials and walls.
 #include "model/laws.h"
-#include "model/rule.h"
 #include "opencl/engine/engine.h"
 #include "physics/impact.h"
 
@@ -30,7 +29,11 @@ static void describe_space(engine *self, const model *world) {
     set->is_soft = world->solver == PRILL_SOLVER_FORCE;
     self->chunk = CHUNK_FOR(set->lanes, set->is_soft);
     set->has_rules = world->rules.count > 0;
-    set->rule_reach = (float)(model_rule_reach(world) / length);
+    self->sums_apart = set->is_soft && world->sums_apart;
+    set->own_history = model_own_history_width(world);
+    const double law_reach = (1 + 1e-5) * model_law_reach(world); // the kernels find it in floats
+    set->extra_reach = (float)(extra_reach(world, law_reach) / length);
+    set->wall_reach = (float)(greatest(law_reach - extra_reach(world, law_reach), 0) / length);
     set->depth_axis = world->dimensions == 3 ? 1 : 0;
     set->is_periodic = isfinite(box.shortest_squared) != 0;
     set->shortest_period_squared = (float)(box.shortest_squared / (length * length));
@@ -53,10 +56,11 @@ static prill_status upload_table(engine *self, buffer *to, void *table, size_t b
     return status;
 }
 
-// For each two materials: the impulse solver's three numbers in four floats, or the force solver's eight.
+// For each two materials: the impulse solver's three numbers in four floats, or the contact law's coefficients
+// in records of eight.
 static prill_status upload_surfaces(engine *self, const model *world, prill_error *error) {
     const size_t count = world->materials.count;
-    const size_t floats = self->set.is_soft ? 8 : 4;
+    const size_t floats = self->set.is_soft ? round_up(law_of(world->law)->coefficient_count, 8) : 4;
     float *table;
     TRY(ALLOCATE(table, count * count * floats, error));
     self->set.materials = (uint32_t)count;
@@ -64,11 +68,9 @@ static prill_status upload_surfaces(engine *self, const model *world, prill_erro
     for (size_t k = 0; k < count * count; k++) {
         const prill_surface *pair = &world->pairs[k / count][k % count];
         const coefficients with = model_coefficients(world, k / count, k % count, self->unit);
-        const double rigid[8] = {pair->restitution, pair->friction, pair->rolling_friction};
-        const double soft[8] = {with.stiffness, with.tangential_stiffness, with.drag,     with.tangential_drag,
-                                with.loss,      with.tangential_loss,      with.friction, with.rolling_friction};
+        const double rigid[4] = {pair->restitution, pair->friction, pair->rolling_friction};
         for (size_t f = 0; f < floats; f++)
-            table[k * floats + f] = (float)(self->set.is_soft ? soft[f] : rigid[f]);
+            table[k * floats + f] = (float)(self->set.is_soft ? with.numbers[f] : rigid[f]);
     }
     return upload_table(self, BUFFER(self, surfaces), table, count * count * floats * sizeof *table, error);
 }

@@ -3,7 +3,7 @@
 #include "opencl/engine/measure.h"
 
 static bool steps_alone(const engine *self) {
-    return is_small(self) && !self->set.has_rules && !self->set.shape_count;
+    return is_small(self) && !self->set.has_rules && !self->set.shape_count && !self->sums_apart;
 }
 
 prill_status write_neighbour_records(engine *self, enum force_phase phase, prill_error *error) {
@@ -15,7 +15,11 @@ prill_status write_neighbour_records(engine *self, enum force_phase phase, prill
 
 static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
     TRY(launch_rules(self, time, error));
-    SOFT_STEP(QUEUE, self->set);
+    if (self->sums_apart) {
+        SOFT_STEP_APART(QUEUE, self->set);
+    } else {
+        SOFT_STEP(QUEUE, self->set);
+    }
     return PRILL_OK;
 }
 

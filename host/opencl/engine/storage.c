@@ -106,6 +106,7 @@ prill_status reserve_for_spheres(engine *self, prill_error *error) {
     for (int b = 0; b < BUFFER_COUNT; b++)
         TRY(reserve(self, &self->buffers[b], sphere_bytes[b][is_soft] * plane, error));
     TRY(reserve(self, BUFFER(self, pulls), self->set.has_rules * plane * 4 * PULL_COLUMNS, error));
+    TRY(reserve(self, BUFFER(self, net_loads), self->sums_apart * plane * 4 * NET_COLUMNS, error));
     if (self->set.shape_count)
         TRY(reserve_for_shapes(self, error));
     TRY(reserve(self, BUFFER(self, control), sizeof(control), error));

@@ -16,7 +16,7 @@ enum { MAX_INCLUDES = 128 };
 
 typedef struct splicer {
     FILE *out;
-    const char *supplied;
+    const char *supplied, *chosen;
     const embedded_file *seen[MAX_INCLUDES];
     size_t seen_count;
 } splicer;
@@ -40,7 +40,8 @@ static void splice(splicer *source, const embedded_file *file) {
         const size_t length = strcspn(line, "\n");
         char name[128] = "";
         const bool includes = line[0] == '#' && sscanf(line, "#include \"%127[^\"]", name) == 1;
-        const embedded_file *included = includes ? embedded_find(kernel_files, name) : NULL;
+        const embedded_file *included =
+            includes ? embedded_find(kernel_files, strcmp(name, "chosen") == 0 ? source->chosen : name) : NULL;
         if (included || strcmp(name, "supplied") == 0) {
             if (included)
                 splice(source, included);
@@ -54,12 +55,12 @@ static void splice(splicer *source, const embedded_file *file) {
     }
 }
 
-static prill_status assemble(const char *file, const char *supplied, char **text, prill_error *error) {
+static prill_status assemble(const char *file, splicer source, char **text, prill_error *error) {
     const embedded_file *top = embedded_find(kernel_files, file);
     if (!top)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "the kernel file %s is not built in", file);
     size_t length;
-    splicer source = {.out = open_memstream(text, &length), .supplied = supplied};
+    source.out = open_memstream(text, &length);
     if (source.out)
         splice(&source, top);
     if (!source.out || fclose(source.out) != 0 || !*text)
@@ -116,8 +117,8 @@ static prill_status load_or_compile(const device *target, const char *source, co
     return PRILL_OK;
 }
 
-prill_status program_build_around(const device *target, const char *file, const char *supplied, const char *options,
-                                  cl_program *program, prill_error *error) {
+static prill_status build(const device *target, const char *file, splicer parts, const char *options,
+                          cl_program *program, prill_error *error) {
     *program = NULL;
     char all_options[1024];
     // Oclgrind 21.10 widens vectors of one-bit values wrongly, and only its optimiser makes them.
@@ -125,7 +126,7 @@ prill_status program_build_around(const device *target, const char *file, const 
     snprintf(all_options, sizeof all_options, "-cl-std=CL1.2 -w -DLANES=%u %s%s", target->info.lanes, options,
              unoptimised ? " -cl-opt-disable -DUNOPTIMISED" : "");
     char *source = NULL;
-    prill_status status = assemble(file, supplied, &source, error);
+    prill_status status = assemble(file, parts, &source, error);
     on_compile_event(COMPILING_BEGINS, target);
     if (status == PRILL_OK)
         status = load_or_compile(target, source, all_options, program, error);
@@ -134,13 +135,24 @@ prill_status program_build_around(const device *target, const char *file, const 
     return status;
 }
 
-prill_status program_build(const device *target, const char *file, const char *options, cl_program *program,
-                           prill_error *error) {
-    const prill_status status = program_build_around(target, file, "", options, program, error);
+prill_status program_build_around(const device *target, const char *file, const char *supplied, const char *options,
+                                  cl_program *program, prill_error *error) {
+    return build(target, file, (splicer){.supplied = supplied, .chosen = ""}, options, program, error);
+}
+
+prill_status program_build_choosing(const device *target, const char *file, const char *chosen, const char *options,
+                                    cl_program *program, prill_error *error) {
+    const prill_status status =
+        build(target, file, (splicer){.supplied = "", .chosen = chosen}, options, program, error);
     if (status != PRILL_BAD_INPUT)
         return status;
     error_prefix(error, "%s. prill's own %s ", cache_advice(target).text, file);
     return PRILL_SYSTEM_FAILURE;
+}
+
+prill_status program_build(const device *target, const char *file, const char *options, cl_program *program,
+                           prill_error *error) {
+    return program_build_choosing(target, file, "", options, program, error);
 }
 
 prill_status program_kernel(cl_program program, const char *name, cl_kernel *kernel, prill_error *error) {

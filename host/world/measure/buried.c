@@ -23,23 +23,24 @@ typedef struct inspection {
 // With both sides still. A wall has a radius of zero.
 static double elastic_force(const model *contents, const prill_sphere *own, uint32_t other_material,
                             double other_radius, double overlap) {
-    return contact_force((enum law)contents->law, false,
-                         model_coefficients(contents, own->material, other_material, USER_UNITS),
-                         (soft_body){.radius = own->radius, .inverse_mass = 1 / own->mass},
-                         (soft_body){.radius = other_radius}, make3(1, 0, 0), overlap, (springs){0}, 0)
-        .normal_force;
+    const contact_law *law = law_of(contents->law);
+    const coefficients with = model_coefficients(contents, own->material, other_material, USER_UNITS);
+    const soft_pair pair = {
+        {.radius = own->radius, .inverse_mass = 1 / own->mass}, {.radius = other_radius}, make3(1, 0, 0), overlap};
+    soft_history fresh = {0};
+    return law_acts_on(law, &with, pair, &fresh) ? law->force(&with, pair, &fresh, false, 0).normal_force : 0;
 }
 
 static prill_status sum_loads(inspection *self, prill_error *error) {
     const model *contents = self->contents;
     TRY(ALLOCATE(self->loads, contents->spheres.count, error));
     near_pair_array near = {0};
-    const prill_status status = find_near_pairs(contents, 0, &near, error);
+    const prill_status status = find_near_pairs(contents, 0, 0, &near, error);
     for (size_t k = 0; k < near.count; k++) {
         const near_pair pair = near.items[k];
         const prill_sphere *other = &contents->spheres.items[pair.second];
         const double force = elastic_force(contents, &contents->spheres.items[pair.first], other->material,
-                                           other->radius, greatest(overlap_of(contents, pair), 0));
+                                           other->radius, overlap_of(contents, pair));
         self->loads[pair.first] += force;
         self->loads[pair.second] += force;
     }

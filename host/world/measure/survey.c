@@ -18,7 +18,7 @@ static prill_status check_law(const model *contents, prill_error *error) {
     const material *materials = contents->materials.items;
     for (size_t a = 0; a < contents->materials.count; a++) {
         for (size_t b = 0; b < contents->materials.count; b++) {
-            const char *missing = missing_coefficient(contents->law, model_coefficients(contents, a, b, USER_UNITS));
+            const char *missing = model_missing_coefficient(contents, a, b);
             if (missing && ((uses.moving >> a) & ((uses.spheres | uses.walls) >> b) & 1))
                 return FAIL(error, PRILL_BAD_INPUT, "between \"%s\" and \"%s\", the contact law needs %s",
                             materials[a].name, materials[b].name, missing);
@@ -27,11 +27,12 @@ static prill_status check_law(const model *contents, prill_error *error) {
     return PRILL_OK;
 }
 
-static prill_status check_rule_range(const model *contents, prill_error *error) {
-    const double width = 4 * (lifetime_radii(contents).greatest + model_rule_reach(contents));
+// A sphere must not reach two images of one partner. `reach` is how far each looks past its surface.
+static prill_status check_reach(const model *contents, const char *whose, double reach, prill_error *error) {
+    const double width = 4 * (lifetime_radii(contents).greatest + reach);
     if (width * width > model_periods(contents).shortest_squared)
-        return FAIL(error, PRILL_BAD_INPUT,
-                    "a rule's range is too long for the periodic domain, which would have to be %g wide", width);
+        return FAIL(error, PRILL_BAD_INPUT, "%s is too long for the periodic domain, which would have to be %g wide",
+                    whose, width);
     return PRILL_OK;
 }
 
@@ -39,7 +40,9 @@ prill_status check_contents(const prill_world *world, prill_error *error) {
     const model *contents = &world->model;
     TRY(world_check_material(world, contents->domain.material, error));
     if (contents->rules.count)
-        TRY(check_rule_range(contents, error));
+        TRY(check_reach(contents, "a rule's range", model_rule_reach(contents), error));
+    if (model_law_reach(contents) > 0)
+        TRY(check_reach(contents, "the contact law's reach", model_law_reach(contents) / 2, error));
     return contents->solver == PRILL_SOLVER_FORCE ? check_law(contents, error) : PRILL_OK;
 }
 
@@ -60,7 +63,7 @@ prill_status review_contents(prill_world *world, prill_error *error) {
 // On the host, so that a world can be surveyed where it cannot run.
 static prill_status count_overlaps(const model *contents, uint64_t *count, prill_error *error) {
     near_pair_array near = {0};
-    const prill_status status = find_near_pairs(contents, 0, &near, error);
+    const prill_status status = find_near_pairs(contents, 0, 0, &near, error);
     for (size_t k = 0; k < near.count; k++)
         *count += overlap_of(contents, near.items[k]) > 0;
     free(near.items);

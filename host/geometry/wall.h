@@ -19,8 +19,9 @@ typedef struct wall {
 
     real3 pivot, velocity, spin, amplitude;
     double hertz, from, until;
-    double since;   // when it was added, or its motion last changed
-    uint64_t moves; // how often it has been moved, or its motion changed
+    double since;          // when it was added, or its motion last changed
+    uint64_t moves;        // how often it has been moved, or its motion changed
+    uint64_t jumps, turns; // since it was loaded: how often it has been moved at once, and its triangles rewritten
 
     real3 force, torque;
     real3 impulse, angular_impulse;

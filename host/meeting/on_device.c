@@ -141,7 +141,7 @@ static prill_status launch(device_meeter *meeter, const slot *chunk, cl_uint pla
 
 static prill_status send_chunk(device_meeter *meeter, slot *chunk, const batch *work, size_t first,
                                prill_error *error) {
-    const device *owner = &meeter->device;
+    device *owner = &meeter->device;
     chunk->first = first;
     chunk->count = work->count - first < CHUNK_PAIRS ? work->count - first : CHUNK_PAIRS;
     const size_t plane = round_up(chunk->count, GROUP_PAIRS);

@@ -2,6 +2,7 @@
 #ifndef PRILL_MODEL_BACKEND_H
 #define PRILL_MODEL_BACKEND_H
 
+#include "model/columns.h"
 #include "model/measurements.h"
 #include "model/model.h"
 
@@ -18,6 +19,31 @@ static inline double sway_time(double stored, double weight) {
 
 typedef struct backend backend;
 struct backend_packer; // in model/snapshot.h
+
+// What a back end with a state of its own offers for small changes and reads; world/changes.h says how they are used.
+// All but `collect_leavers` need the model to have the same spheres as the back end, apart from those being added.
+typedef struct state_access {
+    // One column of some spheres, into the model or from it.
+    prill_status (*read)(backend *self, model *world, table_row row, selection chosen, prill_error *error);
+    prill_status (*write)(backend *self, model *world, table_row row, selection chosen, prill_error *error);
+
+    // Drops from the model the spheres that have been removed. Those that `are_counted` go to its leavers.
+    prill_status (*collect_leavers)(backend *self, model *world, bool are_counted, prill_error *error);
+
+    // The spheres that reach into a box or its periodic images, and perhaps a few more.
+    prill_status (*find_within)(backend *self, model *world, box3 within, place_array *places, prill_error *error);
+
+    // The model has the new spheres already, and still has those that are to go.
+    prill_status (*append)(backend *self, model *world, const prill_sphere *added, size_t count, prill_error *error);
+    prill_status (*remove)(backend *self, model *world, selection gone, prill_error *error);
+
+    // Takes up the model's gravity, materials, walls and ranges, if its units and the layout of its state still suit.
+    bool (*can_follow)(const backend *self, const model *world);
+    prill_status (*follow)(backend *self, model *world, prill_error *error);
+
+    // Gives every contact with one wall this key.
+    prill_status (*renew_wall_keys)(backend *self, model *world, uint32_t index, uint32_t key, prill_error *error);
+} state_access;
 
 struct backend {
     // Takes up the model, in place of whatever it held.
@@ -46,6 +72,8 @@ struct backend {
 
     // What it runs on: the queue, the counts of work, profiles and sharing with OpenGL. Null on the reference.
     struct device *device;
+
+    const state_access *state; // null on the reference, which works on the model itself
 
     const char *device_name;
     uint64_t device_bytes;

@@ -115,7 +115,7 @@ static double reach_at_radius(const model *world, double radius) {
 double model_law_reach(const model *world) {
     if (world->solver != PRILL_SOLVER_FORCE || reach_at_radius(world, FLT_MAX) == 0)
         return 0;
-    return reach_at_radius(world, lifetime_radii(world).greatest);
+    return reach_at_radius(world, greatest(lifetime_radii(world).greatest, world->radii.greatest));
 }
 
 double extra_reach(const model *world, double law_reach) {

@@ -5,6 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+void model_release_changing(model *world) {
+#define FREE_ITEMS(name) free(world->name.items);
+    CHANGING_ARRAYS(FREE_ITEMS)
+    for (int k = 0; k < OPTIONAL_COUNT; k++)
+        free(world->optional[k].items);
+}
+
 void model_release(model *world) {
     for (size_t i = 0; i < world->materials.count; i++)
         free(world->materials.items[i].name);
@@ -14,18 +21,10 @@ void model_release(model *world) {
         prill_rule_destroy(world->rules.items[i]);
     free(world->rules.items);
     free(world->materials.items);
-    free(world->walls.items);
-    free(world->spheres.items);
-    free(world->history.items);
-    free(world->own_history.items);
     free(world->own_keys.items);
-    free(world->normal_loads.items);
-    free(world->splits.items);
-    free(world->virial_shares.items);
     free(world->leavers.items);
-    free(world->emitters.items);
     free(world->region_corners.items);
-    free(world->probes.items);
+    model_release_changing(world);
 }
 
 real3 model_period(const model *world) {
@@ -102,13 +101,15 @@ static range covering(range known, double value) {
                               : (range){value, value};
 }
 
+void widen_ranges(range *radii, range *masses, const prill_sphere *sphere) {
+    *radii = covering(*radii, sphere->radius);
+    if (!sphere->fixed)
+        *masses = covering(*masses, sphere->mass);
+}
+
 void model_widen_ranges(model *world) {
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        const prill_sphere *sphere = &world->spheres.items[i];
-        world->radii = covering(world->radii, sphere->radius);
-        if (!sphere->fixed)
-            world->masses = covering(world->masses, sphere->mass);
-    }
+    for (size_t i = 0; i < world->spheres.count; i++)
+        widen_ranges(&world->radii, &world->masses, &world->spheres.items[i]);
 }
 
 bool sphere_is_in_range(const model *world, const prill_sphere *sphere) {

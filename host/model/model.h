@@ -5,12 +5,21 @@
 #include "base/memory.h"
 #include "geometry/box.h"
 #include "geometry/wall.h"
+#include "layout/columns.h"
 #include "model/sources.h"
 #include "prill/fill.h"
 #include "prill/measure.h"
 
 typedef ARRAY(prill_sphere) sphere_array;
 typedef ARRAY(prill_contact) contact_array;
+typedef ARRAY(uint32_t) place_array; // indices among spheres
+
+// An optional column's numbers, in the order of the spheres. The capacity counts spheres.
+typedef struct optional_numbers {
+    double *items;
+    size_t capacity;
+    bool is_there;
+} optional_numbers;
 
 typedef struct material {
     char *name;
@@ -126,6 +135,7 @@ typedef struct model {
     ARRAY(wall) walls;
     bool totals_walls;    // whether their impulses are summed
     sphere_array spheres; // in id order
+    optional_numbers optional[OPTIONAL_COUNT];
     history_array history;
     own_number_array own_history;
     ARRAY(normal_load) normal_loads; // in id order
@@ -139,6 +149,7 @@ typedef struct model {
     // Of every sphere that a device has held, and of those that move; zero before the first. They decide its units,
     // which must not change when spheres leave.
     range radii, masses;
+    units device_units; // zero until a device has held a sphere that moves
     firmness stiffness; // of lasting contacts
     audit_record audit;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
@@ -148,7 +159,20 @@ typedef struct model {
     ARRAY(virial_share) virial_shares; // included in it
 } model;
 
+// What stepping changes, besides the optional columns: arrays, then single values. Copies of a world and its rewinding
+// follow these lists.
+#define CHANGING_ARRAYS(X)                                                                                             \
+    X(spheres) X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(emitters) X(probes)
+#define CHANGING_VALUES(X)                                                                                             \
+    X(steps)                                                                                                           \
+    X(removed)                                                                                                         \
+    X(removed_mass)                                                                                                    \
+    X(collisions)                                                                                                      \
+    X(sphere_steps)                                                                                                    \
+    X(pair_tests) X(crossings) X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit)
+
 void model_release(model *world);
+void model_release_changing(model *world); // only those arrays, and the optional columns
 
 static inline double part_length(const model *world, step_part part) {
     return world->dt / part.count;
@@ -190,12 +214,29 @@ box3 model_bounds(const model *world);
 // Zero to zero if there are no spheres.
 range radius_range(const model *world);
 
-// Makes the model's radii and masses cover its present spheres.
+// Makes the ranges cover a sphere; or the model's, all its present spheres.
+void widen_ranges(range *radii, range *masses, const prill_sphere *sphere);
 void model_widen_ranges(model *world);
 
-// Gravity plus the sphere's own acceleration; zero if it is fixed.
+// The sphere with this id, or null.
+prill_sphere *model_find_sphere(const model *world, uint32_t id);
+
+// The external force or torque on the sphere of this one's id; zero if there is none.
+static inline real3 model_external(const model *world, enum optional_column which, const prill_sphere *sphere) {
+    const prill_sphere *found = world->optional[which].is_there ? model_find_sphere(world, sphere->id) : NULL;
+    return found ? ((const real3 *)world->optional[which].items)[found - world->spheres.items] : zero3();
+}
+
+// What a sphere that moves has on top of gravity: its own acceleration, and that of the external force.
+static inline real3 model_own_acceleration(const model *world, const prill_sphere *sphere) {
+    return world->optional[OPTIONAL_external_force].is_there
+               ? add_scaled3(sphere->acceleration, model_external(world, OPTIONAL_external_force, sphere),
+                             1 / sphere->mass)
+               : sphere->acceleration;
+}
+
 static inline real3 model_acceleration(const model *world, const prill_sphere *sphere) {
-    return sphere->fixed ? zero3() : add3(world->gravity, sphere->acceleration);
+    return sphere->fixed ? zero3() : add3(world->gravity, model_own_acceleration(world, sphere));
 }
 
 bool sphere_is_in_range(const model *world, const prill_sphere *sphere);
@@ -218,9 +259,6 @@ double model_own_number(const model *world, const contact_history *entry, uint32
 
 // A plane that begins or ceases to move has another kind of key. This gives its contacts' history the new one.
 void model_rekey_wall(model *world, uint32_t index);
-
-// The sphere with this id, or null.
-prill_sphere *model_find_sphere(const model *world, uint32_t id);
 
 // Drops the history, normal loads and splits of spheres that have gone. Their partners keep their own until the next
 // step.

@@ -30,6 +30,7 @@ static void finish_path(reference *self, uint32_t place, step_findings *found) {
     const double time = flight_time(flight.velocity, own->radius, own->next.time, self->dt);
     ending end = {travel_by(flight, time), travel_by(searched, self->dt), own->radius};
     real3 gained = scale3(flight.acceleration, time);
+    const real3 torque = model_external(self->world, OPTIONAL_external_torque, sphere);
     const settler *settled = own->settler == NOBODY ? NULL : settler_of(self, place);
     if (settled && settled->contact_count) {
         // It stops at a facet whatever its contacts make of it: that plane stands for the wall only nearby.
@@ -40,6 +41,8 @@ static void finish_path(reference *self, uint32_t place, step_findings *found) {
         own->spin = settled->self.spin;
         found->energy_lifted += settled->self.lifted;
         self->world->virial += settled->self.virial;
+    } else {
+        own->spin = add_scaled3(own->spin, torque, inverse_inertia(own->inverse_mass, own->radius) * self->dt);
     }
     const bool waits = own->next.time < NEVER;
     own->is_suspect = waits || (has_facets(self, own) && outruns_facets(end)) || own->ends_inside ||
@@ -56,7 +59,8 @@ static void finish_path(reference *self, uint32_t place, step_findings *found) {
                              subtract3(own->spin, sphere->spin)};
     const real3 travel = add3(subtract3(flight.position, sphere->position), end.travel);
     if (own->last_key != NOBODY || (settled && settled->contact_count))
-        found->energy_made += sphere->mass * energy_gained(before, change, flight.acceleration, travel, own->radius);
+        found->energy_made += sphere->mass * energy_gained(before, change, flight.acceleration, travel, own->radius) -
+                              work_of_torque(torque, before, change, self->dt);
     if (self->contacts.count)
         found->energy_scale += sphere->mass * energy_at_stake(before, flight.acceleration, own->radius);
 }

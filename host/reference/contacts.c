@@ -46,6 +46,7 @@ static prill_status add_settler(reference *self, uint32_t place, substep step, p
         sum = with_load(sum, contacts[k].carried, contacts[k].shape.normal);
         normals = with_normal(normals, contacts[k].shape.normal);
     }
+    sum.rolling_torque = add3(sum.rolling_torque, model_external(self->world, OPTIONAL_external_torque, own->sphere));
     settler added = {.place = place, .first_contact = (uint32_t)first, .contact_count = (uint32_t)count};
     added.self = (mover){.start_velocity = self->sweeps.items[place].velocity,
                          .acceleration = acceleration_of(self, own->sphere),
@@ -87,6 +88,8 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
         strains->stored += solved.stored;
     }
     strains->weight += sway_weight(sum, own->self.acceleration, own->shown.inverse_mass);
+    sum.rolling_torque = add3(sum.rolling_torque, model_external(self->world, OPTIONAL_external_torque,
+                                                                 self->paths.items[own->place].sphere));
     own->self = kicked(own->self, own->shown, sum, step);
     own->next = foreseen(moved(own->shown, own->self, sum, step), own->self, sum, step);
 }

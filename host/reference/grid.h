@@ -4,8 +4,6 @@
 
 #include "model/model.h"
 
-typedef ARRAY(uint32_t) index_array;
-
 // Places `from` up to `until` in the grid's order.
 typedef struct run {
     uint32_t from, until;
@@ -16,9 +14,9 @@ typedef ARRAY(run) run_array;
 typedef struct grid {
     double cells_per_length[3];
     int64_t cells[3];
-    index_array starts; // the first place of each cell, and one more for the end
-    index_array order;  // the sphere at each place
-    index_array cell_of;
+    place_array starts; // the first place of each cell, and one more for the end
+    place_array order;  // the sphere at each place
+    place_array cell_of;
 } grid;
 
 // An infinite `cell_size` puts all in one cell.

@@ -136,7 +136,7 @@ static int compare_proposals(const void *a, const void *b, void *paths) {
 }
 
 static prill_status strike_in_turn(reference *self, size_t proposers, prill_error *error) {
-    index_array *followers = &self->neighbours;
+    place_array *followers = &self->neighbours;
     followers->count = 0;
     for (size_t k = 0; k < proposers; k++) {
         const uint32_t place = self->searchers.items[k];

@@ -1,4 +1,5 @@
 // The spheres' paths through one step, and which of them may meet.
+#include "model/columns.h"
 #include "model/probes.h"
 #include "physics/crossing.h"
 #include "reference/stages.h"
@@ -204,6 +205,7 @@ void finish_move(const reference *self, prill_sphere *sphere, real3 position, re
     sphere->position = model_wrapped(world, position);
     sphere->velocity = velocity;
     world->virial += sphere->mass * dot3(velocity, velocity) * self->dt;
+    model_advance_columns(world, (size_t)(sphere - world->spheres.items), self->dt);
 }
 
 const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t partner) {

@@ -20,7 +20,7 @@ static prill_status one_step(reference *self, prill_error *error) {
     TRY(world->solver == PRILL_SOLVER_FORCE ? move_soft_spheres(self, error) : move_rigid_spheres(self, error));
     total_wall_loads(world);
     world->steps++;
-    return remove_leavers(world, error);
+    return remove_leavers(self, error);
 }
 
 static prill_status step(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {

@@ -29,7 +29,7 @@ static prill_status keep_part(reference *self, step_findings found, prill_error 
     record->is_gaining = is_gaining(found, self->part.count);
     record->last_overlap = found.end_overlap;
     record->energy_scale = found.energy_scale;
-    return self->part.index + 1 < self->part.count ? remove_leavers(world, error) : PRILL_OK;
+    return self->part.index + 1 < self->part.count ? remove_leavers(self, error) : PRILL_OK;
 }
 
 static prill_status take_part(void *context, step_part part, bool last_try, double *severity, prill_error *error) {

@@ -127,6 +127,7 @@ static void kick_and_drift(reference *self, prill_sphere *sphere, soft_sum sum) 
     const soft_body own = soft_body_of(sphere);
     const real3 acceleration = add_scaled3(acceleration_of(self, sphere), sum.force, own.inverse_mass);
     const motion flight = {sphere->position, sphere->velocity, acceleration};
+    sum.rolling_torque = add3(sum.rolling_torque, model_external(world, OPTIONAL_external_torque, sphere));
     sphere->spin = add3(sphere->spin, spin_gained(net_load_of(sum, own.radius).torque, own, world->dt));
     world->virial += sum.virial * world->dt;
     finish_move(self, sphere, position_at(flight, world->dt), velocity_at(flight, world->dt));

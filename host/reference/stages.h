@@ -68,7 +68,7 @@ typedef struct reference {
     ARRAY(sweep) sweeps; // these two are in the grid's order, indexed by place
     ARRAY(path) paths;
     size_t most_outsized; // before the cover is widened
-    index_array outsized, searchers, neighbours, stirred;
+    place_array outsized, searchers, neighbours, stirred;
     run_array runs;
     ARRAY(placement) placements;
     ARRAY(wall_touch) touches; // under the impulse solver, carried back to the start of the step
@@ -109,7 +109,7 @@ prill_status place_walls(reference *self, prill_error *error);
 prill_status find_touches(reference *self, uint32_t place, prill_error *error); // whenever its path has changed
 void clear_wall_loads(model *world);
 void total_wall_loads(model *world);
-prill_status remove_leavers(model *world, prill_error *error);
+prill_status remove_leavers(reference *self, prill_error *error);
 
 // The impulse and the twist, which is about its centre, act on a sphere that is `arm` from the wall's pivot.
 void load_wall(const reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist);

@@ -86,23 +86,24 @@ void total_wall_loads(model *world) {
 }
 
 // The open faces of the domain take the spheres that have passed them.
-prill_status remove_leavers(model *world, prill_error *error) {
+prill_status remove_leavers(reference *self, prill_error *error) {
+    model *world = self->world;
     const box3 inside = model_open_bounds(world);
     prill_sphere *spheres = world->spheres.items;
     for (size_t i = 0; i < world->spheres.count; i++)
         if (!sphere_is_in_range(world, &spheres[i]))
             return diverged(world, spheres[i].id, error);
-    size_t kept = 0;
-    for (size_t i = 0; i < world->spheres.count; i++) {
+    place_array *gone = &self->searchers;
+    gone->count = 0;
+    for (uint32_t i = 0; i < world->spheres.count; i++) {
         if (spheres[i].fixed || !is_outside(spheres[i].position, inside))
-            spheres[kept++] = spheres[i];
-        else
-            TRY(ARRAY_PUSH(world->leavers, spheres[i], error));
+            continue;
+        TRY(ARRAY_PUSH(world->leavers, spheres[i], error));
+        TRY(ARRAY_PUSH(*gone, i, error));
     }
-    const size_t gone = world->spheres.count - kept;
-    world->removed += gone;
-    world->spheres.count = kept;
-    if (gone)
+    world->removed += gone->count;
+    model_remove_spheres(world, (selection){.places = gone->items, .count = gone->count});
+    if (gone->count)
         model_drop_orphans(world);
     return PRILL_OK;
 }

@@ -1,28 +1,32 @@
 #include "world/copy.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#define COPY_ITEMS(name)                                                                                               \
-    copy->storage.name.count = world->model.name.count * sizeof *world->model.name.items;                              \
-    TRY(ARRAY_RESERVE(copy->storage.name, copy->storage.name.count, error));                                           \
-    copy->world.model.name.items =                                                                                     \
-        copy_bytes(copy->storage.name.items, world->model.name.items, copy->storage.name.count);
-
-#define FREE_ITEMS(name) free(copy->storage.name.items);
-
-static void *copy_bytes(void *to, const void *from, size_t bytes) {
-    return bytes ? memcpy(to, from, bytes) : to;
-}
-
 prill_status world_copy_take(world_copy *copy, const prill_world *world, prill_error *error) {
+    TRY(model_copy_changing(&copy->storage, &world->model, error));
     copy->world = *world;
     copy->world.backend = NULL;
-    CHANGING_ARRAYS(COPY_ITEMS)
+#define BORROW(name) copy->world.model.name = copy->storage.name;
+    CHANGING_ARRAYS(BORROW)
+    memcpy(copy->world.model.optional, copy->storage.optional, sizeof copy->storage.optional);
     return PRILL_OK;
 }
 
 void world_copy_release(world_copy *copy) {
-    CHANGING_ARRAYS(FREE_ITEMS)
+    model_release_changing(&copy->storage);
     memset(copy, 0, sizeof *copy);
+}
+
+prill_status world_remember(prill_world *world, world_copy *copy, prill_error *error) {
+    TRY(world_refresh(world, error));
+    return world_copy_take(copy, world, error);
+}
+
+prill_status world_rewind(prill_world *world, const world_copy *copy, prill_error *error) {
+    TRY(world_edit(world, error));
+    TRY(model_copy_changing(&world->model, &copy->storage, error));
+    world->model.gravity = copy->world.model.gravity;
+    world->greatest_id = copy->world.greatest_id;
+    world->seconds = copy->world.seconds;
+    return PRILL_OK;
 }

@@ -1,5 +1,7 @@
 // Materials, and how each two behave together.
 #include "contact/properties.h"
+#include "model/laws.h"
+#include "world/changes.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -21,7 +23,7 @@ prill_status prill_world_add_material(prill_world *world, const char *name, doub
         if (strcmp(contents->materials.items[i].name, name) == 0)
             return FAIL(error, PRILL_BAD_INPUT, "there is already a material \"%s\"", name);
 
-    TRY(world_edit(world, error));
+    TRY(world_fault(world, error));
     TRY(ARRAY_RESERVE(contents->materials, place + 1, error));
     TRY(copy_text(name, &added.name, error));
     if (world->has_stand_in_material)
@@ -35,7 +37,7 @@ prill_status prill_world_add_material(prill_world *world, const char *name, doub
     contents->pairs[place][place] = added.surface;
     if (index)
         *index = (uint32_t)place;
-    return PRILL_OK;
+    return world_send_scenery(world, error);
 }
 
 const char *prill_world_material_name(const prill_world *world, uint32_t index) {
@@ -60,8 +62,8 @@ prill_status prill_world_set_pair(prill_world *world, uint32_t first, uint32_t s
     prill_surface whole;
     TRY(world_check_material(world, first > second ? first : second, error));
     TRY(read_surface(surface, &whole, error));
-    TRY(world_edit(world, error));
+    TRY(world_fault(world, error));
     world->model.pairs[first][second] = world->model.pairs[second][first] = whole;
     world->has_stand_in_material = false;
-    return PRILL_OK;
+    return world_send_scenery(world, error);
 }

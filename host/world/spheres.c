@@ -1,9 +1,10 @@
-// Adding spheres, changing them and reading them.
+// Adding spheres, removing them, and reading them whole.
+#include "world/changes.h"
 #include "world/sources/packing.h"
-#include "world/world.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 prill_status check_fits_period(const model *contents, double radius, prill_error *error) {
     for (int axis = 0; axis < 3; axis++) {
@@ -52,13 +53,43 @@ static void sort_by_id(prill_sphere *spheres, size_t count) {
     }
 }
 
+// The new spheres are complete and in id order.
+static prill_status insert(prill_world *world, const prill_sphere *added, size_t count, prill_error *error) {
+    model *contents = &world->model;
+    const bool may_reuse_ids = count && added[0].id <= world->greatest_id;
+    sphere_change change = begin_sphere_change(world);
+    for (size_t i = 0; i < count; i++) {
+        if ((i && added[i].id == added[i - 1].id) || (may_reuse_ids && model_find_sphere(contents, added[i].id)))
+            return FAIL(error, PRILL_BAD_INPUT, "two spheres have the id %u", added[i].id);
+        foresee_sphere(contents, &change, added[i]);
+    }
+    // One that takes the id of a sphere that has only just gone must not inherit its contacts.
+    change.is_live &= !may_reuse_ids || world->departure_step < contents->steps;
+    TRY(prepare_for_spheres(world, &change, error));
+    if (may_reuse_ids && !change.is_live)
+        model_forget_absent(contents);
+    if (may_reuse_ids)
+        index_release(&world->index);
+    model_insert_spheres(contents, added, count);
+    return world_append(world, added, count, error);
+}
+
+// A merge overwrites the room behind the model's spheres, so those that go between them are copied out of it first.
+static prill_status insert_between(prill_world *world, const prill_sphere *added, size_t count, prill_error *error) {
+    prill_sphere *apart;
+    TRY(ALLOCATE(apart, count, error));
+    const prill_status status = insert(world, memcpy(apart, added, count * sizeof *apart), count, error);
+    free(apart);
+    return status;
+}
+
 prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *spheres, size_t count,
                                      prill_error *error) {
     sphere_array *all = &world->model.spheres;
-    TRY(world_extend(world, error));
+    TRY(world_update_roster(world, error));
     if (count > PRILL_MAX_SPHERES - all->count)
         return FAIL(error, PRILL_BAD_INPUT, "a world holds at most %u spheres", PRILL_MAX_SPHERES);
-    TRY(ARRAY_RESERVE(*all, all->count + count, error));
+    TRY(model_reserve_spheres(&world->model, all->count + count, error));
     prill_sphere *added = all->items + all->count;
     uint32_t greatest_id = world->greatest_id;
     for (size_t i = 0; i < count; i++) {
@@ -66,17 +97,8 @@ prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *sph
         TRY(complete(world, &added[i], &greatest_id, error));
     }
     sort_by_id(added, count);
-    const bool interleaves = count && added[0].id <= world->greatest_id;
-    for (size_t i = 0; i < count; i++)
-        if ((i && added[i].id == added[i - 1].id) || (interleaves && model_find_sphere(&world->model, added[i].id)))
-            return FAIL(error, PRILL_BAD_INPUT, "two spheres have the id %u", added[i].id);
-    if (interleaves) // one may take the id of a sphere that has just left
-        model_forget_absent(&world->model);
-    all->count += count;
-    if (interleaves) {
-        sort_by_id(all->items, all->count);
-        index_release(&world->index);
-    }
+    const bool interleaves = count && all->count && added[0].id < added[-1].id;
+    TRY((interleaves ? insert_between : insert)(world, added, count, error));
     world->greatest_id = greatest_id;
     world->has_stand_in_material &= count == 0;
     return PRILL_OK;
@@ -109,40 +131,14 @@ prill_status prill_world_fill(prill_world *world, const prill_fill_def *def, uin
 }
 
 prill_status prill_world_remove_spheres(prill_world *world, const uint32_t *ids, size_t count, prill_error *error) {
-    model *contents = &world->model;
-    TRY(world_edit(world, error));
-    for (size_t i = 0; i < count; i++)
-        if (!model_find_sphere(contents, ids[i]))
-            return FAIL(error, PRILL_BAD_INPUT, "there is no sphere %u", ids[i]);
-    for (size_t i = 0; i < count; i++)
-        model_find_sphere(contents, ids[i])->radius = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < contents->spheres.count; i++)
-        if (contents->spheres.items[i].radius > 0)
-            contents->spheres.items[kept++] = contents->spheres.items[i];
-    contents->spheres.count = kept;
-    model_forget_absent(contents);
-    return PRILL_OK;
-}
-
-prill_status prill_world_set_velocities(prill_world *world, const uint32_t *ids, const prill_vec3 *velocities,
-                                        size_t count, prill_error *error) {
-    TRY(world_edit(world, error));
-    for (size_t i = 0; i < count; i++) {
-        const prill_sphere *sphere = model_find_sphere(&world->model, ids[i]);
-        if (!sphere)
-            return FAIL(error, PRILL_BAD_INPUT, "there is no sphere %u", ids[i]);
-        prill_sphere changed = *sphere;
-        changed.velocity = velocities[i];
-        const char *fault = sphere_fault(&changed, world->model.dimensions);
-        if (fault)
-            return FAIL(error, PRILL_BAD_INPUT, "sphere %u: %s", ids[i], fault);
-    }
-    for (size_t i = 0; i < count; i++) {
-        prill_sphere *sphere = model_find_sphere(&world->model, ids[i]);
-        sphere->velocity = sphere->fixed ? zero3() : velocities[i];
-    }
-    return PRILL_OK;
+    TRY(world_update_roster(world, error));
+    place_array places = {0};
+    selection gone;
+    prill_status status = select_ids(&world->model, ids, count, &places, &gone, error);
+    if (status == PRILL_OK)
+        status = world_remove(world, gone, error);
+    free(places.items);
+    return status;
 }
 
 prill_status prill_world_spheres(prill_world *world, const prill_sphere **spheres, size_t *count, prill_error *error) {

@@ -92,8 +92,11 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
         return world_refresh(world, error);
     if (!world->backend)
         TRY(world_open_backend(world, error));
-    if (world->backend_is_behind) {
+    if (world->backend_is_behind || !world->is_checked)
         TRY(check_contents(world, error));
+    world->is_checked = true;
+    if (world->backend_is_behind) {
+        world->departure_step = world->model.steps;
         model_widen_ranges(&world->model);
         if (!world->model.steps)
             world->model.audit.energy_scale = energy_of_height(&world->model);
@@ -129,6 +132,7 @@ static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *
         const uint64_t batch = fewer(steps, fewer(room, until_review));
         steps -= batch;
         world->model_is_behind = true;
+        world->fresh_rows = 0;
         TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, steps == 0, error));
         if (is_rigid && batch == until_review)
             review_firmness(&world->model, world->backend->last_strain);

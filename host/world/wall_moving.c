@@ -1,6 +1,7 @@
 // Moving a wall between steps. A wall has no orientation of its own besides that of its motion, so any other turn is
 // worked into its normal or its triangles.
 #include "geometry/box.h"
+#include "world/changes.h"
 #include "world/walls.h"
 
 static prill_status find_movable(prill_world *world, size_t index, wall **found, prill_error *error) {
@@ -14,13 +15,14 @@ static prill_status find_movable(prill_world *world, size_t index, wall **found,
     if (index < faces)
         return FAIL(error, PRILL_BAD_INPUT,
                     "\"%s\" is a face of the domain, which cannot move; add a plane in its place", (*found)->name);
-    return world_edit(world, error);
+    return world_fault(world, error);
 }
 
 // About the wall's point.
 static void turn_shape(wall *own, real3 turn) {
     if (length3(turn) == 0)
         return;
+    own->turns += own->shape == PRILL_SHAPE_MESH;
     if (own->shape == PRILL_SHAPE_MESH)
         mesh_turn(&own->surface, turn);
     else
@@ -41,8 +43,8 @@ prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const
     own->since = now;
     own->moves++;
     if (was_plain != wall_is_plain(own))
-        model_rekey_wall(contents, (uint32_t)index);
-    return PRILL_OK;
+        TRY(world_renew_wall_keys(world, (uint32_t)index, error));
+    return world_send_scenery(world, error);
 }
 
 // The turn is taken back to the time when the motion began, so that a swing keeps its phase.
@@ -60,5 +62,6 @@ prill_status prill_world_move_wall(prill_world *world, size_t index, prill_vec3 
     own->point = add3(own->point, add3(shift, subtract3(turned3(arm, first_turn), arm)));
     own->pivot = add3(own->pivot, shift);
     own->moves++;
-    return PRILL_OK;
+    own->jumps++;
+    return world_send_scenery(world, error);
 }

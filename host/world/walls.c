@@ -2,6 +2,7 @@
 #include "world/walls.h"
 
 #include "geometry/box.h"
+#include "world/changes.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -130,7 +131,7 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     TRY(read_sized(&whole, def, error));
     TRY(check_wall(contents, &whole, error));
     TRY(world_check_material(world, whole.material, error));
-    TRY(world_edit(world, error));
+    TRY(world_fault(world, error));
     char numbered[32];
     snprintf(numbered, sizeof numbered, "wall%u", world->unnamed_walls + 1);
     wall added = wall_from(contents, &whole);
@@ -146,7 +147,7 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     }
     world->unnamed_walls += !whole.name;
     world->has_stand_in_material = false;
-    return PRILL_OK;
+    return world_send_scenery(world, error);
 }
 
 bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state) {

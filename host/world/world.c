@@ -4,6 +4,7 @@
 #include "contact/law_table.h"
 #include "model/firmness.h"
 #include "model/snapshot.h"
+#include "world/changes.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -110,18 +111,29 @@ void prill_world_destroy(prill_world *world) {
     free(world);
 }
 
+prill_status world_fault(const prill_world *world, prill_error *error) {
+    if (world->fault_status != PRILL_OK && error)
+        *error = world->fault;
+    return world->fault_status;
+}
+
+void world_note_leavers(prill_world *world) {
+    model *contents = &world->model;
+    if (contents->leavers.count)
+        world->departure_step = contents->steps;
+    for (; contents->leavers.count; contents->leavers.count--)
+        contents->removed_mass =
+            long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
+}
+
 prill_status world_refresh(prill_world *world, prill_error *error) {
     model *contents = &world->model;
     if (world->fault_status == PRILL_OK && world->model_is_behind)
         world->fault_status = world->backend->download(world->backend, contents, &world->fault);
-    if (world->fault_status != PRILL_OK && error)
-        *error = world->fault;
     if (world->fault_status != PRILL_OK || !world->model_is_behind)
-        return world->fault_status;
+        return world_fault(world, error);
     index_release(&world->index);
-    for (; contents->leavers.count; contents->leavers.count--)
-        contents->removed_mass =
-            long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
+    world_note_leavers(world);
     world->model_is_behind = false;
     return PRILL_OK;
 }
@@ -145,9 +157,9 @@ double prill_world_time(const prill_world *world) {
 
 prill_status prill_world_set_gravity(prill_world *world, prill_vec3 gravity, prill_error *error) {
     TRY(check_gravity(gravity, world->model.dimensions, error));
-    TRY(world_edit(world, error));
+    TRY(world_fault(world, error));
     world->model.gravity = gravity;
-    return PRILL_OK;
+    return world_send_scenery(world, error);
 }
 
 prill_status world_warn(prill_world *world, prill_error *error, const char *format, ...) {

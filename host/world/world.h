@@ -21,11 +21,14 @@ enum { OVERLAP_WARNING, HURRY_WARNING, CROSSING_WARNING, RUNNING_WARNINGS };
 struct prill_world {
     prill_world_def def; // with its own copy of the device's name
     model model;
-    backend *backend;       // null until the world starts
-    prill_backend chosen;   // never AUTO once it has
-    bool backend_is_behind; // the model has changed since it was loaded
-    bool model_is_behind;   // steps have been taken since it was stored
-    prill_error fault;      // why a step failed; a world that has one cannot go on
+    backend *backend;        // null until the world starts
+    prill_backend chosen;    // never AUTO once it has
+    bool backend_is_behind;  // the model has changed since it was loaded
+    bool model_is_behind;    // steps have been taken since it was stored
+    row_set fresh_rows;      // columns that are up to date even so
+    uint64_t departure_step; // the last after which spheres were found gone; until the next, history may name them
+    bool is_checked;         // its contents can be stepped
+    prill_error fault;       // why a step failed; a world that has one cannot go on
     prill_status fault_status;
 
     bool has_stand_in_material; // material 0 is the default, and the first one added replaces it
@@ -73,7 +76,13 @@ static inline void world_sum_wall_impulses(prill_world *world) {
 // The first half of starting: fixes dt and makes the back end, but gives it nothing yet.
 prill_status world_open_backend(prill_world *world, prill_error *error);
 
-// Brings the model up to date.
+// The failure that the world has had, if any.
+prill_status world_fault(const prill_world *world, prill_error *error);
+
+// Accounts for the model's leavers.
+void world_note_leavers(prill_world *world);
+
+// Brings the whole model up to date. changes.h has what fetches less.
 prill_status world_refresh(prill_world *world, prill_error *error);
 
 // The same, before a change that the back end must then take up.

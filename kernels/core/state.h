@@ -3,6 +3,7 @@
 #define PRILL_CORE_STATE_H
 
 #include "core/compensated.h"
+#include "core/optional.h"
 #include "measure/crossings.h"
 #include "neighbours/grid.h"
 
@@ -10,9 +11,16 @@ FORMULA real unless_fixed(word traits, real value) {
     return has_trait(traits, FIXED) ? REAL(0.0) : value;
 }
 
-FORMULA real3 constant_acceleration(const world *w, global const uint *home, word traits) {
-    return choose3(has_trait(traits, FIXED), zero3(),
-                   add3(SPREAD(w->set.gravity), w->set.has_accelerations ? read3(home, ACCELERATION) : zero3()));
+// Gravity, the sphere's own acceleration and the external force. In a sort, the state and the optional columns are the
+// sorted ones.
+FORMULA real3 constant_acceleration(const world *w, global const uint *state, global const uint *optional, uint first,
+                                    word traits) {
+    global const uint *home = state + HOME(first);
+    real3 own = w->set.has_accelerations ? read3(home, ACCELERATION) : zero3();
+    if (HAS_OPTIONAL(w, external_force))
+        own =
+            add_scaled3(own, read3(OPTIONAL_HOME(w, optional, first, external_force), 0), REALS_IN(home, INVERSE_MASS));
+    return choose3(has_trait(traits, FIXED), zero3(), add3(SPREAD(w->set.gravity), own));
 }
 
 // What the rules add in this step: an acceleration, and a virial.
@@ -21,7 +29,7 @@ FORMULA global uint *pulls_of(const world *w, uint first) {
 }
 
 FORMULA real3 acceleration_with(const world *w, uint first, word traits) {
-    const real3 constant_part = constant_acceleration(w, w->state + HOME(first), traits);
+    const real3 constant_part = constant_acceleration(w, w->state, w->optional, first, traits);
     return w->set.has_rules ? add3(constant_part, read3(pulls_of(w, first), PULL)) : constant_part;
 }
 
@@ -138,6 +146,8 @@ FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, 
         count_crossings(w, home, start, travel, (twofold3){own.position, own.remainder});
     accumulate3(&own.velocity, &velocity_remainder, gained);
     add_virial(w, first, own.velocity, own.inverse_mass, virial);
+    const sphere_step step = {own.velocity, own.radius, own.inverse_mass, (real)(w->set.dt)};
+    advance_optional_columns(w, first, step);
     const mask lost = unstable | !is_in_range(own.position, scale3(own.velocity, w->set.dt), own.radius);
     report_divergence(w, lost & !has_trait(own.traits, FIXED), home);
     remove_leavers(w, own.position, &own.traits, &own.velocity, &velocity_remainder);

@@ -21,12 +21,15 @@ FORMULA mask remembers(const world *w, global const uint *home) {
     return is_any;
 }
 
-// The packed springs will take the records' place, so this also brings the state up to date from those.
+// The packed springs will take the records' place, so with a nonzero phase this first brings the state up to date from
+// those.
 STAGE(count_springs) {
     FOR_BLOCKS (first, w->set.count) {
         const soft_rows rows = soft_rows_of(w, first);
-        const recorded own = own_records(rows, first);
-        write_state(w->state + HOME(first), own.sphere, own.spin);
+        if (phase) {
+            const recorded own = own_records(rows, first);
+            write_state(w->state + HOME(first), own.sphere, own.spin);
+        }
         word count = 0;
         for (uint slot = 0; slot < rows.longest + rows.walls; slot++)
             count += one_if(remembers(w, springs_at(w, rows, slot)));

@@ -31,7 +31,7 @@ FORMULA progress progress_of(const world *w, uint first, path own) {
         const mover self = load_movers(w, first);
         made.end.travel = choose3(settled & !stops, load_bodies(w, w->set.substeps, first).travel, made.end.travel);
         made.self.gained = choose3(settled, self.gained, made.self.gained);
-        made.self.spin = self.spin;
+        made.self.spin = choose3(settled, self.spin, made.self.spin);
         made.self.virial = self.virial;
         made.self.lifted = self.lifted;
         made.traits |= WORDS_IN(movers_of(w, first), MOVER_TRAITS);
@@ -68,9 +68,10 @@ FORMULA void tally_energy(const world *w, uint first, path own, progress made, e
         add3(subtract3(own.position, read3(home, POSITION)), subtract3(own.remainder, read3(home, POSITION + 3)));
     const real gained = energy_gained(before, change, own.acceleration, add3(shift, made.end.travel), own.radius);
     add_energy(w, ENERGY_LIFTED, parts + ENERGY_LIFTED, made.is_settled, made.self.lifted);
-    add_energy(w, ENERGY_MADE, parts + ENERGY_MADE, moves & is_changed,
-               ratio(gained, inverse_mass) -
-                   (w->set.shape_count ? REALS_IN(movers_of(w, first), MOVER_WALL_WORK) : REAL(0.0)));
+    real work = w->set.shape_count ? REALS_IN(movers_of(w, first), MOVER_WALL_WORK) : REAL(0.0);
+    if (HAS_OPTIONAL(w, external_torque))
+        work += work_of_torque(with_external_torque(w, first, zero3()), before, change, w->set.dt);
+    add_energy(w, ENERGY_MADE, parts + ENERGY_MADE, moves & is_changed, ratio(gained, inverse_mass) - work);
 }
 
 // The path becomes a point at the end of the step, so that the search for neighbours finds what overlaps there. Other

@@ -101,7 +101,12 @@ FORMULA real3 flown(path own, real time) {
 
 FORMULA mover flying_mover(const world *w, uint first, path own, real time) {
     const real4 spin = load_records(path_plane(w, PATH_SPIN), first);
-    const mover self = {own.velocity, own.acceleration, scale3(own.acceleration, time), spin.xyz, spin.w, REAL(0.0)};
+    mover self = {own.velocity, own.acceleration, scale3(own.acceleration, time), spin.xyz, spin.w, REAL(0.0)};
+    if (HAS_OPTIONAL(w, external_torque)) {
+        const real inverse_mass = unless_fixed(own.traits, REALS_IN(w->state + HOME(first), INVERSE_MASS));
+        self.spin = add_scaled3(self.spin, with_external_torque(w, first, zero3()),
+                                inverse_inertia(inverse_mass, own.radius) * w->set.dt);
+    }
     return self;
 }
 

@@ -168,6 +168,7 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
                       normals, (float)w->set.has_rolling);
     write3(movers_of(w, first), MOVER_VELOCITY, self.start_velocity);
     store_movers(w, first, self);
+    sum.rolling_torque = with_external_torque(w, first, sum.rolling_torque);
     store_bodies(w, 0, first, foreseen(shown, self, sum, substep_in(w, 0)));
     if (any_lane(first_tolerance(w, first) > REAL(0.0)))
         w->control->has_blows = 1;

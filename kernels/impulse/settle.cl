@@ -88,6 +88,7 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
                           scale3(torque_of(solved.carried, solved.normal, own.radius), step.length));
         }
     }
+    sum.rolling_torque = with_external_torque(w, first, sum.rolling_torque);
     const mover self = kicked(load_movers(w, first), own, sum, step);
     store_movers(w, first, self);
     if (measures) {

@@ -1,44 +1,37 @@
-// The columns of a sphere's lasting state on the device. Compiled both as C and as OpenCL C.
+// The table of a sphere's columns. Compiled both as C and as OpenCL C.
 #ifndef PRILL_LAYOUT_COLUMNS_H
 #define PRILL_LAYOUT_COLUMNS_H
 
-// The member of prill_sphere, its first column, the floats that hold each component, and the powers of length and time
-// in its unit. With two floats, the three leading ones come first, then the three remainders.
-#define VECTOR_FIELDS(X)                                                                                               \
-    X(position, POSITION, 2, 1, 0)                                                                                     \
-    X(velocity, VELOCITY, 2, 1, -1)                                                                                    \
-    X(spin, SPIN, 1, 0, -1)                                                                                            \
-    X(acceleration, ACCELERATION, 1, 1, -2)
+// In two dimensions a vector lies in the plane, and an axis at right angles to it.
+enum column_shape { A_NUMBER, A_VECTOR, AN_AXIS };
+#define WIDTH_OF(shape) ((shape) == A_NUMBER ? 1u : 3u)
 
-#define FIELD_COLUMNS(name, NAME, floats, length_power, time_power) NAME, NAME##_LAST = NAME + 3 * (floats)-1, // NOLINT
-enum column {
-    VECTOR_FIELDS(FIELD_COLUMNS) RADIUS,
-    INVERSE_MASS, // also of a fixed sphere
-    VIRIAL,       // with twice the kinetic energy, integrated over time
-    VIRIAL_REMAINDER,
-    ID,
-    TRAITS,
-    HISTORY_ROW, // where the history of the last step is
-    HISTORY_COUNT,
-    NORMAL_FORCE, // the sum of the normal forces in the force solver's last step, and their number
-    TOUCHING,
-    COLUMNS
-};
+// clang-format off
+// The vectors of prill_sphere: the member, its first column in the state, its shape, the floats that hold each component,
+// and the powers of length and time in its unit. With two floats, the three leading ones come before the remainders.
+#define VECTOR_COLUMNS(X) \
+    X(position, POSITION, A_VECTOR, 2, 1, 0) \
+    X(velocity, VELOCITY, A_VECTOR, 2, 1, -1) \
+    X(spin, SPIN, AN_AXIS, 1, 0, -1) \
+    X(acceleration, ACCELERATION, A_VECTOR, 1, 1, -2)
 
-enum trait {
-    MATERIAL_BITS = 0xff,
-    LEVEL_SHIFT = 8,
-    LEVEL_BITS = 0xf,
-    FIXED = 1 << 12,
-    LOADED = 1 << 13,
-    REMOVED = 1 << 14, // also marks the padding after the last sphere; always with FIXED
-    PILED = 1 << 15,   // loaded by a sphere
+// Its other members, which no step changes, and how the host holds each.
+#define PROPERTY_COLUMNS(X) \
+    X(id, AS_WHOLE) X(material, AS_WHOLE) X(fixed, AS_FLAG) X(radius, AS_DOUBLES) X(mass, AS_DOUBLES)
 
-    // These last only through a step of the impulse solver.
-    CROWDED = 1 << 16, // struck in one of the last rounds
-    DEEP = 1 << 17,    // the sub-steps have left it far into a partner
-    STRUCK = 1 << 18,
-    RECAST = 1 << 19, // its path has become the point where the step ends
-};
+// Columns that a world has only once it is given them: the name, the shape, the powers of mass, length and time in its
+// unit, and whether it STAYS as it was set or ADVANCES in each step, by the formula in kernels/columns/NAME.h.
+// docs/extending.md says how to add one.
+#define OPTIONAL_COLUMNS(X) \
+    X(external_force, A_VECTOR, 1, 1, -2, STAYS) \
+    X(external_torque, AN_AXIS, 1, 2, -2, STAYS)
+// clang-format on
+
+#define IF_STAYS(code)
+#define IF_ADVANCES(code) code
+
+#define OPTIONAL_NUMBER(name, shape, mass_power, length_power, time_power, changes) OPTIONAL_##name,
+enum optional_column { OPTIONAL_COLUMNS(OPTIONAL_NUMBER) OPTIONAL_COUNT };
+enum { MOST_OPTIONAL_WORDS = 32 }; // of all of them together
 
 #endif

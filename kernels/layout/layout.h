@@ -7,6 +7,7 @@
 
 #include "layout/columns.h"
 #include "layout/measure_layout.h"
+#include "layout/state_layout.h"
 #include "layout/wall_layout.h"
 
 #define SLICE_FOR(lanes) ((lanes) == 1 ? 32u : (lanes))
@@ -15,7 +16,8 @@
 #define CHUNK_FOR(lanes, is_soft) ((lanes) == 1 ? 1u : (is_soft) ? 128u : 1024u)
 
 // Where a sphere's first column is; the others follow, a slice apart. Serves for one index or for lanes of them.
-#define HOME_FOR(sphere, slice) ((sphere) / (slice) * ((slice)*COLUMNS) + (sphere) % (slice))
+#define HOME_AMONG(sphere, slice, columns) ((sphere) / (slice) * ((slice) * (columns)) + (sphere) % (slice))
+#define HOME_FOR(sphere, slice) HOME_AMONG(sphere, slice, COLUMNS)
 
 #define NONE 0xffffffffu
 
@@ -81,7 +83,8 @@ typedef struct settings {
     uint32_t lanes, materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
     uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial,
         measures_walls, totals_walls;
-    uint32_t contact_capacity[2]; // in rows of a slice, by parity
+    uint32_t optional_width, optional_starts[OPTIONAL_COUNT]; // each one's first column, or NONE
+    uint32_t contact_capacity[2];                             // in rows of a slice, by parity
     uint32_t link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
     uint32_t counting_planes;
 } settings;
@@ -147,6 +150,8 @@ typedef struct control {
     X(uchar, marks, 0, 0) \
     X(uint, buckets, 0, 0) \
     X(uint, state, 4 * COLUMNS, 4 * COLUMNS) \
+    X(uint, optional, 0, 0)        /* the optional columns, in slices as the state is */ \
+    X(uint, sorted_optional, 0, 0) \
     X(uint, large_pool, 4 * COLUMNS, 4 * COLUMNS) \
     X(uint, small_pool, 16, 16) \
     X(uint, history_pool, 0, 128) \

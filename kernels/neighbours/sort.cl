@@ -72,6 +72,14 @@ STAGE(order_spheres) {
     }
 }
 
+FORMULA void move_optional_columns(const world *w, uint first) {
+    const uint width = w->set.optional_width;
+    const word from = HOME_AMONG(WORDS_AT(sort_array(w, SORT_ORDER), first), SLICE, width);
+    for (uint column = 0; column < width; column++)
+        WORDS_IN(w->sorted_optional + HOME_AMONG(first, SLICE, width), column) =
+            gather_words(w->optional + column * SLICE, from);
+}
+
 // Copies the state in its new order, and drops each sphere's anchor where it is.
 STAGE(move_spheres) {
     FOR_BLOCKS (first, w->set.stored) {
@@ -82,9 +90,12 @@ STAGE(move_spheres) {
             for (uint column = 0; column < COLUMNS; column++)
                 home[column * SLICE + lane] = from[column * SLICE];
         }
+        if (w->set.optional_width)
+            move_optional_columns(w, first);
         WORDS_AT(w->identities, first) = WORDS_IN(home, ID);
         WORDS_AT(w->identities + w->set.plane, first) = WORDS_IN(home, INVERSE_MASS);
-        const real pull = length3(constant_acceleration(w, home, WORDS_IN(home, TRAITS)));
+        const real pull =
+            length3(constant_acceleration(w, w->sorted_state, w->sorted_optional, first, WORDS_IN(home, TRAITS)));
         const real reach = listed_reach(w->set.is_soft, REALS_IN(home, RADIUS), pull, w->set.dt);
         store_records(w->anchors, first, read3(home, POSITION), reach + w->set.extra_reach + w->set.skin);
     }

@@ -75,6 +75,10 @@ FORMULA real energy_at_stake(movement before, real3 acceleration, real radius) {
     return energy_of(before, radius) + length3(acceleration) * radius;
 }
 
+FORMULA real work_of_torque(real3 torque, movement before, movement change, real dt) {
+    return dot3(torque, add_scaled3(before.spin, change.spin, REAL(0.5))) * dt;
+}
+
 FORMULA real work_of_wall(real3 velocity, real3 spin, real3 impulse, real3 twist) {
     return dot3(velocity, impulse) + dot3(spin, twist);
 }

@@ -33,7 +33,7 @@ FORMULA recorded integrate(const world *w, uint first, uint age, recorded own, h
     own.sphere =
         after_step(w, first, own.sphere, scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
                    read3(w->state + HOME(first), VELOCITY + 3), virial * dt, is_unstable(net.force, pushed, dt));
-    own.spin = add3(own.spin, spin_gained(net.torque, pushed, dt));
+    own.spin = add3(own.spin, spin_gained(with_external_torque(w, first, net.torque), pushed, dt));
     write_records(w, first, !w->control->parity, own);
     check_lists(w, first, own.sphere, age);
     return own;

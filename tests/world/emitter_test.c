@@ -2,7 +2,7 @@
 #include "support/loaded.h"
 #include "support/program.h"
 #include "support/soft.h"
-#include "world/rewind.h"
+#include "world/copy.h"
 #include "world/world.h"
 
 TestSuite(emitter, .timeout = 300, .init = enter_scratch_folder, .fini = leave_scratch_folder);
@@ -80,7 +80,7 @@ BOTH(emitter, neither_reading_nor_rewinding_changes_a_result) {
     for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
         const prill_emitter_def pace = {.rate = 90, .until = INFINITY, .every = 0.5};
         prill_world *whole = make_shower(def, solver, pace), *broken = make_shower(def, solver, pace);
-        world_start start = {0};
+        world_copy start = {0};
         SUCCEEDS(prill_world_start(whole, NULL, &last_error));
         SUCCEEDS(world_remember(whole, &start, &last_error));
         run_until(whole, 4);
@@ -91,7 +91,7 @@ BOTH(emitter, neither_reading_nor_rewinding_changes_a_result) {
         const prill_stats expected = stats_of(broken);
         cr_expect(expected.removed > 0 && stats_of(whole).state_hash == expected.state_hash);
         SUCCEEDS(world_rewind(whole, &start, &last_error));
-        world_start_release(&start);
+        world_copy_release(&start);
         run_until(whole, 4);
         cr_expect_eq(stats_of(whole).state_hash, expected.state_hash);
         cr_expect_eq(stats_of(whole).removed_mass, expected.removed_mass);

@@ -3,6 +3,7 @@
 #define PRILL_H
 
 #include "prill/base.h"
+#include "prill/column.h"
 #include "prill/fill.h"
 #include "prill/measure.h"
 #include "prill/meet.h"

@@ -11,7 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { VERSION = 1 };
+// Version 2 adds the optional columns, which a prill of version 1 would pass over. A world without any is written as 1.
+enum { FIRST_VERSION = 1, VERSION = 2 };
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -49,6 +50,8 @@ static const archive_column world_columns[] = {
     CHOICE("domain/zmax", model, domain.boundary[2][1], boundary_words),
     COLUMN("radius_range", model, radii),
     COLUMN("mass_range", model, masses),
+    COLUMN("device_units/length", model, device_units.length),
+    COLUMN("device_units/mass", model, device_units.mass),
     COLUMN("firmness/now", model, stiffness.now),
     COLUMN("firmness/goal", model, stiffness.goal),
     COLUMN("firmness/demand", model, stiffness.demand),
@@ -119,6 +122,11 @@ static const archive_column sphere_columns[] = {
     COLUMN("position", prill_sphere, position),
     COLUMN("radius", prill_sphere, radius),
     SPHERE_COLUMNS(prill_sphere, ),
+    {0},
+};
+
+static const archive_column name_columns[] = {
+    LABEL("name", group_name, text),
     {0},
 };
 
@@ -316,8 +324,14 @@ static group_name numbered(const char *kind, size_t index, const char *part) {
     return made;
 }
 
-static void lay_out_heading(archive *store) {
-    heading own = {store->is_reading ? 0 : VERSION};
+static uint32_t version_for(const model *contents) {
+    FOR_OPTIONAL_ROWS_OF (contents, row)
+        return VERSION;
+    return FIRST_VERSION;
+}
+
+static void lay_out_heading(archive *store, const model *contents) {
+    heading own = {store->is_reading ? 0 : version_for(contents)};
     archive_record(store, "/prill", heading_columns, &own);
     if (store->status == PRILL_OK && (own.version < 1 || own.version > VERSION))
         store->status = FAIL(store->error, PRILL_BAD_INPUT,
@@ -340,6 +354,38 @@ static void lay_out_materials(archive *store, model *contents) {
         }
     }
     free(pairs.items);
+}
+
+static void lay_out_optional_column(archive *store, model *contents, const char *name) {
+    const table_row row = row_called(name);
+    if (row < FIRST_OPTIONAL_ROW || row == TABLE_ROWS) {
+        archive_note(store, FAIL(store->error, PRILL_BAD_INPUT, "%s has the column \"%s\", which this prill lacks",
+                                 store->path, name));
+        return;
+    }
+    optional_numbers *numbers = &contents->optional[row - FIRST_OPTIONAL_ROW];
+    const archive_column values[] = {{name, 0, width_of_row(row) * sizeof(double), HOLDS_REAL, NULL}, {0}};
+    size_t count = store->is_reading ? 0 : contents->spheres.count;
+    archive_rows(store, "/spheres", values, &numbers->items, &count, &numbers->capacity, values->bytes);
+    numbers->is_there = true;
+    if (store->status == PRILL_OK && count != contents->spheres.count)
+        store->status = FAIL(store->error, PRILL_BAD_INPUT, "%s: /spheres/%s has %zu rows, for %zu spheres",
+                             store->path, name, count, contents->spheres.count);
+}
+
+// /optional_columns names those that /spheres has.
+static void lay_out_optional_columns(archive *store, model *contents) {
+    ARRAY(group_name) names = {0};
+    FOR_OPTIONAL_ROWS_OF (contents, row) {
+        group_name name;
+        snprintf(name.text, sizeof name.text, "%s", column_table[row].name);
+        archive_note(store, ARRAY_PUSH(names, name, store->error));
+    }
+    if (store->is_reading || names.count)
+        ARCHIVE_ROWS(store, "/optional_columns", name_columns, names);
+    for (size_t k = 0; k < names.count && store->status == PRILL_OK; k++)
+        lay_out_optional_column(store, contents, names.items[k].text);
+    free(names.items);
 }
 
 static void lay_out_walls(archive *store, model *contents) {
@@ -385,11 +431,12 @@ void checkpoint_run_layout(archive *store, void *subject) {
 void checkpoint_layout(archive *store, void *subject) {
     scene *run = subject;
     model *contents = &run->world->model;
-    lay_out_heading(store);
+    lay_out_heading(store, contents);
     archive_record(store, "/world", world_columns, contents);
     archive_record(store, "/counters", counter_columns, run->world);
     lay_out_materials(store, contents);
     ARCHIVE_ROWS(store, "/spheres", sphere_columns, contents->spheres);
+    lay_out_optional_columns(store, contents);
     ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);
     ARCHIVE_ROWS(store, "/virials", virial_columns, contents->virial_shares);
     ARCHIVE_ROWS(store, "/history", history_columns, contents->history);

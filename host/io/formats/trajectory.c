@@ -51,7 +51,7 @@ static prill_status find_next(input *file, const particle_format *format, bool *
     }
 }
 
-prill_status trajectory_survey(input *file, const particle_format *format, size_t most, place_array *starts,
+prill_status trajectory_survey(input *file, const particle_format *format, size_t most, input_place_array *starts,
                                prill_error *error) {
     particle_set skimmed = {.name = file->name}; // which never owns memory
     for (bool has_more = true; has_more && starts->count < most;) {
@@ -63,8 +63,9 @@ prill_status trajectory_survey(input *file, const particle_format *format, size_
     return PRILL_OK;
 }
 
-static prill_status read_by_seeking(input *file, const particle_format *format, int64_t index, place_array *starts,
-                                    particle_set *set, note_list *notes, prill_error *error) {
+static prill_status read_by_seeking(input *file, const particle_format *format, int64_t index,
+                                    input_place_array *starts, particle_set *set, note_list *notes,
+                                    prill_error *error) {
     const prill_status status =
         trajectory_survey(file, format, index < 0 ? SIZE_MAX : (size_t)index + 1, starts, error);
     if (status == PRILL_BAD_INPUT && starts->count && error) {
@@ -113,7 +114,7 @@ prill_status trajectory_read(input *file, const particle_format *format, int64_t
     }
     if (!file->can_seek)
         return read_in_passing(file, format, index, set, notes, error);
-    place_array starts = {0};
+    input_place_array starts = {0};
     const prill_status status = read_by_seeking(file, format, index, &starts, set, notes, error);
     free(starts.items);
     return status;

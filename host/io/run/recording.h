@@ -21,7 +21,7 @@ typedef struct recording {
 
     input file; // where there is only one
     const particle_format *format;
-    place_array starts;
+    input_place_array starts;
 } recording;
 
 bool path_is_index(const char *path);  // it ends in .pvd

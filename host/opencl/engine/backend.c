@@ -7,16 +7,12 @@
 
 #include <stdlib.h>
 
-enum {
-    PLANE_PADDING = 96, // holds the walls' record, and keeps planes from competing for the same cache sets
-};
-
 static prill_status upload(backend *base, model *world, prill_error *error) {
     engine *self = (engine *)base;
-    self->present = world->spheres.count;
-    self->set.count = self->set.stored = (uint32_t)round_up(world->spheres.count, self->slice);
-    self->set.plane = self->set.stored + PLANE_PADDING;
+    plan_storage(self, world);
     TRY(upload_scenery(self, world, error));
+    if (world->masses.greatest > 0)
+        world->device_units = self->unit;
     TRY(reserve_for_spheres(self, error));
     TRY(build_kernels(self, world, error));
     TRY(upload_spheres(self, world, error));
@@ -38,6 +34,7 @@ static void destroy(backend *base) {
     engine *self = (engine *)base;
     release_kernels(self);
     release_walls(&self->walls);
+    release_transfer_tools(&self->device, &self->transfer);
     for (int b = 0; b < BUFFER_COUNT; b++)
         buffer_release(&self->device, &self->buffers[b]);
     device_close(&self->device);
@@ -56,6 +53,7 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
                            .rebuild_lists = rebuild_lists,
                            .destroy = destroy,
                            .device = &self->device,
+                           .state = &device_state_access,
                            .device_name = self->device.info.name};
     const prill_status status = device_open_for(def, &self->device, error);
     if (status != PRILL_OK) {

@@ -17,10 +17,10 @@ static prill_status get_splits(const image *copy, const cell *home, model *world
                                prill_error *error) {
     for (uint32_t number = 0; number < SPLIT_NUMBERS; number++) {
         const uint32_t f = number / 3, axis = number % 3;
-        const double unit = copy->field_units[f];
-        const cell *first = home + (sphere_fields[f].column + axis) * copy->slice;
+        const double unit = copy->row_units[f];
+        const cell *first = home + (column_table[f].device_column + axis) * copy->slice;
         const float leading = first->number, remainder = first[3 * copy->slice].number;
-        const double value = along(*field_of(sphere, &sphere_fields[f]), (int)axis) / unit;
+        const double value = along(*vector_of(sphere, f), (int)axis) / unit;
         if ((float)value != leading || remainder_of(value) != remainder)
             TRY(ARRAY_PUSH(world->splits,
                            ((split_number){home[ID * copy->slice].whole, number, leading * unit, remainder * unit}),
@@ -29,14 +29,26 @@ static prill_status get_splits(const image *copy, const cell *home, model *world
     return PRILL_OK;
 }
 
-// Constant fields are read back too, so that the model holds what the device steps.
-static void get_sphere(const image *copy, const cell *home, const model *world, prill_sphere *sphere) {
-    for (size_t f = 0; f < COUNT_OF(sphere_fields); f++) {
-        const field *which = &sphere_fields[f];
-        *field_of(sphere, which) = scale3(
-            get_vector(home + which->column * copy->slice, copy->slice, which->compensated), copy->field_units[f]);
+void get_row(const image *copy, size_t slot, table_row row, model *world, size_t place) {
+    if (row >= FIRST_OPTIONAL_ROW) {
+        for (size_t k = 0; k < width_of_row(row); k++)
+            optional_values(world, row, place)[k] =
+                optional_home_of(copy, slot, row)[k * copy->slice].number * copy->row_units[row];
+        return;
     }
-    sphere->position = model_wrapped(world, sphere->position);
+    const column_spec *spec = &column_table[row];
+    const real3 value =
+        scale3(get_vector(home_of(copy, slot) + spec->device_column * copy->slice, copy->slice, spec->compensated),
+               copy->row_units[row]);
+    *vector_of(&world->spheres.items[place], row) = row == ROW_position ? model_wrapped(world, value) : value;
+}
+
+// Constant columns are read back too, so that the model holds what the device steps.
+static void get_sphere(const image *copy, size_t slot, model *world, size_t place) {
+    for (table_row row = 0; row < VECTOR_ROWS; row++)
+        get_row(copy, slot, row, world, place);
+    FOR_OPTIONAL_ROWS_OF (world, row)
+        get_row(copy, slot, row, world, place);
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -71,7 +83,7 @@ static prill_status get_spheres(const engine *self, const download *work, model 
         if (place == NONE)
             continue;
         prill_sphere *sphere = &world->spheres.items[place];
-        get_sphere(copy, home, world, sphere);
+        get_sphere(copy, i, world, place);
         if (home[TRAITS * slice].whole & REMOVED) {
             TRY(ARRAY_PUSH(world->leavers, *sphere, error));
             work->places[i] = NONE;
@@ -103,19 +115,17 @@ static prill_status get_virial(const engine *self, const image *copy, model *wor
     return PRILL_OK;
 }
 
+// The list of their places overwrites the ids as they are read.
 static void drop_leavers(const engine *self, const download *work, model *world) {
-    size_t kept = 0;
-    for (size_t i = 0; i < world->spheres.count; i++) {
+    size_t gone = 0;
+    for (uint32_t i = 0; i < world->spheres.count; i++) {
         if (work->ids[i] != NONE)
-            continue;
-        if (kept < i && self->set.is_soft)
-            world->normal_loads.items[kept] = world->normal_loads.items[i];
-        if (kept < i)
-            world->spheres.items[kept] = world->spheres.items[i];
-        kept++;
+            work->ids[gone++] = i;
+        else if (gone && self->set.is_soft)
+            world->normal_loads.items[i - gone] = world->normal_loads.items[i];
     }
-    world->spheres.count = kept;
-    world->normal_loads.count = self->set.is_soft ? kept : 0;
+    model_remove_spheres(world, (selection){.places = work->ids, .count = gone});
+    world->normal_loads.count = self->set.is_soft ? world->spheres.count : 0;
 }
 
 static prill_status map_cells(engine *self, buffer *held, cell **cells, prill_error *error) {
@@ -136,10 +146,13 @@ static prill_status get_all(engine *self, download *work, model *world, prill_er
     TRY(ARRAY_RESERVE(world->normal_loads, self->set.is_soft ? world->spheres.count : 0, error));
     TRY(map_cells(self, BUFFER(self, state), &work->copy.state, error));
     TRY(map_cells(self, history_buffer(self, !self->parity), &work->copy.history, error));
+    if (self->set.optional_width)
+        TRY(map_cells(self, BUFFER(self, optional), &work->copy.optional, error));
     find_places(self, work, world);
     TRY(get_spheres(self, work, world, error));
     TRY(get_virial(self, &work->copy, world, error));
     TRY(download_history(self, &work->copy, work->places, world, error));
+    self->transfer.lists_all_ids &= world->spheres.count == self->present;
     drop_leavers(self, work, world);
     if (world->spheres.count != self->present)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "%s returned %zu spheres of %zu", self->device.info.name,
@@ -151,6 +164,7 @@ prill_status download_spheres(engine *self, model *world, prill_error *error) {
     download work = {.copy = image_for(self)};
     prill_status status = get_all(self, &work, world, error);
     status = unmap_cells(self, BUFFER(self, state), status, error);
+    status = unmap_cells(self, BUFFER(self, optional), status, error);
     status = unmap_cells(self, history_buffer(self, !self->parity), status, error);
     free(work.ids);
     free(work.places);

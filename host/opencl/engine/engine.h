@@ -5,6 +5,7 @@
 #include "layout/layout.h"
 #include "model/backend.h"
 #include "opencl/backend.h"
+#include "opencl/engine/transfer.h"
 #include "opencl/engine/walls.h"
 #include "opencl/runtime/buffer.h"
 
@@ -35,8 +36,10 @@ typedef struct stage_kernel {
 
 // The spheres of one level of the grid.
 typedef struct band {
-    size_t count;
-    double reach; // the greatest, in the device's units
+    size_t count;        // of all that it has had
+    int size;            // how often their radius must be doubled to pass half of the engine's `top_radius`
+    double radius, pull; // the greatest radius and own acceleration, in the user's units
+    double reach;        // the greatest when the lists were last built, in the device's units
 } band;
 
 typedef struct engine {
@@ -61,9 +64,14 @@ typedef struct engine {
     bool springs_are_packed; // the force solver's, in place of its neighbour records
     bool records_are_ready;  // those records are ready for the next step
     size_t present;          // spheres that have not been removed
-    long_sum loaded_virial;  // the model's when it was loaded, less the shares that the device took on
+    size_t uncollected;      // those that have, but whose slots still hold their ids
+    bool records_are_ahead;  // of the state; never between calls
+    transfer_tools transfer;
+    long_sum loaded_virial; // the model's when it was loaded, less the shares that the device took on
 
     band bands[MAX_LEVELS];
+    double top_radius;
+    size_t surveyed;  // spheres, when the extent was found
     double extent[3]; // the occupied length of each axis
     double least_skin, mean_neighbours;
     bool is_pulled; // some sphere accelerates, so contacts may last
@@ -119,6 +127,9 @@ prill_status take_divided_step(engine *self, model *world, prill_error *error);
 
 // storage.c
 uint64_t bytes_per_sphere(bool is_soft);
+void plan_storage(engine *self, const model *world); // before an upload
+bool has_room_for(const engine *self, size_t more_slots);
+prill_status grow_planes(engine *self, size_t slots, prill_error *error); // keeps the state and the packed history
 prill_status reserve_for_spheres(engine *self, prill_error *error);
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error);
 prill_status reserve_springs(engine *self, size_t rows, prill_error *error);
@@ -131,13 +142,20 @@ buffer *history_buffer(engine *self, uint32_t parity);
 
 // scenery.c
 prill_status upload_scenery(engine *self, const model *world, prill_error *error);
+bool can_follow_scenery(const backend *base, const model *world);
+
+// changes.c
+prill_status append_spheres(backend *base, model *world, const prill_sphere *added, size_t count, prill_error *error);
+prill_status follow_scenery(backend *base, model *world, prill_error *error);
 
 // upload.c, download.c
 prill_status upload_spheres(engine *self, const model *world, prill_error *error);
 prill_status download_spheres(engine *self, model *world, prill_error *error);
 
 // neighbours.c
-void plan_lists(engine *self, const model *world, uint8_t *levels);
+void plan_lists(engine *self, const model *world);
+void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere, bool is_new); // or has changed
+uint32_t level_for(const engine *self, double radius); // of a sphere that has been admitted
 prill_status refresh_neighbours(engine *self, prill_error *error);
 prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
 

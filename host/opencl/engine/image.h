@@ -2,8 +2,10 @@
 #ifndef PRILL_OPENCL_ENGINE_IMAGE_H
 #define PRILL_OPENCL_ENGINE_IMAGE_H
 
-#include "model/fields.h"
+#include "model/columns.h"
 #include "opencl/engine/engine.h"
+
+#include <string.h>
 
 enum { FETCH_AHEAD = 8 }; // spheres
 
@@ -14,9 +16,10 @@ typedef union cell {
 
 // The contents of the device's buffers, and their units.
 typedef struct image {
-    cell *state, *history;
+    cell *state, *optional, *history;
+    uint32_t optional_width, optional_starts[OPTIONAL_COUNT];
     size_t slice, history_stride;
-    double field_units[COUNT_OF(sphere_fields)], force_unit, torque_unit, normal_force_unit, virial_unit;
+    double row_units[TABLE_ROWS], force_unit, torque_unit, normal_force_unit, virial_unit;
 } image;
 
 static inline image image_for(const engine *self) {
@@ -26,13 +29,23 @@ static inline image image_for(const engine *self) {
                   .torque_unit = self->set.is_soft ? 1 : unit_of(self, 1, 2, -2),
                   .normal_force_unit = unit_of(self, 1, 1, -2),
                   .virial_unit = unit_of(self, 1, 2, -1)};
-    for (size_t f = 0; f < COUNT_OF(sphere_fields); f++)
-        made.field_units[f] = unit_of(self, 0, sphere_fields[f].length_power, sphere_fields[f].time_power);
+    for (table_row row = 0; row < TABLE_ROWS; row++) {
+        const column_spec *spec = &column_table[row];
+        made.row_units[row] = unit_of(self, spec->mass_power, spec->length_power, spec->time_power);
+    }
+    made.optional_width = self->set.optional_width;
+    memcpy(made.optional_starts, self->set.optional_starts, sizeof made.optional_starts);
     return made;
 }
 
 static inline cell *home_of(const image *copy, size_t sphere) {
     return copy->state + HOME_FOR(sphere, copy->slice);
+}
+
+// The first cell of a sphere's optional column.
+static inline cell *optional_home_of(const image *copy, size_t sphere, table_row row) {
+    return copy->optional + HOME_AMONG(sphere, copy->slice, copy->optional_width) +
+           copy->optional_starts[row - FIRST_OPTIONAL_ROW] * copy->slice;
 }
 
 static inline virial_share virial_at(const image *copy, const cell *home) {
@@ -54,6 +67,15 @@ static inline real3 get_vector(const cell *first, size_t slice, bool compensated
         *component(&value, axis) = (double)first->number + (compensated ? first[3 * slice].number : 0);
     return value;
 }
+
+// upload.c. With no sphere, a slot becomes padding. `place` is in the model.
+prill_status allocate_image(const engine *self, image *copy, size_t slots, prill_error *error);
+void release_image(image *copy);
+void put_sphere(const engine *self, const image *copy, size_t slot, const prill_sphere *sphere);
+void put_optional(const image *copy, size_t slot, const model *world, size_t place);
+
+// download.c. One column that the device holds, into the model.
+void get_row(const image *copy, size_t slot, table_row row, model *world, size_t place);
 
 // history.c. An upload also gives each sphere of the image its place among the rows. `places` has the place in the
 // model of each of the device's spheres, or NONE.

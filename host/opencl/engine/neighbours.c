@@ -1,51 +1,74 @@
 // Shaping the grid, sorting the spheres and building their lists. Nothing chosen here changes a result: only its cost.
+#include "model/extremes.h"
 #include "opencl/engine/engine.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 enum {
     REBUILDS_PER_SURVEY = 8,
     REGROUPED_LIFE = 12, // steps that repay regrouping a gas of rigid spheres
 };
 
-// Radii within a factor of two share a level. The first skin suits the spheres' present speed.
-void plan_lists(engine *self, const model *world, uint8_t *levels) {
-    const range radii = radius_range(world);
-    band by_size[MAX_LEVELS] = {0};
+static int size_of(const engine *self, double radius) {
+    return ilogb(self->top_radius / radius);
+}
+
+// Radii within a factor of two share a level. Once all levels are in use, a new size joins the nearest.
+uint32_t level_for(const engine *self, double radius) {
+    const int size = size_of(self, radius);
+    uint32_t nearest = 0;
+    for (uint32_t level = 1; level < self->set.level_count; level++)
+        if (abs(self->bands[level].size - size) < abs(self->bands[nearest].size - size))
+            nearest = level;
+    return nearest;
+}
+
+void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere, bool is_new) {
+    settings *set = &self->set;
+    band *own = &self->bands[level_for(self, sphere->radius)];
+    if ((!set->level_count || own->size != size_of(self, sphere->radius)) && set->level_count < MAX_LEVELS) {
+        own = &self->bands[set->level_count++];
+        *own = (band){.size = size_of(self, sphere->radius)};
+    }
+    const double pull = sphere->fixed ? 0 : length3(model_own_acceleration(world, sphere));
+    own->count += is_new;
+    own->radius = greatest(own->radius, sphere->radius);
+    own->pull = greatest(own->pull, pull);
+    self->is_pulled |= pull > 0;
+    set->has_accelerations |= length3(sphere->acceleration) > 0;
+}
+
+// The first skin suits the spheres' present speed.
+void plan_lists(engine *self, const model *world) {
+    const range radii = lifetime_radii(world);
     double speeds = 0;
-    self->set.has_accelerations = self->is_pulled = false;
+    self->top_radius = radii.greatest;
+    self->set.level_count = self->set.has_accelerations = 0;
+    self->is_pulled = length3(world->gravity) > 0;
     self->set.sums_virial = model_is_bounded(world);
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
-        const int halvings = ilogb(radii.greatest / sphere->radius);
-        levels[i] = (uint8_t)(halvings < MAX_LEVELS ? halvings : MAX_LEVELS - 1);
-        const double pull = length3(model_acceleration(world, sphere));
-        const double reach = listed_reach(self->set.is_soft, sphere->radius, pull, world->dt);
-        self->is_pulled |= pull > 0;
-        self->set.has_accelerations |= length3(sphere->acceleration) > 0;
-        by_size[levels[i]].count++;
-        by_size[levels[i]].reach =
-            greatest(by_size[levels[i]].reach, reach / self->unit.length + self->set.extra_reach);
+        admit_to_grid(self, world, sphere, true);
         speeds += least(length3(sphere->velocity) * world->dt, sphere->radius);
     }
-    uint8_t level_of_size[MAX_LEVELS];
-    self->set.level_count = 0;
-    for (int size = 0; size < MAX_LEVELS; size++) {
-        level_of_size[size] = (uint8_t)self->set.level_count;
-        if (by_size[size].count)
-            self->bands[self->set.level_count++] = by_size[size];
-    }
-    for (size_t i = 0; i < world->spheres.count; i++)
-        levels[i] = level_of_size[levels[i]];
-
-    self->fullest_level = 0;
-    for (uint32_t level = 1; level < self->set.level_count; level++)
-        if (self->bands[level].count > self->bands[self->fullest_level].count)
-            self->fullest_level = level;
     choose_first_skin(self, radii.least / self->unit.length,
                       ratio(speeds, (double)world->spheres.count) / self->unit.length);
     self->lists_are_stale = true;
     self->rebuilds = self->list_life = 0;
+}
+
+// No anchor of a level reaches further than this, whichever way its own acceleration points.
+static void measure_bands(engine *self) {
+    const model *world = self->walls.world;
+    self->fullest_level = 0;
+    for (uint32_t level = 0; level < self->set.level_count; level++) {
+        band *own = &self->bands[level];
+        const double reach =
+            listed_reach(self->set.is_soft, own->radius, length3(world->gravity) + own->pull, world->dt);
+        own->reach = reach / self->unit.length + self->set.extra_reach;
+        if (own->count > self->bands[self->fullest_level].count)
+            self->fullest_level = level;
+    }
 }
 
 static double cell_size(const engine *self, uint32_t level) {
@@ -55,6 +78,7 @@ static double cell_size(const engine *self, uint32_t level) {
 static prill_status survey_extent(engine *self, prill_error *error) {
     const uint32_t fullest = self->fullest_level;
     uint8_t marks[3][EXTENT_MARKS] = {0};
+    self->surveyed = self->present;
     self->set.marks_per_length = (float)(1 / cell_size(self, fullest));
     settings_changed(self);
     TRY(buffer_write(&self->device, BUFFER(self, marks), marks, sizeof marks, error));
@@ -79,7 +103,8 @@ static void fit_axis(grid_level *shape, int axis, double wanted, double size, do
 
 static grid_level shape_level(const engine *self, uint32_t level) {
     const double size = cell_size(self, level);
-    const double most = self->max_buckets ? self->max_buckets : 2.0 * (double)self->bands[level].count + 8;
+    const double most =
+        self->max_buckets ? self->max_buckets : 2 * least((double)self->bands[level].count, (double)self->present) + 8;
     double wanted[3];
     for (int axis = 0; axis < 3; axis++) {
         const double period = self->set.period[axis];
@@ -119,11 +144,16 @@ static prill_status shape_grid(engine *self, prill_error *error) {
     return buffer_write(&self->device, BUFFER(self, levels), levels, sizeof levels, error);
 }
 
+static void swap_buffers(buffer *one, buffer *other) {
+    const buffer kept = *one;
+    *one = *other;
+    *other = kept;
+}
+
 static prill_status move_spheres(engine *self, prill_error *error) {
     TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
-    const buffer moved = *BUFFER(self, sorted_state);
-    *BUFFER(self, sorted_state) = *BUFFER(self, state);
-    *BUFFER(self, state) = moved;
+    swap_buffers(BUFFER(self, state), BUFFER(self, sorted_state));
+    swap_buffers(BUFFER(self, optional), BUFFER(self, sorted_optional));
     settings_changed(self);
     return PRILL_OK;
 }
@@ -138,6 +168,9 @@ static prill_status sort_spheres(engine *self, prill_error *error) {
         TRY(launch_over(self, STAGE_spread_sums, depth, sums_at(buckets, depth), error));
     TRY(launch_over(self, STAGE_order_spheres, 0, self->set.stored, error));
     self->set.count = (uint32_t)round_up(self->present, self->slice);
+    if (!self->uncollected) // the removed spheres now come last, and the host needs nothing more of them
+        self->set.stored = self->set.count;
+    settings_changed(self);
     return move_spheres(self, error);
 }
 
@@ -154,7 +187,8 @@ prill_status pack_springs(engine *self, prill_error *error) {
     if (!self->set.is_soft || self->springs_are_packed)
         return PRILL_OK;
     TRY(reset_control(self, 0, error));
-    TRY(launch_stage(self, STAGE_count_springs, 0, error));
+    TRY(launch_stage(self, STAGE_count_springs, self->records_are_ahead, error));
+    self->records_are_ahead = false;
     size_t rows;
     TRY(allot_rows(self, CONTACT_ROWS, &rows, error));
     TRY(reserve_contacts(self, 0, rows, error));
@@ -184,7 +218,8 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
         return PRILL_OK;
     TRY(pack_springs(self, error));
     TRY(reset_control(self, 0, error));
-    if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0)
+    measure_bands(self);
+    if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0 || self->present > self->surveyed + self->surveyed / 4)
         TRY(survey_extent(self, error));
     self->set.is_regrouped = self->set.is_soft || self->is_pulled || self->list_life >= REGROUPED_LIFE;
     TRY(shape_grid(self, error));

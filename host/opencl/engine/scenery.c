@@ -5,15 +5,22 @@
 
 #include <stdlib.h>
 
+enum { UNIT_SLACK = 4 }; // powers of two
+
 static double power_of_two_near(double value) {
     return value > 0 && isfinite(value) ? ldexp(1, ilogb(value)) : 1;
 }
 
-// Midway between the extremes, so that both keep clear of the floats' limits.
+// Midway between the extremes, so that both keep clear of the floats' limits. A unit that is in use stays while it is
+// near that, since another would mean uploading every sphere again.
+static double unit_for(range values, double in_use) {
+    const double ideal = power_of_two_near(sqrt(values.least) * sqrt(values.greatest));
+    return in_use > 0 && abs(ilogb(ideal) - ilogb(in_use)) <= UNIT_SLACK ? power_of_two_near(in_use) : ideal;
+}
+
 static units choose_units(const model *world) {
-    const range radii = world->radii, masses = world->masses;
-    return (units){power_of_two_near(sqrt(radii.least) * sqrt(radii.greatest)),
-                   power_of_two_near(sqrt(masses.least) * sqrt(masses.greatest)), power_of_two_near(world->dt)};
+    return (units){unit_for(world->radii, world->device_units.length),
+                   unit_for(world->masses, world->device_units.mass), power_of_two_near(world->dt)};
 }
 
 static void describe_space(engine *self, const model *world) {
@@ -73,6 +80,14 @@ static prill_status upload_surfaces(engine *self, const model *world, prill_erro
             table[k * floats + f] = (float)(self->set.is_soft ? with.numbers[f] : rigid[f]);
     }
     return upload_table(self, BUFFER(self, surfaces), table, count * count * floats * sizeof *table, error);
+}
+
+// New units, or another width of history, would change every sphere's state.
+bool can_follow_scenery(const backend *base, const model *world) {
+    const engine *self = (const engine *)base;
+    const units unit = choose_units(world);
+    return world->device_units.mass > 0 && self->set.level_count && unit.length == self->unit.length &&
+           unit.mass == self->unit.mass && self->set.has_rolling == model_has_rolling(world);
 }
 
 prill_status upload_scenery(engine *self, const model *world, prill_error *error) {

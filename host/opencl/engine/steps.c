@@ -99,6 +99,8 @@ static void note_progress(engine *self, model *world) {
     world->crossings += last->crossings;
     world->removed += last->removed;
     self->present -= last->removed;
+    self->uncollected += last->removed;
+    self->records_are_ahead |= last->steps_done > 0;
     self->parity = last->parity;
     self->list_age += last->steps_done;
     const double total = STRAIN_UNIT * (double)total_of(last, STRAIN_TOTAL);
@@ -160,6 +162,7 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
         if (are_loads_read)
             TRY(read_wall_loads(self, world, error));
     }
+    self->records_are_ahead = false; // the last step has written the state
     base->device_bytes = self->device.peak_bytes;
     return collect_crossings(self, world, error);
 }

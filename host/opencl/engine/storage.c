@@ -6,6 +6,43 @@ static const size_t sphere_bytes[][2] = {BUFFERS(AS_BYTES)};
 
 _Static_assert(16 * ALL_BODY_PLANES <= 4 * COLUMNS, "bodies must fit the large pool");
 
+// A plane is longer than its spheres by the walls' record, and by enough to keep planes from competing for the same
+// cache sets. All but one slice of that is room for new spheres.
+enum { PLANE_PADDING = 96, LEAST_PADDING = SLICE_FOR(1) };
+
+void plan_storage(engine *self, const model *world) {
+    settings *set = &self->set;
+    self->present = world->spheres.count;
+    self->uncollected = 0;
+    self->transfer.lists_all_ids = self->records_are_ahead = false;
+    set->count = set->stored = (uint32_t)round_up(world->spheres.count, self->slice);
+    set->plane = set->stored + PLANE_PADDING;
+    set->optional_width = 0;
+    for (table_row row = FIRST_OPTIONAL_ROW; row < TABLE_ROWS; row++) {
+        set->optional_starts[row - FIRST_OPTIONAL_ROW] = model_has_row(world, row) ? set->optional_width : NONE;
+        set->optional_width += model_has_row(world, row) ? width_of_row(row) : 0;
+    }
+}
+
+bool has_room_for(const engine *self, size_t more_slots) {
+    return self->set.stored + more_slots + LEAST_PADDING <= self->set.plane;
+}
+
+static size_t optional_bytes(const engine *self) {
+    return 4 * (size_t)self->set.optional_width * self->set.plane;
+}
+
+// By a sixteenth more than is needed, so that a growing world is copied only so often.
+prill_status grow_planes(engine *self, size_t slots, prill_error *error) {
+    const size_t plane = self->set.plane = (uint32_t)round_up(slots + slots / 16, self->slice) + PLANE_PADDING;
+    static const int kept[] = {BUFFER_state, BUFFER_even_history};
+    for (size_t k = 0; k < COUNT_OF(kept); k++)
+        TRY(buffer_grow(&self->device, &self->buffers[kept[k]], sphere_bytes[kept[k]][self->set.is_soft] * plane,
+                        error));
+    TRY(buffer_grow(&self->device, BUFFER(self, optional), optional_bytes(self), error));
+    return reserve_for_spheres(self, error);
+}
+
 uint64_t bytes_per_sphere(bool is_soft) {
     uint64_t total = 0;
     for (int b = 0; b < BUFFER_COUNT; b++)
@@ -105,6 +142,8 @@ prill_status reserve_for_spheres(engine *self, prill_error *error) {
     TRY(device_check_room(&self->device, plane * bytes_per_sphere(is_soft), plane * 4 * COLUMNS, error));
     for (int b = 0; b < BUFFER_COUNT; b++)
         TRY(reserve(self, &self->buffers[b], sphere_bytes[b][is_soft] * plane, error));
+    TRY(reserve(self, BUFFER(self, optional), optional_bytes(self), error));
+    TRY(reserve(self, BUFFER(self, sorted_optional), optional_bytes(self), error));
     TRY(reserve(self, BUFFER(self, pulls), self->set.has_rules * plane * 4 * PULL_COLUMNS, error));
     TRY(reserve(self, BUFFER(self, net_loads), self->sums_apart * plane * 4 * NET_COLUMNS, error));
     if (self->set.shape_count)

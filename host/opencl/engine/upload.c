@@ -3,24 +3,46 @@
 
 #include <stdlib.h>
 
-static void put_sphere(const engine *self, const image *copy, size_t index, prill_sphere sphere, uint8_t level) {
-    cell *home = home_of(copy, index);
+prill_status allocate_image(const engine *self, image *copy, size_t slots, prill_error *error) {
+    TRY(ALLOCATE(copy->state, slots * COLUMNS, error));
+    return ALLOCATE(copy->optional, slots * self->set.optional_width, error);
+}
+
+void release_image(image *copy) {
+    free(copy->state);
+    free(copy->optional);
+    free(copy->history);
+}
+
+void put_sphere(const engine *self, const image *copy, size_t slot, const prill_sphere *sphere) {
+    cell *home = home_of(copy, slot);
     const size_t slice = copy->slice;
-    for (size_t f = 0; f < COUNT_OF(sphere_fields); f++) {
-        const field *which = &sphere_fields[f];
-        put_vector(home + which->column * slice, slice, scale3(*field_of(&sphere, which), 1 / copy->field_units[f]),
-                   which->compensated);
+    if (!sphere) {
+        home[TRAITS * slice].whole = REMOVED | FIXED;
+        return;
     }
-    home[RADIUS * slice].number = (float)(sphere.radius / self->unit.length);
-    home[INVERSE_MASS * slice].number = (float)(self->unit.mass / sphere.mass);
-    home[ID * slice].whole = sphere.id;
-    home[TRAITS * slice].whole = sphere.material | (uint32_t)level << LEVEL_SHIFT | (sphere.fixed ? FIXED : 0);
+    for (table_row row = 0; row < VECTOR_ROWS; row++)
+        put_vector(home + column_table[row].device_column * slice, slice,
+                   scale3(*vector_of((prill_sphere *)sphere, row), 1 / copy->row_units[row]),
+                   column_table[row].compensated);
+    home[RADIUS * slice].number = (float)(sphere->radius / self->unit.length);
+    home[INVERSE_MASS * slice].number = (float)(self->unit.mass / sphere->mass);
+    home[ID * slice].whole = sphere->id;
+    home[TRAITS * slice].whole =
+        sphere->material | level_for(self, sphere->radius) << LEVEL_SHIFT | (sphere->fixed ? FIXED : 0);
+}
+
+void put_optional(const image *copy, size_t slot, const model *world, size_t place) {
+    FOR_OPTIONAL_ROWS_OF (world, row)
+        for (size_t k = 0; k < width_of_row(row); k++)
+            optional_home_of(copy, slot, row)[k * copy->slice].number =
+                (float)(optional_values(world, row, place)[k] / copy->row_units[row]);
 }
 
 // What the model holds for a number that the device holds in two parts.
 static double joined(const model *world, const split_number *parts) {
     const double sum = parts->leading + parts->remainder;
-    const bool is_position = sphere_fields[parts->number / 3].column == POSITION;
+    const bool is_position = column_table[parts->number / 3].device_column == POSITION;
     return is_position ? along(model_wrapped(world, make3(sum, sum, sum)), (int)parts->number % 3) : sum;
 }
 
@@ -28,12 +50,12 @@ static double joined(const model *world, const split_number *parts) {
 static void put_split(const image *copy, const model *world, const split_number *parts) {
     prill_sphere *sphere = model_find_sphere(world, parts->id);
     const uint32_t f = parts->number / 3, axis = parts->number % 3;
-    if (!sphere || along(*field_of(sphere, &sphere_fields[f]), (int)axis) != joined(world, parts))
+    if (!sphere || along(*vector_of(sphere, f), (int)axis) != joined(world, parts))
         return;
     cell *first =
-        home_of(copy, (size_t)(sphere - world->spheres.items)) + (sphere_fields[f].column + axis) * copy->slice;
-    first->number = (float)(parts->leading / copy->field_units[f]);
-    first[3 * copy->slice].number = (float)(parts->remainder / copy->field_units[f]);
+        home_of(copy, (size_t)(sphere - world->spheres.items)) + (column_table[f].device_column + axis) * copy->slice;
+    first->number = (float)(parts->leading / copy->row_units[f]);
+    first[3 * copy->slice].number = (float)(parts->remainder / copy->row_units[f]);
 }
 
 static void put_normal_load(const image *copy, const model *world, normal_load pressed) {
@@ -64,34 +86,32 @@ static long_sum put_virial_shares(const image *copy, const model *world) {
     return rest;
 }
 
-static prill_status put_all(engine *self, image *copy, const model *world, uint8_t *levels, prill_error *error) {
-    const size_t cells = (size_t)self->set.stored * COLUMNS;
-    TRY(ALLOCATE(copy->state, cells, error));
-    plan_lists(self, world, levels);
+static prill_status put_all(engine *self, image *copy, const model *world, prill_error *error) {
+    const size_t slots = self->set.stored;
+    TRY(allocate_image(self, copy, slots, error));
+    plan_lists(self, world);
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
         if (!sphere_is_in_range(world, sphere))
             return diverged(world, sphere->id, error);
-        put_sphere(self, copy, i, *sphere, levels[i]);
+        put_sphere(self, copy, i, sphere);
+        put_optional(copy, i, world, i);
     }
     for (size_t k = 0; k < world->splits.count; k++)
         put_split(copy, world, &world->splits.items[k]);
     for (size_t k = 0; k < world->normal_loads.count; k++)
         put_normal_load(copy, world, world->normal_loads.items[k]);
     self->loaded_virial = put_virial_shares(copy, world);
-    for (size_t i = world->spheres.count; i < self->set.stored; i++)
-        home_of(copy, i)[TRAITS * copy->slice].whole = REMOVED | FIXED;
+    for (size_t i = world->spheres.count; i < slots; i++)
+        put_sphere(self, copy, i, NULL);
     TRY(upload_history(self, copy, world, error));
-    return buffer_write(&self->device, BUFFER(self, state), copy->state, 4 * cells, error);
+    TRY(buffer_write(&self->device, BUFFER(self, optional), copy->optional, 4 * slots * copy->optional_width, error));
+    return buffer_write(&self->device, BUFFER(self, state), copy->state, 4 * slots * COLUMNS, error);
 }
 
 prill_status upload_spheres(engine *self, const model *world, prill_error *error) {
     image copy = image_for(self);
-    uint8_t *levels;
-    TRY(ALLOCATE(levels, world->spheres.count, error));
-    const prill_status status = put_all(self, &copy, world, levels, error);
-    free(levels);
-    free(copy.state);
-    free(copy.history);
+    const prill_status status = put_all(self, &copy, world, error);
+    release_image(&copy);
     return status;
 }

@@ -74,9 +74,36 @@ prill_status mark_near_walls(engine *self, prill_error *error) {
         made.drift = (float)(wall_drift_speed(own) * span / self->unit.length);
         made.span = (float)(span / self->unit.time);
         TRY(ARRAY_PUSH(self->walls.poses, made, error));
+        sent_wall *sent = &self->walls.sent.items[w];
+        sent->drift_left = wall_drift_speed(own) * span;
+        sent->turn_left = length3(own->spin) * span;
+        sent->since = now;
+        sent->marked_spin = own->spin;
     }
     TRY(write_poses(self, error));
     return launch_stage(self, STAGE_mark_near_walls, 0, error);
+}
+
+static bool keeps_its_axis(const sent_wall *was, const wall *now, double time, double least_radius) {
+    const real3 pivot = add3(was->as_sent.pivot, wall_shift_at(&was->as_sent, time));
+    return length3(subtract3(now->pivot, pivot)) < 1e-6 * least_radius &&
+           length3(cross3(now->spin, was->marked_spin)) <= 1e-9 * length3(now->spin) * length3(was->marked_spin);
+}
+
+// A controller may change a wall's speed in every step, and must not pay for a rebuild of the lists each time.
+void spend_marks(engine *self, sent_wall *was, const wall *now) {
+    const model *world = self->walls.world;
+    const double time = (double)world->steps * world->dt, speed = wall_drift_speed(now), spin = length3(now->spin);
+    was->drift_left -= wall_drift_speed(&was->as_sent) * (time - was->since);
+    was->turn_left -= length3(was->as_sent.spin) * (time - was->since);
+    was->since = time;
+    const double span =
+        least(speed > 0 ? was->drift_left / speed : INFINITY, spin > 0 ? was->turn_left / spin : INFINITY);
+    const bool hold = now->jumps == was->as_sent.jumps && wall_is_plain(now) == wall_is_plain(&was->as_sent) &&
+                      (spin == 0 || keeps_its_axis(was, now, time, world->radii.least));
+    const double life = hold ? greatest(floor(span / world->dt) - 2, 0) : 0;
+    self->walls.marks_end = (uint64_t)least((double)self->walls.marks_end, (double)world->steps + life);
+    self->lists_are_stale |= life == 0;
 }
 
 void retire_marks(engine *self) {

@@ -1,5 +1,6 @@
 // The walls' shapes, and the trees of their meshes, in the device's units.
 #include "geometry/box.h"
+#include "model/extremes.h"
 #include "model/walls/touches.h"
 #include "opencl/engine/engine.h"
 
@@ -122,52 +123,80 @@ static void put_plane(const engine *self, const wall *own, wall_words *words, si
     words->items[home + 4 * WALL_NORMAL_REMAINDER + 3].number = axes > 1 ? 1 : 0;
 }
 
-static prill_status put_walls(engine *self, const model *world, wall_words *words, prill_error *error) {
+static void copy_tree(wall_shape *to, const wall_shape *from) {
+    to->grid = from->grid;
+    to->levels = from->levels;
+    to->first_plate = from->first_plate;
+    memcpy(to->first_box, from->first_box, sizeof to->first_box);
+}
+
+// The planes and the shapes come first in the buffer, so they can be written without the trees.
+static prill_status put_walls(engine *self, const model *world, bool with_trees, wall_words *words,
+                              prill_error *error) {
+    wall_keeping *held = &self->walls;
     const size_t count = world->walls.count, shape_words = sizeof(wall_shape) / 4;
-    const box3 spheres = model_bounds(world);
     uint32_t start;
     TRY(extend(words, count * (4 * WALL_RECORDS + shape_words), &start, error));
     self->set.wall_count = (uint32_t)count;
     self->set.shape_count = 0;
-    self->walls.greatest_speed = 0;
+    held->greatest_speed = 0;
     for (size_t w = 0; w < count; w++) {
         const wall *own = &world->walls.items[w];
+        sent_wall *sent = &held->sent.items[w];
+        sent->as_sent = *own;
         put_plane(self, own, words, w * 4 * WALL_RECORDS);
         if (wall_is_plain(own))
             continue;
         wall_shape shape = shape_of(self, world, w);
-        if (own->shape == PRILL_SHAPE_MESH)
+        if (!with_trees)
+            copy_tree(&shape, &sent->shape);
+        else if (own->shape == PRILL_SHAPE_MESH)
             TRY(put_tree(self, &own->surface, words, &shape, error));
+        // The force solver's lists have a row for each facet that a shape can have.
+        self->lists_are_stale |=
+            shape.most_facets != sent->shape.most_facets || shape.has_images != sent->shape.has_images;
+        sent->shape = shape;
         memcpy(words->items + count * 4 * WALL_RECORDS + self->set.shape_count * shape_words, &shape, sizeof shape);
         words->items[w * 4 * WALL_RECORDS + 4 * WALL_POINT + 3].whole = ++self->set.shape_count;
-        self->walls.greatest_speed =
-            greatest(self->walls.greatest_speed, wall_greatest_speed(own, spheres) * world->dt / self->unit.length);
+        const double speed = length3(own->spin) > 0 ? wall_greatest_speed(own, held->spheres) : wall_drift_speed(own);
+        held->greatest_speed = greatest(held->greatest_speed, speed * world->dt / self->unit.length);
     }
     TRY(buffer_reserve(&self->device, BUFFER(self, walls), 4 * words->count, error));
     return buffer_write(&self->device, BUFFER(self, walls), words->items, 4 * words->count, error);
 }
 
-// Walls are never removed, so their number, their moves and the unit of length say whether the device has them. That
-// spares an emitter, which loads the world again and again, the making of the trees.
+// Walls are never removed, so their counts of moves and turns say what the device lacks.
 prill_status upload_walls(engine *self, const model *world, prill_error *error) {
     wall_keeping *held = &self->walls;
     TRY(reserve_wall_loads(self, world, error));
-    uint64_t moves = 0;
-    for (size_t w = 0; w < world->walls.count; w++)
-        moves += world->walls.items[w].moves;
-    if (held->world && self->set.wall_count == world->walls.count && held->moves == moves &&
-        held->length_unit == self->unit.length)
+    TRY(ARRAY_RESERVE(held->sent, world->walls.count, error));
+    bool needs_trees = !held->world || held->sent.count != world->walls.count || held->length_unit != self->unit.length;
+    bool has_changed = needs_trees;
+    self->lists_are_stale |= needs_trees;
+    held->world = world;
+    for (size_t w = 0; w < held->sent.count; w++) {
+        const wall *own = &world->walls.items[w];
+        if (own->moves == held->sent.items[w].as_sent.moves)
+            continue;
+        spend_marks(self, &held->sent.items[w], own);
+        needs_trees |= own->turns != held->sent.items[w].as_sent.turns;
+        has_changed = true;
+    }
+    if (!has_changed)
         return PRILL_OK;
+    while (held->sent.count < world->walls.count)
+        held->sent.items[held->sent.count++] = (sent_wall){0};
+    if (needs_trees)
+        held->spheres = lifetime_bounds(world);
     wall_words words = {0};
-    const prill_status status = put_walls(self, world, &words, error);
+    const prill_status status = put_walls(self, world, needs_trees, &words, error);
     free(words.items);
-    held->world = status == PRILL_OK ? world : NULL;
-    held->moves = moves;
-    held->length_unit = self->unit.length;
+    held->length_unit = status == PRILL_OK ? self->unit.length : 0;
     return status;
 }
 
 void release_walls(wall_keeping *held) {
+    free(held->sent.items);
     free(held->poses.items);
     free(held->bins.items);
     free(held->totals.items);

@@ -12,9 +12,21 @@ typedef struct wall_totals {
     long_sum before[LOAD_COMPONENTS];         // before that
 } wall_totals;
 
+// A wall as the device has it.
+typedef struct sent_wall {
+    wall as_sent; // borrows its name and its mesh
+    wall_shape shape;
+
+    // The spheres' marks hold while the wall's pivot goes less far than this, and it turns by less about the axis that
+    // it had when they were made. Both count from the time `since`.
+    double drift_left, turn_left, since;
+    real3 marked_spin;
+} sent_wall;
+
 typedef struct wall_keeping {
     const model *world;
-    uint64_t moves;        // of all of them, when they were uploaded
+    ARRAY(sent_wall) sent;
+    box3 spheres;          // where they were when the trees were made
     double length_unit;    // that they were uploaded in
     double greatest_speed; // of any shape, in the device's lengths a step
     uint64_t marks_end;    // the first step that the spheres' marks do not cover
@@ -30,6 +42,9 @@ void release_walls(wall_keeping *held);
 // wall_poses.c
 prill_status mark_near_walls(engine *self, prill_error *error); // after a sort
 void retire_marks(engine *self);                                // if the walls may have moved too far for the next step
+
+// Before the device is told of a wall's new motion or place. Shortens the life of the marks to suit, or ends it.
+void spend_marks(engine *self, sent_wall *was, const wall *now);
 
 // For the next batch, which this may shorten.
 prill_status upload_poses(engine *self, uint32_t *steps, prill_error *error);

@@ -65,6 +65,18 @@ prill_status buffer_reserve(device *owner, buffer *held, size_t bytes, prill_err
     return PRILL_OK;
 }
 
+prill_status buffer_grow(device *owner, buffer *held, size_t bytes, prill_error *error) {
+    if (bytes <= held->bytes)
+        return PRILL_OK;
+    buffer old = *held;
+    *held = (buffer){0};
+    prill_status status = buffer_reserve(owner, held, bytes, error);
+    if (status == PRILL_OK)
+        status = buffer_copy(owner, &old, held, old.bytes, error);
+    buffer_release(owner, &old);
+    return status;
+}
+
 void buffer_release(device *owner, buffer *held) {
     (void)buffer_unmap(owner, held, NULL); // a driver never frees one that is mapped
     if (held->memory)
@@ -74,15 +86,22 @@ void buffer_release(device *owner, buffer *held) {
 }
 
 prill_status buffer_write(device *owner, const buffer *held, const void *from, size_t bytes, prill_error *error) {
+    return buffer_write_at(owner, held, 0, from, bytes, error);
+}
+
+prill_status buffer_write_at(device *owner, const buffer *held, size_t offset, const void *from, size_t bytes,
+                             prill_error *error) {
+    owner->counts.bytes_written += bytes;
     owner->counts.writes += bytes > 0;
     if (bytes)
-        TRY_CL(clEnqueueWriteBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, from, 0, NULL,
+        TRY_CL(clEnqueueWriteBuffer(owner->queue, held->memory, CL_TRUE, offset, bytes, from, 0, NULL,
                                     profile_transfer(owner, "(write)")),
                "writing to the device", error);
     return PRILL_OK;
 }
 
 prill_status buffer_read(device *owner, const buffer *held, void *to, size_t bytes, prill_error *error) {
+    owner->counts.bytes_read += bytes;
     owner->counts.reads += bytes > 0;
     if (bytes)
         TRY_CL(clEnqueueReadBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, to, 0, NULL,
@@ -91,9 +110,9 @@ prill_status buffer_read(device *owner, const buffer *held, void *to, size_t byt
     return PRILL_OK;
 }
 
-prill_status buffer_map(const device *owner, buffer *held, cl_map_flags use, bool waits, cl_event *done,
-                        prill_error *error) {
+prill_status buffer_map(device *owner, buffer *held, cl_map_flags use, bool waits, cl_event *done, prill_error *error) {
     TRY(buffer_unmap(owner, held, error));
+    *(use == CL_MAP_READ ? &owner->counts.bytes_read : &owner->counts.bytes_written) += held->bytes;
     cl_int code;
     held->mapped = clEnqueueMapBuffer(owner->queue, held->memory, waits, use, 0, held->bytes, 0, NULL, done, &code);
     TRY_CL(code, "running kernels and mapping their buffers", error);

@@ -13,6 +13,7 @@
 // Since the device was opened. Every read and write blocks.
 typedef struct device_counts {
     uint64_t launches, reads, writes, allocations;
+    uint64_t bytes_read, bytes_written; // a map counts as a copy of its whole buffer, as it is on a GPU
 } device_counts;
 
 typedef struct profiler profiler;

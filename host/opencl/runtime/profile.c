@@ -114,8 +114,9 @@ prill_status profile_finish(device *timed, profile *report, prill_error *error) 
     read_events(self);
     *report = self->report;
     const device_counts now = timed->counts, first = self->first_counts;
-    report->counts = (device_counts){now.launches - first.launches, now.reads - first.reads, now.writes - first.writes,
-                                     now.allocations - first.allocations};
+    report->counts = (device_counts){now.launches - first.launches,     now.reads - first.reads,
+                                     now.writes - first.writes,         now.allocations - first.allocations,
+                                     now.bytes_read - first.bytes_read, now.bytes_written - first.bytes_written};
     qsort(report->rows, report->row_count, sizeof *report->rows, slower_first);
     for (size_t r = 0; r < report->row_count; r++)
         report->busy_seconds += report->rows[r].seconds;

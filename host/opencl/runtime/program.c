@@ -30,6 +30,14 @@ static bool is_first_sight(splicer *source, const embedded_file *file) {
     return true;
 }
 
+static void splice(splicer *source, const embedded_file *file);
+
+static void splice_folder(splicer *source, const char *folder) {
+    for (const embedded_file *file = kernel_files; file->name; file++)
+        if (strncmp(file->name, folder, strlen(folder)) == 0)
+            splice(source, file);
+}
+
 // Drivers look for #include files on disk, so the embedded ones are written in place.
 static void splice(splicer *source, const embedded_file *file) {
     if (!is_first_sight(source, file))
@@ -42,9 +50,12 @@ static void splice(splicer *source, const embedded_file *file) {
         const bool includes = line[0] == '#' && sscanf(line, "#include \"%127[^\"]", name) == 1;
         const embedded_file *included =
             includes ? embedded_find(kernel_files, strcmp(name, "chosen") == 0 ? source->chosen : name) : NULL;
-        if (included || strcmp(name, "supplied") == 0) {
+        const bool is_folder = *name && name[strlen(name) - 1] == '/';
+        if (included || is_folder || strcmp(name, "supplied") == 0) {
             if (included)
                 splice(source, included);
+            else if (is_folder)
+                splice_folder(source, name);
             else
                 fputs(source->supplied, source->out);
             fprintf(source->out, "#line %d \"%s\"\n", number + 1, file->name);

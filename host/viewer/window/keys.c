@@ -39,7 +39,7 @@ static prill_status change_world(session *self, unsigned key, prill_error *error
     case 'r':
         return restart(self, error);
     case 'g':
-        return prill_world_set_gravity(self->shown->world, self->start.gravity, error);
+        return prill_world_set_gravity(self->shown->world, world_model(&self->start.world)->gravity, error);
     case KEY_LEFT:
     case KEY_RIGHT:
         return tilt(self, true, key == KEY_RIGHT ? TILT_DEGREES : -TILT_DEGREES, error);

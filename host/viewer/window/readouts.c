@@ -26,7 +26,8 @@ panel session_status(const session *self) {
             panel_add(&status, "steps / s", "paused");
         else
             panel_add(&status, "steps / s", "%.0f, up to %.3g a frame", self->steps.rate, shown->view.steps_per_frame);
-        if (length3(subtract3(contents->gravity, self->start.gravity)) > 1e-9 * length3(contents->gravity))
+        if (length3(subtract3(contents->gravity, world_model(&self->start.world)->gravity)) >
+            1e-9 * length3(contents->gravity))
             add_vector(&status, "gravity", contents->gravity);
     }
     panel_add(&status, "frames / s", "%.1f", self->frames.rate);

@@ -28,7 +28,7 @@ prill_status session_begin(session *self, viewer *shown, window *screen, uint64_
 }
 
 void session_release(session *self) {
-    world_start_release(&self->start);
+    world_copy_release(&self->start);
 }
 
 static bool is_running(const session *self) {

@@ -4,7 +4,7 @@
 
 #include "viewer/viewer.h"
 #include "viewer/window/window.h"
-#include "world/rewind.h"
+#include "world/copy.h"
 
 typedef enum drag_kind { DRAG_NONE, DRAG_CLICK, DRAG_ORBIT, DRAG_PAN, DRAG_PUSH, DRAG_SCRUB } drag_kind;
 
@@ -23,7 +23,7 @@ typedef struct rate_meter {
 typedef struct session {
     viewer *shown;
     window *screen;
-    world_start start;
+    world_copy start;
     uint64_t last_step; // where it pauses
     drag pointer;
     bool shows_help;

@@ -1,5 +1,5 @@
 // Measuring a world. Sums run in double and in id order, so that they repeat.
-#include "model/fields.h"
+#include "model/columns.h"
 #include "reference/measuring.h"
 #include "world/world.h"
 

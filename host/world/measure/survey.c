@@ -14,11 +14,13 @@
 
 // Only materials that can meet need the law's coefficients.
 static prill_status check_law(const model *contents, prill_error *error) {
-    const material_uses uses = material_uses_of(contents);
+    material_uses uses = {0}; // found only when needed, since that takes a look at every sphere
     const material *materials = contents->materials.items;
     for (size_t a = 0; a < contents->materials.count; a++) {
         for (size_t b = 0; b < contents->materials.count; b++) {
             const char *missing = model_missing_coefficient(contents, a, b);
+            if (missing && !uses.spheres)
+                uses = material_uses_of(contents);
             if (missing && ((uses.moving >> a) & ((uses.spheres | uses.walls) >> b) & 1))
                 return FAIL(error, PRILL_BAD_INPUT, "between \"%s\" and \"%s\", the contact law needs %s",
                             materials[a].name, materials[b].name, missing);

@@ -2,6 +2,7 @@
 // that find no room wait their turn, and crowding favours no size.
 #include "world/sources/emitting.h"
 
+#include "world/changes.h"
 #include "world/sources/packing.h"
 
 #include <inttypes.h>
@@ -14,7 +15,7 @@
 #define GREATEST_SHARE 0.3 // likewise, when spheres have been waiting
 
 enum { MOST_EMITTERS = 1024, FEWEST_BATCHES = 32 };
-enum { RIGID_STEPS_APART = 64, SOFT_STEPS_APART = 1000 }; // a batch costs about as much as a twentieth of these
+enum { RIGID_STEPS_APART = 64, SOFT_STEPS_APART = 1000 }; // so that the rebuild of the lists after a batch costs little
 
 static prill_status check_pace(const prill_emitter_def *def, prill_error *error) {
     if (!(def->rate >= 0 && def->mass_rate >= 0) || isinf(def->rate + def->mass_rate) ||
@@ -170,20 +171,40 @@ static prill_status warn_of_crowding(prill_world *world, emitter *source, double
         source->from + time, is_last ? "it has now ended" : "the rest wait for room");
 }
 
-// A batch brings the total to what is due halfway to the next, so that on average it is neither early nor late.
-static prill_status emit_batch(prill_world *world, emitter *source, timetable times, sphere_array *batch,
-                               prill_error *error) {
-    model *contents = &world->model;
-    const uint64_t stream = FIRST_STREAM + (uint64_t)(source - contents->emitters.items);
-    const bool is_last = contents->steps + times.apart >= times.end;
-    const double time = is_last ? source->until - source->from
-                                : ((double)(contents->steps - times.first) + (double)times.apart / 2) * contents->dt;
-    if (!(shortfall(source, time, source->emitted, source->emitted_mass) > 0))
-        return PRILL_OK;
-    TRY(world_refresh(world, error));
-    batch->count = 0;
-    TRY(draw_batch(contents, source, stream, time, batch, error));
-    TRY(place_in_turn(contents, &world->index, &source->makes, stream, batch, error));
+// The spheres that a batch must keep clear of. Of a live world, only those near the emitters are fetched.
+typedef struct surroundings {
+    model *nearby; // the world's, but for its spheres; null until it is needed
+    sphere_index index;
+} surroundings;
+
+static bool is_due(const model *contents, timetable times) {
+    return contents->steps >= times.first && contents->steps < times.end &&
+           (contents->steps - times.first) % times.apart == 0;
+}
+
+static prill_status look_around(prill_world *world, surroundings *around, prill_error *error) {
+    const model *contents = &world->model;
+    box3 all = {make3(INFINITY, INFINITY, INFINITY), make3(-INFINITY, -INFINITY, -INFINITY)};
+    for (const emitter *source = contents->emitters.items; source < contents->emitters.items + contents->emitters.count;
+         source++) {
+        const box3 own = widened(source->makes.where.bounds, 2 * source->makes.sizes.max_radius);
+        if (is_due(contents, timetable_of(contents, source)))
+            all =
+                including(including(all, subtract3(own.low, contents->origin)), subtract3(own.high, contents->origin));
+    }
+    TRY(ALLOCATE(around->nearby, 1, error));
+    *around->nearby = *contents;
+    around->nearby->spheres = (sphere_array){0};
+    return world_fetch_within(world, all, &around->nearby->spheres, error);
+}
+
+static prill_status place_and_add(prill_world *world, emitter *source, uint64_t stream, surroundings *around,
+                                  sphere_array *batch, prill_error *error) {
+    const model *contents = &world->model;
+    if (!around->nearby && world_is_live(world))
+        TRY(look_around(world, around, error));
+    TRY(place_in_turn(around->nearby ? around->nearby : contents, around->nearby ? &around->index : &world->index,
+                      &source->makes, stream, batch, error));
     for (size_t i = 0; i < batch->count; i++) {
         batch->items[i].position = add3(batch->items[i].position, contents->origin);
         source->emitted_mass += batch->items[i].mass;
@@ -191,19 +212,42 @@ static prill_status emit_batch(prill_world *world, emitter *source, timetable ti
     source->emitted += batch->count;
     if (batch->count)
         TRY(prill_world_add_spheres(world, batch->items, batch->count, error));
+    for (size_t i = contents->spheres.count - batch->count; around->nearby && i < contents->spheres.count; i++)
+        TRY(ARRAY_PUSH(around->nearby->spheres, contents->spheres.items[i], error));
+    return PRILL_OK;
+}
+
+// A batch brings the total to what is due halfway to the next, so that on average it is neither early nor late.
+static prill_status emit_batch(prill_world *world, emitter *source, timetable times, surroundings *around,
+                               sphere_array *batch, prill_error *error) {
+    model *contents = &world->model;
+    const uint64_t stream = FIRST_STREAM + (uint64_t)(source - contents->emitters.items);
+    const bool is_last = contents->steps + times.apart >= times.end;
+    const double time = is_last ? source->until - source->from
+                                : ((double)(contents->steps - times.first) + (double)times.apart / 2) * contents->dt;
+    if (!(shortfall(source, time, source->emitted, source->emitted_mass) > 0))
+        return PRILL_OK;
+    TRY(world_update_roster(world, error));
+    batch->count = 0;
+    TRY(draw_batch(contents, source, stream, time, batch, error));
+    TRY(place_and_add(world, source, stream, around, batch, error));
     return warn_of_crowding(world, source, time, is_last, error);
 }
 
 prill_status emit_due(prill_world *world, prill_error *error) {
     model *contents = &world->model;
     sphere_array batch = {0};
+    surroundings around = {0};
     prill_status status = PRILL_OK;
     for (size_t i = 0; i < contents->emitters.count && status == PRILL_OK; i++) {
         const timetable times = timetable_of(contents, &contents->emitters.items[i]);
-        if (contents->steps >= times.first && contents->steps < times.end &&
-            (contents->steps - times.first) % times.apart == 0)
-            status = emit_batch(world, &contents->emitters.items[i], times, &batch, error);
+        if (is_due(contents, times))
+            status = emit_batch(world, &contents->emitters.items[i], times, &around, &batch, error);
     }
+    if (around.nearby)
+        free(around.nearby->spheres.items);
+    free(around.nearby);
+    index_release(&around.index);
     free(batch.items);
     return status;
 }

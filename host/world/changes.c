@@ -1,0 +1,152 @@
+#include "world/changes.h"
+
+#include <stdlib.h>
+
+// Calls on the device. After a failure nothing is known of its state, so the world keeps the fault.
+#define ON_DEVICE(world, error, function, ...)                                                                         \
+    ((world)->fault_status =                                                                                           \
+         (world)->backend->state->function((world)->backend, &(world)->model, __VA_ARGS__, &(world)->fault),           \
+     world_fault(world, error))
+
+// Before the first step the audit's scale of energy still follows the spheres, and an upload sets that.
+bool world_is_live(const prill_world *world) {
+    return world->backend && world->backend->state && !world->backend_is_behind && world->model.steps > 0 &&
+           world->fault_status == PRILL_OK;
+}
+
+prill_status world_update_roster(prill_world *world, prill_error *error) {
+    if (!world_is_live(world))
+        return world_refresh(world, error);
+    TRY(ON_DEVICE(world, error, collect_leavers, true));
+    world_note_leavers(world);
+    return PRILL_OK;
+}
+
+prill_status select_ids(const model *contents, const uint32_t *ids, size_t count, place_array *places,
+                        selection *chosen, prill_error *error) {
+    TRY(ARRAY_RESERVE(*places, count, error));
+    for (places->count = 0; places->count < count; places->count++) {
+        const prill_sphere *sphere = model_find_sphere(contents, ids[places->count]);
+        if (!sphere)
+            return FAIL(error, PRILL_BAD_INPUT, "there is no sphere %u", ids[places->count]);
+        places->items[places->count] = (uint32_t)(sphere - contents->spheres.items);
+    }
+    sort_places(places);
+    *chosen = (selection){.places = places->items, .count = places->count};
+    return PRILL_OK;
+}
+
+prill_status world_fetch(prill_world *world, table_row row, selection chosen, prill_error *error) {
+    const bool is_on_device = row < VECTOR_ROWS || (row >= FIRST_OPTIONAL_ROW && model_has_row(&world->model, row));
+    if (!world->model_is_behind || !is_on_device || world->fresh_rows & ROW_BIT(row) || !chosen.count)
+        return PRILL_OK;
+    TRY(ON_DEVICE(world, error, read, row, chosen));
+    if (chosen.count == world->model.spheres.count)
+        world->fresh_rows |= ROW_BIT(row);
+    return PRILL_OK;
+}
+
+static prill_status fetch_within(prill_world *world, box3 within, place_array *places, sphere_array *found,
+                                 prill_error *error) {
+    TRY(world_update_roster(world, error));
+    TRY(ON_DEVICE(world, error, find_within, within, places));
+    TRY(world_fetch(world, ROW_position, (selection){.places = places->items, .count = places->count}, error));
+    TRY(ARRAY_RESERVE(*found, places->count, error));
+    for (found->count = 0; found->count < places->count; found->count++)
+        found->items[found->count] = world->model.spheres.items[places->items[found->count]];
+    return PRILL_OK;
+}
+
+prill_status world_fetch_within(prill_world *world, box3 within, sphere_array *found, prill_error *error) {
+    place_array places = {0};
+    const prill_status status = fetch_within(world, within, &places, found, error);
+    free(places.items);
+    return status;
+}
+
+sphere_change begin_sphere_change(const prill_world *world) {
+    return (sphere_change){world_is_live(world), world->model.radii, world->model.masses};
+}
+
+// An upload reports a sphere that is out of range as a divergence.
+void foresee_sphere(const model *contents, sphere_change *change, prill_sphere sphere) {
+    widen_ranges(&change->radii, &change->masses, &sphere);
+    change->is_live &= sphere_is_in_range(contents, &sphere);
+}
+
+static bool are_equal(range one, range other) {
+    return one.least == other.least && one.greatest == other.greatest;
+}
+
+// Ranges bear on results, so they widen alike whether or not the world is live. Before the first step, only the spheres
+// that it starts with count.
+prill_status prepare_for_spheres(prill_world *world, const sphere_change *change, prill_error *error) {
+    model *contents = &world->model;
+    if (!change->is_live)
+        TRY(world_extend(world, error));
+    if (!contents->steps || (are_equal(contents->radii, change->radii) && are_equal(contents->masses, change->masses)))
+        return PRILL_OK;
+    contents->radii = change->radii;
+    contents->masses = change->masses;
+    return world_send_scenery(world, error);
+}
+
+// The device has rounded what it was sent. The model is marked as behind, so that what is read back never depends on
+// whether the model happened to be up to date.
+static void note_change_on_device(prill_world *world) {
+    world->model_is_behind = true;
+    world->measured.is_valid = false;
+}
+
+prill_status world_send(prill_world *world, table_row row, selection chosen, prill_error *error) {
+    index_release(&world->index);
+    if (!world_is_live(world) || !chosen.count)
+        return PRILL_OK;
+    note_change_on_device(world);
+    world->fresh_rows &= row == ROW_fixed ? 0 : ~ROW_BIT(row);
+    world->is_checked &= row < VECTOR_ROWS || row >= FIRST_OPTIONAL_ROW;
+    return ON_DEVICE(world, error, write, row, chosen);
+}
+
+prill_status world_append(prill_world *world, const prill_sphere *added, size_t count, prill_error *error) {
+    if (!world_is_live(world) || !count)
+        return PRILL_OK;
+    note_change_on_device(world);
+    world->fresh_rows = 0;
+    world->is_checked = false;
+    return ON_DEVICE(world, error, append, added, count);
+}
+
+// The partners forget these spheres in their next step, as they do those that leave through an open face.
+prill_status world_remove(prill_world *world, selection gone, prill_error *error) {
+    index_release(&world->index);
+    world->departure_step = world->model.steps;
+    if (world_is_live(world)) {
+        note_change_on_device(world);
+        return gone.count ? ON_DEVICE(world, error, remove, gone) : PRILL_OK;
+    }
+    TRY(world_edit(world, error));
+    model_remove_spheres(&world->model, gone);
+    model_drop_orphans(&world->model);
+    return PRILL_OK;
+}
+
+prill_status world_send_scenery(prill_world *world, prill_error *error) {
+    if (!world_is_live(world) || !world->backend->state->can_follow(world->backend, &world->model))
+        return world_extend(world, error);
+    world->measured.is_valid = world->is_checked = false;
+    world->fault_status = world->backend->state->follow(world->backend, &world->model, &world->fault);
+    return world_fault(world, error);
+}
+
+prill_status world_renew_wall_keys(prill_world *world, uint32_t index, prill_error *error) {
+    model *contents = &world->model;
+    const wall *own = &contents->walls.items[index];
+    if (world_is_live(world)) {
+        note_change_on_device(world);
+        return ON_DEVICE(world, error, renew_wall_keys, index, wall_key_after(own, index, FIRST_WALL_KEY));
+    }
+    TRY(world_extend(world, error));
+    model_rekey_wall(contents, index);
+    return PRILL_OK;
+}

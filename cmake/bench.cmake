@@ -1,3 +1,8 @@
+# Times changes to a running world. It is built only on request.
+add_executable(prill_changes EXCLUDE_FROM_ALL bench/changes.c)
+prill_own_code(prill_changes)
+target_link_libraries(prill_changes PRIVATE prill_formats m)
+
 # The program that bench/against_bullet.py compares prill with. It is built only on request.
 pkg_check_modules(BULLET QUIET IMPORTED_TARGET bullet)
 find_program(PRILL_CXX_COMPILER NAMES c++ g++ clang++)

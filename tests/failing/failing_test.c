@@ -228,11 +228,12 @@ Test(failing, each_allocation_and_opencl_call_of_meeting) {
 }
 
 Test(failing, each_allocation_of_each_parser) {
-    static const char *const names[] = {
-        "box.yaml",     "sources.yaml",     "files.yaml",    "tables/named.csv", "tables/all.pairs", "spheres.data",
-        "frames.dump",  "xyz/extended.xyz", "periodic.yade", "packing.xyzd",     "vtk/spheres.vtp",  "vtk/series.pvd",
-        "text.stl",     "results.json",     "labelled.data", "frames.mercury",   "vtk/spheres.vtk",  "vtk/binary.vtk",
-        "vtk/mesh.vtk", "vtk/text.vtp",     "vtk/zlib.vtp",  "vtk/mesh.vtp"};
+    static const char *const names[] = {"box.yaml",          "sources.yaml",     "files.yaml",     "tables/named.csv",
+                                        "tables/driven.csv", "tables/all.pairs", "spheres.data",   "frames.dump",
+                                        "xyz/extended.xyz",  "periodic.yade",    "packing.xyzd",   "vtk/spheres.vtp",
+                                        "vtk/series.pvd",    "text.stl",         "results.json",   "labelled.data",
+                                        "frames.mercury",    "vtk/spheres.vtk",  "vtk/binary.vtk", "vtk/mesh.vtk",
+                                        "vtk/text.vtp",      "vtk/zlib.vtp",     "vtk/mesh.vtp"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         fail_in_turn((job){parse, .text = formatted(PARSER_INPUTS "/%s", names[i])}, ALLOCATION);
 }

@@ -70,6 +70,8 @@ static prill_status note_changes(conversion *self, prill_error *error) {
         TRY(notes_add(&self->notes, error,
                       "%s has no masses, so those of a density of %d are written; --density gives another", set->name,
                       DEFAULT_DENSITY));
+    if (self->format->has_fixed_columns && set->columns & OPTIONAL_BITS)
+        TRY(notes_add(&self->notes, error, LEFT_OUT, self->format->extensions[0], optional_names(set->columns).text));
     return PRILL_OK;
 }
 

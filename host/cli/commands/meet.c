@@ -115,6 +115,7 @@ static prill_status read_crowd(query *asked, const options *given, prill_error *
     TRY(frame_index_parse(given->frame, &frame, error));
     TRY(trajectory_read(&asked->file, format, frame, set, &asked->notes, error));
     TRY(particles_note_oddities(set, &asked->notes, error));
+    TRY(particles_note_unused(set, &asked->notes, error));
     TRY(ALLOCATE(asked->crowd, set->particles.count, error));
     for (size_t i = 0; i < set->particles.count; i++) {
         const prill_sphere *sphere = &set->particles.items[i].sphere;

@@ -17,15 +17,20 @@ static const particle_format formats[] = {
     {{"dump", "lammpstrj"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write, .has_frames = true},
     {{"vtp"}, vtp_recognise, vtp_read, .write = vtp_write},
     {{"vtk"}, vtk_legacy_recognise, .read = vtk_legacy_read},
-    {{"yade", "spheres"}, yade_recognise, yade_read, yade_write, .may_be_table = true},
-    {{"data", "lmp", "lammps"}, lammps_data_recognise, lammps_data_read, lammps_data_write, .needs_masses = true},
+    {{"yade", "spheres"}, yade_recognise, yade_read, yade_write, .has_fixed_columns = true, .may_be_table = true},
+    {{"data", "lmp", "lammps"},
+     lammps_data_recognise,
+     lammps_data_read,
+     lammps_data_write,
+     .needs_masses = true,
+     .has_fixed_columns = true},
     {{"xyz", "extxyz"}, xyz_recognise, xyz_read, xyz_write, .has_frames = true, .may_be_table = true},
     {{"mercury"}, mercury_recognise, mercury_read, .has_frames = true},
     {{"xyzd"}, .read = xyzd_read},
     // These are written for one reader or another, and are read as the formats above.
     {{"timed-dump"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write_timed, .has_frames = true},
     {{"ase-dump"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write_for_ase, .has_frames = true},
-    {{"ase-data"}, lammps_data_recognise, lammps_data_read, .write = lammps_data_write_atomic},
+    {{"ase-data"}, lammps_data_recognise, lammps_data_read, lammps_data_write_atomic, .has_fixed_columns = true},
 };
 
 // What would be misread as a plain table, or would mislead as the name of one.

@@ -11,10 +11,11 @@ typedef struct particle_format {
     const char *extensions[4];           // the first is also its name
     bool (*recognise)(const char *head); // null if first lines cannot tell
     prill_status (*read)(input *file, particle_set *set, note_list *notes, prill_error *error);
-    frame_writer *write; // null if it is only read
-    bool has_frames;     // a file may have several, and each call reads or writes one
-    bool needs_masses;   // for writing
-    bool may_be_table;   // its extensions are also given to plain tables
+    frame_writer *write;    // null if it is only read
+    bool has_frames;        // a file may have several, and each call reads or writes one
+    bool needs_masses;      // for writing
+    bool has_fixed_columns; // so that it cannot hold optional ones
+    bool may_be_table;      // its extensions are also given to plain tables
 } particle_format;
 
 // What follows the last point in a path's last part; empty if there is none.
@@ -31,6 +32,9 @@ prill_status format_for_reading(const char *name, const input *file, const parti
 
 // The format of that name or, if `name` is null, that of the extension, and CSV where that says nothing.
 prill_status format_for_writing(const char *name, const char *path, const particle_format **format, prill_error *error);
+
+// The warning for optional columns that a format cannot hold; its arguments are the format's name and theirs.
+#define LEFT_OUT "the format %s cannot hold %s; csv, dump, xyz and vtp can"
 
 // Each of these replaces `path` only once the new file is whole, and compresses it if the path ends in .gz.
 

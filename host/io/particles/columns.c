@@ -5,6 +5,14 @@
 
 #include <string.h>
 
+#define NAMES_OF_A_NUMBER(text, first) [first] = {.name = (text)},
+#define NAMES_OF_A_VECTOR(text, first)                                                                                 \
+    NAMES_OF_A_NUMBER(text "_x", first)                                                                                \
+    NAMES_OF_A_NUMBER(text "_y", (first) + 1) NAMES_OF_A_NUMBER(text "_z", (first) + 2)
+#define NAMES_OF_AN_AXIS NAMES_OF_A_VECTOR
+#define AS_TABLE_COLUMNS(name, shape, ...) NAMES_OF_##shape(#name, COLUMN_##name)
+#define AS_QUANTITY(name, shape, ...) {COLUMN_##name, WIDTH_OF(shape), false, {#name}},
+
 const table_column sphere_columns[ALL_COLUMNS] = {
     [COLUMN_X] = {.name = "x", .required = true, .dimension = TABLE_POSITION},
     [COLUMN_Y] = {.name = "y", .required = true, .dimension = TABLE_POSITION},
@@ -31,6 +39,7 @@ const table_column sphere_columns[ALL_COLUMNS] = {
     [COLUMN_DENSITY] = {.name = "density"},
     [COLUMN_MATERIAL] = {.name = "material"},
     [COLUMN_TYPE] = {.name = "type"},
+    OPTIONAL_COLUMNS(AS_TABLE_COLUMNS) // a vector's are NAME_x, NAME_y and NAME_z
 };
 
 const quantity quantities[] = {
@@ -44,11 +53,27 @@ const quantity quantities[] = {
     {COLUMN_FX, 3, false, {"force", NULL, "forces", "f"}},
     {COLUMN_LOAD, 1, false, {"normal_force"}},
     {COLUMN_CONTACTS, 1, true, {"contacts"}},
+    OPTIONAL_COLUMNS(AS_QUANTITY) // in the order of their table
     {COLUMN_ID, 1, true, {"id"}},
     {COLUMN_MATERIAL, 1, true, {"material", "species", "element"}},
     {COLUMN_TYPE, 1, true, {"type", NULL, "matid"}},
     {0},
 };
+
+const quantity *optional_quantity(size_t index) {
+    const quantity *first = quantities;
+    while (first->first <= COLUMN_CONTACTS)
+        first++;
+    return first + index;
+}
+
+name_list optional_names(column_set columns) {
+    name_list names = {""};
+    for (size_t k = 0; k < OPTIONAL_COUNT; k++)
+        if (columns & bits_of_quantity(optional_quantity(k)))
+            name_list_add(&names, optional_quantity(k)->names[0]);
+    return names;
+}
 
 // The plain names of other programs' columns, beside those in `quantities`.
 static const struct {
@@ -146,6 +171,8 @@ column_set frame_columns(const particle_frame *frame) {
         columns |= sphere->fixed ? COLUMN_BIT(COLUMN_FIXED) : 0;
         columns &= sphere->mass > 0 ? columns : ~COLUMN_BIT(COLUMN_MASS);
     }
+    for (size_t k = 0; k < OPTIONAL_COUNT; k++)
+        columns |= frame->optional[k] ? bits_of_quantity(optional_quantity(k)) : 0;
     return columns | (frame->forces ? VECTOR_BITS(COLUMN_FX) : 0) | (frame->loads ? COLUMN_BIT(COLUMN_LOAD) : 0) |
            (frame->contact_counts ? COLUMN_BIT(COLUMN_CONTACTS) : 0);
 }
@@ -163,6 +190,9 @@ column_view frame_column(const particle_frame *frame, sphere_column which) {
         return (column_view){frame->loads, 0, sizeof *frame->loads};
     if (which == COLUMN_CONTACTS)
         return (column_view){frame->contact_counts, 0, sizeof *frame->contact_counts};
+    for (size_t k = 0; COLUMN_BIT(which) & OPTIONAL_BITS; k++)
+        if (optional_quantity(k)->first == which)
+            return (column_view){frame->optional[k], 0, optional_quantity(k)->width * sizeof(double)};
     return (column_view){frame->spheres, offsets[which], sizeof *frame->spheres};
 }
 

@@ -4,6 +4,10 @@
 
 #include "io/particles/frame.h"
 #include "io/tables/table.h"
+#include "io/text/notes.h"
+
+// An optional column of a world takes one number here, or three in a row.
+#define AS_FILE_COLUMNS(name, shape, ...) COLUMN_##name, COLUMN_##name##_LAST = COLUMN_##name + WIDTH_OF(shape) - 1,
 
 // In the order of writing.
 // clang-format off
@@ -13,16 +17,21 @@ typedef enum sphere_column {
     COLUMN_WX, COLUMN_WY, COLUMN_WZ, COLUMN_MASS,
     COLUMN_AX, COLUMN_AY, COLUMN_AZ, COLUMN_FIXED,
     COLUMN_FX, COLUMN_FY, COLUMN_FZ, COLUMN_LOAD, COLUMN_CONTACTS,
+    OPTIONAL_COLUMNS(AS_FILE_COLUMNS)
     COLUMN_ID, COLUMN_DIAMETER, COLUMN_DENSITY,
     NUMBER_COLUMNS, COLUMN_MATERIAL = NUMBER_COLUMNS, COLUMN_TYPE,
     ALL_COLUMNS, NO_COLUMN = ALL_COLUMNS
 } sphere_column;
 // clang-format on
 
-typedef uint32_t column_set;
+enum { FIRST_OPTIONAL = COLUMN_CONTACTS + 1, OPTIONAL_NUMBERS = COLUMN_ID - FIRST_OPTIONAL };
+
+typedef uint64_t column_set;
+_Static_assert(ALL_COLUMNS < 64, "a column_set has a bit for each column");
 
 #define COLUMN_BIT(which) ((column_set)1 << (which))
 #define VECTOR_BITS(first) ((column_set)7 << (first))
+#define OPTIONAL_BITS (COLUMN_BIT(COLUMN_ID) - COLUMN_BIT(FIRST_OPTIONAL))
 
 static inline bool has_column(column_set columns, sphere_column which) {
     return columns & COLUMN_BIT(which);
@@ -40,6 +49,16 @@ typedef struct quantity {
 
 // Those that are numbers come first, in the order of their columns. The list ends with a width of zero.
 extern const quantity quantities[];
+
+static inline column_set bits_of_quantity(const quantity *what) {
+    return (COLUMN_BIT(what->width) - 1) << what->first;
+}
+
+// That of a row in the table of optional columns.
+const quantity *optional_quantity(size_t index);
+
+// Names the optional columns among these, for a warning; empty if there are none.
+name_list optional_names(column_set columns);
 
 // By any of its names, or that of a single column, in any case. Its width is zero if there is none.
 quantity quantity_called(const char *name);

@@ -56,5 +56,7 @@ particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX
     frame.domain = contents->domain;
     frame.domain.min = add3(frame.domain.min, contents->origin);
     frame.domain.max = add3(frame.domain.max, contents->origin);
+    FOR_OPTIONAL_ROWS_OF (contents, row)
+        frame.optional[row - FIRST_OPTIONAL_ROW] = contents->optional[row - FIRST_OPTIONAL_ROW].items;
     return frame;
 }

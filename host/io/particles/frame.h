@@ -3,7 +3,7 @@
 #ifndef PRILL_IO_PARTICLES_FRAME_H
 #define PRILL_IO_PARTICLES_FRAME_H
 
-#include "model/model.h"
+#include "model/columns.h"
 #include "prill/io.h"
 
 typedef struct frame_contact {
@@ -45,9 +45,12 @@ typedef struct particle_frame {
     size_t wall_count;
 
     bool is_from_timed_dump; // so that a dump of it has ITEM: TIME too
+
+    // By the table of optional columns: null, or for each sphere as many numbers as the column is wide.
+    const double *optional[OPTIONAL_COUNT];
 } particle_frame;
 
-// With no spheres yet. It borrows `names`, which this fills in.
+// With no spheres yet, but with their optional columns. It borrows those, and `names`, which this fills in.
 particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX_MATERIALS]);
 
 // The domain's box. Where it has no face, the box reaches as far as the spheres do.

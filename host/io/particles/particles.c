@@ -15,7 +15,8 @@ prill_status particles_add(particle_set *set, const input *file, prill_sphere sp
         return INPUT_FAIL(file, error, "%s", fault);
     if (set->particles.count == PRILL_MAX_SPHERES)
         return INPUT_FAIL(file, error, "more than the %u spheres that a world can hold", PRILL_MAX_SPHERES);
-    return ARRAY_PUSH(set->particles, ((particle){sphere, .line = file->line}), error);
+    const particle added = {sphere, .line = file->line, .row = (uint32_t)set->particles.count};
+    return ARRAY_PUSH(set->particles, added, error);
 }
 
 static const char *or_empty(const char *text) {
@@ -61,6 +62,15 @@ static prill_status check_values(const particle_set *set, const input *file, con
     return PRILL_OK;
 }
 
+prill_status particles_add_optional(particle_set *set, const input *file, const double *values, prill_error *error) {
+    for (sphere_column each = COLUMN_CONTACTS + 1; each < COLUMN_ID; each++) {
+        if (!isfinite(values[each]))
+            return INPUT_FAIL(file, error, "%s must be finite", sphere_columns[each].name);
+        TRY(ARRAY_PUSH(set->optional, values[each], error));
+    }
+    return PRILL_OK;
+}
+
 static real3 vector_at(const double *values) {
     return make3(values[0], values[1], values[2]);
 }
@@ -88,7 +98,7 @@ prill_status particles_add_row(particle_set *set, const input *file, const parti
     added->force = vector_at(values + COLUMN_FX);
     added->load = values[COLUMN_LOAD];
     added->contacts = (uint32_t)values[COLUMN_CONTACTS];
-    return PRILL_OK;
+    return set->columns & OPTIONAL_BITS ? particles_add_optional(set, file, values, error) : PRILL_OK;
 }
 
 void particles_set_box(particle_set *set, real3 min, real3 max, bool is_periodic) {
@@ -148,7 +158,39 @@ prill_status particles_note_oddities(const particle_set *set, note_list *notes, 
     return PRILL_OK;
 }
 
+static double *optional_at(const particle_set *set, size_t row, const quantity *what) {
+    return set->optional.items + row * OPTIONAL_NUMBERS + (what->first - FIRST_OPTIONAL);
+}
+
+prill_status particles_optional(const particle_set *set, size_t index, double **values, prill_error *error) {
+    const quantity *what = optional_quantity(index);
+    *values = NULL;
+    if (!(set->columns & bits_of_quantity(what)))
+        return PRILL_OK;
+    TRY(ALLOCATE(*values, set->particles.count * what->width, error));
+    for (size_t i = 0; i < set->particles.count; i++)
+        memcpy(*values + i * what->width, optional_at(set, set->particles.items[i].row, what),
+               what->width * sizeof(double));
+    return PRILL_OK;
+}
+
+prill_status particles_note_unused(const particle_set *set, note_list *notes, prill_error *error) {
+    const name_list unused = optional_names(set->columns);
+    return *unused.text ? notes_add(notes, error, "%s: these columns are not used: %s", set->name, unused.text)
+                        : PRILL_OK;
+}
+
+static void scale_optional(particle_set *set, size_t index, double factor) {
+    const quantity *what = optional_quantity(index);
+    const double own_factor = pow(factor, column_table[FIRST_OPTIONAL_ROW + index].length_power);
+    for (size_t row = 0; row < set->optional.count / OPTIONAL_NUMBERS; row++)
+        for (unsigned i = 0; i < what->width; i++)
+            optional_at(set, row, what)[i] *= own_factor;
+}
+
 void particles_scale(particle_set *set, double factor) {
+    for (size_t k = 0; k < OPTIONAL_COUNT; k++)
+        scale_optional(set, k, factor);
     set->box_min = scale3(set->box_min, factor);
     set->box_max = scale3(set->box_max, factor);
     for (size_t i = 0; i < set->particles.count; i++) {
@@ -168,5 +210,6 @@ void particles_release(particle_set *set) {
     }
     free(set->types.items);
     free(set->particles.items);
+    free(set->optional.items);
     *set = (particle_set){0};
 }

@@ -18,6 +18,7 @@ typedef struct particle {
     real3 force;         // this and the next two are only shown and passed on
     double load;
     uint32_t contacts;
+    uint32_t row; // its place in the order of reading
 } particle;
 
 // One of a file's kinds of sphere.
@@ -34,7 +35,8 @@ typedef struct particle_set {
 
     ARRAY(particle) particles; // in id order once they are checked, where the file has ids
     ARRAY(particle_type) types;
-    size_t frames; // that the file was seen to have
+    ARRAY(double) optional; // OPTIONAL_NUMBERS for each row; empty if the file has no optional column
+    size_t frames;          // that the file was seen to have
     double step, time;
     real3 box_min, box_max;
     prill_boundary boundary[3][2]; // a wall where the file does not say
@@ -60,6 +62,9 @@ void particles_expect(particle_set *set, column_set columns);
 // Checks and adds the row of the input's present line.
 prill_status particles_add_row(particle_set *set, const input *file, const particle_row *row, prill_error *error);
 
+// Its last part, for a reader that adds the spheres by itself: the optional ones among the next row's values.
+prill_status particles_add_optional(particle_set *set, const input *file, const double *values, prill_error *error);
+
 // With every face periodic, or else a wall.
 void particles_set_box(particle_set *set, real3 min, real3 max, bool is_periodic);
 
@@ -84,6 +89,12 @@ particle *particles_find(const particle_set *set, double id);
 
 // Warns of a set that is empty, or that has no use for the given radius.
 prill_status particles_note_oddities(const particle_set *set, note_list *notes, prill_error *error);
+
+// Copies a row of the table of optional columns, in the order of the particles. `values` is null if the file lacks it.
+prill_status particles_optional(const particle_set *set, size_t index, double **values, prill_error *error);
+
+// Warns of the optional columns that the file has, for a reader that has no use for them.
+prill_status particles_note_unused(const particle_set *set, note_list *notes, prill_error *error);
 
 // Changes the unit of length.
 void particles_scale(particle_set *set, double factor);

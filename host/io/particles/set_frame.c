@@ -31,6 +31,14 @@ static void name_types(set_frame *made, const particle_set *set, bool has_untype
     made->frame.type_numbers = are_numbered && set->types.count ? made->type_numbers : NULL;
 }
 
+static prill_status take_optional(set_frame *made, const particle_set *set, prill_error *error) {
+    for (size_t k = 0; k < OPTIONAL_COUNT; k++) {
+        TRY(particles_optional(set, k, &made->optional[k], error));
+        made->frame.optional[k] = made->optional[k];
+    }
+    return PRILL_OK;
+}
+
 prill_status set_frame_make(set_frame *made, const particle_set *set, double density, prill_error *error) {
     const size_t count = set->particles.count;
     const particle *all = set->particles.items;
@@ -68,7 +76,7 @@ prill_status set_frame_make(set_frame *made, const particle_set *set, double den
         memcpy(made->frame.domain.boundary, set->boundary, sizeof set->boundary);
     }
     name_types(made, set, has_untyped);
-    return PRILL_OK;
+    return take_optional(made, set, error);
 }
 
 void set_frame_release(set_frame *made) {
@@ -76,5 +84,7 @@ void set_frame_release(set_frame *made) {
     free(made->forces);
     free(made->loads);
     free(made->contact_counts);
+    for (size_t k = 0; k < OPTIONAL_COUNT; k++)
+        free(made->optional[k]);
     memset(made, 0, sizeof *made);
 }

@@ -11,6 +11,7 @@ typedef struct set_frame {
     real3 *forces;
     double *loads;
     uint32_t *contact_counts;
+    double *optional[OPTIONAL_COUNT];
     const char *materials[MAX_TYPES + 1];
     uint32_t type_numbers[MAX_TYPES];
 } set_frame;

@@ -20,6 +20,7 @@ static prill_status read_frame(const prill_particles_def *def, recording *source
     TRY(recording_open(source, def->path, def->format, def->radius, error));
     TRY(recording_read(source, def->frame, &self->set, &self->notes, error));
     TRY(particles_note_oddities(&self->set, &self->notes, error));
+    TRY(particles_note_unused(&self->set, &self->notes, error));
     TRY(set_frame_make(&self->made, &self->set, 0, error));
     const particle_frame *frame = &self->made.frame;
     self->shown = (prill_particles){.size = sizeof self->shown,
@@ -77,7 +78,13 @@ prill_status prill_mesh_read(const char *path, prill_triangle **triangles, size_
 
 prill_status prill_world_write_particles(prill_world *world, const char *path, const char *format, prill_error *error) {
     const char *names[PRILL_MAX_MATERIALS];
+    const particle_format *chosen;
+    TRY(format_for_writing(format, path, &chosen, error));
+    TRY(world_refresh(world, error));
     particle_frame frame = frame_of_model(world_model(world), names);
     TRY(prill_world_spheres(world, &frame.spheres, &frame.count, error));
+    const name_list lost = optional_names(chosen->has_fixed_columns ? frame_columns(&frame) : 0);
+    if (*lost.text)
+        TRY(world_warn(world, error, LEFT_OUT, chosen->extensions[0], lost.text));
     return frame_save(path, format, &frame, error);
 }

@@ -3,6 +3,7 @@
 #include "io/formats/trajectory.h"
 #include "io/scene/loader.h"
 #include "io/text/number.h"
+#include "prill/column.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -245,6 +246,39 @@ static prill_status check_ids_are_new(const scene_loader *loader, const particle
     return PRILL_OK;
 }
 
+// Where the world chose the ids, they are its greatest.
+static void list_ids(const model *contents, const prill_sphere *added, size_t total, uint32_t *ids) {
+    const prill_sphere *last = contents->spheres.items + contents->spheres.count - total;
+    for (size_t i = 0; i < total; i++)
+        ids[i] = added[i].id ? added[i].id : last[i].id;
+}
+
+static prill_status give_column(prill_world *world, const particle_set *set, size_t index, const uint32_t *ids,
+                                size_t total, prill_error *error) {
+    const size_t count = set->particles.count;
+    double *values;
+    prill_status status = particles_optional(set, index, &values, error);
+    for (size_t first = 0; status == PRILL_OK && values && first < total; first += count)
+        status = prill_world_set_column(world, column_table[FIRST_OPTIONAL_ROW + index].name, ids + first, count,
+                                        values, error);
+    free(values);
+    return status;
+}
+
+static prill_status give_optional_columns(prill_world *world, const particle_set *set, const prill_sphere *added,
+                                          size_t total, prill_error *error) {
+    if (!(set->columns & OPTIONAL_BITS))
+        return PRILL_OK;
+    uint32_t *ids;
+    TRY(ALLOCATE(ids, total, error));
+    list_ids(world_model(world), added, total, ids);
+    prill_status status = PRILL_OK;
+    for (size_t k = 0; status == PRILL_OK && k < OPTIONAL_COUNT; k++)
+        status = give_column(world, set, k, ids, total, error);
+    free(ids);
+    return status;
+}
+
 static prill_status add_tiles(scene_loader *loader, const node *entry, const sphere_file *file, prill_sphere *spheres,
                               size_t total, prill_error *error) {
     TRY(cast_spheres(loader, entry, &file->set, spheres, error));
@@ -254,6 +288,7 @@ static prill_status add_tiles(scene_loader *loader, const node *entry, const sph
     TRY(number_spheres(loader, entry, &file->set, spheres, total, error));
     TRY(check_ids_are_new(loader, &file->set, spheres, total, error));
     TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, spheres, total, error), error));
+    TRY(node_blame(entry, give_optional_columns(loader->result->world, &file->set, spheres, total, error), error));
     return file->set.is_checkpoint ? add_history(loader, entry, file, spheres, total, error) : PRILL_OK;
 }
 

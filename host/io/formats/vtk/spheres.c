@@ -48,7 +48,7 @@ static prill_status take_field(sphere_arrays *self, const input *file, const vtk
 static prill_status take_column(sphere_arrays *self, const input *file, const vtk_array *array, size_t points,
                                 prill_error *error) {
     const quantity known = quantity_called(array->section == VTK_POINTS ? "position" : array->name);
-    const column_set bits = known.width ? (((column_set)1 << known.width) - 1) << known.first : 0;
+    const column_set bits = bits_of_quantity(&known);
     if (array->section == VTK_CELL_DATA || !bits || (self->found & bits) ||
         (array->section != VTK_POINTS && known.width != array->components)) {
         name_list_add(&self->unused, array->name);

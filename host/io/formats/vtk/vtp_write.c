@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ARRAYS = 32, CHUNK_BYTES = 1 << 18 };
+enum { MAX_ARRAYS = 32 + OPTIONAL_COUNT, CHUNK_BYTES = 1 << 18 };
 
 typedef enum value_type { FLOAT64, INT64, INT32, STRING } value_type;
 

@@ -54,13 +54,18 @@ struct prill_world {
 // For code above this folder, which reads a world through these and changes it only through functions.
 
 // All that the host always knows: materials, walls, rules, gravity, the domain and the clock. Once steps have been
-// taken, its spheres are right only after world_refresh.
+// taken, the spheres' ids and sizes are right only after prill_world_count, and their motion only after world_refresh.
 static inline const model *world_model(const prill_world *world) {
     return &world->model;
 }
 
 static inline uint64_t world_steps(const prill_world *world) {
     return world->model.steps;
+}
+
+// For a loader, which may change the model of a world that has not started.
+static inline model *world_model_to_load(prill_world *world) {
+    return &world->model;
 }
 
 // Null until the world starts.

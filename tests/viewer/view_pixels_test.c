@@ -5,6 +5,8 @@
 #include "support/worlds.h"
 
 #include "io/scene/scene.h"
+#include "opencl/runtime/device.h"
+#include "prill/column.h"
 #include "viewer/drawing/offscreen.h"
 #include "viewer/window/session.h"
 
@@ -334,18 +336,40 @@ Test(view_pixels, a_restart_undoes_a_tilt_and_repeats_the_run) {
     check_restart(PRILL_BACKEND_OPENCL);
 }
 
-// The pointer goes 10 pixels to the right at a depth of 2, which is 0.2, in a frame of 2 steps of 0.5.
-Test(view_pixels, a_push_gives_the_spheres_under_the_pointer_its_velocity) {
-    show("dt: 0.5\nspheres: [{position: [0, 0, 0], radius: 3}, {position: [0, 9, 0], radius: 3}]\n" FROM(5) "}");
+static void push_to_the_right(void) {
     session live = {.shown = &shown};
     const event stroke[] = {{EVENT_PRESS, .x = MIDDLE, .y = MIDDLE, .is_main_button = true, .has_control = true},
                             {EVENT_MOVE, .x = MIDDLE + 10, .y = MIDDLE},
                             {.kind = EVENT_RELEASE}};
     for (size_t i = 0; i < COUNT_OF(stroke); i++)
         SUCCEEDS(session_use_pointer(&live, &stroke[i], &last_error));
+}
+
+// The pointer goes 10 pixels to the right at a depth of 2, which is 0.2, in a frame of 2 steps of 0.5.
+Test(view_pixels, a_push_gives_the_spheres_under_the_pointer_its_velocity) {
+    show("dt: 0.5\nspheres: [{position: [0, 0, 0], radius: 3}, {position: [0, 9, 0], radius: 3}]\n" FROM(5) "}");
+    push_to_the_right();
     const prill_sphere *spheres = loaded.world->model.spheres.items;
     EXPECT_NEAR(length3(subtract3(spheres[0].velocity, make3(0.2, 0, 0))), 0, 1e-4);
     cr_expect_eq(length3(spheres[1].velocity), 0);
+}
+
+// A position is six floats on the device, and a whole sphere more than twenty.
+Test(view_pixels, a_push_reads_only_positions_and_writes_only_what_it_touches) {
+    enum { BYSTANDERS = 1000 };
+    lanes = 1;
+    show_on(PRILL_BACKEND_OPENCL, SIDE,
+            "dt: 0.5\nspheres: [{position: [0, 0, 0], radius: 3},\n"
+            "  {fill: {min: [0, 50, 0], max: [200, 250, 200]}, count: 1000, radius: 3}]\n" FROM(5) "}");
+    SUCCEEDS(viewer_step(&shown, 1, &last_error));
+    const device_counts *counts = &world_backend(loaded.world)->device->counts, before = *counts;
+    push_to_the_right();
+    cr_expect_lt(counts->bytes_read - before.bytes_read, 7 * sizeof(float) * BYSTANDERS);
+    cr_expect_lt(counts->bytes_written - before.bytes_written, BYSTANDERS);
+    cr_expect_not(loaded.world->backend_is_behind, "the next step would upload the whole world");
+    double velocity[3];
+    SUCCEEDS(prill_world_get_column(loaded.world, "velocity", &(uint32_t){1}, 1, velocity, &last_error));
+    EXPECT_NEAR(velocity[0], 0.2, 1e-4);
 }
 
 // At the target's depth of 5 a pixel is 0.05, so the pan moves the sphere 1 to the right and 0.5 down. Framing then

@@ -50,7 +50,7 @@ static double usual_steps_between(double last) {
 }
 
 static void schedule_checkpoint(recorder *self) {
-    const model *contents = &self->running->world->model;
+    const model *contents = world_model(self->running->world);
     const double every = self->running->output.checkpoint_every;
     self->next_checkpoint = every > 0 ? next_due(contents->steps + 1, every, contents->dt) : UINT64_MAX;
     self->checkpoint_clock = every > 0 ? INFINITY : clock_seconds() + USUAL_CHECKPOINT_SECONDS;
@@ -106,8 +106,8 @@ static prill_status hand_over(recorder *self, unsigned tasks, prill_error *error
     if (tasks & (MOMENT | LAST_MOMENT))
         TRY(world_measure(world, has_frames(plan), &self->writer.found, error));
     if (tasks & MOMENT) {
-        self->last_moment = world->model.steps;
-        self->next_moment = next_due(world->model.steps + 1, plan->every, world->model.dt);
+        self->last_moment = world_steps(world);
+        self->next_moment = next_due(world_steps(world) + 1, plan->every, world_model(world)->dt);
     }
     if (tasks & CHECKPOINT)
         schedule_checkpoint(self);
@@ -116,7 +116,7 @@ static prill_status hand_over(recorder *self, unsigned tasks, prill_error *error
 
 // The run's last checkpoint is left to recorder_finish.
 static prill_status write_what_is_due(recorder *self, prill_error *error) {
-    const uint64_t now = self->running->world->model.steps;
+    const uint64_t now = world_steps(self->running->world);
     const bool wants_checkpoint = now == self->next_checkpoint || clock_seconds() > self->checkpoint_clock;
     const unsigned tasks = (now == self->next_moment ? MOMENT : 0) |
                            (wants_checkpoint && (double)now < self->running->steps ? CHECKPOINT : 0);
@@ -128,11 +128,11 @@ static prill_status write_what_is_due(recorder *self, prill_error *error) {
 prill_status recorder_open(const char *folder, scene *running, bool force, recorder **made, prill_error *error) {
     TRY(ALLOCATE(*made, 1, error));
     recorder *self = *made;
-    const model *contents = &running->world->model;
+    const model *contents = world_model(running->world);
     self->running = running;
     if (running->output.every == 0)
         running->output.every = usual_steps_between(running->steps) * contents->dt;
-    running->world->model.totals_walls = true;
+    world_sum_wall_impulses(running->world);
     TRY(world_refresh(running->world, error));
     TRY(run_writer_open(&self->writer, folder, running, force, error));
     self->copy = (scene){.world = &self->world.world,
@@ -151,16 +151,16 @@ prill_status recorder_open(const char *folder, scene *running, bool force, recor
 
 prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error) {
     prill_world *world = self->running->world;
-    for (const uint64_t end = world->model.steps + steps; world->model.steps < end;) {
+    for (const uint64_t end = world_steps(world) + steps; world_steps(world) < end;) {
         const uint64_t due = self->next_moment < self->next_checkpoint ? self->next_moment : self->next_checkpoint;
-        TRY(prill_world_step(world, (due < end ? due : end) - world->model.steps, error));
+        TRY(prill_world_step(world, (due < end ? due : end) - world_steps(world), error));
         TRY(write_what_is_due(self, error));
     }
     return PRILL_OK;
 }
 
 prill_status recorder_finish(recorder *self, prill_error *error) {
-    const uint64_t now = self->running->world->model.steps;
+    const uint64_t now = world_steps(self->running->world);
     const bool lacks_end = (double)now == self->running->steps && now != self->last_moment;
     TRY(hand_over(self, lacks_end ? CHECKPOINT | LAST_MOMENT : CHECKPOINT, error));
     return wait_for_thread(self, error);

@@ -61,7 +61,7 @@ static prill_status take_over(const char *folder, scene *running, prill_error *e
 
 prill_status run_writer_open(run_writer *self, const char *folder, scene *running, bool force, prill_error *error) {
     *self = (run_writer){.folder = folder, .stats = -1};
-    const model *contents = &running->world->model;
+    const model *contents = world_model(running->world);
     TRY(run_folder_claim(folder, &self->claim, error));
     if (!force)
         TRY(run_writer_check(folder, running, error));
@@ -73,7 +73,7 @@ prill_status run_writer_open(run_writer *self, const char *folder, scene *runnin
 }
 
 prill_status run_writer_add_moment(run_writer *self, scene *running, prill_error *error) {
-    const model *contents = &running->world->model;
+    const model *contents = world_model(running->world);
     TRY(run_frames_add(&self->frames, contents, &self->found, &running->output, error));
     return stats_table_add(path_in(self->folder, STATS_FILE).text, self->stats, contents, &self->found,
                            &running->ledger, error);

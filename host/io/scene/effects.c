@@ -332,7 +332,7 @@ static void review_walls(review *self, const node *entries) {
 
 // A scene that has no spheres is only for looking at its walls.
 prill_status note_idle_values(const scene_loader *loader, prill_error *error) {
-    const model *contents = &loader->result->world->model;
+    const model *contents = world_model(loader->result->world);
     const node *root = loader->tree.root, *rules = node_child(root, "rules"), *view = node_child(root, "view");
     if (!extreme_count(contents))
         return PRILL_OK;

@@ -109,14 +109,14 @@ static prill_status inherit_from(const scene_loader *loader, const node *entry, 
 prill_status add_history(const scene_loader *loader, const node *entry, const sphere_file *file,
                          const prill_sphere *added, size_t total, prill_error *error) {
     prill_world *world = loader->result->world;
-    heritage self = {.now = &world->model,
+    heritage self = {.now = world_model_to_load(world),
                      .copies = file->copies,
                      .added = added,
                      .first_chosen_id = world->greatest_id + 1 - (uint32_t)total};
     scene saved;
     prill_status status = checkpoint_load(file->path, &loader->request->world, &saved, error);
     if (status == PRILL_OK) {
-        self.before = &saved.world->model;
+        self.before = world_model(saved.world);
         status = inherit_from(loader, entry, file, &self, total, error);
     }
     scene_release(&saved);

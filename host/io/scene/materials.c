@@ -45,7 +45,7 @@ static prill_surface surface_of(const node *entry, prill_surface surface) {
 // Takes what an entry gives for the keys that the scene's law adds.
 static prill_status read_own_keys(const scene_loader *loader, const node *entry, uint32_t first, uint32_t second,
                                   prill_error *error) {
-    model *contents = &loader->result->world->model;
+    model *contents = world_model_to_load(loader->result->world);
     const own_key *keys = law_of(contents->law)->own_keys;
     for (size_t k = 0; k < MOST_LAW_KEYS && keys[k].name; k++) {
         const node *given = node_child(entry, keys[k].name);

@@ -1,4 +1,5 @@
 // What the mouse does.
+#include "prill/column.h"
 #include "viewer/window/session.h"
 
 #include <stdlib.h>
@@ -72,16 +73,20 @@ prill_status session_use_pointer(session *self, const event *happened, prill_err
 typedef struct brush {
     real3 centre, velocity;
     double radius;
+    real3 *positions; // of all the spheres
     ARRAY(uint32_t) ids;
     ARRAY(real3) velocities;
 } brush;
 
+// Only positions come from the device, since the host knows the ids and the radii.
 static prill_status sweep(prill_world *world, brush *stroke, prill_error *error) {
-    const prill_sphere *spheres;
     size_t count;
-    TRY(prill_world_spheres(world, &spheres, &count, error));
-    for (const prill_sphere *sphere = spheres; sphere < spheres + count; sphere++) {
-        if (length3(subtract3(sphere->position, stroke->centre)) > stroke->radius + sphere->radius)
+    TRY(prill_world_count(world, &count, error));
+    TRY(ALLOCATE(stroke->positions, count, error));
+    TRY(prill_world_get_column(world, "position", NULL, count, (double *)stroke->positions, error));
+    for (size_t i = 0; i < count; i++) {
+        const prill_sphere *sphere = &world_model(world)->spheres.items[i];
+        if (length3(subtract3(stroke->positions[i], stroke->centre)) > stroke->radius + sphere->radius)
             continue;
         TRY(ARRAY_PUSH(stroke->ids, sphere->id, error));
         TRY(ARRAY_PUSH(stroke->velocities, stroke->velocity, error));
@@ -109,6 +114,7 @@ prill_status session_push(session *self, prill_error *error) {
                     .velocity = divide3(capped3(travel, GREATEST_PUSH * shown->source.frame.length), contents->dt),
                     .radius = length3(subtract3(rim, to))};
     const prill_status status = sweep(shown->world, &stroke, error);
+    free(stroke.positions);
     free(stroke.ids.items);
     free(stroke.velocities.items);
     shown->is_packed = false;

@@ -4,7 +4,7 @@
 #include "io/formats/formats.h"
 #include "io/run/folder.h"
 #include "io/scene/loader.h"
-#include "world/promises.h"
+#include "world/running/promises.h"
 
 #include <math.h>
 #include <string.h>

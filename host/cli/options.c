@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "io/text/number.h"
 #include "io/text/spelling.h"
-#include "model/view.h"
+#include "model/drawing/view.h"
 
 #include <getopt.h>
 #include <math.h>

@@ -18,7 +18,7 @@ static inline double sway_time(double stored, double weight) {
 }
 
 typedef struct backend backend;
-struct backend_packer; // in model/snapshot.h
+struct backend_packer; // in model/drawing/snapshot.h
 
 // What a back end with a state of its own offers for small changes and reads; world/changes.h says how they are used.
 // All but `collect_leavers` need the model to have the same spheres as the back end, apart from those being added.

@@ -3,7 +3,7 @@
 #define PRILL_REFERENCE_REFERENCE_H
 
 #include "model/backend.h"
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 
 #define REFERENCE_NAME "CPU, one thread, double precision" // in place of a device's
 

@@ -1,5 +1,5 @@
 // Packing spheres that are on the host for drawing: those of a model, or of a recorded frame.
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 
 #include "base/error.h"
 #include "reference/reference.h"

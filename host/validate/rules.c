@@ -1,6 +1,6 @@
 // Two spheres joined by a rule that is a spring, under each solver: a harmonic oscillator.
 #include "validate/experiments.h"
-#include "world/self_test.h"
+#include "world/running/self_test.h"
 
 // The masses are 1 and 3, so the reduced mass is 3/4. The spring starts stretched by a quarter.
 static void oscillate(laboratory *lab) {

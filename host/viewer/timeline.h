@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_TIMELINE_H
 #define PRILL_VIEWER_TIMELINE_H
 
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 #include "viewer/drawing/panel.h"
 
 typedef struct timeline timeline;

@@ -2,8 +2,8 @@
 #include "world/world.h"
 
 #include "contact/law_table.h"
+#include "model/drawing/snapshot.h"
 #include "model/firmness.h"
-#include "model/snapshot.h"
 #include "world/changes.h"
 
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // What a GPU needs, shown by counting what is queued under a GPU's settings.
 #include "opencl/backend.h"
 #include "support/worlds.h"
-#include "world/profile.h"
+#include "world/measure/profile.h"
 #include "world/world.h"
 
 TestSuite(counting, .fini = destroy_worlds);

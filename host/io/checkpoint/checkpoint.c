@@ -3,10 +3,10 @@
 #include "io/checkpoint/archive_file.h"
 #include "io/checkpoint/layout.h"
 #include "model/division.h"
+#include "model/drawing/view.h"
 #include "model/firmness.h"
 #include "model/laws.h"
 #include "model/rule.h"
-#include "model/view.h"
 #include "world/world.h"
 
 #include <stdlib.h>

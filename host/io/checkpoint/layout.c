@@ -4,8 +4,8 @@
 
 #include "io/checkpoint/run_state.h"
 #include "laws/table.h"
+#include "model/drawing/view.h"
 #include "model/rule.h"
-#include "model/view.h"
 #include "world/world.h"
 
 #include <stdio.h>

@@ -6,8 +6,8 @@
 #include "io/particles/frame.h"
 #include "io/run/recorder.h"
 #include "io/text/number.h"
+#include "model/drawing/view.h"
 #include "model/rule.h"
-#include "model/view.h"
 #include "world/world.h"
 
 #include <inttypes.h>

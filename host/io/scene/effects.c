@@ -1,10 +1,10 @@
 // Warnings for the values in a scene that change nothing. Each is probably a mistake, and the run would not show it.
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
+#include "model/drawing/view.h"
 #include "model/extremes.h"
 #include "model/laws.h"
 #include "model/rule.h"
-#include "model/view.h"
 #include "world/world.h"
 
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #include "io/scene/loader.h"
 #include "io/text/spelling.h"
 #include "model/laws.h"
-#include "world/measure/survey.h"
+#include "world/running/survey.h"
 
 #include <string.h>
 

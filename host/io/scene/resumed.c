@@ -4,7 +4,7 @@
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
 #include "io/text/spelling.h"
-#include "model/view.h"
+#include "model/drawing/view.h"
 #include "world/world.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // A scene's `view` key.
-#include "model/view.h"
+#include "model/drawing/view.h"
 #include "base/error.h"
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"

@@ -1,5 +1,5 @@
 // Packing the engine's state on its device, for drawing or for the user.
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 #include "opencl/engine/engine.h"
 #include "opencl/runtime/compiling.h"
 #include "opencl/runtime/program.h"

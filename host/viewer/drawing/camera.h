@@ -3,7 +3,7 @@
 #define PRILL_VIEWER_DRAWING_CAMERA_H
 
 #include "geometry/box.h"
-#include "model/view.h"
+#include "model/drawing/view.h"
 
 // Where rays start and where they go. The half sizes are slopes, or with parallel rays lengths.
 typedef struct lens {

@@ -1,7 +1,7 @@
 #include "viewer/drawing/palette.h"
 
 #include "viewer/drawing/camera.h"
-#include "world/snapshot.h"
+#include "world/snapshots/packer.h"
 
 #define GOLDEN_DEGREES 137.5
 

@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_DRAWING_PALETTE_H
 #define PRILL_VIEWER_DRAWING_PALETTE_H
 
-#include "model/view.h"
+#include "model/drawing/view.h"
 
 enum { PALETTE_COLOURS = 256 };
 

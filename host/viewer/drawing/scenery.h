@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_DRAWING_SCENERY_H
 #define PRILL_VIEWER_DRAWING_SCENERY_H
 
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 #include "viewer/drawing/wall_drawing.h"
 
 // A mesh or a cylinder. It is drawn as glass, because the spheres are mostly inside it.

@@ -3,7 +3,7 @@
 #define PRILL_VIEWER_DRAWING_SPHERE_BUFFER_H
 
 #include "viewer/drawing/graphics.h"
-#include "world/snapshot.h"
+#include "world/snapshots/packer.h"
 
 typedef struct sphere_buffer {
     GLuint array, buffer;

@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_DRAWING_WALL_DRAWING_H
 #define PRILL_VIEWER_DRAWING_WALL_DRAWING_H
 
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 #include "viewer/drawing/graphics.h"
 
 typedef struct wall_drawing {

@@ -1,4 +1,4 @@
-#include "world/self_test.h"
+#include "world/running/self_test.h"
 
 #include "base/random.h"
 #include "model/laws.h"

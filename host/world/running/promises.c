@@ -1,4 +1,4 @@
-#include "world/promises.h"
+#include "world/running/promises.h"
 
 #include "physics/audit.h"
 

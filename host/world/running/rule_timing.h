@@ -1,6 +1,6 @@
 // How short a step the rules need.
-#ifndef PRILL_WORLD_RULE_TIMING_H
-#define PRILL_WORLD_RULE_TIMING_H
+#ifndef PRILL_WORLD_RUNNING_RULE_TIMING_H
+#define PRILL_WORLD_RUNNING_RULE_TIMING_H
 
 #include "world/world.h"
 

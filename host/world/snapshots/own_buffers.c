@@ -1,7 +1,7 @@
 // The public side of a world's OpenCL device: its queue, and packing into the user's buffers.
 #include "prill/opencl.h"
 
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 #include "opencl/runtime/device.h"
 #include "world/world.h"
 

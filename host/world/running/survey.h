@@ -1,6 +1,6 @@
 // Looking over a world before it runs.
-#ifndef PRILL_WORLD_MEASURE_SURVEY_H
-#define PRILL_WORLD_MEASURE_SURVEY_H
+#ifndef PRILL_WORLD_RUNNING_SURVEY_H
+#define PRILL_WORLD_RUNNING_SURVEY_H
 
 #include "world/world.h"
 

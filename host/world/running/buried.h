@@ -1,6 +1,6 @@
 // Spheres that start inside a wall.
-#ifndef PRILL_WORLD_MEASURE_BURIED_H
-#define PRILL_WORLD_MEASURE_BURIED_H
+#ifndef PRILL_WORLD_RUNNING_BURIED_H
+#define PRILL_WORLD_RUNNING_BURIED_H
 
 #include "world/world.h"
 

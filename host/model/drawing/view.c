@@ -1,4 +1,4 @@
-#include "model/view.h"
+#include "model/drawing/view.h"
 
 const char *const colouring_words[] = {[BY_SPEED] = "speed",
                                        [BY_RADIUS] = "radius",

@@ -1,9 +1,9 @@
 // Packing spheres for drawing, wherever they are: on a device, in a model or in a recorded frame. Nothing here changes
 // a result.
-#ifndef PRILL_WORLD_SNAPSHOT_H
-#define PRILL_WORLD_SNAPSHOT_H
+#ifndef PRILL_WORLD_SNAPSHOTS_PACKER_H
+#define PRILL_WORLD_SNAPSHOTS_PACKER_H
 
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 #include "opencl/runtime/sharing.h"
 #include "world/world.h"
 

@@ -1,4 +1,4 @@
-#include "world/profile.h"
+#include "world/measure/profile.h"
 
 #include "world/world.h"
 

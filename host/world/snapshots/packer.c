@@ -1,11 +1,11 @@
-#include "world/snapshot.h"
+#include "world/snapshots/packer.h"
 
 #include "geometry/box.h"
 #include "model/extremes.h"
 #include "model/time_step.h"
 #include "model/walls/outline.h"
 #include "reference/reference.h"
-#include "world/rule_timing.h"
+#include "world/running/rule_timing.h"
 
 #include <stdlib.h>
 

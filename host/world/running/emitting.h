@@ -1,6 +1,6 @@
 // Emitters: batches of new spheres, at steps that follow from the scene alone.
-#ifndef PRILL_WORLD_SOURCES_EMITTING_H
-#define PRILL_WORLD_SOURCES_EMITTING_H
+#ifndef PRILL_WORLD_RUNNING_EMITTING_H
+#define PRILL_WORLD_RUNNING_EMITTING_H
 
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 // An emitter's spheres form one sequence, numbered by how many came before. Each batch takes the next of them, so those
 // that find no room wait their turn, and crowding favours no size.
-#include "world/sources/emitting.h"
+#include "world/running/emitting.h"
 
 #include "world/changes.h"
 #include "world/sources/packing.h"

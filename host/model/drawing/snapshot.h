@@ -1,6 +1,6 @@
 // A world packed for drawing: what is asked of a back end, and what it reports besides the spheres' records.
-#ifndef PRILL_MODEL_SNAPSHOT_H
-#define PRILL_MODEL_SNAPSHOT_H
+#ifndef PRILL_MODEL_DRAWING_SNAPSHOT_H
+#define PRILL_MODEL_DRAWING_SNAPSHOT_H
 
 #include "model/model.h"
 

@@ -1,8 +1,8 @@
 // How a world is shown: all that is needed to make a picture again. A number that is NaN is left to the viewer.
-#ifndef PRILL_MODEL_VIEW_H
-#define PRILL_MODEL_VIEW_H
+#ifndef PRILL_MODEL_DRAWING_VIEW_H
+#define PRILL_MODEL_DRAWING_VIEW_H
 
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 
 enum { ANY_AXIS = 3 };
 

@@ -8,11 +8,11 @@
 #include "model/time_step.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
-#include "world/measure/survey.h"
-#include "world/promises.h"
-#include "world/rule_timing.h"
-#include "world/self_test.h"
-#include "world/sources/emitting.h"
+#include "world/running/emitting.h"
+#include "world/running/promises.h"
+#include "world/running/rule_timing.h"
+#include "world/running/self_test.h"
+#include "world/running/survey.h"
 
 enum { LONGEST_BATCH = 256 };
 

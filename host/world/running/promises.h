@@ -1,6 +1,6 @@
 // Warnings for the promises that a run has not kept.
-#ifndef PRILL_WORLD_PROMISES_H
-#define PRILL_WORLD_PROMISES_H
+#ifndef PRILL_WORLD_RUNNING_PROMISES_H
+#define PRILL_WORLD_RUNNING_PROMISES_H
 
 #include "world/world.h"
 

@@ -1,6 +1,6 @@
 // A rigid sphere is buried if it is deeper than any load would press it. A soft one may rest at any depth, so it is
 // buried only if the wall pushes it far harder than its weight and its neighbours push back.
-#include "world/measure/buried.h"
+#include "world/running/buried.h"
 
 #include "model/laws.h"
 #include "model/time_step.h"

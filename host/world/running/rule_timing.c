@@ -1,4 +1,4 @@
-#include "world/rule_timing.h"
+#include "world/running/rule_timing.h"
 
 #include "model/extremes.h"
 #include "model/time_step.h"

@@ -1,6 +1,6 @@
 // Where a world's steps spend their time.
-#ifndef PRILL_WORLD_PROFILE_H
-#define PRILL_WORLD_PROFILE_H
+#ifndef PRILL_WORLD_MEASURE_PROFILE_H
+#define PRILL_WORLD_MEASURE_PROFILE_H
 
 #include "opencl/runtime/profile.h"
 #include "prill/world.h"

@@ -1,4 +1,4 @@
-#include "model/snapshot.h"
+#include "model/drawing/snapshot.h"
 
 void backend_packer_destroy(backend_packer *self) {
     if (self)

@@ -1,7 +1,7 @@
 // A short comparison of a device with the reference, made before the device is first trusted. A pass is remembered in
 // the cache, for that device, driver and set of kernels. A failure is a PRILL_SYSTEM_FAILURE, and is not remembered.
-#ifndef PRILL_WORLD_SELF_TEST_H
-#define PRILL_WORLD_SELF_TEST_H
+#ifndef PRILL_WORLD_RUNNING_SELF_TEST_H
+#define PRILL_WORLD_RUNNING_SELF_TEST_H
 
 #include "prill/world.h"
 

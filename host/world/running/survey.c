@@ -1,4 +1,4 @@
-#include "world/measure/survey.h"
+#include "world/running/survey.h"
 
 #include "model/extremes.h"
 #include "model/laws.h"
@@ -6,9 +6,9 @@
 #include "model/time_step.h"
 #include "opencl/backend.h"
 #include "reference/near_pairs.h"
-#include "world/measure/buried.h"
-#include "world/rule_timing.h"
-#include "world/sources/emitting.h"
+#include "world/running/buried.h"
+#include "world/running/emitting.h"
+#include "world/running/rule_timing.h"
 
 #include <stdlib.h>
 

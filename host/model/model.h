@@ -174,6 +174,10 @@ typedef struct model {
 void model_release(model *world);
 void model_release_changing(model *world); // only those arrays, and the optional columns
 
+static inline double model_time(const model *world) {
+    return (double)world->steps * world->dt;
+}
+
 static inline double part_length(const model *world, step_part part) {
     return world->dt / part.count;
 }

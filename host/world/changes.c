@@ -8,6 +8,46 @@
          (world)->backend->state->function((world)->backend, &(world)->model, __VA_ARGS__, &(world)->fault),           \
      world_fault(world, error))
 
+prill_status world_fault(const prill_world *world, prill_error *error) {
+    if (world->fault_status != PRILL_OK && error)
+        *error = world->fault;
+    return world->fault_status;
+}
+
+void world_note_leavers(prill_world *world) {
+    model *contents = &world->model;
+    if (contents->leavers.count)
+        world->departure_step = contents->steps;
+    for (; contents->leavers.count; contents->leavers.count--)
+        contents->removed_mass =
+            long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
+}
+
+prill_status world_refresh(prill_world *world, prill_error *error) {
+    model *contents = &world->model;
+    if (world->fault_status == PRILL_OK && world->model_is_behind)
+        world->fault_status = world->backend->download(world->backend, contents, &world->fault);
+    if (world->fault_status != PRILL_OK || !world->model_is_behind)
+        return world_fault(world, error);
+    index_release(&world->index);
+    world_note_leavers(world);
+    world->model_is_behind = false;
+    return PRILL_OK;
+}
+
+prill_status world_extend(prill_world *world, prill_error *error) {
+    TRY(world_refresh(world, error));
+    world->backend_is_behind = true;
+    world->measured.is_valid = false;
+    world->is_reviewed &= world->is_placed; // a survey does not speak for what is added before the start
+    return PRILL_OK;
+}
+
+prill_status world_edit(prill_world *world, prill_error *error) {
+    index_release(&world->index);
+    return world_extend(world, error);
+}
+
 // Before the first step the audit's scale of energy still follows the spheres, and an upload sets that.
 bool world_is_live(const prill_world *world) {
     return world->backend && world->backend->state && !world->backend_is_behind && world->model.steps > 0 &&

@@ -136,7 +136,7 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     snprintf(numbered, sizeof numbered, "wall%u", world->unnamed_walls + 1);
     wall added = wall_from(contents, &whole);
     give_motion(contents, &added, &whole.motion);
-    added.since = prill_world_time(world);
+    added.since = model_time(&world->model);
     prill_status status =
         whole.shape == PRILL_SHAPE_MESH ? take_mesh(&whole, contents->origin, &added, error) : PRILL_OK;
     if (status == PRILL_OK)
@@ -154,7 +154,7 @@ bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *
     if (index >= world->model.walls.count)
         return false;
     const wall *own = &world->model.walls.items[index];
-    const real3 shift = wall_shift_at(own, greatest(prill_world_time(world), own->from));
+    const real3 shift = wall_shift_at(own, greatest(model_time(&world->model), own->from));
     const prill_wall_state found = {.size = sizeof found,
                                     .name = own->name,
                                     .motion = {add3(add3(own->pivot, shift), world->model.origin), own->velocity,

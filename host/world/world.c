@@ -1,4 +1,4 @@
-// A world's life: its definition, and keeping the model and the back end in step.
+// A world's life: its definition, its making and its end, and its warnings.
 #include "world/world.h"
 
 #include "contact/law_table.h"
@@ -111,48 +111,8 @@ void prill_world_destroy(prill_world *world) {
     free(world);
 }
 
-prill_status world_fault(const prill_world *world, prill_error *error) {
-    if (world->fault_status != PRILL_OK && error)
-        *error = world->fault;
-    return world->fault_status;
-}
-
-void world_note_leavers(prill_world *world) {
-    model *contents = &world->model;
-    if (contents->leavers.count)
-        world->departure_step = contents->steps;
-    for (; contents->leavers.count; contents->leavers.count--)
-        contents->removed_mass =
-            long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
-}
-
-prill_status world_refresh(prill_world *world, prill_error *error) {
-    model *contents = &world->model;
-    if (world->fault_status == PRILL_OK && world->model_is_behind)
-        world->fault_status = world->backend->download(world->backend, contents, &world->fault);
-    if (world->fault_status != PRILL_OK || !world->model_is_behind)
-        return world_fault(world, error);
-    index_release(&world->index);
-    world_note_leavers(world);
-    world->model_is_behind = false;
-    return PRILL_OK;
-}
-
-prill_status world_extend(prill_world *world, prill_error *error) {
-    TRY(world_refresh(world, error));
-    world->backend_is_behind = true;
-    world->measured.is_valid = false;
-    world->is_reviewed &= world->is_placed; // a survey does not speak for what is added before the start
-    return PRILL_OK;
-}
-
-prill_status world_edit(prill_world *world, prill_error *error) {
-    index_release(&world->index);
-    return world_extend(world, error);
-}
-
 double prill_world_time(const prill_world *world) {
-    return (double)world->model.steps * world->model.dt;
+    return model_time(&world->model);
 }
 
 prill_status prill_world_set_gravity(prill_world *world, prill_vec3 gravity, prill_error *error) {

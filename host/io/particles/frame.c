@@ -51,7 +51,7 @@ particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX
     for (size_t i = 0; i < frame.material_count; i++)
         names[i] = contents->materials.items[i].name;
     frame.step = contents->steps;
-    frame.time = (double)contents->steps * contents->dt;
+    frame.time = model_time(contents);
     frame.is_flat = contents->dimensions == 2;
     frame.domain = contents->domain;
     frame.domain.min = add3(frame.domain.min, contents->origin);

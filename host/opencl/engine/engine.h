@@ -112,10 +112,7 @@ prill_status read_control(engine *self, prill_error *error);
 
 // steps.c, touching.c
 prill_status warm_up(engine *self, const model *world, prill_error *error);
-prill_status write_neighbour_records(engine *self, enum force_phase phase,
-                                     prill_error *error); // writes the neighbour records
 prill_status recover(engine *self, uint32_t halt, prill_error *error);
-prill_status run_batch(engine *self, model *world, uint32_t batch, uint32_t steps, prill_error *error); // of so many
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error);
 prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error);
 
@@ -123,7 +120,6 @@ prill_status touching_on_device(backend *base, model *world, contact_array *cont
 prill_status queue_impulse_step(engine *self, double time, prill_error *error);
 prill_status finish_halted_blow(engine *self, prill_error *error); // does nothing after any other halt
 void choose_part(engine *self, const model *world, step_part part, bool last_try);
-prill_status take_divided_step(engine *self, model *world, prill_error *error);
 
 // storage.c
 uint64_t bytes_per_sphere(bool is_soft);
@@ -157,6 +153,7 @@ void plan_lists(engine *self, const model *world);
 void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere, bool is_new); // or has changed
 uint32_t level_for(const engine *self, double radius); // of a sphere that has been admitted
 prill_status refresh_neighbours(engine *self, prill_error *error);
+prill_status write_neighbour_records(engine *self, enum force_phase phase, prill_error *error);
 prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
 
 // snapshot.c

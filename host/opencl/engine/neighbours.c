@@ -235,3 +235,10 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     TRY(self->set.is_regrouped ? regroup(self, rows, error) : mark_near_walls(self, error));
     return uses_records(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
 }
+
+prill_status write_neighbour_records(engine *self, enum force_phase phase, prill_error *error) {
+    self->springs_are_packed = false;
+    self->records_are_ready = phase == RECORDS_FOR_STEP && self->set.is_soft;
+    TRY(launch_stage(self, STAGE_write_neighbour_records, phase, error));
+    return launch_stage(self, STAGE_end_force_step, phase, error);
+}

@@ -1,4 +1,4 @@
-// The impulse solver's steps: queueing them, seeing their blows through, and taking them in parts.
+// The impulse solver's steps: queueing them, seeing their blows through, and the settings for a part of one.
 #include "model/division.h"
 #include "opencl/engine/engine.h"
 
@@ -51,38 +51,4 @@ void choose_part(engine *self, const model *world, step_part part, bool last_try
     self->set.is_last_try = last_try;
     self->set.substeps = substeps_in_part(world, part);
     settings_changed(self);
-}
-
-typedef struct division {
-    engine *self;
-    model *world;
-} division;
-
-// Lists are built for whole steps, since they outlast the parts.
-static prill_status take_part(void *context, step_part part, bool last_try, double *severity, prill_error *error) {
-    engine *self = ((division *)context)->self;
-    model *world = ((division *)context)->world;
-    self->part = part;
-    do {
-        TRY(refresh_neighbours(self, error));
-        choose_part(self, world, part, last_try);
-        TRY(restore_wall_loads(self, error));
-        const prill_status status = run_batch(self, world, 1, 1, error);
-        choose_part(self, world, WHOLE_STEP_PART, false);
-        TRY(status);
-        if (self->last.halt == DIVERGED)
-            return world->steps++, diverged(world, self->last.diverged_id, error);
-        TRY(recover(self, self->last.halt, error));
-    } while (!self->last.steps_done && self->last.halt != FAILED_AUDIT);
-    *severity = self->last.severity;
-    return self->last.steps_done ? hold_wall_loads(self, error) : PRILL_OK;
-}
-
-prill_status take_divided_step(engine *self, model *world, prill_error *error) {
-    division context = {self, world};
-    world->sphere_steps += self->present;
-    TRY(take_in_parts(world, take_part, &context, error));
-    self->part = WHOLE_STEP_PART;
-    world->steps++;
-    return PRILL_OK;
 }

@@ -1,16 +1,10 @@
-// Queueing steps in batches, and going on after the device has halted one.
+// Queueing steps in batches, going on after the device has halted one, and taking a step in parts.
+#include "model/division.h"
 #include "model/firmness.h"
 #include "opencl/engine/measure.h"
 
 static bool steps_alone(const engine *self) {
     return is_small(self) && !self->set.has_rules && !self->set.shape_count && !self->sums_apart;
-}
-
-prill_status write_neighbour_records(engine *self, enum force_phase phase, prill_error *error) {
-    self->springs_are_packed = false;
-    self->records_are_ready = phase == RECORDS_FOR_STEP && self->set.is_soft;
-    TRY(launch_stage(self, STAGE_write_neighbour_records, phase, error));
-    return launch_stage(self, STAGE_end_force_step, phase, error);
 }
 
 static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
@@ -119,7 +113,8 @@ static uint32_t batch_length(const engine *self, uint32_t steps) {
     return wanted < most ? wanted : most;
 }
 
-prill_status run_batch(engine *self, model *world, uint32_t batch, uint32_t steps, prill_error *error) {
+// Queues `batch` of the `steps` that are wanted, and reads how far the device got.
+static prill_status run_batch(engine *self, model *world, uint32_t batch, uint32_t steps, prill_error *error) {
     self->audit = world->audit;
     TRY(upload_poses(self, &batch, error));
     TRY(reset_control(self, steps, error));
@@ -141,6 +136,40 @@ static prill_status take_whole_steps(engine *self, model *world, uint32_t steps,
     if (self->last.halt == DIVERGED)
         return diverged(world, self->last.diverged_id, error);
     return recover(self, prediction_steps_left(self) ? self->last.halt : LISTS_STALE, error);
+}
+
+typedef struct division {
+    engine *self;
+    model *world;
+} division;
+
+// Lists are built for whole steps, since they outlast the parts.
+static prill_status take_part(void *context, step_part part, bool last_try, double *severity, prill_error *error) {
+    engine *self = ((division *)context)->self;
+    model *world = ((division *)context)->world;
+    self->part = part;
+    do {
+        TRY(refresh_neighbours(self, error));
+        choose_part(self, world, part, last_try);
+        TRY(restore_wall_loads(self, error));
+        const prill_status status = run_batch(self, world, 1, 1, error);
+        choose_part(self, world, WHOLE_STEP_PART, false);
+        TRY(status);
+        if (self->last.halt == DIVERGED)
+            return world->steps++, diverged(world, self->last.diverged_id, error);
+        TRY(recover(self, self->last.halt, error));
+    } while (!self->last.steps_done && self->last.halt != FAILED_AUDIT);
+    *severity = self->last.severity;
+    return self->last.steps_done ? hold_wall_loads(self, error) : PRILL_OK;
+}
+
+static prill_status take_divided_step(engine *self, model *world, prill_error *error) {
+    division context = {self, world};
+    world->sphere_steps += self->present;
+    TRY(take_in_parts(world, take_part, &context, error));
+    self->part = WHOLE_STEP_PART;
+    world->steps++;
+    return PRILL_OK;
 }
 
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error) {

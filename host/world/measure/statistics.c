@@ -56,7 +56,7 @@ static double mean_pressure(const model *contents, double kinetic_energy) {
     double volume = 1;
     for (int axis = 0; axis < (int)contents->dimensions; axis++)
         volume *= along(contents->domain.max, axis) - along(contents->domain.min, axis);
-    const double time = (double)contents->steps * contents->dt;
+    const double time = model_time(contents);
     return (contents->steps ? contents->virial / time : 2 * kinetic_energy) / (contents->dimensions * volume);
 }
 

@@ -7,7 +7,8 @@
 #define LAWS(X) \
     X(hertz) \
     X(hooke) \
-    X(volume)
+    X(volume) \
+    /* a new law goes here */
 // clang-format on
 
 extern const char *const law_words[]; // ends with null

@@ -10,6 +10,8 @@ says what is done with it, and `file=NAME` after the language also saves it for 
     python    It must succeed.
     text      Not run; nor is cmake.
     others    They must be saved, and a later block must name the file.
+
+The page of recipes changes the sources, so its blocks are left to tests/packaging/recipes.py.
 """
 
 import json
@@ -44,6 +46,8 @@ done | cat <(echo solid part) - <(echo endsolid part) >part.stl
 cp examples/meet_pairs.csv pairs.csv
 rm -r two.csv gas build examples bench
 """
+
+RECIPES = ROOT / "docs/extending.md"
 
 Step = tuple[str, Callable[[], object]]
 
@@ -80,7 +84,7 @@ class Manual:
         yield from ((path.name, partial(self.check_mention, code)) for code in inline_code_of(page))
         if page.count("```") != 2 * len(blocks):
             yield path.name, partial(fail, "a fence is not understood")
-        for index, block in enumerate(blocks):
+        for index, block in enumerate([] if path == RECIPES else blocks):
             yield f"{path.name}:{block.line}", partial(reader.read, block)
             is_input = block.file and block.language not in ("yaml", "c", "sh", "cmake")
             if is_input and not any(str(block.file) in later.text for later in blocks[index + 1 :]):

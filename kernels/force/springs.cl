@@ -11,7 +11,7 @@ FORMULA word key_at(const world *w, soft_rows rows, uint slot) {
 }
 
 FORMULA uint first_own_column(const world *w) {
-    return SPRING_COLUMNS(w->set) - w->set.own_history;
+    return SPRING_COLUMNS(w->set) - OWN_COLUMNS(w->set);
 }
 
 FORMULA mask remembers(const world *w, global const uint *home) {

@@ -48,7 +48,12 @@ enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICT
 enum history_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define FACET_COLUMN(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
 #define CONTACT_COLUMNS(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
-#define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling + (set).own_history) // the contact law's own numbers come last
+#ifdef NO_OWN_HISTORY // a program that is told so spares the test for each contact
+#define OWN_COLUMNS(set) 0u
+#else
+#define OWN_COLUMNS(set) ((set).own_history)
+#endif
+#define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling + OWN_COLUMNS(set)) // the contact law's own numbers come last
 #define HISTORY_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
 enum blow_column { BLOW_IMPULSE, BLOW_CHANGE = 3, BLOW_COLUMNS = 6 };
 enum mover_column { MOVER_VELOCITY, MOVER_SPIN = 3, MOVER_LIFTED = 6, MOVER_TRAITS, MOVER_WALL_WORK, MOVER_COLUMNS };

@@ -49,9 +49,10 @@ prill_status build_with_law(const engine *self, const model *world, const char *
 // kernel keeps its program alive.
 static prill_status build_stages(engine *self, const char *file, const model *world, stage from, stage until,
                                  prill_error *error) {
+    const char *options = self->set.own_history ? FLUSH_DENORMALS : FLUSH_DENORMALS " -DNO_OWN_HISTORY";
     cl_program program;
     prill_status status = world ? build_with_law(self, world, file, &program, error)
-                                : program_build(&self->device, file, FLUSH_DENORMALS, &program, error);
+                                : program_build(&self->device, file, options, &program, error);
     for (stage which = from; status == PRILL_OK && which < until; which++)
         status = make_kernel(self, program, stage_names[which], is_single(which), &self->kernels[which], error);
     if (program)

@@ -82,7 +82,9 @@ class Prill:
 
 def read_the_rest(recipe, program, folder):
     folder.mkdir(parents=True)
-    reader = Reader(program, folder.resolve(), Draft7Validator(json.loads(subprocess.check_output([program, "schema"]))))
+    reader = Reader(
+        program, folder.resolve(), Draft7Validator(json.loads(subprocess.check_output([program, "schema"])))
+    )
     for block in blocks_of(recipe):
         if not is_change(block):
             reader.read(block)

@@ -29,10 +29,13 @@ FORMULA gathered gathered_with(gathered all, gathered term) {
     return all;
 }
 
+FORMULA mask law_acts_on(coefficients with, soft_pair pair, const soft_history *history) {
+    return ACTS_WITHIN_REACH(law_reach, law_acts, &with, pair, history);
+}
+
 // One contact's terms, and its new history. Both are zero in the lanes where the law does not act.
-FORMULA gathered contact_terms(mask may_act, coefficients with, soft_pair pair, real distance, soft_history *history,
-                               float dt) {
-    const mask acts = may_act & ACTS_WITHIN_REACH(law_reach, law_acts, &with, pair, history);
+FORMULA gathered terms_where(mask acts, coefficients with, soft_pair pair, real distance, soft_history *history,
+                             float dt) {
     const soft_contact made = law_force(&with, pair, history, ROLLS, dt);
     *history = choose_history(acts, *history, no_history());
     const soft_sum sum = terms_of(made, pair.normal, distance);
@@ -44,6 +47,12 @@ FORMULA gathered contact_terms(mask may_act, coefficients with, soft_pair pair, 
     return term;
 }
 
+FORMULA gathered contact_terms(mask may_act, coefficients with, soft_pair pair, real distance, soft_history *history,
+                               float dt) {
+    return terms_where(may_act & law_acts_on(with, pair, history), with, pair, distance, history, dt);
+}
+
+// The loop over neighbours keeps its mask instead, which saves a CPU a hundredth of the step.
 FORMULA mask has_acted(gathered term) {
     return term.touching > REAL(0.0);
 }
@@ -75,12 +84,13 @@ FORMULA bearing bearing_of(const world *w, mask listed, half_step_state own, hal
 FORMULA gathered pair_terms(const world *w, mask listed, half_step_state own, half_step_state other, bearing to,
                             soft_history *history) {
     const soft_pair pair = {soft_body_of(own), soft_body_of(other), to.normal, own.radius + other.radius - to.distance};
-    const mask may_act = listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED);
-    gathered term = contact_terms(may_act, coefficients_between(w, own.traits, other.traits), pair, to.distance,
-                                  history, w->set.dt);
+    const coefficients with = coefficients_between(w, own.traits, other.traits);
+    const mask acts =
+        listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED) & law_acts_on(with, pair, history);
+    gathered term = terms_where(acts, with, pair, to.distance, history, w->set.dt);
     // Each sphere reports its overlaps as shares of its own diameter, and speaks for a smaller one only if that is
     // fixed.
-    const mask speaks = has_trait(other.traits, FIXED) & (other.radius < own.radius) & has_acted(term);
+    const mask speaks = has_trait(other.traits, FIXED) & (other.radius < own.radius) & acts;
     if (any_lane(speaks))
         term.deepest *= speaks ? own.radius / other.radius : REAL(1.0);
     return term;

@@ -162,7 +162,7 @@ static double bytes_since(const prill_world *world, device_counts *last) {
     return (double)(now.bytes_read - before.bytes_read + now.bytes_written - before.bytes_written);
 }
 
-// A few blocks of counters: about a quarter of a byte for each of the scene's spheres.
+// A few blocks of counters: under a byte for each of the scene's spheres.
 enum { FEW_BYTES = 65536 };
 
 #define EXPECT_FEW_BYTES(call)                                                                                         \

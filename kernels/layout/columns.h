@@ -24,7 +24,8 @@ enum column_shape { A_NUMBER, A_VECTOR, AN_AXIS };
 // docs/extending.md says how to add one.
 #define OPTIONAL_COLUMNS(X) \
     X(external_force, A_VECTOR, 1, 1, -2, STAYS) \
-    X(external_torque, AN_AXIS, 1, 2, -2, STAYS)
+    X(external_torque, AN_AXIS, 1, 2, -2, STAYS) \
+    /* a new column goes here */
 // clang-format on
 
 #define IF_STAYS(code)

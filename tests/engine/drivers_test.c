@@ -42,6 +42,7 @@ static void write_soft_scene(void) {
         "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: [periodic, [wall, open], wall]}\n"
         "materials: {a: {young: 1e4, rolling_friction: 0.1}}\n"
         "spheres: [{position: [1, 1, 0.2], radius: 0.3}, {position: [2, 1, 2], radius: 0.3, velocity: [9, 0, 0]},\n"
+        "  {emit: {min: [0, 2, 3], max: [3, 3, 5]}, radius: 0.3, rate: 500, velocity: [0, 90, 0]},\n"
         "  {fill: {min: [0, 0, 0], max: [3, 3, 3]}, count: 45, radius: 0.35, random_speed: 2}]\n"
         "rules: [{source: pull.cl, range: 0.1}]\n");
 }

@@ -23,11 +23,28 @@ struct job {
     prill_device_info device;
 };
 
+// Wall 3 is the scene's lid.
+static prill_status change_and_step(prill_world *world, prill_error *error) {
+    const uint32_t ids[] = {3, 5};
+    double values[6];
+    TRY(prill_world_get_column(world, "velocity", ids, 2, values, error));
+    TRY(prill_world_set_column(world, "external_torque", ids, 2, values, error));
+    TRY(prill_world_step(world, 1, error));
+    TRY(prill_world_set_column(world, "spin", ids, 2, values, error));
+    TRY(prill_world_set_wall_motion(world, 3, &(prill_wall_motion){.velocity.z = 0.1}, error));
+    TRY(prill_world_remove_spheres(world, &(uint32_t){4}, 1, error));
+    for (uint32_t k = 0; k < 9; k++) // more slices than there is room for
+        TRY(prill_world_add_spheres(
+            world, &(prill_sphere){.id = 900 - k, .position = {0.65 * k, 100000.5, 5}, .radius = 0.3}, 1, error));
+    return prill_world_step(world, 1, error);
+}
+
 static prill_status step_and_read(prill_world *world, uint64_t *result, prill_error *error) {
     prill_stats stats = {.size = sizeof stats};
     const prill_contact *contacts;
     size_t count;
     TRY(prill_world_step(world, 3, error));
+    TRY(change_and_step(world, error));
     TRY(prill_world_contacts(world, &contacts, &count, error));
     TRY(prill_world_survey(world, &(prill_survey){.size = sizeof(prill_survey)}, error));
     TRY(prill_world_stats(world, &stats, error));

@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import column_recipe
 import law_recipe
 from jsonschema import Draft7Validator
 from markdown import blocks_of
@@ -19,7 +20,7 @@ from reader import Reader
 
 from scenes import ROOT
 
-CHECKS = {"A contact law": law_recipe.check}
+CHECKS = {"A contact law": law_recipe.check, "A column": column_recipe.check}
 
 SOURCES = ["bench", "cmake", "examples", "host", "kernels", "tests"]
 BACK_ENDS = {"reference": ["--backend", "reference"], "opencl": ["--backend", "opencl", "--lanes", "1"]}
@@ -40,6 +41,7 @@ def add_row(path, diff):
 def follow(recipe, sources):
     new_file, row = filter(is_change, blocks_of(recipe))
     assert row.language == "diff"
+    (sources / new_file.file).parent.mkdir(exist_ok=True)
     with (sources / new_file.file).open("x") as file:
         file.write(new_file.text)
     add_row(sources / row.file, row.text)

@@ -47,9 +47,11 @@ static inline bool model_has_row(const model *world, table_row row) {
     return row < FIRST_OPTIONAL_ROW || world->optional[row - FIRST_OPTIONAL_ROW].is_there;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a name
 #define FOR_OPTIONAL_ROWS_OF(world, row)                                                                               \
     for (table_row row = FIRST_OPTIONAL_ROW; row < TABLE_ROWS; row++)                                                  \
-        if (model_has_row(world, row)) // NOLINT
+        if (model_has_row(world, row))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A sphere's numbers in an optional column that the model has.
 static inline double *optional_values(const model *world, table_row row, size_t place) {

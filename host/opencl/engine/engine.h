@@ -63,9 +63,9 @@ typedef struct engine {
     uint32_t parity;
     bool springs_are_packed; // the force solver's, in place of its neighbour records
     bool records_are_ready;  // those records are ready for the next step
+    bool records_are_ahead;  // of the state; never between calls
     size_t present;          // spheres that have not been removed
     size_t uncollected;      // those that have, but whose slots still hold their ids
-    bool records_are_ahead;  // of the state; never between calls
     transfer_tools transfer;
     long_sum loaded_virial; // the model's when it was loaded, less the shares that the device took on
 

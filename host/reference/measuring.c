@@ -3,7 +3,6 @@
 
 #include "base/compiler.h"
 #include "base/error.h"
-#include "geometry/box.h"
 #include "model/laws.h"
 #include "model/probes.h"
 #include "model/walls/touches.h"
@@ -197,10 +196,10 @@ static void measure_wall_loads(const measurer *self, uint32_t place) {
         const contact_history *carried = &contents->history.items[k];
         if (carried->partner < FIRST_WALL_KEY)
             continue;
-        const real3 way = carried->partner < FIRST_FACET_KEY
-                              ? contents->walls.items[wall_of_key(carried->partner)].normal
-                              : subtract3(coded_normal(carried->partner), coded_normal(normal_code(zero3())));
-        add_wall_load(self, place, unit3(way), contents->spheres.items[place].radius, carried->force);
+        const real3 normal = carried->partner < FIRST_FACET_KEY
+                                 ? contents->walls.items[wall_of_key(carried->partner)].normal
+                                 : normal_in_key(carried->partner);
+        add_wall_load(self, place, normal, contents->spheres.items[place].radius, carried->force);
     }
 }
 

@@ -151,6 +151,7 @@ typedef struct control {
     X(float4, facets, 0, 0) \
     X(uint, wall_impulses, 0, 0) \
     X(counting_plane, counting_planes, 0, 0) \
+    X(measure_request, measuring, 0, 0) \
     X(grid_level, levels, 0, 0) \
     X(uchar, marks, 0, 0) \
     X(uint, buckets, 0, 0) \
@@ -187,6 +188,7 @@ typedef struct control {
     X(uint, old_lists, large_pool)              /* while lists are regrouped */ \
     X(float16, rule_records, large_pool)        /* at the start of an impulse step with rules */ \
     X(float4, bodies, large_pool)               /* in the rest of an impulse step */ \
+    X(uint, slots_by_id, large_pool)            /* while the impulse solver is measured */ \
     X(uint, springs, large_pool)                /* under the force solver, between sorts */ \
     X(uint, sort_arrays, small_pool)            /* in a sort */ \
     X(float4, proposals, small_pool)            /* in an impulse step */ \

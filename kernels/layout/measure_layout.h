@@ -3,6 +3,7 @@
 #define PRILL_LAYOUT_MEASURE_LAYOUT_H
 
 #include "layout/wall_layout.h"
+#include "physics/stress.h"
 
 // A sum of floats with no rounding, in bins as the loads on walls are. Each bin is two words, the low one first.
 typedef struct exact_sum {
@@ -15,5 +16,57 @@ typedef struct counting_plane {
     float inverse_period; // along the normal, or zero
     exact_sum crossed;    // the mass, in the steps since the host wrote this
 } counting_plane;
+
+// The buffer `measuring` has a request, then its boxes, and then for each stripe the totals and each box's sums.
+typedef struct measure_request {
+    uint32_t boxes, stripes;
+    uint32_t wants_forces, wants_loads; // the latter of each sphere
+    float since_springs;                // the time since the force solver's springs were last stretched
+    float ahead;                        // the time over which the impulse solver's impacts are foreseen, or zero
+    uint32_t deepest;                   // a result: the bits of the greatest overlap, in smaller diameters
+} measure_request;
+
+typedef struct measured_box {
+    float low[3], low_remainder[3], high[3], high_remainder[3];
+    uint32_t wraps[3]; // it lies across a periodic face, so its high face is below its low one
+    float velocity[3]; // the mean of its spheres, once that is known
+} measured_box;
+
+enum total {
+    TOTAL_KINETIC,
+    TOTAL_ROTATIONAL,
+    TOTAL_POTENTIAL, // zero at the model's origin; with the weight, the host moves that to the user's
+    TOTAL_WEIGHT,
+    TOTAL_MOMENTUM = TOTAL_WEIGHT + 3,
+    TOTAL_RADII = TOTAL_MOMENTUM + 3,
+    TOTAL_SQUARED_SPEEDS,
+    TOTAL_CONTACTS,
+    TOTAL_OVERLAPPING,
+    TOTAL_OVERLAPS,
+    TOTALS
+};
+
+enum box_sum {
+    BOX_COUNT,
+    BOX_COVERED, // the radii, to the power of the dimensions
+    BOX_MASS,
+    BOX_MOMENTUM,
+    BOX_DRIFT = BOX_MOMENTUM + 3, // the momentum relative to the box's velocity
+    BOX_STRESS = BOX_DRIFT + 3,   // times the volume
+    BOX_SUMS = BOX_STRESS + STRESS_PARTS
+};
+#define FIRST_BOX_SUM(box) (TOTALS + (box)*BOX_SUMS)
+
+// Spheres' loads are left in the buffer `found`, in slices. The id of a sphere that has been removed is NONE.
+enum measured_column {
+    MEASURED_ID,
+    MEASURED_CONTACTS,
+    MEASURED_FORCE,
+    MEASURED_PRESSING = MEASURED_FORCE + 3,
+    MEASURED_COLUMNS
+};
+
+#define MEASURE_STAGES(X) X(sum_motion) X(sum_contacts)
+#define PARTED_STAGES(X) X(clear_slots) X(enter_slots) X(link_parted) // only under the impulse solver
 
 #endif

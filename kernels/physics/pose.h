@@ -28,6 +28,12 @@ FORMULA real3 coded_normal(word key) {
     return make3(real_from_word(key >> 12 & 63u), real_from_word(key >> 6 & 63u), real_from_word(key & 63u));
 }
 
+// The unit normal that a facet's key holds, to about a degree.
+FORMULA real3 normal_in_key(word key) {
+    const real3 way = subtract3(coded_normal(key), coded_normal(normal_code(zero3())));
+    return divide3(way, length3(way));
+}
+
 // A facet takes its history from the key that is the least far from its own, if that is nearer than FAR_KEY: the same
 // wall, and a normal within about 25 degrees.
 #define FAR_KEY REAL(137.0)

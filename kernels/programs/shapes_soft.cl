@@ -23,9 +23,7 @@ FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint f
         const placed_facet met = k < count ? touches.lists[0].slots[k] : none;
         const word key = k < count ? touches.keys[k] : (word)(NONE);
         const moving_plane felt = plane_of_facet(met, frame);
-        const soft_body other = {felt.velocity, scale3(frame.spin, rim_lever(own.radius, REAL(0.0))), REAL(0.0),
-                                 REAL(0.0)};
-        const soft_pair pair = {soft_body_of(own), other, felt.normal, own.radius - pressed_height(met, own.radius)};
+        const soft_pair pair = pair_with_facet(soft_body_of(own), met, frame);
         soft_history history = recall_facet_history(&past, key);
         const gathered term = contact_terms(key != NONE, with, pair, REAL(0.0), &history, w->set.dt);
         write_soft_history(springs_at(w, rows, first_slot + k), history);

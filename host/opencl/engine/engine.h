@@ -13,7 +13,8 @@
     LIST_STAGES(X)                                                                                                     \
     IMPULSE_STAGES(X)                                                                                                  \
     X(impulse_steps_alone)                                                                                             \
-    X(blow_alone) APART_STAGES(X) SOFT_STAGES(X) X(force_step) X(force_steps_alone) SHAPE_STAGES(X)
+    X(blow_alone)                                                                                                      \
+    APART_STAGES(X) SOFT_STAGES(X) X(force_step) X(force_steps_alone) MEASURE_STAGES(X) PARTED_STAGES(X) SHAPE_STAGES(X)
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
 
@@ -48,7 +49,7 @@ typedef struct engine {
     stage_kernel kernels[STAGE_COUNT];
     ARRAY(stage_kernel) rules;
     bool has_engine, sums_apart;
-    uint32_t soft_variant, shapes_variant; // which builds of those programs there are; zero for none
+    uint32_t soft_variant, shapes_variant, measure_variant; // which builds of those programs there are; zero for none
     uint64_t version;
     buffer buffers[BUFFER_COUNT];
     settings set;
@@ -98,9 +99,7 @@ static inline bool is_small(const engine *self) {
 
 // launch.c
 prill_status build_kernels(engine *self, const model *world, prill_error *error);
-// Builds a program that includes force/chosen_law.h, for the world's law and the engine's settings.
-prill_status build_with_law(const engine *self, const model *world, const char *file, cl_program *program,
-                            prill_error *error);
+prill_status build_measuring(engine *self, const model *world, bool meets_shapes, prill_error *error);
 void release_kernels(engine *self);
 void settings_changed(engine *self); // call it after any change to the settings or the buffers
 prill_status launch(engine *self, stage which, uint32_t phase, size_t items, prill_error *error);

@@ -34,12 +34,13 @@ static prill_status make_kernel(const engine *self, cl_program program, const ch
     return PRILL_OK;
 }
 
-prill_status build_with_law(const engine *self, const model *world, const char *file, cl_program *program,
-                            prill_error *error) {
+// Builds a program that includes force/chosen_law.h, for the world's law and the engine's settings.
+static prill_status build_with_law(const engine *self, const model *world, const char *file, const char *first_options,
+                                   cl_program *program, prill_error *error) {
     const bool is_soft = self->set.is_soft;
-    char law_file[96], options[128];
+    char law_file[96], options[192];
     snprintf(law_file, sizeof law_file, "laws/%s.c", law_words[world->law]);
-    snprintf(options, sizeof options, FLUSH_DENORMALS " -DOWN_HISTORY=%u -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d",
+    snprintf(options, sizeof options, "%s -DOWN_HISTORY=%u -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d", first_options,
              own_history_width(law_of(world->law)), is_soft && self->set.has_rolling,
              is_soft && self->set.materials > 1, self->sums_apart);
     return program_build_choosing(&self->device, file, law_file, options, program, error);
@@ -47,11 +48,13 @@ prill_status build_with_law(const engine *self, const model *world, const char *
 
 // Makes the stages from `from` up to but not including `until`. `world` is null for a program that needs no law. A
 // kernel keeps its program alive.
-static prill_status build_stages(engine *self, const char *file, const model *world, stage from, stage until,
-                                 prill_error *error) {
-    const char *options = self->set.own_history ? FLUSH_DENORMALS : FLUSH_DENORMALS " -DNO_OWN_HISTORY";
+static prill_status build_stages(engine *self, const char *file, const char *defines, const model *world, stage from,
+                                 stage until, prill_error *error) {
+    char options[96];
+    snprintf(options, sizeof options, FLUSH_DENORMALS "%s%s", defines,
+             world || self->set.own_history ? "" : " -DNO_OWN_HISTORY");
     cl_program program;
-    prill_status status = world ? build_with_law(self, world, file, &program, error)
+    prill_status status = world ? build_with_law(self, world, file, options, &program, error)
                                 : program_build(&self->device, file, options, &program, error);
     for (stage which = from; status == PRILL_OK && which < until; which++)
         status = make_kernel(self, program, stage_names[which], is_single(which), &self->kernels[which], error);
@@ -82,22 +85,35 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
     TRY(build_rules(self, world, error));
     const bool is_cpu = self->device.info.lanes > 1; // only those have the stages that run alone
     if (!self->has_engine)
-        TRY(build_stages(self, "programs/engine.cl", NULL, 0, is_cpu ? STAGE_sum_forces : STAGE_impulse_steps_alone,
+        TRY(build_stages(self, "programs/engine.cl", "", NULL, 0, is_cpu ? STAGE_sum_forces : STAGE_impulse_steps_alone,
                          error));
     self->has_engine = true;
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
     const uint32_t variant = 1U + rolls + 2U * mixed + 4U * self->sums_apart;
     if (uses_records(self) && variant != self->soft_variant) {
-        TRY(build_stages(self, "programs/force.cl", world,
+        TRY(build_stages(self, "programs/force.cl", "", world,
                          self->sums_apart ? STAGE_sum_forces : STAGE_write_neighbour_records,
                          self->sums_apart ? STAGE_force_step : STAGE_force_steps_alone + is_cpu, error));
         self->soft_variant = variant;
     }
     if (self->set.shape_count && variant != self->shapes_variant) {
-        TRY(build_stages(self, self->set.is_soft ? "programs/shapes_soft.cl" : "programs/shapes_rigid.cl",
+        TRY(build_stages(self, self->set.is_soft ? "programs/shapes_soft.cl" : "programs/shapes_rigid.cl", "",
                          self->set.is_soft ? world : NULL, STAGE_mark_near_walls, STAGE_COUNT, error));
         self->shapes_variant = variant;
     }
+    return PRILL_OK;
+}
+
+// A build that meets shapes serves where that is not needed, too.
+prill_status build_measuring(engine *self, const model *world, bool meets_shapes, prill_error *error) {
+    const bool is_soft = self->set.is_soft;
+    const uint32_t variant = 2 * (is_soft ? self->soft_variant : 1) + meets_shapes;
+    if (self->measure_variant == variant || self->measure_variant == (variant | 1))
+        return PRILL_OK;
+    TRY(build_stages(self, is_soft ? "programs/measure_soft.cl" : "programs/measure_rigid.cl",
+                     meets_shapes ? " -DMEETS_SHAPES=1" : " -DMEETS_SHAPES=0", is_soft ? world : NULL, STAGE_sum_motion,
+                     (is_soft ? STAGE_sum_contacts : STAGE_link_parted) + 1, error));
+    self->measure_variant = variant;
     return PRILL_OK;
 }
 

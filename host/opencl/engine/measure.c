@@ -1,8 +1,200 @@
+// Measuring on the device: asking it, and turning its sums into figures. No sphere's state comes to the host.
 #include "opencl/engine/measure.h"
 
-#include "reference/measuring.h"
+#include "model/probes.h"
+#include "opencl/engine/image.h"
+
+enum { MOST_STRIPES = 8 };
+
+// The host's copy of the buffer `measuring`.
+typedef struct measurer {
+    engine *self;
+    const model *world;
+    measure_request *request;
+    measured_box *boxes;
+    exact_sum *sums;
+    size_t bytes;
+} measurer;
+
+// On a periodic axis both faces are brought into the domain. A box that spans the whole of an axis has no faces there.
+static measured_box box_for(const engine *self, const model *world, const probe *which) {
+    const real3 low = model_wrapped(world, subtract3(which->box.low, world->origin));
+    const real3 high = model_wrapped(world, subtract3(which->box.high, world->origin));
+    const real3 size = subtract3(which->box.high, which->box.low);
+    measured_box made = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        const double period = along(model_period(world), axis);
+        const bool spans = axis == (int)world->dimensions || (period > 0 && along(size, axis) > period * (1 - 1e-12));
+        const double from = spans ? -NEVER : clamped(along(low, axis) / self->unit.length, -NEVER, NEVER);
+        const double to = spans ? NEVER : clamped(along(high, axis) / self->unit.length, -NEVER, NEVER);
+        made.low[axis] = (float)from, made.low_remainder[axis] = remainder_of(from);
+        made.high[axis] = (float)to, made.high_remainder[axis] = remainder_of(to);
+        made.wraps[axis] = to < from;
+    }
+    return made;
+}
+
+static prill_status make_request(measurer *work, bool with_loads, prill_error *error) {
+    const model *world = work->world;
+    const uint32_t boxes = model_probes_of_shape(world, PRILL_PROBE_BOX);
+    const uint32_t stripes = (uint32_t)clamped(ratio(MOST_STRIPES, boxes), 1, MOST_STRIPES);
+    work->bytes = sizeof(measure_request) + boxes * sizeof(measured_box) +
+                  (size_t)stripes * FIRST_BOX_SUM(boxes) * sizeof(exact_sum);
+    uint32_t *words;
+    TRY(ALLOCATE(words, work->bytes / 4, error));
+    work->request = (measure_request *)words;
+    work->boxes = (measured_box *)(work->request + 1);
+    work->sums = (exact_sum *)(work->boxes + boxes);
+    *work->request = (measure_request){.boxes = boxes,
+                                       .stripes = stripes,
+                                       .wants_loads = with_loads,
+                                       .wants_forces = with_loads || boxes,
+                                       .since_springs = world->steps ? work->self->set.whole_dt / 2 : 0};
+    for (size_t p = 0, made = 0; p < world->probes.count; p++)
+        if (world->probes.items[p].shape == PRILL_PROBE_BOX)
+            work->boxes[made++] = box_for(work->self, world, &world->probes.items[p]);
+    return PRILL_OK;
+}
+
+// In the device's units.
+static double sum_at(const measurer *work, uint32_t index) {
+    long_sum total = {0};
+    for (uint32_t stripe = 0; stripe < work->request->stripes; stripe++)
+        total = plus_exact_sum(total, &work->sums[stripe * FIRST_BOX_SUM(work->request->boxes) + index], 1);
+    return total.value;
+}
+
+static real3 vector_at(const measurer *work, uint32_t first) {
+    return make3(sum_at(work, first), sum_at(work, first + 1), sum_at(work, first + 2));
+}
+
+// One try, which may find that the strays or the links lack room.
+static prill_status queue_motion(engine *self, void *context, prill_error *error) {
+    const measurer *work = context;
+    TRY(buffer_write(&self->device, BUFFER(self, measuring), work->request, work->bytes, error));
+    if (!self->set.is_soft && work->request->wants_forces) {
+        QUEUE(clear_slots, 0);
+        QUEUE(enter_slots, 0);
+        QUEUE(link_parted, 0);
+    }
+    return launch_stage(self, STAGE_sum_motion, 0, error);
+}
+
+// Stress needs each box's mean velocity and, under the impulse solver, the time over which impacts are foreseen.
+static prill_status prepare_stress(measurer *work, prill_error *error) {
+    engine *self = work->self;
+    TRY(buffer_read(&self->device, BUFFER(self, measuring), work->request, work->bytes, error));
+    if (!self->set.is_soft)
+        work->request->ahead = (float)impact_window(self->set.whole_dt, sum_at(work, TOTAL_RADII),
+                                                    sum_at(work, TOTAL_SQUARED_SPEEDS), self->present);
+    for (uint32_t b = 0; b < work->request->boxes; b++)
+        put_floats(scale3(vector_at(work, FIRST_BOX_SUM(b) + BOX_MOMENTUM),
+                          ratio(1, sum_at(work, FIRST_BOX_SUM(b) + BOX_MASS))),
+                   work->boxes[b].velocity);
+    return buffer_write(&self->device, BUFFER(self, measuring), work->request,
+                        (size_t)((char *)work->sums - (char *)work->request), error);
+}
+
+static prill_status take_sums(measurer *work, prill_error *error) {
+    engine *self = work->self;
+    const measure_request *request = work->request;
+    const bool meets_shapes =
+        self->set.shape_count && (self->set.is_soft ? request->wants_forces : request->wants_loads);
+    TRY(build_measuring(self, work->world, meets_shapes, error));
+    TRY(buffer_reserve(&self->device, BUFFER(self, measuring), work->bytes, error));
+    if (request->wants_loads)
+        TRY(buffer_reserve(&self->device, BUFFER(self, found), 4 * (size_t)self->set.count * MEASURED_COLUMNS, error));
+    retire_marks(self);
+    if (request->wants_forces)
+        TRY(pack_springs(self, error));
+    TRY(run_on_present_pairs(self, queue_motion, work, error));
+    if (request->boxes)
+        TRY(prepare_stress(work, error));
+    if (meets_shapes)
+        TRY(upload_present_poses(self, error));
+    QUEUE(sum_contacts, 0);
+    return buffer_read(&self->device, BUFFER(self, measuring), work->request, work->bytes, error);
+}
+
+static void read_totals(const measurer *work, measurements *found) {
+    const engine *self = work->self;
+    const double energy = unit_of(self, 1, 2, -2);
+    const real3 weight = scale3(vector_at(work, TOTAL_WEIGHT), unit_of(self, 1, 1, -2));
+    found->kinetic_energy = sum_at(work, TOTAL_KINETIC) * energy;
+    found->rotational_energy = sum_at(work, TOTAL_ROTATIONAL) * energy;
+    found->potential_energy = sum_at(work, TOTAL_POTENTIAL) * energy - dot3(weight, work->world->origin);
+    found->momentum = scale3(vector_at(work, TOTAL_MOMENTUM), unit_of(self, 1, 1, -1));
+    found->contacts = (uint64_t)sum_at(work, TOTAL_CONTACTS);
+    found->mean_overlap = ratio(sum_at(work, TOTAL_OVERLAPS), sum_at(work, TOTAL_OVERLAPPING));
+    found->max_overlap = (float_bits){.bits = work->request->deepest}.value;
+}
+
+static void read_box(const measurer *work, uint32_t index, const probe *which, prill_probe_reading *reading) {
+    const engine *self = work->self;
+    const uint32_t first = FIRST_BOX_SUM(index), dimensions = work->world->dimensions;
+    const double volume = bounds_of_probe(work->world, which).volume, mass = sum_at(work, first + BOX_MASS);
+    const float *rough = work->boxes[index].velocity;
+    const real3 drift = scale3(vector_at(work, first + BOX_DRIFT), ratio(1, mass));
+    reading->count = (uint64_t)sum_at(work, first + BOX_COUNT);
+    reading->fraction = sum_at(work, first + BOX_COVERED) * covered_by(dimensions, self->unit.length) / volume;
+    reading->velocity = scale3(add3(make3(rough[0], rough[1], rough[2]), drift), unit_of(self, 0, 1, -1));
+    add_outer_product(reading->stress, drift, drift, -mass);
+    for (uint32_t part = 0; part < STRESS_PARTS; part++)
+        reading->stress[part] =
+            (reading->stress[part] + sum_at(work, first + BOX_STRESS + part)) * unit_of(self, 1, 2, -2) / volume;
+}
+
+static prill_status read_probes(const measurer *work, measurements *found, prill_error *error) {
+    const model *world = work->world;
+    TRY(ARRAY_RESERVE(found->probes, world->probes.count, error));
+    found->probes.count = world->probes.count;
+    for (uint32_t p = 0, box = 0; p < world->probes.count; p++) {
+        found->probes.items[p] = first_reading(&world->probes.items[p]);
+        if (world->probes.items[p].shape == PRILL_PROBE_BOX)
+            read_box(work, box++, &world->probes.items[p], &found->probes.items[p]);
+    }
+    return PRILL_OK;
+}
+
+static void place_loads(const engine *self, const model *world, const cell *cells, prill_sphere_load *loads) {
+    const size_t slice = self->slice;
+    const double unit = unit_of(self, 1, 1, -2);
+    for (size_t i = 0; i < self->set.count; i++) {
+        const cell *own = cells + i / slice * slice * MEASURED_COLUMNS + i % slice;
+        const prill_sphere *sphere = model_find_sphere(world, own[MEASURED_ID * slice].whole);
+        if (sphere)
+            loads[sphere - world->spheres.items] =
+                (prill_sphere_load){scale3(get_vector(own + MEASURED_FORCE * slice, slice, false), unit),
+                                    own[MEASURED_PRESSING * slice].number * unit, own[MEASURED_CONTACTS * slice].whole};
+    }
+}
+
+static prill_status read_loads(engine *self, const model *world, measurements *found, prill_error *error) {
+    const size_t words = (size_t)self->set.count * MEASURED_COLUMNS;
+    TRY(ARRAY_RESERVE(found->spheres, world->spheres.count + 1, error));
+    found->spheres.count = world->spheres.count;
+    cell *cells;
+    TRY(ALLOCATE(cells, words, error));
+    const prill_status status = buffer_read(&self->device, BUFFER(self, found), cells, 4 * words, error);
+    if (status == PRILL_OK)
+        place_loads(self, world, cells, found->spheres.items);
+    free(cells);
+    return status;
+}
+
+static prill_status measure(measurer *work, bool with_loads, measurements *found, prill_error *error) {
+    TRY(make_request(work, with_loads, error));
+    TRY(take_sums(work, error));
+    read_totals(work, found);
+    TRY(read_probes(work, found, error));
+    found->spheres.count = 0;
+    return with_loads ? read_loads(work->self, work->world, found, error) : PRILL_OK;
+}
 
 prill_status measure_on_device(backend *base, model *world, bool with_loads, measurements *found, prill_error *error) {
-    (void)base, (void)with_loads;
-    return measure_model(world, found, NULL, error);
+    measurer work = {.self = (engine *)base, .world = world};
+    const prill_status status = measure(&work, with_loads, found, error);
+    free(work.request);
+    base->device_bytes = work.self->device.peak_bytes;
+    return status;
 }

@@ -14,6 +14,11 @@ static inline long_sum plus_exact_sum(long_sum total, const exact_sum *sum, doub
     return total;
 }
 
+// touching.c. Makes the lists, and under the impulse solver the paths and links, hold for the present state. It then
+// runs what `queue` queues, and does it all again for as long as that reports an overflow in the control block.
+typedef prill_status pair_work(engine *self, void *context, prill_error *error);
+prill_status run_on_present_pairs(engine *self, pair_work *queue, void *context, prill_error *error);
+
 // measure.c
 prill_status measure_on_device(backend *base, model *world, bool with_loads, measurements *found, prill_error *error);
 

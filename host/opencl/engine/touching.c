@@ -1,40 +1,51 @@
-// Listing the pairs that touch.
-#include "opencl/engine/engine.h"
+// Bringing the pairs of spheres up to date between steps, and listing those that touch.
+#include "opencl/engine/measure.h"
 
 #include <stdlib.h>
 
-static prill_status queue_touching(engine *self, prill_error *error) {
-    if (self->set.is_soft) {
-        TRY(write_neighbour_records(self, RECORDS_AS_NOW, error));
-        return launch_stage(self, STAGE_find_pressed, 0, error);
-    }
-    TRY(launch_stage(self, STAGE_begin_paths, 0, error));
-    TRY(launch_stage(self, STAGE_link_strays, 0, error));
-    return launch_stage(self, STAGE_find_touching, 0, error);
-}
-
-static prill_status list_touching(engine *self, prill_error *error) {
+static prill_status try_until_room(engine *self, pair_work *queue, void *context, prill_error *error) {
     for (;;) {
         TRY(refresh_neighbours(self, error));
         TRY(reset_control(self, 0, error));
-        TRY(queue_touching(self, error));
+        if (!self->set.is_soft) {
+            QUEUE(begin_paths, 0);
+            QUEUE(link_strays, 0);
+        }
+        TRY(queue(self, context, error));
         TRY(read_control(self, error));
         const uint32_t halt = self->last.halt ? self->last.halt : self->last.overflow;
-        if (halt == RUNNING && self->last.found <= self->set.found_capacity)
+        if (halt == RUNNING)
             return PRILL_OK;
         TRY(recover(self, halt, error));
-        TRY(reserve_found(self, self->last.found, error));
     }
 }
 
-prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error) {
-    engine *self = (engine *)base;
+prill_status run_on_present_pairs(engine *self, pair_work *queue, void *context, prill_error *error) {
+    const uint32_t has_rules = self->set.has_rules;
     self->set.has_rules = false; // their last accelerations belong to another step, or to none yet
     settings_changed(self);
-    const prill_status listed = list_touching(self, error);
-    self->set.has_rules = world->rules.count > 0;
+    const prill_status status = try_until_room(self, queue, context, error);
+    self->set.has_rules = has_rules;
     settings_changed(self);
-    TRY(listed);
+    return status;
+}
+
+static prill_status queue_touching(engine *self, void *context, prill_error *error) {
+    (void)context;
+    if (!self->set.is_soft)
+        return launch_stage(self, STAGE_find_touching, 0, error);
+    TRY(write_neighbour_records(self, RECORDS_AS_NOW, error));
+    return launch_stage(self, STAGE_find_pressed, 0, error);
+}
+
+prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error) {
+    (void)world;
+    engine *self = (engine *)base;
+    TRY(run_on_present_pairs(self, queue_touching, NULL, error));
+    while (self->last.found > self->set.found_capacity) {
+        TRY(reserve_found(self, self->last.found, error));
+        TRY(run_on_present_pairs(self, queue_touching, NULL, error));
+    }
     const size_t count = self->last.found;
     TRY(ARRAY_RESERVE(*contacts, contacts->count + count, error));
     struct {

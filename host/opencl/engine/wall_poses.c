@@ -27,10 +27,10 @@ static void put_window(const engine *self, tiling tiles, wall_pose *made) {
         made->window_cut_size[axis] = (float)least(along(tiles.cut_size, axis) / self->unit.length, NEVER);
 }
 
-static wall_pose pose_in_step(const engine *self, const wall *own, uint32_t steps_ahead, double share) {
+static wall_pose pose_in_step(const engine *self, const wall *own, int64_t steps_ahead, double share) {
     const model *world = self->walls.world;
-    const placement at =
-        wall_placed_in_step(own, parts_before(world, self->part) + steps_ahead, part_length(world, self->part), share);
+    const placement at = wall_placed_in_step(own, parts_before(world, self->part) + (uint64_t)steps_ahead,
+                                             part_length(world, self->part), share);
     const real3 origin = divide3(at.origin, self->unit.length);
     wall_pose made = {.is_there = at.is_there};
     put_floats(origin, made.origin);
@@ -124,5 +124,15 @@ prill_status upload_poses(engine *self, uint32_t *steps, prill_error *error) {
             if (!wall_is_plain(&world->walls.items[w]))
                 self->walls.poses.items[self->walls.poses.count++] =
                     pose_in_step(self, &world->walls.items[w], s, self->set.is_soft ? 0.5 : 0);
+    return write_poses(self, error);
+}
+
+prill_status upload_present_poses(engine *self, prill_error *error) {
+    const model *world = self->walls.world;
+    const int has_stepped = world->steps > 0;
+    self->walls.poses.count = 0;
+    for (const wall *own = world->walls.items; own < world->walls.items + world->walls.count; own++)
+        if (!wall_is_plain(own))
+            TRY(ARRAY_PUSH(self->walls.poses, pose_in_step(self, own, -has_stepped, has_stepped), error));
     return write_poses(self, error);
 }

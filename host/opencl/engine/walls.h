@@ -49,6 +49,9 @@ void spend_marks(engine *self, sent_wall *was, const wall *now);
 // For the next batch, which this may shorten.
 prill_status upload_poses(engine *self, uint32_t *steps, prill_error *error);
 
+// For measuring: as the last step left them.
+prill_status upload_present_poses(engine *self, prill_error *error);
+
 // wall_loads.c
 prill_status reserve_wall_loads(engine *self, const model *world, prill_error *error);
 prill_status zero_wall_loads(engine *self, bool earlier_too, prill_error *error);

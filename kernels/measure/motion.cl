@@ -24,7 +24,7 @@ STAGE(sum_motion) {
         const real radius = REALS_IN(home, RADIUS), mass = REAL(1.0) / REALS_IN(home, INVERSE_MASS);
         const real3 velocity = read3(home, VELOCITY), momentum = scale3(velocity, mass);
         const real3 rim = scale3(read3(home, SPIN), radius);
-        const real3 weight = scale3(constant_acceleration(w, home, traits), mass);
+        const real3 weight = scale3(constant_acceleration(w, w->state, w->optional, first, traits), mass);
         const real totals[TOTAL_CONTACTS] = {REAL(0.5) * dot3(momentum, velocity),
                                              REAL(0.5) * mass * dot3(rim, rim) / SPIN_EASE,
                                              -dot3(weight, read3(home, POSITION)),

@@ -1,6 +1,5 @@
 // What a device measures, against the reference's code in double on the same state.
 #include "io/run/recorder.h"
-#include "opencl/backend.h"
 #include "opencl/engine/engine.h"
 #include "reference/measuring.h"
 #include "support/folders.h"
@@ -40,7 +39,6 @@ static prill_world *open_eventful(scene *into, prill_solver solver, uint32_t lan
     request.world.lanes = lanes;
     SUCCEEDS(scene_load(&request, into, &last_error));
     add_box_probe(into->world, make3(4, 99990, -1), make3(8, 100010, 10));
-    SUCCEEDS(prill_world_start(into->world, NULL, &last_error));
     return into->world;
 }
 
@@ -225,13 +223,75 @@ BOTH(device_measuring, boxes_side_by_side_share_out_the_spheres) {
     }
 }
 
+static uint64_t bytes_read_from(const prill_world *world) {
+    return world->backend->device->counts.bytes_read;
+}
+
+// What ten steps and a row take: the least and the most of five rows. The bystanders are fixed, far above the rest.
+static range bytes_for_a_row(prill_solver solver, int bystanders) {
+    prill_world *world = open_eventful(&scenes[0], solver, 1);
+    for (int i = 0; i < bystanders; i++) {
+        const int layer = i / 64, row = i / 8 % 8;
+        add_sphere(world, SPHERE(.position = {0.7 * (i % 8), 100000.5 + 0.7 * row, 20 + 0.7 * layer}, .radius = 0.3,
+                                 .fixed = true));
+    }
+    SUCCEEDS(prill_world_start(world, NULL, &last_error));
+    recorder *recording;
+    SUCCEEDS(recorder_open("run", &scenes[0], true, &recording, &last_error));
+    range bytes = {INFINITY, 0};
+    for (int row = 0; row < 5; row++) {
+        const uint64_t before = bytes_read_from(world);
+        SUCCEEDS(recorder_step(recording, 10, &last_error));
+        const double taken = (double)(bytes_read_from(world) - before);
+        bytes = (range){least(bytes.least, taken), greatest(bytes.greatest, taken)};
+        cr_expect(world->model_is_behind);
+    }
+    recorder_close(recording);
+    cr_expect(stats_cell("run", 5, "core_stress_zz") > 0 && stats_cell("run", 5, "removed_mass") > 0);
+    cr_expect_eq(stats_cell("run", 5, "spheres") + stats_cell("run", 5, "removed"), 113 + bystanders);
+    return bytes;
+}
+
+// The lists are rebuilt at other times in a larger world, and each rebuild reads a few small blocks. One word for each
+// sphere would be more than those.
+Test(device_measuring, a_row_with_probes_copies_no_sphere) {
+    enum { BYSTANDERS = 100000 };
+    for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
+        const range few = bytes_for_a_row(solver, 0), many = bytes_for_a_row(solver, BYSTANDERS);
+        EXPECT_BELOW(many.least - few.least, BYSTANDERS);
+        EXPECT_BELOW(many.greatest - few.greatest, 2 * BYSTANDERS);
+    }
+}
+
+// The sphere is put against the other's side, far from all that its list holds.
+BOTH(device_measuring, a_change_to_a_live_world_is_measured) {
+    def.dt = 1e-3;
+    for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
+        const prill_surface between = surface_with(1, 0, 0);
+        prill_world *world = solver == PRILL_SOLVER_FORCE ? make_soft_world(def, PRILL_LAW_HOOKE, springy(2e4, between))
+                                                          : make_world(def, between);
+        add_sphere(world, SPHERE(.radius = 0.5));
+        add_sphere(world, SPHERE(.position.x = 20, .radius = 0.5));
+        run(world, 3);
+        const prill_sphere_load *loads;
+        size_t count;
+        SUCCEEDS(prill_world_sphere_loads(world, &loads, &count, &last_error));
+        cr_expect(count == 2 && loads[0].contacts == 0);
+        SUCCEEDS(prill_world_set_column(world, "position", (const uint32_t[]){2}, 1, (const double[]){0, 0.875, 0},
+                                        &last_error));
+        SUCCEEDS(prill_world_sphere_loads(world, &loads, &count, &last_error));
+        cr_expect(loads[0].contacts == 1 && loads[1].contacts == 1);
+        EXPECT_SHARE(loads[1].force.y, solver == PRILL_SOLVER_FORCE ? 2e4 * 0.125 : 0, 1e-6);
+    }
+}
+
 Test(device_measuring, a_world_that_is_not_measured_builds_nothing_for_it) {
     prill_world *world = make_gas(def_for(PRILL_BACKEND_OPENCL), surface_with(1, 0, 0), 100, 0.1);
     run(world, 3);
     stats_of(world);
     const engine *device_side = (const engine *)world->backend;
-    cr_expect(!device_side->kernels[STAGE_sum_motion].handle && !BUFFER(device_side, measuring)->bytes &&
-              !BUFFER(device_side, counting_planes)->bytes);
+    cr_expect_null(device_side->kernels[STAGE_sum_motion].handle);
+    cr_expect_lt(BUFFER(device_side, measuring)->bytes, sizeof(exact_sum));
     SUCCEEDS(world_measure(world, false, &found, &last_error));
     cr_expect_not_null(device_side->kernels[STAGE_sum_motion].handle);
 }

@@ -1,5 +1,6 @@
 // Measuring a world: statistics, contacts, forces and probes. None of it changes a result. The functions that report on
-// the present state start the world, and copy that state to the host. Threads and ownership are as in world.h.
+// the present state start the world. Only prill_world_stats and prill_world_contact_forces copy all of that state to
+// the host. Threads and ownership are as in world.h.
 #ifndef PRILL_MEASURE_H
 #define PRILL_MEASURE_H
 

@@ -1,4 +1,4 @@
-// Stepping a scene while another thread writes its rows, frames and checkpoints, from a copy of the world.
+// Stepping a scene while another thread writes its frames and checkpoints, from a copy of the world.
 #ifndef PRILL_IO_RUN_RECORDER_H
 #define PRILL_IO_RUN_RECORDER_H
 

@@ -104,6 +104,7 @@ static prill_status take_sums(measurer *work, prill_error *error) {
     TRY(buffer_reserve(&self->device, BUFFER(self, measuring), work->bytes, error));
     if (request->wants_loads)
         TRY(buffer_reserve(&self->device, BUFFER(self, found), 4 * (size_t)self->set.count * MEASURED_COLUMNS, error));
+    settings_changed(self);
     retire_marks(self);
     if (request->wants_forces)
         TRY(pack_springs(self, error));

@@ -3,12 +3,13 @@
 
 #include "model/probes.h"
 #include "reference/measuring.h"
+#include "world/changes.h"
 
 prill_status world_measure(prill_world *world, bool with_loads, measurements *found, prill_error *error) {
     TRY(prill_world_start(world, NULL, error));
-    TRY(world_refresh(world, error));
+    TRY(world_update_roster(world, error));
     world->fault_status = world->backend->measure(world->backend, &world->model, with_loads, found, &world->fault);
-    return world->fault_status == PRILL_OK ? PRILL_OK : world_refresh(world, error);
+    return world_fault(world, error);
 }
 
 static prill_status fill_cache(prill_world *world, bool with_loads, prill_error *error) {
@@ -59,14 +60,15 @@ prill_status prill_world_sphere_loads(prill_world *world, const prill_sphere_loa
     return PRILL_OK;
 }
 
-// A plane's count is always up to date, unless a step has failed.
+// A plane's count is always up to date.
 prill_status prill_world_read_probe(prill_world *world, size_t index, prill_probe_reading *reading,
                                     prill_error *error) {
     const model *contents = &world->model;
     if (index >= contents->probes.count)
         return FAIL(error, PRILL_BAD_INPUT, "there is no probe %zu; the world has %zu", index, contents->probes.count);
     const probe *which = &contents->probes.items[index];
-    if (which->shape == PRILL_PROBE_PLANE && world->fault_status == PRILL_OK) {
+    if (which->shape == PRILL_PROBE_PLANE) {
+        TRY(world_fault(world, error));
         const prill_probe_reading found = first_reading(which);
         return write_sized(reading, &found, error);
     }

@@ -5,10 +5,13 @@
 
 #include <stdlib.h>
 
+#define PROBES "probes: [{box: {min: [1, 0, 0], max: [4, 4, 2]}}, {plane: {point: [2, 0, 0], normal: [1, 0, 0]}}]\n"
+
 static void write_rigid_scene(int count) {
     write_file(
         "scene.yaml",
-        formatted("dt: 0.02\nsteps: 3\ngravity: [0, 0, -1]\n"
+        formatted(PROBES
+                  "dt: 0.02\nsteps: 3\ngravity: [0, 0, -1]\n"
                   "domain: {min: [0, 0, 0], max: [5, 5, 5], boundary: [periodic, [wall, open], wall]}\n"
                   "materials: {a: {rolling_friction: 0.1}, b: {restitution: 1}}\n"
                   "spheres:\n"
@@ -37,7 +40,7 @@ static void write_hard_scene(void) {
 static void write_soft_scene(void) {
     write_file("pull.cl", "float3 rule(const prill_pair pair, const float time) { return -pair.normal * time; }\n");
     write_file(
-        "scene.yaml",
+        "scene.yaml", PROBES
         "solver: force\ndt: 0.004\nsteps: 12\ngravity: [0, 0, -9]\n"
         "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: [periodic, [wall, open], wall]}\n"
         "materials: {a: {young: 1e4, rolling_friction: 0.1}}\n"
@@ -52,7 +55,8 @@ static void write_scene_with_shapes(const char *solver) {
                            "f 1 2 7\nf 1 7 4\nf 4 7 5\nf 2 3 7\nf 3 6 7\nf 6 5 7\n");
     write_file(
         "scene.yaml",
-        formatted("solver: %s\ndt: 0.004\nsteps: 4\ngravity: [0, 0, -1]\ncontact: {law: hooke, stiffness: 1e3}\n"
+        formatted(PROBES
+                  "solver: %s\ndt: 0.004\nsteps: 4\ngravity: [0, 0, -1]\ncontact: {law: hooke, stiffness: 1e3}\n"
                   "walls:\n"
                   "  - {mesh: roof.obj, velocity: [0, 0, 10]}\n"
                   "  - {plane: {point: [0, 0, 0], normal: [0, 1, 0]}}\n"

@@ -69,7 +69,8 @@ FORMULA real3 rounded_cross(twofold3 a, twofold3 b) {
     return add3(leading, add3(cross3(u, b.remainder), cross3(a.remainder, rounded3(b))));
 }
 
-// To the nearest image. The period comes off the greater coordinate, where that is exact.
+// The minimum-image difference along one axis. The period is subtracted from the greater coordinate before the two are
+// differenced, because that subtraction is exact.
 FORMULA real periodic_difference(real own, real other, real remainders, float period, float period_remainder,
                                  float inverse_period) {
     const real turns = nearest_whole((own - other + remainders) * inverse_period);

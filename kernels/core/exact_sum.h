@@ -9,7 +9,8 @@ FORMULA uint first_of(uint lanes, word values) {
     return each.lane[31 - clz(lanes)];
 }
 
-// A float for each lane, as a bin and two halves of the digits that it adds there.
+// Each lane's float, in fixed point. The exponent picks a bin. The significand is split into two halves of 12 bits, so
+// that each can be shifted into the bin's units and summed over the lanes in 32 bits.
 typedef struct {
     word bin, high, low;
     mask is_left;
@@ -24,7 +25,7 @@ FORMULA addends addends_of(mask wanted, real value) {
     return made;
 }
 
-// Takes all the lanes that share one bin.
+// Picks the bin of one lane that is left, returns the sum of all the lanes in that bin, and marks them as done.
 FORMULA long take_addends(addends *left, uint *bin) {
     *bin = first_of(lane_bits(left->is_left), left->bin);
     const mask shares = left->is_left & (left->bin == *bin);
@@ -70,7 +71,7 @@ FORMULA void hand_in_energy(const world *w, uint kind, const energy_part *part) 
             add_wide(energy_bins(w, kind) + 2 * bin, energy_bins(w, kind) + 2 * bin + 1, part->bins[bin]);
 }
 
-// Its total, which this clears.
+// Returns the sum over all stripes and bins, and resets them to zero.
 FORMULA float take_energy(const world *w, uint kind) {
     float total = 0;
     for (uint bin = 0; bin < LOAD_BINS; bin++) {

@@ -42,9 +42,10 @@ typedef struct {
 #define REAL(constant) ((real)(constant##f))
 #define REAL_TINY ((real)(FLT_MIN))
 
-// Always true, and every kernel with a loop tests it first. PoCL 7 puts barriers of its own into a loop that all
-// work-items run alike, and then runs the code after it twice, or not at all, for the first of a group. Behind a test
-// of the work-item's number it takes no loop to be such a one. tests/data/uniform_loop.cl shows the fault.
+// A workaround for PoCL 7. It puts barriers of its own into a loop that is uniform across work-items, and then runs the
+// code after the loop twice, or not at all, for the first work-item of a group. It treats no loop as uniform behind a
+// branch on the work-item's id. So every kernel with a loop first tests this, which is always true.
+// tests/data/uniform_loop.cl shows the fault.
 FORMULA bool is_work_item(void) {
     return get_global_id(0) < get_global_size(0);
 }

@@ -6,7 +6,7 @@
 #include "core/world.h"
 #include "physics/sphere_step.h"
 
-// Every file in that folder.
+// This stands for an #include of every file in kernels/columns.
 #include "columns/"
 
 // A macro, since an array in the settings must never be given a variable index.

@@ -111,8 +111,9 @@ FORMULA real8 gather_pairs(global const float8 *records, word indices) {
 #undef ITEM
 }
 
-// The same for indices that are in memory already: adjacent in `list`, or scattered over it. A list holds each index
-// times LISTED, because a CPU can scale by 4 or 8 as it loads, and not by 16 or 32.
+// These gather records by indices that are already in memory, either adjacent in `list` or scattered over it. A list
+// holds each index times LISTED, because a CPU's addressing modes can scale an index by 4 or 8, but not by a record's
+// 16 or 32 bytes.
 #define LISTED 4u
 #define LISTED_PAIR(entry) *(global const float8 *)((global const float2 *)records + (entry))
 

@@ -37,7 +37,7 @@ FORMULA real3 acceleration_of(const world *w, uint first) {
     return acceleration_with(w, first, WORDS_IN(w->state + HOME(first), TRAITS));
 }
 
-// The bound on what a distance that is taken without remainders is off by, on one sphere's account.
+// A bound on the error that this sphere adds to a distance which is computed without the positions' remainders.
 FORMULA real rounding_at(const world *w, real3 position) {
     return 0x1.8p-24f * (magnitude(position.x) + magnitude(position.y) + magnitude(position.z)) + wrap_error(w);
 }
@@ -135,8 +135,8 @@ typedef struct {
     word traits;
 } moving_sphere;
 
-// Moves a sphere, changes its velocity and looks where that has left it. Of the state, it writes only what
-// `write_state` does not.
+// Ends a sphere's step: moves it, changes its velocity, and checks whether it has diverged or left the domain. The
+// caller stores the result, with `write_state` or as a record; the columns that those omit are written here.
 FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, real3 travel, real3 gained,
                                  real3 velocity_remainder, real virial, mask unstable) {
     global uint *home = w->state + HOME(first);

@@ -18,7 +18,7 @@ FORMULA void tally(const world *w, uint kind, uint item, ulong amount) {
         add_wide(&w->control->tally_low[kind][stripe], &w->control->tally_high[kind][stripe], amount);
 }
 
-// Its total, which this clears.
+// Returns the sum over all stripes, and resets the tally to zero.
 FORMULA ulong take_tally(const world *w, uint kind) {
     ulong total = 0;
     for (uint stripe = 0; stripe < TALLY_STRIPES; stripe++) {
@@ -28,7 +28,8 @@ FORMULA ulong take_tally(const world *w, uint kind) {
     return total;
 }
 
-// The bits of a float that is not negative sort as it does. Values up to `floor` are of no interest.
+// An atomic maximum of floats. Floats that are not negative sort as their bits do, so the integer atomic serves. Values
+// up to `floor` are skipped, which saves most of the atomics.
 FORMULA void tally_greatest(global uint *bits, real values, float floor) {
     if (any_lane(values > floor))
         atomic_max(bits, greatest_lane(as_word(values > floor ? values : REAL(0.0))));

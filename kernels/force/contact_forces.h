@@ -52,7 +52,8 @@ FORMULA gathered contact_terms(mask may_act, coefficients with, soft_pair pair, 
     return terms_where(may_act & law_acts_on(with, pair, history), with, pair, distance, history, dt);
 }
 
-// The loop over neighbours keeps its mask instead, which saves a CPU a hundredth of the step.
+// Whether the law acted. The loop over neighbours keeps its own mask and does not call this, which saves about 1% of
+// the step on a CPU.
 FORMULA mask has_acted(gathered term) {
     return term.touching > REAL(0.0);
 }
@@ -65,11 +66,12 @@ typedef struct {
 FORMULA bearing bearing_of(const world *w, mask listed, half_step_state own, half_step_state other) {
     const real touch_distance = own.radius + other.radius;
     const real3 apart = half_step_separation(w, own, other);
-    const real3 separation = make3(listed ? apart.x : touch_distance, apart.y, apart.z); // padding is no coincidence
+    // A list is padded with the sphere itself. Moving that entry aside avoids the slow case of coinciding centres.
+    const real3 separation = make3(listed ? apart.x : touch_distance, apart.y, apart.z);
     const real squared = dot3(separation, separation);
     const real inverse = inverse_root(squared), rough = squared * inverse;
     bearing made = {scale3(separation, inverse),
-                    rough + REAL(0.5) * inverse * (squared - rough * rough)}; // an overlap needs the last bit
+                    rough + REAL(0.5) * inverse * (squared - rough * rough)}; // Newton's step, for the overlap's sake
     const mask coincide = coincides(separation, touch_distance);
     if (any_lane(coincide)) {
         made.distance = coincide ? REAL(0.0) : made.distance;
@@ -88,16 +90,16 @@ FORMULA gathered pair_terms(const world *w, mask listed, half_step_state own, ha
     const mask acts =
         listed & !has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED) & law_acts_on(with, pair, history);
     gathered term = terms_where(acts, with, pair, to.distance, history, w->set.dt);
-    // Each sphere reports its overlaps as shares of its own diameter, and speaks for a smaller one only if that is
-    // fixed.
+    // Overlaps are reported in diameters of the smaller sphere. The caller divides by this sphere's diameter, which is
+    // enough when a smaller partner reports for itself. A fixed partner reports nothing, so it is done here.
     const mask speaks = has_trait(other.traits, FIXED) & (other.radius < own.radius) & acts;
     if (any_lane(speaks))
         term.deepest *= speaks ? own.radius / other.radius : REAL(1.0);
     return term;
 }
 
-// A contact is one long chain of arithmetic. A CPU overlaps the chains of several only if its loops are short, so it
-// takes a run of slots through each part in turn.
+// A contact is one long chain of dependent arithmetic. An out-of-order CPU overlaps the chains of several contacts only
+// if the loop's body is short. So the work is split into three loops, each over a run of this many entries.
 #define SLOT_RUN (LANES > 1 ? 12u : 1u)
 
 FORMULA gathered follow_lists(const world *w, soft_rows rows, half_step_state own) {

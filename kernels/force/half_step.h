@@ -8,7 +8,7 @@
 #include "core/state.h"
 #include "physics/soft.h"
 
-// A program that is compiled for one law knows this beforehand.
+// The number of columns in an entry's history. It is a constant in a program that is compiled for one law.
 #ifdef ROLLS
 #define SPRING_WIDTH(w) (3 + 3 * ROLLS + OWN_HISTORY)
 #else
@@ -106,7 +106,8 @@ FORMULA global uint *springs_at(const world *w, soft_rows rows, uint slot) {
     return rows.springs + slot * SPRING_WIDTH(w) * SLICE;
 }
 
-// A CPU is asked, in each slot, for the partners and springs of one that lies about a block further on.
+// On a CPU, prefetches the partners' records and the history of the entry ROWS_AHEAD further on. Rows are contiguous,
+// so that is usually an entry of the next block.
 FORMULA void prefetch_rows(const world *w, soft_rows rows, uint slot) {
     global const uint *entries = rows.entries + (slot + ROWS_AHEAD) * SLICE;
     prefetch_listed(rows.records, 16, entries);

@@ -21,8 +21,8 @@ FORMULA mask remembers(const world *w, global const uint *home) {
     return is_any;
 }
 
-// The packed springs will take the records' place, so with a nonzero phase this first brings the state up to date from
-// those.
+// Counts the entries that have a history. The packed history will overwrite the neighbour records, so if those are
+// newer than the state (a nonzero phase), they are first copied to it.
 STAGE(count_springs) {
     FOR_BLOCKS (first, w->set.count) {
         const soft_rows rows = soft_rows_of(w, first);

@@ -29,7 +29,8 @@ STAGE(begin_paths) {
         store_records(path_plane(w, PATH_SPIN), first, read3(home, SPIN), REAL(0.0));
         for (uint which = FIRST_CLAIM; which <= LAST_PARTNER; which++)
             WORDS_AT(chain(w, which), first) = NONE;
-        // A flag too many costs only time, and these spare the search most of the pairs of a pile.
+        // Loaded and fixed spheres are flagged in advance as having lasting contacts. A needless flag costs only time,
+        // and these let the search skip most of the pairs in a pile.
         const mask may_last = has_trait(own.traits, LOADED | FIXED) & !has_trait(own.traits, REMOVED);
         BYTES_AT(flags(w, MAY_LAST), first) = WIDE(convert_uchar)(one_if(may_last));
         for (uint which = FLAGGED_LATE; which <= STIRRED + 1; which++)
@@ -65,7 +66,7 @@ STAGE(advance_spheres) {
         const moving_sphere before = {
             own.position,          own.remainder, self.start_velocity, own.radius, REALS_IN(home, INVERSE_MASS),
             traits & ~(uint)STRUCK};
-        // A remainder is below the rounding of an impact, so one ends it.
+        // An impact rounds the velocity by more than its remainder, so the remainder of a struck sphere is dropped.
         const real3 remainder = choose3(has_trait(traits, STRUCK), zero3(), read3(home, VELOCITY + 3));
         write_state(home,
                     after_step(w, first, before, flown(own, w->set.dt), self.gained, remainder, self.virial, (mask)(0)),
@@ -75,7 +76,7 @@ STAGE(advance_spheres) {
     }
 }
 
-// The only stage that halts a batch, so that no other sees that change while it runs.
+// No other stage of the impulse solver writes `halt`, so none sees it change in the middle of a launch.
 STAGE(end_step) {
     global control *c = w->control;
     if (item != 0)

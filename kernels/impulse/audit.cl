@@ -15,7 +15,7 @@ typedef struct {
 FORMULA progress progress_of(const world *w, uint first, path own) {
     real time = w->set.dt;
     const mask waits = is_flagged(w, PENDING, first);
-    mask stops = 0; // at a facet, whatever its contacts make of it: that plane stands for the wall only nearby
+    mask stops = 0; // it stops at a facet even if it has contacts, since a facet stands for its wall only nearby
     if (any_lane(waits)) {
         const real3 pending = load_records(w->proposals, first).xyz;
         time = flight_time(own.velocity, own.radius, waits ? pending.x : NEVER, w->set.dt);
@@ -74,8 +74,8 @@ FORMULA void tally_energy(const world *w, uint first, path own, progress made, e
     add_energy(w, ENERGY_MADE, parts + ENERGY_MADE, moves & is_changed, ratio(gained, inverse_mass) - work);
 }
 
-// The path becomes a point at the end of the step, so that the search for neighbours finds what overlaps there. Other
-// paths end where they should as they are.
+// Replaces the wanted paths by the points where they end, so that the usual search finds what overlaps there. The other
+// spheres have followed their paths, which therefore already end in the right place.
 FORMULA void recast_paths(const world *w, uint first, mask wanted, path own, progress made) {
     write3(movers_of(w, first), MOVER_VELOCITY, own.velocity);
     WORDS_IN(movers_of(w, first), MOVER_TRAITS) = made.traits & ~(uint)DEEP;

@@ -1,5 +1,6 @@
-// The passes of a blow, between gathering the lasting contacts and their sub-steps. Only a block that holds a sphere
-// which the blow has reached, or a partner of one, is stirred; for any other a pass would change nothing.
+// The passes of a blow, which run after the lasting contacts are gathered and before their sub-steps. A sphere is
+// "stirred" once the blow has reached it or one of its partners. Blocks with no stirred sphere are skipped, because a
+// pass would change nothing there.
 #include "impulse/blows.h"
 #include "walls/wall_tally.h"
 
@@ -62,7 +63,7 @@ FORMULA stricken partner_in_blow(const world *w, uint pass, global const uint *c
     return other;
 }
 
-// Returns whether any contact is still off. A sphere's impulses count as zero until the blow has reached it.
+// Returns whether any contact has yet to converge. A sphere's impulses count as zero until the blow has reached it.
 FORMULA bool strike_block(const world *w, uint first, uint pass) {
     const stricken own = stricken_from(load_pairs(stricken_pairs(w, pass), first));
     const body shown = load_bodies(w, 0, first);

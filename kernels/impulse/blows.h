@@ -6,7 +6,7 @@
 #include "physics/blow.h"
 #include "walls/facets.h"
 
-// Once the block's contacts have been gathered. An empty slot reads as the ground, with no approach.
+// Call this only after the block's contacts have been gathered. An empty slot reads as the ground, with no approach.
 FORMULA onset onset_of(const world *w, uint first, uint slot) {
     const contact_rows rows = contact_rows_of(w, first);
     global const uint *contact = contact_at(rows, slot);

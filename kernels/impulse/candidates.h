@@ -66,7 +66,8 @@ FORMULA screening screened(const world *w, const candidates *c, screening so_far
     return so_far;
 }
 
-// Returns the slots of the neighbours that a piled sphere might hit.
+// Runs the quick test on the next 32 entries of the list, and leaves a bit for each in `passed`. Returns the bits of
+// those that move fast enough for an impact, which are all that a piled sphere needs to search.
 FORMULA word screen_neighbours(const world *w, candidates *c) {
     global const float8 *sweeps = path_pairs(w, PATH_SWEEP);
     const uint until = min(c->screened + 32, c->longest);
@@ -161,7 +162,7 @@ typedef struct {
     word known_as; // a sphere's index, or a wall's key
 } meeting;
 
-// The current partner, but for the encounter. Clears `valid` where it has been removed.
+// Fills in everything about the current partner except `met`. Clears `valid` where the partner has been removed.
 FORMULA meeting pair_candidate(const world *w, candidates *c) {
     meeting made;
     if (c->is_wall) {

@@ -4,7 +4,8 @@
 #include "physics/impact.h"
 #include "walls/wall_tally.h"
 
-// As comes_first has it: the bits of a time that is not negative sort as the time does.
+// A sort key with the same order as comes_first: by time, then by hash. A float that is not negative sorts as its bits
+// do, and adding zero turns -0 into +0.
 FORMULA ulong order_of(proposal made) {
     return upsample(as_uint(made.time + 0.0f), made.hash);
 }
@@ -136,8 +137,9 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     return one_if(valid & !with.is_wall);
 }
 
-// Followers are listed through the plane of last partners. No other work-item uses a follower's entry in this stage,
-// and its impact then overwrites the entry.
+// A follower is a much lighter sphere whose next impact is with a heavy one (see HEAVY_RATIO). The linked list of
+// followers borrows the LAST_PARTNER array. That is safe, because no other work-item uses a follower's entry in this
+// stage, and the follower's impact then overwrites it.
 FORMULA global uint *follower_links(const world *w) {
     return chain(w, LAST_PARTNER);
 }

@@ -3,8 +3,8 @@
 #include "impulse/blows.h"
 #include "impulse/candidates.h"
 
-// A pair that an impact has made lasting was flagged late. Without such a flag, the first round's screening still
-// serves.
+// The first round's quick test is reused, to save repeating it. That is not valid if a later round has found a lasting
+// contact in this block (FLAGGED_LATE), because an impact may have brought in a new partner.
 FORMULA candidates settling_candidates(const world *w, uint first) {
     candidates c = candidates_of_block(w, first, is_flagged(w, MAY_LAST, first), FIXED);
     if (!any_lane(is_flagged(w, FLAGGED_LATE, first))) {
@@ -77,7 +77,8 @@ FORMULA void order_two(contact_rows rows, uint low, uint high) {
         swap_where(swap, contact_at(rows, low), contact_at(rows, high), column);
 }
 
-// Mostly a block has not been sorted since the last step and has few contacts. Then comparing whole rows is quicker.
+// Looks up a contact's history in the usual case: the block has not been sorted since the last step, so its lanes'
+// histories are adjacent, and they are short. Comparing whole rows is then quicker than gathering.
 FORMULA load recall_adjacent(const world *w, global const uint *row, word count, word key, mask valid, uint stride) {
     load carried = {zero3(), zero3()};
     for (uint slot = greatest_lane(count); slot-- > 0;) { // backwards, because a repeated key carries nothing

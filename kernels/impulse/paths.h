@@ -1,4 +1,5 @@
-// A sphere's path through the step, carried back to the step's start. Impacts change paths and leave the state alone.
+// A sphere's path through the step. After an impact, the new path is extrapolated back to the start of the step, so
+// that all paths share one origin of time. Impacts change paths and leave the state alone.
 #ifndef PRILL_IMPULSE_PATHS_H
 #define PRILL_IMPULSE_PATHS_H
 
@@ -46,7 +47,7 @@ FORMULA path load_paths(const world *w, uint first) {
     return path_from(load_pairs(path_pairs(w, PATH_SWEEP), first), load_pairs(path_pairs(w, PATH_DETAIL), first));
 }
 
-// The quick tests read no remainders, so the reach allows for them.
+// The quick tests ignore the positions' remainders, so the reach is widened by the error that this can cause.
 FORMULA real reach_along(const world *w, path own) {
     return reach_of(own.radius, length3(own.acceleration), w->set.dt) + rounding_at(w, own.position);
 }

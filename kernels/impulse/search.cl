@@ -57,7 +57,7 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
     return waiting != 0;
 }
 
-// Later rounds visit spheres too far apart for a CPU to foresee.
+// Later rounds visit scattered spheres, which a CPU's hardware prefetcher cannot predict.
 FORMULA void prefetch_search(const world *w, uint sphere) {
     global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[sphere / SLICE], sphere, 1);
     for (uint slot = 0; slot < 12; slot++)
@@ -93,7 +93,7 @@ STAGE(search_impacts) {
             id = WORDS_AT(w->identities, start + k);
             const word brisk = screen_neighbours(w, &c);
             WORDS_AT(chain(w, FIRST_SCREENING), start + k) = c.passed;
-            c.passed = has_trait(c.own.traits, PILED) ? c.passed & brisk : c.passed; // it is flagged already
+            c.passed = has_trait(c.own.traits, PILED) ? c.passed & brisk : c.passed; // begin_paths set MAY_LAST
         } else {
             for (uint ahead = k + LANES; ahead < min(k + 2 * LANES, count); ahead++)
                 prefetch_search(w, q.spheres[ahead]);

@@ -24,7 +24,7 @@ FORMULA solved_contact settle_slot(const world *w, body own, body other, global 
     return solved;
 }
 
-// A wall reads as the ground, which is at rest.
+// A wall's contact points to the ground record, which is at rest. This puts in the motion of the walls that are facets.
 FORMULA body with_wall_motion(const world *w, body other, word places, real radius, substep step) {
     const body wall =
         wall_body(facet_record(w, places, FACET_VELOCITY).xyz, facet_record(w, places, FACET_ACCELERATION).xyz,
@@ -110,7 +110,7 @@ STAGE(settle_contacts) {
     const bool is_last = phase + 1 == w->set.substeps, on_walls = measures_walls(w);
     strain_sum strains = {(word)(0), (word)(0), (word)(0)};
     if (LANES > 1 && !is_last && !on_walls && !step.is_divided &&
-        !step.unloads) { // most are, so a CPU gets a loop for them alone
+        !step.unloads) { // the usual case, for which a CPU gets a loop with these tests compiled out
         step.is_divided = step.unloads = false;
         FOR_BLOCKS (first, w->set.count)
             if (any_lane(is_flagged(w, MAY_LAST, first)))

@@ -6,7 +6,8 @@
 // On a GPU, so many adjacent work-items share each stray, and take the candidates in turn.
 #define SHARERS (SLICE / LANES)
 
-// Chains the spheres `first + lane` or, given `names`, those that it lists there.
+// Links the stray, both ways, to a sphere for each bit of `lanes`. That sphere is `first + lane`, or `names[first +
+// lane]` if `names` is given.
 FORMULA void add_links(const world *w, uint stray, uint lanes, uint first, global const uint *names) {
     uint place = atomic_add(&w->control->links, 2 * popcount(lanes));
     FOR_LANES (lane, lanes) {
@@ -19,7 +20,8 @@ FORMULA void add_links(const world *w, uint stray, uint lanes, uint first, globa
     }
 }
 
-// `names`, if any, says whose the balls are; and if they are `scattered`, also where they are.
+// Links the stray to each sphere, from `from` up to `until`, whose bounding ball meets `ball`. If `names` is given,
+// entry k is the sphere names[k]. Its ball is balls[k] or, if `scattered`, balls[names[k]].
 FORMULA void link_to_balls(const world *w, uint stray, float4 ball, global const float4 *balls, uint from, uint until,
                            global const uint *names, bool scattered) {
     for (uint first = from / LANES * LANES + get_global_id(0) % SHARERS; first < until; first += SLICE) {
@@ -51,7 +53,8 @@ FORMULA void link_to_anchors(const world *w, uint stray, float4 whole, grid_leve
     }
 }
 
-// After the first round there are few, so those that made them clear them.
+// The first round makes many claims, so all entries are cleared. Later rounds make few, so each sphere that made a
+// claim clears just its partner's entry.
 FORMULA void clear_claims(const world *w, uint item, uint round) {
     FOR_BLOCKS (first, w->set.count) {
         if (round == 1)

@@ -33,7 +33,7 @@ typedef struct {
     real own[OWN_HISTORY > 0 ? OWN_HISTORY : 1];
 } soft_history;
 
-// Neighbour lists hold only the pairs within the law's reach, so a law is never let act beyond it.
+// Neighbour lists hold only the pairs within the law's reach, so a law is never allowed to act beyond it.
 #define ACTS_WITHIN_REACH(reach, acts, with, pair, history)                                                            \
     (((pair).overlap > -reach(with, (pair).own.radius, (pair).other.radius)) & acts(with, pair, history))
 

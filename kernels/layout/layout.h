@@ -12,7 +12,8 @@
 
 #define SLICE_FOR(lanes) ((lanes) == 1 ? 32u : (lanes))
 
-// Spheres to a work-item. Small chunks share out best, but the rounds of impacts find few spheres with work to do.
+// How many spheres a work-item takes. On a CPU, small chunks balance the threads best. But a round of impacts finds few
+// spheres with work to do, so the impulse solver needs large chunks to fill its lanes.
 #define CHUNK_FOR(lanes, is_soft) ((lanes) == 1 ? 1u : (is_soft) ? 128u : 1024u)
 
 // Where a sphere's first column is; the others follow, a slice apart. Serves for one index or for lanes of them.
@@ -48,7 +49,7 @@ enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICT
 enum history_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define FACET_COLUMN(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
 #define CONTACT_COLUMNS(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
-#ifdef NO_OWN_HISTORY // a program that is told so spares the test for each contact
+#ifdef NO_OWN_HISTORY // a constant zero lets the compiler drop the loops over these columns
 #define OWN_COLUMNS(set) 0u
 #else
 #define OWN_COLUMNS(set) ((set).own_history)
@@ -77,7 +78,7 @@ typedef struct settings {
     float depth_axis; // 1 in three dimensions, 0 in two
     float firmness, skin, marks_per_length;
     float extra_reach;         // how far past its surface each sphere looks for partners, for rules and the contact law
-    float wall_reach;          // and how much further for walls, which do not look back
+    float wall_reach;          // added for walls, since a wall has no extra reach of its own
     uint32_t own_history;      // the numbers that the contact law remembers, beside friction's springs
     float path_tolerance;      // how far a soft sphere may stray from its predicted path; zero if there are none
     uint32_t prediction_steps; // and for how many steps
@@ -121,7 +122,7 @@ enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
 // The host writes this before a batch of steps, and reads it after. Once halted, the rest of the batch does nothing. A
 // step that overflows, or fails its audit, leaves the state as it was, to be taken again.
 typedef struct control {
-    uint32_t halt, steps, steps_done, list_age; // the age is that before the batch
+    uint32_t halt, steps, steps_done, list_age; // list_age is in steps, at the start of the batch
     uint32_t parity; // which of two buffers the next step writes history to, or reads neighbour records from
     uint32_t removed, diverged_id, greatest_strain, has_drifted, has_left_prediction;
     uint32_t finished;        // work-items of this launch
@@ -181,7 +182,7 @@ typedef struct control {
     X(uint, net_loads, 0, 0)       /* only where sums are apart from integration */ \
     X(uint, found, 0, 0)
 
-// Arrays that are never needed at the same time borrow from the same pool. Each row has the type, the name, the pool and
+// Arrays that are never needed at the same time borrow from the same pool. A row has the type, the name, the pool and
 // when the array is alive. A sort leaves the sorted state in the large pool, and the host then swaps that with `state`.
 #define BORROWED(X) \
     X(uint, sorted_state, large_pool)           /* in a sort */ \
@@ -234,7 +235,7 @@ typedef struct control {
     RUN(advance_spheres, 0);                                                                                           \
     RUN(end_step, 0)
 
-// A pass of a blow is due if the last one has asked for it.
+// `asked` is the number of the pass that the previous pass requested, which it does only if it has not converged.
 static inline bool is_pass_due(uint32_t asked, uint32_t pass) {
     return asked == pass;
 }

@@ -9,7 +9,7 @@
 enum column {
     VECTOR_COLUMNS(FIELD_COLUMNS) RADIUS,
     INVERSE_MASS, // also of a fixed sphere
-    VIRIAL,       // with twice the kinetic energy, integrated over time
+    VIRIAL,       // the forces' virial plus twice the kinetic energy, integrated over time
     VIRIAL_REMAINDER,
     ID,
     TRAITS,
@@ -27,7 +27,7 @@ enum trait {
     FIXED = 1 << 12,
     LOADED = 1 << 13,
     REMOVED = 1 << 14, // also marks the padding after the last sphere; always with FIXED
-    PILED = 1 << 15,   // loaded by a sphere
+    PILED = 1 << 15,   // pressed by another sphere, not only by walls
 
     // These last only through a step of the impulse solver.
     CROWDED = 1 << 16, // struck in one of the last rounds

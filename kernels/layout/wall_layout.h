@@ -11,9 +11,9 @@
 typedef uint uint32_t;
 #endif
 
-// The buffer `walls` starts with these for every wall. The point's fourth is zero for a plain wall and otherwise one
-// more than its shape's number, and the normal's is the material. The shapes follow, and then the meshes' trees.
-// The fourth of the normal's remainder is nonzero unless the normal lies along an axis.
+// The buffer `walls` starts with these float4 records for every wall. The shapes follow, and then the meshes' trees.
+// The fourth component of WALL_POINT is zero for a plain wall, and otherwise the shape's number plus one. That of
+// WALL_NORMAL is the material. That of WALL_NORMAL_REMAINDER is nonzero unless the normal lies along an axis.
 enum wall_record { WALL_POINT, WALL_REMAINDER, WALL_NORMAL, WALL_NORMAL_REMAINDER, WALL_RECORDS };
 
 // A tree has groups of so many boxes or triangles, column by column, so that a CPU tests a group at once. The box k of
@@ -45,7 +45,8 @@ typedef struct wall_pose {
     float drift, span; // for lists: how far its pivot can go in their life, and how long that is
 } wall_pose;
 
-// Under the impulse solver, the buffer `facets` is a pool of these. Lengths are those at the start of the step.
+// Under the impulse solver, the buffer `facets` is a pool of facets, each made of these float4 records. A remark that
+// begins with "and" names a record's fourth component. Lengths are those at the start of the step.
 enum facet_record {
     FACET_NORMAL,   // and the height of the sphere's centre
     FACET_VELOCITY, // and the key
@@ -57,7 +58,7 @@ enum facet_record {
     FACET_RECORDS
 };
 
-// Under the force solver, it has the sum over each sphere's facets.
+// Under the force solver, the buffer `facets` holds these sums over each sphere's facets instead.
 enum sum_column {
     SUM_FORCE = 0,
     SUM_TURN = 3,
@@ -68,7 +69,8 @@ enum sum_column {
     SUM_COLUMNS
 };
 
-// The buffer `near_walls` has a plane of each. Bit k of the first is for the shapes whose number is k, modulo 32.
+// The buffer `near_walls` has these two arrays, with an entry for each sphere. Bit k of NEAR_SHAPES is set if the
+// sphere is near any shape whose number is k, modulo 32.
 enum near_plane { NEAR_SHAPES, FIRST_FACET, NEAR_PLANES };
 
 // Loads on walls are summed exactly, in bins of 64 bits: bin b counts in units of 2^(BIN_SPACING b - 150). There are

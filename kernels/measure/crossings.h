@@ -6,7 +6,8 @@
 #include "core/exact_sum.h"
 #include "physics/crossing.h"
 
-// One step's last height must have the bits of the next one's first, so no fusing is left to the compiler's choice.
+// The height at the end of one step must have the same bits as at the start of the next. So the fused multiply-adds are
+// written out, and not left to the compiler.
 FORMULA real height_above_probe(global const counting_plane *probe, twofold3 centre) {
     const real3 offset =
         add3(subtract3(centre.value, SPREAD(probe->point)), subtract3(centre.remainder, SPREAD(probe->remainder)));

@@ -42,7 +42,7 @@ STAGE(enter_slots) {
     }
 }
 
-// Of the partners, it reads only the lists, since other work-items are adding to the links.
+// This looks for a partner only in the neighbour list, and not among the links, which other work-items are adding to.
 STAGE(link_parted) {
     FOR_BLOCKS (first, w->set.count) {
         const mask moves = !has_trait(WORDS_IN(w->state + HOME(first), TRAITS), FIXED);

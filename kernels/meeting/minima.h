@@ -1,5 +1,5 @@
-// The times at which a course comes closest. Half the derivative of its squared distance is a cubic, here called the
-// recession; the distance has a minimum where the recession rises through zero, which it does at most twice.
+// The times at which two spheres come closest. Half the derivative of their squared distance is a cubic, here called
+// the recession; the distance has a minimum where the recession rises through zero, which it does at most twice.
 //
 // How a root is found does not matter to the bounds: each is proved afterwards, from the recession's values.
 #ifndef PRILL_MEETING_MINIMA_H

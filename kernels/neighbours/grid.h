@@ -4,7 +4,7 @@
 
 #include "core/world.h"
 
-// Never falls as the coordinate rises, so rounding cannot put a point outside the cells of a box that holds it.
+// The cell is monotonic in the coordinate, so rounding cannot put a point outside the cells of a box that holds it.
 #define CELL(coordinate, cells_per_length) floor(clamp((coordinate) * (cells_per_length), -0x1p22f, 0x1p22f))
 
 FORMULA word level_of(word traits) {

@@ -1,5 +1,6 @@
-// Neighbour lists: the spheres whose anchors' balls intersect. A first pass counts, so that no row ever overflows.
-// It reaches a little further than the second, in case a compiler rounds the two differently.
+// Neighbour lists: two spheres are neighbours if the balls round their anchors intersect. A first pass only counts, so
+// that no row ever overflows. It uses a slightly longer reach than the pass that fills the lists, in case a compiler
+// rounds the two differently.
 #include "neighbours/predicted_paths.h"
 #include "walls/near_walls.h"
 

@@ -15,8 +15,8 @@ FORMULA void predict_paths(const world *w, uint first) {
         store_records(w->predicted_velocities, first, read3(w->state + HOME(first), VELOCITY), REAL(0.0));
 }
 
-// The distance of two predicted paths is convex in time, so its tangent bounds it. Pairs that touched in the middle of
-// the last step are kept too, with their springs.
+// The distance between two predicted paths is convex in time, so its tangent at the start is a lower bound. Pairs that
+// touched in the middle of the last step are kept too, so that they do not lose their history.
 FORMULA mask predicted_paths_may_meet(const world *w, real4 own, real3 own_velocity, global const uint *entries) {
     const real4 other = listed_records(w->anchors, entries);
     const real3 velocity = subtract3(own_velocity, listed_records(w->predicted_velocities, entries).xyz);

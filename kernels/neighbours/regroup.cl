@@ -1,11 +1,12 @@
-// Lanes follow their lists, and their contacts, together as far as the longest. So once the lists are known, each run
-// of spheres is put in order of how much work they have, and the lists move with them.
+// All the lanes of a block loop for as long as the one with the longest list, or the most contacts. So once the lists
+// are known, each run of spheres is sorted by how much work they have, and the lists move with them.
 #include "neighbours/sort.cl"
 #include "walls/near_walls.h"
 
 enum { REGROUPED = 128 }; // spheres in a run: more would even the lanes out further, but scatter their partners
 
-// A soft sphere's work is its list. A rigid one's is first of all the neighbours that are within its reach now.
+// Estimates each sphere's work as the length of its list. Under the impulse solver, a neighbour that is within reach
+// now adds 16 more, because it is likely to need the exact test.
 STAGE(weigh_spheres) {
     FOR_BLOCKS (first, w->set.count) {
         global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
@@ -22,7 +23,8 @@ STAGE(weigh_spheres) {
     }
 }
 
-// Leaves the order for move_spheres. The key is where a sphere's list is, and the rank is its new place.
+// Fills SORT_ORDER for move_spheres. For move_lists, it leaves the address of each sphere's old list in SORT_KEY, and
+// its new slot in SORT_RANK. The lists' lengths wait in the contact counts until count_walls copies them back.
 STAGE(rank_by_weight) {
     global const uint *weights = sort_array(w, SORT_WEIGHT);
     FOR_BLOCKS (first, w->set.stored) {

@@ -18,12 +18,14 @@ FORMULA real deviation_of(ending end) {
 #define PROMISED_OVERLAP 0.05F // overlaps are in smaller diameters
 #define RISKY_OVERLAP 0.03F
 
-// An overlap is measured exactly only where it might be more than this: near to the promise, or the worst so far.
+// The threshold above which an overlap is measured exactly. Smaller ones can neither set a new record for the run
+// (`worst`) nor come near PROMISED_OVERLAP.
 static inline scalar notable_overlap(scalar worst) {
     return fmin(fmax(0.9F * worst, (scalar)1e-4F), (scalar)RISKY_OVERLAP);
 }
 
-// Two spheres that each stay this near to their paths come no more than the notable overlap nearer than those do.
+// If two spheres each end within this distance of the paths that were searched, their overlap is at most `notable` more
+// than the search found, so it need not be measured again.
 FORMULA mask is_off_path(ending end, real least_radius, scalar notable) {
     return deviation_of(end) > notable * least_radius;
 }
@@ -63,7 +65,8 @@ FORMULA real energy_of(movement now, real radius) {
     return REAL(0.5) * (dot3(now.velocity, now.velocity) + dot3(now.spin, now.spin) * radius * radius / SPIN_EASE);
 }
 
-// The same, less the work of the acceleration. It is worked out from the changes, which keeps their digits.
+// The gain in kinetic energy per unit of mass, less the work of the acceleration. It is computed from the changes of
+// velocity and spin, because a difference of two energies would lose its digits.
 FORMULA real energy_gained(movement before, movement change, real3 acceleration, real3 travel, real radius) {
     return dot3(change.velocity, add_scaled3(before.velocity, change.velocity, REAL(0.5))) +
            dot3(change.spin, add_scaled3(before.spin, change.spin, REAL(0.5))) * radius * radius / SPIN_EASE -
@@ -91,8 +94,9 @@ typedef struct {
         collisions; // the sum of the overlaps that late elastic impacts have left; those that were not late
 } step_findings;
 
-// Each step may use an eighth of the room that is left under the promise. Past it the spheres are being crushed, or
-// were placed so, and no shorter step would help.
+// The overlap allowed at the end of a step that began with `start`. It is at least 4%, and a step may use an eighth of
+// the room that is left under PROMISED_OVERLAP. Beyond that limit the spheres are being crushed, or were placed so. No
+// shorter step would help, so a step may then add another 5%.
 static inline scalar allowed_overlap(scalar start) {
     const scalar growth = start > PROMISED_OVERLAP ? PROMISED_OVERLAP : fmax((0.0495F - start) / 8, (scalar)1e-6F);
     return fmax(start + growth, (scalar)0.04F);
@@ -108,9 +112,11 @@ static inline bool is_gaining(step_findings found, unsigned parts) {
     return parts > 1 && energy_severity(found) * (scalar)parts > 0.05F;
 }
 
-// The greatest of the findings as a share of what is allowed: over 1, the step fails. Each goes roughly as the length
-// of the step. No shorter step would save lifting spheres out of overlap. What contacts give back calls for no more
-// than eight parts, until the step is hurried and a rebound may be to blame.
+// The greatest of four findings, each as a share of its limit: overlap, distance from the searched path, energy made,
+// and overlap left by missed elastic impacts. Over 1, the step fails and is halved, since each finding is roughly
+// proportional to the step's length. Energy from lifting spheres out of overlap is not counted, because a shorter step
+// would not save it. From eight parts on, energy cannot fail a step either, until the step is hurried and a blow's
+// rebound may be to blame.
 static inline scalar severity_of(step_findings found, unsigned parts) {
     const scalar start = found.start_overlap > RISKY_OVERLAP ? found.start_overlap : 0;
     const scalar overlap = (found.end_overlap - start) / (allowed_overlap(start) - start);

@@ -37,8 +37,9 @@ FORMULA onsets with_onset(onsets so_far, onset at, real inverse_mass, bool is_hu
     return made;
 }
 
-// The speed to which a blow that starts here is resolved; zero where the sub-steps can take the impact. Among spheres
-// of like mass they nearly always can, and for less, so there a blow waits until the step has failed.
+// The tolerance, as a speed, of a blow that starts at this sphere, or zero if the sub-steps can take the impact. Among
+// spheres of like mass they nearly always can, and more cheaply, so there a blow starts only once the step has failed
+// its audit and been divided.
 FORMULA real tolerance_of(onsets at, real dt, unsigned parts) {
     const bool is_hurried = parts >= HURRIED_PARTS;
     const real among_equals = is_hurried ? REAL(1e-6) : parts > 1 ? REAL(0.02) : NEVER;
@@ -64,8 +65,8 @@ typedef struct {
     real3 impulse, change; // the change is that of the last pass
 } blow_load;
 
-// The share of its last change by which an impulse runs ahead. It starts afresh after 16, 32, 64... passes, which damps
-// what it overshoots without knowing the masses.
+// Nesterov's momentum: the share of an impulse's last change that is added to it before the next pass. It restarts
+// after 16, 32, 64... passes, which damps overshoot with no need to know the ratio of masses.
 static inline scalar momentum_in(unsigned pass) {
     unsigned epoch = 16;
     for (; pass >= epoch; epoch *= 2)
@@ -80,7 +81,7 @@ FORMULA real3 ahead_of(blow_load so_far, scalar momentum) {
 typedef struct {
     blow_load after;
     real tolerance; // that the contact hands on; zero if it takes no part
-    mask is_off;    // by more than that
+    mask is_off;    // the pass changed the normal speed by more than the tolerance
 } solved_blow;
 
 // A gap may close in the course of the step. A contact that has taken no part joins in only if it closes faster than

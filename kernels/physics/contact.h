@@ -10,7 +10,7 @@
 
 typedef struct {
     real length, inverse_length;
-    real yielding;   // overlap per unit of acceleration, but for a factor
+    real yielding;   // (dt / firmness)^2, which turns an acceleration into an overlap
     real relaxation; // the share of a wrong overlap that one sub-step sets out to mend
     real share;      // of the whole step
     bool is_divided, unloads;
@@ -165,16 +165,17 @@ FORMULA resultant with_load(resultant sum, load carried, real3 normal) {
 typedef struct {
     load carried;
     real3 normal;
-    real normal_force; // the normal force
-    real push;         // along the normal
-    real strain;       // the overlap that the load accounts for, in smaller diameters
-    real stored;       // the sphere's share of the force times its give
-    real end_gap;      // about, once the sub-step is over
-    real radius;       // the smaller
+    real normal_force;
+    real push;    // along the normal
+    real strain;  // the overlap that the load accounts for, in smaller diameters
+    real stored;  // the sphere's share of the force times its give
+    real end_gap; // an estimate of the gap after this sub-step
+    real radius;  // the smaller
 } solved_contact;
 
-// A force or an impulse whose normal part goes from `pressed` to `pressing`, and whose friction is corrected to suit.
-// `stiffness` is what ends a unit of speed.
+// Updates a contact's force or impulse, `before`, whose normal part was `pressed` and is now `normal_force`. The
+// tangential part is corrected against the slip, and capped by Coulomb's limit. `stiffness` is the force or impulse
+// that cancels a unit of relative speed.
 FORMULA real3 gripping(real3 before, real pressed, real normal_force, real3 normal, real3 slip, real stiffness,
                        real friction) {
     const real3 grip =
@@ -202,10 +203,11 @@ FORMULA real push_out(real overlap, real give, real radius, substep step) {
     return step.share * least(excess, limit) + least(REAL(20.0) * step.share, REAL(0.25)) * too_deep;
 }
 
-// Correcting a carried force acts as a stiff spring. The contact then creeps towards the overlap, `give`, of a softer
-// one, and that creep is what damps a pile; the few contacts that carry most grow firmer. It creeps back out too slowly
-// to throw a sphere. Overlap beyond twice the give is none of the load's doing: it is pushed out by position alone,
-// which adds no speed.
+// One Jacobi update of a contact. Correcting the force of the last sub-step acts as a stiff spring, on which a pile
+// would ring. To damp that, the contact creeps towards `give`, the overlap that a softer spring would have under the
+// same force. That spring stiffens under large forces, to keep their overlaps small. The creep back outwards is
+// limited, so that it cannot throw a sphere. Overlap beyond twice `give` is not due to the force, so it is removed by
+// moving the spheres, which adds no speed.
 FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, load carried, real friction,
                                      substep step) {
     shape.gap += dot3(subtract3(own.travel, other.travel), shape.normal);
@@ -245,8 +247,8 @@ FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, 
     return solved;
 }
 
-// By Rayleigh's method, a pile sways through a radian in the time whose square is the sum of what its contacts store
-// over the sum of this.
+// A sphere's term in the denominator of Rayleigh's quotient. The sum of the contacts' `stored`, over the sum of these
+// terms, estimates 1 / omega^2 for the pile's slowest mode.
 FORMULA real sway_weight(resultant sum, real3 acceleration, real inverse_mass) {
     return sum.normal_force > REAL(0.0) ? ratio(dot3(acceleration, acceleration), inverse_mass) : REAL(0.0);
 }

@@ -18,8 +18,9 @@ FORMULA real impact_threshold(real pull, real dt) {
     return REAL(2.0) * pull * dt;
 }
 
-// For a sphere that others press, and that so does not accelerate: its partner's pull adds at most half the threshold
-// to their approach. `travel` is the relative velocity times dt.
+// Whether a pair is certain to approach more slowly than the impact threshold. It holds for a sphere that others press,
+// which is taken not to accelerate: the partner's acceleration then adds at most half the threshold to their approach.
+// `travel` is the relative velocity times dt.
 FORMULA mask is_too_slow_to_hit(real3 travel, real3 acceleration, real dt) {
     const real limit = REAL(0.49) * impact_threshold(REAL(1.0), dt) * dt; // per unit of pull
     return dot3(travel, travel) < limit * limit * dot3(acceleration, acceleration);
@@ -75,8 +76,9 @@ typedef struct {
     mask piled;  // either was pressed by a sphere
 } pairing;
 
-// Only the part of a pull that lies along the normal presses a pair together, so balls on a table rebound however
-// slowly they meet. But a pile hands a pull on in every direction.
+// The acceleration that sets a pair's impact threshold. Only its component along the normal presses the pair together,
+// so balls on a table rebound even when they meet slowly. But a pile passes weight on in every direction, so there the
+// whole acceleration counts.
 FORMULA real pull_along(pairing pair, real3 way, real length, mask touches) {
     if (!any_lane(touches & !pair.piled & (pair.pull > REAL(0.0))))
         return pair.pull;

@@ -51,8 +51,9 @@ FORMULA real share_at_plane(route along, real share, footing under) {
     return share + ratio(greatest(under.distance - along.radius, REAL(0.0)), -dot3(along.travel, under.normal));
 }
 
-// First comes what is near at the start, by depth; then what is touched, by when; then what is passed. An edge yields
-// to the face beside it where rounding could put either first.
+// Makes a facet and ranks it. Facets that are near at the start come first, deepest first; then those that the route
+// touches, earliest first; then those that it only passes. An edge's rank is raised by FLUSH, so that rounding cannot
+// put it before the face beside it.
 FORMULA facet facet_at(route along, real share, footing under, real first_gap) {
     const real length = length3(along.travel);
     const real reached = share_at_plane(along, share, under);
@@ -106,9 +107,9 @@ FORMULA mask is_new_facet(const facet_choice *choice, facet met, real radius) {
     return is_new;
 }
 
-// Takes the first of the new facets, which all lanes hold. If too many are near, as round a hole, the choice starts
-// again, and folds those within 31, 44 and then 64 degrees into the deepest. Dropping the last ones could leave one
-// side open. No more than 12 directions are all 64 degrees apart, so it ends there.
+// Adds the new facet of lowest rank, which every lane holds. If too many are near, as round a hole, dropping the last
+// ones could leave one side open. So the choice starts again, and merges into the deepest those whose normals are
+// within 31, then 44 and then 64 degrees. That is enough, since at most 12 directions can all be 64 degrees apart.
 FORMULA void take_facet(facet_choice *choice, facet first, real radius) {
     if (choice->count == MOST_NEAR_FACETS && any_lane(is_near_at_start(first, radius))) {
         choice->fold = greatest(REAL(2.0) * choice->fold, REAL(0.14));

@@ -38,8 +38,9 @@ FORMULA real3 normal_in_key(word key) {
 // wall, and a normal within about 25 degrees.
 #define FAR_KEY REAL(137.0)
 
-// Under the impulse solver a load goes on to the facet that is most like it and to no other, or a sphere that comes to
-// a crease would start the step with twice its weight. The others have this bit in their keys, which no normal sets.
+// Under the impulse solver, only the facet with the nearest normal inherits a warm start. Otherwise a sphere that comes
+// to a crease would start the step supported by twice its weight. The facets that lose have this bit in their keys,
+// which no normal sets.
 #define FRESH_FACET (1u << 18)
 
 FORMULA real distance_of_keys(word key, word past_key) {

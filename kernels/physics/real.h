@@ -46,7 +46,7 @@ FORMULA real magnitude(real value) {
     return greatest(value, -value);
 }
 
-// a / b for b >= 0, and zero where both are.
+// a / b for b >= 0, except that 0 / 0 gives zero.
 FORMULA real ratio(real a, real b) {
     return a / greatest(b, REAL_TINY);
 }

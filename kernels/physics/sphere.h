@@ -19,7 +19,8 @@ FORMULA real smaller_radius(real radius, real other_radius) {
     return other_radius > REAL(0.0) ? least(radius, other_radius) : radius;
 }
 
-// What a partner's spin is multiplied by to give its rim. A wall's surface is the sphere's own, seen from within.
+// The lever arm that turns a partner's spin into its rim. For a wall it is minus the sphere's radius, because the
+// wall's velocity is taken at the sphere's centre, and the contact is one radius away from there.
 FORMULA real rim_lever(real radius, real other_radius) {
     return other_radius > REAL(0.0) ? other_radius : -radius;
 }

@@ -124,8 +124,9 @@ FORMULA placed_facet yielded_to_wall(placed_facet own, pose at, word index, riva
     return yielded(own, other.on, precedes & (own.on.on_edge | other.is_alike), radius);
 }
 
-// Under the force solver, the height that gives a facet its share of the force. The second side of a crease comes into
-// view with an overlap that it already has, so its force is let in as it rises from the first, and has no jump.
+// The height from which the force solver takes a facet's overlap. When the second side of a crease stops being covered
+// by the first, the sphere already overlaps it. So that its force does not jump, its overlap is limited to twice its
+// rise above the first.
 FORMULA real pressed_height(placed_facet met, real radius) {
     return greatest(met.height, radius - REAL(2.0) * met.rise);
 }
@@ -182,10 +183,11 @@ FORMULA real3 round_part(real3 vector, real3 normal, real3 axis) {
     return tangential3(tangential3(vector, axis), normal);
 }
 
-// A sphere that went straight along a facet would sink into a wall that is hollow or that turns, and lifting it out
-// would make energy. So one that glides gets the normal that it will have when the sub-steps' kicks fall, on average,
-// and the plane accelerates as the surface under the sphere does. The sphere comes at that plane at a slight angle.
-// Where that would count as an impact, it is so fast that turning loses more than lifting gains, and keeps its facet.
+// A sphere that slid straight along a facet would sink into a wall that is concave or that turns, and lifting it out
+// would make energy. So a sliding sphere is given the normal that it will have at the mean time of the sub-steps'
+// kicks, and the plane accelerates as the surface under the sphere does. The sphere then approaches that plane at a
+// slight angle. If it is so fast that this would count as an impact, the impact would lose more energy than lifting
+// makes, so it keeps the unchanged facet.
 FORMULA moving_plane glided_plane(placed_facet met, pose at, real3 axis, trip going) {
     const moving_plane flat = plane_of_facet(met, at);
     const real3 past_pivot = subtract3(going.velocity, at.velocity),

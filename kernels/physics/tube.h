@@ -6,7 +6,8 @@
 
 #define TUBE_FACETS 2
 
-// The excess is kept beside the radial part because floats cannot find a fine grain's gap in a wide tube from that.
+// `excess` is stored, and not derived from `radial`, because in float that would lose a fine grain's gap in a wide
+// tube.
 typedef struct {
     real3 axis, across;     // unit vectors at right angles
     real radius, low, high; // the ends are measured along the axis
@@ -14,7 +15,8 @@ typedef struct {
     real excess;            // the square of that, less the square of the radius
 } tube;
 
-// A short move keeps the digits of the excess; after a long one the radial part has more.
+// The tube as seen from a new origin. After a short move, updating `excess` keeps its digits. After a move longer than
+// the tube's radius, it is more accurate to compute it again from `radial`.
 FORMULA tube tube_from(tube wall, real3 origin) {
     const real3 aside = tangential3(origin, wall.axis), radial = add3(wall.radial, aside);
     const real height = dot3(origin, wall.axis), square = wall.radius * wall.radius;
@@ -45,7 +47,8 @@ FORMULA footing footing_on_tube(tube wall) {
     return made;
 }
 
-// Of the circle that the centre of a sphere on the side goes round. It is positive within, where the side is hollow.
+// The curvature of the circle that a sphere's centre follows as it rolls round the side. It is positive inside the
+// tube, where the side is concave.
 FORMULA real curvature_in_tube(tube wall, real radius) {
     return wall.excess < REAL(0.0) ? REAL(1.0) / greatest(wall.radius - radius, REAL(0.001) * radius)
                                    : REAL(-1.0) / (wall.radius + radius);
@@ -90,8 +93,9 @@ FORMULA facet facet_of_tube(tube wall, route along) {
     }
 }
 
-// A sphere that starts against the inside meets it again: across the tube or, if it slides, where the side has risen
-// from the first facet by more than that would cover of an edge.
+// A sphere that starts against the inside of a tube may meet it again within the step, and then needs a second facet.
+// It may fly across the tube. Or it may slide until the side has risen 0.04 radii, which is more than `covers` lets the
+// first facet stand for.
 FORMULA facet second_facet_of_tube(tube wall, route along, facet first) {
     facet second = no_facet();
     for (int depth = 0; depth < 2; depth++) {

@@ -43,14 +43,15 @@ FORMULA uint next_list_age(const world *w) {
     return w->control->list_age + w->control->steps_done + 1;
 }
 
-// Every step of a batch tests as many pairs as its first.
+// Pair tests are counted only in a batch's first step. The lists do not change within a batch, so the host multiplies
+// by the number of steps.
 FORMULA void tally_contacts(const world *w, uint item, real deepest, uint tests) {
     tally_greatest(&w->control->end_overlap, deepest, as_float(w->control->worst_overlap));
     if (w->control->steps_done == 0)
         tally(w, PAIR_TESTS, item, tests);
 }
 
-// Reads by atomics what other work-items of the same launch may have written.
+// On a CPU this runs inside the step's own launch, so it reads the other work-items' flags with atomics.
 STAGE(end_force_step) {
     global control *c = w->control;
     if (item != 0)
@@ -143,7 +144,8 @@ STAGE(write_neighbour_records) {
     }
 }
 
-// After RECORDS_AS_NOW. Lists that hold in the middle of the last step and of the next also hold between them.
+// Lists the pairs that touch now. It needs write_neighbour_records to have run with RECORDS_AS_NOW. The lists are valid
+// in the middle of the last step and of the next, so they are also valid now, between the two.
 STAGE(find_pressed) {
     FOR_BLOCKS (first, w->set.count) {
         soft_rows rows = soft_rows_of(w, first);

@@ -3,7 +3,8 @@
 #include "impulse/paths.h"
 #include "walls/shape_touches.h"
 
-// Only a load that a checkpoint would keep is recalled. `past_key` becomes the key that it had.
+// Finds the last step's facet whose normal is nearest, returns its load, and sets `past_key` to its key. Entries with
+// no load are ignored, because a checkpoint drops them and a restart must give the same result.
 FORMULA load recall_facet(const world *w, uint first, word key, word *past_key) {
     history_cursor past = history_of(w->control->parity ? w->even_history : w->odd_history, w->state + HOME(first));
     past.left = key != NONE ? past.left : (word)(0);

@@ -74,7 +74,8 @@ FORMULA mask is_far_past_edge(real3 from, real3 to, real3 normal, real room_squa
     return (inside < REAL(0.0)) & (inside * inside > room_squared * dot3(edge, edge));
 }
 
-// In steps of the grid: more than a corner is moved onto it, and than floats then lose in the quick test.
+// The quick test's margin, in steps of the mesh's grid. It covers both the snapping of corners to that grid and the
+// test's own rounding.
 #define GRID_SLACK 4.0f
 
 // The quick test, which divides nothing and reads no remainders: the ball cuts the triangle's plane in a disc, and no

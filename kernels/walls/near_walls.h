@@ -8,8 +8,9 @@
 
 #define GENEROUS 1.0001f
 
-// Codes that no normal has, for a shape's rows that hold no springs: the sphere is not near the shape or has fewer
-// facets; it is near, in the first row; it has this facet.
+// A shape's row that holds no history has one of these codes in its key, in place of a normal's. FAR_ENTRY is an unused
+// row. NEAR_ENTRY is an unused first row of a sphere that is near the shape. BARE_ENTRY is a facet whose contact
+// remembers nothing.
 enum idle_entry { FAR_ENTRY, NEAR_ENTRY, BARE_ENTRY };
 
 // A sphere that wraps round a periodic axis may land next to such a wall, wherever its anchor is.

@@ -97,7 +97,8 @@ FORMULA mask is_image_within(const world *w, shape_view view, mask wanted, real 
     return near != 0u;
 }
 
-// Whether a point within `reach` of the centre comes to the shape while the lists last. A window does not spin.
+// Whether the shape can come within `reach` of the centre before the lists are rebuilt. The window that chooses a
+// shape's periodic images does not turn with the shape, so the choice need not allow for spin.
 FORMULA mask may_come_near(const world *w, shape_view whole, mask wanted, real reach) {
     reach = GENEROUS * (reach + whole.posed->drift) + 0x1p-19f * length3(whole.offset.value);
     mask is_near = 0;

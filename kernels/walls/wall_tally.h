@@ -29,7 +29,8 @@ FORMULA void tally_wall_loads(const world *w, mask on_wall, word indices, real3 
     }
 }
 
-// In a stage that adds no loads.
+// Adds this step's loads to those of the earlier steps, and clears them. It uses no atomics, so it must run in a stage
+// that adds no loads.
 FORMULA void close_wall_loads(const world *w, uint item) {
     const uint items = (w->set.count + CHUNK - 1) / CHUNK, count = bins_in_a_set(w);
     if (!w->set.totals_walls || is_last_step(w) || item >= items)

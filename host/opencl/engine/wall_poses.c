@@ -97,10 +97,11 @@ void spend_marks(engine *self, sent_wall *was, const wall *now) {
     was->drift_left -= wall_drift_speed(&was->as_sent) * (time - was->since);
     was->turn_left -= length3(was->as_sent.spin) * (time - was->since);
     was->since = time;
+    if (!keeps_its_axis(was, now, time, world->radii.least)) // the next change will compare with the new pivot
+        was->turn_left = 0;
     const double span =
         least(speed > 0 ? was->drift_left / speed : INFINITY, spin > 0 ? was->turn_left / spin : INFINITY);
-    const bool hold = now->jumps == was->as_sent.jumps && wall_is_plain(now) == wall_is_plain(&was->as_sent) &&
-                      (spin == 0 || keeps_its_axis(was, now, time, world->radii.least));
+    const bool hold = now->jumps == was->as_sent.jumps && wall_is_plain(now) == wall_is_plain(&was->as_sent);
     const double life = hold ? greatest(floor(span / world->dt) - 2, 0) : 0;
     self->walls.marks_end = (uint64_t)least((double)self->walls.marks_end, (double)world->steps + life);
     self->lists_are_stale |= life == 0;

@@ -1,0 +1,22 @@
+// Changes to a live world, in orders that random ones seldom take.
+#include "support/walls.h"
+#include "world/changes.h"
+
+// The paddle reaches from x = 2 to 3, so while it turns about its own middle the ball is out of its way. It then stops,
+// takes a far pivot, and turns about that more slowly, which carries it 3 along y and through the ball's place.
+UNDER_BOTH_SOLVERS(live_corners, a_wall_that_stops_and_turns_about_a_new_pivot_meets_what_is_in_its_way) {
+    def.gravity = zero3();
+    prill_world *world = make_wall_world(def, 0.5, 0);
+    prill_wall_def paddle = panel_wall(make3(2, 0, -1), make3(1, 0, 0), make3(0, 0, 2));
+    paddle.motion = (prill_wall_motion){.pivot.x = 2.5, .spin.z = 0.02};
+    add_wall_to(world, paddle);
+    add_sphere(world, SPHERE(.radius = 0.5, .position = {2.5, 2, 0}));
+    run(world, 1);
+    prill_wall_motion wanted = {.pivot.x = -97.5};
+    SUCCEEDS(prill_world_set_wall_motion(world, 0, &wanted, &last_error));
+    wanted.spin.z = 0.01;
+    SUCCEEDS(prill_world_set_wall_motion(world, 0, &wanted, &last_error));
+    run_for(world, 3);
+    // The paddle strikes at a speed of 1, and the ball leaves at one plus the restitution times that.
+    EXPECT_NEAR(spheres_of(world)[0].velocity.y, 1.5, 0.05);
+}

@@ -20,3 +20,19 @@ UNDER_BOTH_SOLVERS(live_corners, a_wall_that_stops_and_turns_about_a_new_pivot_m
     // The paddle strikes at a speed of 1, and the ball leaves at one plus the restitution times that.
     EXPECT_NEAR(spheres_of(world)[0].velocity.y, 1.5, 0.05);
 }
+
+// The first use of an external column uploads the world, here while it is empty.
+UNDER_BOTH_SOLVERS(live_corners, a_world_that_was_uploaded_empty_takes_spheres_again) {
+    def.gravity = zero3();
+    prill_world *world = make_wall_world(def, 1, 0);
+    add_sphere(world, SPHERE(.radius = 0.5));
+    run(world, 1);
+    SUCCEEDS(prill_world_remove_spheres(world, (uint32_t[]){1}, 1, &last_error));
+    SUCCEEDS(prill_world_set_column(world, "external_force", NULL, 0, NULL, &last_error));
+    run(world, 1);
+    add_sphere(world, SPHERE(.radius = 0.5, .position.x = 1, .velocity.x = 1));
+    add_sphere(world, SPHERE(.radius = 0.5, .position.x = 3));
+    run_for(world, 2);
+    // Equal elastic spheres swap their velocities.
+    EXPECT_NEAR(spheres_of(world)[1].velocity.x, 1, 0.01);
+}

@@ -38,9 +38,10 @@ void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere,
     set->has_accelerations |= length3(sphere->acceleration) > 0;
 }
 
-// The first skin suits the spheres' present speed.
+// The first skin suits the spheres' present speed. An empty world plans for the sizes that it has had, since such
+// spheres may be added without another upload.
 void plan_lists(engine *self, const model *world) {
-    const range radii = lifetime_radii(world);
+    const range radii = extreme_count(world) ? lifetime_radii(world) : world->radii;
     double speeds = 0;
     self->top_radius = radii.greatest;
     self->set.level_count = self->set.has_accelerations = 0;

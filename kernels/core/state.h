@@ -155,6 +155,15 @@ FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, 
     return own;
 }
 
+FORMULA word gather_column(const world *w, word slots, uint column) {
+    return gather_words(w->state + column * SLICE, HOME(slots));
+}
+
+FORMULA real3 gather_vectors(const world *w, word slots, uint column) {
+    return make3(as_real(gather_column(w, slots, column)), as_real(gather_column(w, slots, column + 1)),
+                 as_real(gather_column(w, slots, column + 2)));
+}
+
 FORMULA void write_state(global uint *home, moving_sphere own, real3 spin) {
     write3(home, POSITION, own.position);
     write3(home, POSITION + 3, own.remainder);

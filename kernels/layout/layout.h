@@ -240,7 +240,7 @@ static inline bool is_pass_due(uint32_t asked, uint32_t pass) {
     return asked == pass;
 }
 
-enum force_phase { WHOLE_STEP, RECORDS_FOR_STEP, RECORDS_AS_NOW };
+enum force_phase { WHOLE_STEP, RECORDS_FOR_STEP };
 #define SOFT_STEP(RUN, set)                                                                                            \
     RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
     RUN(force_step, WHOLE_STEP);                                                                                       \

@@ -71,15 +71,6 @@ FORMULA mask is_repeated(const world *w, const partners *each, mask matters) {
     return found;
 }
 
-FORMULA word gather_column(const world *w, word slots, uint column) {
-    return gather_words(w->state + column * SLICE, HOME(slots));
-}
-
-FORMULA real3 gather_vectors(const world *w, word slots, uint column) {
-    return make3(as_real(gather_column(w, slots, column)), as_real(gather_column(w, slots, column + 1)),
-                 as_real(gather_column(w, slots, column + 2)));
-}
-
 #define HISTORY_STRIDE (HISTORY_COLUMNS(w->set) * SLICE)
 
 // At the first entry of what these spheres remember. The force solver's history must have been packed.

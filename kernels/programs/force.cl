@@ -139,22 +139,26 @@ STAGE(write_neighbour_records) {
                               read3(home, SPIN),
                               WORDS_IN(home, ID)};
         write_records(w, first, w->control->parity, own);
-        if (phase == RECORDS_FOR_STEP)
-            check_lists(w, first, own.sphere, w->control->list_age + w->control->steps_done);
+        check_lists(w, first, own.sphere, w->control->list_age + w->control->steps_done);
     }
 }
 
-// Lists the pairs that touch now. It needs write_neighbour_records to have run with RECORDS_AS_NOW. The lists are valid
-// in the middle of the last step and of the next, so they are also valid now, between the two.
+// Lists the pairs that touch now. The lists are valid in the middle of the last step and of the next, so they are also
+// valid now, between the two. It reads the state, because records would overwrite the packed history, which alone
+// remembers the pairs that a change has parted since the last step.
 STAGE(find_pressed) {
     FOR_BLOCKS (first, w->set.count) {
-        soft_rows rows = soft_rows_of(w, first);
-        rows.time = 0.0f;
-        const half_step_state own = own_half_step(rows, first);
+        const soft_rows rows = soft_rows_of(w, first);
+        global const uint *home = w->state + HOME(first);
         for (uint slot = 0; slot < rows.longest; slot++) {
-            const half_step_state other = listed_half_step(rows, slot);
-            report_touching(w, is_partner(rows, slot, other) & !has_trait(own.traits, REMOVED), own.id, other.id,
-                            own.radius + other.radius - length3(half_step_separation(w, own, other)));
+            const word other = WORDS_IN(rows.entries, slot) / LISTED;
+            const word traits = WORDS_IN(home, TRAITS) | gather_column(w, other, TRAITS);
+            const real3 apart =
+                separation_between(w, read3(home, POSITION), gather_vectors(w, other, POSITION),
+                                   subtract3(read3(home, POSITION + 3), gather_vectors(w, other, POSITION + 3)));
+            report_touching(w, (slot < rows.count) & !has_trait(traits, REMOVED), WORDS_IN(home, ID),
+                            gather_ids(w, other),
+                            REALS_IN(home, RADIUS) + as_real(gather_column(w, other, RADIUS)) - length3(apart));
         }
     }
 }

@@ -36,3 +36,30 @@ UNDER_BOTH_SOLVERS(live_corners, a_world_that_was_uploaded_empty_takes_spheres_a
     // Equal elastic spheres swap their velocities.
     EXPECT_NEAR(spheres_of(world)[1].velocity.x, 1, 0.01);
 }
+
+static prill_world *settling_heap(prill_world_def def) {
+    prill_world *world = make_wall_world(def, 0.5, 0.5);
+    add_floor(world);
+    fill_box(world, zero3(), make3(5, 5, 4), 60, (range){0.4, 0.5}, 0.3);
+    run_for(world, 3);
+    return world;
+}
+
+// A program that tries a place for a sphere looks at the contacts, and puts the sphere back if it does not fit.
+UNDER_BOTH_SOLVERS(live_corners, listing_contacts_between_two_changes_changes_no_result) {
+    prill_world *worlds[] = {settling_heap(def), settling_heap(def)};
+    const uint32_t ids[] = {1, 2, 3};
+    const real3 away[] = {{0, 0, 20}, {0, 0, 30}, {0, 0, 40}};
+    for (int w = 0; w < 2; w++) {
+        real3 places[COUNT_OF(ids)];
+        const prill_contact *contacts;
+        size_t count;
+        SUCCEEDS(prill_world_get_column(worlds[w], "position", ids, COUNT_OF(ids), &places->x, &last_error));
+        SUCCEEDS(prill_world_set_column(worlds[w], "position", ids, COUNT_OF(ids), &away->x, &last_error));
+        if (w == 1)
+            SUCCEEDS(prill_world_contacts(worlds[w], &contacts, &count, &last_error));
+        SUCCEEDS(prill_world_set_column(worlds[w], "position", ids, COUNT_OF(ids), &places->x, &last_error));
+        run(worlds[w], 3);
+    }
+    cr_expect_eq(stats_of(worlds[0]).state_hash, stats_of(worlds[1]).state_hash);
+}

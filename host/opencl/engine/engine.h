@@ -152,7 +152,7 @@ void plan_lists(engine *self, const model *world);
 void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere, bool is_new); // or has changed
 uint32_t level_for(const engine *self, double radius); // of a sphere that has been admitted
 prill_status refresh_neighbours(engine *self, prill_error *error);
-prill_status write_neighbour_records(engine *self, enum force_phase phase, prill_error *error);
+prill_status write_neighbour_records(engine *self, prill_error *error);
 prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
 
 // snapshot.c

@@ -237,9 +237,9 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     return uses_records(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
 }
 
-prill_status write_neighbour_records(engine *self, enum force_phase phase, prill_error *error) {
+prill_status write_neighbour_records(engine *self, prill_error *error) {
     self->springs_are_packed = false;
-    self->records_are_ready = phase == RECORDS_FOR_STEP && self->set.is_soft;
-    TRY(launch_stage(self, STAGE_write_neighbour_records, phase, error));
-    return launch_stage(self, STAGE_end_force_step, phase, error);
+    self->records_are_ready = self->set.is_soft;
+    TRY(launch_stage(self, STAGE_write_neighbour_records, 0, error));
+    return launch_stage(self, STAGE_end_force_step, RECORDS_FOR_STEP, error);
 }

@@ -6,7 +6,7 @@ enum { PASSES_PER_READ = 16 };
 
 prill_status queue_impulse_step(engine *self, double time, prill_error *error) {
     if (self->set.has_rules)
-        TRY(write_neighbour_records(self, RECORDS_FOR_STEP, error));
+        TRY(write_neighbour_records(self, error));
     TRY(launch_rules(self, time, error));
     IMPULSE_START(QUEUE, self->set);
     IMPULSE_FINISH(QUEUE, self->set);

@@ -20,7 +20,7 @@ static prill_status queue_soft_step(engine *self, double time, prill_error *erro
 static prill_status queue_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {
     const bool is_soft = self->set.is_soft;
     if (is_soft && !self->records_are_ready)
-        TRY(write_neighbour_records(self, RECORDS_FOR_STEP, error));
+        TRY(write_neighbour_records(self, error));
     if (steps_alone(self) && !is_soft)
         TRY(reserve_blows(self, error));
     if (steps_alone(self))

@@ -32,10 +32,7 @@ prill_status run_on_present_pairs(engine *self, pair_work *queue, void *context,
 
 static prill_status queue_touching(engine *self, void *context, prill_error *error) {
     (void)context;
-    if (!self->set.is_soft)
-        return launch_stage(self, STAGE_find_touching, 0, error);
-    TRY(write_neighbour_records(self, RECORDS_AS_NOW, error));
-    return launch_stage(self, STAGE_find_pressed, 0, error);
+    return launch_stage(self, self->set.is_soft ? STAGE_find_pressed : STAGE_find_touching, 0, error);
 }
 
 prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error) {

@@ -93,9 +93,22 @@ static prill_sphere changed_sphere(const model *contents, table_row row, size_t 
         sphere_set(&sphere, row, values);
     if (row == ROW_position)
         sphere.position = model_wrapped(contents, subtract3(sphere.position, contents->origin));
+    return sphere;
+}
+
+static prill_sphere at_rest_if_fixed(prill_sphere sphere) {
     if (sphere.fixed)
         sphere.velocity = sphere.spin = zero3();
     return sphere;
+}
+
+// It follows all of a call's values, because only the last counts of an id that comes twice.
+static void stop_fixed_spheres(model *contents, selection chosen) {
+    for (size_t k = 0; k < chosen.count; k++) {
+        prill_sphere *sphere = &contents->spheres.items[selected(chosen, k)];
+        if (sphere->fixed)
+            *sphere = at_rest_if_fixed(*sphere);
+    }
 }
 
 static prill_status check_values(const model *contents, const request *asked, const double *values,
@@ -124,8 +137,9 @@ static prill_status set_column(prill_world *world, const char *name, request *as
     }
     sphere_change change = begin_sphere_change(world);
     for (size_t i = 0; i < asked->count && row < FIRST_OPTIONAL_ROW; i++)
-        foresee_sphere(contents, &change,
-                       changed_sphere(contents, row, place_of(contents, asked, i), values + i * width));
+        foresee_sphere(
+            contents, &change,
+            at_rest_if_fixed(changed_sphere(contents, row, place_of(contents, asked, i), values + i * width)));
     TRY(prepare_for_spheres(world, &change, error));
     for (size_t i = 0; i < asked->count; i++, values += width) {
         const size_t place = place_of(contents, asked, i);
@@ -134,6 +148,7 @@ static prill_status set_column(prill_world *world, const char *name, request *as
         else
             model_set(contents, row, place, values);
     }
+    stop_fixed_spheres(contents, asked->chosen);
     return world_send(world, row, asked->chosen, error);
 }
 

@@ -63,3 +63,14 @@ UNDER_BOTH_SOLVERS(live_corners, listing_contacts_between_two_changes_changes_no
     }
     cr_expect_eq(stats_of(worlds[0]).state_hash, stats_of(worlds[1]).state_hash);
 }
+
+UNDER_BOTH_SOLVERS(live_corners, a_sphere_that_is_fixed_and_freed_in_one_call_keeps_its_speed) {
+    def.gravity = zero3();
+    prill_world *world = make_wall_world(def, 0.5, 0);
+    add_sphere(world, SPHERE(.radius = 0.5, .velocity.x = 1));
+    for (int steps = 0; steps < 2; steps++) { // only the second change is live
+        SUCCEEDS(prill_world_set_column(world, "fixed", (uint32_t[]){1, 1}, 2, (double[]){1, 0}, &last_error));
+        run(world, 1);
+        cr_expect_eq(spheres_of(world)[0].velocity.x, 1);
+    }
+}

@@ -138,10 +138,34 @@ static void note_change_on_device(prill_world *world) {
     world->measured.is_valid = false;
 }
 
+static int compare_places(const void *a, const void *b) {
+    return compare_words(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+// A number that is set is split anew on a live device. So must it be in an upload, even if it has the value that it
+// had.
+static void drop_splits(model *contents, table_row row, selection chosen) {
+    size_t kept = 0;
+    for (size_t k = 0; k < contents->splits.count; k++) {
+        const split_number split = contents->splits.items[k];
+        const prill_sphere *sphere = split.number / 3 == row ? model_find_sphere(contents, split.id) : NULL;
+        const uint32_t place = sphere ? (uint32_t)(sphere - contents->spheres.items) : 0;
+        const bool is_set = sphere && (chosen.count == contents->spheres.count ||
+                                       bsearch(&place, chosen.places, chosen.count, sizeof place, compare_places));
+        if (!is_set)
+            contents->splits.items[kept++] = split;
+    }
+    contents->splits.count = kept;
+}
+
 prill_status world_send(prill_world *world, table_row row, selection chosen, prill_error *error) {
     index_release(&world->index);
-    if (!world_is_live(world) || !chosen.count)
+    if (!chosen.count)
         return PRILL_OK;
+    if (!world_is_live(world)) {
+        drop_splits(&world->model, row, chosen);
+        return PRILL_OK;
+    }
     note_change_on_device(world);
     world->fresh_rows &= row == ROW_fixed ? 0 : ~ROW_BIT(row);
     world->is_checked &= row < VECTOR_ROWS || row >= FIRST_OPTIONAL_ROW;

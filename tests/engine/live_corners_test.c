@@ -74,3 +74,21 @@ UNDER_BOTH_SOLVERS(live_corners, a_sphere_that_is_fixed_and_freed_in_one_call_ke
         cr_expect_eq(spheres_of(world)[0].velocity.x, 1);
     }
 }
+
+// In eight steps the sphere creeps by less than a double can add to 1, and in sixteen by more. A device holds that in
+// its second float, and setting the position must clear it.
+UNDER_BOTH_SOLVERS(live_corners, a_position_that_is_set_as_it_reads_gives_the_bits_of_an_upload) {
+    def.gravity = zero3();
+    uint64_t hashes[2];
+    for (int uploads = 0; uploads < 2; uploads++) {
+        prill_world *world = make_wall_world(def, 0.5, 0);
+        add_sphere(world, SPHERE(.radius = 0.5, .position.x = 1, .velocity.x = 1e-17 / def.dt));
+        run(world, 8);
+        if (uploads)
+            SUCCEEDS(world_edit(world, &last_error));
+        SUCCEEDS(prill_world_set_column(world, "position", NULL, 1, (double[]){1, 0, 0}, &last_error));
+        run(world, 8);
+        hashes[uploads] = stats_of(world).state_hash;
+    }
+    cr_expect_eq(hashes[0], hashes[1]);
+}

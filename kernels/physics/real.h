@@ -102,10 +102,11 @@ FORMULA real3 tangential3(real3 a, real3 normal) {
     return add_scaled3(a, normal, -dot3(a, normal));
 }
 
-// `a`, shortened to `limit` if it is longer.
+// `a`, shortened to `limit` if it is longer. A limit of zero leaves nothing, even of an `a` whose square underflows.
 FORMULA real3 capped3(real3 a, real limit) {
     const real size_squared = dot3(a, a);
-    return scale3(a, size_squared > limit * limit ? limit * inverse_root(size_squared) : REAL(1.0));
+    const real uncapped = limit == REAL(0.0) ? REAL(0.0) : REAL(1.0);
+    return scale3(a, size_squared > limit * limit ? limit * inverse_root(size_squared) : uncapped);
 }
 
 #endif

@@ -92,3 +92,17 @@ UNDER_BOTH_SOLVERS(live_corners, a_position_that_is_set_as_it_reads_gives_the_bi
     }
     cr_expect_eq(hashes[0], hashes[1]);
 }
+
+// Friction is at most a share of the normal force, so a contact that lets go remembers nothing. That must hold for a
+// spin whose square is too small for a float, since an upload takes any history as a sign that the sphere bears a load.
+BOTH(live_corners, a_rigid_contact_that_lets_go_keeps_no_friction_however_faint) {
+    prill_world *world = make_world(def_with_solver(def, PRILL_SOLVER_IMPULSE), surface_with(0, 0.5, 0.1));
+    add_floor(world);
+    add_sphere(world, SPHERE(.radius = 0.5, .position.z = 0.5));
+    run(world, 20);
+    SUCCEEDS(prill_world_set_column(world, "spin", NULL, 1, (double[]){1e-22, 0, 0}, &last_error));
+    SUCCEEDS(prill_world_set_gravity(world, make3(0, 0, 1), &last_error));
+    run(world, 1);
+    SUCCEEDS(world_refresh(world, &last_error));
+    cr_expect_eq(world->model.history.count, 0);
+}

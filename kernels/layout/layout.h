@@ -57,6 +57,7 @@ enum history_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling + OWN_COLUMNS(set)) // the contact law's own numbers come last
 #define HISTORY_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
 enum blow_column { BLOW_IMPULSE, BLOW_CHANGE = 3, BLOW_COLUMNS = 6 };
+enum { BLOW_RECORD_BYTES = 64 }; // of a sphere, in both planes
 enum mover_column { MOVER_VELOCITY, MOVER_SPIN = 3, MOVER_LIFTED = 6, MOVER_TRAITS, MOVER_WALL_WORK, MOVER_COLUMNS };
 enum net_column { NET_FORCE, NET_TORQUE = 3, NET_VIRIAL = 6, NET_COLUMNS };
 enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };

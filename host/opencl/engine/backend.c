@@ -72,16 +72,23 @@ uint32_t opencl_rebuilds(const backend *base) {
     return ((const engine *)base)->rebuilds;
 }
 
-// A rigid sphere is given room for a contact with every partner that it might reach within the step, so the room
-// follows how many diameters the fastest pair closes in one. The numbers fit piles, drums, silos and a ball that
-// strikes a bed. Spheres that are faster still soon scatter, and then have fewer partners.
-static double likely_contacts(const model *world) {
+// How many diameters the fastest pair closes in a step. Spheres that are faster than the cap soon scatter.
+static double closing_share(const model *world) {
     const double dt = world->dt > 0 ? world->dt : advised_dt(world);
-    return 6 + 40 * least(ratio(closing_speed(world) * dt, 2 * lifetime_radii(world).least), 0.7);
+    return least(ratio(closing_speed(world) * dt, 2 * lifetime_radii(world).least), 0.7);
 }
 
-// Allows soft spheres 10 neighbours each. Rigid ones get 24, or where something can press them together, a contact's
-// columns and two steps' history for each partner, with three words for the lists, their copy in a sort, and links.
+// A rigid sphere is given room for a contact with every partner that it might reach within the step. The numbers fit
+// piles, drums, silos and a ball that strikes a bed. Each contact has its columns, two steps' history, and three words
+// for the lists, their copy in a sort, and links. Spheres that close by half a diameter need room for blows too.
+static double bytes_for_contacts(const model *world, settings plain) {
+    const double closing = closing_share(world);
+    const bool has_blows = closing > 0.5;
+    const uint32_t words = CONTACT_COLUMNS(plain) + 2 * HISTORY_COLUMNS(plain) + 3 + has_blows * BLOW_COLUMNS;
+    return 4 * (6 + 40 * closing) * words + has_blows * BLOW_RECORD_BYTES;
+}
+
+// Allows soft spheres 10 neighbours each, and rigid ones 24 where nothing can press them together.
 static uint64_t bytes_with_lists(const model *world) {
     const settings plain = {.materials = (uint32_t)world->materials.count,
                             .has_rolling = model_has_rolling(world),
@@ -90,8 +97,7 @@ static uint64_t bytes_with_lists(const model *world) {
     if (world->solver == PRILL_SOLVER_FORCE)
         return bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1);
     const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;
-    const uint32_t partner_words = CONTACT_COLUMNS(plain) + 2 * HISTORY_COLUMNS(plain) + 3;
-    return bytes_per_sphere(false) + 4 * (settles ? (uint64_t)(likely_contacts(world) * partner_words) : 24);
+    return bytes_per_sphere(false) + (settles ? (uint64_t)bytes_for_contacts(world, plain) : 4 * 24);
 }
 
 // A mesh's tree has fewer boxes than it has triangles.

@@ -97,7 +97,7 @@ prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_
 prill_status reserve_blows(engine *self, prill_error *error) {
     const uint32_t *capacity = self->set.contact_capacity;
     const size_t rows = capacity[0] > capacity[1] ? capacity[0] : capacity[1];
-    const size_t bytes = 64 * (size_t)self->set.plane + 4 * rows * BLOW_COLUMNS * self->slice;
+    const size_t bytes = BLOW_RECORD_BYTES * (size_t)self->set.plane + 4 * rows * BLOW_COLUMNS * self->slice;
     return bytes > BUFFER(self, blows)->bytes ? reserve(self, BUFFER(self, blows), bytes, error) : PRILL_OK;
 }
 

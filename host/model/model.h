@@ -119,8 +119,8 @@ typedef struct step_part {
 #define WHOLE_STEP_PART ((step_part){0, 1})
 
 typedef struct model {
-    uint32_t dimensions;
     uint64_t seed;
+    uint32_t dimensions;
     prill_solver solver;
     prill_law law;
     bool sums_apart; // the force solver sums forces in one stage and integrates in another; it changes no result

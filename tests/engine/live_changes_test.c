@@ -138,7 +138,8 @@ static void expect_the_bits_of_uploads(prill_world_def def, unsigned short numbe
 static void expect_the_bits_at(uint32_t lanes, prill_solver solver) {
     prill_world_def def = def_with_solver(def_for(PRILL_BACKEND_OPENCL), solver);
     def.lanes = lanes;
-    for (unsigned short number = 0; number < (is_long_run() ? 30 : 2); number++)
+    const unsigned short count = is_long_run() ? 30 : 2;
+    for (unsigned short number = 0; number < count; number++)
         expect_the_bits_of_uploads(def, (unsigned short)(number + 100 * lanes));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -19,8 +20,13 @@ pid_t start_program(const char *const *arguments, const char *terminal) {
     write_file(MESSAGE_FILE, "");
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, terminal ? terminal : MESSAGE_FILE, O_WRONLY | O_NOCTTY, 0);
     pid_t process;
-    cr_assert_eq(posix_spawnp(&process, arguments[0], &files, NULL, (char *const *)arguments, environ), 0);
+    const int failure = posix_spawnp(&process, arguments[0], &files, NULL, (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&files);
+#ifdef PRILL_BUNDLED // scripts/test installs every tool, but a bundle can install none
+    if (failure == ENOENT && strcmp(arguments[0], PRILL_PROGRAM) != 0)
+        cr_skip_test("%s is not installed", arguments[0]);
+#endif
+    cr_assert_eq(failure, 0, "cannot start %s: %s", arguments[0], strerror(failure));
     return process;
 }
 

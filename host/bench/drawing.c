@@ -66,8 +66,9 @@ static prill_status draw(const trial *asked, viewer *shown, bench_result *result
         return time_reference(asked, repeat_frames, shown, count, result, error);
     TRY(time_samples(asked, repeat_frames, shown, 1, (double)count, &result->rate, error));
     result->spheres = count;
-    SET_TEXT(result->note, "%.3g frames a second, drawn by %s from a %s buffer", result->rate.overall / (double)count,
-             (const char *)glGetString(GL_RENDERER), shown->source.is_shared ? "shared" : "copied");
+    SET_TEXT(result->note, "%.3g frames a second, drawn by %s, on %s", result->rate.overall / (double)count,
+             viewer_way(shown),
+             shown->raster.is_opencl ? shown->raster.opencl.owner->info.name : (const char *)glGetString(GL_RENDERER));
     return check_picture(shown, result, error);
 }
 
@@ -80,12 +81,13 @@ static prill_status draw_from(const trial *asked, prill_backend kind, bench_resu
     }
     view_settings view = default_view();
     view.shows_walls = view.shows_text = false;
+    view.samples = 1; // as in a draft, for the choice of the rasteriser
     view.colouring = BY_RADIUS;
     scene pile = {0};
     viewer shown = {0};
     prill_status status = load_workload(asked, "pile", kind, asked->spheres, &pile, error);
     if (status == PRILL_OK)
-        status = viewer_open(&shown, pile.world, &view, (picture_size){WIDTH, HEIGHT}, SHARING_AUTO, error);
+        status = viewer_open(&shown, pile.world, &view, (picture_size){WIDTH, HEIGHT}, (drawing_wishes){0}, error);
     if (status == PRILL_OK)
         status = draw(asked, &shown, result, error);
     viewer_close(&shown);
@@ -94,7 +96,7 @@ static prill_status draw_from(const trial *asked, prill_backend kind, bench_resu
     return status;
 }
 
-// Pixels cost as well as spheres, so here the reference draws the whole size.
+// Pixels cost as well as spheres, so here the reference draws the whole size. It uses no OpenCL, even to draw.
 prill_status measure_drawing(const trial *asked, bench_result *result, prill_error *error) {
     TRY(draw_from(asked, PRILL_BACKEND_REFERENCE, result, error));
     return draw_from(asked, PRILL_BACKEND_OPENCL, result, error);

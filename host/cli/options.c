@@ -56,6 +56,8 @@ static const option_row option_table[] = {
     {"cut", "X,Y,Z", TEXT, offsetof(options, cut), .help = "take away the half on this side, or a map as in view.cut"},
     {"sharing", "CHOICE", TEXT, offsetof(options, sharing),
      .help = "whether OpenCL and OpenGL share the spheres' buffer", WORDS("on", "off", "auto")},
+    {"rasteriser", "CHOICE", TEXT, offsetof(options, rasteriser), .help = "what draws the spheres",
+     WORDS("opencl", "opengl", "auto")},
     {"profile", "", FLAG, offsetof(options, profile),
      .help = "show the time in each kernel, and launches and reads per step"},
     {"only", "TEXT", SETTING, offsetof(options, only),

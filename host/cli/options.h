@@ -19,7 +19,7 @@ typedef struct options {
     const char *out, *resume, *final;
     const char *from, *to, *frame, *columns;
     double radius, density;
-    const char *screenshot, *video, *size, *sharing, *camera, *colour, *cut;
+    const char *screenshot, *video, *size, *sharing, *rasteriser, *camera, *colour, *cut;
     double frames;
     text_list only, compare;
     const char *report;

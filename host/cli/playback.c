@@ -170,8 +170,8 @@ static void take_box(model *contents, const particle_set *set) {
 }
 
 // Layers are those of the first frame, unless it is empty.
-prill_status playback_show(playback *self, const scene *setting, size_t last, picture_size size, viewer *shown,
-                           prill_error *error) {
+prill_status playback_show(playback *self, const scene *setting, size_t last, picture_size size, drawing_wishes wishes,
+                           viewer *shown, prill_error *error) {
     self->line = (timeline){.count = self->source.count, .load = load_frame, .source = self};
     TRY(take_setting(self, world_model(setting->world), error));
     TRY(load_frame(self, 0, error));
@@ -183,5 +183,5 @@ prill_status playback_show(playback *self, const scene *setting, size_t last, pi
     if (view.colouring == COLOURINGS && has_column(self->set.columns, COLUMN_VX))
         view.colouring = BY_SPEED;
     view.camera.is_parallel |= !self->source.checkpoint && self->set.is_flat && isnan(view.camera.azimuth);
-    return viewer_open_recording(shown, &self->setting, &view, size, &self->line, last, error);
+    return viewer_open_recording(shown, &self->setting, &view, size, wishes, &self->line, last, error);
 }

@@ -27,8 +27,8 @@ prill_status playback_open(playback *self, const options *given, options *settin
 void playback_close(playback *self);
 
 // Opens the viewer in the scene's setting, with both the first frame and frame `last` in view.
-prill_status playback_show(playback *self, const scene *setting, size_t last, picture_size size, viewer *shown,
-                           prill_error *error);
+prill_status playback_show(playback *self, const scene *setting, size_t last, picture_size size, drawing_wishes wishes,
+                           viewer *shown, prill_error *error);
 
 // Narrows the choice to the first frame at or past --steps or --time.
 prill_status playback_choose(playback *self, const options *given, const scene *setting, prill_error *error);

@@ -20,6 +20,7 @@ enum { GREATEST_SIDE = 16384, USUAL_FRAMES = 240, MOST_FRAMES = 1000000 };
 
 typedef struct viewing {
     const options *given;
+    drawing_wishes wishes;
     loaded_scene loaded;
     playback played;
     viewer shown;
@@ -43,12 +44,31 @@ static prill_status parse_size(const options *given, picture_size *size, prill_e
     return PRILL_OK;
 }
 
-static prill_status parse_sharing(const options *given, sharing_choice *sharing, prill_error *error) {
-    static const char *const words[] = {[SHARING_AUTO] = "auto", [SHARING_ON] = "on", [SHARING_OFF] = "off"};
-    for (*sharing = SHARING_AUTO; *sharing < COUNT_OF(words); ++*sharing)
-        if (!given->sharing || same_letters(given->sharing, words[*sharing]))
-            return PRILL_OK;
-    return FAIL(error, PRILL_BAD_INPUT, "--sharing must be on, off or auto, not \"%s\"", given->sharing);
+// Counts through the words, of which the first is the default; if none fits, it gives `count`.
+static unsigned word_number(const char *given, const char *const *words, unsigned count) {
+    unsigned number = 0;
+    while (given && number < count && !same_letters(given, words[number]))
+        number++;
+    return number;
+}
+
+static prill_status parse_wishes(const options *given, drawing_wishes *wishes, prill_error *error) {
+    static const char *const sharings[] = {[SHARING_AUTO] = "auto", [SHARING_ON] = "on", [SHARING_OFF] = "off"};
+    static const char *const rasterisers[] = {
+        [RASTERISER_AUTO] = "auto", [RASTERISER_OPENCL] = "opencl", [RASTERISER_OPENGL] = "opengl"};
+    *wishes = (drawing_wishes){.sharing = word_number(given->sharing, sharings, COUNT_OF(sharings)),
+                               .rasteriser = word_number(given->rasteriser, rasterisers, COUNT_OF(rasterisers)),
+                               .device = given->device,
+                               .lanes = isnan(given->lanes) ? 0 : (uint32_t)given->lanes};
+    if (wishes->sharing == COUNT_OF(sharings))
+        return FAIL(error, PRILL_BAD_INPUT, "--sharing must be on, off or auto, not \"%s\"", given->sharing);
+    if (wishes->rasteriser == COUNT_OF(rasterisers))
+        return FAIL(error, PRILL_BAD_INPUT, "--rasteriser must be opencl, opengl or auto, not \"%s\"",
+                    given->rasteriser);
+    if (wishes->sharing == SHARING_ON && wishes->rasteriser == RASTERISER_OPENCL)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "--rasteriser opencl gives OpenGL no spheres, so --sharing on has none to share");
+    return PRILL_OK;
 }
 
 static prill_status check_file(const char *path, const char *option, const char *extension, prill_error *error) {
@@ -170,6 +190,10 @@ static prill_status report(viewing *self, prill_error *error) {
     result = json_with_field(result, "buffer_path", json_string(is_shared ? "shared" : "copy"));
     result = json_with_field(result, "why_not_shared",
                              is_shared ? json_null() : json_from_text(shown->source.obstacle.message));
+    const bool is_opencl = shown->raster.is_opencl;
+    result = json_with_field(result, "rasteriser", json_string(is_opencl ? "opencl" : "opengl"));
+    result = json_with_field(result, "why_not_opencl",
+                             is_opencl ? json_null() : json_from_text(shown->raster.obstacle.message));
     result = json_with_field(result, "renderer", json_from_text((const char *)glGetString(GL_RENDERER)));
     result = json_with_count(result, "width", (uint64_t)shown->size.width);
     result = json_with_count(result, "height", (uint64_t)shown->size.height);
@@ -182,9 +206,7 @@ static prill_status report(viewing *self, prill_error *error) {
 
 static prill_status open_simulation(viewing *self, picture_size size, uint64_t *last, prill_error *error) {
     const scene *contents = &self->loaded.contents;
-    sharing_choice sharing;
-    TRY(parse_sharing(self->given, &sharing, error));
-    TRY(viewer_open(&self->shown, contents->world, contents->view, size, sharing, error));
+    TRY(viewer_open(&self->shown, contents->world, contents->view, size, self->wishes, error));
     return find_end(self, last, error);
 }
 
@@ -194,7 +216,7 @@ static prill_status open_recording(viewing *self, picture_size size, uint64_t *l
     const bool has_window = !is_headless(self->given);
     TRY(playback_choose(played, self->given, &self->loaded.contents, error));
     *last = has_window ? played->source.count - 1 : played->chosen;
-    TRY(playback_show(played, &self->loaded.contents, *last, size, &self->shown, error));
+    TRY(playback_show(played, &self->loaded.contents, *last, size, self->wishes, &self->shown, error));
     self->shown.keeps_scale = has_window || self->given->video;
     self->shown.view.is_paused = played->is_chosen;
     played->line.is_drawn = has_window;
@@ -239,15 +261,15 @@ static prill_status load_and_show(viewing *self, picture_size size, prill_error 
 // What can be refused is refused before the scene is read.
 prill_status view_scene(const options *given, prill_error *error) {
     picture_size size;
-    sharing_choice sharing;
+    drawing_wishes wishes;
     TRY(check_end(given, error));
     TRY(parse_size(given, &size, error));
-    TRY(parse_sharing(given, &sharing, error));
+    TRY(parse_wishes(given, &wishes, error));
     if (!isnan(given->frames) && (!given->video || given->frames < 1 || given->frames > MOST_FRAMES))
         return FAIL(error, PRILL_BAD_INPUT, "--frames goes with --video, and must be from 1 to %d", MOST_FRAMES);
     TRY(check_file(given->screenshot, "screenshot", "png", error));
     TRY(check_file(given->video, "video", "mp4", error));
-    viewing self = {.given = given};
+    viewing self = {.given = given, .wishes = wishes};
     const prill_status status = load_and_show(&self, size, error);
     unload_scene(&self.loaded);
     playback_close(&self.played);

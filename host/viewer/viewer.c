@@ -30,10 +30,12 @@ static void choose_colouring(viewer *self) {
 }
 
 prill_status viewer_open(viewer *self, prill_world *world, const view_settings *view, picture_size size,
-                         sharing_choice sharing, prill_error *error) {
-    *self = (viewer){.world = world, .setting = world_model(world), .view = *view, .size = size};
+                         drawing_wishes wishes, prill_error *error) {
+    *self =
+        (viewer){.world = world, .setting = world_model(world), .view = *view, .size = size, .raster.wishes = wishes};
     TRY(set_up(self, error));
     const graphics_context graphics = graphics_current();
+    const sharing_choice sharing = wishes.rasteriser == RASTERISER_OPENCL ? SHARING_OFF : wishes.sharing;
     TRY(packer_open(&self->source, world, layer_axis(self), sharing, &graphics, error));
     choose_colouring(self);
     return PRILL_OK;
@@ -47,6 +49,7 @@ prill_status viewer_seek(viewer *self, size_t frame, prill_error *error) {
 }
 
 void viewer_close(viewer *self) {
+    rasteriser_close(&self->raster.opencl);
     packer_close(&self->source);
     overlay_release(&self->text);
     scenery_release(&self->walls);
@@ -126,6 +129,16 @@ static prill_status set_stage(viewer *self, prill_error *error) {
 }
 
 static prill_status fill_spheres(viewer *self, prill_error *error) {
+    raster_choice *raster = &self->raster;
+    const double samples = (double)self->size.width * self->size.height * self->view.samples * self->view.samples;
+    TRY(raster_choice_review(raster, &self->source, samples, error));
+    if (raster->is_opencl) {
+        const prill_status status = rasteriser_fill(&raster->opencl, &self->source, self->view.colouring,
+                                                    self->chosen_id, &self->summary, &raster->obstacle);
+        if (status == PRILL_OK)
+            return PRILL_OK;
+        TRY(raster_choice_give_up(raster, status, error));
+    }
     return sphere_buffer_fill(&self->spheres, &self->source, self->view.colouring, self->chosen_id, &self->summary,
                               error);
 }
@@ -151,8 +164,8 @@ prill_status viewer_pack(viewer *self, prill_error *error) {
 }
 
 prill_status viewer_open_recording(viewer *self, const model *setting, const view_settings *view, picture_size size,
-                                   const timeline *played, size_t last, prill_error *error) {
-    *self = (viewer){.setting = setting, .view = *view, .size = size, .played = played};
+                                   drawing_wishes wishes, const timeline *played, size_t last, prill_error *error) {
+    *self = (viewer){.setting = setting, .view = *view, .size = size, .played = played, .raster.wishes = wishes};
     TRY(set_up(self, error));
     TRY(packer_open_recording(&self->source, setting, &played->frame, layer_axis(self), error));
     choose_colouring(self);
@@ -181,6 +194,21 @@ static prill_status draw_text(viewer *self, const panel *panels, size_t panel_co
     return overlay_draw(&self->text, error);
 }
 
+// What OpenCL cannot draw, such as a picture too large for its buffers, OpenGL is given.
+static prill_status draw_shot(viewer *self, shot wanted, prill_error *error) {
+    raster_choice *raster = &self->raster;
+    if (raster->is_opencl) {
+        wanted.opencl = &raster->opencl;
+        const prill_status status = renderer_draw(&self->painter, &wanted, &raster->obstacle);
+        if (status == PRILL_OK)
+            return PRILL_OK;
+        TRY(raster_choice_give_up(raster, status, error));
+        TRY(fill_spheres(self, error));
+        wanted.opencl = NULL;
+    }
+    return renderer_draw(&self->painter, &wanted, error);
+}
+
 prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_t panel_count, prill_error *error) {
     TRY(viewer_pack(self, error));
     TRY(scenery_place(&self->walls, self->setting, &self->source.frame, viewer_time(self), error));
@@ -197,7 +225,7 @@ prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_
                          .lens = self->lens,
                          .sphere_bounds = viewer_sphere_bounds(self),
                          .chosen_id = self->chosen_id};
-    TRY(renderer_draw(&self->painter, &wanted, error));
+    TRY(draw_shot(self, wanted, error));
     return view.shows_text ? draw_text(self, panels, panel_count, error) : PRILL_OK;
 }
 
@@ -221,6 +249,12 @@ prill_status viewer_pick(const viewer *self, int x, int y, uint32_t *id, double 
 
 real3 viewer_point(const viewer *self, double x, double y, double depth) {
     return lens_point(&self->lens, 2 * x / self->size.width - 1, 1 - 2 * y / self->size.height, depth);
+}
+
+const char *viewer_way(const viewer *self) {
+    if (self->raster.is_opencl)
+        return "OpenCL";
+    return self->source.is_shared ? "OpenGL, from a shared buffer" : "OpenGL, from a copied buffer";
 }
 
 static const char *flag_word(bool flag) {

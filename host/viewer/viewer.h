@@ -3,6 +3,7 @@
 #define PRILL_VIEWER_VIEWER_H
 
 #include "viewer/drawing/renderer.h"
+#include "viewer/raster/choice.h"
 #include "viewer/timeline.h"
 
 typedef struct viewer {
@@ -14,7 +15,8 @@ typedef struct viewer {
     const timeline *played; // null for a world
 
     packer source;
-    sphere_buffer spheres;
+    raster_choice raster;
+    sphere_buffer spheres; // filled only while OpenGL draws them
     scenery walls;
     renderer painter;
     overlay text;
@@ -32,13 +34,13 @@ typedef struct view_text {
 
 // Takes a world that has not started. Close the viewer whether or not it opens, and before the world is destroyed.
 prill_status viewer_open(viewer *self, prill_world *world, const view_settings *view, picture_size size,
-                         sharing_choice sharing, prill_error *error);
+                         drawing_wishes wishes, prill_error *error);
 void viewer_close(viewer *self);
 
 // The same for a recording, whose setting has no spheres. The camera and the colours suit both frame `last` and
 // the one that is loaded, which gives the layers.
 prill_status viewer_open_recording(viewer *self, const model *setting, const view_settings *view, picture_size size,
-                                   const timeline *played, size_t last, prill_error *error);
+                                   drawing_wishes wishes, const timeline *played, size_t last, prill_error *error);
 prill_status viewer_seek(viewer *self, size_t frame, prill_error *error);
 
 // False where nothing sets a time scale.
@@ -64,6 +66,9 @@ void viewer_frame_all(viewer *self);
 box3 viewer_sphere_bounds(const viewer *self);
 real3 viewer_chosen_position(const viewer *self);
 double viewer_time(const viewer *self);
+
+// Which rasteriser draws the spheres, and how it gets them, in a few words.
+const char *viewer_way(const viewer *self);
 
 // The value of a scene's `view` key that makes the last picture again.
 view_text viewer_describe(const viewer *self);

@@ -130,6 +130,19 @@ FORMULA snapshot_tally empty_tally(void) {
     return empty;
 }
 
+FORMULA void join_tally(snapshot_tally *tally, snapshot_tally other) {
+    for (int axis = 0; axis < 3; axis++) {
+        tally->low[axis] = (float)least(tally->low[axis], other.low[axis]);
+        tally->high[axis] = (float)greatest(tally->high[axis], other.high[axis]);
+    }
+    tally->energy += other.energy;
+    tally->least_value = (float)least(tally->least_value, other.least_value);
+    tally->greatest_value = (float)greatest(tally->greatest_value, other.greatest_value);
+    tally->values += other.values;
+    tally->squares += other.squares;
+    tally->count += other.count;
+}
+
 FORMULA real energy_of_motion(const sphere_reading *sphere) {
     const real3 velocity = from_floats(sphere->velocity), rim = scale3(from_floats(sphere->spin), sphere->radius);
     return REAL(0.5) * sphere->mass * (dot3(velocity, velocity) + dot3(rim, rim) / SPIN_EASE);
@@ -148,16 +161,16 @@ FORMULA drawn_sphere pack_sphere(const sphere_reading *sphere, sphere_mark mark,
                                 colour_value(sphere, mark.layer, colouring),
                                 sphere->id,
                                 {to_short(turn[0]), to_short(turn[1]), to_short(turn[2]), to_short(turn[3])}};
-    const real3 centre = from_floats(drawn.centre), reach = make3(drawn.radius, drawn.radius, drawn.radius);
-    const box3 before = {from_floats(tally->low), from_floats(tally->high)};
-    to_floats(including(before, subtract3(centre, reach)).low, tally->low);
-    to_floats(including(before, add3(centre, reach)).high, tally->high);
-    tally->energy += (float)energy_of_motion(sphere);
-    tally->least_value = (float)least(tally->least_value, drawn.value);
-    tally->greatest_value = (float)greatest(tally->greatest_value, drawn.value);
-    tally->values += drawn.value;
-    tally->squares += drawn.value * drawn.value;
-    tally->count++;
+    const float *centre = drawn.centre, radius = drawn.radius, value = drawn.value;
+    const snapshot_tally own = {.low = {centre[0] - radius, centre[1] - radius, centre[2] - radius},
+                                .high = {centre[0] + radius, centre[1] + radius, centre[2] + radius},
+                                .energy = (float)energy_of_motion(sphere),
+                                .least_value = value,
+                                .greatest_value = value,
+                                .values = value,
+                                .squares = value * value,
+                                .count = 1};
+    join_tally(tally, own);
     return drawn;
 }
 

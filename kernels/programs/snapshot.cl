@@ -65,6 +65,15 @@ kernel void pack_snapshot(SNAPSHOT_PARAMETERS, global drawn_sphere *drawn, globa
     tallies[get_global_id(0)] = tally;
 }
 
+// Leaves in each work-item's tally the sum of those that lie whole launches further on.
+kernel void fold_tallies(global snapshot_tally *tallies, uint folds) {
+    const uint own = get_global_id(0), stride = get_global_size(0);
+    snapshot_tally sum = tallies[own];
+    for (uint other = own + stride; other < folds * stride; other += stride)
+        join_tally(&sum, tallies[other]);
+    tallies[own] = sum;
+}
+
 // A record is a prill_packed_sphere, of prill/opencl.h. Its words are integers, so that no id is taken for a denormal.
 kernel void pack_for_user(SNAPSHOT_PARAMETERS, global uint4 *records) {
     const snapshot_settings own = set;

@@ -78,13 +78,18 @@ Test(view_command, both_back_ends_draw_the_same_start) {
     cr_expect_lt(differences("reference.png", "opencl.png", 8), 30);
 }
 
-// Oclgrind reports races, stray accesses and misuse of the API on standard error. Its LLVM clashes with that of
-// llvmpipe, so Mesa draws with softpipe, which has all that the shaders use but claims only OpenGL 3.3.
-Test(view_command, oclgrind_finds_nothing_in_packing_as_a_gpu_does_it) {
+// The LLVM of Oclgrind clashes with that of llvmpipe, so Mesa draws with softpipe, which has all that the shaders use
+// but claims only OpenGL 3.3.
+static void draw_without_llvm(void) {
     setenv("GALLIUM_DRIVER", "softpipe", 1);
     setenv("DRAW_USE_LLVM", "0", 1);
     setenv("MESA_GL_VERSION_OVERRIDE", "4.1", 1);
     setenv("MESA_GLSL_VERSION_OVERRIDE", "410", 1);
+}
+
+// Oclgrind reports races, stray accesses and misuse of the API on standard error.
+Test(view_command, oclgrind_finds_nothing_in_packing_as_a_gpu_does_it) {
+    draw_without_llvm();
     write_file("one.yaml", "gravity: [0, 0, -10]\ndomain: {min: [0, 0, 0], max: [8, 8, 8]}\n"
                            "spheres: [{position: [4, 4, 0.5], radius: 0.5, spin: [0, 1, 0]}]\n"
                            "view: {colour: force, spin: true}\n");
@@ -94,6 +99,85 @@ Test(view_command, oclgrind_finds_nothing_in_packing_as_a_gpu_does_it) {
     const outcome checked = finish_program(start_program(command, NULL));
     cr_expect_str_empty(checked.messages);
     expect_text(text_field(json_result(checked), "device"), "Oclgrind");
+}
+
+// A sphere that is wide for a GPU's work-item, two that overlap it and one behind the eye, with all that a view offers.
+static void write_few_spheres(void) {
+    write_file("few.yaml", "domain: {min: [-4, -9, -2], max: [4, 4, 4]}\n"
+                           "spheres: [{position: [0, 0, 0], radius: 2}, {position: [1, -1, 1], radius: 0.4},\n"
+                           "  {position: [-2, -1, 0], radius: 0.7}, {position: [0, -8, 0], radius: 1}]\n"
+                           "view: {spin: true, cut: {normal: [0, 0, 1], point: [0, 0, 1.1]}, text: false,\n"
+                           "  camera: {degrees: [-90, 20], target: [0, 0, 0], distance: 5, field_degrees: 70}}\n");
+}
+
+Test(view_command, oclgrind_finds_nothing_in_the_rasteriser) {
+    draw_without_llvm();
+    write_few_spheres();
+    static const char *const widths[] = {"1", "8"};
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        const char *const command[] = {"oclgrind", "--check-api", "--data-races", PRILL_PROGRAM, "view",     "few.yaml",
+                                       "--size",   "15x8",        "--rasteriser", "opencl",      "--device", "Oclgrind",
+                                       "--lanes",  widths[i],     "--screenshot", "checked.png", NULL};
+        const outcome checked = finish_program(start_program(command, NULL));
+        cr_expect_eq(checked.exit_code, 0);
+        cr_expect_str_empty(checked.messages);
+    }
+}
+
+Test(view_command, the_rasteriser_on_rusticl_draws_what_opengl_does) {
+    setenv("RUSTICL_ENABLE", "llvmpipe", 1);
+    if (!strstr(PRILL("devices").output, "llvmpipe"))
+        cr_skip_test("rusticl offers no device");
+    write_few_spheres();
+    json_result(PRILL("view", "few.yaml", SMALL, "--rasteriser", "opengl", "--screenshot", "opengl.png"));
+    json_result(PRILL("view", "few.yaml", SMALL, "--rasteriser", "opencl", "--device", "llvmpipe", "--lanes", "1",
+                      "--screenshot", "opencl.png"));
+    cr_expect_lt(differences("opengl.png", "opencl.png", 8), 30);
+}
+
+// Spheres arrive and leave, so the records grow and some of them are empty.
+Test(view_command, the_rasteriser_draws_a_world_from_its_device_and_changes_no_result) {
+    static const char *const kinds[] = {"opengl", "opencl"};
+    const char *hashes[COUNT_OF(kinds)];
+    write_file("flow.yaml", "gravity: [0, 0, -10]\ndt: 0.01\nsteps: 90\nview: {spin: true}\n"
+                            "domain: {min: [0, 0, 0], max: [8, 8, 8], boundary: [wall, wall, [open, wall]]}\n"
+                            "spheres: [{emit: {min: [0, 0, 1], max: [8, 8, 8]}, rate: 200, radius: [0.3, 0.5]}]\n");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const json_t *result = json_result(PRILL("view", "flow.yaml", SMALL, "--rasteriser", kinds[i], "--frames", "4",
+                                                 "--video", "flow.mp4", "--screenshot", formatted("%s.png", kinds[i])));
+        cr_expect_str_eq(text_field(result, "rasteriser"), kinds[i]);
+        cr_expect_gt(json_field(result, "removed"), 0);
+        hashes[i] = text_field(result, "state_hash");
+    }
+    cr_expect_str_eq(hashes[0], hashes[1]);
+    cr_expect_lt(differences("opengl.png", "opencl.png", 8), 30);
+}
+
+Test(view_command, without_an_opencl_device_auto_draws_with_opengl_and_opencl_fails) {
+    cr_assert_eq(mkdir("no-drivers", 0700), 0);
+    setenv("OCL_ICD_VENDORS", "no-drivers", 1);
+    unsetenv("OCL_ICD_FILENAMES");
+    write_few_spheres();
+    const json_t *result =
+        json_result(PRILL("view", "few.yaml", "--size", "500x400", "--json", "--screenshot", "a.png"));
+    cr_expect_str_eq(text_field(result, "rasteriser"), "opengl");
+    if (strstr(text_field(result, "renderer"), "llvmpipe"))
+        expect_text(text_field(result, "why_not_opencl"), "no OpenCL device");
+    const outcome demanded = PRILL("view", "few.yaml", SMALL, "--rasteriser", "opencl", "--screenshot", "b.png");
+    cr_expect_eq(demanded.exit_code, 3);
+    expect_text(demanded.messages, "cannot draw with OpenCL: no OpenCL device");
+}
+
+Test(view_command, the_reference_back_end_draws_with_opencl_only_if_told_to) {
+    write_few_spheres();
+    const json_t *left =
+        json_result(PRILL("view", "few.yaml", REFERENCE, "--size", "500x400", "--json", "--screenshot", "a.png"));
+    expect_text(text_field(left, "why_not_opencl"), "the reference back end");
+    json_result(PRILL("view", "box.yaml", REFERENCE, SMALL, "--steps", "5", "--screenshot", "opengl.png"));
+    const json_t *told = json_result(PRILL("view", "box.yaml", REFERENCE, SMALL, "--steps", "5", "--rasteriser",
+                                           "opencl", "--screenshot", "opencl.png"));
+    cr_expect_str_eq(text_field(told, "rasteriser"), "opencl");
+    cr_expect_lt(differences("opengl.png", "opencl.png", 8), 30);
 }
 
 Test(view_command, a_video_has_its_frames_and_drawing_changes_no_result) {
@@ -140,6 +224,9 @@ Test(view_command, a_runs_frame_and_its_checkpoint_look_as_the_simulation_does_a
         cr_expect(json_field(played, "recorded_frames") == 4 && json_field(played, "time") == 0.4);
         cr_expect_lt(differences("live.png", "played.png", 8), 30);
     }
+    json_result(PRILL("view", "vtp", SMALL, "--set", TRAY_VIEW, "--time", "0.3", "--rasteriser", "opencl", "--video",
+                      "played.mp4", "--screenshot", "rasterised.png"));
+    cr_expect_lt(differences("live.png", "rasterised.png", 8), 30);
     json_result(PRILL("view", "vtp/spheres.pvd", SMALL, "--set", TRAY_VIEW, "--screenshot", "last.png"));
     json_result(PRILL("view", "vtp/checkpoint.h5", REFERENCE, SMALL, "--set", TRAY_VIEW, "--screenshot", "saved.png"));
     cr_expect_lt(differences("last.png", "saved.png", 8), 30);
@@ -240,6 +327,8 @@ Test(view_command, bad_options_exit_with_2_and_say_why) {
         {"--size", "0x10", "from 1 to 16384"},
         {"--sharing", "maybe", "on, off or auto"},
         {"--sharing", "on", "the reference back end"},
+        {"--rasteriser", "vulkan", "opencl, opengl or auto"},
+        {"--rasteriser=opencl", "--sharing=on", "has none to share"},
         {"--colour", "red", "speed, radius, material"},
         {"--camera", "0,91", "from -90 to 90"},
         {"--camera", "{zom: 2}", "did you mean \"zoom\""},

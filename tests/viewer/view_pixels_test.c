@@ -56,7 +56,8 @@ static void show_on(prill_backend chosen, int side, const char *text) {
     while (overrides && overrides[request.setting_count])
         request.setting_count++;
     SUCCEEDS(scene_load(&request, &loaded, &last_error));
-    SUCCEEDS(viewer_open(&shown, loaded.world, loaded.view, (picture_size){side, side}, SHARING_AUTO, &last_error));
+    SUCCEEDS(
+        viewer_open(&shown, loaded.world, loaded.view, (picture_size){side, side}, (drawing_wishes){0}, &last_error));
     capture();
 }
 

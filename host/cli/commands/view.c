@@ -55,8 +55,8 @@ const command view_command = {
     .print_names = print_built_in_names,
     .summary = "Simulate in a window, show a file, play a run, or make a picture or a video.",
     .example = "prill view pile --steps 100 --colour force --cut 0,-1,0 --screenshot pile.png",
-    .options = (const char *const[]){"backend", "device", "lanes",   "steps",      "time",  "set",    "from",
-                                     "frame",   "radius", "columns", "screenshot", "video", "frames", "size",
-                                     "camera",  "colour", "cut",     "sharing",    "json",  NULL},
+    .options = (const char *const[]){"backend", "device", "lanes",   "steps",      "time",       "set",    "from",
+                                     "frame",   "radius", "columns", "screenshot", "video",      "frames", "size",
+                                     "camera",  "colour", "cut",     "sharing",    "rasteriser", "json",   NULL},
     .perform = view,
 };

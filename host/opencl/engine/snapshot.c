@@ -1,5 +1,6 @@
 // Packing the engine's state on its device, for drawing or for the user.
-#include "model/drawing/snapshot.h"
+#include "opencl/snapshot.h"
+
 #include "opencl/engine/engine.h"
 #include "opencl/runtime/compiling.h"
 #include "opencl/runtime/program.h"
@@ -8,19 +9,22 @@
 #include <CL/cl_gl.h>
 #include <stdlib.h>
 
-enum { MOST_ITEMS = 4096 };
+// Each work-item leaves a tally. A CPU has few of them, which take the spheres in long runs. A GPU needs a great many,
+// so a second kernel folds their tallies into as few as the host reads.
+enum { CPU_ITEMS = 64, CPU_CHUNK = 1024, FOLDED_TALLIES = 1024, MOST_FOLDS = 256 };
 enum { TURN_BUFFERS = 3, USER_BUFFERS = 4, PACK_BUFFERS = 6 };
 
 typedef struct opencl_packer {
     backend_packer base;
     engine *source;
     cl_program program;
-    cl_kernel pack, pack_for_user, turn;
+    cl_kernel pack, pack_for_user, turn, fold;
     bool has_run[PACK_BUFFERS + 1]; // by the kernel's number of buffers
+    bool has_folded;
     buffer marks, records, tallies, chosen;
     cl_mem shared;
     size_t mark_count;
-    snapshot_tally read_tallies[MOST_ITEMS];
+    snapshot_tally read_tallies[FOLDED_TALLIES];
 } opencl_packer;
 
 static prill_status set_marks(backend_packer *base, mark_array *marks, prill_error *error) {
@@ -52,7 +56,7 @@ static snapshot_settings describe_state(const opencl_packer *self) {
                                .count = source->set.count,
                                .is_soft = source->set.is_soft,
                                .slice = source->slice,
-                               .chunk = source->chunk,
+                               .chunk = source->device.info.lanes > 1 ? CPU_CHUNK : 1,
                                .history_stride = (uint32_t)HISTORY_COLUMNS(source->set) * source->slice,
                                .mark_count = (uint32_t)self->mark_count};
 }
@@ -74,9 +78,12 @@ static snapshot_settings describe_request(const opencl_packer *self, const model
     return set;
 }
 
-// Each work-item leaves a tally for the host to read, so there are few of them.
+static cl_uint fold_count(const snapshot_settings *set) {
+    return (cl_uint)clamped(set->count / (double)FOLDED_TALLIES, 1, MOST_FOLDS);
+}
+
 static size_t item_count(const snapshot_settings *set) {
-    return set->chunk > 1 ? MOST_ITEMS / 64 : MOST_ITEMS;
+    return set->chunk > 1 ? CPU_ITEMS : (size_t)FOLDED_TALLIES * fold_count(set);
 }
 
 static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const snapshot_settings *set, cl_mem records,
@@ -105,12 +112,33 @@ static prill_status pack_shared(opencl_packer *self, const snapshot_settings *se
     return status;
 }
 
-static prill_status pack_and_copy(opencl_packer *self, const snapshot_settings *set, drawn_sphere *drawn,
+static prill_status pack_unshared(opencl_packer *self, const snapshot_settings *set, drawn_sphere *drawn,
                                   prill_error *error) {
     const size_t bytes = set->count * sizeof *drawn;
     TRY(buffer_reserve(&self->source->device, &self->records, bytes, error));
     TRY(queue_kernel(self, self->pack, set, self->records.memory, error));
-    return buffer_read(&self->source->device, &self->records, drawn, bytes, error);
+    return drawn ? buffer_read(&self->source->device, &self->records, drawn, bytes, error) : PRILL_OK;
+}
+
+const buffer *device_packer_records(const backend_packer *base) {
+    return &((const opencl_packer *)base)->records;
+}
+
+static prill_status fold_tallies(opencl_packer *self, cl_uint folds, prill_error *error) {
+    TRY_CL(clSetKernelArg(self->fold, 0, sizeof(cl_mem), &self->tallies.memory), "binding a snapshot's buffer", error);
+    TRY_CL(clSetKernelArg(self->fold, 1, sizeof folds, &folds), "binding a snapshot's settings", error);
+    return queue_launch(&self->source->device, self->fold, (launch_size){FOLDED_TALLIES, 0}, &self->has_folded, error);
+}
+
+static prill_status add_tallies(opencl_packer *self, const snapshot_settings *set, snapshot_summary *summary,
+                                prill_error *error) {
+    const size_t count = set->chunk > 1 ? CPU_ITEMS : FOLDED_TALLIES;
+    if (set->chunk == 1)
+        TRY(fold_tallies(self, fold_count(set), error));
+    TRY(buffer_read(&self->source->device, &self->tallies, self->read_tallies, count * sizeof(snapshot_tally), error));
+    for (size_t i = 0; i < count; i++)
+        summary_add(summary, &self->read_tallies[i]);
+    return PRILL_OK;
 }
 
 static prill_status pack(backend_packer *base, const model *world, const snapshot_request *request, drawn_sphere *drawn,
@@ -119,11 +147,10 @@ static prill_status pack(backend_packer *base, const model *world, const snapsho
     device *owner = &self->source->device;
     const snapshot_settings set = describe_request(self, world, request);
     *summary = empty_summary();
+    TRY(buffer_reserve(owner, &self->tallies, item_count(&set) * sizeof(snapshot_tally), error));
     TRY(buffer_write(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error));
-    TRY(self->shared ? pack_shared(self, &set, error) : pack_and_copy(self, &set, drawn, error));
-    TRY(buffer_read(owner, &self->tallies, self->read_tallies, item_count(&set) * sizeof(snapshot_tally), error));
-    for (size_t item = 0; item < item_count(&set); item++)
-        summary_add(summary, &self->read_tallies[item]);
+    TRY(self->shared ? pack_shared(self, &set, error) : pack_unshared(self, &set, drawn, error));
+    TRY(add_tallies(self, &set, summary, error));
     return buffer_read(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error);
 }
 
@@ -167,7 +194,7 @@ static void destroy(backend_packer *base) {
     buffer *buffers[] = {&self->marks, &self->records, &self->tallies, &self->chosen};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_release(&self->source->device, buffers[i]);
-    const cl_kernel kernels[] = {self->pack, self->pack_for_user, self->turn};
+    const cl_kernel kernels[] = {self->pack, self->pack_for_user, self->turn, self->fold};
     for (size_t i = 0; i < COUNT_OF(kernels); i++)
         if (kernels[i])
             clReleaseKernel(kernels[i]);
@@ -187,6 +214,6 @@ prill_status create_device_packer(backend *base, backend_packer **created, prill
     TRY(program_kernel(self->program, "pack_snapshot", &self->pack, error));
     TRY(program_kernel(self->program, "pack_for_user", &self->pack_for_user, error));
     TRY(program_kernel(self->program, "turn_marks", &self->turn, error));
-    TRY(buffer_reserve(owner, &self->tallies, sizeof self->read_tallies, error));
+    TRY(program_kernel(self->program, "fold_tallies", &self->fold, error));
     return buffer_reserve(owner, &self->chosen, sizeof(sphere_reading), error);
 }

@@ -6,7 +6,7 @@
 #include <EGL/egl.h>
 #include <GL/glx.h>
 
-extern const embedded_file shader_files[];
+extern const embedded_file shader_files[], kernel_files[];
 
 static const char *const sampler_names[] = {
     [UNIT_DEPTHS] = "depths",   [UNIT_SURFACES] = "surfaces", [UNIT_NORMALS] = "normals",
@@ -39,9 +39,13 @@ prill_status graphics_check(const char *doing, prill_error *error) {
                 code == GL_OUT_OF_MEMORY ? ": out of memory" : "");
 }
 
-static prill_status attach(GLuint program, GLenum stage, const char *library, const char *name, prill_error *error) {
-    const char *sources[] = {embedded_find(shader_files, "frame.glsl")->text,
-                             library ? embedded_find(shader_files, library)->text : "", "#line 1\n",
+static prill_status attach(GLuint program, GLenum stage, const char *name, prill_error *error) {
+    const char *sources[] = {embedded_find(shader_files, "language.glsl")->text,
+                             embedded_find(kernel_files, "drawing/frame.h")->text,
+                             embedded_find(kernel_files, "drawing/optics.h")->text,
+                             embedded_find(kernel_files, "drawing/shading.h")->text,
+                             embedded_find(shader_files, "frame.glsl")->text,
+                             "#line 1\n",
                              embedded_find(shader_files, name)->text};
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(sources), sources, NULL);
@@ -56,11 +60,10 @@ static prill_status attach(GLuint program, GLenum stage, const char *library, co
 }
 
 // The uniform block keeps its default binding, which is 0. OpenGL ignores a sampler that the program lacks.
-prill_status graphics_program(const char *vertex, const char *library, const char *fragment, GLuint *program,
-                              prill_error *error) {
+prill_status graphics_program(const char *vertex, const char *fragment, GLuint *program, prill_error *error) {
     *program = glCreateProgram();
-    TRY(attach(*program, GL_VERTEX_SHADER, NULL, vertex, error));
-    TRY(attach(*program, GL_FRAGMENT_SHADER, library, fragment, error));
+    TRY(attach(*program, GL_VERTEX_SHADER, vertex, error));
+    TRY(attach(*program, GL_FRAGMENT_SHADER, fragment, error));
     glLinkProgram(*program);
     GLint is_linked = GL_FALSE;
     char log[1024] = "";
@@ -75,11 +78,11 @@ prill_status graphics_program(const char *vertex, const char *library, const cha
 
 // How the host's texels are laid out, for each of the formats in use.
 static void describe_texels(GLenum format, GLenum *layout, GLenum *type) {
-    *layout = format == GL_DEPTH_COMPONENT32F ? GL_DEPTH_COMPONENT
-              : format == GL_R32UI            ? GL_RED_INTEGER
-              : format == GL_R8               ? GL_RED
-                                              : GL_RGBA;
-    *type = format == GL_R32UI ? GL_UNSIGNED_INT : format == GL_R8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
+    *layout = format == GL_DEPTH_COMPONENT32F        ? GL_DEPTH_COMPONENT
+              : format == GL_R32UI                   ? GL_RED_INTEGER
+              : format == GL_R8 || format == GL_R32F ? GL_RED
+                                                     : GL_RGBA;
+    *type = format == GL_R32UI ? GL_UNSIGNED_INT : format == GL_R8 || format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT;
 }
 
 void graphics_texture(GLuint *texture, texture_unit unit, GLenum format, picture_size size, const void *texels) {
@@ -94,6 +97,15 @@ void graphics_texture(GLuint *texture, texture_unit unit, GLenum format, picture
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+void graphics_replace_texels(texture_unit unit, GLenum format, picture_size size, int pitch, const void *texels) {
+    GLenum layout, type;
+    describe_texels(format, &layout, &type);
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, pitch);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, layout, type, texels);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
 void graphics_vertex_buffer(GLuint *array, GLuint *buffer) {

@@ -33,12 +33,14 @@ graphics_context graphics_current(void);
 // Fails if any OpenGL call has failed since the last check. `doing` completes "OpenGL failed while ...".
 prill_status graphics_check(const char *doing, prill_error *error);
 
-// The names are those of files in shaders/. `library` goes before the fragment shader, unless it is null.
-prill_status graphics_program(const char *vertex, const char *library, const char *fragment, GLuint *program,
-                              prill_error *error);
+// The names are those of files in shaders/.
+prill_status graphics_program(const char *vertex, const char *fragment, GLuint *program, prill_error *error);
 
 // Gives the texture of a unit a size and contents, making it first if it is zero. `texels` may be null.
 void graphics_texture(GLuint *texture, texture_unit unit, GLenum format, picture_size size, const void *texels);
+
+// Replaces the contents of the texture that a unit has. The host's rows are `pitch` texels apart.
+void graphics_replace_texels(texture_unit unit, GLenum format, picture_size size, int pitch, const void *texels);
 
 // Makes a buffer and a vertex array, and leaves both bound.
 void graphics_vertex_buffer(GLuint *array, GLuint *buffer);

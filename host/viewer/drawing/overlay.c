@@ -9,7 +9,7 @@ extern const embedded_file font_files[];
 enum { FONT_SIDE_IN_LETTERS = 12 };
 
 prill_status overlay_create(overlay *self, prill_error *error) {
-    TRY(graphics_program("overlay.vert", NULL, "overlay.frag", &self->program, error));
+    TRY(graphics_program("overlay.vert", "overlay.frag", &self->program, error));
     graphics_vertex_buffer(&self->array, &self->buffer);
     graphics_attribute(0, 4, GL_FLOAT, sizeof(overlay_vertex), offsetof(overlay_vertex, places));
     graphics_attribute(1, 4, GL_FLOAT, sizeof(overlay_vertex), offsetof(overlay_vertex, paint));

@@ -4,7 +4,7 @@
 
 #include "model/drawing/view.h"
 
-enum { PALETTE_COLOURS = 256 };
+#include "drawing/frame.h"
 
 typedef struct colour {
     float red, green, blue, alpha;

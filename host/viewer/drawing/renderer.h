@@ -1,4 +1,5 @@
-// Draws a picture in four passes: the light's depths, the surfaces, their lighting, and the glass and edges.
+// Draws a picture in four passes: the light's depths, the surfaces, their lighting, and the glass and edges. The
+// first three are OpenGL's, or else the rasteriser's.
 #ifndef PRILL_VIEWER_DRAWING_RENDERER_H
 #define PRILL_VIEWER_DRAWING_RENDERER_H
 
@@ -6,14 +7,16 @@
 #include "viewer/drawing/palette.h"
 #include "viewer/drawing/scenery.h"
 #include "viewer/drawing/sphere_buffer.h"
+#include "viewer/raster/rasteriser.h"
 
 typedef struct renderer {
     GLuint shadow_program, sphere_program, wall_program, light_program, glass_program, line_program;
     GLuint shadow_target, surface_target, picture_target;
     GLuint textures[TEXTURE_UNITS];
     GLuint uniforms, no_vertices;
-    picture_size size; // these three are of the last picture
+    picture_size size; // these four are of the last picture
     int samples, shadow_size;
+    rasteriser *opencl;
 } renderer;
 
 // What to draw. Lengths are in the user's units.
@@ -22,6 +25,7 @@ typedef struct shot {
     const view_settings *view;
     const snapshot_frame *frame;
     const colour_scale *scale;
+    rasteriser *opencl; // which has the spheres; if it is null, `spheres` does
     const sphere_buffer *spheres;
     const scenery *walls;
     lens lens;

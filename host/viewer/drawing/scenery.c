@@ -39,12 +39,14 @@ static prill_status add_domain_edges(sketch *self, const model *world, box3 stag
     return PRILL_OK;
 }
 
-static prill_status sketch_planes(sketch *lines, const scenery *self, const model *world, double time,
-                                  prill_error *error) {
+static prill_status sketch_planes(sketch *lines, scenery *self, const model *world, double time, prill_error *error) {
     for (int as_rim = 0; as_rim < 2; as_rim++)
         for (size_t i = 0; i < world->walls.count; i++)
             if (world->walls.items[i].shape == PRILL_SHAPE_PLANE)
                 TRY(add_plane(lines, world, &world->walls.items[i], time, self->bounds, as_rim, error));
+    self->plane_faces.count = 0;
+    for (size_t i = 0; i < lines->face_vertices; i++)
+        TRY(ARRAY_PUSH(self->plane_faces, lines->vertices.items[i], error));
     return add_domain_edges(lines, world, self->stage, error);
 }
 
@@ -90,6 +92,7 @@ prill_status scenery_create(scenery *self, const model *world, const snapshot_fr
 }
 
 void scenery_release(scenery *self) {
+    free(self->plane_faces.items);
     free(self->glasses.items);
 }
 

@@ -14,10 +14,11 @@ typedef struct glass_wall {
 } glass_wall;
 
 typedef struct scenery {
-    box3 spheres;        // where they were first seen; these three are in the user's units
-    box3 stage;          // what framing shows
-    box3 bounds;         // of what is drawn
-    wall_drawing planes; // with the domain's edges
+    box3 spheres;                  // where they were first seen; these three are in the user's units
+    box3 stage;                    // what framing shows
+    box3 bounds;                   // of what is drawn
+    wall_drawing planes;           // with the domain's edges
+    wall_vertex_array plane_faces; // a copy of their triangles, for the rasteriser
     ARRAY(glass_wall) glasses;
 } scenery;
 

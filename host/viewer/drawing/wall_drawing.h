@@ -14,10 +14,12 @@ typedef struct wall_vertex {
     float position[3], direction[3];
 } wall_vertex;
 
+typedef ARRAY(wall_vertex) wall_vertex_array;
+
 // A drawing in the making, which is given its faces before its edges, in the user's coordinates.
 typedef struct sketch {
     const snapshot_frame *frame;
-    ARRAY(wall_vertex) vertices;
+    wall_vertex_array vertices;
     size_t face_vertices;
 } sketch;
 

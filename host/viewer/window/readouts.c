@@ -31,7 +31,7 @@ panel session_status(const session *self) {
             add_vector(&status, "gravity", contents->gravity);
     }
     panel_add(&status, "frames / s", "%.1f", self->frames.rate);
-    panel_add(&status, "buffer", "%s", shown->source.is_shared ? "shared with OpenCL" : "copied");
+    panel_add(&status, "drawn by", "%s", viewer_way(shown));
     panel_add(&status, "keys", "?");
     return status;
 }

@@ -108,6 +108,10 @@ void packer_close(packer *self) {
     *self = (packer){0};
 }
 
+struct device *packer_device(const packer *self) {
+    return self->world && self->world->backend ? self->world->backend->device : NULL;
+}
+
 prill_status packer_reset_marks(packer *self, prill_error *error) {
     for (size_t i = 0; i < self->marks.count; i++) {
         sphere_mark *mark = &self->marks.items[i];

@@ -33,6 +33,9 @@ void packer_close(packer *self);
 prill_status packer_open_recording(packer *self, const model *setting, const recorded_frame *recorded, int up,
                                    prill_error *error);
 
+// The device that the spheres are on, or null if they are on the host.
+struct device *packer_device(const packer *self);
+
 // Gives every sphere its first orientation again.
 prill_status packer_reset_marks(packer *self, prill_error *error);
 
@@ -48,7 +51,7 @@ prill_status packer_share_buffer(packer *self, unsigned name, prill_error *error
 // After sharing has failed with `status`, for the reason in `obstacle`: turns to copying, unless sharing was demanded.
 prill_status packer_stop_sharing(packer *self, prill_status status, prill_error *error);
 
-// `drawn` is not used where buffers are shared.
+// `drawn` is not used where buffers are shared. Spheres that are on a device stay there if it is null.
 prill_status packer_pack(packer *self, enum colouring colouring, uint32_t chosen_id, drawn_sphere *drawn,
                          snapshot_summary *summary, prill_error *error);
 

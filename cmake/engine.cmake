@@ -3,7 +3,8 @@ find_package(OpenCL REQUIRED)
 pkg_check_modules(PRILL_GMP REQUIRED IMPORTED_TARGET gmp)
 find_path(RANDOM123_INCLUDE_DIR Random123/threefry.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-set(engine_needs ${OpenCL_LIBRARIES} ${PRILL_GMP_LINK_LIBRARIES} m)
+find_package(Threads REQUIRED)
+set(engine_needs ${OpenCL_LIBRARIES} ${PRILL_GMP_LINK_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} m)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS host/base/*.c host/geometry/*.c host/contact/*.c host/model/*.c host/reference/*.c
   host/opencl/*.c host/meeting/*.c host/world/*.c)

@@ -15,6 +15,7 @@ typedef struct queries {
     size_t count, distinct;
     prill_mover_pair *pairs;
     prill_meeting *answers, *right_answers;
+    pair_batch batch;
     meeting_tally tally;
 } queries;
 
@@ -49,12 +50,13 @@ static prill_status repeat_on_reference(void *subject, uint64_t times, prill_err
 static prill_status repeat_streamed(void *subject, uint64_t times, prill_error *error) {
     queries *self = subject;
     for (; times; times--)
-        TRY(device_meet_pairs(self->meeter, self->pairs, self->count, INFINITY, self->answers, &self->tally, error));
+        TRY(device_meet(self->meeter, &self->batch, &self->tally, error));
     return PRILL_OK;
 }
 
 static prill_status repeat_resident(void *subject, uint64_t times, prill_error *error) {
-    return device_meet_held(((queries *)subject)->meeter, times, error);
+    queries *self = subject;
+    return device_meet_held(self->meeter, &self->batch, times, error);
 }
 
 // Each answer may be out by the 1e-5 that prill_meeting promises.
@@ -77,12 +79,25 @@ static void check_answers(queries *self, bench_result *result) {
     result->bytes_per_sphere = (double)device_meeter_bytes(self->meeter) / (double)self->count;
 }
 
+// Packs the held pairs once more, into memory that is no longer new, and unpacks their answers, while the device rests.
+static prill_status time_host_alone(queries *self, bench_result *streamed, prill_error *error) {
+    const double before = device_meeter_host_seconds(self->meeter);
+    TRY(device_hold_batch(self->meeter, &self->batch, error));
+    TRY(device_held_answers(self->meeter, &self->batch, &self->tally, error));
+    const double seconds = device_meeter_host_seconds(self->meeter) - before;
+    const size_t threads = thread_pool_size(device_meeter_threads(self->meeter));
+    SET_TEXT(streamed->note, "the host alone packs and unpacks %.3g million a second, on %zu thread%s",
+             1e-6 * (double)self->count / seconds, threads, threads == 1 ? "" : "s");
+    return PRILL_OK;
+}
+
 static prill_status run_queries(const trial *asked, queries *self, bench_result *results, prill_error *error) {
     TRY(device_meeter_open(asked->device, asked->lanes, &self->meeter, error));
     TRY(ALLOCATE(self->pairs, self->count, error));
     TRY(ALLOCATE(self->answers, self->count, error));
     TRY(ALLOCATE(self->right_answers, self->distinct, error));
     draw_pairs(self);
+    self->batch = (pair_batch){self->count, INFINITY, .pairs = self->pairs, self->answers};
     TRY(time_reference(asked, repeat_on_reference, self, self->distinct, &results[STREAMED], error));
     results[RESIDENT].reference_per_second = results[STREAMED].reference_per_second;
     results[RESIDENT].reference_spheres = self->distinct;
@@ -91,9 +106,9 @@ static prill_status run_queries(const trial *asked, queries *self, bench_result 
     check_answers(self, &results[STREAMED]);
 
     self->tally = (meeting_tally){0};
-    TRY(device_hold_pairs(self->meeter, self->pairs, self->count, error));
+    TRY(device_hold_batch(self->meeter, &self->batch, error));
     TRY(time_samples(asked, repeat_resident, self, 1, (double)self->count, &results[RESIDENT].rate, error));
-    TRY(device_held_answers(self->meeter, self->pairs, self->answers, &self->tally, error));
+    TRY(time_host_alone(self, &results[STREAMED], error));
     const double doubtful = (double)self->tally.host_pairs / (double)self->count;
     SET_TEXT(results[RESIDENT].note, "the host decides %.2g%% of the pairs again, which is not timed", 100 * doubtful);
     check_answers(self, &results[RESIDENT]);

@@ -19,6 +19,7 @@ enum {
 };
 
 static const double FEW_STRADDLERS = 0.3, MANY_STRADDLERS = 0.5; // shares of a cell's members
+static const double FEW_CROSSERS = 0.1;                          // likewise
 static const double MOSTLY_MOTION = 0.5;                         // share of a swept bound
 
 typedef struct member {
@@ -97,13 +98,10 @@ static prill_status compare_all(screen *work, const cell *here) {
     return PRILL_OK;
 }
 
-// Steps of the golden ratio do not fall in with the rows of a lattice.
 static sample sample_of(const screen *work, const cell *here) {
     sample taken = {.count = here->count > 16 * LARGE_SAMPLE ? LARGE_SAMPLE : SMALL_SAMPLE};
-    for (int i = 0; i < taken.count; i++) {
-        const uint64_t fraction = (uint32_t)(0x9e3779b9u * (uint32_t)(i + 1));
-        taken.members[i] = members_of(work, here) + (fraction * here->count >> 32);
-    }
+    for (int i = 0; i < taken.count; i++)
+        taken.members[i] = members_of(work, here) + sampled_index(i, here->count);
     return taken;
 }
 
@@ -247,15 +245,29 @@ static double fast_share(const screen *work, const cell *here) {
     return (double)fast / (double)here->count;
 }
 
+// A cut in time frees a plane only of members that straddle it because they move. A point's bound is all motion however
+// short the slice, so without this test points among boulders would have their time cut without end.
+static bool is_crossed(const screen *work, const cell *here, plane cut) {
+    const member *members = members_of(work, here);
+    const double enough = FEW_CROSSERS * (double)here->count;
+    double crossers = 0;
+    for (size_t i = 0; i < here->count && crossers < enough; i++)
+        crossers += reaches_below(&members[i], cut) && reaches_above(&members[i], cut) &&
+                    swept_share(&work->crowd[members[i].index], &here->slice) >= MOSTLY_MOTION;
+    return crossers >= enough;
+}
+
 // Most members are large beside their cell. A poor cut on any axis still beats comparing all pairs, and so does a cut
 // in time if it is a fast minority that straddles every plane.
 static prill_status cut_crammed(screen *work, cell *here, const sample *taken, bool *stuck) {
+    bool has_crossers = false;
     for (int axis = 0; axis < 3; axis++) {
         const plane cut = median_plane(taken, &here->region, axis);
         if (straddling_share(work, here, cut) < MANY_STRADDLERS)
             return cut_space(work, here, cut);
+        has_crossers = has_crossers || is_crossed(work, here, cut);
     }
-    *stuck = fast_share(work, here) < FEW_STRADDLERS;
+    *stuck = !has_crossers || fast_share(work, here) < FEW_STRADDLERS;
     return *stuck ? PRILL_OK : cut_time(work, here);
 }
 
@@ -267,7 +279,9 @@ static prill_status cut_cell(screen *work, cell *here, bool *stuck) {
     const double share = typical_swept_share(work, &taken, &here->slice);
     if (share < MOSTLY_MOTION)
         return cut_crammed(work, here, &taken, stuck);
-    return follow_members(work, here, &taken, share) ? PRILL_OK : cut_time(work, here);
+    if (follow_members(work, here, &taken, share))
+        return PRILL_OK;
+    return is_crossed(work, here, cut) ? cut_time(work, here) : cut_crammed(work, here, &taken, stuck);
 }
 
 // Scattered through a large crowd, a cell's spheres would miss the cache at every cut in time.
@@ -295,24 +309,25 @@ static prill_status search(screen *work, cell here) {
 }
 
 // Members stay in order of index through every cut, so each pair has its lower index first.
-static prill_status search_whole(screen *work, uint32_t count, double until) {
+static prill_status search_whole(screen *work, uint32_t count, time_slice slice) {
     TRY(ALLOCATE(work->gathered, 1, work->error));
     TRY(ARRAY_RESERVE(work->stack, 3 * (size_t)count, work->error));
     for (uint32_t i = 0; i < count; i++)
         work->stack.items[i] = (member){.index = i};
-    cell whole = {.count = count, .region = ALL_SPACE, .slice = {.end = until}};
+    cell whole = {.count = count, .region = ALL_SPACE, .slice = slice};
     const sample taken = sample_of(work, &whole);
     whole.slice = moving_along(work, &taken, whole.slice);
     sweep_members(work, &whole, &whole);
     return search(work, whole);
 }
 
-prill_status crowd_screen(const prill_mover *crowd, uint32_t count, double until, encounter_array *candidates,
-                          uint64_t *tests, prill_error *error) {
-    screen work = {.crowd = crowd, .candidates = candidates, .error = error};
-    const prill_status status = count > 1 ? search_whole(&work, count, until) : PRILL_OK;
+prill_status crowd_screen(screening *job, prill_error *error) {
+    if (job->is_done || job->count < 2)
+        return PRILL_OK;
+    screen work = {.crowd = job->crowd, .candidates = job->candidates, .error = error};
+    const prill_status status = search_whole(&work, job->count, (time_slice){.start = job->start, job->until});
     free(work.gathered);
     free(work.stack.items);
-    *tests += work.tests;
+    job->tests += work.tests;
     return status;
 }

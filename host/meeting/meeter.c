@@ -2,18 +2,20 @@
 #include "prill/meet.h"
 
 #include "base/error.h"
-#include "meeting/crowd.h"
+#include "meeting/order.h"
 #include "meeting/self_test.h"
 #include "opencl/runtime/device.h"
 #include "reference/reference.h"
 
 #include <stdlib.h>
 
-enum { CROWD_BATCH = 1 << 16 };
+// The host screens a smaller crowd in a few milliseconds, which is less than loading the kernels takes.
+enum { LEAST_DEVICE_CROWD = 2000 };
 
 struct prill_meeter {
     device_meeter *on_device; // null on the reference
-    bool is_trusted;
+    device_screen *screen;    // null until a crowd needs it
+    bool is_trusted, trusts_screen;
     const char *warning;
     uint64_t pairs, screen_tests;
     meeting_tally tally;
@@ -57,27 +59,29 @@ prill_status prill_meeter_create(const prill_meeter_def *def, prill_meeter **mee
 void prill_meeter_destroy(prill_meeter *meeter) {
     if (!meeter)
         return;
+    device_screen_close(meeter->screen);
     device_meeter_close(meeter->on_device);
     free(meeter->encounters.items);
     free(meeter);
 }
 
 void meeter_skip_self_test(prill_meeter *meeter) {
+    meeter->is_trusted = meeter->trusts_screen = true;
+}
+
+static prill_status answer(prill_meeter *meeter, const pair_batch *batch, prill_error *error) {
+    if (!meeter->is_trusted && meeter->on_device)
+        TRY(self_test_meeting(meeter->on_device, error));
     meeter->is_trusted = true;
+    meeter->pairs += batch->count;
+    return meeter->on_device ? device_meet(meeter->on_device, batch, &meeter->tally, error)
+                             : batch_decide(batch, (item_range){0, batch->count}, &meeter->tally, error);
 }
 
 prill_status prill_meet_pairs(prill_meeter *meeter, const prill_mover_pair *pairs, size_t count, double until,
                               prill_meeting *meetings, prill_error *error) {
     TRY(check_until(until, error));
-    if (!meeter->is_trusted && meeter->on_device)
-        TRY(self_test_meeting(meeter->on_device, error));
-    meeter->is_trusted = true;
-    meeter->pairs += count;
-    if (meeter->on_device)
-        return device_meet_pairs(meeter->on_device, pairs, count, until, meetings, &meeter->tally, error);
-    for (size_t i = 0; i < count; i++)
-        TRY(meeting_decide(pairs, i, until, meetings, &meeter->tally, error));
-    return PRILL_OK;
+    return answer(meeter, &(pair_batch){count, until, .pairs = pairs, meetings}, error);
 }
 
 static prill_status check_crowd(const prill_mover *crowd, size_t count, double until, prill_error *error) {
@@ -92,55 +96,18 @@ static prill_status check_crowd(const prill_mover *crowd, size_t count, double u
     return PRILL_OK;
 }
 
-// Gives each candidate its time of touch, or NaN.
-static prill_status time_candidates(prill_meeter *meeter, const prill_mover *crowd, double until,
-                                    prill_mover_pair *pairs, prill_meeting *meetings, prill_error *error) {
-    const size_t total = meeter->encounters.count;
-    for (size_t first = 0; first < total; first += CROWD_BATCH) {
-        prill_encounter *candidates = meeter->encounters.items + first;
-        const size_t count = total - first < CROWD_BATCH ? total - first : CROWD_BATCH;
-        for (size_t i = 0; i < count; i++)
-            pairs[i] = (prill_mover_pair){crowd[candidates[i].first], crowd[candidates[i].second]};
-        TRY(prill_meet_pairs(meeter, pairs, count, until, meetings, error));
-        for (size_t i = 0; i < count; i++)
-            candidates[i].time = meetings[i].time;
+static prill_status screen_crowd(prill_meeter *meeter, screening *job, prill_error *error) {
+    if (meeter->on_device && job->count >= LEAST_DEVICE_CROWD) {
+        if (!meeter->screen)
+            TRY(device_screen_open(meeter->on_device, &meeter->screen, error));
+        if (!meeter->trusts_screen)
+            TRY(self_test_screen(meeter->screen, device_meeter_info(meeter->on_device), error));
+        meeter->trusts_screen = true;
+        TRY(screen_on_device(meeter->screen, job, error));
     }
+    TRY(crowd_screen(job, error));
+    meeter->screen_tests += job->tests;
     return PRILL_OK;
-}
-
-static int by_time_then_indices(const void *left, const void *right) {
-    const prill_encounter *a = left, *b = right;
-    if (a->time != b->time)
-        return compare_numbers(a->time, b->time);
-    return a->first != b->first ? compare_words(a->first, b->first) : compare_words(a->second, b->second);
-}
-
-// A pair that was listed twice has one time, so sorting brings its copies together.
-static void keep_meetings_in_order(encounter_array *found) {
-    size_t kept = 0;
-    for (size_t i = 0; i < found->count; i++)
-        if (!isnan(found->items[i].time))
-            found->items[kept++] = found->items[i];
-    if (kept)
-        qsort(found->items, kept, sizeof *found->items, by_time_then_indices);
-    found->count = 0;
-    for (size_t i = 0; i < kept; i++)
-        if (!found->count || by_time_then_indices(&found->items[found->count - 1], &found->items[i]) != 0)
-            found->items[found->count++] = found->items[i];
-}
-
-static prill_status decide_candidates(prill_meeter *meeter, const prill_mover *crowd, double until,
-                                      prill_error *error) {
-    prill_mover_pair *pairs = NULL;
-    prill_meeting *meetings = NULL;
-    prill_status status = ALLOCATE(pairs, CROWD_BATCH, error);
-    if (status == PRILL_OK)
-        status = ALLOCATE(meetings, CROWD_BATCH, error);
-    if (status == PRILL_OK)
-        status = time_candidates(meeter, crowd, until, pairs, meetings, error);
-    free(pairs);
-    free(meetings);
-    return status;
 }
 
 prill_status prill_meet_crowd(prill_meeter *meeter, const prill_mover *crowd, size_t count, double until,
@@ -148,9 +115,11 @@ prill_status prill_meet_crowd(prill_meeter *meeter, const prill_mover *crowd, si
     *encounters = NULL;
     *encounter_count = meeter->encounters.count = 0;
     TRY(check_crowd(crowd, count, until, error));
-    TRY(crowd_screen(crowd, (uint32_t)count, until, &meeter->encounters, &meeter->screen_tests, error));
-    TRY(decide_candidates(meeter, crowd, until, error));
-    keep_meetings_in_order(&meeter->encounters);
+    encounter_array *found = &meeter->encounters;
+    TRY(screen_crowd(meeter, &(screening){crowd, (uint32_t)count, .until = until, .candidates = found}, error));
+    if (found->count)
+        TRY(answer(meeter, &(pair_batch){found->count, until, .crowd = crowd, found->items}, error));
+    TRY(keep_meetings_in_order(found, meeter->on_device ? device_meeter_threads(meeter->on_device) : NULL, error));
     *encounters = meeter->encounters.items;
     *encounter_count = meeter->encounters.count;
     return PRILL_OK;

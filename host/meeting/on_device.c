@@ -1,57 +1,55 @@
 #include "meeting/on_device.h"
 
-#include "base/compiler.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "opencl/runtime/buffer.h"
 #include "opencl/runtime/compiling.h"
 #include "opencl/runtime/program.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-// While the device works on some chunks, the host fills one and empties another.
-enum { CHUNK_PAIRS = 16384, SLOTS = 3, PLANES = 3, GROUP_PAIRS = 256, PAIRS_AHEAD = 24 };
-
-typedef double two_doubles __attribute__((vector_size(16)));
-typedef int64_t two_masks __attribute__((vector_size(16)));
-typedef float two_floats __attribute__((vector_size(8)));
-
-typedef struct record {
-    float x, y, z, w;
-} record;
+enum {
+    SLOTS = 3, // while the device works on two chunks, the host empties and fills the third
+    GROUP_PAIRS = 256,
+    PIECE_PAIRS = 4096,     // enough to be worth waking a thread for
+    MAPPED_PAIRS = 16384,   // a CPU's chunk stays in its cache
+    COPIED_PAIRS = 1 << 18, // a GPU's chunk outlasts the calls that queue it, and has pieces for every thread
+};
 
 typedef struct slot {
-    buffer motions, answers;
+    staged_buffer motions, answers;
     cl_event answered;
-    size_t first, count; // the pairs in flight
+    item_range pairs; // in flight
 } slot;
 
 struct device_meeter {
     device device;
+    thread_pool *threads;
     cl_program program;
     cl_kernel kernel;
     bool has_run;
-    size_t group_size;     // work-items
+    size_t group_size; // work-items
+    double host_seconds;
     slot slots[SLOTS + 1]; // the last is for pairs that stay on the device
 };
 
-typedef struct batch {
-    const prill_mover_pair *pairs;
-    size_t count;
-    double until;
-    prill_meeting *meetings;
-    meeting_tally *tally;
-} batch;
+// The host's turn at a slot: it takes one chunk's answers out, and puts the next one's motions in. Either may be empty.
+typedef struct turn {
+    const pair_batch *batch;
+    const slot *at;
+    item_range leaving, entering;
+    _Atomic uint64_t host_pairs, exact_pairs;
+    atomic_bool has_refused;
+} turn;
 
-// One size for every launch, because some drivers compile the kernel again for each.
-static prill_status choose_group_size(device_meeter *meeter, prill_error *error) {
+prill_status fit_group_size(const device *target, cl_kernel kernel, size_t *size, prill_error *error) {
     size_t limit;
-    TRY_CL(clGetKernelWorkGroupInfo(meeter->kernel, meeter->device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
-                                    NULL),
+    TRY_CL(clGetKernelWorkGroupInfo(kernel, target->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
            "asking for the size of a work-group", error);
-    meeter->group_size = GROUP_PAIRS / meeter->device.info.lanes;
-    while (meeter->group_size > limit)
-        meeter->group_size /= 2;
+    while (*size > limit)
+        *size /= 2;
     return PRILL_OK;
 }
 
@@ -59,21 +57,20 @@ prill_status device_meeter_open(const char *choice, uint32_t lanes, device_meete
     TRY(ALLOCATE(*opened, 1, error));
     device_meeter *meeter = *opened;
     TRY(device_open(choice, lanes, &meeter->device, error));
+    TRY(thread_pool_create(&meeter->threads, error));
     TRY(program_build(&meeter->device, "programs/meet.cl", "", &meeter->program, error));
     TRY(program_kernel(meeter->program, "meet", &meeter->kernel, error));
-    for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++) {
-        TRY(buffer_reserve(&meeter->device, &each->motions, PLANES * CHUNK_PAIRS * sizeof(record), error));
-        TRY(buffer_reserve(&meeter->device, &each->answers, CHUNK_PAIRS * sizeof(record), error));
-    }
-    return choose_group_size(meeter, error);
+    meeter->group_size = GROUP_PAIRS / meeter->device.info.lanes;
+    return fit_group_size(&meeter->device, meeter->kernel, &meeter->group_size, error);
 }
 
 void device_meeter_close(device_meeter *meeter) {
     if (!meeter)
         return;
+    thread_pool_destroy(meeter->threads);
     for (slot *each = meeter->slots; each <= meeter->slots + SLOTS; each++) {
-        buffer_release(&meeter->device, &each->motions);
-        buffer_release(&meeter->device, &each->answers);
+        staged_release(&meeter->device, &each->motions);
+        staged_release(&meeter->device, &each->answers);
     }
     if (meeter->kernel)
         clReleaseKernel(meeter->kernel);
@@ -91,46 +88,76 @@ uint64_t device_meeter_bytes(const device_meeter *meeter) {
     return meeter->device.bytes;
 }
 
-// A number too small for a float must not pass for zero. It becomes a NaN, which leaves its pair to the host. Two at a
-// time, in the compiler's vectors: with branches, this takes longer than the device's work.
-static inline two_floats narrowed(double first, double second) {
-    const two_doubles values = {first, second};
-    const two_masks too_small = (two_masks)((two_doubles)((two_masks)values & INT64_MAX) < FLT_MIN);
-    const two_masks is_zero = (two_masks)(values == 0);
-    return __builtin_convertvector((two_doubles)((two_masks)values | (too_small ^ is_zero)), two_floats);
+device *device_meeter_device(device_meeter *meeter) {
+    return &meeter->device;
 }
 
-static inline void store_record(record *stored, real3 vector, double extra) {
-    const two_floats low = narrowed(vector.x, vector.y), high = narrowed(vector.z, extra);
-    *stored = (record){low[0], low[1], high[0], high[1]};
+thread_pool *device_meeter_threads(const device_meeter *meeter) {
+    return meeter->threads;
 }
 
-// The processor's own prefetching stops at each page, and reading the pairs is most of the host's work.
-static inline void fetch_ahead(const prill_mover_pair *pair) {
-    PREFETCH(&pair->first);
-    PREFETCH(&pair->first.acceleration.y);
-    PREFETCH(&pair->second.acceleration);
+double device_meeter_host_seconds(const device_meeter *meeter) {
+    return meeter->host_seconds;
 }
 
-static void pack(const prill_mover_pair *pairs, size_t count, record *records, size_t plane) {
-    for (size_t i = 0; i < count; i++) {
-        fetch_ahead(&pairs[i + PAIRS_AHEAD < count ? i + PAIRS_AHEAD : i]);
-        const relative_motion relative = relative_motion_of(&pairs[i], 0);
-        store_record(&records[i], relative.offset, has_negative_radius(&pairs[i]) ? NAN : relative.reach);
-        store_record(&records[plane + i], relative.velocity, relative.receding);
-        store_record(&records[2 * plane + i], relative.acceleration, relative.clearance);
-    }
-    for (size_t i = 0; i < PLANES; i++)
-        memset(records + i * plane + count, 0, (plane - count) * sizeof *records);
+static size_t length_of(item_range range) {
+    return range.end - range.first;
 }
 
-static prill_status launch(device_meeter *meeter, const slot *chunk, cl_uint plane, cl_float until,
-                           prill_error *error) {
+// The records in each plane of a chunk: whole work-groups.
+static size_t plane_of(item_range chunk) {
+    return round_up(length_of(chunk), GROUP_PAIRS);
+}
+
+static item_range piece_of(item_range chunk, size_t piece) {
+    const item_range within = items_of_piece(piece, length_of(chunk), PIECE_PAIRS);
+    return (item_range){chunk.first + within.first, chunk.first + within.end};
+}
+
+static void work_on_piece(void *subject, size_t piece) {
+    turn *self = subject;
+    const item_range leaving = piece_of(self->leaving, piece), entering = piece_of(self->entering, piece);
+    const float_record *answers = staged_contents(&self->at->answers);
+    float_record *motions = staged_contents(&self->at->motions);
+    meeting_tally tally = {0};
+    if (length_of(leaving) &&
+        batch_unpack(self->batch, leaving, answers + piece * PIECE_PAIRS, &tally, NULL) != PRILL_OK)
+        self->has_refused = true;
+    self->host_pairs += tally.host_pairs;
+    self->exact_pairs += tally.exact_pairs;
+    if (length_of(entering))
+        batch_pack(self->batch, entering, motions + piece * PIECE_PAIRS, plane_of(self->entering));
+}
+
+static void clear_padding(const slot *at, item_range chunk) {
+    const size_t count = length_of(chunk), plane = plane_of(chunk);
+    float_record *motions = staged_contents(&at->motions);
+    for (size_t i = 0; i < MOTION_PLANES && count < plane; i++)
+        memset(motions + i * plane + count, 0, (plane - count) * sizeof *motions);
+}
+
+// After a refusal one thread goes over the chunk again, so that the message names the first faulty pair.
+static prill_status take_turn(device_meeter *meeter, turn *work, meeting_tally *tally, prill_error *error) {
+    const size_t leaving = length_of(work->leaving), entering = length_of(work->entering);
+    const double start = clock_seconds();
+    thread_pool_run(meeter->threads, work_on_piece, work,
+                    count_pieces(leaving > entering ? leaving : entering, PIECE_PAIRS));
+    clear_padding(work->at, work->entering);
+    meeter->host_seconds += clock_seconds() - start;
+    if (work->has_refused)
+        return batch_unpack(work->batch, work->leaving, staged_contents(&work->at->answers), tally, error);
+    tally->host_pairs += work->host_pairs;
+    tally->exact_pairs += work->exact_pairs;
+    return PRILL_OK;
+}
+
+static prill_status launch(device_meeter *meeter, const slot *chunk, cl_float until, prill_error *error) {
+    const cl_uint plane = (cl_uint)plane_of(chunk->pairs);
     const struct {
         size_t bytes;
         const void *value;
-    } arguments[] = {{sizeof(cl_mem), &chunk->motions.memory},
-                     {sizeof(cl_mem), &chunk->answers.memory},
+    } arguments[] = {{sizeof(cl_mem), &chunk->motions.on_device.memory},
+                     {sizeof(cl_mem), &chunk->answers.on_device.memory},
                      {sizeof plane, &plane},
                      {sizeof until, &until}};
     for (cl_uint i = 0; i < COUNT_OF(arguments); i++)
@@ -139,33 +166,20 @@ static prill_status launch(device_meeter *meeter, const slot *chunk, cl_uint pla
     return queue_launch(&meeter->device, meeter->kernel, size, &meeter->has_run, error);
 }
 
-static prill_status send_chunk(device_meeter *meeter, slot *chunk, const batch *work, size_t first,
-                               prill_error *error) {
-    device *owner = &meeter->device;
-    chunk->first = first;
-    chunk->count = work->count - first < CHUNK_PAIRS ? work->count - first : CHUNK_PAIRS;
-    const size_t plane = round_up(chunk->count, GROUP_PAIRS);
-    pack(work->pairs + first, chunk->count, chunk->motions.mapped, plane);
-    TRY(buffer_unmap(owner, &chunk->motions, error));
-    TRY(launch(meeter, chunk, (cl_uint)plane, narrowed(work->until, 0)[0], error));
-    TRY(buffer_map(owner, &chunk->motions, CL_MAP_WRITE_INVALIDATE_REGION, false, NULL, error));
-    TRY(buffer_map(owner, &chunk->answers, CL_MAP_READ, false, &chunk->answered, error));
-    TRY_CL(clFlush(owner->queue), "starting the meeting kernel", error);
-    return PRILL_OK;
+static size_t plane_bytes(item_range chunk) {
+    return plane_of(chunk) * sizeof(float_record);
 }
 
-// The device knows `until` only as a float, which may lie either side of it.
-static prill_status unpack(const slot *chunk, const batch *work, prill_error *error) {
-    const double until = work->until;
-    const float end = (float)until;
-    for (size_t i = 0; i < chunk->count; i++) {
-        const record answer = ((const record *)chunk->answers.mapped)[i];
-        if (answer.w != 0)
-            work->meetings[chunk->first + i] =
-                meeting_from(least(answer.x, until), answer.y < end ? answer.y : until, answer.z);
-        else
-            TRY(meeting_decide(work->pairs, chunk->first + i, until, work->meetings, work->tally, error));
-    }
+static prill_status queue_chunk(device_meeter *meeter, slot *chunk, const pair_batch *batch, bool is_filled_again,
+                                prill_error *error) {
+    device *owner = &meeter->device;
+    TRY(staged_send(owner, &chunk->motions, MOTION_PLANES * plane_bytes(chunk->pairs), error));
+    TRY(staged_send(owner, &chunk->answers, 0, error));
+    TRY(launch(meeter, chunk, batch_until(batch), error));
+    if (is_filled_again)
+        TRY(staged_open(owner, &chunk->motions, error));
+    TRY(staged_fetch(owner, &chunk->answers, plane_bytes(chunk->pairs), &chunk->answered, error));
+    TRY_CL(clFlush(owner->queue), "starting the meeting kernel", error);
     return PRILL_OK;
 }
 
@@ -175,72 +189,92 @@ static void forget_event(slot *chunk) {
     chunk->answered = NULL;
 }
 
-static prill_status receive_chunk(const device *owner, slot *chunk, const batch *work, prill_error *error) {
-    if (!chunk->answered)
-        return PRILL_OK;
-    TRY_CL(clWaitForEvents(1, &chunk->answered), "running the meeting kernel", error);
+static prill_status await_answers(slot *chunk, prill_error *error) {
+    if (chunk->answered)
+        TRY_CL(clWaitForEvents(1, &chunk->answered), "running the meeting kernel", error);
     forget_event(chunk);
-    TRY(unpack(chunk, work, error));
-    return buffer_unmap(owner, &chunk->answers, error);
+    return PRILL_OK;
 }
 
-static prill_status stream(device_meeter *meeter, const batch *work, prill_error *error) {
-    const size_t chunks = (work->count + CHUNK_PAIRS - 1) / CHUNK_PAIRS;
+static prill_status open_slot(device *owner, slot *opened, item_range longest, bool pins, prill_error *error) {
+    TRY(staged_reserve(owner, &opened->motions, MOTION_PLANES * plane_bytes(longest), pins, error));
+    TRY(staged_reserve(owner, &opened->answers, plane_bytes(longest), pins, error));
+    return staged_open(owner, &opened->motions, error);
+}
+
+// At one lane a CPU does as a GPU does, so that it can be tested.
+static bool copies_chunks(const device *owner) {
+    return !owner->is_cpu || owner->info.lanes == 1;
+}
+
+// A batch has several chunks before they grow, so that the copies and the host's work overlap. Sizes are powers of two,
+// since buffers that must grow are slow to pin again.
+static size_t chunk_length(const device *owner, size_t count) {
+    size_t length = MAPPED_PAIRS;
+    while (copies_chunks(owner) && length < COPIED_PAIRS && length * 2 * SLOTS < count)
+        length *= 2;
+    return length;
+}
+
+static prill_status stream(device_meeter *meeter, const pair_batch *batch, meeting_tally *tally, prill_error *error) {
+    device *owner = &meeter->device;
+    const size_t length = chunk_length(owner, batch->count), chunks = count_pieces(batch->count, length);
     for (size_t i = 0; i < SLOTS && i < chunks; i++)
-        TRY(buffer_map(&meeter->device, &meeter->slots[i].motions, CL_MAP_WRITE_INVALIDATE_REGION, false, NULL, error));
-    TRY_CL(clFinish(meeter->device.queue), "mapping a buffer", error);
+        TRY(open_slot(owner, &meeter->slots[i], (item_range){0, length}, copies_chunks(owner), error));
+    TRY_CL(clFinish(owner->queue), "mapping a buffer", error);
     for (size_t i = 0; i < chunks + SLOTS; i++) {
         slot *chunk = &meeter->slots[i % SLOTS];
-        TRY(receive_chunk(&meeter->device, chunk, work, error));
+        turn work = {.batch = batch, chunk, chunk->pairs, items_of_piece(i, batch->count, length)};
+        TRY(await_answers(chunk, error));
+        TRY(take_turn(meeter, &work, tally, error));
+        chunk->pairs = work.entering;
         if (i < chunks)
-            TRY(send_chunk(meeter, chunk, work, i * CHUNK_PAIRS, error));
+            TRY(queue_chunk(meeter, chunk, batch, i + SLOTS < chunks, error));
     }
     return PRILL_OK;
 }
 
-// Leaves nothing mapped and nothing in flight, however the batch ended.
+// Gives the device its buffers back and leaves nothing in flight, however the batch ended.
 static prill_status settle(device_meeter *meeter, prill_error *error) {
-    for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++)
-        forget_event(each);
     for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++) {
-        TRY(buffer_unmap(&meeter->device, &each->motions, error));
-        TRY(buffer_unmap(&meeter->device, &each->answers, error));
+        forget_event(each);
+        each->pairs = (item_range){0};
+    }
+    for (slot *each = meeter->slots; each < meeter->slots + SLOTS; each++) {
+        TRY(staged_send(&meeter->device, &each->motions, 0, error));
+        TRY(staged_send(&meeter->device, &each->answers, 0, error));
     }
     TRY_CL(clFinish(meeter->device.queue), "unmapping a buffer", error);
     return PRILL_OK;
 }
 
-prill_status device_meet_pairs(device_meeter *meeter, const prill_mover_pair *pairs, size_t count, double until,
-                               prill_meeting *meetings, meeting_tally *tally, prill_error *error) {
-    const batch work = {pairs, count, until, meetings, tally};
-    const prill_status streamed = stream(meeter, &work, error);
+prill_status device_meet(device_meeter *meeter, const pair_batch *batch, meeting_tally *tally, prill_error *error) {
+    const prill_status streamed = stream(meeter, batch, tally, error);
     const prill_status settled = settle(meeter, streamed == PRILL_OK ? error : NULL);
     return streamed == PRILL_OK ? settled : streamed;
 }
 
-prill_status device_hold_pairs(device_meeter *meeter, const prill_mover_pair *pairs, size_t count, prill_error *error) {
+prill_status device_hold_batch(device_meeter *meeter, const pair_batch *batch, prill_error *error) {
     slot *held = &meeter->slots[SLOTS];
-    const size_t plane = round_up(count, GROUP_PAIRS);
-    held->count = count;
-    TRY(buffer_reserve(&meeter->device, &held->motions, PLANES * plane * sizeof(record), error));
-    TRY(buffer_reserve(&meeter->device, &held->answers, plane * sizeof(record), error));
-    TRY(buffer_map(&meeter->device, &held->motions, CL_MAP_WRITE_INVALIDATE_REGION, false, NULL, error));
+    held->pairs = (item_range){0, batch->count};
+    TRY(open_slot(&meeter->device, held, held->pairs, false, error));
     TRY_CL(clFinish(meeter->device.queue), "mapping a buffer", error);
-    pack(pairs, count, held->motions.mapped, plane);
-    return buffer_unmap(&meeter->device, &held->motions, error);
+    TRY(take_turn(meeter, &(turn){.batch = batch, held, .entering = held->pairs}, &(meeting_tally){0}, error));
+    return staged_send(&meeter->device, &held->motions, MOTION_PLANES * plane_bytes(held->pairs), error);
 }
 
-prill_status device_meet_held(device_meeter *meeter, uint64_t times, prill_error *error) {
-    const slot *held = &meeter->slots[SLOTS];
+prill_status device_meet_held(device_meeter *meeter, const pair_batch *batch, uint64_t times, prill_error *error) {
     for (; times; times--)
-        TRY(launch(meeter, held, (cl_uint)round_up(held->count, GROUP_PAIRS), INFINITY, error));
+        TRY(launch(meeter, &meeter->slots[SLOTS], batch_until(batch), error));
     TRY_CL(clFinish(meeter->device.queue), "running the meeting kernel", error);
     return PRILL_OK;
 }
 
-prill_status device_held_answers(device_meeter *meeter, const prill_mover_pair *pairs, prill_meeting *meetings,
-                                 meeting_tally *tally, prill_error *error) {
+prill_status device_held_answers(device_meeter *meeter, const pair_batch *batch, meeting_tally *tally,
+                                 prill_error *error) {
     slot *held = &meeter->slots[SLOTS];
-    TRY(buffer_map(&meeter->device, &held->answers, CL_MAP_READ, false, &held->answered, error));
-    return receive_chunk(&meeter->device, held, &(batch){pairs, held->count, INFINITY, meetings, tally}, error);
+    TRY(staged_fetch(&meeter->device, &held->answers, plane_bytes(held->pairs), &held->answered, error));
+    TRY(await_answers(held, error));
+    TRY(take_turn(meeter, &(turn){.batch = batch, held, .leaving = held->pairs}, tally, error));
+    return staged_send(&meeter->device, &held->answers, 0, error);
 }

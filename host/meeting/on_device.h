@@ -1,8 +1,10 @@
-// Meeting queries on an OpenCL device. A batch of any length streams through a few small buffers.
+// Meeting queries on an OpenCL device. A batch of any length streams through a few buffers, in chunks that a pool of
+// threads packs and unpacks.
 #ifndef PRILL_MEETING_ON_DEVICE_H
 #define PRILL_MEETING_ON_DEVICE_H
 
-#include "meeting/decide.h"
+#include "meeting/batch.h"
+#include "opencl/runtime/device.h"
 
 typedef struct device_meeter device_meeter;
 
@@ -12,15 +14,21 @@ void device_meeter_close(device_meeter *meeter); // accepts null
 
 const prill_device_info *device_meeter_info(const device_meeter *meeter);
 uint64_t device_meeter_bytes(const device_meeter *meeter);
+device *device_meeter_device(device_meeter *meeter);
+thread_pool *device_meeter_threads(const device_meeter *meeter);
+double device_meeter_host_seconds(const device_meeter *meeter); // spent so far in packing and unpacking
 
-prill_status device_meet_pairs(device_meeter *meeter, const prill_mover_pair *pairs, size_t count, double until,
-                               prill_meeting *meetings, meeting_tally *tally, prill_error *error);
+// Halves the size of a work-group until the kernel takes it. Every launch should then have that one size, because some
+// drivers compile the kernel again for each.
+prill_status fit_group_size(const device *target, cl_kernel kernel, size_t *size, prill_error *error);
 
-// For timing the device alone, with no limit on the time of a meeting: puts the pairs on the device once, answers them
-// there so many times, and fetches the answers.
-prill_status device_hold_pairs(device_meeter *meeter, const prill_mover_pair *pairs, size_t count, prill_error *error);
-prill_status device_meet_held(device_meeter *meeter, uint64_t times, prill_error *error);
-prill_status device_held_answers(device_meeter *meeter, const prill_mover_pair *pairs, prill_meeting *meetings,
-                                 meeting_tally *tally, prill_error *error);
+prill_status device_meet(device_meeter *meeter, const pair_batch *batch, meeting_tally *tally, prill_error *error);
+
+// For timing the device and the host apart: puts the batch on the device once, answers it there so many times, and
+// fetches the answers.
+prill_status device_hold_batch(device_meeter *meeter, const pair_batch *batch, prill_error *error);
+prill_status device_meet_held(device_meeter *meeter, const pair_batch *batch, uint64_t times, prill_error *error);
+prill_status device_held_answers(device_meeter *meeter, const pair_batch *batch, meeting_tally *tally,
+                                 prill_error *error);
 
 #endif

@@ -133,6 +133,19 @@ static prill_status embed(const job *self, uint64_t *result, prill_error *error)
     return status;
 }
 
+// Large enough for the device's screen and for several threads. A row of spheres stands 3 apart, and every second one
+// moves 4 along it, so that it meets one neighbour.
+static prill_status ask_long_row(prill_meeter *meeter, uint64_t *result, prill_error *error) {
+    static prill_mover row[9000];
+    for (size_t i = 0; i < COUNT_OF(row); i++)
+        row[i] = (prill_mover){.position.x = 3 * (double)i, .velocity.x = i % 2 ? 0 : 4, .radius = 1};
+    const prill_encounter *encounters;
+    size_t count;
+    TRY(prill_meet_crowd(meeter, row, COUNT_OF(row), 1, &encounters, &count, error));
+    *result &= count == COUNT_OF(row) / 2;
+    return PRILL_OK;
+}
+
 static prill_status ask(prill_meeter *meeter, uint64_t *result, prill_error *error) {
     const prill_mover crowd[] = {{.velocity.x = 1, .radius = 1}, {.position.x = 5, .radius = 1}, {.position.y = 9}};
     const prill_mover_pair pairs[] = {{crowd[0], crowd[1]}, {crowd[0], crowd[2]}};
@@ -142,7 +155,7 @@ static prill_status ask(prill_meeter *meeter, uint64_t *result, prill_error *err
     TRY(prill_meet_pairs(meeter, pairs, COUNT_OF(pairs), INFINITY, meetings, error));
     TRY(prill_meet_crowd(meeter, crowd, COUNT_OF(crowd), 10, &encounters, &count, error));
     *result = fabs(meetings[0].time - 3) < 1e-4 && !meetings[1].meets && count == 1;
-    return PRILL_OK;
+    return ask_long_row(meeter, result, error);
 }
 
 static prill_status meet(const job *self, uint64_t *result, prill_error *error) {
@@ -154,6 +167,12 @@ static prill_status meet(const job *self, uint64_t *result, prill_error *error) 
         ask(meeter, result, NULL);
     prill_meeter_destroy(meeter);
     return status;
+}
+
+static prill_status meet_as_on_a_gpu(const job *self, uint64_t *result, prill_error *error) {
+    job narrow = *self;
+    narrow.device.lanes = 1;
+    return meet(&narrow, result, error);
 }
 
 static prill_status parse(const job *self, uint64_t *result, prill_error *error) {
@@ -242,6 +261,7 @@ Test(failing, each_allocation_of_loading_measuring_and_reading_from_c) {
 Test(failing, each_allocation_and_opencl_call_of_meeting) {
     fail_in_turn((job){meet, PRILL_BACKEND_OPENCL, .text = "meeting"}, ALLOCATION);
     fail_in_turn((job){meet, PRILL_BACKEND_OPENCL, .text = "meeting"}, OPENCL_CALL);
+    fail_in_turn((job){meet_as_on_a_gpu, PRILL_BACKEND_OPENCL, .text = "meeting by pinned buffers"}, OPENCL_CALL);
 }
 
 Test(failing, each_allocation_of_each_parser) {

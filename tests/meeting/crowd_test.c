@@ -12,14 +12,8 @@ enum { LARGEST = 40000 };
 
 static prill_mover crowd[LARGEST];
 
-// Diameters of about 1 at a packing fraction of 0.05; by time 10 each sphere has moved about ten diameters.
 static void make_gas(size_t count) {
-    dice random = {.key.seed = count};
-    for (size_t i = 0; i < count; i++) {
-        const prill_mover unit = random_mover(&random);
-        crowd[i] = (prill_mover){scale3(unit.position, 1.1 * cbrt((double)count)), unit.velocity,
-                                 scale3(unit.acceleration, 0.05), roll(&random, 0.4, 0.6)};
-    }
+    fill_with_gas(crowd, count);
 }
 
 static int by_time(const void *left, const void *right) {
@@ -64,18 +58,23 @@ static void expect_every_pair_on(int way, uint32_t count, double until) {
     free(wanted.items);
 }
 
-// The screen is the same for every back end.
+// screen_test.c tries the device's screen at every width.
 static void expect_every_pair(uint32_t count, double until) {
     expect_every_pair_on(WIDEST_MEETER, count, until);
 }
 
-static double screening_work(size_t count, double until) {
-    prill_meeter *meeter = meeters[WIDEST_MEETER].meeter;
+static double work_on(int way, size_t count, double until) {
+    prill_meeter *meeter = meeters[way].meeter;
     const uint64_t before = meeter_stats_of(meeter).screen_tests;
     const prill_encounter *found;
     size_t found_count;
     cr_assert_eq(prill_meet_crowd(meeter, crowd, count, until, &found, &found_count, NULL), PRILL_OK);
     return (double)(meeter_stats_of(meeter).screen_tests - before);
+}
+
+// Of the host's screen.
+static double screening_work(size_t count, double until) {
+    return work_on(REFERENCE_MEETER, count, until);
 }
 
 Test(crowd, three_thousand_spheres_give_what_asking_every_pair_gives) {
@@ -92,6 +91,15 @@ Test(crowd, boulders_dust_and_bullets_lose_no_pair) {
         crowd[i].acceleration = scale3(crowd[i].acceleration, i % 50 == 2 ? 1e4 : 1);
     }
     expect_every_pair(2000, 10);
+}
+
+// Every cell holds all of the boulders, so none ever has few members, and a point is never small beside its motion.
+Test(crowd, points_inside_many_boulders_lose_no_pair) {
+    make_gas(700);
+    for (size_t i = 0; i < 700; i++)
+        crowd[i].radius = i % 10 ? 0 : 100;
+    expect_every_pair_on(REFERENCE_MEETER, 700, 10);
+    cr_expect_lt(screening_work(700, 10), 5 * (700 * 699 / 2.0), "five times the work of comparing every pair");
 }
 
 Test(crowd, two_clouds_that_cross_in_free_fall_far_from_the_origin_lose_no_pair) {
@@ -166,6 +174,21 @@ Test(crowd, a_gas_among_as_many_still_spheres_is_not_screened_pair_by_pair) {
     for (size_t i = 0; i < COUNT; i++)
         crowd[i].velocity = crowd[i].acceleration = scale3(crowd[i].velocity, i % 2 ? 0 : 10);
     cr_expect_lt(screening_work(COUNT, 10), COUNT * (COUNT / 10.0));
+}
+
+// Its count moves in steps, with the number of slices of time, so it is given a factor of two. Comparing every pair
+// would take a hundred times the work for ten times the crowd.
+Test(crowd, the_work_of_a_device_grows_in_step_with_the_crowd_even_with_bullets_in_free_fall) {
+    make_gas(LARGEST / 10);
+    const double small = work_on(WIDEST_MEETER, LARGEST / 10, 10);
+    make_gas(LARGEST);
+    const double plain = work_on(WIDEST_MEETER, LARGEST, 10);
+    cr_expect_lt(plain, 2 * 10 * small);
+    for (size_t i = 0; i < LARGEST; i++) {
+        crowd[i].acceleration.z -= 1e4;
+        crowd[i].velocity = scale3(crowd[i].velocity, i % 200 ? 1 : 100);
+    }
+    cr_expect_lt(work_on(WIDEST_MEETER, LARGEST, 10), 2 * plain);
 }
 
 Test(crowd, none_or_one_sphere_meets_nobody) {

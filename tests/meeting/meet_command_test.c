@@ -3,6 +3,7 @@
 #include "support/program.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -103,6 +104,47 @@ Test(meet_command, the_kernel_is_clean_under_oclgrind_at_every_width) {
         expect_table(run, PAIR_ANSWERS);
         cr_expect_str_empty(run.messages);
     }
+}
+
+// A crowd that is large enough for the device's screen: rows of three, of which the first sphere flies into the second
+// at time 1. Some of the third are on coarser levels of the grid, and meet nothing.
+static const char *write_rows_of_three(void) {
+    enum { ROWS = 700 };
+    static char answers[16 * ROWS];
+    char *end = stpcpy(answers, "id1,id2,time\n");
+    FILE *file = fopen("rows.csv", "w");
+    cr_assert(file && fputs("x,y,z,r,vx\n", file) >= 0);
+    for (int row = 0; row < ROWS; row++) {
+        const int y = row % 27 * 20, z = row / 27 * 20;
+        const double radius = row % 10 ? 0.5 : 4;
+        fprintf(file, "0,%d,%d,0.5,1\n2,%d,%d,0.5,0\n9,%d,%d,%g,0\n", y, z, y, z, y, z, radius);
+        end += sprintf(end, "%d,%d,1\n", 3 * row + 1, 3 * row + 2);
+    }
+    cr_assert_eq(fclose(file), 0);
+    return answers;
+}
+
+Test(meet_command, the_screen_is_clean_under_oclgrind_at_every_width) {
+    const char *answers = write_rows_of_three(), *const widths[] = {"1", "8", "16"};
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        const outcome run = run_shell(formatted("ASAN_OPTIONS=verify_asan_link_order=0 XDG_CACHE_HOME=$PWD "
+                                                "oclgrind --check-api --data-races "
+                                                "\"$0\" meet --crowd rows.csv --until 2 --backend opencl --lanes %s",
+                                                widths[i]));
+        expect_table(run, answers);
+        cr_expect_str_empty(run.messages);
+    }
+}
+
+// The fault is in the screen alone: it counts no pair that it has found.
+Test(meet_command, a_device_that_screens_wrongly_is_refused) {
+    write_rows_of_three();
+    const outcome run = run_shell("ASAN_OPTIONS=verify_asan_link_order=0 XDG_CACHE_HOME=$PWD "
+                                  "oclgrind --build-options '-Datomic_add(at,x)=atom_add(at,0u)' "
+                                  "\"$0\" meet --crowd rows.csv --until 2 --backend opencl --lanes 1");
+    cr_expect_eq(run.exit_code, 3, "%s", run.messages);
+    expect_text(run.messages, "misses meetings");
+    cr_expect_str_empty(run.output);
 }
 
 Test(meet_command, without_a_device_the_reference_answers_with_a_warning) {

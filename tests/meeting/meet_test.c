@@ -117,6 +117,16 @@ Test(meet, a_meeter_works_on_after_refusing_a_pair_with_chunks_in_flight) {
     free(pairs);
 }
 
+// Another thread may come to a later fault sooner.
+Test(meet, of_many_faulty_pairs_the_first_is_named) {
+    enum { COUNT = 40000, FIRST_FAULTY = 20470 };
+    prill_mover_pair *pairs = random_pairs(COUNT);
+    for (size_t i = FIRST_FAULTY; i < COUNT; i++)
+        pairs[i].second.radius = -1;
+    expect_refusal(pairs, COUNT, 2, "pair 20470,");
+    free(pairs);
+}
+
 Test(meet, a_bad_definition_is_refused_and_leaves_no_meeter) {
     prill_meeter_def def = prill_default_meeter_def();
     prill_meeter *meeter;

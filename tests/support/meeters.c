@@ -34,3 +34,12 @@ prill_meeting *ask_pairs(prill_meeter *meeter, const prill_mover_pair *pairs, si
               error.message);
     return answers;
 }
+
+void fill_with_gas(prill_mover *crowd, size_t count) {
+    dice random = {.key.seed = count};
+    for (size_t i = 0; i < count; i++) {
+        const prill_mover unit = random_mover(&random);
+        crowd[i] = (prill_mover){scale3(unit.position, 1.1 * cbrt((double)count)), unit.velocity,
+                                 scale3(unit.acceleration, 0.05), roll(&random, 0.4, 0.6)};
+    }
+}

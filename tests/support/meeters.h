@@ -24,4 +24,7 @@ prill_meeter_stats meeter_stats_of(const prill_meeter *meeter);
 // The answers, to be freed.
 prill_meeting *ask_pairs(prill_meeter *meeter, const prill_mover_pair *pairs, size_t count, double until);
 
+// Diameters of about 1 at a packing fraction of 0.05; by time 10 each sphere has moved about ten diameters.
+void fill_with_gas(prill_mover *crowd, size_t count);
+
 #endif

@@ -8,7 +8,8 @@
 
 #include "prill/base.h"
 
-// Holds the device and its compiled program between queries.
+// Holds the device and its compiled programs between queries. On OpenCL, its first large query starts a thread for each
+// further processor that the caller may run on, and these last as long as the meeter.
 typedef struct prill_meeter prill_meeter;
 
 // At time t its centre is at position + velocity t + acceleration t^2 / 2.

@@ -134,3 +134,55 @@ prill_status buffer_copy(device *owner, const buffer *from, const buffer *to, si
                "copying on the device", error);
     return PRILL_OK;
 }
+
+// OpenCL has no call that pins memory, but drivers pin what they allocate for the host. It stays mapped, and no kernel
+// ever sees it.
+static prill_status reserve_pinned(device *owner, buffer *held, size_t bytes, prill_error *error) {
+    if (held->mapped && bytes <= held->bytes)
+        return PRILL_OK;
+    buffer_release(owner, held);
+    cl_int code;
+    held->memory = clCreateBuffer(owner->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    TRY_CL(code, "making a pinned buffer", error);
+    owner->counts.allocations++;
+    held->bytes = bytes;
+    owner->bytes += bytes;
+    return buffer_map(owner, held, CL_MAP_READ | CL_MAP_WRITE, true, NULL, error);
+}
+
+prill_status staged_reserve(device *owner, staged_buffer *held, size_t bytes, bool pins, prill_error *error) {
+    TRY(buffer_reserve(owner, &held->on_device, bytes, error));
+    return pins ? reserve_pinned(owner, &held->pinned, held->on_device.bytes, error) : PRILL_OK;
+}
+
+void staged_release(device *owner, staged_buffer *held) {
+    (void)buffer_unmap(owner, &held->pinned, NULL); // if this fails, releasing tries once more
+    buffer_release(owner, &held->pinned);
+    buffer_release(owner, &held->on_device);
+}
+
+prill_status staged_open(device *owner, staged_buffer *held, prill_error *error) {
+    return held->pinned.mapped
+               ? PRILL_OK
+               : buffer_map(owner, &held->on_device, CL_MAP_WRITE_INVALIDATE_REGION, false, NULL, error);
+}
+
+prill_status staged_fetch(device *owner, staged_buffer *held, size_t bytes, cl_event *done, prill_error *error) {
+    if (!held->pinned.mapped)
+        return buffer_map(owner, &held->on_device, CL_MAP_READ, false, done, error);
+    owner->counts.bytes_read += bytes;
+    TRY_CL(clEnqueueReadBuffer(owner->queue, held->on_device.memory, CL_FALSE, 0, bytes, held->pinned.mapped, 0, NULL,
+                               done),
+           "reading from the device", error);
+    return PRILL_OK;
+}
+
+prill_status staged_send(device *owner, staged_buffer *held, size_t bytes, prill_error *error) {
+    if (!held->pinned.mapped || !bytes)
+        return buffer_unmap(owner, &held->on_device, error);
+    owner->counts.bytes_written += bytes;
+    TRY_CL(clEnqueueWriteBuffer(owner->queue, held->on_device.memory, CL_FALSE, 0, bytes, held->pinned.mapped, 0, NULL,
+                                profile_transfer(owner, "(write)")),
+           "writing to the device", error);
+    return PRILL_OK;
+}

@@ -32,4 +32,23 @@ prill_status buffer_unmap(const device *owner, buffer *held, prill_error *error)
 // Only queues the copy.
 prill_status buffer_copy(device *owner, const buffer *from, const buffer *to, size_t bytes, prill_error *error);
 
+// A buffer that the host fills or empties again and again, without waiting. A GPU copies at full speed, and behind the
+// host's back, only from pinned memory. Without its pinned twin the buffer is mapped, which suits a CPU.
+typedef struct staged_buffer {
+    buffer on_device, pinned;
+} staged_buffer;
+
+prill_status staged_reserve(device *owner, staged_buffer *held, size_t bytes, bool pins, prill_error *error);
+void staged_release(device *owner, staged_buffer *held);
+
+// These only queue their work. The host may use `staged_contents` once the queue has passed a `staged_open` or a
+// `staged_fetch`, and until it calls `staged_send`, with the bytes that it has written, if any.
+prill_status staged_open(device *owner, staged_buffer *held, prill_error *error);
+prill_status staged_fetch(device *owner, staged_buffer *held, size_t bytes, cl_event *done, prill_error *error);
+prill_status staged_send(device *owner, staged_buffer *held, size_t bytes, prill_error *error);
+
+static inline void *staged_contents(const staged_buffer *held) {
+    return held->pinned.mapped ? held->pinned.mapped : held->on_device.mapped;
+}
+
 #endif

@@ -51,7 +51,12 @@ FORMULA void draw_strip(const canvas *on, uint sphere, uint left, uint bottom, u
 
 // A band draws its spheres a batch at a time, and each batch roughly from front to back, so that the first hide the
 // rest. The order changes no sample. A batch is sorted into slabs of depth, each of which is a linked list.
-enum { BATCH = 16384, SLABS = 512, END_OF_SLAB = BATCH };
+#ifdef HAS_CPU_BUILTINS
+enum { BATCH = 16384 };
+#else
+enum { BATCH = 1024 }; // a GPU that is told to use lanes sets a batch aside for every work-item that it can hold
+#endif
+enum { SLABS = 512, END_OF_SLAB = BATCH };
 
 typedef struct {
     uint count, spheres[BATCH];

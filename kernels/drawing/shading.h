@@ -2,7 +2,6 @@
 
 #define SKY_DIRECTIONS 5
 #define SKY_STEPS 4
-#define SKY_TAPS (SKY_DIRECTIONS * SKY_STEPS)
 #define BLOCKER_TAPS 4
 #define SHADOW_TAPS 8
 #define GOLDEN_TURN 0.381966f
@@ -87,8 +86,15 @@ FORMULA real horizon_at(frame_block frame, real2 middle, real depth, real3 point
     return depth < 1.0f ? dot3(way, normal) * inverse_root(squared + 1e-4f) * fading : REAL(0.0);
 }
 
-// The share of the sky that a point sees. Steps grow in proportion, to find both a neighbour and a distant bank. The
-// taps are placed, read and weighed in three loops, because in one a CPU would wait for each before it began the next.
+// Taps are placed, read and weighed in three loops, because in one a CPU would wait for each before it began the next.
+// A GPU has registers only for those of one direction.
+#ifdef HAS_CPU_BUILTINS
+#define DIRECTIONS_AT_ONCE SKY_DIRECTIONS
+#else
+#define DIRECTIONS_AT_ONCE 1
+#endif
+
+// The share of the sky that a point sees. Steps grow in proportion, to find both a neighbour and a distant bank.
 FORMULA real open_sky(frame_block frame, depth_map depths, real2 place, real3 point, real3 normal, real2 chance) {
     const scalar directions = SKY_DIRECTIONS, steps = SKY_STEPS;
     const real inverse_size = reciprocal(sample_size_at(frame.camera, point.z));
@@ -96,25 +102,28 @@ FORMULA real open_sky(frame_block frame, depth_map depths, real2 place, real3 po
     const real first = clamped(0.3f * inverse_size, 1.5f, 0.1f * last + 1.5f);
     const real octaves = log_two(greatest(last / first, 1.0f)) / steps, growth = two_to(octaves);
     real2 direction = unit_at(chance.x / directions);
-    real2 taps[SKY_TAPS];
-    real tapped[SKY_TAPS], hidden = 0.0f, head_start = chance.y;
-    for (int turn = 0; turn < SKY_DIRECTIONS; turn++) {
-        real stride = first * two_to(octaves * fraction_of(head_start));
-        for (int tap = 0; tap < SKY_STEPS; tap++) {
-            const real2 there = make2(place.x + stride * direction.x, place.y + stride * direction.y);
-            taps[turn * SKY_STEPS + tap] = sample_at(frame.camera, there);
-            stride *= growth;
+    real hidden = 0.0f, head_start = chance.y;
+    for (int done = 0; done < SKY_DIRECTIONS; done += DIRECTIONS_AT_ONCE) {
+        real2 taps[DIRECTIONS_AT_ONCE * SKY_STEPS];
+        real tapped[DIRECTIONS_AT_ONCE * SKY_STEPS];
+        for (int turn = 0; turn < DIRECTIONS_AT_ONCE; turn++) {
+            real stride = first * two_to(octaves * fraction_of(head_start));
+            for (int tap = 0; tap < SKY_STEPS; tap++) {
+                const real2 there = make2(place.x + stride * direction.x, place.y + stride * direction.y);
+                taps[turn * SKY_STEPS + tap] = sample_at(frame.camera, there);
+                stride *= growth;
+            }
+            head_start += 0.4f;
+            direction = rotated(direction, unit_at(1.0f / directions));
         }
-        head_start += 0.4f;
-        direction = rotated(direction, unit_at(1.0f / directions));
-    }
-    for (int tap = 0; tap < SKY_TAPS; tap++)
-        tapped[tap] = depth_at(frame.camera, depths, taps[tap]);
-    for (int turn = 0; turn < SKY_DIRECTIONS; turn++) {
-        real horizon = 0.0f;
-        for (int tap = turn * SKY_STEPS; tap < (turn + 1) * SKY_STEPS; tap++)
-            horizon = greatest(horizon_at(frame, taps[tap], tapped[tap], point, normal) - 0.03f, horizon);
-        hidden += horizon;
+        for (int tap = 0; tap < DIRECTIONS_AT_ONCE * SKY_STEPS; tap++)
+            tapped[tap] = depth_at(frame.camera, depths, taps[tap]);
+        for (int turn = 0; turn < DIRECTIONS_AT_ONCE; turn++) {
+            real horizon = 0.0f;
+            for (int tap = turn * SKY_STEPS; tap < (turn + 1) * SKY_STEPS; tap++)
+                horizon = greatest(horizon_at(frame, taps[tap], tapped[tap], point, normal) - 0.03f, horizon);
+            hidden += horizon;
+        }
     }
     return 1.0f - hidden / directions;
 }

@@ -277,7 +277,7 @@ Test(view_raster, a_devices_sums_for_the_camera_and_the_colours_are_those_of_the
         open_scene("dt: 1e-5\nspheres: [{file: row.csv}]", (drawing_wishes){.lanes = lanes}, (picture_size){16, 16});
         const double squares = n * (n + 1) * (2 * n + 1) / 6;
         const snapshot_summary *sums = &shown.summary;
-        cr_expect_eq(sums->count, n);
+        cr_expect_eq(sums->count, (uint64_t)n);
         EXPECT_NEAR(sums->values, n * (n + 1) / 2, 1e-5 * sums->values);
         EXPECT_NEAR(sums->squares, squares, 1e-5 * squares);
         EXPECT_NEAR(sums->energy, squares / 2, 1e-5 * squares);

@@ -100,17 +100,19 @@ static outcome close_window(void) {
 
 // Seen from -y, sphere 1 is in the middle and hides sphere 2. Both only spin. A quarter orbit, which is a drag of half
 // the picture's height, puts the eye on -x: sphere 2 is then 4 to the left at a depth of 8, or 50 pixels.
-static void open_window(const char *backend) {
+static void open_window(const char *backend, const char *rasteriser) {
     write_file("pair.yaml", "dt: 0.01\nspheres:\n- {position: [0, 0, 0], radius: 1, spin: [0, 0, 1]}\n"
                             "- {position: [0, 4, 0], radius: 1}\n"
                             "view: {camera: {degrees: [-90, 0], target: [0, 0, 0], distance: 8, field_degrees: 90}}\n");
-    program = start_program(ARGUMENTS("view", "pair.yaml", "--backend", backend, "--size", "300x200", "--json"), NULL);
+    program = start_program(
+        ARGUMENTS("view", "pair.yaml", "--backend", backend, "--rasteriser", rasteriser, "--size", "300x200", "--json"),
+        NULL);
     await_title("step");
     XDOTOOL("windowmove", formatted("%lu", shown), "0", "0", "mousemove", "150", "100");
 }
 
-Test(view_window, keys_and_the_mouse_pause_step_orbit_pick_resize_and_close) {
-    open_window("reference");
+static void use_the_controls(const char *rasteriser) {
+    open_window("reference", rasteriser);
     XDOTOOL("key", "space");
     const long paused_at = await_title("paused");
     cr_expect_gt(paused_at, 0);
@@ -140,6 +142,15 @@ Test(view_window, keys_and_the_mouse_pause_step_orbit_pick_resize_and_close) {
     cr_expect_eq(json_field(result, "width"), 400);
     expect_text(run.messages, "180, 0], target: [0, 0, 0], distance: 7.04,");
     expect_text(run.messages, "colour: radius, cut: {normal: [-1, 0, 0]");
+    cr_expect_str_eq(json_string_value(json_object_get(result, "rasteriser")), rasteriser);
+}
+
+Test(view_window, keys_and_the_mouse_pause_step_orbit_pick_resize_and_close) {
+    use_the_controls("opengl");
+}
+
+Test(view_window, so_they_do_where_opencl_draws) {
+    use_the_controls("opencl");
 }
 
 // Eleven frames, so that the middle of the time line is frame 5.
@@ -164,7 +175,7 @@ Test(view_window, a_recording_plays_to_its_end_and_keys_and_the_mouse_scrub_it) 
 
 Test(view_window, a_window_shares_its_buffer_through_glx) {
     setenv("LD_PRELOAD", PRILL_SHARING_STAND_IN, 1);
-    open_window("opencl");
+    open_window("opencl", "auto");
     XDOTOOL("click", "1");
     await_title("sphere 1");
     const json_t *result = json_result(close_window());

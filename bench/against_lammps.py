@@ -120,8 +120,9 @@ def prill_figures(*arguments: object) -> Figures:
 
 def compare(work: Workload, options: argparse.Namespace) -> None:
     setup = fastest_setup(work, options.ranks)
+    lanes = ["--lanes", options.lanes] if options.lanes else []
     rivals = {
-        "prill": lambda: prill_figures(*work.scene, "--steps", work.steps),
+        "prill": lambda: prill_figures(*work.scene, "--steps", work.steps, *lanes),
         "LAMMPS": lambda: run_lammps(work, setup, work.steps),
     }
     report(f"{work.name}: {work.steps} steps, {setup}", alternate(rivals, options.rounds))
@@ -141,6 +142,7 @@ def main() -> None:
     parser.add_argument("--only", choices=("bed", "hertz", "chute", "scaling"))
     parser.add_argument("--chute", type=Path, help="data.chute, from LAMMPS's bench folder")
     parser.add_argument("--ranks", type=int, default=os.cpu_count())
+    parser.add_argument("--lanes", type=int, help="prill's vector width; by default the processor's")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     if options.only == "chute" and not options.chute:

@@ -29,9 +29,10 @@ class Variant(NamedTuple):
     supplied: str = ""  # the text that stands for #include "supplied"
 
 
-# These options mirror host/opencl/engine/launch.c and host/opencl/rules.c.
+# These options mirror host/opencl/engine/programs.c and host/opencl/rules.c.
 STAGE_OPTIONS = "-cl-denorms-are-zero -DMEETS_SHAPES=0"
 WITHOUT_LAW = Variant(options=f"{STAGE_OPTIONS} -DNO_OWN_HISTORY")
+PLAIN_IMPULSE = Variant("plain", f"{WITHOUT_LAW.options} -DPLAIN_SCENE")
 LAW_OPTIONS = f"{STAGE_OPTIONS} -DOWN_HISTORY=0 -DSUMS_APART=0"
 HOOKE = Variant("hooke", f"{LAW_OPTIONS} -DROLLS=0 -DMIXED=0", "laws/hooke.c")
 FULL_HERTZ = Variant("hertz, rolling, several materials", f"{LAW_OPTIONS} -DROLLS=1 -DMIXED=1", "laws/hertz.c")
@@ -44,6 +45,7 @@ float3 rule(const prill_pair pair, const float time) { return pair.overlap * pai
 # A program that is not named here has one variant, which variants_of() chooses by what it includes.
 VARIANTS = {
     "force.cl": [HOOKE, FULL_HERTZ],
+    "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials")],
     "rule.cl": [Variant("a spring", "-cl-single-precision-constant", supplied=SPRING_RULE)],
 }
 

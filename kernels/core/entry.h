@@ -2,14 +2,27 @@
 #ifndef PRILL_CORE_ENTRY_H
 #define PRILL_CORE_ENTRY_H
 
-#include "core/world.h"
+#include "core/tally.h"
 
 #define AS_PARAMETER(type, name, rigid_bytes, soft_bytes) , global type *name##_buffer
 #define AS_VALUE(type, name, rigid_bytes, soft_bytes) , name##_buffer
 #define AS_BORROWED_VALUE(type, name, pool) , (global type *)pool##_buffer
-#define WORLD                                                                                                          \
-    { set BUFFERS(AS_VALUE) BORROWED(AS_BORROWED_VALUE) }
+#define WORLD narrowed((world){set BUFFERS(AS_VALUE) BORROWED(AS_BORROWED_VALUE), .items = get_global_size(0)})
 #define PARAMETERS const settings set, const uint phase BUFFERS(AS_PARAMETER)
+
+// A program may be compiled for scenes that lack some features. Their settings are then constants, so that their code
+// is dropped, and with it the registers and the compiling that it takes.
+FORMULA world narrowed(world w) {
+    w.set.lanes = LANES;
+#if defined(NO_SHAPES) || defined(PLAIN_SCENE)
+    w.set.shape_count = 0;
+#endif
+#ifdef PLAIN_SCENE
+    w.set.materials = 1;
+    w.set.has_rolling = 0;
+#endif
+    return w;
+}
 
 #define AS_KERNEL(name)                                                                                                \
     kernel void name(PARAMETERS) {                                                                                     \
@@ -18,25 +31,64 @@
             name##_stage(&w, get_global_id(0), phase);                                                                 \
     }
 
+// For a stage whose phase counts passes over the same spheres.
+#define AS_PASS_KERNEL(name)                                                                                           \
+    kernel void name(PARAMETERS) {                                                                                     \
+        const world w = WORLD;                                                                                         \
+        if (is_work_item() && w.control->halt == RUNNING)                                                              \
+            name##_stage(&w, item_in_pass(phase + 1), phase);                                                          \
+    }
+
+#define AS_SUMMING_KERNEL(name)                                                                                        \
+    kernel void name(PARAMETERS) {                                                                                     \
+        local uint group_sums[2 * SUMS];                                                                               \
+        world w = WORLD;                                                                                               \
+        w.has_group_sums = true;                                                                                       \
+        w.group_sums = group_sums;                                                                                     \
+        begin_group_sums(&w);                                                                                          \
+        if (is_work_item() && w.control->halt == RUNNING)                                                              \
+            name##_stage(&w, get_global_id(0), phase);                                                                 \
+        hand_in_group_sums(&w);                                                                                        \
+    }
+
+FORMULA bool may_take_step(world *w) {
+    w->parity = w->control->parity ^ w->step % 2;
+    w->is_last = w->step + 1 == w->control->steps;
+    const bool is_stopped = w->control->stops[w->step % 2];
+    if (is_stopped && get_global_id(0) == 0)
+        stop_after_step(w);
+    return !is_stopped && w->control->halt == RUNNING;
+}
+
+// A stage whose phase is the step's number in the batch.
+#define AS_NUMBERED_KERNEL(name)                                                                                       \
+    kernel void name(PARAMETERS) {                                                                                     \
+        world w = WORLD;                                                                                               \
+        w.is_numbered = set.is_soft;                                                                                   \
+        w.step = phase;                                                                                                \
+        if (is_work_item() && may_take_step(&w))                                                                       \
+            name##_stage(&w, get_global_id(0), phase);                                                                 \
+    }
+
 #define RUN_ALONE(name, turn)                                                                                          \
-    for (uint item = 0; item == 0 || item * CHUNK_FOR(LANES, set.is_soft) < set.count; item++)                         \
+    for (uint item = 0; item < w.items; item++)                                                                        \
     name##_stage(&w, item, turn)
 
 #define RUN_ALONE_FOR_SHAPES(name, turn)
 
 // Runs its statement `phase` times in one work-item. For a small world on a CPU, launching the stages costs more than
-// running them. Where it takes whole steps there are no shapes, and then the compiler is told so.
+// running them.
 #if LANES > 1
-#define AS_LONE_KERNEL(name, has_shapes, WORK)                                                                         \
+#define AS_LONE_KERNEL(name, WORK)                                                                                     \
     kernel void name(PARAMETERS) {                                                                                     \
         world w = WORLD;                                                                                               \
-        w.set.shape_count *= (has_shapes);                                                                             \
+        w.items = max((set.count + set.chunk - 1) / set.chunk, 1u);                                                    \
         for (uint step = 0; is_work_item() && step < phase && w.control->halt == RUNNING; step++) {                    \
-            WORK(RUN_ALONE, set);                                                                                      \
+            WORK(RUN_ALONE, w.set);                                                                                    \
         }                                                                                                              \
     }
 #else
-#define AS_LONE_KERNEL(name, has_shapes, WORK)
+#define AS_LONE_KERNEL(name, WORK)
 #endif
 
 #endif

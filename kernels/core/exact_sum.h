@@ -38,49 +38,23 @@ FORMULA void add_exactly(global uint *bins, mask wanted, real value) {
     uint bin;
     for (addends left = addends_of(wanted, value); any_lane(left.is_left);) {
         const long sum = take_addends(&left, &bin);
-        add_wide(bins + 2 * bin, bins + 2 * bin + 1, sum);
+        add_wide(bins + 2 * bin, sum);
     }
 }
 
-FORMULA uint energy_stripes(const world *w) {
-    return clamp((w->set.count + CHUNK - 1) / CHUNK, 1u, (uint)ENERGY_STRIPES);
-}
-
-FORMULA global uint *energy_bins(const world *w, uint kind) {
-    return w->control->energies[kind][(uint)get_group_id(0) % energy_stripes(w)];
-}
-
-// A work-item's part of an energy. One that has many spheres sums them first, and spares the atomics.
-typedef struct {
-    long bins[LANES > 1 ? LOAD_BINS : 1];
-} energy_part;
-
-FORMULA void add_energy(const world *w, uint kind, energy_part *part, mask wanted, real value) {
-    if (LANES == 1)
-        add_exactly(energy_bins(w, kind), wanted, value);
+FORMULA void add_energy(const world *w, uint kind, mask wanted, real value) {
     uint bin;
-    for (addends left = addends_of(wanted, value); LANES > 1 && any_lane(left.is_left);) {
+    for (addends left = addends_of(wanted, value); any_lane(left.is_left);) {
         const long sum = take_addends(&left, &bin);
-        part->bins[bin] += sum;
+        tally(w, ENERGY_BIN(kind, bin), sum);
     }
-}
-
-FORMULA void hand_in_energy(const world *w, uint kind, const energy_part *part) {
-    for (uint bin = 0; LANES > 1 && bin < LOAD_BINS; bin++)
-        if (part->bins[bin])
-            add_wide(energy_bins(w, kind) + 2 * bin, energy_bins(w, kind) + 2 * bin + 1, part->bins[bin]);
 }
 
 // Returns the sum over all stripes and bins, and resets them to zero.
 FORMULA float take_energy(const world *w, uint kind) {
     float total = 0;
     for (uint bin = 0; bin < LOAD_BINS; bin++) {
-        long sum = 0;
-        for (uint stripe = 0; stripe < energy_stripes(w); stripe++) {
-            global uint *at = w->control->energies[kind][stripe] + 2 * bin;
-            sum += as_long(upsample(at[1], at[0]));
-            at[0] = at[1] = 0;
-        }
+        const long sum = as_long(take_tally(w, ENERGY_BIN(kind, bin)));
         if (sum)
             total += ldexp((float)sum, (int)bin * BIN_SPACING - 150);
     }

@@ -79,12 +79,17 @@ typedef union {
 #if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__)) && defined(__has_builtin)
 #if __has_builtin(__builtin_reduce_or)
 #define HAS_CPU_BUILTINS
+#if defined(__AVX2__) && !defined(__AVX512F__)
+#define HAS_AVX2
+#endif
 #endif
 #endif
 
 FORMULA bool any_lane(mask condition) {
 #if LANES == 1
     return condition;
+#elif LANES == 8 && defined(HAS_AVX2)
+    return __builtin_ia32_movmskps256(as_real(condition)) != 0;
 #elif defined(HAS_CPU_BUILTINS)
     return __builtin_reduce_or(condition < 0) != 0;
 #else
@@ -94,10 +99,14 @@ FORMULA bool any_lane(mask condition) {
 
 // Bit k is set if the condition holds in lane k.
 FORMULA uint lane_bits(mask condition) {
-    const word_lanes bit = {condition ? (word)(1) << LANE_NUMBERS : (word)(0)};
-#ifdef HAS_CPU_BUILTINS
-    return __builtin_reduce_or(bit.all);
+#if LANES == 8 && defined(HAS_AVX2)
+    return __builtin_ia32_movmskps256(as_real(condition));
+#elif LANES == 16 && defined(HAS_AVX2)
+    return __builtin_ia32_movmskps256(as_real(condition).lo) | __builtin_ia32_movmskps256(as_real(condition).hi) << 8;
+#elif defined(HAS_CPU_BUILTINS)
+    return __builtin_reduce_or(condition ? (word)(1) << LANE_NUMBERS : (word)(0));
 #else
+    const word_lanes bit = {condition ? (word)(1) << LANE_NUMBERS : (word)(0)};
     uint bits = 0;
     for (uint lane = 0; lane < LANES; lane++)
         bits |= bit.lane[lane];
@@ -155,9 +164,13 @@ FORMULA real inverse_root(real value) {
 #define inverse_root rsqrt
 #endif
 
-// rint, by way of a sum so large that it has no fraction. Right for magnitudes under 2^22.
+// rint, in one instruction or by way of a sum so large that it has no fraction. Right for magnitudes under 2^22.
 FORMULA real nearest_whole(real value) {
+#if LANES == 8 && defined(HAS_AVX2)
+    return __builtin_ia32_roundps256(value, 8); // to nearest, with no exception
+#else
     return (value + 0x1.8p23f) - 0x1.8p23f;
+#endif
 }
 
 #endif

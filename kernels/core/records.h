@@ -34,13 +34,21 @@ typedef union {
     float8 lane[LANES];
 } pair_lanes;
 
-// PART(ITEM, k) is the k-th `real` of the lanes' records laid end to end, where ITEM(lane) is a lane's record.
+// Records are transposed by shuffles that work within SPAN floats at a time. AVX2 shuffles quickly only within four.
+#if LANES == 8
+#define SPAN 4
+#else
+#define SPAN LANES
+#endif
+
+// PART(ITEM, k) is the k-th `real` that goes into those shuffles, where ITEM(lane) is a lane's record.
 #if LANES == 1
 #define RECORD_PART(ITEM, k) (ITEM(0)).s##k
 #define PAIR_PART(ITEM, k) (ITEM(0)).s##k
 #elif LANES == 8
-#define RECORD_PART(ITEM, k) (real)(ITEM(2 * k), ITEM(2 * k + 1))
-#define PAIR_PART(ITEM, k) ITEM(k)
+#define RECORD_PART(ITEM, k) (real)(ITEM(k), ITEM(k + 4))
+#define PAIR_PART(ITEM, k)                                                                                             \
+    (k < 4 ? (real)((ITEM(k % 4)).lo, (ITEM(k % 4 + 4)).lo) : (real)((ITEM(k % 4)).hi, (ITEM(k % 4 + 4)).hi))
 #else
 #define RECORD_PART(ITEM, k) (real)(ITEM(4 * k), ITEM(4 * k + 1), ITEM(4 * k + 2), ITEM(4 * k + 3))
 #define PAIR_PART(ITEM, k) (real)(ITEM(2 * k), ITEM(2 * k + 1))
@@ -48,17 +56,21 @@ typedef union {
 #define FOUR_PARTS(PART, ITEM) PART(ITEM, 0), PART(ITEM, 1), PART(ITEM, 2), PART(ITEM, 3)
 #define EIGHT_PARTS(PART, ITEM) FOUR_PARTS(PART, ITEM), PART(ITEM, 4), PART(ITEM, 5), PART(ITEM, 6), PART(ITEM, 7)
 
-// The even and the odd floats of `a` followed by `b`, and the two halves of the reverse.
+// The lanes' records of four floats, or of eight.
+#define RECORDS_OF(ITEM) from_records(FOUR_PARTS(RECORD_PART, ITEM))
+#define PAIRS_OF(ITEM) from_pairs(EIGHT_PARTS(PAIR_PART, ITEM))
+
+// In each span, the even and the odd floats of `a` followed by `b`, and the two halves of the reverse.
 #if LANES == 1
 #define EVENS(a, b) (a)
 #define ODDS(a, b) (b)
 #define LOW_MIX(a, b) (a)
 #define HIGH_MIX(a, b) (b)
 #else
-#define EVEN_PICK(k) 2 * k
-#define ODD_PICK(k) 2 * k + 1
-#define LOW_PICK(k) k / 2 + k % 2 * LANES
-#define HIGH_PICK(k) LOW_PICK(k) + LANES / 2
+#define EVEN_PICK(k) k / SPAN *SPAN + 2 * k % SPAN + 2 * k / SPAN % 2 * LANES
+#define ODD_PICK(k) EVEN_PICK(k) + 1
+#define LOW_PICK(k) k / SPAN *SPAN + k % SPAN / 2 + k % 2 * LANES
+#define HIGH_PICK(k) LOW_PICK(k) + SPAN / 2
 #define EVENS(a, b) PICKED(a, b, EVEN_PICK)
 #define ODDS(a, b) PICKED(a, b, ODD_PICK)
 #define LOW_MIX(a, b) PICKED(a, b, LOW_PICK)
@@ -78,72 +90,114 @@ FORMULA real4 from_records(real a, real b, real c, real d) {
 }
 
 FORMULA real8 from_pairs(real a, real b, real c, real d, real e, real f, real g, real h) {
+#if LANES == 8
+    const real4 low = from_records(a, b, c, d), high = from_records(e, f, g, h);
+    const real8 lanes = {{{low.xyz.x, low.xyz.z, high.xyz.x}, high.xyz.z}, {{low.xyz.y, low.w, high.xyz.y}, high.w}};
+#else
     const real8 lanes = {from_records(EVENS(a, b), EVENS(c, d), EVENS(e, f), EVENS(g, h)),
                          from_records(ODDS(a, b), ODDS(c, d), ODDS(e, f), ODDS(g, h))};
+#endif
     return lanes;
 }
 
-FORMULA record_lanes to_records(real3 xyz, real w) {
-    const real xz_low = LOW_MIX(xyz.x, xyz.z), xz_high = HIGH_MIX(xyz.x, xyz.z);
-    const real yw_low = LOW_MIX(xyz.y, w), yw_high = HIGH_MIX(xyz.y, w);
-    const record_lanes records = {
+// The reverse of from_records.
+FORMULA record_lanes to_parts(real x, real y, real z, real w) {
+    const real xz_low = LOW_MIX(x, z), xz_high = HIGH_MIX(x, z);
+    const real yw_low = LOW_MIX(y, w), yw_high = HIGH_MIX(y, w);
+    const record_lanes parts = {
         {LOW_MIX(xz_low, yw_low), HIGH_MIX(xz_low, yw_low), LOW_MIX(xz_high, yw_high), HIGH_MIX(xz_high, yw_high)}};
+    return parts;
+}
+
+FORMULA record_lanes to_records(real3 xyz, real w) {
+    const record_lanes parts = to_parts(xyz.x, xyz.y, xyz.z, w);
+#if LANES == 8
+#define JOINED(k, end) (real)(parts.part[k].end, parts.part[k + 1].end)
+    const record_lanes records = {{JOINED(0, lo), JOINED(2, lo), JOINED(0, hi), JOINED(2, hi)}};
+#undef JOINED
     return records;
+#else
+    return parts;
+#endif
 }
 
 FORMULA pair_lanes to_pairs(real3 xyz, real w, real3 second_xyz, real second_w) {
+#if LANES == 8
+    const record_lanes a = to_parts(xyz.x, second_xyz.x, xyz.y, second_xyz.y);
+    const record_lanes b = to_parts(xyz.z, second_xyz.z, w, second_w);
+#define JOINED(end, k) (real)(a.part[k].end, b.part[k].end)
+    const pair_lanes pairs = {{FOUR_PARTS(JOINED, lo), FOUR_PARTS(JOINED, hi)}};
+#else
     const record_lanes a = to_records(xyz, w), b = to_records(second_xyz, second_w);
-#define BOTH_MIXES(k) LOW_MIX(a.part[k], b.part[k]), HIGH_MIX(a.part[k], b.part[k])
-    const pair_lanes pairs = {{BOTH_MIXES(0), BOTH_MIXES(1), BOTH_MIXES(2), BOTH_MIXES(3)}};
-#undef BOTH_MIXES
+#define JOINED(unused, k) LOW_MIX(a.part[k], b.part[k]), HIGH_MIX(a.part[k], b.part[k])
+    const pair_lanes pairs = {{FOUR_PARTS(JOINED, 0)}};
+#endif
+#undef JOINED
     return pairs;
 }
 
-FORMULA real4 gather_records(global const float4 *records, word indices) {
-    addresses at = {indices};
-#define ITEM(k) records[at.lane[k]]
-    return from_records(FOUR_PARTS(RECORD_PART, ITEM));
-}
+// A list holds each index times LISTED, because a CPU's addressing modes can scale an index by 4 or 8, but not by a
+// record's 16 or 32 bytes.
+#define LISTED 4u
+#define LISTED_RECORD(entry) *(global const float4 *)((global const float *)records + (entry))
+#define LISTED_PAIR(entry) *(global const float8 *)((global const float2 *)records + (entry))
 
-FORMULA real8 gather_pairs(global const float8 *records, word indices) {
-    addresses at = {indices};
-    return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
+FORMULA real4 gather_records(global const float4 *records, word indices) {
+    addresses at = {indices * LISTED};
+#define ITEM(k) LISTED_RECORD(at.lane[k])
+    return RECORDS_OF(ITEM);
 #undef ITEM
 }
 
-// These gather records by indices that are already in memory, either adjacent in `list` or scattered over it. A list
-// holds each index times LISTED, because a CPU's addressing modes can scale an index by 4 or 8, but not by a record's
-// 16 or 32 bytes.
-#define LISTED 4u
-#define LISTED_PAIR(entry) *(global const float8 *)((global const float2 *)records + (entry))
+FORMULA real8 gather_pairs(global const float8 *records, word indices) {
+    addresses at = {indices * LISTED};
+#define ITEM(k) LISTED_PAIR(at.lane[k])
+    return PAIRS_OF(ITEM);
+#undef ITEM
+}
 
+// These gather records by entries of a list, which are adjacent or lie `stride` apart.
 FORMULA real4 listed_records(global const float4 *records, global const uint *list) {
-#define ITEM(k) *(global const float4 *)((global const float *)records + list[k])
-    return from_records(FOUR_PARTS(RECORD_PART, ITEM));
+#define ITEM(k) LISTED_RECORD(list[k])
+    return RECORDS_OF(ITEM);
+#undef ITEM
+}
+
+FORMULA real8 strided_pairs(global const float8 *records, global const uint *list, uint stride) {
+#define ITEM(k) LISTED_PAIR(list[(k)*stride])
+    return PAIRS_OF(ITEM);
 #undef ITEM
 }
 
 FORMULA real8 listed_pairs(global const float8 *records, global const uint *list) {
-#define ITEM(k) LISTED_PAIR(list[k])
-    return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
-#undef ITEM
+    return strided_pairs(records, list, 1);
 }
 
-FORMULA real8 gather_listed_pairs(global const float8 *records, global const uint *list, addresses *at) {
-#define ITEM(k) LISTED_PAIR(list[at->lane[k]])
-    return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
+// The same from the address of each lane's record. At 8 lanes it is read in halves, which a CPU puts in place as it
+// loads them; they are volatile so that the compiler does not join them again.
+FORMULA real8 pairs_at(global const float8 *at[LANES], uint offset) {
+#if LANES == 8
+#define HALF(k, part) ((global volatile const float4 *)(at[k] + offset))[part]
+#define HALVES(part, k) (real)(HALF(k, part), HALF(k + 4, part))
+    return from_pairs(FOUR_PARTS(HALVES, 0), FOUR_PARTS(HALVES, 1));
+#undef HALVES
+#undef HALF
+#else
+#define ITEM(k) at[k][offset]
+    return PAIRS_OF(ITEM);
 #undef ITEM
+#endif
 }
 
 // The records of adjacent spheres, from an index that is a multiple of LANES.
-#define ADJACENT_PART(parts, k) (parts)->part[k]
-
 FORMULA real4 load_records(global const float4 *records, uint first) {
-    return from_records(FOUR_PARTS(ADJACENT_PART, (global const record_lanes *)(records + first)));
+#define ITEM(k) (records + first)[k]
+    return RECORDS_OF(ITEM);
 }
 
 FORMULA real8 load_pairs(global const float8 *records, uint first) {
-    return from_pairs(EIGHT_PARTS(ADJACENT_PART, (global const pair_lanes *)(records + first)));
+    return PAIRS_OF(ITEM);
+#undef ITEM
 }
 
 FORMULA void store_records(global float4 *records, uint first, real3 xyz, real w) {
@@ -157,20 +211,49 @@ FORMULA void store_pairs(global float8 *records, uint first, pair_lanes pairs) {
 // A line is two pairs of records, and fills a line of a CPU's cache.
 FORMULA real8 listed_half_lines(global const float16 *lines, global const uint *list, uint part) {
 #define ITEM(k) ((global const float8 *)((global const float4 *)lines + list[k]))[part]
-    return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
+    return PAIRS_OF(ITEM);
 #undef ITEM
 }
 
 FORMULA real8 load_half_lines(global const float16 *lines, uint first, uint part) {
 #define ITEM(k) ((global const float8 *)(lines + first))[2 * (k) + part]
-    return from_pairs(EIGHT_PARTS(PAIR_PART, ITEM));
+    return PAIRS_OF(ITEM);
 #undef ITEM
 }
 
 FORMULA void store_lines(global float16 *lines, uint first, pair_lanes low, pair_lanes high) {
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++)
-        lines[first + lane] = (float16)(low.lane[lane], high.lane[lane]);
+        (lines + first)[lane] = (float16)(low.lane[lane], high.lane[lane]);
+}
+
+#if LANES > 1
+// For each byte, the numbers of its set bits, one to a byte.
+#define SET_BITS_1(higher) (higher), (higher) << 8
+#define SET_BITS_2(higher) SET_BITS_1(higher), SET_BITS_1((higher) << 8 | 1)
+#define SET_BITS_3(higher) SET_BITS_2(higher), SET_BITS_2((higher) << 8 | 2)
+#define SET_BITS_4(higher) SET_BITS_3(higher), SET_BITS_3((higher) << 8 | 3)
+#define SET_BITS_5(higher) SET_BITS_4(higher), SET_BITS_4((higher) << 8 | 4)
+#define SET_BITS_6(higher) SET_BITS_5(higher), SET_BITS_5((higher) << 8 | 5)
+#define SET_BITS_7(higher) SET_BITS_6(higher), SET_BITS_6((higher) << 8 | 6)
+constant ulong set_bits[256] = {SET_BITS_7(0UL), SET_BITS_7(7UL)};
+#endif
+
+// Adds `first + lane` to a queue for each set bit, with no branch, and returns its new length. It writes a little past
+// that, so the queue needs room for LANES more.
+FORMULA uint enqueue_lanes(uint *queue, uint length, uint first, uint bits) {
+#if LANES == 1
+    queue[length] = first;
+    return length + bits;
+#else
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane += 8) {
+        const uint eight = bits >> lane & 255u;
+        vstore8(convert_uint8(as_uchar8(set_bits[eight])) + (first + lane), 0, queue + length);
+        length += popcount(eight);
+    }
+    return length;
+#endif
 }
 
 // Asks a CPU to start fetching what will soon be read.
@@ -180,13 +263,19 @@ FORMULA void prefetch(global const void *address) {
 #endif
 }
 
-// The same for a row of a list, whose records are each so many floats long.
-FORMULA void prefetch_listed(global const void *records, uint floats, global const uint *list) {
+// The same for entries of a list that lie `stride` apart, and whose records are each so many floats long.
+FORMULA void prefetch_strided(global const void *records, uint floats, global const uint *list, uint count,
+                              uint stride) {
 #ifdef HAS_CPU_BUILTINS
 #pragma unroll
-    for (uint lane = 0; lane < LANES; lane++)
-        prefetch((global const float *)records + (size_t)list[lane] * (floats / LISTED));
+    for (uint k = 0; k < count; k++)
+        prefetch((global const float *)records +
+                 (size_t)((global volatile const uint *)list)[k * stride] * (floats / LISTED));
 #endif
+}
+
+FORMULA void prefetch_listed(global const void *records, uint floats, global const uint *row) {
+    prefetch_strided(records, floats, row, LANES, 1);
 }
 
 #endif

@@ -113,8 +113,10 @@ FORMULA void add_virial(const world *w, uint first, real3 velocity, real inverse
 }
 
 FORMULA void report_divergence(const world *w, mask lost, global const uint *home) {
-    if (any_lane(lost))
-        atomic_max(&w->control->diverged_id, greatest_lane(lost ? WORDS_IN(home, ID) : (word)(0)));
+    if (!any_lane(lost))
+        return;
+    atomic_max(&w->control->diverged_id, greatest_lane(lost ? WORDS_IN(home, ID) : (word)(0)));
+    stop_after_step(w);
 }
 
 // A sphere that leaves is frozen where it is, until a sort moves it past the live ones.

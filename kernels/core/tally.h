@@ -5,25 +5,65 @@
 #include "core/world.h"
 
 // A 64-bit sum from two 32-bit atomics.
-FORMULA void add_wide(global uint *low, global uint *high, ulong amount) {
-    const uint before = atomic_add(low, (uint)amount);
-    const uint carried = (uint)(amount >> 32) + (before + (uint)amount < before);
-    if (carried)
-        atomic_add(high, carried);
+#define DEFINE_ADD_WIDE(name, space)                                                                                   \
+    FORMULA void name(space uint *words, ulong amount) {                                                               \
+        const uint before = atomic_add(words, (uint)amount);                                                           \
+        const uint carried = (uint)(amount >> 32) + (before + (uint)amount < before);                                  \
+        if (carried)                                                                                                   \
+            atomic_add(words + 1, carried);                                                                            \
+    }
+DEFINE_ADD_WIDE(add_wide, global)
+DEFINE_ADD_WIDE(add_wide_locally, local)
+
+FORMULA uint sum_stripes(const world *w) {
+    return clamp((w->set.count + CHUNK - 1) / CHUNK, 1u, (uint)SUM_STRIPES);
 }
 
-FORMULA void tally(const world *w, uint kind, uint item, ulong amount) {
-    const uint stripe = item % TALLY_STRIPES;
-    if (amount)
-        add_wide(&w->control->tally_low[kind][stripe], &w->control->tally_high[kind][stripe], amount);
+FORMULA global uint *striped_sum(const world *w, uint index) {
+    return w->control->sums[(uint)get_group_id(0) % sum_stripes(w)][index];
+}
+
+// `index` is a tally, or a bin of an energy. On a CPU a work-group is one work-item, and needs no atomics.
+FORMULA void tally(const world *w, uint index, ulong amount) {
+    if (!amount)
+        return;
+    if (!w->has_group_sums) {
+        add_wide(striped_sum(w, index), amount);
+        return;
+    }
+    local uint *words = w->group_sums + 2 * index;
+    if (LANES == 1) {
+        add_wide_locally(words, amount);
+        return;
+    }
+    const ulong sum = upsample(words[1], words[0]) + amount;
+    words[0] = (uint)sum;
+    words[1] = (uint)(sum >> 32);
+}
+
+// Every work-item of a group must call these two. Their loops are behind the workaround in lanes.h.
+FORMULA void begin_group_sums(const world *w) {
+    for (uint k = get_local_id(0); is_work_item() && k < 2 * SUMS; k += get_local_size(0))
+        w->group_sums[k] = 0;
+    if (LANES == 1)
+        barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+FORMULA void hand_in_group_sums(const world *w) {
+    if (LANES == 1)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint k = get_local_id(0); is_work_item() && k < SUMS; k += get_local_size(0))
+        if (w->group_sums[2 * k] | w->group_sums[2 * k + 1])
+            add_wide(striped_sum(w, k), upsample(w->group_sums[2 * k + 1], w->group_sums[2 * k]));
 }
 
 // Returns the sum over all stripes, and resets the tally to zero.
-FORMULA ulong take_tally(const world *w, uint kind) {
+FORMULA ulong take_tally(const world *w, uint index) {
     ulong total = 0;
-    for (uint stripe = 0; stripe < TALLY_STRIPES; stripe++) {
-        total += upsample(w->control->tally_high[kind][stripe], w->control->tally_low[kind][stripe]);
-        w->control->tally_high[kind][stripe] = w->control->tally_low[kind][stripe] = 0;
+    for (uint stripe = 0; stripe < sum_stripes(w); stripe++) {
+        global uint *words = w->control->sums[stripe][index];
+        total += upsample(words[1], words[0]);
+        words[0] = words[1] = 0;
     }
     return total;
 }

@@ -6,7 +6,7 @@
 #include "layout/layout.h"
 
 #define SLICE SLICE_FOR(LANES)
-#define CHUNK CHUNK_FOR(LANES, w->set.is_soft)
+#define CHUNK (LANES == 1 ? 1u : w->set.chunk)
 
 #define AS_MEMBER(type, name, rigid_bytes, soft_bytes) global type *name;
 #define AS_BORROWED_MEMBER(type, name, pool) global type *name;
@@ -14,16 +14,39 @@ typedef struct {
     settings set;
     BUFFERS(AS_MEMBER)
     BORROWED(AS_BORROWED_MEMBER)
+
+    // A soft step's kernels are told its number in the batch, so that no kernel is needed to count the steps.
+    bool is_numbered;
+    uint step, parity;
+    bool is_last;
+
+    uint items; // the work-items that share a stage
+
+    // Most spheres add to the tallies and energies in some stages. A work-group then sums its own first.
+    bool has_group_sums;
+    local uint *group_sums;
 } world;
+
+// Every other pass over the spheres goes backwards, and so begins with those that the last one left in the cache.
+FORMULA uint item_in_pass(uint pass) {
+    const uint group = pass % 2 ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
+    return group * get_local_size(0) + get_local_id(0);
+}
 
 // A stage is a function of the world, the work-item's number and a phase, such as the round.
 #define STAGE(name) FORMULA void name##_stage(const world *w, uint item, uint phase)
 
 // The first sphere of each group of lanes in a work-item's chunk.
-#define FOR_BLOCKS(first, limit)                                                                                       \
-    for (uint first = item * CHUNK, end_##first = min(first + CHUNK, (limit)); first < end_##first; first += LANES)
-#define FOR_SPHERES(sphere, limit)                                                                                     \
-    for (uint sphere = item * CHUNK, end_##sphere = min(sphere + CHUNK, (limit)); sphere < end_##sphere; sphere++)
+#define FOR_BLOCKS(first, limit) FOR_CHUNK(first, limit, LANES)
+#define FOR_SPHERES(sphere, limit) FOR_CHUNK(sphere, limit, 1)
+
+// On a GPU the compiler must see that this is no loop, or it keeps what it hoists out of it in registers.
+#if LANES == 1
+#define FOR_CHUNK(at, limit, stride) for (uint at = item, once_##at = at < (limit); once_##at; once_##at = 0)
+#else
+#define FOR_CHUNK(at, limit, stride)                                                                                   \
+    for (uint at = item * CHUNK, end_##at = min(at + CHUNK, (limit)); at < end_##at; at += (stride))
+#endif
 
 #define HOME(sphere) HOME_FOR(sphere, SLICE)
 
@@ -47,9 +70,14 @@ FORMULA void write3(global uint *home, uint column, real3 value) {
     write1(home, column + 2, value.z);
 }
 
+enum { CACHE_LINE_WORDS = 16 };
+
 FORMULA void prefetch_columns(global const uint *home, uint count) {
-    for (uint column = 0; column < count; column++)
-        prefetch(home + column * SLICE);
+#pragma unroll 8
+    for (uint at = 0; at < count * SLICE; at += CACHE_LINE_WORDS)
+        prefetch(home + at);
+    if (SLICE < CACHE_LINE_WORDS && count % 2 == 0)
+        prefetch(home + (count - 1) * SLICE);
 }
 
 // A block's records, of so many floats each.
@@ -81,12 +109,16 @@ FORMULA global uint *rows_of(const world *w, uint kind) {
     return w->rows + kind * (w->set.plane / SLICE);
 }
 
-enum chain { FIRST_CLAIM, FIRST_LINK, LAST_PARTNER, FIRST_SCREENING };
+FORMULA global uint *list_of(const world *w, uint first) {
+    return w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+}
+
+enum chain { FIRST_CLAIM, FIRST_LINK, LAST_PARTNER, FIRST_SCREENING, DUE_LISTS };
 FORMULA global uint *chain(const world *w, uint which) {
     return w->chains + which * w->set.plane;
 }
 
-enum flag { CHANGED, PENDING, MAY_LAST, FLAGGED_LATE, ENDS_INSIDE, STIRRED };
+enum flag { MAY_LAST, CHANGED, PENDING, FLAGGED_LATE, ENDS_INSIDE, STIRRED };
 FORMULA global uchar *flags(const world *w, uint which) {
     return w->flags + which * w->set.plane;
 }
@@ -148,16 +180,21 @@ FORMULA uint strays_before(const world *w, uint round) {
     return count;
 }
 
+FORMULA uint count_due(const world *w, uint round) {
+    return w->control->listed[round] + w->control->joined[round];
+}
+
 // Only for stages that come after all that add to these counters. An array in the settings must never be given a
 // variable index: on a GPU every work-item would then copy the whole world into memory.
 FORMULA uint overflow_of(const world *w, uint last_round) {
     const uint even_rows = w->set.contact_capacity[0], odd_rows = w->set.contact_capacity[1];
     const uint contact_rows = w->control->parity ? odd_rows : even_rows;
-    return strays_before(w, last_round + 1) > w->set.stray_capacity ? STRAYS_OVERFLOW
-           : w->control->links > w->set.link_capacity               ? LINKS_OVERFLOW
-           : w->control->facets > w->set.facet_capacity             ? FACETS_OVERFLOW
-           : w->control->rows[CONTACT_ROWS] > contact_rows          ? CONTACTS_OVERFLOW
-                                                                    : RUNNING;
+    return strays_before(w, last_round + 1) > w->set.stray_capacity                 ? STRAYS_OVERFLOW
+           : w->control->links > w->set.link_capacity                               ? LINKS_OVERFLOW
+           : w->control->facets > w->set.facet_capacity                             ? FACETS_OVERFLOW
+           : w->set.rounds < IMPACT_ROUNDS && w->control->listed[w->set.rounds + 1] ? ROUNDS_OVERFLOW
+           : w->control->rows[CONTACT_ROWS] > contact_rows                          ? CONTACTS_OVERFLOW
+                                                                                    : RUNNING;
 }
 
 // Why a step cannot go on, once its contacts have been gathered.
@@ -170,8 +207,23 @@ FORMULA bool is_hurried(const world *w) {
     return w->set.parts >= HURRIED_PARTS;
 }
 
+// In this batch.
+FORMULA uint steps_done(const world *w) {
+    return w->is_numbered ? w->step : w->control->steps_done;
+}
+
+FORMULA uint parity_of(const world *w) {
+    return w->is_numbered ? w->parity : w->control->parity;
+}
+
 FORMULA bool is_last_step(const world *w) {
-    return w->control->steps_done + 1 == w->control->steps;
+    return w->is_numbered ? w->is_last : w->control->steps_done + 1 == w->control->steps;
+}
+
+// A step reads one of the two flags and sets the other, so no work-item sees its own launch stop.
+FORMULA void stop_after_step(const world *w) {
+    if (w->is_numbered)
+        atomic_or(&w->control->stops[(w->step + 1) % 2], 1);
 }
 
 #endif

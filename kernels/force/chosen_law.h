@@ -3,6 +3,7 @@
 #ifndef PRILL_FORCE_CHOSEN_LAW_H
 #define PRILL_FORCE_CHOSEN_LAW_H
 
+#include "core/history.h"
 #include "force/half_step.h"
 #include "laws/law.h"
 
@@ -32,6 +33,7 @@ FORMULA coefficients coefficients_between(const world *w, word traits, word othe
 }
 
 #define FIRST_OWN_COLUMN (3 + 3 * ROLLS)
+#define SPRING_WIDTH (FIRST_OWN_COLUMN + OWN_HISTORY)
 #define FOR_OWN_HISTORY(k) _Pragma("unroll") for (int k = 0; k < OWN_HISTORY; k++)
 
 FORMULA soft_history no_history(void) {
@@ -51,27 +53,89 @@ FORMULA soft_history choose_history(mask condition, soft_history one, soft_histo
 }
 
 FORMULA mask is_remembered(soft_history history) {
-    mask is_any = is_stretched(history.shear, history.roll);
+    mask is_any = (dot3(history.shear, history.shear) > REAL(0.0)) | (dot3(history.roll, history.roll) > REAL(0.0));
     FOR_OWN_HISTORY (k)
         is_any |= history.own[k] != REAL(0.0);
     return is_any;
 }
 
-FORMULA soft_history read_soft_history(global const uint *home) {
-    soft_history made;
-    made.shear = read3(home, 0);
-    made.roll = ROLLS ? read3(home, 3) : zero3();
+// A history as it is stored: its columns, and zeros up to a whole number of records.
+typedef struct {
+    real at[4 * SPRING_RECORDS(SPRING_WIDTH)];
+} spring_columns;
+
+#define FOR_SPRING_COLUMNS(k) _Pragma("unroll") for (int k = 0; k < SPRING_WIDTH; k++)
+
+FORMULA spring_columns columns_of(soft_history history) {
+    spring_columns made = {{history.shear.x, history.shear.y, history.shear.z}};
+#if ROLLS
+    made.at[3] = history.roll.x, made.at[4] = history.roll.y, made.at[5] = history.roll.z;
+#endif
     FOR_OWN_HISTORY (k)
-        made.own[k] = REALS_IN(home, FIRST_OWN_COLUMN + k);
+        made.at[FIRST_OWN_COLUMN + k] = history.own[k];
     return made;
 }
 
-FORMULA void write_soft_history(global uint *home, soft_history history) {
-    write3(home, 0, history.shear);
-    if (ROLLS)
-        write3(home, 3, history.roll);
+FORMULA soft_history history_from(spring_columns columns) {
+    soft_history made = no_history();
+    made.shear = SPREAD(columns.at);
+#if ROLLS
+    made.roll = SPREAD(columns.at + 3);
+#endif
     FOR_OWN_HISTORY (k)
-        write1(home, FIRST_OWN_COLUMN + k, history.own[k]);
+        made.own[k] = columns.at[FIRST_OWN_COLUMN + k];
+    return made;
+}
+
+// Where `turns`, the same contact as the partner remembers it. The law's own numbers are alike on both sides.
+FORMULA soft_history turned_round(soft_history history, mask turns) {
+    const real sign = turns ? REAL(-1.0) : REAL(1.0);
+    history.shear = scale3(history.shear, sign);
+    history.roll = scale3(history.roll, sign);
+    return history;
+}
+
+FORMULA soft_history read_soft_history(global const uint *home) {
+    spring_columns columns;
+    FOR_SPRING_COLUMNS (k)
+        columns.at[k] = REALS_IN(home, k);
+    return history_from(columns);
+}
+
+FORMULA void write_soft_history(global uint *home, soft_history history) {
+    const spring_columns columns = columns_of(history);
+    FOR_SPRING_COLUMNS (k)
+        write1(home, k, columns.at[k]);
+}
+
+// From the packed history, in the lanes where the cursor has `found` an entry.
+FORMULA soft_history recall_soft_history(const history_cursor *past, mask found) {
+    if (!any_lane(found))
+        return no_history();
+    spring_columns columns;
+    FOR_SPRING_COLUMNS (k)
+        columns.at[k] = recall1(past, FORCE + k, found);
+    return history_from(columns);
+}
+
+// A block's rows of walls.
+typedef struct {
+    global uint *first;
+    uint count;
+} wall_rows;
+
+FORMULA wall_rows wall_rows_of(const world *w, uint first) {
+    const uint count = counts_of(w, WALL_ROWS)[first], row = count ? rows_of(w, WALL_ROWS)[first / SLICE] : 0;
+    const wall_rows rows = {w->wall_contacts + ROW_HOME(row, first, FORCE + SPRING_WIDTH), count};
+    return rows;
+}
+
+FORMULA global uint *wall_row(wall_rows rows, uint slot) {
+    return rows.first + slot * (FORCE + SPRING_WIDTH) * SLICE;
+}
+
+FORMULA global uint *wall_springs(wall_rows rows, uint slot) {
+    return wall_row(rows, slot) + FORCE * SLICE;
 }
 
 #endif

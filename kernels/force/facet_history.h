@@ -18,13 +18,13 @@ typedef struct {
     uint count;
 } past_facets;
 
-FORMULA void read_past(const world *w, soft_rows rows, uint first_slot, uint slots, past_facets *past) {
+FORMULA void read_past(wall_rows rows, uint first_slot, uint slots, past_facets *past) {
     for (past->count = 0; past->count < slots; past->count++) {
-        const word key = WORDS_IN(rows.entries, first_slot + past->count);
+        const word key = WORDS_IN(wall_row(rows, first_slot + past->count), KEY);
         if (!any_lane((key & CODE_MASK) > (uint)NEAR_ENTRY))
             return;
         past->keys[past->count] = key;
-        past->histories[past->count] = read_soft_history(springs_at(w, rows, first_slot + past->count));
+        past->histories[past->count] = read_soft_history(wall_springs(rows, first_slot + past->count));
     }
 }
 

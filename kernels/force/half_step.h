@@ -1,19 +1,10 @@
 // Spheres as they are in the middle of the step, where soft contacts and rules are evaluated, and their lists.
-//
-// These lists are in order of id. Under the force solver a block's nearby walls follow its longest list, and each entry
-// has "springs": the columns of what its contact remembers.
+// The lists are in order of id.
 #ifndef PRILL_FORCE_HALF_STEP_H
 #define PRILL_FORCE_HALF_STEP_H
 
 #include "core/state.h"
 #include "physics/soft.h"
-
-// The number of columns in an entry's history. It is a constant in a program that is compiled for one law.
-#ifdef ROLLS
-#define SPRING_WIDTH(w) (3 + 3 * ROLLS + OWN_HISTORY)
-#else
-#define SPRING_WIDTH(w) SPRING_COLUMNS((w)->set)
-#endif
 
 typedef struct {
     real3 position, remainder, velocity, rim;
@@ -59,22 +50,15 @@ FORMULA half_step_state drifted(recorded start, float time) {
 
 typedef struct {
     global const float16 *records;
-    global uint *entries, *springs;
+    global uint *entries;
     word count;
-    uint longest, first_wall, walls;
+    uint longest;
     float time; // into the step
 } soft_rows;
 
 FORMULA soft_rows soft_rows_of(const world *w, uint first) {
-    const uint row = rows_of(w, NEIGHBOUR_ROWS)[first / SLICE];
     const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
-    const soft_rows rows = {neighbour_records(w, w->control->parity),
-                            w->neighbours + ROW_HOME(row, first, 1),
-                            w->springs + ROW_HOME(row, first, SPRING_WIDTH(w)),
-                            count,
-                            greatest_lane(count),
-                            greatest_lane(count),
-                            counts_of(w, WALL_COUNTS)[first],
+    const soft_rows rows = {neighbour_records(w, parity_of(w)), list_of(w, first), count, greatest_lane(count),
                             0.5f * w->set.dt};
     return rows;
 }
@@ -100,23 +84,6 @@ FORMULA real3 half_step_separation(const world *w, half_step_state own, half_ste
 
 FORMULA mask is_partner(soft_rows rows, uint slot, half_step_state other) {
     return (slot < rows.count) & !has_trait(other.traits, REMOVED);
-}
-
-FORMULA global uint *springs_at(const world *w, soft_rows rows, uint slot) {
-    return rows.springs + slot * SPRING_WIDTH(w) * SLICE;
-}
-
-// On a CPU, prefetches the partners' records and the history of the entry ROWS_AHEAD further on. Rows are contiguous,
-// so that is usually an entry of the next block.
-FORMULA void prefetch_rows(const world *w, soft_rows rows, uint slot) {
-    global const uint *entries = rows.entries + (slot + ROWS_AHEAD) * SLICE;
-    prefetch_listed(rows.records, 16, entries);
-    prefetch_columns(springs_at(w, rows, slot + ROWS_AHEAD), SPRING_WIDTH(w));
-    prefetch(entries + ROWS_AHEAD * SLICE);
-}
-
-FORMULA mask is_stretched(real3 shear, real3 roll) {
-    return (dot3(shear, shear) > REAL(0.0)) | (dot3(roll, roll) > REAL(0.0));
 }
 
 #endif

@@ -35,21 +35,22 @@ FORMULA gathered read_sum(global const uint *home) {
     return all;
 }
 
-FORMULA gathered with_walls(const world *w, uint first, gathered all, soft_rows rows, half_step_state own) {
+FORMULA gathered with_walls(const world *w, uint first, gathered all, half_step_state own) {
+    const wall_rows rows = wall_rows_of(w, first);
     const soft_body ground = {zero3(), zero3(), REAL(0.0), REAL(0.0)};
-    for (uint slot = rows.first_wall; slot < rows.first_wall + rows.walls; slot++) {
-        const uint key = rows.entries[slot * SLICE];
+    for (uint slot = 0; slot < rows.count; slot++) {
+        const uint key = wall_row(rows, slot)[KEY];
         if (key >= FIRST_FACET_KEY)
             return gathered_with(all, read_sum(sum_home(w, first)));
         const plane wall = plane_at(w, key - FIRST_WALL_KEY);
         const real3 offset = offset_from(own.position, own.remainder, wall);
         const soft_pair pair = {soft_body_of(own), ground, wall.normal,
                                 own.radius - height_above(own.position, own.remainder, wall)};
-        soft_history history = read_soft_history(springs_at(w, rows, slot));
+        soft_history history = read_soft_history(wall_springs(rows, slot));
         const gathered term =
             contact_terms(!has_trait(own.traits, FIXED), coefficients_between(w, own.traits, wall.traits), pair,
                           REAL(0.0), &history, w->set.dt);
-        write_soft_history(springs_at(w, rows, slot), history);
+        write_soft_history(wall_springs(rows, slot), history);
         all = gathered_with(all, term);
         tally_wall_contact(w, has_acted(term), key - FIRST_WALL_KEY, offset, own.radius, term.sum);
     }

@@ -1,45 +1,5 @@
-// The two ends of a step: from the state to paths, and from paths back to the state.
+// The end of a step: from paths back to the state.
 #include "impulse/contacts.h"
-
-// Walls, and empty slots, read the record after the last sphere's.
-FORMULA void clear_ground(const world *w) {
-    const uint ground = w->set.stored;
-    path_pairs(w, PATH_SWEEP)[ground] = path_pairs(w, PATH_DETAIL)[ground] = 0.0f;
-    body_pairs(w, 0)[ground] = body_pairs(w, 1)[ground] = 0.0f;
-    path_plane(w, PATH_SPIN)[ground] = body_plane(w, 0, BODY_TRAVEL)[ground] = body_plane(w, 1, BODY_TRAVEL)[ground] =
-        0.0f;
-}
-
-STAGE(begin_paths) {
-    if (item == 0)
-        clear_ground(w);
-    FOR_BLOCKS (first, w->set.count) {
-        global const uint *home = w->state + HOME(first);
-        path own = {read3(home, POSITION),
-                    read3(home, POSITION + 3),
-                    read3(home, VELOCITY),
-                    acceleration_of(w, first),
-                    REAL(0.0),
-                    REAL(0.0),
-                    REALS_IN(home, RADIUS),
-                    WORDS_IN(home, TRAITS)};
-        own.reach = reach_along(w, own);
-        store_pairs(path_pairs(w, PATH_SWEEP), first, sweep_of(own));
-        store_pairs(path_pairs(w, PATH_DETAIL), first, detail_of(own));
-        store_records(path_plane(w, PATH_SPIN), first, read3(home, SPIN), REAL(0.0));
-        for (uint which = FIRST_CLAIM; which <= LAST_PARTNER; which++)
-            WORDS_AT(chain(w, which), first) = NONE;
-        // Loaded and fixed spheres are flagged in advance as having lasting contacts. A needless flag costs only time,
-        // and these let the search skip most of the pairs in a pile.
-        const mask may_last = has_trait(own.traits, LOADED | FIXED) & !has_trait(own.traits, REMOVED);
-        BYTES_AT(flags(w, MAY_LAST), first) = WIDE(convert_uchar)(one_if(may_last));
-        for (uint which = FLAGGED_LATE; which <= STIRRED + 1; which++)
-            BYTES_AT(flags(w, which), first) = 0;
-        if (w->set.shape_count)
-            write1(movers_of(w, first), MOVER_WALL_WORK, 0.0f);
-        queue_strays(w, 0, !has_trait(own.traits, REMOVED), first + LANE_NUMBERS, own, load_records(w->anchors, first));
-    }
-}
 
 FORMULA uint halt_of(const world *w) {
     return w->control->fails ? FAILED_AUDIT : hold_up_of(w, AUDIT_ROUND);
@@ -88,7 +48,10 @@ STAGE(end_step) {
     c->steps_done++;
     c->parity ^= 1;
     c->rows[CONTACT_ROWS] = c->links = c->facets = c->due_passes[0] = c->due_passes[1] = 0;
-    c->start_overlap = c->end_overlap = c->deviation = c->strays[AUDIT_ROUND] = 0;
-    for (uint round = 0; round < AUDIT_ROUND; round++)
-        c->strays[round] = c->any_pending[round] = 0;
+    c->start_overlap = c->end_overlap = c->deviation = 0;
+    for (uint round = 0; round <= AUDIT_ROUND; round++) {
+        if (round < AUDIT_ROUND && c->listed[round])
+            c->most_rounds = max(c->most_rounds, round);
+        c->strays[round] = c->listed[round] = c->joined[round] = 0;
+    }
 }

@@ -51,13 +51,13 @@ FORMULA real3 held_by_walls(const world *w, uint first, path own, mask wanted, e
     return end.travel;
 }
 
-FORMULA void tally_energy(const world *w, uint first, path own, progress made, energy_part *parts) {
+FORMULA void tally_energy(const world *w, uint first, path own, progress made) {
     global const uint *home = w->state + HOME(first);
     const mask moves = !has_trait(own.traits, FIXED);
     const movement before = {read3(home, VELOCITY), read3(home, SPIN)};
     const real inverse_mass = REALS_IN(home, INVERSE_MASS);
     if (w->control->rows[CONTACT_ROWS])
-        add_energy(w, ENERGY_AT_STAKE, parts + ENERGY_AT_STAKE, moves,
+        add_energy(w, ENERGY_AT_STAKE, moves,
                    ratio(energy_at_stake(before, own.acceleration, own.radius), inverse_mass));
     const mask is_changed = made.is_settled | (WORDS_AT(chain(w, LAST_PARTNER), first) != NONE);
     if (!any_lane(is_changed))
@@ -67,11 +67,11 @@ FORMULA void tally_energy(const world *w, uint first, path own, progress made, e
     const real3 shift =
         add3(subtract3(own.position, read3(home, POSITION)), subtract3(own.remainder, read3(home, POSITION + 3)));
     const real gained = energy_gained(before, change, own.acceleration, add3(shift, made.end.travel), own.radius);
-    add_energy(w, ENERGY_LIFTED, parts + ENERGY_LIFTED, made.is_settled, made.self.lifted);
+    add_energy(w, ENERGY_LIFTED, made.is_settled, made.self.lifted);
     real work = w->set.shape_count ? REALS_IN(movers_of(w, first), MOVER_WALL_WORK) : REAL(0.0);
     if (HAS_OPTIONAL(w, external_torque))
         work += work_of_torque(with_external_torque(w, first, zero3()), before, change, w->set.dt);
-    add_energy(w, ENERGY_MADE, parts + ENERGY_MADE, moves & is_changed, ratio(gained, inverse_mass) - work);
+    add_energy(w, ENERGY_MADE, moves & is_changed, ratio(gained, inverse_mass) - work);
 }
 
 // Replaces the wanted paths by the points where they end, so that the usual search finds what overlaps there. The other
@@ -91,7 +91,7 @@ FORMULA void recast_paths(const world *w, uint first, mask wanted, path own, pro
 }
 
 // Returns the spheres whose overlaps must be measured.
-FORMULA mask finish_block(const world *w, uint first, real *deviation, energy_part *parts) {
+FORMULA mask finish_block(const world *w, uint first, real *deviation) {
     const path own = load_paths(w, first);
     progress made = progress_of(w, first, own);
     const mask moves = !has_trait(own.traits, FIXED);
@@ -104,7 +104,7 @@ FORMULA mask finish_block(const world *w, uint first, real *deviation, energy_pa
         made.end.travel = held_by_walls(w, first, own, suspect, made.end);
         BYTES_AT(flags(w, CHANGED), first) = WIDE(convert_uchar)(one_if(suspect));
     }
-    tally_energy(w, first, own, made, parts);
+    tally_energy(w, first, own, made);
     const mask has_left_path = suspect | made.is_settled | (moves & has_trait(own.traits, LOADED));
     if (any_lane(has_left_path))
         recast_paths(w, first, has_left_path, own, made);
@@ -115,16 +115,15 @@ STAGE(finish_paths) {
     if (hold_up_of(w, IMPACT_ROUNDS))
         return;
     real deviation = 0.0f;
-    mask any_suspect = 0;
-    energy_part parts[AUDITED_ENERGIES] = {0};
-    FOR_BLOCKS (first, w->set.count)
-        any_suspect |= finish_block(w, first, &deviation, parts);
-    for (uint kind = 0; kind < AUDITED_ENERGIES; kind++)
-        hand_in_energy(w, kind, parts + kind);
-    if (any_lane(any_suspect)) {
-        w->control->any_pending[AUDIT_ROUND - 1] = 1;
-        tally_greatest(&w->control->deviation, deviation, 0.0f);
+    queue suspects;
+    suspects.count = 0;
+    FOR_BLOCKS (first, w->set.count) {
+        const mask suspect = finish_block(w, first, &deviation);
+        if (any_lane(suspect))
+            enqueue(&suspects, suspect, first + LANE_NUMBERS);
     }
+    enlist(due_list(w, AUDIT_ROUND), &w->control->listed[AUDIT_ROUND], &suspects);
+    tally_greatest(&w->control->deviation, deviation, 0.0f);
 }
 
 // Returns the sum of the overlaps that late elastic impacts have left, in STRAIN_UNITs.
@@ -145,22 +144,19 @@ FORMULA word measure_overlaps(const world *w, word spheres, mask valid, real *de
 }
 
 STAGE(audit_overlaps) {
-    if (!w->control->any_pending[AUDIT_ROUND - 1] || hold_up_of(w, AUDIT_ROUND))
+    if (!count_due(w, AUDIT_ROUND) || hold_up_of(w, AUDIT_ROUND))
         return;
-    queue q;
-    q.count = 0;
-    FOR_BLOCKS (first, w->set.count)
-        FOR_LANES (lane, lane_bits(is_flagged(w, CHANGED, first)))
-            q.spheres[q.count++] = first + lane;
     real deepest = 0.0f;
     word lateness = 0;
-    for (uint k = 0; k < q.count; k += LANES) {
-        mask valid;
-        const word spheres = queued(&q, k, &valid);
-        lateness += measure_overlaps(w, spheres, valid, &deepest);
+    FOR_SHARES (from, until, count_due(w, AUDIT_ROUND)) {
+        for (uint first = from; first < until; first += LANES) {
+            mask valid;
+            const word spheres = listed_spheres(due_list(w, AUDIT_ROUND), first, until, &valid);
+            lateness += measure_overlaps(w, spheres, valid, &deepest);
+        }
     }
     tally_greatest(&w->control->end_overlap, deepest, 0.0f);
-    tally(w, LATENESS, item, sum_of_lanes(lateness));
+    tally(w, LATENESS, sum_of_lanes(lateness));
 }
 
 STAGE(end_audit) {
@@ -180,7 +176,7 @@ STAGE(end_audit) {
     c->fails = c->severity > 1 && !w->set.is_last_try;
     if (c->fails)
         return;
-    tally(w, COLLISIONS, 0, collisions);
+    tally(w, COLLISIONS, collisions);
     c->worst_overlap = max(c->worst_overlap, as_uint(fmax(found.start_overlap, found.end_overlap)));
     c->energy_made[c->steps_done] = fmax(found.energy_made, 0.0f);
     c->is_gaining = is_gaining(found, w->set.parts);

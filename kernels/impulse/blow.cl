@@ -133,3 +133,10 @@ STAGE(end_blows) {
     if (item == 0)
         w->control->has_blows = 0;
 }
+
+// For a lone kernel.
+#define WHOLE_BLOW(RUN, set)                                                                                           \
+    RUN(begin_blows, 0);                                                                                               \
+    for (uint pass = 0; pass < (set).most_passes && is_pass_due(w.control->due_passes[pass % 2], pass); pass++)        \
+        RUN(pass_blows, pass);                                                                                         \
+    RUN(end_blows, 0)

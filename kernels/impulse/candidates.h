@@ -56,35 +56,67 @@ typedef struct {
     word near, brisk; // a bit for each slot
 } screening;
 
-FORMULA screening screened(const world *w, const candidates *c, screening so_far, uint slot, real8 other) {
-    const real3 travel = scale3(subtract3(c->own.velocity, other.second.xyz), w->set.dt);
-    const mask near = may_meet(nearest_in(w, subtract3(c->own.position, other.first.xyz)), travel,
-                               c->own.reach + other.first.w, periods_of(w));
-    const uint bit = 1u << (slot % 32);
-    so_far.near = (slot < c->count) & near ? so_far.near | bit : so_far.near;
-    so_far.brisk = is_too_slow_to_hit(travel, c->own.acceleration, w->set.dt) ? so_far.brisk : so_far.brisk | bit;
-    return so_far;
+// The bits of the slots from `first` on that a list has.
+FORMULA word bits_of_slots(word count, uint first) {
+    const word left = max(count, (word)(first)) - first;
+    return left < 32u ? ((word)(1) << left) - 1u : (word)(NONE);
 }
 
-// Runs the quick test on the next 32 entries of the list, and leaves a bit for each in `passed`. Returns the bits of
-// those that move fast enough for an impact, which are all that a piled sphere needs to search.
-FORMULA word screen_neighbours(const world *w, candidates *c) {
+// The quick test, on two paths' sweeps. A stray is linked to all that it may meet, so this need only hold for two
+// spheres that are within their skins.
+FORMULA mask sweeps_may_meet(const world *w, real8 own, real8 other, bool is_narrow, real3 *travel) {
+    *travel = scale3(subtract3(own.second.xyz, other.second.xyz), w->set.dt);
+    const real3 direct = subtract3(own.first.xyz, other.first.xyz);
+    const real3 apart = LANES > 1 ? nearest_image(direct, periods_of(w)) : nearest_in(w, direct);
+    const real reach = own.first.w + other.first.w;
+    return is_narrow ? may_meet(apart, *travel, reach, periods_of(w)) : may_meet_image(apart, *travel, reach);
+}
+
+// For 32 of one sphere's neighbours, from the slot `first` on, with the neighbours in the lanes. Lanes past the end of
+// its list read other lists, or the spare rows.
+FORMULA uint screen_sphere(const world *w, uint sphere, uint first, uint count, bool is_narrow) {
     global const float8 *sweeps = path_pairs(w, PATH_SWEEP);
-    const uint until = min(c->screened + 32, c->longest);
+    const float8 sweep = sweeps[sphere];
+    const real8 own = {{spread(sweep.even), (real)(sweep.s6)}, {spread(sweep.odd), (real)(sweep.s7)}};
+    global const uint *entries = list_of(w, sphere) + first * SLICE;
+    const uint slots = min(max(count, first) - first, 32u);
+    uint near = 0;
+    real3 travel;
+    for (uint slot = 0; slot < slots; slot += LANES, entries += LANES * SLICE)
+        near |= lane_bits(sweeps_may_meet(w, own, strided_pairs(sweeps, entries, SLICE), is_narrow, &travel)) << slot;
+    return slots < 32 ? near & ((1u << slots) - 1) : near;
+}
+
+// The same for a block of adjacent spheres, with the spheres in the lanes.
+FORMULA screening screen_rows(const world *w, const candidates *c, bool is_narrow) {
+    global const float8 *sweeps = path_pairs(w, PATH_SWEEP);
+    const real8 own = {{c->own.position, c->own.reach}, {c->own.velocity, c->own.time}};
+    const word_lanes rows = {c->row};
+    global const uint *entries = w->neighbours + rows.lane[0] + c->screened * SLICE;
+    screening found = {(word)(0), (word)(0)};
+    word bit = 1;
+    for (uint slot = c->screened; slot < min(c->screened + 32, c->longest); slot++, bit += bit, entries += SLICE) {
+        prefetch_listed(sweeps, 8, entries + SPARE_ROWS * SLICE);
+        real3 travel;
+        found.near |= sweeps_may_meet(w, own, listed_pairs(sweeps, entries), is_narrow, &travel) ? bit : (word)(0);
+        found.brisk |= is_too_slow_to_hit(travel, c->own.acceleration, w->set.dt) ? (word)(0) : bit;
+    }
+    found.near &= bits_of_slots(c->count, c->screened);
+    return found;
+}
+
+// Runs the quick test on the next 32 entries of the lists, and leaves a bit for each in `passed`. Of adjacent spheres,
+// it returns the bits of those that move fast enough for an impact, which are all that a piled sphere needs to search.
+FORMULA word screen_neighbours(const world *w, candidates *c, bool is_narrow) {
     screening found = {(word)(0), (word)(0)};
     if (c->adjacent) {
-        const word_lanes rows = {c->row};
-        for (uint slot = c->screened; slot < until; slot++) {
-            global const uint *entries = w->neighbours + rows.lane[0] + slot * SLICE;
-            prefetch(entries + 3 * ROWS_AHEAD * SLICE);
-            prefetch_listed(sweeps, 8, entries + ROWS_AHEAD * SLICE);
-            found = screened(w, c, found, slot, listed_pairs(sweeps, entries));
-        }
+        found = screen_rows(w, c, is_narrow);
     } else {
-        for (uint slot = c->screened; slot < until; slot++) {
-            addresses at = {slot < c->count ? c->row + slot * SLICE : c->row};
-            found = screened(w, c, found, slot, gather_listed_pairs(sweeps, w->neighbours, &at));
-        }
+        const word_lanes sphere = {c->self}, count = {c->count};
+        word_lanes near = {(word)(0)};
+        FOR_LANES (lane, lane_bits(c->count > c->screened))
+            near.lane[lane] = screen_sphere(w, sphere.lane[lane], c->screened, count.lane[lane], is_narrow);
+        found.near = near.all;
     }
     c->passed = found.near;
     c->screened += 32;
@@ -109,7 +141,7 @@ FORMULA bool is_at_facet(const world *w, const candidates *c) {
 
 FORMULA bool next_sphere(const world *w, candidates *c) {
     while (!any_lane(c->passed != 0u) && c->screened < c->longest)
-        screen_neighbours(w, c);
+        screen_neighbours(w, c, w->set.is_narrow);
     c->valid = c->passed != 0u;
     if (any_lane(c->valid)) {
         const word slot = c->valid ? c->screened - 32 + lowest_bit(c->passed) : (word)(0);
@@ -127,6 +159,12 @@ FORMULA bool next_sphere(const world *w, candidates *c) {
     return false;
 }
 
+FORMULA mask may_meet_wall(const world *w, const path *own, uint index) {
+    const plane wall = plane_at(w, index);
+    const real height = height_above(own->position, own->remainder, wall);
+    return height + least(dot3(own->velocity, wall.normal) * w->set.dt, REAL(0.0)) < own->reach;
+}
+
 FORMULA bool next_wall(const world *w, candidates *c) {
     c->is_wall = true;
     while (c->next_wall < w->set.wall_count) {
@@ -134,11 +172,8 @@ FORMULA bool next_wall(const world *w, candidates *c) {
             c->next_wall++;
             continue;
         }
-        const plane wall = plane_at(w, c->next_wall);
-        const real height = height_above(c->own.position, c->own.remainder, wall);
-        const real lowest = height + least(dot3(c->own.velocity, wall.normal) * w->set.dt, REAL(0.0));
+        c->valid = c->searching & may_meet_wall(w, &c->own, c->next_wall);
         c->name = FIRST_WALL_KEY + c->next_wall++;
-        c->valid = c->searching & (lowest < c->own.reach);
         if (any_lane(c->valid))
             return true;
     }

@@ -33,7 +33,8 @@ FORMULA word flagged_key(const world *w, const candidates *c) {
 #undef ITEM
 }
 
-FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real *deepest) {
+FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real *deepest, bool *is_sorted) {
+    word last_key = 0;
     const word id = WORDS_IN(w->state + HOME(first), ID);
     const float notable_gap = -2 * notable_in(w); // in radii; a contact's gap is never more than the true one
     uint slots = 0;
@@ -43,6 +44,8 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real 
         if (!any_lane(lasting))
             continue;
         const word key = lasting ? (c.is_wall ? with.known_as : flagged_key(w, &c)) : (word)(NONE);
+        *is_sorted &= !any_lane(key < last_key);
+        last_key = key;
         const contact_shape shape =
             c.is_wall ? shape_along(with.pair, with.wall_normal)
                       : shape_between(with.pair, with.met.contact_time, periods_of(w), id, key, w->set.depth_axis);
@@ -103,7 +106,7 @@ FORMULA load with_facet_loads(const world *w, global const uint *contact, load c
 }
 
 FORMULA void prefetch_gathering(const world *w, uint first) {
-    global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+    global const uint *row = list_of(w, first);
     const uint longest = greatest_lane(WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first));
     for (uint slot = 0; slot < longest; slot++) {
         prefetch(row + (slot + longest) * SLICE);
@@ -128,8 +131,9 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
                      (home[HISTORY_COUNT * SLICE] + 2) * HISTORY_COLUMNS(w->set));
     if (LANES > 1 && first + LANES < w->set.count)
         prefetch_gathering(w, first + LANES);
-    const uint slots = write_contacts(w, first, rows, deepest);
-    FOR_EXCHANGES (low, high, slots)
+    bool is_sorted = true;
+    const uint slots = write_contacts(w, first, rows, deepest, &is_sorted);
+    FOR_EXCHANGES (low, high, is_sorted ? 0 : slots)
         order_two(rows, low, high);
 
     const word_lanes old_row = {WORDS_IN(home, HISTORY_ROW)};

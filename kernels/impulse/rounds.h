@@ -11,7 +11,7 @@ typedef struct {
     float time;
     uint hash;
     uint partner;    // an index, a plain wall's key or a facet's name
-    uint next_claim; // another sphere that proposes the same partner
+    uint next_claim; // the claim that was on the partner before this one
 } proposal;
 
 // A proposal is stored as a record, so that lanes can gather it.
@@ -25,18 +25,89 @@ FORMULA void store_proposal(const world *w, uint sphere, proposal made) {
     w->proposals[sphere] = as_float4((uint4)(as_uint(made.time), made.hash, made.partner, made.next_claim));
 }
 
-// The spheres of a chunk that have work to do, packed so that lanes stay full when few have.
+// A claim names the sphere and the round, so that the claims of earlier rounds need no clearing.
+#define ROUND_SHIFT 28
+#define CLAIM_OF(sphere, round) ((sphere) | (round) << ROUND_SHIFT)
+#define IS_CLAIM(claim, round) ((claim) >> ROUND_SHIFT == (round))
+#define CLAIMANT(claim) ((claim) & ((1u << ROUND_SHIFT) - 1))
+
+FORMULA word gather_flags(const world *w, uint which, word spheres) {
+    addresses at = {spheres};
+#define ITEM(k) flags(w, which)[at.lane[k]]
+    return (word)(EACH_LANE(ITEM));
+#undef ITEM
+}
+
+// Few spheres have work to do in a round, so they are put on a list, and the lanes of a CPU and of a GPU stay full.
+// Those that propose an impact are `listed` for the next round, and the partners that are struck unawares are `joined`
+// after them. The audit's suspects are listed in the same way.
+FORMULA global uint *due_list(const world *w, uint round) {
+    return chain(w, DUE_LISTS + round % 2);
+}
+
+// A work-item's shares of a list, each at most a chunk long.
+#define FOR_SHARES(from, until, count)                                                                                 \
+    for (uint all = (count), share = share_of(w, all), from = item * share, until;                                     \
+         from < all && (until = LANES == 1 ? from + 1 : min(from + share, all), true); from += w->items * share)
+
+FORMULA uint share_of(const world *w, uint count) {
+    return LANES == 1 ? 1 : min(((count + w->items - 1) / w->items + LANES - 1) / LANES * LANES, CHUNK);
+}
+
+// Spare lanes repeat the first.
+FORMULA word listed_spheres(global const uint *list, uint first, uint until, mask *valid) {
+    *valid = first + LANE_NUMBERS < until;
+    return gather_words(list, *valid ? first + LANE_NUMBERS : (word)(first));
+}
+
+// What one share has picked.
 typedef struct {
-    uint spheres[CHUNK_FOR(LANES, false) + LANES];
+    uint spheres[(LANES == 1 ? 1 : RIGID_CHUNK) + LANES];
     uint count;
 } queue;
+
+FORMULA void enqueue(queue *q, mask wanted, word spheres) {
+#if LANES == 1
+    q->spheres[0] = wanted ? spheres : q->spheres[0]; // a variable index would put the queue on a GPU's stack
+    q->count += one_if(wanted);
+#else
+    addresses each = {spheres}, adds = {one_if(wanted)};
+    uint count = q->count;
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane++) {
+        q->spheres[count] = each.lane[lane];
+        count += adds.lane[lane];
+    }
+    q->count = count;
+#endif
+}
+
+// The place of each block in a queue. As in FOR_CHUNK, a GPU's compiler must see that this is no loop.
+#if LANES == 1
+#define FOR_QUEUED(place, count) for (uint place = 0, once = (count) > 0; once; once = 0)
+#else
+#define FOR_QUEUED(place, count) for (uint place = 0; place < (count); place += LANES)
+#endif
+
+FORMULA uint queued_at(const queue *q, uint place) {
+    return q->spheres[LANES == 1 ? 0 : place];
+}
 
 FORMULA word queued(const queue *q, uint first, mask *valid) {
     word_lanes spheres;
     for (uint lane = 0; lane < LANES; lane++)
-        spheres.lane[lane] = q->spheres[first + lane];
+        spheres.lane[lane] = queued_at(q, first + lane);
     *valid = first + LANE_NUMBERS < q->count;
-    return *valid ? spheres.all : (word)(q->spheres[first]);
+    return *valid ? spheres.all : (word)(queued_at(q, first));
+}
+
+// Adds a queue to a list whose length is counted in `length`.
+FORMULA void enlist(global uint *list, global uint *length, const queue *q) {
+    if (!q->count)
+        return;
+    list += atomic_add(length, q->count);
+    for (uint k = 0; k < q->count; k++)
+        list[k] = queued_at(q, k);
 }
 
 #endif

@@ -1,7 +1,5 @@
 // The first half of a round: each sphere that is due finds its next impact.
-#include "core/tally.h"
-#include "impulse/candidates.h"
-#include "impulse/rounds.h"
+#include "impulse/screen.cl"
 
 FORMULA void flag_lasting(const world *w, mask lasting, word spheres, uint round) {
     const word_lanes sphere = {spheres};
@@ -12,9 +10,9 @@ FORMULA void flag_lasting(const world *w, mask lasting, word spheres, uint round
     }
 }
 
-// Returns whether any of the spheres has an impact ahead. Flags both spheres of each lasting contact; in the first
+// Returns which of the spheres have an impact ahead. Flags both spheres of each lasting contact; in the first
 // round a partner sees to its own flag.
-FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, uint round) {
+FORMULA mask propose(const world *w, candidates *c, word id, word last_partner, uint round) {
     const bool is_last = round == IMPACT_ROUNDS;
     real_lanes time = {NEVER};
     word_lanes hash = {(word)(0)}, name = {(word)(NONE)}, pending = {(word)(0)};
@@ -44,69 +42,66 @@ FORMULA bool propose(const world *w, candidates *c, word id, word last_partner, 
     const word_lanes self = {c->self};
     FOR_LANES (lane, lane_bits(ends_inside))
         flags(w, ENDS_INSIDE)[self.lane[lane]] = 1;
-    const uint waiting = lane_bits(pending.all != 0u);
     word_lanes next_claim = {(word)(NONE)};
     if (!is_last) // before the other stores, since an atomic waits for those ahead of it
         FOR_LANES (lane, lane_bits((pending.all & (uint)PARTNER_MOVES) != 0u))
-            next_claim.lane[lane] = atomic_xchg(chain(w, FIRST_CLAIM) + name.lane[lane], self.lane[lane]);
-    FOR_LANES (lane, waiting) {
+            next_claim.lane[lane] =
+                atomic_xchg(chain(w, FIRST_CLAIM) + name.lane[lane], CLAIM_OF(self.lane[lane], round));
+    FOR_LANES (lane, lane_bits(pending.all != 0u)) {
         const proposal made = {time.lane[lane], hash.lane[lane], name.lane[lane], next_claim.lane[lane]};
         store_proposal(w, self.lane[lane], made);
         flags(w, PENDING)[self.lane[lane]] = pending.lane[lane];
     }
-    return waiting != 0;
+    return pending.all != 0u;
 }
 
-// Later rounds visit scattered spheres, which a CPU's hardware prefetcher cannot predict.
-FORMULA void prefetch_search(const world *w, uint sphere) {
-    global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[sphere / SLICE], sphere, 1);
-    for (uint slot = 0; slot < 12; slot++)
-        prefetch(row + slot * SLICE);
-    prefetch(path_pairs(w, PATH_SWEEP) + sphere);
-    prefetch(path_pairs(w, PATH_DETAIL) + sphere);
+// Starts to fetch the first candidate of each sphere.
+FORMULA void prefetch_search(const world *w, const queue *q, uint first) {
+    for (uint k = first; k < min(first + LANES, q->count); k++) {
+        const uint sphere = queued_at(q, k), passed = as_uint(*passed_bits(w, sphere));
+        const uint other = list_of(w, sphere)[(31 - clz(passed | 1)) * SLICE] / LISTED;
+        prefetch(path_pairs(w, PATH_DETAIL) + other);
+        prefetch(w->identities + other);
+        prefetch(chain(w, FIRST_CLAIM) + other);
+        prefetch(w->identities + sphere);
+        prefetch(path_pairs(w, PATH_DETAIL) + sphere);
+        prefetch(chain(w, LAST_PARTNER) + sphere);
+    }
+}
+
+// The spheres that wait take the places, in the queue, of those that have been searched.
+FORMULA void search_queue(const world *w, uint round, queue *q) {
+    const uint count = q->count;
+    uint waiting = 0;
+    FOR_QUEUED (k, count) {
+        q->count = count;
+        if (LANES > 1)
+            prefetch_search(w, q, k + 2 * LANES);
+        mask valid;
+        const word spheres = queued(q, k, &valid);
+        candidates c = candidates_of(w, spheres, valid);
+        c.passed = valid ? as_word(gather_records(w->proposals, spheres).xyz.x) : (word)(0);
+        c.screened = 32;
+        const word last_partner = round ? gather_words(chain(w, LAST_PARTNER), spheres) : (word)(NONE);
+        const mask waits = propose(w, &c, gather_ids(w, spheres), last_partner, round);
+        q->count = waiting;
+        enqueue(q, waits, spheres);
+        waiting = q->count;
+    }
 }
 
 // The last search only finds what is left over.
 STAGE(search_impacts) {
-    if (phase > 0 && !w->control->any_pending[phase - 1])
-        return;
-    queue q;
-    q.count = 0;
-    FOR_BLOCKS (first, w->set.count) {
-        const mask due = phase == 0 ? (mask)(0) : is_flagged(w, CHANGED, first) | is_flagged(w, PENDING, first);
-        if (phase > 0 && !any_lane(due))
-            continue;
-        FOR_LANES (lane, lane_bits(due))
-            q.spheres[q.count++] = first + lane;
-        BYTES_AT(flags(w, CHANGED), first) = BYTES_AT(flags(w, PENDING), first) = 0;
+    const bool is_screened = LANES == 1 && phase == 0;
+    FOR_SHARES (from, until, phase == 0 && !is_screened ? w->set.count : count_due(w, phase)) {
+        queue q;
+        q.count = 0;
+        if (is_screened)
+            enqueue(&q, (mask)(-1), (word)(due_list(w, 0)[from]));
+        else
+            screen_share(w, LANES == 1 ? max(phase, 1u) : phase, from, until, &q);
+        search_queue(w, phase, &q);
+        if (phase < IMPACT_ROUNDS)
+            enlist(due_list(w, phase + 1), &w->control->listed[phase + 1], &q);
     }
-
-    bool any_pending = false;
-    word tests = 0;
-    const uint start = min(item * CHUNK, w->set.count);
-    const uint count = phase == 0 ? min(CHUNK, w->set.count - start) : q.count;
-    for (uint k = 0; k < count; k += LANES) {
-        candidates c;
-        word id, last_partner = NONE;
-        if (phase == 0) {
-            c = candidates_of_block(w, start + k, (mask)(-1), FIXED);
-            id = WORDS_AT(w->identities, start + k);
-            const word brisk = screen_neighbours(w, &c);
-            WORDS_AT(chain(w, FIRST_SCREENING), start + k) = c.passed;
-            c.passed = has_trait(c.own.traits, PILED) ? c.passed & brisk : c.passed; // begin_paths set MAY_LAST
-        } else {
-            for (uint ahead = k + LANES; ahead < min(k + 2 * LANES, count); ahead++)
-                prefetch_search(w, q.spheres[ahead]);
-            mask valid;
-            const word spheres = queued(&q, k, &valid);
-            c = candidates_of(w, spheres, valid);
-            id = gather_ids(w, spheres);
-            last_partner = gather_words(chain(w, LAST_PARTNER), spheres);
-        }
-        any_pending |= propose(w, &c, id, last_partner, phase);
-        tests += c.count;
-    }
-    if (any_pending)
-        w->control->any_pending[phase] = 1;
-    tally(w, PAIR_TESTS, item, sum_of_lanes(tests));
 }

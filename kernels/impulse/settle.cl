@@ -92,9 +92,8 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
     const mover self = kicked(load_movers(w, first), own, sum, step);
     store_movers(w, first, self);
     if (measures) {
-        add_exactly(energy_bins(w, STORED_ENERGY), sum.normal_force > REAL(0.0), stored);
-        add_exactly(energy_bins(w, SWAY_WEIGHT), sum.normal_force > REAL(0.0),
-                    sway_weight(sum, self.acceleration, own.inverse_mass));
+        add_energy(w, STORED_ENERGY, sum.normal_force > REAL(0.0), stored);
+        add_energy(w, SWAY_WEIGHT, sum.normal_force > REAL(0.0), sway_weight(sum, self.acceleration, own.inverse_mass));
     }
     if (is_last)
         WORDS_IN(movers_of(w, first), MOVER_TRAITS) = one_if(sum.normal_force > REAL(0.0)) * LOADED |
@@ -103,28 +102,34 @@ FORMULA void settle_block(const world *w, uint first, uint index, substep step, 
     store_bodies(w, index + 1, first, foreseen(moved(own, self, sum, step), self, sum, step));
 }
 
+FORMULA bool has_contacts_to_settle(const world *w) {
+    return w->control->rows[CONTACT_ROWS] && !hold_up_of(w, IMPACT_ROUNDS);
+}
+
+// Most sub-steps measure nothing. They have a kernel of their own, which is shorter and takes fewer registers.
 STAGE(settle_contacts) {
-    if (!w->control->rows[CONTACT_ROWS] || hold_up_of(w, IMPACT_ROUNDS))
+    if (!has_contacts_to_settle(w))
         return;
     substep step = substep_in(w, phase);
-    const bool is_last = phase + 1 == w->set.substeps, on_walls = measures_walls(w);
-    strain_sum strains = {(word)(0), (word)(0), (word)(0)};
-    if (LANES > 1 && !is_last && !on_walls && !step.is_divided &&
-        !step.unloads) { // the usual case, for which a CPU gets a loop with these tests compiled out
-        step.is_divided = step.unloads = false;
-        FOR_BLOCKS (first, w->set.count)
-            if (any_lane(is_flagged(w, MAY_LAST, first)))
-                settle_block(w, first, phase, step, false, false, &strains);
+    step.is_divided = false;
+    FOR_BLOCKS (first, w->set.count)
+        if (any_lane(is_flagged(w, MAY_LAST, first)))
+            settle_block(w, first, phase, step, false, false, 0);
+}
+
+STAGE(settle_and_measure) {
+    if (!has_contacts_to_settle(w))
         return;
-    }
+    const substep step = substep_in(w, phase);
+    const bool is_last = phase + 1 == w->set.substeps;
     FOR_BLOCKS (first, w->set.count) {
         if (!any_lane(is_flagged(w, MAY_LAST, first)))
             continue;
-        strains.count = strains.total = strains.greatest = 0;
-        settle_block(w, first, phase, step, is_last, on_walls, &strains);
+        strain_sum strains = {(word)(0), (word)(0), (word)(0)};
+        settle_block(w, first, phase, step, is_last, measures_walls(w), &strains);
         if (is_last && is_last_step(w)) {
-            tally(w, STRAIN_TOTAL, item, sum_of_lanes(strains.total));
-            tally(w, STRAIN_COUNT, item, sum_of_lanes(strains.count));
+            tally(w, STRAIN_TOTAL, sum_of_lanes(strains.total));
+            tally(w, STRAIN_COUNT, sum_of_lanes(strains.count));
             atomic_max(&w->control->greatest_strain, greatest_lane(strains.greatest));
         }
     }

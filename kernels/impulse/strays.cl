@@ -53,29 +53,11 @@ FORMULA void link_to_anchors(const world *w, uint stray, float4 whole, grid_leve
     }
 }
 
-// The first round makes many claims, so all entries are cleared. Later rounds make few, so each sphere that made a
-// claim clears just its partner's entry.
-FORMULA void clear_claims(const world *w, uint item, uint round) {
-    FOR_BLOCKS (first, w->set.count) {
-        if (round == 1)
-            WORDS_AT(chain(w, FIRST_CLAIM), first) = NONE;
-        else
-            FOR_LANES (lane, lane_bits(has_trait(to_word(BYTES_AT(flags(w, PENDING), first)), PARTNER_MOVES)))
-                chain(w, FIRST_CLAIM)[proposal_of(w, first + lane).partner] = NONE;
-    }
-}
-
-// Also clears the claims of the round before, which no stage can do while they are being made or read.
 STAGE(link_strays) {
-    if (phase > 0 && !w->control->any_pending[phase - 1])
+    const uint until = strays_before(w, phase + 1), teams = w->items / SHARERS;
+    if ((phase > 0 && !count_due(w, phase)) || until > w->set.stray_capacity || item >= teams * SHARERS)
         return;
-    if (phase > 0 && phase < IMPACT_ROUNDS)
-        clear_claims(w, item, phase);
-    const uint items = (w->set.count + CHUNK - 1) / CHUNK;
-    const uint until = strays_before(w, phase + 1);
-    if (item >= items || until > w->set.stray_capacity)
-        return;
-    for (uint place = strays_before(w, phase) + item / SHARERS; place < until; place += items / SHARERS) {
+    for (uint place = strays_before(w, phase) + item / SHARERS; place < until; place += teams) {
         const uint stray = w->strays[place];
         const float4 ball = w->stray_balls[place];
         link_to_balls(w, stray, ball, w->stray_balls, 0, place, w->strays, false);

@@ -12,9 +12,11 @@
 
 #define SLICE_FOR(lanes) ((lanes) == 1 ? 32u : (lanes))
 
-// How many spheres a work-item takes. On a CPU, small chunks balance the threads best. But a round of impacts finds few
-// spheres with work to do, so the impulse solver needs large chunks to fill its lanes.
-#define CHUNK_FOR(lanes, is_soft) ((lanes) == 1 ? 1u : (is_soft) ? 128u : 1024u)
+// How many spheres a work-item takes on a CPU. A round of impacts finds few spheres with work to do, so a chunk must be
+// large to fill its lanes. The force solver's chunks are sized by the host: the larger they are, the fewer pairs lie
+// across two of them, until their spheres no longer fit the cache.
+#define RIGID_CHUNK 1024u
+#define MOST_SOFT_CHUNK 2048u
 
 // Where a sphere's first column is; the others follow, a slice apart. Serves for one index or for lanes of them.
 #define HOME_AMONG(sphere, slice, columns) ((sphere) / (slice) * ((slice) * (columns)) + (sphere) % (slice))
@@ -26,11 +28,11 @@ enum {
     MAX_LEVELS = LEVEL_BITS + 1,
     SCAN_GROUP = 128,    // buckets that one work-item sums
     EXTENT_MARKS = 4096, // for each axis
-    TALLY_STRIPES = 32,
-    ENERGY_STRIPES = 8,
+    SUM_STRIPES = 4,
     MOST_RIGID_STEPS = 16,           // in a batch
     AUDIT_ROUND = IMPACT_ROUNDS + 1, // the search at the end of the step
-    ROWS_AHEAD = 6,                  // that a kernel may read past the end of the lists
+    ROWS_AHEAD = 6,                  // of those that it works on, whose partners a CPU prefetches
+    SPARE_ROWS = 16,                 // that a CPU may read past the end of the lists
     PAIR_NUMBERS = 15,               // in a rule's prill_pair
 };
 
@@ -84,10 +86,15 @@ typedef struct settings {
     float path_tolerance;      // how far a soft sphere may stray from its predicted path; zero if there are none
     uint32_t prediction_steps; // and for how many steps
     float unit_length, unit_mass, unit_time;
+    float rule_time; // in the user's units
     uint32_t count;  // a whole number of slices, covering every sphere that is not removed
     uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
     uint32_t plane;  // records in a plane
+    uint32_t chunk;  // spheres to a work-item
     uint32_t lanes, materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
+    uint32_t is_alone;  // one work-item takes a whole batch of steps
+    uint32_t rounds;    // of impacts that are queued; a step that needs more is taken again
+    uint32_t is_narrow; // a period is so short that listed neighbours may meet through another image
     uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial,
         measures_walls, totals_walls;
     uint32_t optional_width, optional_starts[OPTIONAL_COUNT]; // each one's first column, or NONE
@@ -102,22 +109,18 @@ enum halt {
     STRAYS_OVERFLOW,
     LINKS_OVERFLOW,
     FACETS_OVERFLOW,
+    ROUNDS_OVERFLOW,
     CONTACTS_OVERFLOW,
     BLOWS_DUE,
     FAILED_AUDIT,
     DIVERGED
 };
 enum tally { COLLISIONS, STEP_COLLISIONS, PAIR_TESTS, STRAIN_TOTAL, STRAIN_COUNT, LATENESS, TALLIES };
-enum energy {
-    ENERGY_MADE,
-    ENERGY_LIFTED,
-    ENERGY_AT_STAKE,
-    AUDITED_ENERGIES,
-    STORED_ENERGY = AUDITED_ENERGIES,
-    SWAY_WEIGHT,
-    ENERGIES
-};
-enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_COUNTS };
+enum energy { ENERGY_MADE, ENERGY_LIFTED, ENERGY_AT_STAKE, STORED_ENERGY, SWAY_WEIGHT, ENERGIES };
+#define ENERGY_BIN(kind, bin) (TALLIES + (kind)*LOAD_BINS + (bin))
+enum { SUMS = ENERGY_BIN(ENERGIES, 0) };
+enum rows { NEIGHBOUR_ROWS, CONTACT_ROWS, WALL_ROWS, ROW_KINDS };
+enum list_phase { DRAFTING, FILLING };
 #define STRAIN_UNIT 0x1p-20f
 
 // The host writes this before a batch of steps, and reads it after. Once halted, the rest of the batch does nothing. A
@@ -126,19 +129,20 @@ typedef struct control {
     uint32_t halt, steps, steps_done, list_age; // list_age is in steps, at the start of the batch
     uint32_t parity; // which of two buffers the next step writes history to, or reads neighbour records from
     uint32_t removed, diverged_id, greatest_strain, has_drifted, has_left_prediction;
-    uint32_t finished;        // work-items of this launch
+    uint32_t stops[2];        // whether a soft step may not be taken, by the parity of its number
     uint32_t found, overflow; // of find_touching
-    uint32_t rows[2], too_many_rows, links, facets;
-    uint32_t crossings;                                         // of meshes and tubes, by soft spheres' centres
-    uint32_t strays[AUDIT_ROUND + 1], any_pending[AUDIT_ROUND]; // by round
-    uint32_t has_blows, due_passes[2];                          // the next pass, by parity
+    uint32_t rows[ROW_KINDS], pair_blocks, too_many_rows, links, facets;
+    uint32_t crossings;                                        // of meshes and tubes, by soft spheres' centres
+    uint32_t strays[AUDIT_ROUND + 1];                          // by round
+    uint32_t listed[AUDIT_ROUND + 1], joined[AUDIT_ROUND + 1]; // the spheres due in each: see impulse/rounds.h
+    uint32_t most_rounds;                                      // that any step has needed
+    uint32_t has_blows, due_passes[2];                         // the next pass, by parity
     uint32_t start_overlap, end_overlap, deviation; // floats' bits: the greatest of a rigid step, or of a soft batch
     uint32_t worst_overlap;                         // likewise, of the run
     uint32_t fails, is_gaining;
     float stored_energy, sway_weight; // of the last step
     float severity, last_overlap, energy_scale, energy_made[MOST_RIGID_STEPS];
-    uint32_t energies[ENERGIES][ENERGY_STRIPES][2 * LOAD_BINS];
-    uint32_t tally_low[TALLIES][TALLY_STRIPES], tally_high[TALLIES][TALLY_STRIPES];
+    uint32_t sums[SUM_STRIPES][SUMS][2]; // the tallies and the energies' bins: the low word, then the high
 } control;
 
 // Every kernel takes the settings, its phase, and then all of these: the type, the name and, of those that grow with
@@ -166,10 +170,14 @@ typedef struct control {
     X(float4, anchors, 16, 16)     /* where a sphere was when lists were built, and its reach from there */ \
     X(uint, identities, 8, 8)      /* ids, then inverse masses: dense copies, for partners to read */ \
     X(uint, counts, 12, 12)        /* of neighbours, of contacts, and of walls nearby */ \
-    X(uint, rows, 1, 1)            /* the first of each slice: for neighbours, then for contacts */ \
+    X(uint, rows, 1, 2)            /* the first of each slice, of each kind; then each chunk's pairs */ \
     X(uint, neighbours, 0, 0) \
+    X(uint, wall_contacts, 0, 0)   /* the force solver's, in rows as packed history has them */ \
+    X(uint, pairs, 0, 0)           /* these three only under the force solver on a CPU */ \
+    X(uint, pair_marks, 0, 0) \
+    X(float4, balls, 0, 0) \
     X(float4, paths, 16 * PATH_PLANES, 0) \
-    X(uint, chains, 16, 0)         /* first claim, first link, last partner, first screening */ \
+    X(uint, chains, 24, 0)         /* a plane for each chain in world.h */ \
     X(uchar, flags, 7, 0)          /* a plane for each flag in world.h */ \
     X(uint, movers, 4 * MOVER_COLUMNS, 0) \
     X(uint, blows, 0, 0)           /* two planes of records, then rows as the contacts have them */ \
@@ -187,7 +195,7 @@ typedef struct control {
 // when the array is alive. A sort leaves the sorted state in the large pool, and the host then swaps that with `state`.
 #define BORROWED(X) \
     X(uint, sorted_state, large_pool)           /* in a sort */ \
-    X(uint, old_lists, large_pool)              /* while lists are regrouped */ \
+    X(uint, draft_lists, large_pool)            /* while lists are made, regrouped or ordered */ \
     X(float16, rule_records, large_pool)        /* at the start of an impulse step with rules */ \
     X(float4, bodies, large_pool)               /* in the rest of an impulse step */ \
     X(uint, slots_by_id, large_pool)            /* while the impulse solver is measured */ \
@@ -200,34 +208,44 @@ typedef struct control {
 
 #define LIST_STAGES(X) \
     X(mark_extent) X(clear_buckets) X(hash_spheres) X(sum_buckets) X(spread_sums) X(order_spheres) X(move_spheres) \
-    X(count_neighbours) X(allot_rows) X(list_neighbours) \
-    X(weigh_spheres) X(rank_by_weight) X(count_walls) X(move_lists) X(order_neighbours) X(count_springs) X(pack_springs)
+    X(list_neighbours) X(allot_rows) X(weigh_spheres) X(rank_by_weight) X(move_counts) X(move_lists) X(order_neighbours)
+#define PATH_STAGES(X) X(begin_paths) X(link_strays) X(find_touching)
+#define SUMMING_STAGES(X) X(screen_paths) X(search_impacts) X(collide_pairs) X(settle_and_measure) X(finish_paths)
 #define IMPULSE_STAGES(X) \
-    X(begin_paths) X(link_strays) X(search_impacts) X(collide_pairs) X(count_contacts) X(gather_contacts) \
-    X(begin_blows) X(pass_blows) X(end_blows) X(settle_contacts) X(finish_paths) X(audit_overlaps) X(end_audit) \
-    X(advance_spheres) X(end_step) X(find_touching)
+    X(count_contacts) X(gather_contacts) X(audit_overlaps) X(end_audit) X(advance_spheres) \
+    X(end_step)
+#define BLOW_STAGES(X) X(begin_blows) X(pass_blows) X(end_blows)
+#define RECORD_STAGES(X) X(write_neighbour_records) X(end_records)
+#define SPRING_STAGES(X) X(count_walls) X(unpack_springs) X(count_springs) X(pack_springs) X(find_pressed)
 #define APART_STAGES(X) X(sum_forces) X(integrate_loads)
-#define SOFT_STAGES(X) X(write_neighbour_records) X(end_force_step) X(find_pressed)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on
 
-// One step of each solver. RUN(stage, phase) runs a stage over all spheres, and RUN##_FOR_SHAPES does so if
-// there are any shapes. An impulse step has its blows, if any, between its start and its finish.
+// One step of the impulse solver. RUN(stage, phase) runs a stage over all spheres, and RUN##_FOR_SHAPES does so if
+// there are any shapes. The step has its blows, if any, between its start and its finish.
 #define IMPULSE_START(RUN, set)                                                                                        \
     RUN(begin_paths, 0);                                                                                               \
-    for (uint32_t turn = 0; turn <= IMPACT_ROUNDS; turn++) {                                                           \
+    for (uint32_t turn = 0; turn <= (set).rounds; turn++) {                                                            \
         RUN(link_strays, turn);                                                                                        \
         RUN##_FOR_SHAPES(meet_shapes, turn);                                                                           \
+        if (turn == 0 && (set).lanes == 1)                                                                             \
+            RUN(screen_paths, 0);                                                                                      \
         RUN(search_impacts, turn);                                                                                     \
-        if (turn < IMPACT_ROUNDS)                                                                                      \
+        if (turn < (set).rounds)                                                                                       \
             RUN(collide_pairs, turn);                                                                                  \
+        if (turn < (set).rounds && (set).has_heavy)                                                                    \
+            RUN(serve_followers, turn);                                                                                \
     }                                                                                                                  \
     RUN(count_contacts, 0);                                                                                            \
     RUN(allot_rows, CONTACT_ROWS);                                                                                     \
     RUN(gather_contacts, 0)
-#define IMPULSE_FINISH(RUN, set)                                                                                       \
-    for (uint32_t turn = 0; turn < (set).substeps; turn++)                                                             \
-        RUN(settle_contacts, turn);                                                                                    \
+#define IMPULSE_FINISH(RUN, set, measures_walls)                                                                       \
+    for (uint32_t turn = 0; turn < (set).substeps; turn++) {                                                           \
+        if (turn + 1 < (set).substeps && (set).parts == 1 && !(measures_walls))                                        \
+            RUN(settle_contacts, turn);                                                                                \
+        else                                                                                                           \
+            RUN(settle_and_measure, turn);                                                                             \
+    }                                                                                                                  \
     RUN(finish_paths, 0);                                                                                              \
     RUN(link_strays, AUDIT_ROUND);                                                                                     \
     RUN##_FOR_SHAPES(meet_shapes, AUDIT_ROUND);                                                                        \
@@ -241,20 +259,8 @@ static inline bool is_pass_due(uint32_t asked, uint32_t pass) {
     return asked == pass;
 }
 
-enum force_phase { WHOLE_STEP, RECORDS_FOR_STEP };
-#define SOFT_STEP(RUN, set)                                                                                            \
-    RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
-    RUN(force_step, WHOLE_STEP);                                                                                       \
-    if ((set).lanes == 1)                                                                                              \
-    RUN(end_force_step, WHOLE_STEP)
-
-// The same, with the sums of forces apart from integration.
-#define SOFT_STEP_APART(RUN, set)                                                                                      \
-    RUN##_FOR_SHAPES(meet_shapes, 0);                                                                                  \
-    RUN(sum_forces, WHOLE_STEP);                                                                                       \
-    RUN(integrate_loads, WHOLE_STEP);                                                                                  \
-    if ((set).lanes == 1)                                                                                              \
-    RUN(end_force_step, WHOLE_STEP)
+// A pair's history lies in so many records of four floats.
+#define SPRING_RECORDS(columns) (((columns) + 3) / 4)
 
 // How far from its centre a sphere can have a contact. A soft one needs room only for rounding.
 FORMULA real listed_reach(bool is_soft, real radius, real pull, real dt) {

@@ -17,8 +17,7 @@ typedef struct {
 
 FORMULA partners listed_partners_of(const world *w, uint first, mask wanted) {
     const word count = wanted ? WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) : (word)(0);
-    const partners made = {w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1),
-                           first + LANE_NUMBERS, count, (word)(NONE), greatest_lane(count)};
+    const partners made = {list_of(w, first), first + LANE_NUMBERS, count, (word)(NONE), greatest_lane(count)};
     return made;
 }
 

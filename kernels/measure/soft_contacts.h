@@ -24,14 +24,7 @@ FORMULA soft_body choose_body(mask condition, soft_body one, soft_body other) {
 // The law's terms, given the contact's entry in the packed history where it `remembers` one.
 FORMULA gathered law_terms(const world *w, mask may_act, coefficients with, soft_pair pair, const history_cursor *past,
                            mask remembers) {
-    soft_history history = no_history();
-    if (any_lane(remembers)) {
-        history.shear = recall3(past, FORCE, remembers);
-        if (ROLLS)
-            history.roll = recall3(past, ROLLING_TORQUE, remembers);
-        FOR_OWN_HISTORY (k)
-            history.own[k] = recall1(past, FORCE + FIRST_OWN_COLUMN + k, remembers);
-    }
+    soft_history history = recall_soft_history(past, remembers);
     return contact_terms(may_act, with, pair, REAL(0.0), &history, w->measuring->since_springs);
 }
 

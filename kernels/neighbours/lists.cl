@@ -1,13 +1,14 @@
-// Neighbour lists: two spheres are neighbours if the balls round their anchors intersect. A first pass only counts, so
-// that no row ever overflows. It uses a slightly longer reach than the pass that fills the lists, in case a compiler
-// rounds the two differently.
+// Neighbour lists: two spheres are neighbours if the balls round their anchors intersect. One walk of the grid writes
+// drafts, which have a fixed width. Once rows have been allotted by their lengths, the drafts are copied there. Only a
+// list that is too long for its draft takes a second walk.
 #include "neighbours/predicted_paths.h"
-#include "walls/near_walls.h"
+#include "neighbours/rows.cl"
 
 typedef struct {
     real4 anchor;
     word self, found;
-    global uint *row; // null while counting
+    global uint *row;
+    uint last_row; // entries beyond it are counted, and lost
 } lister;
 
 FORMULA void scatter_entries(global uint *row, word slots, word entries) {
@@ -20,29 +21,26 @@ FORMULA void scatter_entries(global uint *row, word slots, word entries) {
 // Lanes with nothing to add write too, past the end of their list: that is quicker than a branch for each.
 FORMULA void append_neighbours(lister *list, word bits, uint first_candidate) {
     while (any_lane(bits != 0u)) {
-        scatter_entries(list->row, list->found, (first_candidate + lowest_bit(bits)) * LISTED);
+        scatter_entries(list->row, min(list->found, (word)(list->last_row)),
+                        (first_candidate + lowest_bit(bits)) * LISTED);
         list->found += one_if(bits != 0u);
         bits &= bits - 1u;
     }
 }
 
-FORMULA void scan_run(const world *w, lister *list, mask group, uint from, uint until, bool wraps, bool counting) {
+FORMULA void scan_run(const world *w, lister *list, mask group, uint from, uint until, bool wraps) {
     for (uint first = from; first < until; first += 32) {
         word bits = 0;
-        for (uint other = first; other < min(first + 32, until); other++) {
-            const float4 anchor = w->anchors[other];
+        for (global const float4 *next = w->anchors + min(first + 32, until); next > w->anchors + first;) {
+            const float4 anchor = *--next;
             real3 apart = subtract3(list->anchor.xyz, spread(anchor));
             if (wraps)
                 apart = nearest_image(apart, periods_of(w));
-            const real reach = list->anchor.w + anchor.w * (counting ? GENEROUS : 1.0f);
-            const mask near = group & (dot3(apart, apart) < reach * reach) & (list->self != other);
-            if (counting)
-                list->found = near ? list->found + 1u : list->found;
-            else
-                bits = near ? bits | (1u << (other - first)) : bits;
+            const real reach = list->anchor.w + anchor.w;
+            bits += bits + one_if(dot3(apart, apart) < reach * reach);
         }
-        if (!counting)
-            append_neighbours(list, bits, first);
+        const word own_bit = list->self - first < 32u ? (word)(1) << (list->self - first) : (word)(0);
+        append_neighbours(list, group ? bits & ~own_bit : (word)(0), first);
     }
 }
 
@@ -53,8 +51,8 @@ FORMULA bool crosses_period(const world *w, float3 low, float3 high, float margi
 }
 
 // Lanes in one row of cells share one walk of the grid, each candidate being tested against all of them at once.
-FORMULA word find_neighbours(const world *w, uint first, global uint *row, bool counting) {
-    lister list = {load_records(w->anchors, first), first + LANE_NUMBERS, (word)(0), row};
+FORMULA word find_neighbours(const world *w, uint first, global uint *row, uint last_row) {
+    lister list = {load_records(w->anchors, first), first + LANE_NUMBERS, (word)(0), row, last_row};
     const word traits = WORDS_IN(w->state + HOME(first), TRAITS);
     const word_lanes levels = {level_of(traits)};
     for (mask left = !has_trait(traits, REMOVED); any_lane(left);) {
@@ -75,52 +73,19 @@ FORMULA word find_neighbours(const world *w, uint first, global uint *row, bool 
             const bool wraps = crosses_period(w, low.xyz, high.xyz, w->levels[level].reach);
             for (runs r = runs_over(w, w->levels[level], low.xyz, high.xyz); next_run(&r);) {
                 if (wraps)
-                    scan_run(w, &list, group, r.from, r.until, true, counting);
+                    scan_run(w, &list, group, r.from, r.until, true);
                 else
-                    scan_run(w, &list, group, r.from, r.until, false, counting);
+                    scan_run(w, &list, group, r.from, r.until, false);
             }
         }
     }
     return list.found;
 }
 
-STAGE(count_neighbours) {
-    FOR_BLOCKS (first, w->set.count) {
-        WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = find_neighbours(w, first, 0, true);
-        WORDS_AT(counts_of(w, WALL_COUNTS), first) = (uint)(LANES > 1); // the row that append_neighbours needs
-        predict_paths(w, first);
-    }
-}
-
-FORMULA uint rows_needed(const world *w, uint kind, uint slice) {
-    uint most = 0;
-    for (uint first = slice * SLICE; first < (slice + 1) * SLICE; first += LANES) {
-        const uint extra = kind == NEIGHBOUR_ROWS ? counts_of(w, WALL_COUNTS)[first] : 0;
-        most = max(most, greatest_lane(WORDS_AT(counts_of(w, kind), first)) + extra);
-    }
-    return most;
-}
-
-// Gives each slice as many rows as its longest list, so a crowded sphere costs only its own slice.
-STAGE(allot_rows) {
-    const uint from = (item * CHUNK + SLICE - 1) / SLICE;
-    const uint until = (min((item + 1) * CHUNK, w->set.count) + SLICE - 1) / SLICE;
-    uint total = 0;
-    for (uint slice = from; slice < until; slice++) {
-        rows_of(w, phase)[slice] = total;
-        total += rows_needed(w, phase, slice);
-    }
-    const uint start = total ? atomic_add(&w->control->rows[phase], total) : 0;
-    if (start + total < start)
-        w->control->too_many_rows = 1;
-    for (uint slice = from; slice < until; slice++)
-        rows_of(w, phase)[slice] += start;
-}
-
 // Short lists are padded with the sphere itself, so that lanes can follow every entry of a row.
-FORMULA void pad_rows(global uint *row, uint first, word count) {
-    for (uint slot = 0; LANES > 1 && slot <= greatest_lane(count); slot++)
-        WORDS_IN(row, slot) = slot < count ? WORDS_IN(row, slot) : (first + LANE_NUMBERS) * LISTED;
+FORMULA void copy_lists(global const uint *from, global uint *row, uint first, word count) {
+    for (uint slot = 0; slot < rows_for_lists(greatest_lane(count)); slot++)
+        WORDS_IN(row, slot) = slot < count ? WORDS_IN(from, slot) : (first + LANE_NUMBERS) * LISTED;
 }
 
 // Every entry is written to the next free place, and stays there only if it is kept.
@@ -136,13 +101,24 @@ FORMULA word cut_by_predicted_paths(const world *w, uint first, global uint *row
     return kept;
 }
 
+// Both walks are made by the same call, so that they round alike and find the same spheres.
 STAGE(list_neighbours) {
+    if (phase == FILLING)
+        clear_spare_rows(w, item);
     FOR_BLOCKS (first, w->set.count) {
-        global uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
-        word count = find_neighbours(w, first, row, false);
-        pad_rows(row, first, count);
-        if (w->set.path_tolerance > 0)
-            count = cut_by_predicted_paths(w, first, row, count);
+        word count = phase == DRAFTING ? (word)(0) : WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
+        const uint longest = greatest_lane(count);
+        global uint *found = longest > DRAFT_ROWS ? list_of(w, first) : w->draft_lists + HOME(first);
+        if (phase == DRAFTING || longest > DRAFT_ROWS)
+            count = find_neighbours(w, first, found, max(longest, DRAFT_ROWS));
+        if (phase == DRAFTING) {
+            predict_paths(w, first);
+        } else {
+            prefetch_columns(w->draft_lists + HOME(first + 2 * LANES), DRAFT_ROWS);
+            copy_lists(found, list_of(w, first), first, count);
+            if (w->set.path_tolerance > 0)
+                count = cut_by_predicted_paths(w, first, list_of(w, first), count);
+        }
         WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = count;
     }
 }

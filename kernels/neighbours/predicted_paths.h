@@ -33,10 +33,9 @@ FORMULA bool any_beyond(word traits, real3 offset, real room) {
     return any_lane(!has_trait(traits, REMOVED) & ((room < REAL(0.0)) | (dot3(offset, offset) > room * room)));
 }
 
-FORMULA void prefetch_list_checks(const world *w, uint first) {
-    prefetch_records(w->anchors + first, 4);
-    if (w->set.path_tolerance > 0)
-        prefetch_records(w->predicted_velocities + first, 4);
+FORMULA void report_stale(const world *w, global uint *cause) {
+    atomic_or(cause, 1);
+    stop_after_step(w);
 }
 
 // Tells the host if the lists may miss a pair in the middle of the step that starts at `age` steps from their making.
@@ -45,13 +44,13 @@ FORMULA void check_lists(const world *w, uint first, moving_sphere own, uint age
                                     own.velocity, 0.5f * w->set.dt);
     const real rounding = 2.0f * rounding_at(w, own.position);
     if (any_beyond(own.traits, drift, w->set.skin - rounding))
-        atomic_or(&w->control->has_drifted, 1);
+        report_stale(w, &w->control->has_drifted);
     if (w->set.path_tolerance == 0)
         return;
     const real3 astray =
         add_scaled3(drift, load_records(w->predicted_velocities, first).xyz, -((float)age + 0.5f) * w->set.dt);
     if (any_beyond(own.traits, astray, w->set.path_tolerance - rounding))
-        atomic_or(&w->control->has_left_prediction, 1);
+        report_stale(w, &w->control->has_left_prediction);
 }
 
 #endif

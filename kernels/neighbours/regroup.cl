@@ -1,7 +1,7 @@
 // All the lanes of a block loop for as long as the one with the longest list, or the most contacts. So once the lists
 // are known, each run of spheres is sorted by how much work they have, and the lists move with them.
+#include "neighbours/rows.cl"
 #include "neighbours/sort.cl"
-#include "walls/near_walls.h"
 
 enum { REGROUPED = 128 }; // spheres in a run: more would even the lanes out further, but scatter their partners
 
@@ -9,7 +9,7 @@ enum { REGROUPED = 128 }; // spheres in a run: more would even the lanes out fur
 // now adds 16 more, because it is likely to need the exact test.
 STAGE(weigh_spheres) {
     FOR_BLOCKS (first, w->set.count) {
-        global const uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+        global const uint *row = list_of(w, first);
         const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
         const real4 own = load_records(w->anchors, first);
         word weight = count;
@@ -24,7 +24,7 @@ STAGE(weigh_spheres) {
 }
 
 // Fills SORT_ORDER for move_spheres. For move_lists, it leaves the address of each sphere's old list in SORT_KEY, and
-// its new slot in SORT_RANK. The lists' lengths wait in the contact counts until count_walls copies them back.
+// its new slot in SORT_RANK. The lists' lengths wait in the contact counts until move_counts copies them back.
 STAGE(rank_by_weight) {
     global const uint *weights = sort_array(w, SORT_WEIGHT);
     FOR_BLOCKS (first, w->set.stored) {
@@ -50,24 +50,22 @@ STAGE(rank_by_weight) {
     }
 }
 
-STAGE(count_walls) {
-    FOR_BLOCKS (first, w->set.count) {
+STAGE(move_counts) {
+    FOR_BLOCKS (first, w->set.count)
         WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first) = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
-        find_walls(w, first, 0);
-    }
 }
 
 // From a copy of the old lists. Short lists are padded with the sphere itself.
 STAGE(move_lists) {
+    clear_spare_rows(w, item);
     FOR_BLOCKS (first, w->set.count) {
-        global uint *row = w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
+        global uint *row = list_of(w, first);
         const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
         const word was = WORDS_AT(sort_array(w, SORT_ORDER), first), list = gather_words(sort_array(w, SORT_KEY), was);
-        for (uint slot = 0; slot < greatest_lane(count); slot++) {
+        for (uint slot = 0; slot < rows_for_lists(greatest_lane(count)); slot++) {
             const mask listed = slot < count;
-            const word entry = gather_words(w->old_lists, listed ? list + slot * SLICE : list);
+            const word entry = gather_words(w->draft_lists, listed ? list + slot * SLICE : list);
             WORDS_IN(row, slot) = gather_words(sort_array(w, SORT_RANK), listed ? entry / LISTED : was) * LISTED;
         }
-        find_walls(w, first, row + greatest_lane(count) * SLICE);
     }
 }

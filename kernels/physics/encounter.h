@@ -37,16 +37,19 @@ FORMULA real reach_of(real radius, real pull, real dt) {
     return radius + contact_margin(radius, pull, dt) + REAL(0.5) * pull * dt * dt;
 }
 
-// The quick test that spares most pairs the exact one. `travel` is the relative velocity times dt.
+// The quick test that spares most pairs the exact one, for one image of the partner. `travel` is the relative velocity
+// times dt. From the middle of the step, the squared distance falls by at most the slope less `curve`. That is exact if
+// the two are nearest at either end of the step, and needs no division.
+FORMULA mask may_meet_image(real3 separation, real3 travel, real reach) {
+    const real3 middle = add_scaled3(separation, travel, REAL(0.5));
+    const real slope = magnitude(dot3(middle, travel));
+    const real curve = least(REAL(0.25) * dot3(travel, travel), REAL(0.5) * slope);
+    return REAL(0.999998) * dot3(middle, middle) - (slope - curve) <= reach * reach; // the factor covers cancellation
+}
+
 FORMULA mask may_meet(real3 separation, real3 travel, real reach, periods box) {
-    const real distance_squared = dot3(separation, separation);
-    const real travel_squared = dot3(travel, travel);
-    const real closing = -dot3(separation, travel);
-    const real excess = REAL(0.999998) * distance_squared - reach * reach; // the factor covers cancellation below
-    const mask at_an_end = least(excess, excess + travel_squared - REAL(2.0) * closing) <= REAL(0.0);
-    const mask between =
-        (closing > REAL(0.0)) & (closing < travel_squared) & (closing * closing >= travel_squared * excess);
-    return at_an_end | between | may_reach_other_image(distance_squared, travel_squared, reach * reach, box);
+    return may_meet_image(separation, travel, reach) |
+           may_reach_other_image(dot3(separation, separation), dot3(travel, travel), reach * reach, box);
 }
 
 FORMULA word scrambled(word key) {

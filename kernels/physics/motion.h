@@ -53,6 +53,10 @@ typedef struct {
     real shortest_squared;        // infinite if none is
 } periods;
 
+FORMULA real nearest_along(real separation, real period, real inverse_period) {
+    return separation - period * nearest_whole(separation * inverse_period);
+}
+
 // The whole periods that, taken from a separation, leave the nearest image.
 FORMULA real3 image_shift(real3 separation, periods box) {
     return make3(box.length.x * nearest_whole(separation.x * box.inverse_length.x),
@@ -61,7 +65,9 @@ FORMULA real3 image_shift(real3 separation, periods box) {
 }
 
 FORMULA real3 nearest_image(real3 separation, periods box) {
-    return subtract3(separation, image_shift(separation, box));
+    return make3(nearest_along(separation.x, box.length.x, box.inverse_length.x),
+                 nearest_along(separation.y, box.length.y, box.inverse_length.y),
+                 nearest_along(separation.z, box.length.z, box.inverse_length.z));
 }
 
 // The relative motion towards the image that is nearest at `time`.

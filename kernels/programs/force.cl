@@ -3,18 +3,15 @@
 // One kernel does it all, unless SUMS_APART. Then one sums each sphere's force and torque and a second integrates them,
 // so that other stages can come between, to add loads of their own or to move several spheres as one body.
 #include "core/entry.h"
+#include "force/springs.cl"
 #include "force/wall_forces.h"
 #include "neighbours/predicted_paths.h"
 
-FORMULA void prefetch_for_integration(const world *w, uint first) {
-    prefetch_columns(w->state + HOME(first) + (VELOCITY + 3) * SLICE, 3);
-    prefetch_list_checks(w, first);
-}
-
-// Over a block's partners and walls. `deepest` is the greatest overlap so far, in diameters.
-FORMULA gathered sum_contacts(const world *w, uint first, soft_rows rows, half_step_state own, real *deepest) {
-    const gathered all = with_walls(w, first, follow_lists(w, rows, own), rows, own);
-    *deepest = greatest(*deepest, ratio(all.deepest, 2.0f * own.radius));
+// Over a block's partners and walls.
+FORMULA gathered sum_contacts(const world *w, uint item, uint first, half_step_state own, chunk_contacts *chunk) {
+    const gathered all = with_walls(w, first, contacts_of(w, item, first, own, chunk), own);
+    if (any_lane(all.deepest > REAL(0.0)))
+        chunk->deepest = greatest(chunk->deepest, ratio(all.deepest, 2.0f * own.radius));
     return all;
 }
 
@@ -34,64 +31,48 @@ FORMULA recorded integrate(const world *w, uint first, uint age, recorded own, h
         after_step(w, first, own.sphere, scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
                    read3(w->state + HOME(first), VELOCITY + 3), virial * dt, is_unstable(net.force, pushed, dt));
     own.spin = add3(own.spin, spin_gained(with_external_torque(w, first, net.torque), pushed, dt));
-    write_records(w, first, !w->control->parity, own);
+    write_records(w, first, !parity_of(w), own);
+    write_balls(w, first, !parity_of(w), own.sphere);
     check_lists(w, first, own.sphere, age);
     return own;
 }
 
 FORMULA uint next_list_age(const world *w) {
-    return w->control->list_age + w->control->steps_done + 1;
+    return w->control->list_age + w->step + 1;
 }
 
 // Pair tests are counted only in a batch's first step. The lists do not change within a batch, so the host multiplies
 // by the number of steps.
-FORMULA void tally_contacts(const world *w, uint item, real deepest, uint tests) {
-    tally_greatest(&w->control->end_overlap, deepest, as_float(w->control->worst_overlap));
-    if (w->control->steps_done == 0)
-        tally(w, PAIR_TESTS, item, tests);
+FORMULA void tally_contacts(const world *w, const chunk_contacts *chunk) {
+    tally_greatest(&w->control->end_overlap, chunk->deepest, as_float(w->control->worst_overlap));
+    if (w->step == 0)
+        tally(w, PAIR_TESTS, chunk->tests);
 }
 
-// On a CPU this runs inside the step's own launch, so it reads the other work-items' flags with atomics.
-STAGE(end_force_step) {
-    global control *c = w->control;
-    if (item != 0)
-        return;
-    const bool is_stale = atomic_or(&c->has_drifted, 0) | atomic_or(&c->has_left_prediction, 0);
-    c->halt = atomic_or(&c->diverged_id, 0) ? DIVERGED : is_stale ? LISTS_STALE : RUNNING;
-    c->steps_done += phase == WHOLE_STEP;
-    c->parity ^= phase == WHOLE_STEP;
-}
-
-// A CPU has few work-items, and a launch wakes all its threads. So there the last one to finish ends the step.
-FORMULA void end_force_step_if_last(const world *w) {
-    mem_fence(CLK_GLOBAL_MEM_FENCE);
-    if ((atomic_inc(&w->control->finished) + 1) * CHUNK < w->set.count)
-        return;
-    atomic_xchg(&w->control->finished, 0);
-    end_force_step_stage(w, 0, WHOLE_STEP);
+// Only the host reads this count.
+FORMULA void count_step(const world *w, uint item) {
+    if (item == 0)
+        w->control->steps_done = w->step + 1;
 }
 
 STAGE(force_step) {
     const uint age = next_list_age(w);
-    uint tests = 0;
-    real deepest = 0.0f;
+    chunk_contacts chunk;
+    begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
-        prefetch_for_integration(w, first);
         const soft_rows rows = soft_rows_of(w, first);
         const recorded own = own_records(rows, first);
         const half_step_state halfway = drifted(own, rows.time);
-        const gathered all = sum_contacts(w, first, rows, halfway, &deepest);
+        const gathered all = sum_contacts(w, item, first, halfway, &chunk);
         const recorded moved =
             integrate(w, first, age, own, halfway, net_load_of(all.sum, halfway.radius), all.sum.virial);
         if (is_last_step(w)) {
             write_state(w->state + HOME(first), moved.sphere, moved.spin);
             write_normal_load(w->state + HOME(first), all);
         }
-        tests += rows.longest * LANES;
     }
-    tally_contacts(w, item, deepest, tests);
-    if (LANES > 1)
-        end_force_step_if_last(w);
+    tally_contacts(w, &chunk);
+    count_step(w, item);
 }
 
 FORMULA global uint *net_load_home(const world *w, uint first) {
@@ -99,21 +80,19 @@ FORMULA global uint *net_load_home(const world *w, uint first) {
 }
 
 STAGE(sum_forces) {
-    uint tests = 0;
-    real deepest = 0.0f;
+    chunk_contacts chunk;
+    begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
-        const soft_rows rows = soft_rows_of(w, first);
-        const half_step_state halfway = own_half_step(rows, first);
-        const gathered all = sum_contacts(w, first, rows, halfway, &deepest);
+        const half_step_state halfway = own_half_step(soft_rows_of(w, first), first);
+        const gathered all = sum_contacts(w, item, first, halfway, &chunk);
         const net_load net = net_load_of(all.sum, halfway.radius);
         write3(net_load_home(w, first), NET_FORCE, net.force);
         write3(net_load_home(w, first), NET_TORQUE, net.torque);
         write1(net_load_home(w, first), NET_VIRIAL, all.sum.virial);
         if (is_last_step(w))
             write_normal_load(w->state + HOME(first), all);
-        tests += rows.longest * LANES;
     }
-    tally_contacts(w, item, deepest, tests);
+    tally_contacts(w, &chunk);
 }
 
 STAGE(integrate_loads) {
@@ -127,8 +106,7 @@ STAGE(integrate_loads) {
         if (is_last_step(w))
             write_state(w->state + HOME(first), moved.sphere, moved.spin);
     }
-    if (LANES > 1)
-        end_force_step_if_last(w);
+    count_step(w, item);
 }
 
 STAGE(write_neighbour_records) {
@@ -139,8 +117,16 @@ STAGE(write_neighbour_records) {
                               read3(home, SPIN),
                               WORDS_IN(home, ID)};
         write_records(w, first, w->control->parity, own);
+        if (w->set.is_soft)
+            write_balls(w, first, w->control->parity, own.sphere);
         check_lists(w, first, own.sphere, w->control->list_age + w->control->steps_done);
     }
+}
+
+// A sphere that was changed between steps may have left its skin.
+STAGE(end_records) {
+    if (item == 0 && (w->control->has_drifted || w->control->has_left_prediction))
+        w->control->halt = LISTS_STALE;
 }
 
 // Lists the pairs that touch now. The lists are valid in the middle of the last step and of the next, so they are also
@@ -163,10 +149,20 @@ STAGE(find_pressed) {
     }
 }
 
-SOFT_STAGES(AS_KERNEL)
+RECORD_STAGES(AS_KERNEL)
+SPRING_STAGES(AS_KERNEL)
 #if SUMS_APART
-APART_STAGES(AS_KERNEL)
+APART_STAGES(AS_NUMBERED_KERNEL)
 #else
-AS_KERNEL(force_step)
-AS_LONE_KERNEL(force_steps_alone, 0, SOFT_STEP)
+// For a small world on a CPU, launching a step costs more than taking it, so one work-item takes `phase` of them.
+kernel void force_step(PARAMETERS) {
+    world w = WORLD;
+    const bool is_alone = LANES > 1 && set.is_alone;
+    w.is_numbered = true;
+    for (w.step = is_alone ? 0 : phase; is_work_item() && may_take_step(&w);) {
+        force_step_stage(&w, item_in_pass(w.step), w.step);
+        if (!is_alone || ++w.step == phase)
+            break;
+    }
+}
 #endif

@@ -69,7 +69,6 @@ FORMULA real3 force_of_rule(const world *w, mask acts, half_step_state own, half
     return scale3(make3(x.all, y.all, z.all), sign * (w->set.unit_time / speed / mass));
 }
 
-// The phase holds the bits of the time.
 STAGE(apply_rule) {
     const rule_scope scope = RULE_SCOPE;
     FOR_BLOCKS (first, w->set.count) {
@@ -88,7 +87,7 @@ STAGE(apply_rule) {
                 continue;
             const real3 normal = normal_along(separation, subtract3(own.velocity, other.velocity), touch_distance,
                                               own.id, other.id, w->set.depth_axis);
-            const real3 added = force_of_rule(w, acts, own, other, normal, distance, as_float(phase));
+            const real3 added = force_of_rule(w, acts, own, other, normal, distance, w->set.rule_time);
             force = add3(force, added);
             virial += acts ? REAL(0.5) * distance * dot3(added, normal) : REAL(0.0);
         }
@@ -98,4 +97,4 @@ STAGE(apply_rule) {
     }
 }
 
-AS_KERNEL(apply_rule)
+AS_NUMBERED_KERNEL(apply_rule)

@@ -4,17 +4,17 @@
 #include "force/wall_forces.h"
 #include "walls/shape_touches.h"
 
-FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint first_slot, uint number,
+FORMULA gathered with_shape(const world *w, gathered all, wall_rows rows, uint first_slot, uint number,
                             half_step_state own, word near) {
     global const wall_shape *shape = shape_at(w, number);
     const word first_key = first_key_of_wall((word)(shape->index));
-    const mask is_near = WORDS_IN(rows.entries, first_slot) != first_key;
+    const mask is_near = WORDS_IN(wall_row(rows, first_slot), KEY) != first_key;
     const coefficients with = coefficients_between(w, own.traits, (word)(shape->material));
     const travellers who = {{own.position, own.remainder}, trip_within_reach(with, own.radius, own.velocity), near};
     shape_touches touches;
     const uint count = touches_of(w, number, is_near & !has_trait(own.traits, FIXED), who, &touches);
     past_facets past;
-    read_past(w, rows, first_slot, shape->most_facets, &past);
+    read_past(rows, first_slot, shape->most_facets, &past);
 
     const pose frame = frame_of(pose_at(w, number));
     const placed_facet none = {no_facet(), REAL(0.0), NEVER, REAL(0.0), zero3()};
@@ -26,9 +26,9 @@ FORMULA gathered with_shape(const world *w, gathered all, soft_rows rows, uint f
         const soft_pair pair = pair_with_facet(soft_body_of(own), met, frame);
         soft_history history = recall_facet_history(&past, key);
         const gathered term = contact_terms(key != NONE, with, pair, REAL(0.0), &history, w->set.dt);
-        write_soft_history(springs_at(w, rows, first_slot + k), history);
+        write_soft_history(wall_springs(rows, first_slot + k), history);
         const word idle = key != NONE ? (word)(BARE_ENTRY) : k == 0 ? one_if(is_near) : (word)(FAR_ENTRY);
-        WORDS_IN(rows.entries, first_slot + k) = is_remembered(history) ? key : first_key + idle;
+        WORDS_IN(wall_row(rows, first_slot + k), KEY) = is_remembered(history) ? key : first_key + idle;
         all = gathered_with(all, term);
         tally_wall_contact(w, has_acted(term), shape->index, felt.arm, own.radius, term.sum);
         crossed |= has_crossed(met, frame, own.velocity, w->set.dt);
@@ -43,11 +43,11 @@ STAGE(meet_shapes) {
         const word near = WORDS_AT(near_plane(w, NEAR_SHAPES), first);
         if (!any_lane(near != 0u))
             continue;
-        const soft_rows rows = soft_rows_of(w, first);
-        const half_step_state own = own_half_step(rows, first);
+        const wall_rows rows = wall_rows_of(w, first);
+        const half_step_state own = own_half_step(soft_rows_of(w, first), first);
         gathered all = nothing_gathered();
-        for (uint slot = rows.first_wall; slot < rows.first_wall + rows.walls;) {
-            const uint key = rows.entries[slot * SLICE];
+        for (uint slot = 0; slot < rows.count;) {
+            const uint key = wall_row(rows, slot)[KEY];
             if (key < FIRST_FACET_KEY) {
                 slot++;
                 continue;
@@ -60,4 +60,5 @@ STAGE(meet_shapes) {
     }
 }
 
-SHAPE_STAGES(AS_KERNEL)
+AS_KERNEL(mark_near_walls)
+AS_NUMBERED_KERNEL(meet_shapes)

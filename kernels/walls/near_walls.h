@@ -1,5 +1,5 @@
-// The walls in the force solver's lists. An entry is a key, and keys rise along a list: a plain wall has one row, and a
-// shape a row for each facet that it can have.
+// The walls that a block of soft spheres may touch. Each row has a key and a history, and keys rise from row to row. A
+// plain wall has one row, and a shape a row for each facet that it can have.
 #ifndef PRILL_WALLS_NEAR_WALLS_H
 #define PRILL_WALLS_NEAR_WALLS_H
 
@@ -33,7 +33,7 @@ FORMULA uint list_plain_walls(const world *w, uint first, global uint *row) {
         if (!any_lane(dot3(offset, wall.normal) < reach * (row ? 1.0f : GENEROUS) + slack) && !wraps_across(w, wall))
             continue;
         if (row)
-            WORDS_IN(row, count) = FIRST_WALL_KEY + index;
+            WORDS_IN(row, count * HISTORY_COLUMNS(w->set)) = FIRST_WALL_KEY + index;
         count++;
     }
     return count;
@@ -55,7 +55,8 @@ FORMULA uint list_shapes(const world *w, uint first, global uint *row, uint coun
                 read_key(&past);
             skip_to(&past, from, (mask)(-1), HISTORY_COLUMNS(w->set) * SLICE);
             const mask is_kept = past.key <= first_key + CODE_MASK;
-            WORDS_IN(row, count + slot) = is_kept ? past.key : first_key + (slot == 0 ? is_near : (word)(FAR_ENTRY));
+            WORDS_IN(row, (count + slot) * HISTORY_COLUMNS(w->set)) =
+                is_kept ? past.key : first_key + (slot == 0 ? is_near : (word)(FAR_ENTRY));
             from = is_kept ? past.key + 1u : from;
         }
         count += slots;
@@ -63,12 +64,10 @@ FORMULA uint list_shapes(const world *w, uint first, global uint *row, uint coun
     return count;
 }
 
-// For the force solver, the walls that any sphere of the block may touch. `row` is null while counting.
-FORMULA void find_walls(const world *w, uint first, global uint *row) {
-    uint count = w->set.is_soft ? list_plain_walls(w, first, row) : 0;
-    if (w->set.is_soft && w->set.shape_count)
-        count = list_shapes(w, first, row, count);
-    WORDS_AT(counts_of(w, WALL_COUNTS), first) = count;
+// Returns how many rows there are. `row` is null while counting.
+FORMULA uint find_walls(const world *w, uint first, global uint *row) {
+    const uint count = list_plain_walls(w, first, row);
+    return w->set.shape_count ? list_shapes(w, first, row, count) : count;
 }
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 } shape_view;
 
 FORMULA global const wall_pose *pose_at(const world *w, uint number) {
-    return w->poses + w->control->steps_done * w->set.shape_count + number;
+    return w->poses + steps_done(w) * w->set.shape_count + number;
 }
 
 FORMULA pose frame_of(global const wall_pose *posed) {

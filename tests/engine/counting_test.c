@@ -61,10 +61,21 @@ Test(counting, a_steady_soft_step_neither_reads_nor_allocates) {
     expect_steady_steps(PRILL_SOLVER_FORCE, 1024, 200);
 }
 
-Test(counting, a_soft_step_takes_at_most_four_launches) {
+Test(counting, a_soft_step_takes_one_launch) {
     prill_world *world = make_stacks(PRILL_SOLVER_FORCE, 6);
     run(world, 1024);
-    cr_expect_leq(counts_between_rebuilds(world, 200).launches, 4 * 200);
+    cr_expect_eq(counts_between_rebuilds(world, 200).launches, 200);
+}
+
+// Each of the seven rounds that are spared is three launches.
+Test(counting, a_pile_at_rest_queues_one_round_of_impacts) {
+    prill_world *world = make_stacks(PRILL_SOLVER_IMPULSE, 6);
+    run(world, 96);
+    const profile found = profile_of(world, 16);
+    size_t rounds = 0;
+    for (const profile_row *row = found.rows; row < found.rows + found.row_count; row++)
+        rounds += strcmp(row->name, "collide_pairs") == 0 ? row->launches : 0;
+    cr_expect_eq(rounds, 16);
 }
 
 static uint64_t most_items_of(const profile *timed, const char *kernel) {

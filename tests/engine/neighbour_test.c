@@ -1,4 +1,5 @@
 // Finding pairs, against brute force.
+#include "physics/encounter.h"
 #include "support/brute_force.h"
 
 BOTH(neighbour, pairs_either_side_of_zero_are_found) {
@@ -150,4 +151,43 @@ BOTH(neighbour, leavers_are_removed_and_counted_and_ids_stay) {
     cr_expect_eq(stats_of(world).removed, 200);
     for (uint32_t k = 0; k < 100; k++)
         cr_expect_eq(spheres_of(world)[k].id, 3 * k + 2);
+}
+
+// A device queues only as many rounds of impacts as recent steps have needed. Here a quiet time ends with a step that
+// needs six, in which each ball of a row hands its velocity to the next.
+static void expect_sudden_rounds(prill_world_def def, int bystanders) {
+    def.dt = 0.1;
+    prill_world *world = make_world(def, surface_with(1, 0, 0));
+    add_sphere(world, SPHERE(.radius = 0.5, .position.x = -7.02, .velocity.x = 1));
+    for (int k = 0; k < 6; k++)
+        add_sphere(world, SPHERE(.radius = 0.5, .position.x = 1.01 * k));
+    for (int k = 0; k < bystanders; k++)
+        add_sphere(world, SPHERE(.radius = 0.5, .position = {2 * (k % 50), 5, 2 * floor(k / 50.0)}));
+    run(world, 60);
+    cr_expect_eq(stats_of(world).collisions, 0);
+    run(world, 1);
+    cr_expect_eq(stats_of(world).collisions, 6);
+    for (int k = 0; k < 7; k++)
+        EXPECT_NEAR(spheres_of(world)[k].velocity.x, k == 6, 1e-6);
+    EXPECT_NEAR(spheres_of(world)[6].position.x, 5.05 + 0.03, 1e-5);
+}
+
+BOTH(neighbour, a_step_may_need_many_rounds_after_a_quiet_time) {
+    expect_sudden_rounds(def, 0);
+    expect_sudden_rounds(def, 2100);
+}
+
+// Against the least distance along the straight path, from its closed form.
+Test(neighbour, the_quick_test_passes_all_that_meet_and_few_others) {
+    unsigned short seed[3] = {16};
+    size_t meeting = 0, passed = 0;
+    for (int k = 0; k < 100000; k++) {
+        const real3 start = uniform3(seed, -2, 2), travel = scale3(uniform3(seed, -1, 1), exp(uniform(seed, -4, 1)));
+        const double nearest = clamped(-dot3(start, travel) / dot3(travel, travel), 0, 1);
+        const bool meets = length3(add_scaled3(start, travel, nearest)) <= 1, passes = may_meet_image(start, travel, 1);
+        cr_assert(passes || !meets, "pair %d is lost", k);
+        meeting += meets;
+        passed += passes;
+    }
+    EXPECT_SHARE((double)passed, (double)meeting, 0.05);
 }

@@ -164,3 +164,23 @@ BOTH(soft_neighbour, lists_that_last_miss_no_pair_that_closes_steadily) {
         EXPECT_NEAR(spheres_of(world)->position.x, gap / 2 + M_PI * sqrt(0.5 / 2000) - 0.2, 5e-4);
     }
 }
+
+// Enough spheres for several chunks, with ids in the same order as their numbers.
+static prill_world *crowd_with_ids(uint32_t spacing) {
+    prill_world *world = gentle_world(def_for(PRILL_BACKEND_OPENCL));
+    unsigned short seed[3] = {16};
+    for (uint32_t i = 1; i <= 3000; i++)
+        add_sphere(world, SPHERE(.radius = 0.5, .position = uniform3(seed, 0, 12), .velocity = uniform3(seed, -9, 9),
+                                 .id = i * spacing));
+    run(world, 40);
+    return world;
+}
+
+// A CPU sorts its pairs by id, digit by digit. A wrong digit would change the order of the sums, or lose a history.
+Test(soft_neighbour, only_the_order_of_the_ids_matters, .fini = destroy_worlds) {
+    const prill_sphere *dense = spheres_of(crowd_with_ids(1)), *sparse = spheres_of(crowd_with_ids(333331));
+    size_t differing = 0;
+    for (size_t i = 0; i < 3000; i++)
+        differing += length3(subtract3(dense[i].velocity, sparse[i].velocity)) > 0;
+    cr_expect_eq(differing, 0);
+}

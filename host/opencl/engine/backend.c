@@ -11,6 +11,7 @@ static prill_status upload(backend *base, model *world, prill_error *error) {
     engine *self = (engine *)base;
     plan_storage(self, world);
     TRY(upload_scenery(self, world, error));
+    choose_chunk(self);
     if (world->masses.greatest > 0)
         world->device_units = self->unit;
     TRY(reserve_for_spheres(self, error));

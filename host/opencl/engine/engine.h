@@ -9,19 +9,19 @@
 #include "opencl/engine/walls.h"
 #include "opencl/runtime/buffer.h"
 
-#define ALL_STAGES(X)                                                                                                  \
-    LIST_STAGES(X)                                                                                                     \
-    IMPULSE_STAGES(X)                                                                                                  \
-    X(impulse_steps_alone)                                                                                             \
-    X(blow_alone)                                                                                                      \
-    APART_STAGES(X) SOFT_STAGES(X) X(force_step) X(force_steps_alone) MEASURE_STAGES(X) PARTED_STAGES(X) SHAPE_STAGES(X)
+// clang-format off
+#define ALL_STAGES(X) \
+    LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) IMPULSE_STAGES(X) X(serve_followers) BLOW_STAGES(X) X(blow_alone) \
+    X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) X(force_step) MEASURE_STAGES(X) \
+    PARTED_STAGES(X) SHAPE_STAGES(X)
+// clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
 
 // Whether a stage runs in one work-item.
 static inline bool is_single(stage which) {
     return which == STAGE_end_audit || which == STAGE_end_step || which == STAGE_blow_alone ||
-           which == STAGE_end_force_step || which == STAGE_impulse_steps_alone || which == STAGE_force_steps_alone;
+           which == STAGE_end_records || which == STAGE_impulse_steps_alone;
 }
 
 #define AS_BUFFER_NUMBER(type, name, rigid_bytes, soft_bytes) BUFFER_##name,
@@ -48,8 +48,10 @@ typedef struct engine {
     device device;
     stage_kernel kernels[STAGE_COUNT];
     ARRAY(stage_kernel) rules;
-    bool has_engine, sums_apart;
-    uint32_t soft_variant, shapes_variant, measure_variant; // which builds of those programs there are; zero for none
+    bool sums_apart;
+    bool is_plain; // the impulse solver is built for no shapes, one material and no rolling friction
+    uint32_t soft_variant, shapes_variant,
+        measure_variant; // which builds of those programs there are; zero for none
     uint64_t version;
     buffer buffers[BUFFER_COUNT];
     settings set;
@@ -58,9 +60,13 @@ typedef struct engine {
     wall_keeping walls;
     uint32_t slice, chunk, max_buckets;
 
-    step_part part;     // that is being taken
-    audit_record audit; // the model's, as this batch began
-    bool had_blow;      // in the last batch
+    step_part part;        // that is being taken
+    audit_record audit;    // the model's, as this batch began
+    uint32_t steps_wanted; // from the start of this batch; it may be shorter
+    bool had_blow;         // in the last batch
+    struct {
+        uint32_t steps, rounds; // the most rounds of impacts that any of them needed
+    } recent;
     uint32_t parity;
     bool springs_are_packed; // the force solver's, in place of its neighbour records
     bool records_are_ready;  // those records are ready for the next step
@@ -88,6 +94,16 @@ static inline bool uses_records(const engine *self) {
     return self->set.is_soft || self->rules.count;
 }
 
+// On a GPU, lasting contacts that come from ordered lists need no sorting. A CPU's lanes have gaps to close anyway.
+static inline bool orders_lists(const engine *self) {
+    return uses_records(self) || (self->set.lanes == 1 && self->is_pulled);
+}
+
+// Whether the force solver keeps its contacts as pairs, as a CPU does.
+static inline bool uses_pairs(const engine *self) {
+    return self->set.is_soft && self->set.lanes > 1;
+}
+
 // Whether a CPU is quicker in one work-item.
 static inline bool is_small(const engine *self) {
     return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE;
@@ -97,15 +113,18 @@ static inline bool is_small(const engine *self) {
 #define QUEUE_FOR_SHAPES(name, phase)                                                                                  \
     TRY(self->set.shape_count ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
 
-// launch.c
+// programs.c
 prill_status build_kernels(engine *self, const model *world, prill_error *error);
+prill_status build_when_needed(engine *self, stage which, prill_error *error);
 prill_status build_measuring(engine *self, const model *world, bool meets_shapes, prill_error *error);
 void release_kernels(engine *self);
+
+// launch.c
 void settings_changed(engine *self); // call it after any change to the settings or the buffers
 prill_status launch(engine *self, stage which, uint32_t phase, size_t items, prill_error *error);
 prill_status launch_over(engine *self, stage which, uint32_t phase, size_t spheres, prill_error *error);
 prill_status launch_stage(engine *self, stage which, uint32_t phase, prill_error *error); // over the live spheres
-prill_status launch_rules(engine *self, double time, prill_error *error);
+prill_status launch_rules(engine *self, uint32_t step, double time, prill_error *error);
 prill_status reset_control(engine *self, uint32_t steps, prill_error *error);
 prill_status read_control(engine *self, prill_error *error);
 
@@ -115,19 +134,29 @@ prill_status recover(engine *self, uint32_t halt, prill_error *error);
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error);
 prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error);
 
+// soft.c
+prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_error *error);
+void note_soft_halt(engine *self); // after the read that ends a batch
+prill_status write_neighbour_records(engine *self, prill_error *error);
+prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
+prill_status unpack_springs(engine *self, size_t neighbour_rows, prill_error *error); // into new lists
+
 // rigid.c
-prill_status queue_impulse_step(engine *self, double time, prill_error *error);
+prill_status queue_impulse_step(engine *self, uint32_t step, double time, prill_error *error);
 prill_status finish_halted_blow(engine *self, prill_error *error); // does nothing after any other halt
+void choose_rounds(engine *self);                                  // after a batch
 void choose_part(engine *self, const model *world, step_part part, bool last_try);
 
 // storage.c
 uint64_t bytes_per_sphere(bool is_soft);
 void plan_storage(engine *self, const model *world); // before an upload
+void choose_chunk(engine *self);                     // while no lists are in use
 bool has_room_for(const engine *self, size_t more_slots);
 prill_status grow_planes(engine *self, size_t slots, prill_error *error); // keeps the state and the packed history
 prill_status reserve_for_spheres(engine *self, prill_error *error);
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error);
-prill_status reserve_springs(engine *self, size_t rows, prill_error *error);
+prill_status reserve_drafts(engine *self, size_t rows, prill_error *error);
+prill_status reserve_springs(engine *self, size_t neighbour_rows, prill_error *error); // and what `last` has allotted
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error);
 prill_status reserve_blows(engine *self, prill_error *error); // for as many contacts as there is room for
 prill_status reserve_links(engine *self, size_t links, prill_error *error);
@@ -152,8 +181,7 @@ void plan_lists(engine *self, const model *world);
 void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere, bool is_new); // or has changed
 uint32_t level_for(const engine *self, double radius); // of a sphere that has been admitted
 prill_status refresh_neighbours(engine *self, prill_error *error);
-prill_status write_neighbour_records(engine *self, prill_error *error);
-prill_status pack_springs(engine *self, prill_error *error); // does nothing under the impulse solver
+prill_status allot_rows(engine *self, enum rows kind, size_t *rows, prill_error *error); // as the counts ask
 
 // snapshot.c
 prill_status create_device_packer(backend *base, struct backend_packer **created, prill_error *error);

@@ -130,12 +130,20 @@ static uint32_t scan_depth(uint32_t buckets) {
     return depth;
 }
 
+// Any image but the nearest starts half a period away. Two spheres that keep within their anchors' reaches cover at
+// most twice those reaches, travel and contact together.
+static bool is_narrow_for(const engine *self, double reach) {
+    return sqrt((double)self->set.shortest_period_squared) / 2 <= 1.01 * 4 * reach;
+}
+
 static prill_status shape_grid(engine *self, prill_error *error) {
     grid_level levels[MAX_LEVELS] = {0};
     uint32_t buckets = 0;
+    self->set.is_narrow = false;
     for (uint32_t level = 0; level < self->set.level_count; level++) {
         levels[level] = shape_level(self, level);
         levels[level].first_bucket = buckets;
+        self->set.is_narrow |= is_narrow_for(self, levels[level].reach);
         buckets += levels[level].cells[0] * levels[level].cells[1] * levels[level].cells[2];
     }
     self->set.bucket_count = ++buckets; // the last holds the removed spheres
@@ -175,43 +183,35 @@ static prill_status sort_spheres(engine *self, prill_error *error) {
     return move_spheres(self, error);
 }
 
-// Finds how many rows the counted lists take.
-static prill_status allot_rows(engine *self, enum rows kind, size_t *rows, prill_error *error) {
-    TRY(reset_control(self, 0, error));
-    TRY(launch_stage(self, STAGE_allot_rows, kind, error));
+// The count of rows of this kind must be zero on the device.
+prill_status allot_rows(engine *self, enum rows kind, size_t *rows, prill_error *error) {
+    QUEUE(allot_rows, kind);
     TRY(read_control(self, error));
     *rows = self->last.rows[kind];
     return PRILL_OK;
 }
 
-prill_status pack_springs(engine *self, prill_error *error) {
-    if (!self->set.is_soft || self->springs_are_packed)
-        return PRILL_OK;
-    TRY(reset_control(self, 0, error));
-    TRY(launch_stage(self, STAGE_count_springs, self->records_are_ahead, error));
-    self->records_are_ahead = false;
-    size_t rows;
-    TRY(allot_rows(self, CONTACT_ROWS, &rows, error));
-    TRY(reserve_contacts(self, 0, rows, error));
-    self->springs_are_packed = true;
-    self->records_are_ready = false;
-    return launch_stage(self, STAGE_pack_springs, 0, error);
-}
-
-// See regroup.cl. The second move brings the large pool, which has grown to hold springs, back to its place.
-static prill_status regroup(engine *self, size_t old_rows, prill_error *error) {
-    TRY(launch_stage(self, STAGE_weigh_spheres, 0, error));
+// See regroup.cl. The second move brings the large pool, which may have grown, back to its place.
+static prill_status regroup(engine *self, size_t *rows, prill_error *error) {
+    const size_t old_rows = *rows;
+    QUEUE(weigh_spheres, 0);
     TRY(launch_over(self, STAGE_rank_by_weight, 0, self->set.stored, error));
     TRY(move_spheres(self, error));
-    TRY(mark_near_walls(self, error));
-    TRY(launch_stage(self, STAGE_count_walls, 0, error));
-    size_t rows;
-    TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
-    TRY(reserve_springs(self, self->set.is_soft && rows > old_rows / 3 ? rows : old_rows / 3, error));
-    TRY(buffer_copy(&self->device, BUFFER(self, neighbours), BUFFER(self, old_lists), 4 * old_rows * self->slice,
+    QUEUE(move_counts, 0);
+    TRY(reset_control(self, 0, error));
+    TRY(allot_rows(self, NEIGHBOUR_ROWS, rows, error));
+    TRY(reserve_drafts(self, old_rows, error));
+    TRY(buffer_copy(&self->device, BUFFER(self, neighbours), BUFFER(self, draft_lists), 4 * old_rows * self->slice,
                     error));
-    TRY(reserve_neighbours(self, rows, error));
+    TRY(reserve_neighbours(self, *rows, error));
     return launch_stage(self, STAGE_move_lists, 0, error);
+}
+
+// Regrouping serves the stages whose lanes follow lists.
+static bool repays_regrouping(const engine *self) {
+    if (self->set.is_soft)
+        return !uses_pairs(self) || self->set.has_rules;
+    return self->is_pulled || self->list_life >= REGROUPED_LIFE;
 }
 
 prill_status refresh_neighbours(engine *self, prill_error *error) {
@@ -219,27 +219,25 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
         return PRILL_OK;
     TRY(pack_springs(self, error));
     TRY(reset_control(self, 0, error));
+    choose_chunk(self);
     measure_bands(self);
     if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0 || self->present > self->surveyed + self->surveyed / 4)
         TRY(survey_extent(self, error));
-    self->set.is_regrouped = self->set.is_soft || self->is_pulled || self->list_life >= REGROUPED_LIFE;
+    self->set.is_regrouped = repays_regrouping(self);
     TRY(shape_grid(self, error));
     TRY(sort_spheres(self, error));
-    TRY(launch_stage(self, STAGE_count_neighbours, 0, error));
+    QUEUE(list_neighbours, DRAFTING);
     size_t rows;
     TRY(allot_rows(self, NEIGHBOUR_ROWS, &rows, error));
     TRY(reserve_neighbours(self, rows, error));
     self->mean_neighbours = ratio((double)rows * self->slice, self->set.count);
     self->lists_are_stale = false;
     self->list_age = 0;
-    TRY(launch_stage(self, STAGE_list_neighbours, 0, error));
-    TRY(self->set.is_regrouped ? regroup(self, rows, error) : mark_near_walls(self, error));
-    return uses_records(self) ? launch_stage(self, STAGE_order_neighbours, 0, error) : PRILL_OK;
-}
-
-prill_status write_neighbour_records(engine *self, prill_error *error) {
-    self->springs_are_packed = false;
-    self->records_are_ready = self->set.is_soft;
-    TRY(launch_stage(self, STAGE_write_neighbour_records, 0, error));
-    return launch_stage(self, STAGE_end_force_step, RECORDS_FOR_STEP, error);
+    QUEUE(list_neighbours, FILLING);
+    if (self->set.is_regrouped)
+        TRY(regroup(self, &rows, error));
+    TRY(mark_near_walls(self, error));
+    if (orders_lists(self))
+        QUEUE(order_neighbours, 0);
+    return self->set.is_soft ? unpack_springs(self, rows, error) : PRILL_OK;
 }

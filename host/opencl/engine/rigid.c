@@ -2,14 +2,15 @@
 #include "model/division.h"
 #include "opencl/engine/engine.h"
 
-enum { PASSES_PER_READ = 16 };
+enum { PASSES_PER_READ = 16, RECENT_STEPS = 16 };
 
-prill_status queue_impulse_step(engine *self, double time, prill_error *error) {
+prill_status queue_impulse_step(engine *self, uint32_t step, double time, prill_error *error) {
     if (self->set.has_rules)
         TRY(write_neighbour_records(self, error));
-    TRY(launch_rules(self, time, error));
+    TRY(launch_rules(self, step, time, error));
     IMPULSE_START(QUEUE, self->set);
-    IMPULSE_FINISH(QUEUE, self->set);
+    const bool is_last = step + 1 == self->steps_wanted;
+    IMPULSE_FINISH(QUEUE, self->set, self->set.measures_walls && (self->set.totals_walls || is_last));
     return PRILL_OK;
 }
 
@@ -40,8 +41,22 @@ prill_status finish_halted_blow(engine *self, prill_error *error) {
     self->last.halt = RUNNING;
     TRY(buffer_write(&self->device, BUFFER(self, control), &self->last, sizeof self->last, error));
     TRY(run_blows(self, error));
-    IMPULSE_FINISH(QUEUE, self->set);
+    IMPULSE_FINISH(QUEUE, self->set, self->set.measures_walls);
     return read_control(self, error);
+}
+
+// An empty round costs three launches, and a missing one a whole step. So one more is queued than recent steps have
+// needed, and after a miss all of them are.
+void choose_rounds(engine *self) {
+    const uint32_t needed = self->last.halt == ROUNDS_OVERFLOW ? IMPACT_ROUNDS : self->last.most_rounds;
+    self->recent.rounds = needed > self->recent.rounds ? needed : self->recent.rounds;
+    self->recent.steps += self->last.steps_done;
+    const uint32_t wanted = self->recent.rounds + (self->recent.rounds < IMPACT_ROUNDS);
+    if (wanted > self->set.rounds || self->recent.steps >= RECENT_STEPS)
+        self->set.rounds = wanted;
+    if (self->recent.steps >= RECENT_STEPS)
+        self->recent.rounds = self->recent.steps = 0;
+    settings_changed(self);
 }
 
 void choose_part(engine *self, const model *world, step_part part, bool last_try) {

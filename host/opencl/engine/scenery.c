@@ -34,7 +34,6 @@ static void describe_space(engine *self, const model *world) {
     set->unit_mass = (float)self->unit.mass;
     set->unit_time = (float)self->unit.time;
     set->is_soft = world->solver == PRILL_SOLVER_FORCE;
-    self->chunk = CHUNK_FOR(set->lanes, set->is_soft);
     set->has_rules = world->rules.count > 0;
     self->sums_apart = set->is_soft && world->sums_apart;
     set->own_history = model_own_history_width(world);

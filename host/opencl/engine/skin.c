@@ -32,8 +32,10 @@ uint32_t prediction_steps_left(const engine *self) {
 
 // The factor by which to widen a skin or a tolerance. A wider one makes lists last longer, and adds pair tests to every
 // step. `tests` are those that it added for each sphere over the last lists' life. A rebuild costs about as much as
-// 100, so it grows while they are well under that, and shrinks when they are well over.
+// 100, so it grows while they are well under that, and shrinks when they are well over. A CPU's quick test of a soft
+// pair costs a third as much as the others.
 static double growth_for(const engine *self, double tests) {
+    tests /= uses_pairs(self) ? 3 : 1;
     if (self->list_age < 2 || tests < 40)
         return !self->list_age ? 2 : tests < 15 ? 1.5 : 1.15;
     return tests > 160 && self->list_age > 4 ? 1 / 1.15 : 1;

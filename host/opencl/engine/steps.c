@@ -7,36 +7,35 @@ static bool steps_alone(const engine *self) {
     return is_small(self) && !self->set.has_rules && !self->set.shape_count && !self->sums_apart;
 }
 
-static prill_status queue_soft_step(engine *self, double time, prill_error *error) {
-    TRY(launch_rules(self, time, error));
-    if (self->sums_apart) {
-        SOFT_STEP_APART(QUEUE, self->set);
-    } else {
-        SOFT_STEP(QUEUE, self->set);
-    }
-    return PRILL_OK;
-}
-
 static prill_status queue_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {
     const bool is_soft = self->set.is_soft;
     if (is_soft && !self->records_are_ready)
         TRY(write_neighbour_records(self, error));
+    if (self->set.is_alone != steps_alone(self)) {
+        self->set.is_alone = steps_alone(self);
+        settings_changed(self);
+    }
     if (steps_alone(self) && !is_soft)
         TRY(reserve_blows(self, error));
     if (steps_alone(self))
-        return launch_stage(self, is_soft ? STAGE_force_steps_alone : STAGE_impulse_steps_alone, steps, error);
+        return launch(self, is_soft ? STAGE_force_step : STAGE_impulse_steps_alone, steps, 1, error);
     for (uint32_t s = 0; s < steps; s++)
-        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, half_step_time(world, self->part, s), error));
+        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, s, half_step_time(world, self->part, s), error));
     return PRILL_OK;
 }
 
 // Some drivers finish compiling a kernel, and allocate its buffers, at its first launch. That belongs to the set-up.
 prill_status warm_up(engine *self, const model *world, prill_error *error) {
     const control halted = {.halt = LISTS_STALE};
-    self->set.substeps = 1;
+    self->set.substeps = 2;
+    self->set.parts = 1;
+    self->set.measures_walls = false;
+    self->set.rounds = IMPACT_ROUNDS;
     settings_changed(self);
     TRY(buffer_write(&self->device, BUFFER(self, control), &halted, sizeof halted, error));
-    for (stage which = 0; which <= (uses_records(self) ? STAGE_pack_springs : STAGE_list_neighbours); which++)
+    for (stage which = 0; which <= (orders_lists(self) ? STAGE_order_neighbours : STAGE_move_lists); which++)
+        TRY(launch_stage(self, which, 0, error));
+    for (stage which = STAGE_count_walls; self->set.is_soft && which <= STAGE_pack_springs; which++)
         TRY(launch_stage(self, which, 0, error));
     QUEUE_FOR_SHAPES(mark_near_walls, 0);
     self->records_are_ready = false;
@@ -63,8 +62,8 @@ prill_status recover(engine *self, uint32_t halt, prill_error *error) {
 
 static uint64_t total_of(const control *last, enum tally kind) {
     uint64_t total = 0;
-    for (int stripe = 0; stripe < TALLY_STRIPES; stripe++)
-        total += (uint64_t)last->tally_high[kind][stripe] << 32 | last->tally_low[kind][stripe];
+    for (int stripe = 0; stripe < SUM_STRIPES; stripe++)
+        total += (uint64_t)last->sums[stripe][kind][1] << 32 | last->sums[stripe][kind][0];
     return total;
 }
 
@@ -120,7 +119,11 @@ static prill_status run_batch(engine *self, model *world, uint32_t batch, uint32
     TRY(reset_control(self, steps, error));
     TRY(queue_steps(self, world, batch, error));
     TRY(read_control(self, error));
+    if (self->set.is_soft)
+        note_soft_halt(self);
     TRY(finish_halted_blow(self, error));
+    if (!self->set.is_soft)
+        choose_rounds(self);
     note_progress(self, world);
     return PRILL_OK;
 }

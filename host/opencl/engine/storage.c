@@ -10,6 +10,9 @@ _Static_assert(16 * ALL_BODY_PLANES <= 4 * COLUMNS, "bodies must fit the large p
 // cache sets. All but one slice of that is room for new spheres.
 enum { PLANE_PADDING = 96, LEAST_PADDING = SLICE_FOR(1) };
 
+enum { CHUNKS_PER_CORE = 4, LEAST_CHUNK = 256 };
+_Static_assert(MOST_ALONE <= MOST_SOFT_CHUNK, "a world that steps alone is one chunk");
+
 void plan_storage(engine *self, const model *world) {
     settings *set = &self->set;
     self->present = world->spheres.count;
@@ -22,6 +25,19 @@ void plan_storage(engine *self, const model *world) {
         set->optional_starts[row - FIRST_OPTIONAL_ROW] = model_has_row(world, row) ? set->optional_width : NONE;
         set->optional_width += model_has_row(world, row) ? width_of_row(row) : 0;
     }
+}
+
+// Each core gets the same number of soft chunks, and at least a few, since they differ in their work.
+void choose_chunk(engine *self) {
+    const size_t cores = self->device.info.compute_units, spheres = self->present ? self->present : 1;
+    const size_t needed = round_up(round_up(spheres, MOST_SOFT_CHUNK) / MOST_SOFT_CHUNK, cores);
+    const size_t chunks = needed > CHUNKS_PER_CORE * cores ? needed : CHUNKS_PER_CORE * cores;
+    const size_t even = round_up(round_up(spheres, chunks) / chunks, self->slice);
+    const size_t soft = spheres <= MOST_ALONE ? round_up(spheres, self->slice)
+                        : even > LEAST_CHUNK  ? even
+                                              : LEAST_CHUNK;
+    self->chunk = self->set.chunk = self->set.lanes == 1 ? 1 : self->set.is_soft ? (uint32_t)soft : RIGID_CHUNK;
+    settings_changed(self);
 }
 
 bool has_room_for(const engine *self, size_t more_slots) {
@@ -62,15 +78,27 @@ static prill_status reserve(engine *self, buffer *held, size_t bytes, prill_erro
 static prill_status reserve_rows(engine *self, buffer *held, size_t rows, size_t columns, size_t *capacity,
                                  prill_error *error) {
     const size_t row_bytes = 4 * columns * self->slice;
-    if (held->bytes < (rows + ROWS_AHEAD) * row_bytes)
-        TRY(reserve(self, held, (rows + rows / 8 + 16) * row_bytes, error));
-    *capacity = held->bytes / row_bytes;
+    if (held->bytes < (rows + SPARE_ROWS) * row_bytes)
+        TRY(reserve(self, held, (rows + rows / 8 + 2 * SPARE_ROWS) * row_bytes, error));
+    *capacity = held->bytes / row_bytes - SPARE_ROWS;
     return PRILL_OK;
 }
 
-prill_status reserve_springs(engine *self, size_t rows, prill_error *error) {
+prill_status reserve_drafts(engine *self, size_t rows, prill_error *error) {
     size_t capacity;
-    return reserve_rows(self, BUFFER(self, springs), rows, SPRING_COLUMNS(self->set), &capacity, error);
+    return reserve_rows(self, BUFFER(self, draft_lists), rows, 1, &capacity, error);
+}
+
+prill_status reserve_springs(engine *self, size_t neighbour_rows, prill_error *error) {
+    const size_t columns = SPRING_COLUMNS(self->set), blocks = self->last.pair_blocks;
+    size_t capacity;
+    TRY(reserve_rows(self, BUFFER(self, wall_contacts), self->last.rows[WALL_ROWS], HISTORY_COLUMNS(self->set),
+                     &capacity, error));
+    if (!uses_pairs(self))
+        return reserve_rows(self, BUFFER(self, springs), neighbour_rows, columns, &capacity, error);
+    TRY(reserve_rows(self, BUFFER(self, springs), blocks, 4 * SPRING_RECORDS(columns), &capacity, error));
+    TRY(reserve_rows(self, BUFFER(self, pairs), blocks, 2, &capacity, error));
+    return reserve(self, BUFFER(self, pair_marks), 4 * capacity, error);
 }
 
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {
@@ -145,6 +173,7 @@ prill_status reserve_for_spheres(engine *self, prill_error *error) {
     TRY(reserve(self, BUFFER(self, optional), optional_bytes(self), error));
     TRY(reserve(self, BUFFER(self, sorted_optional), optional_bytes(self), error));
     TRY(reserve(self, BUFFER(self, pulls), self->set.has_rules * plane * 4 * PULL_COLUMNS, error));
+    TRY(reserve(self, BUFFER(self, balls), uses_pairs(self) * plane * 32, error));
     TRY(reserve(self, BUFFER(self, net_loads), self->sums_apart * plane * 4 * NET_COLUMNS, error));
     if (self->set.shape_count)
         TRY(reserve_for_shapes(self, error));

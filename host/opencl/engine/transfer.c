@@ -154,6 +154,8 @@ static prill_status write_staged(engine *self, transfer_settings set, prill_erro
 static prill_status write_row(backend *base, model *world, table_row row, selection chosen, prill_error *error) {
     engine *self = (engine *)base;
     transfer_settings set = words_of_row(self, row);
+    if (set.state_words & 1U << TRAITS) // which spheres are fixed decides which remember their contacts
+        TRY(pack_springs(self, error));
     TRY(choose(self, world, chosen, &set, error));
     TRY(stage_words(self, chosen.count * words_each(set), error));
     lone_image lone;

@@ -5,9 +5,10 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20, OUTBOX_BYTES = 256 << 10 };
 
 prill_status device_check_room(const device *owner, uint64_t total_bytes, uint64_t buffer_bytes, prill_error *error) {
     if (total_bytes > owner->info.memory_bytes)
@@ -91,12 +92,20 @@ prill_status buffer_write(device *owner, const buffer *held, const void *from, s
 
 prill_status buffer_write_at(device *owner, const buffer *held, size_t offset, const void *from, size_t bytes,
                              prill_error *error) {
+    if (!bytes)
+        return PRILL_OK;
     owner->counts.bytes_written += bytes;
-    owner->counts.writes += bytes > 0;
-    if (bytes)
-        TRY_CL(clEnqueueWriteBuffer(owner->queue, held->memory, CL_TRUE, offset, bytes, from, 0, NULL,
-                                    profile_transfer(owner, "(write)")),
-               "writing to the device", error);
+    owner->counts.writes++;
+    const bool waits = bytes > OUTBOX_BYTES - owner->outbox_used;
+    if (!waits && !owner->outbox)
+        TRY(ALLOCATE(owner->outbox, OUTBOX_BYTES, error));
+    if (!waits) {
+        from = memcpy(owner->outbox + owner->outbox_used, from, bytes);
+        owner->outbox_used += round_up(bytes, 64);
+    }
+    TRY_CL(clEnqueueWriteBuffer(owner->queue, held->memory, waits, offset, bytes, from, 0, NULL,
+                                profile_transfer(owner, "(write)")),
+           "writing to the device", error);
     return PRILL_OK;
 }
 
@@ -107,6 +116,8 @@ prill_status buffer_read(device *owner, const buffer *held, void *to, size_t byt
         TRY_CL(clEnqueueReadBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, to, 0, NULL,
                                    profile_transfer(owner, "(read)")),
                "running kernels and reading their results", error);
+    if (bytes) // a blocking write may return before it has run, so only a read shows that the queue is empty
+        owner->outbox_used = 0;
     return PRILL_OK;
 }
 

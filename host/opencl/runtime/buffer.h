@@ -18,7 +18,7 @@ prill_status buffer_reserve(device *owner, buffer *held, size_t bytes, prill_err
 prill_status buffer_grow(device *owner, buffer *held, size_t bytes, prill_error *error); // keeps them
 void buffer_release(device *owner, buffer *held);
 
-// These wait for the work queued before them, and for the copy.
+// The caller may reuse its memory as soon as these return. A small write is sent from a copy, and does not wait.
 prill_status buffer_write(device *owner, const buffer *held, const void *from, size_t bytes, prill_error *error);
 prill_status buffer_write_at(device *owner, const buffer *held, size_t offset, const void *from, size_t bytes,
                              prill_error *error);

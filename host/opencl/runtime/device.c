@@ -191,6 +191,7 @@ void device_close(device *opened) {
     }
     if (opened->context)
         clReleaseContext(opened->context);
+    free(opened->outbox);
     *opened = (device){0};
 }
 

@@ -10,7 +10,7 @@
     "Mesa's mesa-opencl-icd lists a GPU only if RUSTICL_ENABLE names its driver, such as radeonsi or iris; in a "      \
     "container with NVIDIA's driver, write libnvidia-opencl.so.1 into /etc/OpenCL/vendors/nvidia.icd"
 
-// Since the device was opened. Every read and write blocks.
+// Since the device was opened. Every read blocks, and so does a large write.
 typedef struct device_counts {
     uint64_t launches, reads, writes, allocations;
     uint64_t bytes_read, bytes_written; // a map counts as a copy of its whole buffer, as it is on a GPU
@@ -27,6 +27,8 @@ typedef struct device {
     uint64_t max_buffer_bytes;
     uint64_t bytes, peak_bytes; // held in buffers
     device_counts counts;
+    char *outbox;       // copies of what queued writes are to send; null until the first
+    size_t outbox_used; // since the queue was last known to be empty
     profiler *profiler; // null unless its commands are being timed
 } device;
 

@@ -49,6 +49,8 @@ prill_status device_share_context(device *own, const graphics_context *graphics,
     TRY(check_draws(own, platform, properties, error));
 
     device shared = *own;
+    shared.outbox = NULL;
+    shared.outbox_used = 0;
     const prill_status status = device_connect(&shared, properties, error);
     device_close(status == PRILL_OK ? own : &shared);
     if (status == PRILL_OK)

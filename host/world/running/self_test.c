@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { STEPS = 4, NARROW = 3, WIDE = 27 };
+enum { STEPS = 4, NARROW = 3, MEDIUM = 10, WIDE = 27 };
 _Static_assert(3 * WIDE * WIDE > MOST_ALONE, "a wide scene takes the kernels that large worlds take");
 
 // What decides which kernels run. But for its own rule, the test needs no program that the world does not.
@@ -155,13 +155,20 @@ static bool has_shapes(const model *contents) {
     return false;
 }
 
-static variant variant_of(const model *contents) {
+// On a GPU, large worlds take the same kernels as small ones, and the test needs only several work-groups.
+static int side_for(const model *contents, const prill_device_info *tested) {
+    return contents->spheres.count <= MOST_ALONE ? NARROW : tested->lanes == 1 ? MEDIUM : WIDE;
+}
+
+static variant variant_of(const model *contents, const prill_device_info *tested) {
     const bool is_soft = contents->solver == PRILL_SOLVER_FORCE;
+    const bool rolls = model_has_rolling(contents), is_mixed = contents->materials.count > 1;
+    const bool is_general = !is_soft && (rolls || is_mixed || has_shapes(contents)); // as the impulse solver is built
     return (variant){.solver = contents->solver,
                      .law = is_soft ? contents->law : PRILL_LAW_HERTZ,
-                     .side = contents->spheres.count > MOST_ALONE ? WIDE : NARROW,
-                     .rolls = !is_soft || model_has_rolling(contents),
-                     .is_mixed = !is_soft || contents->materials.count > 1,
+                     .side = side_for(contents, tested),
+                     .rolls = rolls || is_general,
+                     .is_mixed = is_mixed || is_general,
                      .has_shapes = has_shapes(contents),
                      .has_rules = contents->rules.count > 0,
                      .sums_apart = is_soft && contents->sums_apart};
@@ -169,8 +176,8 @@ static variant variant_of(const model *contents) {
 
 // Never zero.
 static uint32_t number_of(variant kind) {
-    const bool traits[] = {kind.solver,     kind.side == WIDE, kind.rolls,     kind.is_mixed,
-                           kind.has_shapes, kind.has_rules,    kind.sums_apart};
+    const bool traits[] = {kind.solver,     kind.side > NARROW, kind.rolls,     kind.is_mixed,
+                           kind.has_shapes, kind.has_rules,     kind.sums_apart};
     uint32_t number = 1 + kind.law;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];
@@ -194,7 +201,7 @@ static prill_status test_variant(const prill_world *world, const prill_device_in
 }
 
 prill_status self_test_stepping(prill_world *world, prill_error *error) {
-    const variant kind = variant_of(&world->model);
+    const variant kind = variant_of(&world->model, &world->backend->device->info);
     if (world->tested_variant != number_of(kind))
         TRY(test_variant(world, &world->backend->device->info, kind, error));
     world->tested_variant = number_of(kind);

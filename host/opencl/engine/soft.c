@@ -1,0 +1,48 @@
+// The force solver's steps, and the records and history that they keep between sorts.
+#include "opencl/engine/engine.h"
+
+prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_error *error) {
+    TRY(launch_rules(self, step, time, error));
+    QUEUE_FOR_SHAPES(meet_shapes, step);
+    if (!self->sums_apart)
+        return launch_stage(self, STAGE_force_step, step, error);
+    QUEUE(sum_forces, step);
+    return launch_stage(self, STAGE_integrate_loads, step, error);
+}
+
+// No kernel ends a soft step, so the device leaves only the marks from which this follows.
+void note_soft_halt(engine *self) {
+    control *last = &self->last;
+    last->parity ^= last->steps_done % 2;
+    if (last->stops[0] || last->stops[1])
+        last->halt = last->diverged_id ? DIVERGED : LISTS_STALE;
+}
+
+prill_status write_neighbour_records(engine *self, prill_error *error) {
+    self->springs_are_packed = false;
+    self->records_are_ready = self->set.is_soft;
+    QUEUE(write_neighbour_records, 0);
+    return launch_stage(self, STAGE_end_records, 0, error);
+}
+
+prill_status pack_springs(engine *self, prill_error *error) {
+    if (!self->set.is_soft || self->springs_are_packed)
+        return PRILL_OK;
+    TRY(reset_control(self, 0, error));
+    QUEUE(count_springs, self->records_are_ahead);
+    self->records_are_ahead = false;
+    size_t rows;
+    TRY(allot_rows(self, CONTACT_ROWS, &rows, error));
+    TRY(reserve_contacts(self, 0, rows, error));
+    self->springs_are_packed = true;
+    self->records_are_ready = false;
+    return launch_stage(self, STAGE_pack_springs, 0, error);
+}
+
+prill_status unpack_springs(engine *self, size_t neighbour_rows, prill_error *error) {
+    QUEUE(count_walls, 0);
+    size_t wall_rows;
+    TRY(allot_rows(self, WALL_ROWS, &wall_rows, error));
+    TRY(reserve_springs(self, neighbour_rows, error));
+    return launch_stage(self, STAGE_unpack_springs, 0, error);
+}

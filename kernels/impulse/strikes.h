@@ -1,0 +1,147 @@
+// Which proposals come first, and making their impacts.
+#ifndef PRILL_IMPULSE_STRIKES_H
+#define PRILL_IMPULSE_STRIKES_H
+
+#include "impulse/contacts.h"
+#include "impulse/rounds.h"
+#include "physics/impact.h"
+#include "walls/wall_tally.h"
+
+// Two proposals that tie are the same pair's, and the sphere with the lower id acts on it.
+FORMULA mask yields_to(real4 own, word pending, real4 rival) {
+    const word hash = as_word(own.xyz.y), rival_hash = as_word(rival.xyz.y);
+    const mask ties = (own.xyz.x == rival.xyz.x) & (hash == rival_hash);
+    return ties ? !has_trait(pending, HAS_LOWER_KEY) : comes_first(rival.xyz.x, rival_hash, own.xyz.x, hash);
+}
+
+// Narrows `wins` to the spheres whose proposals come before all others that claim `claimed`.
+FORMULA mask beats_claims(const world *w, uint round, word spheres, real4 own, word pending, mask wins, mask asks,
+                          word claimed) {
+    word claim = gather_words(chain(w, FIRST_CLAIM), claimed);
+    for (mask more; any_lane(more = asks & wins & IS_CLAIM(claim, round));) {
+        const real4 rival = gather_records(w->proposals, more ? CLAIMANT(claim) : spheres);
+        wins &= !(more & (CLAIMANT(claim) != spheres) & yields_to(own, pending, rival));
+        claim = more ? as_word(rival.w) : (word)(NONE);
+    }
+    return wins;
+}
+
+FORMULA mask may_strike(const world *w, uint round, word spheres, mask valid) {
+    const real4 own = gather_records(w->proposals, spheres);
+    const word pending = gather_flags(w, PENDING, spheres);
+    const mask moves = has_trait(pending, PARTNER_MOVES);
+    const word partners = moves ? as_word(own.xyz.z) : spheres;
+    const mask partner_waits = moves & (gather_flags(w, PENDING, partners) != 0u);
+    mask wins = valid & !(partner_waits & yields_to(own, pending, gather_records(w->proposals, partners)));
+#pragma nounroll
+    for (uint side = 0; side < 2; side++)
+        wins = beats_claims(w, round, spheres, own, pending, wins, side ? valid : moves, side ? spheres : partners);
+    return wins;
+}
+
+// A partner that may be a sphere in some lanes and a wall in others.
+typedef struct {
+    path other;
+    pairing pair;
+    mask is_wall;
+    real3 wall_normal, wall_spin, wall_arm;
+    word record; // its index among paths and bodies
+    word known_as;
+} partner;
+
+// `names` holds indices of spheres, keys of plain walls and names of facets.
+FORMULA partner gather_partners(const world *w, path own, word names) {
+    partner with;
+    with.is_wall = names >= FIRST_WALL_KEY;
+    with.record = with.is_wall ? (word)(w->set.stored) : names;
+    with.other = gather_paths(w, with.record);
+    with.wall_normal = with.wall_spin = with.wall_arm = zero3();
+    with.known_as = names;
+    real3 separation = separation_of(w, own, with.other);
+    const word places = place_of_facet(names);
+    const mask is_facet = places != NONE, is_plain = with.is_wall & !is_facet;
+    if (any_lane(is_plain)) {
+        const obstacle wall = plain_obstacle(own, gather_planes(w, is_plain, names), names);
+        with.wall_normal = wall.normal;
+        with.wall_arm = wall.offset;
+        with.other.traits = is_plain ? wall.traits : with.other.traits;
+        separation = choose3(is_plain, wall.offset, separation);
+    }
+    if (w->set.shape_count && any_lane(is_facet)) {
+        const obstacle wall = facet_obstacle(w, places);
+        with.wall_normal = choose3(is_facet, wall.normal, with.wall_normal);
+        with.wall_spin = choose3(is_facet, facet_record(w, places, FACET_SPIN).xyz, zero3());
+        with.wall_arm = choose3(is_facet, facet_record(w, places, FACET_ARM).xyz, with.wall_arm);
+        with.known_as = is_facet ? wall.key : names;
+        with.other.velocity = choose3(is_facet, wall.velocity, with.other.velocity);
+        with.other.traits = is_facet ? wall.traits : with.other.traits;
+        separation = choose3(is_facet, wall.offset, separation);
+    }
+    with.pair = pairing_from(w, own, with.other, separation);
+    return with;
+}
+
+FORMULA void deflect(const world *w, uint round, bool queues, mask moves, word spheres, word partners, path own,
+                     real3 change, real3 spin, real virial, real time) {
+    own.velocity = add3(own.velocity, change);
+    accumulate3(&own.position, &own.remainder, scale3(change, -time));
+    own.reach = reach_along(w, own);
+    own.time = time;
+    own.traits |= round >= FIRST_LATE_ROUND ? CROWDED : 0u;
+    const pair_lanes sweep = sweep_of(own), detail = detail_of(own);
+    const record_lanes spins = to_records(spin, virial);
+    const word_lanes at = {spheres}, partner = {partners};
+    FOR_LANES (lane, lane_bits(moves)) {
+        const uint sphere = at.lane[lane];
+        path_pairs(w, PATH_SWEEP)[sphere] = sweep.lane[lane];
+        path_pairs(w, PATH_DETAIL)[sphere] = detail.lane[lane];
+        path_plane(w, PATH_SPIN)[sphere] = spins.lane[lane];
+        chain(w, LAST_PARTNER)[sphere] = partner.lane[lane];
+        flags(w, CHANGED)[sphere] = 1;
+    }
+    if (queues)
+        queue_strays(w, round + 1, moves, spheres, own, gather_records(w->anchors, spheres));
+}
+
+// Returns how many of the impacts were between spheres.
+FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool queues_partners) {
+    const real4 proposed = gather_records(w->proposals, spheres);
+    const word names = as_word(proposed.xyz.z);
+    const path own = gather_paths(w, spheres);
+    const partner with = gather_partners(w, own, names);
+    const real4 spin = gather_records(path_plane(w, PATH_SPIN), spheres);
+    const real4 other_spin = gather_records(path_plane(w, PATH_SPIN), with.record);
+    const striker first = {spin.xyz, own.radius, gather_inverse_masses(w, spheres)};
+    const mask other_moves = valid & !has_trait(with.other.traits, FIXED);
+    const real other_inverse_mass = gather_inverse_masses(w, other_moves ? names : spheres);
+    const striker second = {choose3(with.is_wall, with.wall_spin, other_spin.xyz), with.other.radius,
+                            other_moves ? other_inverse_mass : REAL(0.0)};
+
+    const motion relative = image_at(with.pair.relative, proposed.xyz.x, periods_of(w));
+    const real refined =
+        refined_impact_time(relative, with.pair.touch_distance, proposed.xyz.x, with.pair.from, w->set.dt);
+    const real time = with.is_wall ? proposed.xyz.x : refined;
+    const real3 separation = choose3(with.is_wall, scale3(with.wall_normal, own.radius), position_at(relative, time));
+    const real3 coefficients = surface_between(w, own.traits, with.other.traits);
+    const surface between = {coefficients.x, coefficients.y, coefficients.z};
+    const impact hit = collide(first, second, separation, velocity_at(relative, time), between);
+
+    deflect(w, round, true, valid, spheres, with.known_as, own, scale3(hit.impulse, first.inverse_mass), hit.spin,
+            spin.w + (with.is_wall ? REAL(0.0) : hit.virial), time);
+    deflect(w, round, queues_partners, other_moves, other_moves ? names : spheres, spheres, with.other,
+            scale3(hit.impulse, -second.inverse_mass), hit.other_spin, other_spin.w, time);
+    if (measures_walls(w) && any_lane(valid & with.is_wall))
+        tally_wall_loads(w, valid & with.is_wall, wall_of_key(with.known_as),
+                         add3(with.wall_arm, travel_by(relative, time)), hit.impulse, twist_of(first, hit));
+    if (w->set.shape_count && any_lane(valid & with.is_wall)) {
+        const word_lanes at = {spheres};
+        const real_lanes work = {work_of_wall(with.other.velocity, with.wall_spin, hit.impulse, twist_of(first, hit))};
+        FOR_LANES (lane, lane_bits(valid & with.is_wall)) {
+            global uint *total = movers_of(w, at.lane[lane]) + MOVER_WALL_WORK * SLICE;
+            *total = as_uint(as_float(*total) + work.lane[lane]);
+        }
+    }
+    return one_if(valid & !with.is_wall);
+}
+
+#endif

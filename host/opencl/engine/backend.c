@@ -15,6 +15,9 @@ static prill_status upload(backend *base, model *world, prill_error *error) {
     if (world->masses.greatest > 0)
         world->device_units = self->unit;
     TRY(reserve_for_spheres(self, error));
+    // Even a gas has a few lasting contacts, and a step that runs out of room for them is taken again.
+    for (uint32_t parity = 0; parity < 2 && !self->set.is_soft; parity++)
+        TRY(reserve_contacts(self, parity, self->set.count / self->slice / 16, error));
     TRY(build_kernels(self, world, error));
     TRY(upload_spheres(self, world, error));
     return warm_up(self, world, error);

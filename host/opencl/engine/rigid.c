@@ -45,13 +45,13 @@ prill_status finish_halted_blow(engine *self, prill_error *error) {
     return read_control(self, error);
 }
 
-// An empty round costs three launches, and a missing one a whole step. So one more is queued than recent steps have
-// needed, and after a miss all of them are.
+// An empty round costs three launches, and a missing one a whole step. So over twice as many are queued as recent steps
+// have needed, and after a miss all of them are.
 void choose_rounds(engine *self) {
     const uint32_t needed = self->last.halt == ROUNDS_OVERFLOW ? IMPACT_ROUNDS : self->last.most_rounds;
     self->recent.rounds = needed > self->recent.rounds ? needed : self->recent.rounds;
     self->recent.steps += self->last.steps_done;
-    const uint32_t wanted = self->recent.rounds + (self->recent.rounds < IMPACT_ROUNDS);
+    const uint32_t ample = 2 * self->recent.rounds + 1, wanted = ample < IMPACT_ROUNDS ? ample : IMPACT_ROUNDS;
     if (wanted > self->set.rounds || self->recent.steps >= RECENT_STEPS)
         self->set.rounds = wanted;
     if (self->recent.steps >= RECENT_STEPS)

@@ -8,6 +8,14 @@
 #define AS_VALUE(type, name, rigid_bytes, soft_bytes) , name##_buffer
 #define AS_BORROWED_VALUE(type, name, pool) , (global type *)pool##_buffer
 #define WORLD narrowed((world){set BUFFERS(AS_VALUE) BORROWED(AS_BORROWED_VALUE), .items = get_global_size(0)})
+
+// The hint says that the kernel is vectorised already. Without it Intel's CPU runtime spends minutes on a second copy,
+// vectorised across work-items, which a group of one never runs.
+#if LANES > 1
+#define LANE_KERNEL kernel __attribute__((vec_type_hint(real))) void
+#else
+#define LANE_KERNEL kernel void
+#endif
 #define PARAMETERS const settings set, const uint phase BUFFERS(AS_PARAMETER)
 
 // A program may be compiled for scenes that lack some features. Their settings are then constants, so that their code
@@ -25,7 +33,7 @@ FORMULA world narrowed(world w) {
 }
 
 #define AS_KERNEL(name)                                                                                                \
-    kernel void name(PARAMETERS) {                                                                                     \
+    LANE_KERNEL name(PARAMETERS) {                                                                                     \
         const world w = WORLD;                                                                                         \
         if (is_work_item() && w.control->halt == RUNNING)                                                              \
             name##_stage(&w, get_global_id(0), phase);                                                                 \
@@ -33,14 +41,14 @@ FORMULA world narrowed(world w) {
 
 // For a stage whose phase counts passes over the same spheres.
 #define AS_PASS_KERNEL(name)                                                                                           \
-    kernel void name(PARAMETERS) {                                                                                     \
+    LANE_KERNEL name(PARAMETERS) {                                                                                     \
         const world w = WORLD;                                                                                         \
         if (is_work_item() && w.control->halt == RUNNING)                                                              \
             name##_stage(&w, item_in_pass(phase + 1), phase);                                                          \
     }
 
 #define AS_SUMMING_KERNEL(name)                                                                                        \
-    kernel void name(PARAMETERS) {                                                                                     \
+    LANE_KERNEL name(PARAMETERS) {                                                                                     \
         local uint group_sums[2 * SUMS];                                                                               \
         world w = WORLD;                                                                                               \
         w.has_group_sums = true;                                                                                       \
@@ -62,7 +70,7 @@ FORMULA bool may_take_step(world *w) {
 
 // A stage whose phase is the step's number in the batch.
 #define AS_NUMBERED_KERNEL(name)                                                                                       \
-    kernel void name(PARAMETERS) {                                                                                     \
+    LANE_KERNEL name(PARAMETERS) {                                                                                     \
         world w = WORLD;                                                                                               \
         w.is_numbered = set.is_soft;                                                                                   \
         w.step = phase;                                                                                                \
@@ -80,7 +88,7 @@ FORMULA bool may_take_step(world *w) {
 // running them.
 #if LANES > 1
 #define AS_LONE_KERNEL(name, WORK)                                                                                     \
-    kernel void name(PARAMETERS) {                                                                                     \
+    LANE_KERNEL name(PARAMETERS) {                                                                                     \
         world w = WORLD;                                                                                               \
         w.items = max((set.count + set.chunk - 1) / set.chunk, 1u);                                                    \
         for (uint step = 0; is_work_item() && step < phase && w.control->halt == RUNNING; step++) {                    \

@@ -155,7 +155,7 @@ SPRING_STAGES(AS_KERNEL)
 APART_STAGES(AS_NUMBERED_KERNEL)
 #else
 // For a small world on a CPU, launching a step costs more than taking it, so one work-item takes `phase` of them.
-kernel void force_step(PARAMETERS) {
+LANE_KERNEL force_step(PARAMETERS) {
     world w = WORLD;
     const bool is_alone = LANES > 1 && set.is_alone;
     w.is_numbered = true;

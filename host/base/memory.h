@@ -25,8 +25,12 @@
     (ARRAY_RESERVE(array, (array).count + 1, error) == PRILL_OK ? ((array).items[(array).count++] = (item), PRILL_OK)  \
                                                                 : PRILL_SYSTEM_FAILURE)
 
+static inline size_t count_pieces(size_t items, size_t piece_items) {
+    return (items + piece_items - 1) / piece_items;
+}
+
 static inline size_t round_up(size_t count, size_t multiple) {
-    return (count + multiple - 1) / multiple * multiple;
+    return count_pieces(count, multiple) * multiple;
 }
 
 void *memory_allocate(size_t count, size_t item_size, prill_error *error);

@@ -27,10 +27,6 @@ typedef struct item_range {
     size_t first, end;
 } item_range;
 
-static inline size_t count_pieces(size_t items, size_t piece_items) {
-    return (items + piece_items - 1) / piece_items;
-}
-
 // A piece beyond the last is empty.
 static inline item_range items_of_piece(size_t piece, size_t items, size_t piece_items) {
     const size_t first = piece * piece_items, end = first + piece_items;

@@ -122,7 +122,7 @@ prill_status mesh_restore(mesh *held, prill_error *error) {
     held->first_box[0] = 0;
     for (held->levels = 0; !held->levels || count_below(held, held->levels) > 1; held->levels++)
         held->first_box[held->levels + 1] =
-            held->first_box[held->levels] + round_up(count_below(held, held->levels), BRANCHES) / BRANCHES;
+            held->first_box[held->levels] + count_pieces(count_below(held, held->levels), BRANCHES);
     TRY(ALLOCATE(held->boxes, held->first_box[held->levels] + 1, error));
     fit_boxes(held);
     return PRILL_OK;

@@ -44,15 +44,6 @@ typedef struct turn {
     atomic_bool has_refused;
 } turn;
 
-prill_status fit_group_size(const device *target, cl_kernel kernel, size_t *size, prill_error *error) {
-    size_t limit;
-    TRY_CL(clGetKernelWorkGroupInfo(kernel, target->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
-           "asking for the size of a work-group", error);
-    while (*size > limit)
-        *size /= 2;
-    return PRILL_OK;
-}
-
 prill_status device_meeter_open(const char *choice, uint32_t lanes, device_meeter **opened, prill_error *error) {
     TRY(ALLOCATE(*opened, 1, error));
     device_meeter *meeter = *opened;

@@ -18,10 +18,6 @@ device *device_meeter_device(device_meeter *meeter);
 thread_pool *device_meeter_threads(const device_meeter *meeter);
 double device_meeter_host_seconds(const device_meeter *meeter); // spent so far in packing and unpacking
 
-// Halves the size of a work-group until the kernel takes it. Every launch should then have that one size, because some
-// drivers compile the kernel again for each.
-prill_status fit_group_size(const device *target, cl_kernel kernel, size_t *size, prill_error *error);
-
 prill_status device_meet(device_meeter *meeter, const pair_batch *batch, meeting_tally *tally, prill_error *error);
 
 // For timing the device and the host apart: puts the batch on the device once, answers it there so many times, and

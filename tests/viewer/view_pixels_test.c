@@ -2,12 +2,10 @@
 //
 // Unless a test says otherwise the eye is on the negative y axis and looks at the origin, with x to the right and z
 // up. The picture is 200 pixels square over 90 degrees, so a slope of 1 is 100 pixels from its middle.
-#include "support/worlds.h"
+#include "fixture.h"
 
-#include "io/scene/scene.h"
 #include "opencl/runtime/device.h"
 #include "prill/column.h"
-#include "viewer/drawing/offscreen.h"
 #include "viewer/window/session.h"
 
 #define PLAIN "samples: 1, text: false, shadows: false"
@@ -19,29 +17,9 @@
 
 enum { SIDE = 200, MIDDLE = 100, GREATEST_SIDE = 201 };
 
-static offscreen context;
-static scene loaded;
-static viewer shown;
 static const char *const *overrides; // for the next scene, ending with null
 static uint32_t lanes;
 static unsigned char pixels[3 * GREATEST_SIDE * GREATEST_SIDE];
-
-static void set_up(void) {
-    enter_scratch_folder();
-    SUCCEEDS(offscreen_open(&context, &last_error));
-}
-
-static void close_scene(void) {
-    viewer_close(&shown);
-    scene_release(&loaded);
-    shown = (viewer){0};
-}
-
-static void tear_down(void) {
-    close_scene();
-    offscreen_close(&context);
-    leave_scratch_folder();
-}
 
 TestSuite(view_pixels, .init = set_up, .fini = tear_down);
 

@@ -1,9 +1,5 @@
 // The rasteriser in OpenCL and the instanced one of OpenGL, against rays cast by brute force and against each other.
-#include "support/worlds.h"
-
-#include "io/scene/scene.h"
-#include "viewer/drawing/offscreen.h"
-#include "viewer/viewer.h"
+#include "fixture.h"
 
 // Neither side is a multiple of the lanes. There are more samples than a team of a GPU takes of one sphere.
 enum { WIDTH = 163, HEIGHT = 109, PIXELS = WIDTH * HEIGHT, PICK_STRIDE = 97 };
@@ -44,9 +40,6 @@ typedef struct picture {
     unsigned char bytes[3 * PIXELS];
 } picture;
 
-static offscreen context;
-static scene loaded;
-static viewer shown;
 static prill_backend backend_kind = PRILL_BACKEND_AUTO; // where nothing moves, none is opened
 
 static void write_crowd(void) {
@@ -61,25 +54,12 @@ static void write_crowd(void) {
     fclose(table);
 }
 
-static void set_up(void) {
-    enter_scratch_folder();
+static void set_up_crowd(void) {
+    set_up();
     write_crowd();
-    SUCCEEDS(offscreen_open(&context, &last_error));
 }
 
-static void close_scene(void) {
-    viewer_close(&shown);
-    scene_release(&loaded);
-    shown = (viewer){0};
-}
-
-static void tear_down(void) {
-    close_scene();
-    offscreen_close(&context);
-    leave_scratch_folder();
-}
-
-TestSuite(view_raster, .init = set_up, .fini = tear_down);
+TestSuite(view_raster, .init = set_up_crowd, .fini = tear_down);
 
 static void open_scene(const char *text, drawing_wishes wishes, picture_size size) {
     close_scene();

@@ -11,9 +11,9 @@
 
 // clang-format off
 #define ALL_STAGES(X) \
-    LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) IMPULSE_STAGES(X) X(serve_followers) BLOW_STAGES(X) X(blow_alone) \
-    X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) X(force_step) MEASURE_STAGES(X) \
-    PARTED_STAGES(X) SHAPE_STAGES(X)
+    LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) IMPULSE_STAGES(X) X(serve_followers) \
+    BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
+    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) SHAPE_STAGES(X)
 // clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
@@ -58,7 +58,7 @@ typedef struct engine {
     control last; // as last read
     units unit;   // powers of two, so that scaling loses nothing
     wall_keeping walls;
-    uint32_t slice, chunk, max_buckets;
+    uint32_t slice, max_buckets;
 
     step_part part;        // that is being taken
     audit_record audit;    // the model's, as this batch began

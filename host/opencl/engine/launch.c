@@ -34,7 +34,7 @@ static prill_status launch_kernel(engine *self, stage_kernel *kernel, uint32_t p
 }
 
 static size_t items_for(const engine *self, size_t spheres) {
-    return round_up(spheres, self->chunk) / self->chunk;
+    return count_pieces(spheres, self->set.chunk);
 }
 
 prill_status launch(engine *self, stage which, uint32_t phase, size_t items, prill_error *error) {

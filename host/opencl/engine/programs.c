@@ -25,11 +25,9 @@ static prill_status make_kernel(const engine *self, cl_program program, const ch
                                 stage_kernel *made, prill_error *error) {
     release_kernel(made);
     TRY(program_kernel(program, name, &made->handle, error));
-    size_t limit;
-    TRY_CL(
-        clGetKernelWorkGroupInfo(made->handle, self->device.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
-        "asking for a work-group limit", error);
-    made->group_size = is_single || self->device.info.lanes > 1 ? 1 : limit < GROUP_SIZE ? limit : GROUP_SIZE;
+    size_t size = is_single || self->device.info.lanes > 1 ? 1 : GROUP_SIZE;
+    TRY(fit_group_size(&self->device, made->handle, &size, error));
+    made->group_size = size; // last, since it marks the kernel as made
     return PRILL_OK;
 }
 

@@ -52,11 +52,13 @@ void choose_rounds(engine *self) {
     self->recent.rounds = needed > self->recent.rounds ? needed : self->recent.rounds;
     self->recent.steps += self->last.steps_done;
     const uint32_t ample = 2 * self->recent.rounds + 1, wanted = ample < IMPACT_ROUNDS ? ample : IMPACT_ROUNDS;
-    if (wanted > self->set.rounds || self->recent.steps >= RECENT_STEPS)
-        self->set.rounds = wanted;
-    if (self->recent.steps >= RECENT_STEPS)
+    const bool is_review = self->recent.steps >= RECENT_STEPS;
+    if (is_review)
         self->recent.rounds = self->recent.steps = 0;
-    settings_changed(self);
+    if (is_review ? wanted != self->set.rounds : wanted > self->set.rounds) {
+        self->set.rounds = wanted;
+        settings_changed(self);
+    }
 }
 
 void choose_part(engine *self, const model *world, step_part part, bool last_try) {

@@ -30,13 +30,13 @@ void plan_storage(engine *self, const model *world) {
 // Each core gets the same number of soft chunks, and at least a few, since they differ in their work.
 void choose_chunk(engine *self) {
     const size_t cores = self->device.info.compute_units, spheres = self->present ? self->present : 1;
-    const size_t needed = round_up(round_up(spheres, MOST_SOFT_CHUNK) / MOST_SOFT_CHUNK, cores);
+    const size_t needed = round_up(count_pieces(spheres, MOST_SOFT_CHUNK), cores);
     const size_t chunks = needed > CHUNKS_PER_CORE * cores ? needed : CHUNKS_PER_CORE * cores;
-    const size_t even = round_up(round_up(spheres, chunks) / chunks, self->slice);
+    const size_t even = round_up(count_pieces(spheres, chunks), self->slice);
     const size_t soft = spheres <= MOST_ALONE ? round_up(spheres, self->slice)
                         : even > LEAST_CHUNK  ? even
                                               : LEAST_CHUNK;
-    self->chunk = self->set.chunk = self->set.lanes == 1 ? 1 : self->set.is_soft ? (uint32_t)soft : RIGID_CHUNK;
+    self->set.chunk = self->set.lanes == 1 ? 1 : self->set.is_soft ? (uint32_t)soft : RIGID_CHUNK;
     settings_changed(self);
 }
 

@@ -58,7 +58,7 @@ static prill_status put_plates(const engine *self, const mesh *surface, wall_wor
 static prill_status put_boxes(const engine *self, const mesh *surface, size_t run, wall_words *words, uint32_t *first,
                               prill_error *error) {
     const size_t width = TREE_WIDTH_FOR(self->device.info.lanes), triangles = surface->triangles.count;
-    const size_t count = round_up(triangles, run) / run;
+    const size_t count = count_pieces(triangles, run);
     TRY(extend(words, round_up(count, width) * BOX_COLUMNS, first, error));
     for (size_t i = 0; i < round_up(count, width); i++) {
         const size_t home = *first + i / width * width * BOX_COLUMNS + i % width;

@@ -172,3 +172,12 @@ prill_status program_kernel(cl_program program, const char *name, cl_kernel *ker
     TRY_CL(code, "making a kernel", error);
     return PRILL_OK;
 }
+
+prill_status fit_group_size(const device *target, cl_kernel kernel, size_t *size, prill_error *error) {
+    size_t limit;
+    TRY_CL(clGetKernelWorkGroupInfo(kernel, target->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL),
+           "asking for the size of a work-group", error);
+    while (*size > limit)
+        *size /= 2;
+    return PRILL_OK;
+}

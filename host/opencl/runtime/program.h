@@ -23,4 +23,8 @@ prill_status program_build_choosing(const device *target, const char *file, cons
 
 prill_status program_kernel(cl_program program, const char *name, cl_kernel *kernel, prill_error *error);
 
+// Halves the size of a work-group until the kernel takes it. Every launch should then have that one size, because some
+// drivers compile the kernel again for each.
+prill_status fit_group_size(const device *target, cl_kernel kernel, size_t *size, prill_error *error);
+
 #endif

@@ -130,16 +130,12 @@ static prill_status launch(rasteriser *self, raster_kernel which, const frame_bl
     return queue_launch(self->owner, kernel, size, &self->has_run[which], error);
 }
 
-static size_t parts_of(size_t whole, size_t part) {
-    return round_up(whole, part) / part;
-}
-
 static prill_status draw_in_bands(rasteriser *self, const frame_block *frame, raster_pass pass, prill_error *error) {
     const lens_block *lens = &frame->camera;
     const double even_share = lens->height / (BANDS_PER_UNIT * greatest(self->owner->info.compute_units, 1));
     pass.band_rows = (int)greatest(least(even_share, (double)MOST_SAMPLES_IN_BAND / lens->pitch), FEWEST_ROWS);
-    TRY(launch(self, OUTLINE_SPHERES, frame, &pass, parts_of(self->sphere_count, OUTLINE_CHUNK), error));
-    return launch(self, DRAW_BANDS, frame, &pass, parts_of((size_t)lens->height, (size_t)pass.band_rows), error);
+    TRY(launch(self, OUTLINE_SPHERES, frame, &pass, count_pieces(self->sphere_count, OUTLINE_CHUNK), error));
+    return launch(self, DRAW_BANDS, frame, &pass, count_pieces((size_t)lens->height, (size_t)pass.band_rows), error);
 }
 
 static prill_status draw_with_atomics(rasteriser *self, const frame_block *frame, raster_pass pass,
@@ -174,7 +170,7 @@ prill_status rasteriser_draw(rasteriser *self, const frame_block *frame, const c
     const raster_pass pass = {spheres, (int)self->faces.count, .picture_pitch = picture_pitch(frame)};
     TRY(find_nearest(self, frame, pass, error));
     const size_t width = (size_t)pass.picture_pitch, height = (size_t)size_in_pixels(frame).height;
-    const size_t tiles = parts_of(width, TILE_WIDTH) * parts_of(height, TILE_HEIGHT);
+    const size_t tiles = count_pieces(width, TILE_WIDTH) * count_pieces(height, TILE_HEIGHT);
     return launch(self, LIGHT_PICTURE, frame, &pass, has_lanes(self) ? tiles : width * height, error);
 }
 

@@ -7,7 +7,7 @@
 #define AS_PARAMETER(type, name, rigid_bytes, soft_bytes) , global type *name##_buffer
 #define AS_VALUE(type, name, rigid_bytes, soft_bytes) , name##_buffer
 #define AS_BORROWED_VALUE(type, name, pool) , (global type *)pool##_buffer
-#define WORLD narrowed((world){set BUFFERS(AS_VALUE) BORROWED(AS_BORROWED_VALUE), .items = get_global_size(0)})
+#define WORLD narrowed((world){set BUFFERS(AS_VALUE) BORROWED(AS_BORROWED_VALUE), .own_item = OWN_ITEM, .items = ITEMS})
 
 // The hint says that the kernel is vectorised already. Without it Intel's CPU runtime spends minutes on a second copy,
 // vectorised across work-items, which a group of one never runs.
@@ -17,6 +17,31 @@
 #define LANE_KERNEL kernel void
 #endif
 #define PARAMETERS const settings set, const uint phase BUFFERS(AS_PARAMETER)
+
+// Begins the definition of a stage's kernel.
+//
+// PoCL optimises and emits three copies of a kernel, one for each way of launching it. So on a CPU the kernel only
+// calls a function, of which there is one copy. PoCL would inline that too if it called get_global_id or the like.
+#ifdef HAS_CPU_BUILTINS
+#define OUT_OF_LINE static __attribute__((noinline))
+#else
+#define OUT_OF_LINE FORMULA
+#endif
+#if LANES > 1
+#define OWN_ITEM own_item
+#define ITEMS items
+#define STAGE_KERNEL(name)                                                                                             \
+    OUT_OF_LINE void name##_body(uint own_item, uint items, PARAMETERS);                                               \
+    LANE_KERNEL name(PARAMETERS) {                                                                                     \
+        if (is_work_item())                                                                                            \
+            name##_body(get_global_id(0), get_global_size(0), set, phase BUFFERS(AS_VALUE));                           \
+    }                                                                                                                  \
+    OUT_OF_LINE void name##_body(uint own_item, uint items, PARAMETERS)
+#else
+#define OWN_ITEM get_global_id(0)
+#define ITEMS get_global_size(0)
+#define STAGE_KERNEL(name) LANE_KERNEL name(PARAMETERS)
+#endif
 
 // A program may be compiled for scenes that lack some features. Their settings are then constants, so that their code
 // is dropped, and with it the registers and the compiling that it takes.
@@ -33,29 +58,29 @@ FORMULA world narrowed(world w) {
 }
 
 #define AS_KERNEL(name)                                                                                                \
-    LANE_KERNEL name(PARAMETERS) {                                                                                     \
+    STAGE_KERNEL(name) {                                                                                               \
         const world w = WORLD;                                                                                         \
-        if (is_work_item() && w.control->halt == RUNNING)                                                              \
-            name##_stage(&w, get_global_id(0), phase);                                                                 \
+        if (IS_WORK_ITEM && w.control->halt == RUNNING)                                                                \
+            name##_stage(&w, w.own_item, phase);                                                                       \
     }
 
 // For a stage whose phase counts passes over the same spheres.
 #define AS_PASS_KERNEL(name)                                                                                           \
-    LANE_KERNEL name(PARAMETERS) {                                                                                     \
+    STAGE_KERNEL(name) {                                                                                               \
         const world w = WORLD;                                                                                         \
-        if (is_work_item() && w.control->halt == RUNNING)                                                              \
-            name##_stage(&w, item_in_pass(phase + 1), phase);                                                          \
+        if (IS_WORK_ITEM && w.control->halt == RUNNING)                                                                \
+            name##_stage(&w, item_in_pass(&w, phase + 1), phase);                                                      \
     }
 
 #define AS_SUMMING_KERNEL(name)                                                                                        \
-    LANE_KERNEL name(PARAMETERS) {                                                                                     \
-        local uint group_sums[2 * SUMS];                                                                               \
+    STAGE_KERNEL(name) {                                                                                               \
+        GROUP_SHARED uint group_sums[2 * SUMS];                                                                        \
         world w = WORLD;                                                                                               \
         w.has_group_sums = true;                                                                                       \
         w.group_sums = group_sums;                                                                                     \
         begin_group_sums(&w);                                                                                          \
-        if (is_work_item() && w.control->halt == RUNNING)                                                              \
-            name##_stage(&w, get_global_id(0), phase);                                                                 \
+        if (IS_WORK_ITEM && w.control->halt == RUNNING)                                                                \
+            name##_stage(&w, w.own_item, phase);                                                                       \
         hand_in_group_sums(&w);                                                                                        \
     }
 
@@ -63,19 +88,19 @@ FORMULA bool may_take_step(world *w) {
     w->parity = w->control->parity ^ w->step % 2;
     w->is_last = w->step + 1 == w->control->steps;
     const bool is_stopped = w->control->stops[w->step % 2];
-    if (is_stopped && get_global_id(0) == 0)
+    if (is_stopped && w->own_item == 0)
         stop_after_step(w);
     return !is_stopped && w->control->halt == RUNNING;
 }
 
 // A stage whose phase is the step's number in the batch.
 #define AS_NUMBERED_KERNEL(name)                                                                                       \
-    LANE_KERNEL name(PARAMETERS) {                                                                                     \
+    STAGE_KERNEL(name) {                                                                                               \
         world w = WORLD;                                                                                               \
         w.is_numbered = set.is_soft;                                                                                   \
         w.step = phase;                                                                                                \
-        if (is_work_item() && may_take_step(&w))                                                                       \
-            name##_stage(&w, get_global_id(0), phase);                                                                 \
+        if (IS_WORK_ITEM && may_take_step(&w))                                                                         \
+            name##_stage(&w, w.own_item, phase);                                                                       \
     }
 
 #define RUN_ALONE(name, turn)                                                                                          \
@@ -88,10 +113,10 @@ FORMULA bool may_take_step(world *w) {
 // running them.
 #if LANES > 1
 #define AS_LONE_KERNEL(name, WORK)                                                                                     \
-    LANE_KERNEL name(PARAMETERS) {                                                                                     \
+    STAGE_KERNEL(name) {                                                                                               \
         world w = WORLD;                                                                                               \
         w.items = max((set.count + set.chunk - 1) / set.chunk, 1u);                                                    \
-        for (uint step = 0; is_work_item() && step < phase && w.control->halt == RUNNING; step++) {                    \
+        for (uint step = 0; IS_WORK_ITEM && step < phase && w.control->halt == RUNNING; step++) {                      \
             WORK(RUN_ALONE, w.set);                                                                                    \
         }                                                                                                              \
     }

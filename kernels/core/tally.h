@@ -20,7 +20,7 @@ FORMULA uint sum_stripes(const world *w) {
 }
 
 FORMULA global uint *striped_sum(const world *w, uint index) {
-    return w->control->sums[(uint)get_group_id(0) % sum_stripes(w)][index];
+    return w->control->sums[OWN_GROUP(w) % sum_stripes(w)][index];
 }
 
 // `index` is a tally, or a bin of an energy. On a CPU a work-group is one work-item, and needs no atomics.
@@ -31,19 +31,19 @@ FORMULA void tally(const world *w, uint index, ulong amount) {
         add_wide(striped_sum(w, index), amount);
         return;
     }
-    local uint *words = w->group_sums + 2 * index;
-    if (LANES == 1) {
-        add_wide_locally(words, amount);
-        return;
-    }
+    GROUP_SHARED uint *words = w->group_sums + 2 * index;
+#if LANES == 1
+    add_wide_locally(words, amount);
+#else
     const ulong sum = upsample(words[1], words[0]) + amount;
     words[0] = (uint)sum;
     words[1] = (uint)(sum >> 32);
+#endif
 }
 
 // Every work-item of a group must call these two. Their loops are behind the workaround in lanes.h.
 FORMULA void begin_group_sums(const world *w) {
-    for (uint k = get_local_id(0); is_work_item() && k < 2 * SUMS; k += get_local_size(0))
+    for (uint k = PLACE_IN_GROUP; IS_WORK_ITEM && k < 2 * SUMS; k += GROUP_SIZE)
         w->group_sums[k] = 0;
     if (LANES == 1)
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -52,7 +52,7 @@ FORMULA void begin_group_sums(const world *w) {
 FORMULA void hand_in_group_sums(const world *w) {
     if (LANES == 1)
         barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint k = get_local_id(0); is_work_item() && k < SUMS; k += get_local_size(0))
+    for (uint k = PLACE_IN_GROUP; IS_WORK_ITEM && k < SUMS; k += GROUP_SIZE)
         if (w->group_sums[2 * k] | w->group_sums[2 * k + 1])
             add_wide(striped_sum(w, k), upsample(w->group_sums[2 * k + 1], w->group_sums[2 * k]));
 }

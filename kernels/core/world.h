@@ -8,6 +8,15 @@
 #define SLICE SLICE_FOR(LANES)
 #define CHUNK (LANES == 1 ? 1u : w->set.chunk)
 
+#if LANES == 1
+#define GROUP_SHARED local
+#else
+#define GROUP_SHARED private
+#endif
+
+// True in every stage. On a CPU the kernel has tested it already.
+#define IS_WORK_ITEM (LANES > 1 || is_work_item())
+
 #define AS_MEMBER(type, name, rigid_bytes, soft_bytes) global type *name;
 #define AS_BORROWED_MEMBER(type, name, pool) global type *name;
 typedef struct {
@@ -20,17 +29,22 @@ typedef struct {
     uint step, parity;
     bool is_last;
 
-    uint items; // the work-items that share a stage
+    uint own_item, items; // this work-item, of those that share a stage
 
     // Most spheres add to the tallies and energies in some stages. A work-group then sums its own first.
     bool has_group_sums;
-    local uint *group_sums;
+    GROUP_SHARED uint *group_sums;
 } world;
 
+// On a CPU a work-group is one work-item. A stage must not ask OpenCL where it stands there: see STAGE_KERNEL.
+#define OWN_GROUP(w) (LANES == 1 ? (uint)get_group_id(0) : (w)->own_item)
+#define PLACE_IN_GROUP (LANES == 1 ? (uint)get_local_id(0) : 0u)
+#define GROUP_SIZE (LANES == 1 ? (uint)get_local_size(0) : 1u)
+
 // Every other pass over the spheres goes backwards, and so begins with those that the last one left in the cache.
-FORMULA uint item_in_pass(uint pass) {
-    const uint group = pass % 2 ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
-    return group * get_local_size(0) + get_local_id(0);
+FORMULA uint item_in_pass(const world *w, uint pass) {
+    const uint groups = LANES == 1 ? get_num_groups(0) : w->items;
+    return (pass % 2 ? groups - 1 - OWN_GROUP(w) : OWN_GROUP(w)) * GROUP_SIZE + PLACE_IN_GROUP;
 }
 
 // A stage is a function of the world, the work-item's number and a phase, such as the round.

@@ -24,7 +24,7 @@ FORMULA void add_links(const world *w, uint stray, uint lanes, uint first, globa
 // entry k is the sphere names[k]. Its ball is balls[k] or, if `scattered`, balls[names[k]].
 FORMULA void link_to_balls(const world *w, uint stray, float4 ball, global const float4 *balls, uint from, uint until,
                            global const uint *names, bool scattered) {
-    for (uint first = from / LANES * LANES + get_global_id(0) % SHARERS; first < until; first += SLICE) {
+    for (uint first = from / LANES * LANES + w->own_item % SHARERS; first < until; first += SLICE) {
         const real4 other = scattered ? gather_records(balls, WORDS_AT(names, first)) : load_records(balls, first);
         const real3 apart = nearest_in(w, subtract3(other.xyz, spread(ball)));
         const real reach = other.w + ball.w;

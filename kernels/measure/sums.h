@@ -10,7 +10,7 @@ FORMULA global const measured_box *box_at(const world *w, uint index) {
 
 // Adds each value to one of adjacent sums. Work-groups take the stripes in turn, so that few wait for the same word.
 FORMULA void add_to_sums(const world *w, uint first_sum, mask wanted, const real *values, uint count) {
-    const uint boxes = w->measuring->boxes, stripe = (uint)get_group_id(0) % w->measuring->stripes;
+    const uint boxes = w->measuring->boxes, stripe = OWN_GROUP(w) % w->measuring->stripes;
     global exact_sum *sums = (global exact_sum *)box_at(w, boxes) + stripe * FIRST_BOX_SUM(boxes) + first_sum;
 #pragma nounroll
     for (uint k = 0; k < count; k++)

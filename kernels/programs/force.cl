@@ -155,12 +155,12 @@ SPRING_STAGES(AS_KERNEL)
 APART_STAGES(AS_NUMBERED_KERNEL)
 #else
 // For a small world on a CPU, launching a step costs more than taking it, so one work-item takes `phase` of them.
-LANE_KERNEL force_step(PARAMETERS) {
+STAGE_KERNEL(force_step) {
     world w = WORLD;
     const bool is_alone = LANES > 1 && set.is_alone;
     w.is_numbered = true;
-    for (w.step = is_alone ? 0 : phase; is_work_item() && may_take_step(&w);) {
-        force_step_stage(&w, item_in_pass(w.step), w.step);
+    for (w.step = is_alone ? 0 : phase; IS_WORK_ITEM && may_take_step(&w);) {
+        force_step_stage(&w, item_in_pass(&w, w.step), w.step);
         if (!is_alone || ++w.step == phase)
             break;
     }

@@ -18,7 +18,7 @@ FORMULA void tally_wall_loads(const world *w, mask on_wall, word indices, real3 
     const real3 moment = add3(cross3(arm, impulse), twist);
     const real parts[LOAD_COMPONENTS] = {impulse.x, impulse.y, impulse.z, moment.x, moment.y, moment.z};
     const uint set = w->set.is_soft && !is_last_step(w) ? EARLIER_STEPS : THIS_STEP;
-    const uint stripe = set * w->set.wall_stripes + (uint)get_group_id(0) % w->set.wall_stripes;
+    const uint stripe = set * w->set.wall_stripes + OWN_GROUP(w) % w->set.wall_stripes;
     while (any_lane(on_wall)) {
         const uint index = first_of(lane_bits(on_wall), indices);
         global uint *bins = w->wall_impulses + 2 * (stripe * w->set.wall_count + index) * WALL_BINS;

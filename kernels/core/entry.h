@@ -12,9 +12,9 @@
 // The hint says that the kernel is vectorised already. Without it Intel's CPU runtime spends minutes on a second copy,
 // vectorised across work-items, which a group of one never runs.
 #if LANES > 1
-#define LANE_KERNEL kernel __attribute__((vec_type_hint(real))) void
+#define LANE_KERNEL kernel __attribute__((vec_type_hint(real))) INLINES_ITS_CALLS void
 #else
-#define LANE_KERNEL kernel void
+#define LANE_KERNEL kernel INLINES_ITS_CALLS void
 #endif
 #define PARAMETERS const settings set, const uint phase BUFFERS(AS_PARAMETER)
 
@@ -22,8 +22,8 @@
 //
 // PoCL optimises and emits three copies of a kernel, one for each way of launching it. So on a CPU the kernel only
 // calls a function, of which there is one copy. PoCL would inline that too if it called get_global_id or the like.
-#ifdef HAS_CPU_BUILTINS
-#define OUT_OF_LINE static __attribute__((noinline))
+#ifdef IS_CPU_CLANG
+#define OUT_OF_LINE static __attribute__((noinline)) INLINES_ITS_CALLS
 #else
 #define OUT_OF_LINE FORMULA
 #endif
@@ -122,6 +122,15 @@ FORMULA bool may_take_step(world *w) {
     }
 #else
 #define AS_LONE_KERNEL(name, WORK)
+#endif
+
+// Clang optimises a function, inlines it, and optimises it again in its caller, so code that lies five calls deep is
+// optimised five times. That pays for the small formulas above. Those that follow are left alone until they have been
+// inlined into their kernel, which halves the time to build a program. Only a caller with INLINES_ITS_CALLS inlines
+// them.
+#ifdef IS_CPU_CLANG
+#undef FORMULA
+#define FORMULA static __attribute__((optnone)) INLINES_ITS_CALLS
 #endif
 
 #endif

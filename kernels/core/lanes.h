@@ -34,6 +34,14 @@ typedef struct {
     real w;
 } real4;
 
+// Whether clang compiles straight to a CPU's code, as it does under PoCL.
+#if (defined(__x86_64__) || defined(__aarch64__)) && defined(__clang__) && !defined(UNOPTIMISED)
+#define IS_CPU_CLANG
+#define INLINES_ITS_CALLS __attribute__((flatten))
+#else
+#define INLINES_ITS_CALLS
+#endif
+
 #ifdef UNOPTIMISED
 #define FORMULA static
 #else
@@ -76,7 +84,7 @@ typedef union {
 } real_lanes;
 
 // A compiler that makes CPU code turns a reduction into a few instructions; its library's any() goes lane by lane.
-#if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__)) && defined(__has_builtin)
+#if LANES > 1 && defined(IS_CPU_CLANG) && defined(__has_builtin)
 #if __has_builtin(__builtin_reduce_or)
 #define HAS_CPU_BUILTINS
 #if defined(__AVX2__) && !defined(__AVX512F__)

@@ -31,7 +31,7 @@ FORMULA prill_pair pair_from(const float *numbers, uint stride) {
 }
 
 // Takes a pair's numbers and the time; leaves the force in their place.
-kernel void evaluate_rule(global float *given) {
+kernel INLINES_ITS_CALLS void evaluate_rule(global float *given) {
     if (!is_work_item())
         return;
     float numbers[PAIR_NUMBERS];

@@ -79,10 +79,14 @@ FORMULA real periodic_difference(real own, real other, real remainders, float pe
     return (own_image - other_image) + (remainders - turns * period_remainder);
 }
 
+FORMULA mask is_beyond_period(real value, float period) {
+    return (value < (period > 0.0f ? 0.0f : -INFINITY)) | (value > (period > 0.0f ? period : INFINITY));
+}
+
 // Into [0, period], on an axis that is periodic.
 FORMULA void wrap(real *value, real *remainder, float period, float period_remainder) {
-    const mask outside = (*value < REAL(0.0)) | (*value > period);
-    if (period == 0.0f || !any_lane(outside))
+    const mask outside = is_beyond_period(*value, period);
+    if (!any_lane(outside))
         return;
     const real turns = -floor(*value / period);
     const real shift = turns * period;

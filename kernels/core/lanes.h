@@ -172,6 +172,16 @@ FORMULA real inverse_root(real value) {
 #define inverse_root rsqrt
 #endif
 
+// The square root to its last digit, given inverse_root of the same value. AVX2 has taken the root on its way there.
+FORMULA real root_from_inverse(real value, real inverse) {
+#ifdef HAS_AVX2
+    return sqrt(value);
+#else
+    const real rough = value * inverse;
+    return rough + 0.5f * inverse * (value - rough * rough); // Newton's step
+#endif
+}
+
 // rint, in one instruction or by way of a sum so large that it has no fraction. Right for magnitudes under 2^22.
 FORMULA real nearest_whole(real value) {
 #if LANES == 8 && defined(HAS_AVX2)

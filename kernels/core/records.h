@@ -173,22 +173,6 @@ FORMULA real8 listed_pairs(global const float8 *records, global const uint *list
     return strided_pairs(records, list, 1);
 }
 
-// The same from the address of each lane's record. At 8 lanes it is read in halves, which a CPU puts in place as it
-// loads them; they are volatile so that the compiler does not join them again.
-FORMULA real8 pairs_at(global const float8 *at[LANES], uint offset) {
-#if LANES == 8
-#define HALF(k, part) ((global volatile const float4 *)(at[k] + offset))[part]
-#define HALVES(part, k) (real)(HALF(k, part), HALF(k + 4, part))
-    return from_pairs(FOUR_PARTS(HALVES, 0), FOUR_PARTS(HALVES, 1));
-#undef HALVES
-#undef HALF
-#else
-#define ITEM(k) at[k][offset]
-    return PAIRS_OF(ITEM);
-#undef ITEM
-#endif
-}
-
 // The records of adjacent spheres, from an index that is a multiple of LANES.
 FORMULA real4 load_records(global const float4 *records, uint first) {
 #define ITEM(k) (records + first)[k]
@@ -208,23 +192,57 @@ FORMULA void store_pairs(global float8 *records, uint first, pair_lanes pairs) {
     *(global pair_lanes *)(records + first) = pairs;
 }
 
-// A line is two pairs of records, and fills a line of a CPU's cache.
-FORMULA real8 listed_half_lines(global const float16 *lines, global const uint *list, uint part) {
-#define ITEM(k) ((global const float8 *)((global const float4 *)lines + list[k]))[part]
-    return PAIRS_OF(ITEM);
+// A sphere's line is four records. On a CPU they are adjacent, and fill a line of the cache. On a GPU each lies in a
+// plane of its own, so that adjacent work-items read adjacent memory.
+enum { LINE_RECORDS = 4, LINE_STRIDE = LANES == 1 ? 1 : LINE_RECORDS };
+
+typedef struct {
+    global float4 *of[LANES];
+    uint apart; // from one record of a line to the next
+} lane_lines;
+
+// Takes eight floats as two records, one after the other.
+FORMULA real8 uninterleaved(real8 pair) {
+    const real4 evens = pair.first, odds = pair.second;
+    const real8 made = {{{evens.xyz.x, odds.xyz.x, evens.xyz.y}, odds.xyz.y},
+                        {{evens.xyz.z, odds.xyz.z, evens.w}, odds.w}};
+    return made;
+}
+
+// The first two records of each line, or the last two. At 8 lanes a CPU puts each in place as it loads it, and they are
+// volatile so that the compiler does not join them again.
+FORMULA real8 load_half_lines(lane_lines lines, uint part) {
+#if LANES == 1
+#define RECORD(k, at) lines.of[k][(at)*lines.apart]
+#else
+#define RECORD(k, at) ((global volatile const float4 *)lines.of[k])[at]
+#endif
+#define FIRST(k) RECORD(k, 2 * part)
+#define SECOND(k) RECORD(k, 2 * part + 1)
+#define BOTH(k) ((global const float8 *)lines.of[k])[part]
+#if LANES == 16
+    return uninterleaved(PAIRS_OF(BOTH));
+#else
+    const real8 made = {RECORDS_OF(FIRST), RECORDS_OF(SECOND)};
+    return made;
+#endif
+#undef BOTH
+#undef SECOND
+#undef FIRST
+#undef RECORD
+}
+
+FORMULA real4 load_in_lines(lane_lines lines, uint record) {
+#define ITEM(k) lines.of[k][record * lines.apart]
+    return RECORDS_OF(ITEM);
 #undef ITEM
 }
 
-FORMULA real8 load_half_lines(global const float16 *lines, uint first, uint part) {
-#define ITEM(k) ((global const float8 *)(lines + first))[2 * (k) + part]
-    return PAIRS_OF(ITEM);
-#undef ITEM
-}
-
-FORMULA void store_lines(global float16 *lines, uint first, pair_lanes low, pair_lanes high) {
+FORMULA void store_in_lines(lane_lines lines, uint record, real3 xyz, real w) {
+    const record_lanes records = to_records(xyz, w);
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++)
-        (lines + first)[lane] = (float16)(low.lane[lane], high.lane[lane]);
+        lines.of[lane][record * lines.apart] = records.lane[lane];
 }
 
 #if LANES > 1

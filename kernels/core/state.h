@@ -42,10 +42,14 @@ FORMULA real rounding_at(const world *w, real3 position) {
     return 0x1.8p-24f * (magnitude(position.x) + magnitude(position.y) + magnitude(position.z)) + wrap_error(w);
 }
 
+FORMULA bool may_have_nearer_image(const world *w, real3 direct) {
+    return w->set.is_periodic && any_lane(dot3(direct, direct) > 0.24f * w->set.shortest_period_squared);
+}
+
 // To the nearest image. `remainders` is the difference of the two remainders.
 FORMULA real3 separation_between(const world *w, real3 own, real3 other, real3 remainders) {
     const real3 direct = add3(subtract3(own, other), remainders);
-    if (!w->set.is_periodic || !any_lane(dot3(direct, direct) > 0.24f * w->set.shortest_period_squared))
+    if (!may_have_nearer_image(w, direct))
         return direct;
 #define ALONG(axis, k)                                                                                                 \
     periodic_difference(own.axis, other.axis, remainders.axis, w->set.period[k], w->set.period_remainder[k],           \
@@ -94,6 +98,10 @@ FORMULA real height_above(real3 position, real3 remainder, plane wall) {
 
 FORMULA void move_by(const world *w, real3 *position, real3 *remainder, real3 travel) {
     accumulate3(position, remainder, travel);
+    // One test for all three axes, so that a CPU works on their sums side by side.
+    if (!any_lane(is_beyond_period(position->x, w->set.period[0]) | is_beyond_period(position->y, w->set.period[1]) |
+                  is_beyond_period(position->z, w->set.period[2])))
+        return;
     wrap(&position->x, &remainder->x, w->set.period[0], w->set.period_remainder[0]);
     wrap(&position->y, &remainder->y, w->set.period[1], w->set.period_remainder[1]);
     wrap(&position->z, &remainder->z, w->set.period[2], w->set.period_remainder[2]);

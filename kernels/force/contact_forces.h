@@ -57,16 +57,14 @@ typedef struct {
     real distance;
 } bearing;
 
-FORMULA bearing bearing_of(const world *w, half_step_state own, half_step_state other) {
+// A sphere that is paired with itself, to fill spare lanes, is out of any reach.
+FORMULA bearing bearing_of(const world *w, real3 separation, half_step_state own, half_step_state other) {
     const real touch_distance = own.radius + other.radius;
-    const real3 separation = half_step_separation(w, own, other);
-    const real squared = dot3(separation, separation);
-    const real inverse = inverse_root(squared), rough = squared * inverse;
-    bearing made = {scale3(separation, inverse),
-                    rough + REAL(0.5) * inverse * (squared - rough * rough)}; // Newton's step, for the overlap's sake
+    const real squared = dot3(separation, separation), inverse = inverse_root(squared);
+    bearing made = {scale3(separation, inverse), root_from_inverse(squared, inverse)};
     const mask coincide = coincides(separation, touch_distance);
     if (any_lane(coincide)) {
-        made.distance = coincide ? REAL(0.0) : made.distance;
+        made.distance = own.id == other.id ? (real)(INFINITY) : coincide ? REAL(0.0) : made.distance;
         made.normal = choose3(coincide,
                               normal_along(separation, subtract3(own.velocity, other.velocity), touch_distance, own.id,
                                            other.id, w->set.depth_axis),

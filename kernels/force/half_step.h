@@ -14,8 +14,17 @@ typedef struct {
 
 // Records hold spheres as they are at the start of the step. Between sorts they are the force solver's working state:
 // it writes the next step's while it reads this one's, in a buffer that is idle then.
-FORMULA global float16 *neighbour_records(const world *w, uint parity) {
-    return w->set.is_soft ? w->force_records + parity * w->set.plane : w->rule_records;
+FORMULA global float4 *neighbour_records(const world *w, uint parity) {
+    return w->set.is_soft ? w->force_records + parity * LINE_RECORDS * w->set.plane : w->rule_records;
+}
+
+#define LINES_FROM(start, OFFSET) ((lane_lines){{EACH_LANE(start + OFFSET)}, LANES == 1 ? w->set.plane : 1})
+
+FORMULA lane_lines lines_of_block(const world *w, uint parity, uint first) {
+    global float4 *start = neighbour_records(w, parity) + LINE_STRIDE * (size_t)first;
+#define OFFSET(k) k *LINE_STRIDE
+    return LINES_FROM(start, OFFSET);
+#undef OFFSET
 }
 
 typedef struct {
@@ -24,58 +33,67 @@ typedef struct {
     word id;
 } recorded;
 
-FORMULA recorded recorded_from(real8 place, real8 motion) {
-    const recorded made = {
-        {place.first.xyz, place.second.xyz, motion.first.xyz, place.first.w, motion.first.w, as_word(place.second.w)},
-        motion.second.xyz,
-        as_word(motion.second.w)};
+// Each of these three records ends with one component of the velocity.
+enum line_record { LINE_POSITION, LINE_REMAINDER, LINE_SPIN, LINE_CONSTANTS };
+
+FORMULA recorded recorded_from(real8 front, real8 back) {
+    const real4 constants = back.second;
+    const recorded made = {{front.first.xyz, front.second.xyz, make3(front.first.w, front.second.w, back.first.w),
+                            constants.xyz.x, constants.xyz.y, as_word(constants.xyz.z)},
+                           back.first.xyz,
+                           as_word(constants.w)};
     return made;
 }
 
-FORMULA void write_records(const world *w, uint first, uint parity, recorded own) {
+FORMULA recorded read_lines(lane_lines lines) {
+    const real8 front = load_half_lines(lines, 0);
+    return recorded_from(front, load_half_lines(lines, 1));
+}
+
+FORMULA void write_motion(const world *w, uint first, uint parity, recorded own) {
+    const lane_lines lines = lines_of_block(w, parity, first);
+    store_in_lines(lines, LINE_POSITION, own.sphere.position, own.sphere.velocity.x);
+    store_in_lines(lines, LINE_REMAINDER, own.sphere.remainder, own.sphere.velocity.y);
+    store_in_lines(lines, LINE_SPIN, own.spin, own.sphere.velocity.z);
+}
+
+// A step changes these only by removing a sphere.
+FORMULA void write_constants(const world *w, uint first, uint parity, recorded own) {
+    const lane_lines lines = lines_of_block(w, parity, first);
     const moving_sphere it = own.sphere;
-    store_lines(neighbour_records(w, parity), first, to_pairs(it.position, it.radius, it.remainder, as_real(it.traits)),
-                to_pairs(it.velocity, it.inverse_mass, own.spin, as_real(own.id)));
+    store_in_lines(lines, LINE_CONSTANTS, make3(it.radius, it.inverse_mass, as_real(it.traits)), as_real(own.id));
 }
 
 // The drift goes into the remainder, where it costs the position no digits.
-FORMULA half_step_state drifted(recorded start, float time) {
+FORMULA half_step_state at_half_step(const world *w, recorded start) {
     const moving_sphere it = start.sphere;
-    const half_step_state made = {it.position, add_scaled3(it.remainder, it.velocity, time),
+    const half_step_state made = {it.position, add_scaled3(it.remainder, it.velocity, 0.5f * w->set.dt),
                                   it.velocity, scale3(start.spin, it.radius),
                                   it.radius,   it.inverse_mass,
                                   it.traits,   start.id};
     return made;
 }
 
+FORMULA recorded own_records(const world *w, uint first) {
+    return read_lines(lines_of_block(w, parity_of(w), first));
+}
+
 typedef struct {
-    global const float16 *records;
     global uint *entries;
     word count;
     uint longest;
-    float time; // into the step
 } soft_rows;
 
 FORMULA soft_rows soft_rows_of(const world *w, uint first) {
     const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
-    const soft_rows rows = {neighbour_records(w, parity_of(w)), list_of(w, first), count, greatest_lane(count),
-                            0.5f * w->set.dt};
+    const soft_rows rows = {list_of(w, first), count, greatest_lane(count)};
     return rows;
 }
 
-FORMULA recorded own_records(soft_rows rows, uint first) {
-    return recorded_from(load_half_lines(rows.records, first, 0), load_half_lines(rows.records, first, 1));
-}
-
-FORMULA half_step_state own_half_step(soft_rows rows, uint first) {
-    return drifted(own_records(rows, first), rows.time);
-}
-
-FORMULA half_step_state listed_half_step(soft_rows rows, uint slot) {
-    global const uint *entries = rows.entries + slot * SLICE;
-    return drifted(
-        recorded_from(listed_half_lines(rows.records, entries, 0), listed_half_lines(rows.records, entries, 1)),
-        rows.time);
+FORMULA half_step_state listed_half_step(const world *w, soft_rows rows, uint slot) {
+#define OFFSET(k) rows.entries[slot * SLICE + k] / (LISTED / LINE_STRIDE)
+    return at_half_step(w, read_lines(LINES_FROM(neighbour_records(w, parity_of(w)), OFFSET)));
+#undef OFFSET
 }
 
 FORMULA real3 half_step_separation(const world *w, half_step_state own, half_step_state other) {

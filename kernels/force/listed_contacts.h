@@ -29,9 +29,9 @@ FORMULA gathered contacts_of(const world *w, uint item, uint first, half_step_st
     global uint *springs = springs_at(w, first, 0);
     gathered all = nothing_gathered();
     for (uint slot = 0; slot < rows.longest; slot++, springs += SPRING_WIDTH * SLICE) {
-        const half_step_state other = listed_half_step(rows, slot);
+        const half_step_state other = listed_half_step(w, rows, slot);
         soft_history history = read_soft_history(springs);
-        const bearing to = bearing_of(w, own, other);
+        const bearing to = bearing_of(w, half_step_separation(w, own, other), own, other);
         gathered term = contact_terms(!has_trait(own.traits, FIXED) & !has_trait(other.traits, REMOVED),
                                       coefficients_between(w, own.traits, other.traits), soft_pair_of(own, other, to),
                                       to.distance, &history, w->set.dt);
@@ -62,6 +62,9 @@ FORMULA void unpack_contacts(const world *w, uint item) {
             write_soft_history(springs_at(w, first, slot),
                                find_history(&past, gather_ids(w, rows.entries[slot * SLICE] / LISTED)));
     }
+}
+
+FORMULA void survey_lists(const world *w, uint item) {
 }
 
 // A GPU has no use for them.

@@ -4,19 +4,27 @@
 
 #include "force/packed_history.h"
 #include "force/pairs.h"
+#include "neighbours/predicted_paths.h"
 
 #define PAIR_RECORDS SPRING_RECORDS(SPRING_WIDTH)
 #define FOR_PAIR_RECORDS(r) _Pragma("unroll") for (int r = 0; r < PAIR_RECORDS; r++)
 
-FORMULA global uint4 *springs_of_pair(const world *w, uint pair) {
+// Dense pairs are worked out block by block, so their history lies in rows. Otherwise each pair has its own records.
+FORMULA global uint *springs_of_pair(const world *w, uint pair) {
+    return w->springs + (w->set.is_dense ? SPRING_WIDTH : 4 * PAIR_RECORDS) * (size_t)pair;
+}
+
+FORMULA global uint4 *spring_records(const world *w, uint pair) {
     return (global uint4 *)w->springs + PAIR_RECORDS * (size_t)pair;
 }
 
 // `pairs` has a pair's number for each lane.
 FORMULA soft_history gather_pair_history(const world *w, volatile const uint *pairs) {
+    if (w->set.is_dense)
+        return read_soft_history(springs_of_pair(w, pairs[0]));
     spring_columns columns;
     FOR_PAIR_RECORDS (r) {
-#define ITEM(k) as_float4(springs_of_pair(w, pairs[k])[r])
+#define ITEM(k) as_float4(spring_records(w, pairs[k])[r])
         const real4 four = RECORDS_OF(ITEM);
 #undef ITEM
         real *to = columns.at + 4 * r;
@@ -26,12 +34,16 @@ FORMULA soft_history gather_pair_history(const world *w, volatile const uint *pa
 }
 
 FORMULA void scatter_pair_history(const world *w, volatile const uint *pairs, soft_history history) {
+    if (w->set.is_dense) {
+        write_soft_history(springs_of_pair(w, pairs[0]), history);
+        return;
+    }
     const spring_columns columns = columns_of(history);
     FOR_PAIR_RECORDS (r) {
         const record_lanes records = to_records(SPREAD(columns.at + 4 * r), columns.at[4 * r + 3]);
 #pragma unroll
         for (uint lane = 0; lane < LANES; lane++)
-            springs_of_pair(w, pairs[lane])[r] = as_uint4(records.lane[lane]);
+            spring_records(w, pairs[lane])[r] = as_uint4(records.lane[lane]);
     }
 }
 
@@ -40,6 +52,20 @@ FORMULA word side_of_pairs(global const uint *pairs, uint side) {
 #define ITEM(k) pairs[2 * k + side]
     return (word)(EACH_LANE(ITEM)) / PAIRED;
 #undef ITEM
+}
+
+enum { BLOCKS_PER_SAMPLE = 8 };
+
+// Tells the host how many of the listed pairs touch, so that it can choose whether they are dense.
+FORMULA void survey_lists(const world *w, uint item) {
+    word listed = 0, touching = 0;
+    FOR_CHUNK(first, w->set.count, BLOCKS_PER_SAMPLE * LANES) {
+        const soft_rows rows = soft_rows_of(w, first);
+        listed += rows.count;
+        touching += count_within_reach(w, first, rows.count);
+    }
+    atomic_add(&w->control->sampled, sum_of_lanes(listed));
+    atomic_add(&w->control->sampled_touching, sum_of_lanes(touching));
 }
 
 // Writes the chunk's pairs, and returns how many there are. Each sphere's come in the order of its list.
@@ -93,18 +119,18 @@ FORMULA void sort_by_digit(const world *w, global const uint *from, global uint 
 #undef DIGIT
 }
 
-// The pairs' springs are yet to be written, so the sort goes to and fro between the list and their place. The last
-// block is filled up with pairs that are never used.
+// The pairs' springs are yet to be written, so the sort goes to and fro between the list and their place. The list
+// is filled up to a whole block with at least one spare pair.
 FORMULA void list_pairs(const world *w, uint item) {
     global pair_span *span = pair_span_of(w, item);
-    global uint *pairs = pair_at(w, span->from), *spare = (global uint *)springs_of_pair(w, span->from);
+    global uint *pairs = pair_at(w, span->from), *spare = springs_of_pair(w, span->from);
     uint greatest_id;
     const uint count = write_pairs(w, item, pairs, &greatest_id);
     const uint id_bits = 32 - clz(greatest_id), passes = id_bits > 2 * MOST_DIGIT_BITS ? 4 : 2;
     const uint bits = (id_bits + passes - 1) / passes;
     for (uint pass = 0; pass < passes; pass++)
         sort_by_digit(w, pass % 2 ? spare : pairs, pass % 2 ? pairs : spare, count, pass * bits, bits);
-    for (uint k = 2 * count; k % (2 * LANES); k++)
+    for (uint k = 2 * count; k < 2 * LANES * (count / LANES + 1); k++)
         pairs[k] = 0;
     span->until = span->from + count;
 }
@@ -133,7 +159,7 @@ FORMULA void unpack_contacts(const world *w, uint item) {
 FORMULA void pack_contacts(const world *w, uint item, bool counting) {
     const pair_span span = *pair_span_of(w, item);
     for (uint first = span.from; first < span.until; first += LANES) {
-        if (!w->pair_marks[first / LANES])
+        if (!w->set.is_dense && !w->pair_marks[first / LANES])
             continue;
         const word_lanes numbers = {first + LANE_NUMBERS};
         const soft_history history = gather_pair_history(w, numbers.lane);

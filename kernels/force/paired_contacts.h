@@ -1,5 +1,6 @@
-// The force solver's contacts between spheres on a CPU. A quick test picks those of a chunk's pairs that may touch.
-// They fill the lanes, are worked out once, and are added to the sums of both their spheres.
+// The force solver's contacts between spheres on a CPU. A quick test picks those of a chunk's pairs that may touch,
+// unless the pairs are dense: most of them then do. They fill the lanes, are worked out once, and are added to the sums
+// of both their spheres.
 #ifndef PRILL_FORCE_PAIRED_CONTACTS_H
 #define PRILL_FORCE_PAIRED_CONTACTS_H
 
@@ -12,6 +13,8 @@ FORMULA global float4 *balls_of(const world *w, uint parity) {
 }
 
 FORMULA void write_balls(const world *w, uint first, uint parity, moving_sphere own) {
+    if (w->set.is_dense)
+        return;
     const real3 middle = add_scaled3(own.position, own.velocity, 0.5f * w->set.dt);
     const real rounding =
         0x1.1p-23f * (magnitude(middle.x) + magnitude(middle.y) + magnitude(middle.z)) + 0.5f * wrap_error(w);
@@ -19,22 +22,22 @@ FORMULA void write_balls(const world *w, uint first, uint parity, moving_sphere 
                   listed_reach(true, own.radius, REAL(0.0), REAL(0.0)) + w->set.extra_reach + rounding);
 }
 
-// The sums of a chunk's spheres. The record after the last takes what belongs to other chunks.
+// The sums of a chunk's spheres. The records after the last take what belongs to other chunks: one for each lane and
+// side, so that these additions need not wait for each other.
 typedef struct {
-    float8 loads[MOST_SOFT_CHUNK + 4]; // force and virial, interleaved with turn and normal force
-    float4 rests[MOST_SOFT_CHUNK + 1]; // rolling torque and the number of contacts, when either is wanted
+    float8 loads[MOST_SOFT_CHUNK + 2 * LANES]; // force and virial, interleaved with turn and normal force
+    float4 rests[MOST_SOFT_CHUNK + 2 * LANES]; // rolling torque and the number of contacts, when either is wanted
     bool has_rests;
     uint tests;
     real deepest; // overlap, in diameters of the smaller sphere
 } chunk_contacts;
 
-// A contact is one long chain of dependent arithmetic. An out-of-order CPU overlaps the chains of several contacts only
-// if a loop's body is short. So the work is split into several loops, each over a run of blocks.
 enum {
-    BLOCK_RUN = 8,
-    RUN = BLOCK_RUN * LANES,
     SCREENED_RUN = 32 * LANES,
-    MOST_DUE = 1024, // pairs that are picked before they are worked out
+    MOST_DUE = 1024,         // pairs that are queued before they are worked out
+    PAIRS_AHEAD = 4 * LANES, // of those that are being worked out, whose spheres are prefetched
+    SPARE_DUE = PAIRS_AHEAD + LANES,
+    DUE_ROOM = MOST_DUE + SCREENED_RUN + SPARE_DUE + LANES,
 };
 
 // For reading entries one by one, which the compiler would otherwise load as a vector and take apart.
@@ -70,59 +73,122 @@ FORMULA uint pick_pairs(const world *w, uint from, uint until, uint *due, uint c
     return count;
 }
 
-FORMULA global const float8 *entered_record(const world *w, uint entry) {
-    return (global const float8 *)((global const float2 *)neighbour_records(w, parity_of(w)) + entry);
-}
-
-FORMULA half_step_state side_at_half_step(const world *w, const uint *entries) {
-    global const float8 *records[LANES];
-#pragma unroll
-    for (uint lane = 0; lane < LANES; lane++)
-        records[lane] = entered_record(w, ONE_BY_ONE(entries)[2 * lane]);
-    const real8 place = pairs_at(records, 0);
-    return drifted(recorded_from(place, pairs_at(records, 1)), 0.5f * w->set.dt);
-}
-
-// A block of pairs, as one loop leaves it for the next.
+// The pairs that are due to be worked out: their numbers, and a copy of their entries. SPARE_DUE more follow them.
 typedef struct {
-    half_step_state own, other;
-    soft_history history;
-    bearing to;
-    gathered term;
-} pair_block;
-
-// The pairs that are due to be worked out: their numbers, and a copy of their entries. The last is repeated for a run.
-typedef struct {
-    uint pairs[MOST_DUE + SCREENED_RUN + 2 * RUN];
-    uint entries[2 * (MOST_DUE + SCREENED_RUN + 2 * RUN)];
+    uint pairs[DUE_ROOM], entries[2 * DUE_ROOM];
     uint count;
 } due_pairs;
 
-FORMULA void prefetch_pairs(const world *w, const due_pairs *due, uint first) {
-#pragma unroll
-    for (uint k = 0; k < 2 * LANES; k++)
-        prefetch(entered_record(w, ONE_BY_ONE(due->entries + 2 * (size_t)first)[k]));
-#pragma unroll
-    for (uint lane = 0; lane < LANES; lane += 2)
-        prefetch(springs_of_pair(w, ONE_BY_ONE(due->pairs + first)[lane]));
+// These two fill the queue from the pair `next` on, and return where they stopped.
+FORMULA uint queue_near_pairs(const world *w, uint next, uint until, due_pairs *due) {
+    uint count = 0;
+    for (; next < until && count < MOST_DUE; next += SCREENED_RUN)
+        count = pick_pairs(w, next, min(next + SCREENED_RUN, until), due->pairs, count);
+    for (uint k = 0; k < SPARE_DUE; k++)
+        due->pairs[count + k] = until;
+#pragma unroll 4
+    for (size_t k = 0; k < count + SPARE_DUE; k++)
+        vstore2(vload2(ONE_BY_ONE(due->pairs)[k], w->pairs), k, due->entries);
+    due->count = count;
+    return next;
 }
 
-FORMULA void work_out(const world *w, pair_block *block, real *deepest) {
-    const word traits = block->own.traits, other_traits = block->other.traits;
-    block->term = contact_terms(
-        !has_trait(traits | other_traits, REMOVED), coefficients_between(w, traits, other_traits),
-        soft_pair_of(block->own, block->other, block->to), block->to.distance, &block->history, w->set.dt);
-    *deepest = greatest(*deepest, block->term.deepest / (2.0f * least(block->own.radius, block->other.radius)));
+FORMULA uint queue_all_pairs(const world *w, uint next, uint until, due_pairs *due) {
+    due->count = min(until - next, (uint)MOST_DUE);
+#pragma nounroll
+    for (size_t k = 0; k < due->count + SPARE_DUE; k += LANES) {
+        const uint first = min(next + (uint)k, until / LANES * LANES);
+        WIDE(vstore)(first + LANE_NUMBERS, 0, due->pairs + k);
+        WIDE(vstore)(WORDS_AT(pair_at(w, first), 0), 0, due->entries + 2 * k);
+        WIDE(vstore)(WORDS_AT(pair_at(w, first), LANES), 1, due->entries + 2 * k);
+    }
+    return next + MOST_DUE;
+}
+
+FORMULA global float4 *entered_line(const world *w, uint entry) {
+    return (global float4 *)((global float2 *)neighbour_records(w, parity_of(w)) + entry);
+}
+
+FORMULA lane_lines lines_of_side(const world *w, const uint *entries) {
+#define LINE(k) entered_line(w, ONE_BY_ONE(entries)[2 * k])
+    const lane_lines lines = {{EACH_LANE(LINE)}, 1};
+#undef LINE
+    return lines;
+}
+
+// The first halves of the spheres' lines less their partners'. Subtracting first saves a transposition.
+FORMULA real8 subtract_half_lines(const world *w, const uint *entries) {
+    float8 each[LANES];
+#define HALF(side) *(global const float8 *)entered_line(w, ONE_BY_ONE(entries)[2 * lane + side])
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane++) {
+        each[lane] = HALF(0);
+        each[lane] -= HALF(1);
+    }
+#define ITEM(k) each[k]
+    return uninterleaved(PAIRS_OF(ITEM));
+#undef ITEM
+#undef HALF
+}
+
+typedef struct {
+    half_step_state own, other;
+    bearing to;
+} pair_block;
+
+// The pairs as seen from their partners, which are then at rest at the origin. Across a periodic face the difference
+// of two positions has lost digits, so there they are read again.
+FORMULA pair_block fetch_pairs(const world *w, const uint *entries) {
+    const real8 origin = {{zero3(), REAL(0.0)}, {zero3(), REAL(0.0)}}, relative = subtract_half_lines(w, entries);
+    recorded own = recorded_from(relative, load_half_lines(lines_of_side(w, entries), 1));
+    recorded other = recorded_from(origin, load_half_lines(lines_of_side(w, entries + 1), 1));
+    own.sphere.velocity = subtract3(own.sphere.velocity, other.sphere.velocity);
+    other.sphere.velocity = zero3();
+    pair_block made = {at_half_step(w, own), at_half_step(w, other)};
+    real3 separation = add3(made.own.position, made.own.remainder);
+    if (may_have_nearer_image(w, separation)) {
+        const real3 position = load_in_lines(lines_of_side(w, entries), LINE_POSITION).xyz;
+        separation = separation_between(w, position, load_in_lines(lines_of_side(w, entries + 1), LINE_POSITION).xyz,
+                                        made.own.remainder);
+    }
+    made.to = bearing_of(w, separation, made.own, made.other);
+    return made;
+}
+
+FORMULA void prefetch_pairs(const world *w, const due_pairs *due, size_t first) {
+#pragma unroll
+    for (uint k = 0; k < 2 * LANES; k++)
+        prefetch(entered_line(w, ONE_BY_ONE(due->entries + 2 * first)[k]));
+    if (w->set.is_dense) {
+        prefetch_columns(springs_of_pair(w, due->pairs[first]), SPRING_WIDTH);
+        prefetch_columns(pair_at(w, due->pairs[first] + MOST_DUE), 1 + LANES / 16);
+        return;
+    }
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane += 2)
+        prefetch(spring_records(w, ONE_BY_ONE(due->pairs + first)[lane]));
+}
+
+// `only` are the coefficients if there is one material.
+FORMULA gathered work_out(const world *w, const uint *pairs, coefficients only, pair_block block, real *deepest) {
+    const word traits = block.own.traits, other_traits = block.other.traits;
+    soft_history history = gather_pair_history(w, pairs);
+    const gathered term = contact_terms(
+        !has_trait(traits | other_traits, REMOVED), MIXED ? coefficients_between(w, traits, other_traits) : only,
+        soft_pair_of(block.own, block.other, block.to), block.to.distance, &history, w->set.dt);
+    scatter_pair_history(w, pairs, history);
+    *deepest = greatest(*deepest, term.deepest / least(block.own.radius, block.other.radius));
+    return term;
 }
 
 // The partner takes the opposite force and rolling torque, and the same of all else.
-FORMULA void add_terms(const world *w, uint item, const uint *entries, const pair_block *block, chunk_contacts *chunk) {
-    const uint start = item * CHUNK * PAIRED, outside = CHUNK * PAIRED;
+FORMULA void add_terms(const world *w, uint item, const uint *entries, gathered term, chunk_contacts *chunk) {
+    const uint start = item * CHUNK * PAIRED;
+    const word outside = (CHUNK + LANE_NUMBERS) * PAIRED;
     addresses places[2] = {{min(WIDE(vload)(0, entries) - start, (word)(outside))},
-                           {min(WIDE(vload)(1, entries) - start, (word)(outside))}};
+                           {min(WIDE(vload)(1, entries) - start, outside + LANES * PAIRED)}};
 #define PLACE(side) (size_t) places[2 * lane / LANES].lane[2 * lane % LANES + side]
 #define SUM_OF(sums, type, side) *(type *)((char *)(sums) + PLACE(side) * (sizeof(type) / PAIRED))
-    const gathered term = block->term;
     const pair_lanes loads = to_pairs(term.sum.force, term.sum.virial, term.sum.turn, term.normal_force);
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++) {
@@ -142,46 +208,25 @@ FORMULA void add_terms(const world *w, uint item, const uint *entries, const pai
 #undef PLACE
 }
 
-// Spare lanes write the last pair's history again, and are added to no sphere. While the law keeps the CPU busy, the
-// next run is fetched.
-FORMULA void work_run(const world *w, uint item, due_pairs *due, uint first, chunk_contacts *chunk) {
-    const size_t blocks = min((due->count - first + LANES - 1) / LANES, (uint)BLOCK_RUN);
-    const uint *pairs = due->pairs + first, *entries = due->entries + 2 * first;
-    pair_block run[BLOCK_RUN];
-    real deepest = chunk->deepest;
-#define FOR_RUN(b) _Pragma("nounroll") for (size_t b = 0; b < blocks; b++)
-    FOR_RUN (b) {
-        run[b].own = side_at_half_step(w, entries + 2 * LANES * b);
-        run[b].other = side_at_half_step(w, entries + 2 * LANES * b + 1);
-    }
-    FOR_RUN (b) {
-        run[b].to = bearing_of(w, run[b].own, run[b].other);
-        run[b].history = gather_pair_history(w, pairs + LANES * b);
-    }
-    FOR_RUN (b) {
-        prefetch_pairs(w, due, first + RUN + LANES * b);
-        work_out(w, run + b, &deepest);
-    }
-    for (uint k = due->count; k < first + blocks * LANES; k++)
-        due->entries[2 * k] = due->entries[2 * k + 1] = NONE / 2;
-    FOR_RUN (b) {
-        scatter_pair_history(w, pairs + LANES * b, run[b].history);
-        add_terms(w, item, entries + 2 * LANES * b, run + b, chunk);
-    }
-#undef FOR_RUN
-    chunk->deepest = deepest;
-}
-
-FORMULA void work_pairs(const world *w, uint item, due_pairs *due, chunk_contacts *chunk) {
-    for (uint k = 0; k < RUN + LANES; k++)
-        due->pairs[due->count + k] = due->pairs[due->count - 1];
-#pragma unroll 4
-    for (size_t k = 0; k < due->count + RUN + LANES; k++)
-        vstore2(vload2(ONE_BY_ONE(due->pairs)[k], w->pairs), k, due->entries);
-    for (uint first = 0; first < RUN; first += LANES)
+// The law is one long chain of dependent arithmetic, and so are the sums of a sphere with several pairs. A CPU waits on
+// neither if other work follows each. So a block's terms are added only once the next block has been fetched.
+FORMULA void work_pairs(const world *w, uint item, const due_pairs *due, chunk_contacts *chunk) {
+    const coefficients only = coefficients_between(w, (word)(0), (word)(0));
+    gathered term = nothing_gathered();
+    real deepest = 0.0f; // in radii
+#pragma nounroll
+    for (uint first = 0; first < PAIRS_AHEAD; first += LANES)
         prefetch_pairs(w, due, first);
-    for (uint first = 0; first < due->count; first += RUN)
-        work_run(w, item, due, first, chunk);
+#pragma nounroll
+    for (size_t first = 0, last = 0;; last = first, first += LANES) {
+        const pair_block block = fetch_pairs(w, due->entries + 2 * first);
+        add_terms(w, item, due->entries + 2 * last, term, chunk);
+        if (first >= due->count)
+            break;
+        prefetch_pairs(w, due, first + PAIRS_AHEAD);
+        term = work_out(w, due->pairs + first, only, block, &deepest);
+    }
+    chunk->deepest = greatest(chunk->deepest, 0.5f * deepest);
 }
 
 FORMULA void begin_contacts(const world *w, uint item, chunk_contacts *chunk) {
@@ -189,25 +234,26 @@ FORMULA void begin_contacts(const world *w, uint item, chunk_contacts *chunk) {
     chunk->has_rests = ROLLS || is_last_step(w);
     chunk->tests = span.until - span.from;
     chunk->deepest = 0.0f;
-    for (size_t k = 0; k <= CHUNK; k += 4)
+    for (size_t k = 0; k < CHUNK + 2 * LANES; k += 4)
         chunk->loads[k] = chunk->loads[k + 1] = chunk->loads[k + 2] = chunk->loads[k + 3] = 0.0f;
-    for (uint k = 0; chunk->has_rests && k <= CHUNK; k++)
+    for (uint k = 0; chunk->has_rests && k < CHUNK + 2 * LANES; k++)
         chunk->rests[k] = 0.0f;
     due_pairs due;
     for (uint next = span.from; next < span.until;) {
-        for (due.count = 0; next < span.until && due.count < MOST_DUE; next += SCREENED_RUN)
-            due.count = pick_pairs(w, next, min(next + SCREENED_RUN, span.until), due.pairs, due.count);
-        if (due.count)
-            work_pairs(w, item, &due, chunk);
+        next =
+            w->set.is_dense ? queue_all_pairs(w, next, span.until, &due) : queue_near_pairs(w, next, span.until, &due);
+        work_pairs(w, item, &due, chunk);
     }
 }
 
 FORMULA void prefetch_integration(const world *w, uint first) {
-    prefetch_records(neighbour_records(w, !parity_of(w)) + first, 16);
-    prefetch_records(balls_of(w, !parity_of(w)) + first, 4);
+    prefetch_records(neighbour_records(w, !parity_of(w)) + LINE_RECORDS * (size_t)first, 16);
+    prefetch_records(neighbour_records(w, parity_of(w)) + LINE_RECORDS * (size_t)first, 16);
     prefetch_records(w->anchors + first, 4);
-    prefetch_records(balls_of(w, parity_of(w)) + first + (w->step % 2 ? -(long)CHUNK : CHUNK), 4);
-    prefetch_records(neighbour_records(w, parity_of(w)) + first, 16);
+    if (!w->set.is_dense) {
+        prefetch_records(balls_of(w, !parity_of(w)) + first, 4);
+        prefetch_records(balls_of(w, parity_of(w)) + first + (w->step % 2 ? -(long)CHUNK : CHUNK), 4);
+    }
     if (w->set.path_tolerance > 0)
         prefetch_records(w->predicted_velocities + first, 4);
     prefetch_columns(w->state + HOME(first) + (VELOCITY + 3) * SLICE, 3);

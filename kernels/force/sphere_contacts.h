@@ -2,6 +2,7 @@
 //
 //   begin_contacts, contacts_of      the sums over a sphere's partners, for a chunk and then for each of its blocks
 //   write_balls                      what the form needs of a sphere for the next step, beside its record
+//   survey_lists                     what the host must know of new lists, to make room for their history
 //   pack_contacts, unpack_contacts   the history, from the old lists and into the new
 #ifndef PRILL_FORCE_SPHERE_CONTACTS_H
 #define PRILL_FORCE_SPHERE_CONTACTS_H
@@ -9,6 +10,7 @@
 // Each file is spliced into a program once, where it is first named, so what both forms need is named before them.
 #include "force/contact_forces.h"
 #include "force/packed_history.h"
+#include "neighbours/predicted_paths.h"
 
 #if LANES == 1
 #include "force/listed_contacts.h"

@@ -16,7 +16,7 @@ FORMULA void pack_all(const world *w, uint item, bool counting) {
 STAGE(count_springs) {
     FOR_BLOCKS (first, w->set.count) {
         if (phase) {
-            const recorded own = own_records(soft_rows_of(w, first), first);
+            const recorded own = own_records(w, first);
             write_state(w->state + HOME(first), own.sphere, own.spin);
         }
         WORDS_AT(counts_of(w, CONTACT_ROWS), first) = 0;
@@ -33,6 +33,7 @@ STAGE(pack_springs) {
 }
 
 STAGE(count_walls) {
+    survey_lists(w, item);
     FOR_BLOCKS (first, w->set.count)
         WORDS_AT(counts_of(w, WALL_ROWS), first) = find_walls(w, first, 0);
 }

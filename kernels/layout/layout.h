@@ -16,7 +16,7 @@
 // large to fill its lanes. The force solver's chunks are sized by the host: the larger they are, the fewer pairs lie
 // across two of them, until their spheres no longer fit the cache.
 #define RIGID_CHUNK 1024u
-#define MOST_SOFT_CHUNK 2048u
+#define MOST_SOFT_CHUNK 4096u
 
 // Where a sphere's first column is; the others follow, a slice apart. Serves for one index or for lanes of them.
 #define HOME_AMONG(sphere, slice, columns) ((sphere) / (slice) * ((slice) * (columns)) + (sphere) % (slice))
@@ -94,6 +94,7 @@ typedef struct settings {
     uint32_t lanes, materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
     uint32_t is_alone;  // one work-item takes a whole batch of steps
     uint32_t rounds;    // of impacts that are queued; a step that needs more is taken again
+    uint32_t is_dense;  // most soft pairs touch, so a CPU works them all out with no quick test
     uint32_t is_narrow; // a period is so short that listed neighbours may meet through another image
     uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial,
         measures_walls, totals_walls;
@@ -132,6 +133,7 @@ typedef struct control {
     uint32_t stops[2];        // whether a soft step may not be taken, by the parity of its number
     uint32_t found, overflow; // of find_touching
     uint32_t rows[ROW_KINDS], pair_blocks, too_many_rows, links, facets;
+    uint32_t sampled, sampled_touching;                        // entries of new lists
     uint32_t crossings;                                        // of meshes and tubes, by soft spheres' centres
     uint32_t strays[AUDIT_ROUND + 1];                          // by round
     uint32_t listed[AUDIT_ROUND + 1], joined[AUDIT_ROUND + 1]; // the spheres due in each: see impulse/rounds.h
@@ -196,7 +198,7 @@ typedef struct control {
 #define BORROWED(X) \
     X(uint, sorted_state, large_pool)           /* in a sort */ \
     X(uint, draft_lists, large_pool)            /* while lists are made, regrouped or ordered */ \
-    X(float16, rule_records, large_pool)        /* at the start of an impulse step with rules */ \
+    X(float4, rule_records, large_pool)         /* at the start of an impulse step with rules */ \
     X(float4, bodies, large_pool)               /* in the rest of an impulse step */ \
     X(uint, slots_by_id, large_pool)            /* while the impulse solver is measured */ \
     X(uint, springs, large_pool)                /* under the force solver, between sorts */ \
@@ -204,7 +206,7 @@ typedef struct control {
     X(float4, proposals, small_pool)            /* in an impulse step */ \
     X(float4, predicted_velocities, small_pool) /* under the force solver, between sorts */ \
     X(uint, even_history, history_pool)           /* under the impulse solver always; else through a sort */ \
-    X(float16, force_records, history_pool)     /* under the force solver, between sorts */
+    X(float4, force_records, history_pool)      /* under the force solver, between sorts */
 
 #define LIST_STAGES(X) \
     X(mark_extent) X(clear_buckets) X(hash_spheres) X(sum_buckets) X(spread_sums) X(order_spheres) X(move_spheres) \

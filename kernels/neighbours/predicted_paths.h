@@ -29,6 +29,20 @@ FORMULA mask predicted_paths_may_meet(const world *w, real4 own, real3 own_veloc
            may_reach_other_image(distance * distance, REAL(0.0), reach * reach, periods_of(w));
 }
 
+// How many of a block's neighbours were within reach, with no skin, when the lists were made.
+FORMULA word count_within_reach(const world *w, uint first, word count) {
+    global const uint *row = list_of(w, first);
+    const real4 own = load_records(w->anchors, first);
+    word within = 0;
+    for (uint slot = 0; slot < greatest_lane(count); slot++) {
+        const real4 other = listed_records(w->anchors, row + slot * SLICE);
+        const real3 apart = nearest_in(w, subtract3(own.xyz, other.xyz));
+        const real reach = own.w + other.w - 2.0f * w->set.skin;
+        within += one_if((slot < count) & (dot3(apart, apart) < reach * reach));
+    }
+    return within;
+}
+
 FORMULA bool any_beyond(word traits, real3 offset, real room) {
     return any_lane(!has_trait(traits, REMOVED) & ((room < REAL(0.0)) | (dot3(offset, offset) > room * room)));
 }

@@ -1,5 +1,6 @@
 // All the lanes of a block loop for as long as the one with the longest list, or the most contacts. So once the lists
 // are known, each run of spheres is sorted by how much work they have, and the lists move with them.
+#include "neighbours/predicted_paths.h"
 #include "neighbours/rows.cl"
 #include "neighbours/sort.cl"
 
@@ -9,17 +10,9 @@ enum { REGROUPED = 128 }; // spheres in a run: more would even the lanes out fur
 // now adds 16 more, because it is likely to need the exact test.
 STAGE(weigh_spheres) {
     FOR_BLOCKS (first, w->set.count) {
-        global const uint *row = list_of(w, first);
         const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
-        const real4 own = load_records(w->anchors, first);
-        word weight = count;
-        for (uint slot = 0; !w->set.is_soft && slot < greatest_lane(count); slot++) {
-            const real4 other = listed_records(w->anchors, row + slot * SLICE);
-            const real3 apart = nearest_in(w, subtract3(own.xyz, other.xyz));
-            const real reach = own.w + other.w - 2.0f * w->set.skin;
-            weight += one_if((slot < count) & (dot3(apart, apart) < reach * reach)) * 16u;
-        }
-        WORDS_AT(sort_array(w, SORT_WEIGHT), first) = weight;
+        WORDS_AT(sort_array(w, SORT_WEIGHT), first) =
+            w->set.is_soft ? count : count + 16u * count_within_reach(w, first, count);
     }
 }
 

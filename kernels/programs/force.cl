@@ -31,7 +31,9 @@ FORMULA recorded integrate(const world *w, uint first, uint age, recorded own, h
         after_step(w, first, own.sphere, scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
                    read3(w->state + HOME(first), VELOCITY + 3), virial * dt, is_unstable(net.force, pushed, dt));
     own.spin = add3(own.spin, spin_gained(with_external_torque(w, first, net.torque), pushed, dt));
-    write_records(w, first, !parity_of(w), own);
+    write_motion(w, first, !parity_of(w), own);
+    if (any_lane(has_trait(own.sphere.traits, REMOVED)))
+        write_constants(w, first, !parity_of(w), own);
     write_balls(w, first, !parity_of(w), own.sphere);
     check_lists(w, first, own.sphere, age);
     return own;
@@ -60,9 +62,8 @@ STAGE(force_step) {
     chunk_contacts chunk;
     begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
-        const soft_rows rows = soft_rows_of(w, first);
-        const recorded own = own_records(rows, first);
-        const half_step_state halfway = drifted(own, rows.time);
+        const recorded own = own_records(w, first);
+        const half_step_state halfway = at_half_step(w, own);
         const gathered all = sum_contacts(w, item, first, halfway, &chunk);
         const recorded moved =
             integrate(w, first, age, own, halfway, net_load_of(all.sum, halfway.radius), all.sum.virial);
@@ -83,7 +84,7 @@ STAGE(sum_forces) {
     chunk_contacts chunk;
     begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
-        const half_step_state halfway = own_half_step(soft_rows_of(w, first), first);
+        const half_step_state halfway = at_half_step(w, own_records(w, first));
         const gathered all = sum_contacts(w, item, first, halfway, &chunk);
         const net_load net = net_load_of(all.sum, halfway.radius);
         write3(net_load_home(w, first), NET_FORCE, net.force);
@@ -98,11 +99,10 @@ STAGE(sum_forces) {
 STAGE(integrate_loads) {
     const uint age = next_list_age(w);
     FOR_BLOCKS (first, w->set.count) {
-        const soft_rows rows = soft_rows_of(w, first);
-        const recorded own = own_records(rows, first);
+        const recorded own = own_records(w, first);
         global const uint *sums = net_load_home(w, first);
         const net_load net = {read3(sums, NET_FORCE), read3(sums, NET_TORQUE)};
-        const recorded moved = integrate(w, first, age, own, drifted(own, rows.time), net, REALS_IN(sums, NET_VIRIAL));
+        const recorded moved = integrate(w, first, age, own, at_half_step(w, own), net, REALS_IN(sums, NET_VIRIAL));
         if (is_last_step(w))
             write_state(w->state + HOME(first), moved.sphere, moved.spin);
     }
@@ -116,7 +116,9 @@ STAGE(write_neighbour_records) {
                                REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS), WORDS_IN(home, TRAITS)},
                               read3(home, SPIN),
                               WORDS_IN(home, ID)};
-        write_records(w, first, w->control->parity, own);
+        write_motion(w, first, w->control->parity, own);
+        for (uint parity = 0; parity <= w->set.is_soft; parity++)
+            write_constants(w, first, parity, own);
         if (w->set.is_soft)
             write_balls(w, first, w->control->parity, own.sphere);
         check_lists(w, first, own.sphere, w->control->list_age + w->control->steps_done);

@@ -73,11 +73,11 @@ STAGE(apply_rule) {
     const rule_scope scope = RULE_SCOPE;
     FOR_BLOCKS (first, w->set.count) {
         const soft_rows rows = soft_rows_of(w, first);
-        const half_step_state own = own_half_step(rows, first);
+        const half_step_state own = at_half_step(w, own_records(w, first));
         real3 force = zero3();
         real virial = 0.0f;
         for (uint slot = 0; slot < rows.longest; slot++) {
-            const half_step_state other = listed_half_step(rows, slot);
+            const half_step_state other = listed_half_step(w, rows, slot);
             const real3 separation = half_step_separation(w, own, other);
             const real distance = length3(separation), touch_distance = own.radius + other.radius;
             const mask acts = is_partner(rows, slot, other) & !has_trait(own.traits, FIXED) &

@@ -44,7 +44,7 @@ STAGE(meet_shapes) {
         if (!any_lane(near != 0u))
             continue;
         const wall_rows rows = wall_rows_of(w, first);
-        const half_step_state own = own_half_step(soft_rows_of(w, first), first);
+        const half_step_state own = at_half_step(w, own_records(w, first));
         gathered all = nothing_gathered();
         for (uint slot = 0; slot < rows.count;) {
             const uint key = wall_row(rows, slot)[KEY];

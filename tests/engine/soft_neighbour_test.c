@@ -184,3 +184,26 @@ Test(soft_neighbour, only_the_order_of_the_ids_matters, .fini = destroy_worlds) 
         differing += length3(subtract3(dense[i].velocity, sparse[i].velocity)) > 0;
     cr_expect_eq(differing, 0);
 }
+
+// Nearly all of the slow crowd's listed pairs touch. Far from it lies a lattice of spheres that just fail to.
+static prill_world *crowd_beside_lattice(int side) {
+    prill_world *world = gentle_world(def_for(PRILL_BACKEND_OPENCL));
+    unsigned short seed[3] = {17};
+    for (int i = 0; i < 1500; i++)
+        add_sphere(world, SPHERE(.radius = 0.5, .position = uniform3(seed, 0, 10), .spin = uniform3(seed, -1, 1)));
+    for (int k = 0; k < side * side * side; k++) {
+        const real3 cell = make3(k % side, k / side % side, floor((double)k / (side * side)));
+        add_sphere(world, SPHERE(.radius = 0.5, .position = add3(make3(20, 0, 0), scale3(cell, 1.001))));
+    }
+    run(world, 150);
+    return world;
+}
+
+// A CPU skips its quick test where most pairs touch, and then keeps their history in another form.
+Test(soft_neighbour, the_share_of_pairs_that_touch_changes_no_bit, .fini = destroy_worlds) {
+    const prill_sphere *alone = spheres_of(crowd_beside_lattice(0)), *beside = spheres_of(crowd_beside_lattice(18));
+    size_t differing = 0;
+    for (size_t i = 0; i < 1500; i++)
+        differing += length3(subtract3(alone[i].spin, beside[i].spin)) > 0;
+    cr_expect_eq(differing, 0);
+}

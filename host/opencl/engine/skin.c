@@ -9,9 +9,9 @@ enum { FIRST_PREDICTION = 64, LONGEST_PREDICTION = 1 << 16, REBUILDS_PER_TRIAL =
 // Predicting paths costs a little in every step, so it is done only where they need under half the room that the skin
 // gives.
 static void set_path_tolerance(engine *self, double path_tolerance) {
-    path_tolerance = greatest(path_tolerance, 0.25 * self->least_skin);
+    path_tolerance = greatest(path_tolerance, 0.5 * self->least_skin);
     self->set.path_tolerance =
-        self->set.is_soft && path_tolerance < 0.5 * self->set.skin && self->set.skin > 2 * self->least_skin
+        self->set.is_soft && path_tolerance < 0.5 * self->set.skin && self->set.skin > 4 * self->least_skin
             ? (float)path_tolerance
             : 0;
 }
@@ -19,9 +19,9 @@ static void set_path_tolerance(engine *self, double path_tolerance) {
 // `travel` is the spheres' mean in a step.
 void choose_first_skin(engine *self, double least_radius, double travel) {
     const bool is_soft = self->set.is_soft;
-    self->least_skin = (is_soft ? 0.02 : 0.15) * least_radius;
+    self->least_skin = (is_soft ? 0.01 : 0.15) * least_radius;
     self->set.skin =
-        (float)greatest(self->least_skin, is_soft ? least(60 * travel, 15 * self->least_skin) : 6 * travel);
+        (float)greatest(self->least_skin, is_soft ? least(60 * travel, 30 * self->least_skin) : 6 * travel);
     self->set.prediction_steps = FIRST_PREDICTION;
     set_path_tolerance(self, self->set.skin / 6);
 }
@@ -33,9 +33,9 @@ uint32_t prediction_steps_left(const engine *self) {
 // The factor by which to widen a skin or a tolerance. A wider one makes lists last longer, and adds pair tests to every
 // step. `tests` are those that it added for each sphere over the last lists' life. A rebuild costs about as much as
 // 100, so it grows while they are well under that, and shrinks when they are well over. A CPU's quick test of a soft
-// pair costs a third as much as the others.
+// pair costs a third as much as the others, and dense pairs have none.
 static double growth_for(const engine *self, double tests) {
-    tests /= uses_pairs(self) ? 3 : 1;
+    tests /= uses_pairs(self) && !self->set.is_dense ? 3 : 1;
     if (self->list_age < 2 || tests < 40)
         return !self->list_age ? 2 : tests < 15 ? 1.5 : 1.15;
     return tests > 160 && self->list_age > 4 ? 1 / 1.15 : 1;

@@ -1,6 +1,9 @@
 // The force solver's steps, and the records and history that they keep between sorts.
 #include "opencl/engine/engine.h"
 
+// Of the listed pairs. If more than this touch, the quick test costs a CPU more than the law would for the rest.
+#define DENSE_SHARE 0.6
+
 prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_error *error) {
     TRY(launch_rules(self, step, time, error));
     QUEUE_FOR_SHAPES(meet_shapes, step);
@@ -43,6 +46,8 @@ prill_status unpack_springs(engine *self, size_t neighbour_rows, prill_error *er
     QUEUE(count_walls, 0);
     size_t wall_rows;
     TRY(allot_rows(self, WALL_ROWS, &wall_rows, error));
+    self->set.is_dense = self->last.sampled_touching > DENSE_SHARE * self->last.sampled;
+    settings_changed(self);
     TRY(reserve_springs(self, neighbour_rows, error));
     return launch_stage(self, STAGE_unpack_springs, 0, error);
 }

@@ -86,7 +86,6 @@ FORMULA world narrowed(world w) {
 
 FORMULA bool may_take_step(world *w) {
     w->parity = w->control->parity ^ w->step % 2;
-    w->is_last = w->step + 1 == w->control->steps;
     const bool is_stopped = w->control->stops[w->step % 2];
     if (is_stopped && w->own_item == 0)
         stop_after_step(w);

@@ -192,14 +192,18 @@ FORMULA void store_pairs(global float8 *records, uint first, pair_lanes pairs) {
     *(global pair_lanes *)(records + first) = pairs;
 }
 
-// A sphere's line is four records. On a CPU they are adjacent, and fill a line of the cache. On a GPU each lies in a
-// plane of its own, so that adjacent work-items read adjacent memory.
-enum { LINE_RECORDS = 4, LINE_STRIDE = LANES == 1 ? 1 : LINE_RECORDS };
+// A sphere's line is four records. On a CPU they are adjacent, and fill a line of the cache. On a GPU they lie in the
+// rows of a slice, so that adjacent work-items read adjacent memory.
+enum { LINE_RECORDS = 4, LINE_ROW = LANES == 1 ? 32 : 1 };
 
+// Where each lane's line begins.
 typedef struct {
     global float4 *of[LANES];
-    uint apart; // from one record of a line to the next
 } lane_lines;
+
+FORMULA size_t line_of(size_t sphere) {
+    return sphere / LINE_ROW * (LINE_ROW * LINE_RECORDS) + sphere % LINE_ROW;
+}
 
 // Takes eight floats as two records, one after the other.
 FORMULA real8 uninterleaved(real8 pair) {
@@ -213,7 +217,7 @@ FORMULA real8 uninterleaved(real8 pair) {
 // volatile so that the compiler does not join them again.
 FORMULA real8 load_half_lines(lane_lines lines, uint part) {
 #if LANES == 1
-#define RECORD(k, at) lines.of[k][(at)*lines.apart]
+#define RECORD(k, at) lines.of[k][(at)*LINE_ROW]
 #else
 #define RECORD(k, at) ((global volatile const float4 *)lines.of[k])[at]
 #endif
@@ -233,7 +237,7 @@ FORMULA real8 load_half_lines(lane_lines lines, uint part) {
 }
 
 FORMULA real4 load_in_lines(lane_lines lines, uint record) {
-#define ITEM(k) lines.of[k][record * lines.apart]
+#define ITEM(k) lines.of[k][record * LINE_ROW]
     return RECORDS_OF(ITEM);
 #undef ITEM
 }
@@ -242,7 +246,7 @@ FORMULA void store_in_lines(lane_lines lines, uint record, real3 xyz, real w) {
     const record_lanes records = to_records(xyz, w);
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++)
-        lines.of[lane][record * lines.apart] = records.lane[lane];
+        lines.of[lane][record * LINE_ROW] = records.lane[lane];
 }
 
 #if LANES > 1

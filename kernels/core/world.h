@@ -27,7 +27,6 @@ typedef struct {
     // A soft step's kernels are told its number in the batch, so that no kernel is needed to count the steps.
     bool is_numbered;
     uint step, parity;
-    bool is_last;
 
     uint own_item, items; // this work-item, of those that share a stage
 
@@ -231,7 +230,7 @@ FORMULA uint parity_of(const world *w) {
 }
 
 FORMULA bool is_last_step(const world *w) {
-    return w->is_numbered ? w->is_last : w->control->steps_done + 1 == w->control->steps;
+    return steps_done(w) + 1 == w->control->steps;
 }
 
 // A step reads one of the two flags and sets the other, so no work-item sees its own launch stop.

@@ -65,10 +65,9 @@ FORMULA bearing bearing_of(const world *w, real3 separation, half_step_state own
     const mask coincide = coincides(separation, touch_distance);
     if (any_lane(coincide)) {
         made.distance = own.id == other.id ? (real)(INFINITY) : coincide ? REAL(0.0) : made.distance;
-        made.normal = choose3(coincide,
-                              normal_along(separation, subtract3(own.velocity, other.velocity), touch_distance, own.id,
-                                           other.id, w->set.depth_axis),
-                              made.normal);
+        const real3 way = way_apart(separation, subtract3(own.velocity, other.velocity), touch_distance, own.id,
+                                    other.id, w->set.depth_axis);
+        made.normal = choose3(coincide, scale3(way, inverse_root(dot3(way, way))), made.normal);
     }
     return made;
 }

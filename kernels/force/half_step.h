@@ -18,13 +18,12 @@ FORMULA global float4 *neighbour_records(const world *w, uint parity) {
     return w->set.is_soft ? w->force_records + parity * LINE_RECORDS * w->set.plane : w->rule_records;
 }
 
-#define LINES_FROM(start, OFFSET) ((lane_lines){{EACH_LANE(start + OFFSET)}, LANES == 1 ? w->set.plane : 1})
-
 FORMULA lane_lines lines_of_block(const world *w, uint parity, uint first) {
-    global float4 *start = neighbour_records(w, parity) + LINE_STRIDE * (size_t)first;
-#define OFFSET(k) k *LINE_STRIDE
-    return LINES_FROM(start, OFFSET);
-#undef OFFSET
+    global float4 *start = neighbour_records(w, parity) + line_of(first);
+#define LINE(k) start + line_of(k)
+    const lane_lines lines = {{EACH_LANE(LINE)}};
+#undef LINE
+    return lines;
 }
 
 typedef struct {
@@ -79,21 +78,30 @@ FORMULA recorded own_records(const world *w, uint first) {
 }
 
 typedef struct {
-    global uint *entries;
+    uint start; // among the entries of all lists
     word count;
     uint longest;
 } soft_rows;
 
 FORMULA soft_rows soft_rows_of(const world *w, uint first) {
     const word count = WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first);
-    const soft_rows rows = {list_of(w, first), count, greatest_lane(count)};
+    const soft_rows rows = {(uint)(list_of(w, first) - w->neighbours), count, greatest_lane(count)};
     return rows;
 }
 
-FORMULA half_step_state listed_half_step(const world *w, soft_rows rows, uint slot) {
-#define OFFSET(k) rows.entries[slot * SLICE + k] / (LISTED / LINE_STRIDE)
-    return at_half_step(w, read_lines(LINES_FROM(neighbour_records(w, parity_of(w)), OFFSET)));
-#undef OFFSET
+FORMULA uint entry_place(soft_rows rows, uint slot) {
+    return rows.start + slot * SLICE;
+}
+
+FORMULA word listed_spheres(const world *w, soft_rows rows, uint slot) {
+    return WORDS_AT(w->neighbours, entry_place(rows, slot)) / LISTED;
+}
+
+FORMULA half_step_state listed_half_step(const world *w, uint place) {
+#define LINE(k) neighbour_records(w, parity_of(w)) + line_of((w->neighbours + place)[k] / LISTED)
+    const lane_lines lines = {{EACH_LANE(LINE)}};
+#undef LINE
+    return at_half_step(w, read_lines(lines));
 }
 
 FORMULA real3 half_step_separation(const world *w, half_step_state own, half_step_state other) {

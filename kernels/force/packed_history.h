@@ -31,8 +31,7 @@ FORMULA void pack_entry(const world *w, bool counting, uint sphere, uint key, co
 }
 
 // The same for a row of a block's contacts.
-FORMULA void pack_row(const world *w, bool counting, uint first, word keys, global const uint *springs) {
-    const soft_history history = read_soft_history(springs);
+FORMULA void pack_row(const world *w, bool counting, uint first, word keys, soft_history history) {
     lane_histories each;
     split_by_lane(history, &each);
     const word_lanes key = {keys};
@@ -44,6 +43,19 @@ FORMULA history_cursor packed_history_of(const world *w, uint first) {
     history_cursor past = history_of(w->even_history, w->state + HOME(first));
     read_key(&past);
     return past;
+}
+
+FORMULA history_cursor packed_history_at(const world *w, word spheres, mask wanted) {
+    history_cursor past = {w->even_history, gather_column(w, spheres, HISTORY_ROW),
+                           wanted ? gather_column(w, spheres, HISTORY_COUNT) : (word)(0)};
+    read_key(&past);
+    return past;
+}
+
+// A pair takes its history from the sphere of lower id. A fixed sphere remembers nothing, so where that one has no
+// history at all, the other is asked.
+FORMULA mask asks_partner(const world *w, word lower) {
+    return gather_column(w, lower, HISTORY_COUNT) == 0u;
 }
 
 // Keys must come in rising order.

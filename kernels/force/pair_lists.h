@@ -78,7 +78,7 @@ FORMULA uint write_pairs(const world *w, uint item, global uint *pairs, uint *gr
         const mask is_fixed = has_trait(WORDS_IN(w->state + HOME(first), TRAITS), FIXED);
         greatest_ids = max(greatest_ids, id);
         for (uint slot = 0; slot < rows.longest; slot++) {
-            const word other = WORDS_IN(rows.entries, slot) / LISTED, entry = other * PAIRED;
+            const word other = listed_spheres(w, rows, slot), entry = other * PAIRED;
             const word other_id = gather_ids(w, other);
             mask wanted = (slot < rows.count) & lists_pair(w, item, id, other_id, other);
             if (any_lane(wanted & is_fixed))
@@ -135,18 +135,14 @@ FORMULA void list_pairs(const world *w, uint item) {
     span->until = span->from + count;
 }
 
-// A fixed sphere remembers nothing, so where the lower one has no history at all, the other is asked.
 FORMULA void unpack_contacts(const world *w, uint item) {
     list_pairs(w, item);
     const pair_span span = *pair_span_of(w, item);
     for (uint first = span.from; first < span.until; first += LANES) {
         const word_lanes numbers = {first + LANE_NUMBERS};
         const word lower = side_of_pairs(pair_at(w, first), 0), higher = side_of_pairs(pair_at(w, first), 1);
-        const mask turns = gather_column(w, lower, HISTORY_COUNT) == 0u;
-        const word holder = turns ? higher : lower;
-        history_cursor past = {w->even_history, gather_column(w, holder, HISTORY_ROW),
-                               numbers.all < span.until ? gather_column(w, holder, HISTORY_COUNT) : (word)(0)};
-        read_key(&past);
+        const mask turns = asks_partner(w, lower);
+        history_cursor past = packed_history_at(w, turns ? higher : lower, numbers.all < span.until);
         const word key = gather_ids(w, turns ? lower : higher);
         const soft_history history = find_history(&past, key);
         const mask found = past.key == key;

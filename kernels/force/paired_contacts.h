@@ -28,7 +28,6 @@ typedef struct {
     float8 loads[MOST_SOFT_CHUNK + 2 * LANES]; // force and virial, interleaved with turn and normal force
     float4 rests[MOST_SOFT_CHUNK + 2 * LANES]; // rolling torque and the number of contacts, when either is wanted
     bool has_rests;
-    uint tests;
     real deepest; // overlap, in diameters of the smaller sphere
 } chunk_contacts;
 
@@ -111,7 +110,7 @@ FORMULA global float4 *entered_line(const world *w, uint entry) {
 
 FORMULA lane_lines lines_of_side(const world *w, const uint *entries) {
 #define LINE(k) entered_line(w, ONE_BY_ONE(entries)[2 * k])
-    const lane_lines lines = {{EACH_LANE(LINE)}, 1};
+    const lane_lines lines = {{EACH_LANE(LINE)}};
 #undef LINE
     return lines;
 }
@@ -232,7 +231,6 @@ FORMULA void work_pairs(const world *w, uint item, const due_pairs *due, chunk_c
 FORMULA void begin_contacts(const world *w, uint item, chunk_contacts *chunk) {
     const pair_span span = *pair_span_of(w, item);
     chunk->has_rests = ROLLS || is_last_step(w);
-    chunk->tests = span.until - span.from;
     chunk->deepest = 0.0f;
     for (size_t k = 0; k < CHUNK + 2 * LANES; k += 4)
         chunk->loads[k] = chunk->loads[k + 1] = chunk->loads[k + 2] = chunk->loads[k + 3] = 0.0f;
@@ -259,8 +257,11 @@ FORMULA void prefetch_integration(const world *w, uint first) {
     prefetch_columns(w->state + HOME(first) + (VELOCITY + 3) * SLICE, 3);
 }
 
-// A fixed sphere feels nothing.
-FORMULA gathered contacts_of(const world *w, uint item, uint first, half_step_state own, chunk_contacts *chunk) {
+FORMULA uint count_tests(const world *w, uint item) {
+    return pair_span_of(w, item)->until - pair_span_of(w, item)->from;
+}
+
+FORMULA gathered contacts_of(const world *w, uint item, uint first, chunk_contacts *chunk) {
     const uint place = first - item * CHUNK;
     prefetch_integration(w, first + 3 * LANES);
 #define ITEM(k) (chunk->loads + place)[k]
@@ -275,7 +276,7 @@ FORMULA gathered contacts_of(const world *w, uint item, uint first, half_step_st
                           loads.second.w,
                           rests.w,
                           REAL(0.0)};
-    return gathered_where(!has_trait(own.traits, FIXED), all);
+    return all;
 }
 
 #endif

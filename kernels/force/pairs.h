@@ -1,4 +1,4 @@
-// Where the force solver keeps its pairs on a CPU.
+// Where the force solver keeps its pairs on a CPU. For a GPU, see listed_contacts.h.
 //
 // A chunk of spheres has a list of the pairs that involve any of them, so a pair within a chunk is worked out once, and
 // a pair across two chunks by both. A pair is always seen from its sphere of lower id, which gives both chunks the same
@@ -29,9 +29,9 @@ FORMULA mask is_in_chunk(const world *w, uint item, word spheres) {
     return spheres - item * CHUNK < CHUNK;
 }
 
-// Whether a sphere's entry for a neighbour gives its chunk a pair.
+// Whether a sphere's entry for a neighbour gives its chunk a pair. On a GPU only the lower id does.
 FORMULA mask lists_pair(const world *w, uint item, word id, word other_id, word other) {
-    return (id < other_id) | !is_in_chunk(w, item, other);
+    return LANES == 1 ? id < other_id : (id < other_id) | !is_in_chunk(w, item, other);
 }
 
 #endif

@@ -1,6 +1,7 @@
 // The force solver's contacts between spheres, in the form that suits the device. Each form defines:
 //
 //   begin_contacts, contacts_of      the sums over a sphere's partners, for a chunk and then for each of its blocks
+//   count_tests                      how many pairs a work-item tests in a step
 //   write_balls                      what the form needs of a sphere for the next step, beside its record
 //   survey_lists                     what the host must know of new lists, to make room for their history
 //   pack_contacts, unpack_contacts   the history, from the old lists and into the new

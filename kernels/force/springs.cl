@@ -7,7 +7,8 @@ FORMULA void pack_all(const world *w, uint item, bool counting) {
     FOR_BLOCKS (first, w->set.count) {
         const wall_rows rows = wall_rows_of(w, first);
         for (uint slot = 0; slot < rows.count; slot++)
-            pack_row(w, counting, first, WORDS_IN(wall_row(rows, slot), KEY), wall_springs(rows, slot));
+            pack_row(w, counting, first, WORDS_IN(wall_row(rows, slot), KEY),
+                     read_soft_history(wall_springs(rows, slot)));
     }
 }
 

@@ -35,13 +35,14 @@ FORMULA gathered read_sum(global const uint *home) {
     return all;
 }
 
-FORMULA gathered with_walls(const world *w, uint first, gathered all, half_step_state own) {
+FORMULA gathered with_walls(const world *w, uint first, gathered all) {
     const wall_rows rows = wall_rows_of(w, first);
     const soft_body ground = {zero3(), zero3(), REAL(0.0), REAL(0.0)};
     for (uint slot = 0; slot < rows.count; slot++) {
         const uint key = wall_row(rows, slot)[KEY];
         if (key >= FIRST_FACET_KEY)
             return gathered_with(all, read_sum(sum_home(w, first)));
+        const half_step_state own = at_half_step(w, own_records(w, first));
         const plane wall = plane_at(w, key - FIRST_WALL_KEY);
         const real3 offset = offset_from(own.position, own.remainder, wall);
         const soft_pair pair = {soft_body_of(own), ground, wall.normal,

@@ -14,8 +14,8 @@ typedef struct {
 
 // The elastic force is `secant` times the stiffness times the overlap; that is less than 1 for a spring that stiffens.
 FORMULA friction_springs damped_springs(dashpot with, soft_pair pair, real width, real secant) {
-    const real mass = reciprocal(pair.own.inverse_mass + pair.other.inverse_mass);
-    const real root = sqrt(mass * width);
+    const real root_of_mass = inverse_root(pair.own.inverse_mass + pair.other.inverse_mass);
+    const real mass = root_of_mass * root_of_mass, root = root_of_mass * sqrt(width);
     const real parting = dot3(subtract3(pair.own.velocity, pair.other.velocity), pair.normal);
     const real stiffness = with.stiffness * width;
     const real normal_force = secant * stiffness * pair.overlap - (with.drag * mass + with.loss * root) * parting;

@@ -22,9 +22,9 @@ enum { MOST_COEFFICIENTS = 16, MOST_OWN_HISTORY = 16, MOST_LAW_KEYS = 12 };
 typedef struct coefficients coefficients;
 
 typedef struct {
-    soft_body own, other;
-    real3 normal; // from the partner to the sphere
-    real overlap; // negative across a gap
+    soft_body own, other; // only the difference of their velocities has a meaning
+    real3 normal;         // from the partner to the sphere
+    real overlap;         // negative across a gap
 } soft_pair;
 
 // What a contact remembers. All of it is zero in a new contact.

@@ -175,8 +175,8 @@ typedef struct control {
     X(uint, rows, 1, 2)            /* the first of each slice, of each kind; then each chunk's pairs */ \
     X(uint, neighbours, 0, 0) \
     X(uint, wall_contacts, 0, 0)   /* the force solver's, in rows as packed history has them */ \
-    X(uint, pairs, 0, 0)           /* these three only under the force solver on a CPU */ \
-    X(uint, pair_marks, 0, 0) \
+    X(uint, pairs, 0, 0)           /* only under the force solver */ \
+    X(uint, pair_marks, 0, 0)      /* these two only there, and only on a CPU */ \
     X(float4, balls, 0, 0) \
     X(float4, paths, 16 * PATH_PLANES, 0) \
     X(uint, chains, 24, 0)         /* a plane for each chain in world.h */ \

@@ -33,9 +33,9 @@ FORMULA void order_lists(const world *w, global uint *row, word count, global ui
     }
 }
 
-// On a CPU it also allots each chunk the room for its pairs.
+// It also counts the force solver's pairs, and on a CPU allots each chunk the room for them.
 STAGE(order_neighbours) {
-    const bool has_pairs = LANES > 1 && w->set.is_soft;
+    const bool has_pairs = w->set.is_soft;
     word pairs = 0;
     FOR_BLOCKS (first, w->set.count) {
         global uint *row = list_of(w, first), *ids = w->draft_lists + HOME(first);
@@ -48,7 +48,9 @@ STAGE(order_neighbours) {
             pairs += one_if((slot < count) &
                             lists_pair(w, item, WORDS_AT(w->identities, first), id, WORDS_IN(row, slot) / LISTED));
         }
+        if (has_pairs && LANES == 1)
+            WORDS_AT(counts_of(w, CONTACT_ROWS), first) = pairs;
     }
-    if (has_pairs)
+    if (has_pairs && LANES > 1)
         pair_span_of(w, item)->from = LANES * allot(w, &w->control->pair_blocks, sum_of_lanes(pairs) / LANES + 1);
 }

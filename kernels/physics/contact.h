@@ -120,9 +120,9 @@ FORMULA mask coincides(real3 separation, real touch_distance) {
     return dot3(separation, separation) < REAL(1e-18) * touch_distance * touch_distance;
 }
 
-// The unit vector along a separation. Spheres with one centre part along their relative velocity or, at rest, along a
-// direction drawn from their ids. `depth_axis` is 1 in three dimensions and 0 in two.
-FORMULA real3 normal_along(real3 way, real3 velocity, real touch_distance, word id, word other_id, real depth_axis) {
+// The way in which two spheres part: their separation. Those with one centre part along their relative velocity or, at
+// rest, along a direction drawn from their ids. `depth_axis` is 1 in three dimensions and 0 in two.
+FORMULA real3 way_apart(real3 way, real3 velocity, real touch_distance, word id, word other_id, real depth_axis) {
     const mask coincide = coincides(way, touch_distance);
     if (any_lane(coincide)) {
         const word hash = pair_hash(id, other_id);
@@ -134,6 +134,11 @@ FORMULA real3 normal_along(real3 way, real3 velocity, real touch_distance, word 
                               scale3(drawn, id < other_id ? REAL(1.0) : REAL(-1.0))),
                       way);
     }
+    return way;
+}
+
+FORMULA real3 normal_along(real3 way, real3 velocity, real touch_distance, word id, word other_id, real depth_axis) {
+    way = way_apart(way, velocity, touch_distance, id, other_id, depth_axis);
     return scale3(way, REAL(1.0) / length3(way));
 }
 

@@ -7,12 +7,11 @@
 #include "force/wall_forces.h"
 #include "neighbours/predicted_paths.h"
 
-// Over a block's partners and walls.
-FORMULA gathered sum_contacts(const world *w, uint item, uint first, half_step_state own, chunk_contacts *chunk) {
-    const gathered all = with_walls(w, first, contacts_of(w, item, first, own, chunk), own);
+// What a block feels of the sums over its contacts. A fixed sphere feels nothing, but its overlaps count.
+FORMULA gathered felt_by(moving_sphere own, gathered all, chunk_contacts *chunk) {
     if (any_lane(all.deepest > REAL(0.0)))
         chunk->deepest = greatest(chunk->deepest, ratio(all.deepest, 2.0f * own.radius));
-    return all;
+    return gathered_where(!has_trait(own.traits, FIXED), all);
 }
 
 FORMULA void write_normal_load(global uint *home, gathered all) {
@@ -20,9 +19,9 @@ FORMULA void write_normal_load(global uint *home, gathered all) {
     WORDS_IN(home, TOUCHING) = to_word(all.touching);
 }
 
-// Moves a block through the step, and writes its records for the next one, by when the lists are `age` steps old.
-FORMULA recorded integrate(const world *w, uint first, uint age, recorded own, half_step_state halfway, net_load net,
-                           real virial) {
+// Moves a block through the step, and writes its records for the next one.
+FORMULA recorded integrate(const world *w, uint first, recorded own, net_load net, real virial) {
+    const half_step_state halfway = at_half_step(w, own);
     const float dt = w->set.dt;
     const soft_body pushed = soft_body_of(halfway);
     const real3 gained =
@@ -35,20 +34,16 @@ FORMULA recorded integrate(const world *w, uint first, uint age, recorded own, h
     if (any_lane(has_trait(own.sphere.traits, REMOVED)))
         write_constants(w, first, !parity_of(w), own);
     write_balls(w, first, !parity_of(w), own.sphere);
-    check_lists(w, first, own.sphere, age);
+    check_lists(w, first, own.sphere, w->control->list_age + w->step + 1);
     return own;
-}
-
-FORMULA uint next_list_age(const world *w) {
-    return w->control->list_age + w->step + 1;
 }
 
 // Pair tests are counted only in a batch's first step. The lists do not change within a batch, so the host multiplies
 // by the number of steps.
-FORMULA void tally_contacts(const world *w, const chunk_contacts *chunk) {
+FORMULA void tally_contacts(const world *w, uint item, const chunk_contacts *chunk) {
     tally_greatest(&w->control->end_overlap, chunk->deepest, as_float(w->control->worst_overlap));
     if (w->step == 0)
-        tally(w, PAIR_TESTS, chunk->tests);
+        tally(w, PAIR_TESTS, count_tests(w, item));
 }
 
 // Only the host reads this count.
@@ -57,22 +52,21 @@ FORMULA void count_step(const world *w, uint item) {
         w->control->steps_done = w->step + 1;
 }
 
+// Each part reads the block's records for itself, so that a GPU need not hold them in registers throughout.
 STAGE(force_step) {
-    const uint age = next_list_age(w);
     chunk_contacts chunk;
     begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
+        const gathered sums = with_walls(w, first, contacts_of(w, item, first, &chunk));
         const recorded own = own_records(w, first);
-        const half_step_state halfway = at_half_step(w, own);
-        const gathered all = sum_contacts(w, item, first, halfway, &chunk);
-        const recorded moved =
-            integrate(w, first, age, own, halfway, net_load_of(all.sum, halfway.radius), all.sum.virial);
+        const gathered all = felt_by(own.sphere, sums, &chunk);
+        const recorded moved = integrate(w, first, own, net_load_of(all.sum, own.sphere.radius), all.sum.virial);
         if (is_last_step(w)) {
             write_state(w->state + HOME(first), moved.sphere, moved.spin);
             write_normal_load(w->state + HOME(first), all);
         }
     }
-    tally_contacts(w, &chunk);
+    tally_contacts(w, item, &chunk);
     count_step(w, item);
 }
 
@@ -84,25 +78,25 @@ STAGE(sum_forces) {
     chunk_contacts chunk;
     begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
-        const half_step_state halfway = at_half_step(w, own_records(w, first));
-        const gathered all = sum_contacts(w, item, first, halfway, &chunk);
-        const net_load net = net_load_of(all.sum, halfway.radius);
+        const gathered sums = with_walls(w, first, contacts_of(w, item, first, &chunk));
+        const moving_sphere own = own_records(w, first).sphere;
+        const gathered all = felt_by(own, sums, &chunk);
+        const net_load net = net_load_of(all.sum, own.radius);
         write3(net_load_home(w, first), NET_FORCE, net.force);
         write3(net_load_home(w, first), NET_TORQUE, net.torque);
         write1(net_load_home(w, first), NET_VIRIAL, all.sum.virial);
         if (is_last_step(w))
             write_normal_load(w->state + HOME(first), all);
     }
-    tally_contacts(w, &chunk);
+    tally_contacts(w, item, &chunk);
 }
 
 STAGE(integrate_loads) {
-    const uint age = next_list_age(w);
     FOR_BLOCKS (first, w->set.count) {
         const recorded own = own_records(w, first);
         global const uint *sums = net_load_home(w, first);
         const net_load net = {read3(sums, NET_FORCE), read3(sums, NET_TORQUE)};
-        const recorded moved = integrate(w, first, age, own, at_half_step(w, own), net, REALS_IN(sums, NET_VIRIAL));
+        const recorded moved = integrate(w, first, own, net, REALS_IN(sums, NET_VIRIAL));
         if (is_last_step(w))
             write_state(w->state + HOME(first), moved.sphere, moved.spin);
     }
@@ -139,7 +133,7 @@ STAGE(find_pressed) {
         const soft_rows rows = soft_rows_of(w, first);
         global const uint *home = w->state + HOME(first);
         for (uint slot = 0; slot < rows.longest; slot++) {
-            const word other = WORDS_IN(rows.entries, slot) / LISTED;
+            const word other = listed_spheres(w, rows, slot);
             const word traits = WORDS_IN(home, TRAITS) | gather_column(w, other, TRAITS);
             const real3 apart =
                 separation_between(w, read3(home, POSITION), gather_vectors(w, other, POSITION),
@@ -160,7 +154,7 @@ APART_STAGES(AS_NUMBERED_KERNEL)
 STAGE_KERNEL(force_step) {
     world w = WORLD;
     const bool is_alone = LANES > 1 && set.is_alone;
-    w.is_numbered = true;
+    w.set.is_soft = w.is_numbered = true;
     for (w.step = is_alone ? 0 : phase; IS_WORK_ITEM && may_take_step(&w);) {
         force_step_stage(&w, item_in_pass(&w, w.step), w.step);
         if (!is_alone || ++w.step == phase)

@@ -77,7 +77,7 @@ STAGE(apply_rule) {
         real3 force = zero3();
         real virial = 0.0f;
         for (uint slot = 0; slot < rows.longest; slot++) {
-            const half_step_state other = listed_half_step(w, rows, slot);
+            const half_step_state other = listed_half_step(w, entry_place(rows, slot));
             const real3 separation = half_step_separation(w, own, other);
             const real distance = length3(separation), touch_distance = own.radius + other.radius;
             const mask acts = is_partner(rows, slot, other) & !has_trait(own.traits, FIXED) &

@@ -1,6 +1,7 @@
 // The force solver's lists, against brute force and against lists that are made anew in every step.
 #include "support/brute_force.h"
 #include "support/soft.h"
+#include "world/world.h"
 
 static prill_world *gentle_world(prill_world_def def) {
     def.dt = 0.002;
@@ -136,18 +137,44 @@ static prill_world *stream(uint32_t lanes) {
     return world;
 }
 
+static void run_on_new_lists(prill_world *world, int steps) {
+    for (int step = 0; step < steps; step++) {
+        run(world, 1);
+        SUCCEEDS(world_edit(world, &last_error));
+    }
+}
+
 Test(soft_neighbour, lists_that_last_miss_no_contact_of_a_fast_stream, .fini = destroy_worlds) {
     for (uint32_t lanes = 0; lanes < 2; lanes++) {
         prill_world *lasting = stream(lanes), *renewed = stream(lanes);
         run(lasting, 300);
-        for (int step = 0; step < 300; step++) {
-            run(renewed, 1);
-            SUCCEEDS(prill_world_set_gravity(renewed, zero3(), &last_error));
-        }
+        run_on_new_lists(renewed, 300);
         const prill_stats stats = stats_of(lasting);
         cr_expect_gt(stats.contacts, 50);
         cr_expect_eq(stats.state_hash, stats_of(renewed).state_hash);
         EXPECT_BELOW((double)stats.pair_tests, 5.0 * 729 * 300); // the skin alone lists all six neighbours
+    }
+}
+
+static prill_world *crowd_with_fixed_spheres(uint32_t lanes) {
+    prill_world_def def = def_for(PRILL_BACKEND_OPENCL);
+    def.lanes = lanes;
+    prill_world *world = gentle_world(def);
+    unsigned short seed[3] = {18};
+    for (int i = 0; i < 200; i++)
+        add_sphere(world, SPHERE(.radius = 0.5, .position = uniform3(seed, 0, 5), .fixed = i % 3 == 0,
+                                 .spin = i % 3 ? uniform3(seed, -1, 1) : zero3()));
+    return world;
+}
+
+// A pair's history is stored once, as its sphere of lower id sees it, but a fixed sphere remembers nothing.
+Test(soft_neighbour, contacts_with_fixed_spheres_keep_their_history_in_new_lists, .fini = destroy_worlds) {
+    for (uint32_t lanes = 0; lanes < 2; lanes++) {
+        prill_world *lasting = crowd_with_fixed_spheres(lanes), *renewed = crowd_with_fixed_spheres(lanes);
+        run(lasting, 10);
+        run_on_new_lists(renewed, 10);
+        cr_expect_gt(stats_of(lasting).contacts, 200);
+        cr_expect_eq(stats_of(lasting).state_hash, stats_of(renewed).state_hash);
     }
 }
 

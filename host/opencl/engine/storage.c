@@ -94,8 +94,10 @@ prill_status reserve_springs(engine *self, size_t neighbour_rows, prill_error *e
     size_t capacity;
     TRY(reserve_rows(self, BUFFER(self, wall_contacts), self->last.rows[WALL_ROWS], HISTORY_COLUMNS(self->set),
                      &capacity, error));
-    if (!uses_pairs(self))
-        return reserve_rows(self, BUFFER(self, springs), neighbour_rows, columns, &capacity, error);
+    if (!uses_pairs(self)) {
+        TRY(reserve_rows(self, BUFFER(self, pairs), neighbour_rows, 1, &capacity, error));
+        return reserve_rows(self, BUFFER(self, springs), blocks, 2 * columns, &capacity, error);
+    }
     TRY(reserve_rows(self, BUFFER(self, springs), blocks, 4 * SPRING_RECORDS(columns), &capacity, error));
     TRY(reserve_rows(self, BUFFER(self, pairs), blocks, 2, &capacity, error));
     return reserve(self, BUFFER(self, pair_marks), 4 * capacity, error);

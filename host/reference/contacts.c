@@ -15,10 +15,12 @@ static prill_status gather_contacts(reference *self, uint32_t place, prill_error
     TRY(find_neighbours_by_key(self, place, error));
     for (size_t k = 0; k < self->neighbours.count; k++) {
         const uint32_t partner = self->neighbours.items[k];
-        const encounter met = encounter_of(self, place, partner);
+        const pairing pair = pair_of(self, place, partner);
+        const encounter met = is_at_rest(pair, self->dt)
+                                  ? (encounter){.lasting_if_last = is_near_at_rest(pair, self->dt)}
+                                  : encounter_of(self, place, partner);
         if (!met.lasting_if_last || (!is_wall(partner) && !self->paths.items[partner].may_last))
             continue;
-        const pairing pair = pair_of(self, place, partner);
         if (pair.from == 0)
             self->start_overlap =
                 greatest(self->start_overlap, overlap_share(pair, is_wall(partner), wall_normal_of(self, partner)));

@@ -242,6 +242,7 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
     pair.other_acceleration = other->pulled;
     pair.loaded |= other->loaded || other->crowded;
     pair.piled |= other->piled;
+    pair.held = (own->loaded || own->fixed) && (other->loaded || other->fixed);
     return pair;
 }
 

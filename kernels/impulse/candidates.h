@@ -93,13 +93,14 @@ FORMULA screening screen_rows(const world *w, const candidates *c, bool is_narro
     const real8 own = {{c->own.position, c->own.reach}, {c->own.velocity, c->own.time}};
     const word_lanes rows = {c->row};
     global const uint *entries = w->neighbours + rows.lane[0] + c->screened * SLICE;
+    const real pull_squared = dot3(c->own.acceleration, c->own.acceleration);
     screening found = {(word)(0), (word)(0)};
     word bit = 1;
     for (uint slot = c->screened; slot < min(c->screened + 32, c->longest); slot++, bit += bit, entries += SLICE) {
         prefetch_listed(sweeps, 8, entries + SPARE_ROWS * SLICE);
         real3 travel;
         found.near |= sweeps_may_meet(w, own, listed_pairs(sweeps, entries), is_narrow, &travel) ? bit : (word)(0);
-        found.brisk |= is_too_slow_to_hit(travel, c->own.acceleration, w->set.dt) ? (word)(0) : bit;
+        found.brisk |= is_too_slow_to_hit(travel, pull_squared, w->set.dt) ? (word)(0) : bit;
     }
     found.near &= bits_of_slots(c->count, c->screened);
     return found;
@@ -190,14 +191,13 @@ FORMULA obstacle obstacle_of(const world *w, const candidates *c) {
 }
 
 typedef struct {
-    encounter met;
     pairing pair;
     real3 wall_normal;
     word traits;   // the partner's
     word known_as; // a sphere's index, or a wall's key
 } meeting;
 
-// Fills in everything about the current partner except `met`. Clears `valid` where the partner has been removed.
+// Clears `valid` where the partner has been removed.
 FORMULA meeting pair_candidate(const world *w, candidates *c) {
     meeting made;
     if (c->is_wall) {
@@ -220,11 +220,9 @@ FORMULA meeting pair_candidate(const world *w, candidates *c) {
 }
 
 // The exact test.
-FORMULA meeting meet_candidate(const world *w, candidates *c) {
-    meeting made = pair_candidate(w, c);
-    made.met = c->is_wall ? meet_plane(made.pair, made.wall_normal, w->set.dt)
-                          : meet_sphere(made.pair, periods_of(w), w->set.dt);
-    return made;
+FORMULA encounter encounter_with(const world *w, const candidates *c, meeting with) {
+    return c->is_wall ? meet_plane(with.pair, with.wall_normal, w->set.dt)
+                      : meet_sphere(with.pair, periods_of(w), w->set.dt);
 }
 
 #endif

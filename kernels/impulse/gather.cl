@@ -2,6 +2,7 @@
 // been flagged by the search, so that both, or neither, hold the contact.
 #include "impulse/blows.h"
 #include "impulse/candidates.h"
+#include "impulse/rounds.h"
 
 // The first round's quick test is reused, to save repeating it. That is not valid if a later round has found a lasting
 // contact in this block (FLAGGED_LATE), because an impact may have brought in a new partner.
@@ -19,45 +20,59 @@ STAGE(count_contacts) {
     FOR_BLOCKS (first, w->set.count) {
         uint slots = 0;
         if (any_lane(is_flagged(w, MAY_LAST, first)))
-            for (candidates c = settling_candidates(w, first); next_candidate(w, &c);)
-                slots++;
+            for (candidates c = settling_candidates(w, first); next_candidate(w, &c); c.passed = 0)
+                slots += 1 + greatest_lane(popcount(c.passed));
         WORDS_AT(counts_of(w, CONTACT_ROWS), first) = slots;
     }
 }
 
-// The key of a partner that has been flagged, or NONE.
-FORMULA word flagged_key(const world *w, const candidates *c) {
-    addresses at = {c->name};
-#define ITEM(k) (w->identities[at.lane[k]] | (flags(w, MAY_LAST)[at.lane[k]] - 1u))
-    return (word)(EACH_LANE(ITEM));
-#undef ITEM
+FORMULA contact_shape choose_shape(mask condition, contact_shape one, contact_shape other) {
+    const contact_shape chosen = {choose3(condition, one.normal, other.normal), condition ? one.gap : other.gap};
+    return chosen;
 }
 
+// The shape of the contact with the current candidate. Where that is no lasting contact, its gap is NEVER.
+FORMULA contact_shape shape_with(const world *w, const candidates *c, meeting with, word id, word key) {
+    contact_shape shape = {zero3(), NEVER};
+    const mask rests = c->valid & is_at_rest(with.pair, w->set.dt);
+    if (any_lane(rests))
+        shape = choose_shape(rests & is_near_at_rest(with.pair, w->set.dt), shape_at_rest(with.pair), shape);
+    if (!any_lane(c->valid & !rests))
+        return shape;
+    const encounter met = encounter_with(w, c, with);
+    const mask lasting = c->valid & !rests & met.lasting_if_last;
+    if (!any_lane(lasting))
+        return shape;
+    if (c->is_wall)
+        return choose_shape(lasting, shape_along(with.pair, with.wall_normal), shape);
+    return choose_shape(lasting & (gather_flags(w, MAY_LAST, c->name) != 0u),
+                        shape_between(with.pair, met.contact_time, periods_of(w), id, key, w->set.depth_axis), shape);
+}
+
+// A sphere that turns out to be no contact leaves an empty slot with its key, so that ordered lists give ordered keys.
 FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real *deepest, bool *is_sorted) {
     word last_key = 0;
     const word id = WORDS_IN(w->state + HOME(first), ID);
     const float notable_gap = -2 * notable_in(w); // in radii; a contact's gap is never more than the true one
     uint slots = 0;
     for (candidates c = settling_candidates(w, first); next_candidate(w, &c);) {
-        const meeting with = meet_candidate(w, &c);
-        const mask lasting = c.valid & with.met.lasting_if_last;
+        const word partner_id = c.is_wall ? (word)(NONE) : c.valid ? gather_ids(w, c.name) : (word)(NONE);
+        const meeting with = pair_candidate(w, &c);
+        const contact_shape shape = shape_with(w, &c, with, id, partner_id);
+        const mask lasting = shape.gap < NEVER;
         if (!any_lane(lasting))
             continue;
-        const word key = lasting ? (c.is_wall ? with.known_as : flagged_key(w, &c)) : (word)(NONE);
+        const word key = !c.is_wall ? partner_id : lasting ? with.known_as : (word)(NONE);
         *is_sorted &= !any_lane(key < last_key);
         last_key = key;
-        const contact_shape shape =
-            c.is_wall ? shape_along(with.pair, with.wall_normal)
-                      : shape_between(with.pair, with.met.contact_time, periods_of(w), id, key, w->set.depth_axis);
-        const mask is_notable =
-            (key != NONE) & (with.pair.from == REAL(0.0)) & (shape.gap < notable_gap * with.pair.smaller_radius);
+        const mask is_notable = (with.pair.from == REAL(0.0)) & (shape.gap < notable_gap * with.pair.smaller_radius);
         if (any_lane(is_notable))
             *deepest =
                 is_notable ? greatest(*deepest, overlap_share(with.pair, c.is_wall, with.wall_normal)) : *deepest;
         global uint *home = contact_at(rows, slots);
         WORDS_IN(history_at(rows, slots++), KEY) = key;
-        WORDS_IN(home, PARTNER) = (key < FIRST_WALL_KEY ? c.name : (word)(w->set.stored)) * LISTED;
-        write3(home, NORMAL, choose3(key != NONE, shape.normal, zero3()));
+        WORDS_IN(home, PARTNER) = ((lasting & (key < FIRST_WALL_KEY)) ? c.name : (word)(w->set.stored)) * LISTED;
+        write3(home, NORMAL, shape.normal);
         write1(home, GAP, shape.gap);
         if (w->set.shape_count)
             WORDS_IN(home, FACET_COLUMN(w->set)) = lasting ? place_of_facet(c.name) : (word)(NONE);
@@ -80,16 +95,29 @@ FORMULA void order_two(contact_rows rows, uint low, uint high) {
         swap_where(swap, contact_at(rows, low), contact_at(rows, high), column);
 }
 
+FORMULA load with_history_row(const world *w, load carried, global const uint *old, mask found) {
+    carried.force = choose3(found, read3(old, FORCE), carried.force);
+    if (w->set.has_rolling)
+        carried.rolling_torque = choose3(found, read3(old, ROLLING_TORQUE), carried.rolling_torque);
+    return carried;
+}
+
 // Looks up a contact's history in the usual case: the block has not been sorted since the last step, so its lanes'
-// histories are adjacent, and they are short. Comparing whole rows is then quicker than gathering.
-FORMULA load recall_adjacent(const world *w, global const uint *row, word count, word key, mask valid, uint stride) {
+// histories are adjacent, and they are short. Comparing whole rows is then quicker than gathering. Most contacts are in
+// the slot that they had. Of a key that is repeated, only the first slot carries anything.
+FORMULA load recall_adjacent(const world *w, global const uint *row, word count, uint likely, word key, mask valid,
+                             uint stride) {
     load carried = {zero3(), zero3()};
-    for (uint slot = greatest_lane(count); slot-- > 0;) { // backwards, because a repeated key carries nothing
+    uint slot = greatest_lane(count);
+    if (likely < slot) {
+        global const uint *old = row + likely * stride;
+        const word before = likely ? WORDS_IN(old - stride, KEY) : (word)(NONE);
+        if (!any_lane(valid & ((likely >= count) | (WORDS_IN(old, KEY) != key) | (before == key))))
+            return with_history_row(w, carried, old, valid);
+    }
+    while (slot-- > 0) {
         global const uint *old = row + slot * stride;
-        const mask found = valid & (slot < count) & (WORDS_IN(old, KEY) == key);
-        carried.force = choose3(found, read3(old, FORCE), carried.force);
-        if (w->set.has_rolling)
-            carried.rolling_torque = choose3(found, read3(old, ROLLING_TORQUE), carried.rolling_torque);
+        carried = with_history_row(w, carried, old, valid & (slot < count) & (WORDS_IN(old, KEY) == key));
     }
     return carried;
 }
@@ -150,17 +178,17 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
         const word key = WORDS_IN(history_at(rows, slot), KEY);
         if (!any_lane(key != NONE))
             break;
-        const mask valid = (key != NONE) & (key != previous);
-        load carried =
-            adjacent ? recall_adjacent(w, past.history + old_row.lane[0], old_count, key, valid, rows.history_stride)
-                     : recall(w, &past, key, valid, rows.history_stride);
+        const mask valid = (REALS_IN(contact_at(rows, slot), GAP) < NEVER) & (key != previous);
+        load carried = adjacent ? recall_adjacent(w, past.history + old_row.lane[0], old_count, slot, key, valid,
+                                                  rows.history_stride)
+                                : recall(w, &past, key, valid, rows.history_stride);
         if (w->set.shape_count)
             carried = with_facet_loads(w, contact_at(rows, slot), carried);
         write_history(w, history_at(rows, slot), carried);
         write1(contact_at(rows, slot), GAP, valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER);
         const real3 normal = choose3(valid, read3(contact_at(rows, slot), NORMAL), zero3());
         sum = with_load(sum, carried, normal);
-        used += one_if(key != NONE);
+        used = valid ? (word)(slot + 1) : used;
         normals = with_normal(normals, normal);
         previous = key;
     }

@@ -39,8 +39,11 @@ FORMULA pair_lanes detail_of(path own) {
 }
 
 FORMULA path gather_paths(const world *w, word spheres) {
-    return path_from(gather_pairs(path_pairs(w, PATH_SWEEP), spheres),
-                     gather_pairs(path_pairs(w, PATH_DETAIL), spheres));
+    addresses at = {spheres};
+#define ITEM(k) path_pairs(w, PATH_SWEEP) + at.lane[k]
+    global const float8 *sweeps[LANES] = {EACH_LANE(ITEM)};
+#undef ITEM
+    return path_from(pairs_at(sweeps, 0), pairs_at(sweeps, PATH_DETAIL / 2 * w->set.plane));
 }
 
 FORMULA path load_paths(const world *w, uint first) {
@@ -74,7 +77,9 @@ FORMULA pairing pairing_from(const world *w, path own, path other, real3 separat
                           other.acceleration,
                           surface_between(w, own.traits, other.traits).x < (is_hurried(w) ? NEVER : NEARLY_ELASTIC),
                           has_trait(own.traits | other.traits, LOADED | CROWDED),
-                          has_trait(own.traits | other.traits, PILED)};
+                          has_trait(own.traits | other.traits, PILED),
+                          has_trait(own.traits, LOADED | FIXED) & has_trait(other.traits, LOADED | FIXED) &
+                              (other.radius > REAL(0.0))};
     return pair;
 }
 

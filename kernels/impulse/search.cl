@@ -18,8 +18,8 @@ FORMULA mask propose(const world *w, candidates *c, word id, word last_partner, 
     word_lanes hash = {(word)(0)}, name = {(word)(NONE)}, pending = {(word)(0)};
     mask may_last = 0, ends_inside = 0;
     while (next_candidate(w, c)) {
-        const meeting with = meet_candidate(w, c);
-        const encounter met = with.met;
+        const meeting with = pair_candidate(w, c);
+        const encounter met = encounter_with(w, c, with);
         const word traits = with.traits;
         const mask lasting = c->valid & (is_last ? met.lasting_if_last : met.lasting);
         may_last |= lasting;

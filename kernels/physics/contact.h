@@ -116,8 +116,12 @@ FORMULA contact_shape shape_along(pairing pair, real3 normal) {
     return shape;
 }
 
-FORMULA mask coincides(real3 separation, real touch_distance) {
-    return dot3(separation, separation) < REAL(1e-18) * touch_distance * touch_distance;
+FORMULA real3 unit_along(real3 way) {
+    return scale3(way, REAL(1.0) / length3(way));
+}
+
+FORMULA contact_shape shape_at_rest(pairing pair) {
+    return shape_along(pair, unit_along(pair.relative.position));
 }
 
 // The way in which two spheres part: their separation. Those with one centre part along their relative velocity or, at
@@ -138,8 +142,7 @@ FORMULA real3 way_apart(real3 way, real3 velocity, real touch_distance, word id,
 }
 
 FORMULA real3 normal_along(real3 way, real3 velocity, real touch_distance, word id, word other_id, real depth_axis) {
-    way = way_apart(way, velocity, touch_distance, id, other_id, depth_axis);
-    return scale3(way, REAL(1.0) / length3(way));
+    return unit_along(way_apart(way, velocity, touch_distance, id, other_id, depth_axis));
 }
 
 FORMULA contact_shape shape_between(pairing pair, real time, periods box, word id, word other_id, real depth_axis) {

@@ -21,9 +21,9 @@ FORMULA real impact_threshold(real pull, real dt) {
 // Whether a pair is certain to approach more slowly than the impact threshold. It holds for a sphere that others press,
 // which is taken not to accelerate: the partner's acceleration then adds at most half the threshold to their approach.
 // `travel` is the relative velocity times dt.
-FORMULA mask is_too_slow_to_hit(real3 travel, real3 acceleration, real dt) {
+FORMULA mask is_too_slow_to_hit(real3 travel, real pull_squared, real dt) {
     const real limit = REAL(0.49) * impact_threshold(REAL(1.0), dt) * dt; // per unit of pull
-    return dot3(travel, travel) < limit * limit * dot3(acceleration, acceleration);
+    return dot3(travel, travel) < limit * limit * pull_squared;
 }
 
 // Surfaces nearer than this may be pressed together before the step ends.
@@ -77,7 +77,23 @@ typedef struct {
     mask inelastic;                         // or the step is hurried
     mask loaded; // either sphere carried a load in the last step, or is still being struck when the rounds run out
     mask piled;  // either was pressed by a sphere
+    mask held;   // both are spheres, and each is fixed or carried a load
 } pairing;
+
+FORMULA mask coincides(real3 separation, real touch_distance) {
+    return dot3(separation, separation) < REAL(1e-18) * touch_distance * touch_distance;
+}
+
+// Nearly all of a pile's pairs are at rest. Such a pair need not be followed through the step, which takes three times
+// the work: it is a lasting contact if it is near at the start, and its normal is taken there.
+FORMULA mask is_at_rest(pairing pair, real dt) {
+    return pair.held & (pair.from == REAL(0.0)) & !coincides(pair.relative.position, pair.touch_distance) &
+           is_too_slow_to_hit(scale3(pair.relative.velocity, dt), pair.pull * pair.pull, dt);
+}
+
+FORMULA mask is_near_at_rest(pairing pair, real dt) {
+    return length3(pair.relative.position) < pair.touch_distance + contact_margin(pair.smaller_radius, pair.pull, dt);
+}
 
 // The acceleration that sets a pair's impact threshold. Only its component along the normal presses the pair together,
 // so balls on a table rebound even when they meet slowly. But a pile passes weight on in every direction, so there the

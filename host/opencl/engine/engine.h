@@ -94,9 +94,9 @@ static inline bool uses_records(const engine *self) {
     return self->set.is_soft || self->rules.count;
 }
 
-// On a GPU, lasting contacts that come from ordered lists need no sorting. A CPU's lanes have gaps to close anyway.
+// Lasting contacts that come from ordered lists need no sorting.
 static inline bool orders_lists(const engine *self) {
-    return uses_records(self) || (self->set.lanes == 1 && self->is_pulled);
+    return uses_records(self) || self->is_pulled;
 }
 
 // Whether the force solver keeps its contacts as pairs, as a CPU does.

@@ -73,17 +73,21 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
         const body other =
             on_wall ? wall_body(touch->velocity, touch->acceleration, touch->spin, own->shown.radius, step, self->dt)
                     : settler_of(self, with->partner)->shown;
-        solved_contact solved =
-            solve_contact(own->shown, other, with->shape, with->carried, with->between->friction, step);
-        if (with->between->rolling_friction > 0)
-            solved.carried.rolling_torque =
-                solve_rolling(own->shown, other, with->carried, solved, with->between->rolling_friction, step);
-        with->carried = solved.carried;
+        const real3 normal = with->shape.normal;
+        load *carried = &with->carried;
+        const solved_contact solved =
+            solve_contact(motion_at_contact(own->shown, other, with->shape), normal, carried->force, step);
+        carried->force = gripping(solved.grip, solved.normal_force, normal, with->between->friction);
+        carried->rolling_torque =
+            with->between->rolling_friction > 0
+                ? capped_rolling(corrected_rolling(own->shown, other, carried->rolling_torque, step), own->shown.radius,
+                                 other.radius, solved.normal_force, with->between->rolling_friction)
+                : zero3();
         own->is_deep |= is_deep(solved, notable_overlap(self->world->audit.worst_overlap));
-        sum = with_contact(sum, solved, other.radius);
+        sum = with_load(with_normal_force(sum, solved, normal, other.radius), *carried, normal);
         if (on_wall)
-            meet_wall(self, with->partner, touch->arm, scale3(solved.carried.force, step.length),
-                      scale3(torque_of(solved.carried, solved.normal, own->shown.radius), step.length));
+            meet_wall(self, with->partner, touch->arm, scale3(carried->force, step.length),
+                      scale3(torque_of(*carried, normal, own->shown.radius), step.length));
         strains->total += solved.strain;
         strains->count += solved.normal_force > 0;
         strains->greatest = greatest(strains->greatest, solved.strain);

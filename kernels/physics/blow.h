@@ -98,8 +98,8 @@ FORMULA solved_blow solve_blow(stricken own, stricken other, contact_shape shape
 
     const real pressed = dot3(guess, shape.normal), normal_force = greatest(pressed + mass * closing, REAL(0.0));
     const real3 slip = slip_velocity(velocity, add3(own.rim, other.rim), shape.normal);
-    const real3 impulse =
-        choose3(acts, gripping(guess, pressed, normal_force, shape.normal, slip, mass, friction), zero3());
+    const real3 grip = corrected_grip(guess, pressed, shape.normal, slip, mass);
+    const real3 impulse = choose3(acts, gripping(grip, normal_force, shape.normal, friction), zero3());
     const solved_blow solved = {{impulse, subtract3(impulse, before.impulse)},
                                 acts ? tolerance : REAL(0.0),
                                 acts & (magnitude(normal_force - pressed) * split > tolerance)};

@@ -170,9 +170,32 @@ FORMULA resultant with_load(resultant sum, load carried, real3 normal) {
     return sum;
 }
 
+// A contact is updated in three short steps, so that a CPU can take each for several contacts in turn. In one long
+// chain of dependent operations it would mostly wait. First, all that depends on the partner:
 typedef struct {
-    load carried;
-    real3 normal;
+    real gap, rise; // along the normal
+    real3 slip;
+    real inverse_mass, split; // sums over the two
+    real radius;              // the smaller
+    real other_radius, other_inverse_mass;
+} contact_motion;
+
+FORMULA contact_motion motion_at_contact(body own, body other, contact_shape shape) {
+    const real3 velocity = subtract3(own.velocity, other.velocity);
+    const contact_motion made = {shape.gap + dot3(subtract3(own.travel, other.travel), shape.normal),
+                                 dot3(velocity, shape.normal),
+                                 slip_velocity(velocity, add3(own.rim, other.rim), shape.normal),
+                                 own.inverse_mass + other.inverse_mass,
+                                 own.split_inverse_mass + other.split_inverse_mass,
+                                 smaller_radius(own.radius, other.radius),
+                                 other.radius,
+                                 other.inverse_mass};
+    return made;
+}
+
+// Then the normal force. The last step is `gripping`.
+typedef struct {
+    real3 grip; // not yet capped
     real normal_force;
     real push;    // along the normal
     real strain;  // the overlap that the load accounts for, in smaller diameters
@@ -181,13 +204,14 @@ typedef struct {
     real radius;  // the smaller
 } solved_contact;
 
-// Updates a contact's force or impulse, `before`, whose normal part was `pressed` and is now `normal_force`. The
-// tangential part is corrected against the slip, and capped by Coulomb's limit. `stiffness` is the force or impulse
-// that cancels a unit of relative speed.
-FORMULA real3 gripping(real3 before, real pressed, real normal_force, real3 normal, real3 slip, real stiffness,
-                       real friction) {
-    const real3 grip =
-        add_scaled3(add_scaled3(before, normal, -pressed), slip, stiffness * (-GRIP_RATE / (REAL(1.0) + SPIN_EASE)));
+// The tangential part of a contact's force or impulse, `before`, corrected against the slip. Its normal part was
+// `pressed`. `stiffness` is the force or impulse that cancels a unit of relative speed.
+FORMULA real3 corrected_grip(real3 before, real pressed, real3 normal, real3 slip, real stiffness) {
+    return add_scaled3(add_scaled3(before, normal, -pressed), slip, stiffness * (-GRIP_RATE / (REAL(1.0) + SPIN_EASE)));
+}
+
+// The whole force or impulse, with its grip capped by Coulomb's limit.
+FORMULA real3 gripping(real3 grip, real normal_force, real3 normal, real friction) {
     return add_scaled3(capped3(grip, friction * normal_force), normal, normal_force);
 }
 
@@ -216,41 +240,31 @@ FORMULA real push_out(real overlap, real give, real radius, substep step) {
 // same force. That spring stiffens under large forces, to keep their overlaps small. The creep back outwards is
 // limited, so that it cannot throw a sphere. Overlap beyond twice `give` is not due to the force, so it is removed by
 // moving the spheres, which adds no speed.
-FORMULA solved_contact solve_contact(body own, body other, contact_shape shape, load carried, real friction,
-                                     substep step) {
-    shape.gap += dot3(subtract3(own.travel, other.travel), shape.normal);
-    const real split = own.split_inverse_mass + other.split_inverse_mass;
-    const real mass = ratio(REAL(1.0), split);
+FORMULA solved_contact solve_contact(contact_motion pair, real3 normal, real3 force, substep step) {
+    const real gap = pair.gap, rise = pair.rise, radius = pair.radius;
+    const real mass = ratio(REAL(1.0), pair.split);
     const real stiffness = mass * step.inverse_length; // force per unit of speed
-    const real3 velocity = subtract3(own.velocity, other.velocity);
-    const real rise = dot3(velocity, shape.normal);
-    const real pressed = dot3(carried.force, shape.normal);
+    const real pressed = dot3(force, normal);
 
-    const real radius = smaller_radius(own.radius, other.radius);
     const real yield = greatest(pressed, REAL(0.0)) * step.yielding;
-    const real softness = greatest(REAL(5.0) * (own.inverse_mass + other.inverse_mass), REAL(1.3) * split);
-    const real wanted = least(yield * softness, yield * REAL(1.05) * split + REAL(0.005) * radius);
+    const real softness = greatest(REAL(5.0) * pair.inverse_mass, REAL(1.3) * pair.split);
+    const real wanted = least(yield * softness, yield * REAL(1.05) * pair.split + REAL(0.005) * radius);
     const real give = least(wanted, MOST_GIVE * radius);
-    const real beyond = greatest(-shape.gap - MOST_GIVE * radius, REAL(0.0));
-    const real creep = greatest(step.relaxation * (give + clamped(shape.gap, REAL(-2.0) * give, REAL(0.0))),
+    const real beyond = greatest(-gap - MOST_GIVE * radius, REAL(0.0));
+    const real creep = greatest(step.relaxation * (give + clamped(gap, REAL(-2.0) * give, REAL(0.0))),
                                 REAL(-0.0005) * step.share * radius - step.relaxation * beyond);
-    const real allowed = (greatest(shape.gap, REAL(0.0)) + creep) * step.inverse_length;
+    const real allowed = (greatest(gap, REAL(0.0)) + creep) * step.inverse_length;
 
     solved_contact solved;
-    solved.normal = shape.normal;
     solved.normal_force = greatest(pressed - stiffness * (rise + allowed), REAL(0.0));
     if (step.unloads)
         solved.normal_force = unloaded(solved.normal_force, (rise + allowed) * step.length, radius);
-    const real3 slip = slip_velocity(velocity, add3(own.rim, other.rim), shape.normal);
-    solved.carried.force =
-        gripping(carried.force, pressed, solved.normal_force, shape.normal, slip, stiffness, friction);
-    solved.carried.rolling_torque = zero3();
-
-    solved.push = mass * push_out(-shape.gap - greatest(rise, REAL(0.0)) * step.remaining, give, radius, step);
-    const real accounted = -shape.gap > REAL(0.9) * MOST_GIVE * radius ? wanted : clamped(-shape.gap, REAL(0.0), give);
+    solved.grip = corrected_grip(force, pressed, normal, pair.slip, stiffness);
+    solved.push = mass * push_out(-gap - greatest(rise, REAL(0.0)) * step.remaining, give, radius, step);
+    const real accounted = -gap > REAL(0.9) * MOST_GIVE * radius ? wanted : clamped(-gap, REAL(0.0), give);
     solved.strain = solved.normal_force > REAL(0.0) ? accounted / (REAL(2.0) * radius) : REAL(0.0);
-    solved.stored = solved.normal_force * give * (other.inverse_mass > REAL(0.0) ? REAL(0.5) : REAL(1.0));
-    solved.end_gap = shape.gap + least(rise, REAL(0.0)) * step.length;
+    solved.stored = solved.normal_force * give * (pair.other_inverse_mass > REAL(0.0) ? REAL(0.5) : REAL(1.0));
+    solved.end_gap = gap + least(rise, REAL(0.0)) * step.length;
     solved.radius = radius;
     return solved;
 }
@@ -261,20 +275,20 @@ FORMULA real sway_weight(resultant sum, real3 acceleration, real inverse_mass) {
     return sum.normal_force > REAL(0.0) ? ratio(dot3(acceleration, acceleration), inverse_mass) : REAL(0.0);
 }
 
-// The torque that resists relative spin.
-FORMULA real3 solve_rolling(body own, body other, load before, solved_contact solved, real rolling_friction,
-                            substep step) {
+// The torque that resists relative spin, corrected against it and not yet capped.
+FORMULA real3 corrected_rolling(body own, body other, real3 before, substep step) {
     const real3 rolling = relative_spin(own.rim, own.radius, other.rim, other.radius);
     const real ease = ratio(own.split_inverse_mass, own.radius * own.radius) +
                       ratio(other.split_inverse_mass, other.radius * other.radius);
-    return capped3(
-        add_scaled3(before.rolling_torque, rolling, ratio(-ROLLING_RATE * step.inverse_length, SPIN_EASE * ease)),
-        rolling_friction * reduced_radius(own.radius, other.radius) * solved.normal_force);
+    return add_scaled3(before, rolling, ratio(-ROLLING_RATE * step.inverse_length, SPIN_EASE * ease));
 }
 
-FORMULA resultant with_contact(resultant sum, solved_contact solved, real other_radius) {
-    sum = with_load(sum, solved.carried, solved.normal);
-    sum.push = add_scaled3(sum.push, solved.normal, solved.push);
+FORMULA real3 capped_rolling(real3 torque, real radius, real other_radius, real normal_force, real rolling_friction) {
+    return capped3(torque, rolling_friction * reduced_radius(radius, other_radius) * normal_force);
+}
+
+FORMULA resultant with_normal_force(resultant sum, solved_contact solved, real3 normal, real other_radius) {
+    sum.push = add_scaled3(sum.push, normal, solved.push);
     sum.normal_force += solved.normal_force;
     sum.normal_force_of_spheres += other_radius > REAL(0.0) ? solved.normal_force : REAL(0.0);
     return sum;

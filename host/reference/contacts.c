@@ -75,15 +75,15 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
                     : settler_of(self, with->partner)->shown;
         const real3 normal = with->shape.normal;
         load *carried = &with->carried;
-        const solved_contact solved =
-            solve_contact(motion_at_contact(own->shown, other, with->shape), normal, carried->force, step);
+        const contact_motion pair = motion_at_contact(own->shown, other, with->shape);
+        const solved_contact solved = solve_contact(pair, normal, carried->force, step);
         carried->force = gripping(solved.grip, solved.normal_force, normal, with->between->friction);
         carried->rolling_torque =
             with->between->rolling_friction > 0
                 ? capped_rolling(corrected_rolling(own->shown, other, carried->rolling_torque, step), own->shown.radius,
                                  other.radius, solved.normal_force, with->between->rolling_friction)
                 : zero3();
-        own->is_deep |= is_deep(solved, notable_overlap(self->world->audit.worst_overlap));
+        own->is_deep |= is_deep(pair, step, notable_overlap(self->world->audit.worst_overlap));
         sum = with_load(with_normal_force(sum, solved, normal, other.radius), *carried, normal);
         if (on_wall)
             meet_wall(self, with->partner, touch->arm, scale3(carried->force, step.length),

@@ -22,11 +22,11 @@ FORMULA contact_rows contact_rows_of(const world *w, uint first) {
 }
 
 FORMULA global uint *contact_at(contact_rows rows, uint slot) {
-    return rows.contacts + slot * rows.contact_stride;
+    return rows.contacts + (size_t)slot * rows.contact_stride;
 }
 
 FORMULA global uint *history_at(contact_rows rows, uint slot) {
-    return rows.history + slot * rows.history_stride;
+    return rows.history + (size_t)slot * rows.history_stride;
 }
 
 FORMULA word facets_in(const world *w, global const uint *contact) {
@@ -35,6 +35,11 @@ FORMULA word facets_in(const world *w, global const uint *contact) {
 
 FORMULA real friction_in(const world *w, global const uint *contact) {
     return w->set.materials > 1 ? REALS_IN(contact, FRICTION) : (real)(w->surfaces[0].y);
+}
+
+FORMULA load read_history(const world *w, global const uint *home) {
+    const load carried = {read3(home, FORCE), w->set.has_rolling ? read3(home, ROLLING_TORQUE) : zero3()};
+    return carried;
 }
 
 FORMULA void write_history(const world *w, global uint *home, load carried) {

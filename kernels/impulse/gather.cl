@@ -49,8 +49,37 @@ FORMULA contact_shape shape_with(const world *w, const candidates *c, meeting wi
                         shape_between(with.pair, met.contact_time, periods_of(w), id, key, w->set.depth_axis), shape);
 }
 
+// The next block's list. A CPU fetches what it leads to a row at a time, since a burst would hold up the present work.
+typedef struct {
+    global const uint *row, *end;
+} list_ahead;
+
+FORMULA list_ahead list_after(const world *w, uint first) {
+    const uint next = first + LANES;
+    const bool exists = LANES > 1 && next < w->set.count;
+    global const uint *row = list_of(w, exists ? next : first);
+    const list_ahead ahead = {row,
+                              row + (exists ? greatest_lane(WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), next)) : 0) * SLICE};
+    return ahead;
+}
+
+FORMULA void prefetch_next_row(const world *w, list_ahead *ahead) {
+    if (LANES == 1 || ahead->row == ahead->end)
+        return;
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane++) {
+        const size_t entry = ((global volatile const uint *)ahead->row)[lane];
+        prefetch((global const float2 *)path_pairs(w, PATH_SWEEP) + entry);
+        prefetch((global const float2 *)path_pairs(w, PATH_DETAIL) + entry);
+        prefetch((global const uchar *)w->identities + entry);
+    }
+    prefetch(ahead->row + SPARE_ROWS * SLICE);
+    ahead->row += SLICE;
+}
+
 // A sphere that turns out to be no contact leaves an empty slot with its key, so that ordered lists give ordered keys.
-FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real *deepest, bool *is_sorted) {
+FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, list_ahead *ahead, real *deepest,
+                            bool *is_sorted) {
     word last_key = 0;
     const word id = WORDS_IN(w->state + HOME(first), ID);
     const float notable_gap = -2 * notable_in(w); // in radii; a contact's gap is never more than the true one
@@ -60,6 +89,7 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, real 
         const meeting with = pair_candidate(w, &c);
         const contact_shape shape = shape_with(w, &c, with, id, partner_id);
         const mask lasting = shape.gap < NEVER;
+        prefetch_next_row(w, ahead);
         if (!any_lane(lasting))
             continue;
         const word key = !c.is_wall ? partner_id : lasting ? with.known_as : (word)(NONE);
@@ -134,13 +164,12 @@ FORMULA load with_facet_loads(const world *w, global const uint *contact, load c
 }
 
 FORMULA void prefetch_gathering(const world *w, uint first) {
-    global const uint *row = list_of(w, first);
-    const uint longest = greatest_lane(WORDS_AT(counts_of(w, NEIGHBOUR_ROWS), first));
-    for (uint slot = 0; slot < longest; slot++) {
-        prefetch(row + (slot + longest) * SLICE);
-        prefetch_listed(path_pairs(w, PATH_SWEEP), 8, row + slot * SLICE);
-        prefetch_listed(path_pairs(w, PATH_DETAIL), 8, row + slot * SLICE);
-    }
+    prefetch_records(path_pairs(w, PATH_SWEEP) + first, 8);
+    prefetch_records(path_pairs(w, PATH_DETAIL) + first, 8);
+    prefetch_records(body_pairs(w, 0) + first, 8);
+    prefetch_records(body_plane(w, 0, BODY_TRAVEL) + first, 4);
+    prefetch_columns(movers_of(w, first), MOVER_TRAITS);
+    prefetch_columns(gains_of(w, first), GAIN_COLUMNS);
     prefetch_columns(w->state + HOME(first) + RADIUS * SLICE, HISTORY_COUNT + 1 - RADIUS);
     prefetch_records(path_plane(w, PATH_SPIN) + first, 4);
     prefetch(counts_of(w, NEIGHBOUR_ROWS) + first + LANES);
@@ -157,10 +186,10 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
     global const uint *old_history = w->control->parity ? w->even_history : w->odd_history;
     prefetch_columns(old_history + home[HISTORY_ROW * SLICE],
                      (home[HISTORY_COUNT * SLICE] + 2) * HISTORY_COLUMNS(w->set));
-    if (LANES > 1 && first + LANES < w->set.count)
-        prefetch_gathering(w, first + LANES);
+    list_ahead ahead = list_after(w, first);
     bool is_sorted = true;
-    const uint slots = write_contacts(w, first, rows, deepest, &is_sorted);
+    const uint slots = write_contacts(w, first, rows, &ahead, deepest, &is_sorted);
+    prefetch_gathering(w, first + LANES);
     FOR_EXCHANGES (low, high, is_sorted ? 0 : slots)
         order_two(rows, low, high);
 
@@ -178,6 +207,9 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
         const word key = WORDS_IN(history_at(rows, slot), KEY);
         if (!any_lane(key != NONE))
             break;
+        prefetch_next_row(w, &ahead);
+        prefetch_columns(contact_at(rows, slot + ROWS_AHEAD), FRICTION);
+        prefetch_columns(history_at(rows, slot + ROWS_AHEAD), ROLLING_TORQUE);
         const mask valid = (REALS_IN(contact_at(rows, slot), GAP) < NEVER) & (key != previous);
         load carried = adjacent ? recall_adjacent(w, past.history + old_row.lane[0], old_count, slot, key, valid,
                                                   rows.history_stride)

@@ -243,7 +243,7 @@ typedef struct control {
     RUN(gather_contacts, 0)
 #define IMPULSE_FINISH(RUN, set, measures_walls)                                                                       \
     for (uint32_t turn = 0; turn < (set).substeps; turn++) {                                                           \
-        if (turn + 1 < (set).substeps && (set).parts == 1 && !(measures_walls))                                        \
+        if ((set).lanes == 1 && turn + 1 < (set).substeps && (set).parts == 1 && !(measures_walls))                    \
             RUN(settle_contacts, turn);                                                                                \
         else                                                                                                           \
             RUN(settle_and_measure, turn);                                                                             \

@@ -35,8 +35,9 @@ FORMULA mask outruns_facets(ending end) {
     return dot3(end.travel, end.travel) > REAL(0.0225) * end.radius * end.radius;
 }
 
-FORMULA mask is_deep(solved_contact solved, scalar notable) {
-    return solved.end_gap < REAL(-2.0) * notable * solved.radius;
+// By an estimate of the gap after this sub-step.
+FORMULA mask is_deep(contact_motion pair, substep step, scalar notable) {
+    return pair.gap + least(pair.rise, REAL(0.0)) * step.length < REAL(-2.0) * notable * pair.radius;
 }
 
 // The search has seen every triangle within a radius of the path, so a centre that stays nearer crosses no other.

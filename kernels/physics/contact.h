@@ -197,11 +197,9 @@ FORMULA contact_motion motion_at_contact(body own, body other, contact_shape sha
 typedef struct {
     real3 grip; // not yet capped
     real normal_force;
-    real push;    // along the normal
-    real strain;  // the overlap that the load accounts for, in smaller diameters
-    real stored;  // the sphere's share of the force times its give
-    real end_gap; // an estimate of the gap after this sub-step
-    real radius;  // the smaller
+    real push;   // along the normal
+    real strain; // the overlap that the load accounts for, in smaller diameters
+    real stored; // the sphere's share of the force times its give
 } solved_contact;
 
 // The tangential part of a contact's force or impulse, `before`, corrected against the slip. Its normal part was
@@ -264,8 +262,6 @@ FORMULA solved_contact solve_contact(contact_motion pair, real3 normal, real3 fo
     const real accounted = -gap > REAL(0.9) * MOST_GIVE * radius ? wanted : clamped(-gap, REAL(0.0), give);
     solved.strain = solved.normal_force > REAL(0.0) ? accounted / (REAL(2.0) * radius) : REAL(0.0);
     solved.stored = solved.normal_force * give * (pair.other_inverse_mass > REAL(0.0) ? REAL(0.5) : REAL(1.0));
-    solved.end_gap = gap + least(rise, REAL(0.0)) * step.length;
-    solved.radius = radius;
     return solved;
 }
 

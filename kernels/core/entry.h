@@ -47,6 +47,9 @@
 // is dropped, and with it the registers and the compiling that it takes.
 FORMULA world narrowed(world w) {
     w.set.lanes = LANES;
+#if LANES > 1
+    w.set.takes_few = w.set.omits_contacts = w.set.omits_audit = 0;
+#endif
 #if defined(NO_SHAPES) || defined(PLAIN_SCENE)
     w.set.shape_count = 0;
 #endif
@@ -107,6 +110,7 @@ FORMULA bool may_take_step(world *w) {
     name##_stage(&w, item, turn)
 
 #define RUN_ALONE_FOR_SHAPES(name, turn)
+#define RUN_ALONE_FOR_FEW(name, turn)
 
 // Runs its statement `phase` times in one work-item. For a small world on a CPU, launching the stages costs more than
 // running them.

@@ -124,7 +124,10 @@ FORMULA void report_divergence(const world *w, mask lost, global const uint *hom
     if (!any_lane(lost))
         return;
     atomic_max(&w->control->diverged_id, greatest_lane(lost ? WORDS_IN(home, ID) : (word)(0)));
-    stop_after_step(w);
+    if (w->set.is_soft)
+        stop_after_step(w);
+    else
+        atomic_max(&w->control->halt, (uint)DIVERGED);
 }
 
 // A sphere that leaves is frozen where it is, until a sort moves it past the live ones.

@@ -30,6 +30,8 @@ typedef struct {
 
     uint own_item, items; // this work-item, of those that share a stage
 
+    bool is_for_few; // the kernel is one of those for stages that have few spheres
+
     // Most spheres add to the tallies and energies in some stages. A work-group then sums its own first.
     bool has_group_sums;
     GROUP_SHARED uint *group_sums;
@@ -197,17 +199,29 @@ FORMULA uint count_due(const world *w, uint round) {
     return w->control->listed[round] + w->control->joined[round];
 }
 
+FORMULA bool is_left_to_few(const world *w, uint spheres) {
+    return w->set.takes_few && !w->is_for_few && spheres <= FEW;
+}
+
+// Whether this kernel has any work in a round, or in the audit.
+FORMULA bool takes_round(const world *w, uint round) {
+    return round == 0 || (count_due(w, round) && !is_left_to_few(w, count_due(w, round)));
+}
+
 // Only for stages that come after all that add to these counters. An array in the settings must never be given a
 // variable index: on a GPU every work-item would then copy the whole world into memory.
 FORMULA uint overflow_of(const world *w, uint last_round) {
     const uint even_rows = w->set.contact_capacity[0], odd_rows = w->set.contact_capacity[1];
     const uint contact_rows = w->control->parity ? odd_rows : even_rows;
-    return strays_before(w, last_round + 1) > w->set.stray_capacity                 ? STRAYS_OVERFLOW
-           : w->control->links > w->set.link_capacity                               ? LINKS_OVERFLOW
-           : w->control->facets > w->set.facet_capacity                             ? FACETS_OVERFLOW
-           : w->set.rounds < IMPACT_ROUNDS && w->control->listed[w->set.rounds + 1] ? ROUNDS_OVERFLOW
-           : w->control->rows[CONTACT_ROWS] > contact_rows                          ? CONTACTS_OVERFLOW
-                                                                                    : RUNNING;
+    const bool lacks_rounds =
+        w->set.rounds < IMPACT_ROUNDS && !w->set.takes_few && w->control->listed[w->set.rounds + 1];
+    return w->control->rows[NEIGHBOUR_ROWS] > w->set.list_capacity    ? LISTS_OVERFLOW
+           : strays_before(w, last_round + 1) > w->set.stray_capacity ? STRAYS_OVERFLOW
+           : w->control->links > w->set.link_capacity                 ? LINKS_OVERFLOW
+           : w->control->facets > w->set.facet_capacity               ? FACETS_OVERFLOW
+           : lacks_rounds                                             ? STAGES_OMITTED
+           : w->control->rows[CONTACT_ROWS] > contact_rows            ? CONTACTS_OVERFLOW
+                                                                      : RUNNING;
 }
 
 // Why a step cannot go on, once its contacts have been gathered.

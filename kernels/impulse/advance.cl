@@ -1,14 +1,45 @@
-// The end of a step: from paths back to the state.
-#include "impulse/contacts.h"
+// The end of a step: deciding whether it stands, and going from paths back to the state.
+#include "impulse/audit.cl"
+#include "impulse/begin.cl"
 
-FORMULA uint halt_of(const world *w) {
-    return w->control->fails ? FAILED_AUDIT : hold_up_of(w, AUDIT_ROUND);
+// The host sizes the next batches by these. Where few are taken apart, a round counts once it has nearly too many.
+FORMULA void note_demands(const world *w) {
+    global control *c = w->control;
+    for (uint round = 1; round < AUDIT_ROUND; round++)
+        if (count_due(w, round) > (w->set.takes_few ? FEW * 3 / 4 : 0))
+            c->most_rounds = max(c->most_rounds, round);
+    c->most_flagged = max(c->most_flagged, c->flagged);
+    c->most_suspects = max(c->most_suspects, count_due(w, AUDIT_ROUND));
+    c->most_strays = max(c->most_strays, c->strays[0]);
 }
 
-STAGE(advance_spheres) {
-    if (halt_of(w))
+// Only kernels of one work-group write `halt`, and advance_spheres, which does not read it. So no work-item sees it
+// change in the middle of a launch.
+STAGE(end_step) {
+    global control *c = w->control;
+    if (item != 0)
         return;
-    close_wall_loads(w, item);
+    const uint hold_up = hold_up_of(w, AUDIT_ROUND);
+    c->halt = hold_up ? hold_up : passes_audit(w) ? RUNNING : FAILED_AUDIT;
+    if (c->halt)
+        return;
+    c->halt = !c->plans_rebuilds && c->strays[0] > w->set.stray_limit ? LISTS_STALE : RUNNING;
+    c->steps_done++;
+    c->parity ^= 1;
+    note_demands(w);
+    c->rows[NEIGHBOUR_ROWS] = c->rows[CONTACT_ROWS] = c->links = c->facets = c->flagged = 0;
+    c->due_passes[0] = c->due_passes[1] = c->start_overlap = c->end_overlap = c->deviation = 0;
+    for (uint round = 0; round <= AUDIT_ROUND; round++)
+        c->strays[round] = c->listed[round] = c->joined[round] = 0;
+}
+
+// It runs if end_step has counted its step, even where that has halted the batch for new lists.
+STAGE(advance_spheres) {
+    const uint steps = phase / 2 + 1, begins_next = phase % 2;
+    if (w->control->steps_done != steps)
+        return;
+    if (steps != w->control->steps)
+        close_wall_loads(w, item);
     FOR_BLOCKS (first, w->set.count) {
         global uint *home = w->state + HOME(first);
         const path own = load_paths(w, first);
@@ -33,25 +64,7 @@ STAGE(advance_spheres) {
                     self.spin);
         WORDS_IN(home, HISTORY_ROW) = first_history(w, first) + LANE_NUMBERS;
         WORDS_IN(home, HISTORY_COUNT) = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
-    }
-}
-
-// No other stage of the impulse solver writes `halt`, so none sees it change in the middle of a launch.
-STAGE(end_step) {
-    global control *c = w->control;
-    if (item != 0)
-        return;
-    c->halt = halt_of(w);
-    if (c->halt)
-        return;
-    c->halt = c->diverged_id ? DIVERGED : c->strays[0] > w->set.stray_limit ? LISTS_STALE : RUNNING;
-    c->steps_done++;
-    c->parity ^= 1;
-    c->rows[CONTACT_ROWS] = c->links = c->facets = c->due_passes[0] = c->due_passes[1] = 0;
-    c->start_overlap = c->end_overlap = c->deviation = 0;
-    for (uint round = 0; round <= AUDIT_ROUND; round++) {
-        if (round < AUDIT_ROUND && c->listed[round])
-            c->most_rounds = max(c->most_rounds, round);
-        c->strays[round] = c->listed[round] = c->joined[round] = 0;
+        if (begins_next)
+            begin_block(w, first);
     }
 }

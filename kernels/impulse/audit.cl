@@ -144,7 +144,7 @@ FORMULA word measure_overlaps(const world *w, word spheres, mask valid, real *de
 }
 
 STAGE(audit_overlaps) {
-    if (!count_due(w, AUDIT_ROUND) || hold_up_of(w, AUDIT_ROUND))
+    if (!takes_round(w, AUDIT_ROUND) || hold_up_of(w, AUDIT_ROUND))
         return;
     real deepest = 0.0f;
     word lateness = 0;
@@ -159,10 +159,9 @@ STAGE(audit_overlaps) {
     tally(w, LATENESS, sum_of_lanes(lateness));
 }
 
-STAGE(end_audit) {
+// Run by one work-item. The findings of a step that passes join those of the run.
+FORMULA bool passes_audit(const world *w) {
     global control *c = w->control;
-    if (item != 0 || hold_up_of(w, AUDIT_ROUND))
-        return;
     const ulong collisions = take_tally(w, STEP_COLLISIONS);
     const step_findings found = {fmax(as_float(c->start_overlap), c->last_overlap),
                                  as_float(c->end_overlap),
@@ -173,9 +172,8 @@ STAGE(end_audit) {
                                  STRAIN_UNIT * (float)take_tally(w, LATENESS),
                                  (float)collisions};
     c->severity = severity_of(found, w->set.parts);
-    c->fails = c->severity > 1 && !w->set.is_last_try;
-    if (c->fails)
-        return;
+    if (c->severity > 1 && !w->set.is_last_try)
+        return false;
     tally(w, COLLISIONS, collisions);
     c->worst_overlap = max(c->worst_overlap, as_uint(fmax(found.start_overlap, found.end_overlap)));
     c->energy_made[c->steps_done] = fmax(found.energy_made, 0.0f);
@@ -186,4 +184,5 @@ STAGE(end_audit) {
         c->stored_energy = take_energy(w, STORED_ENERGY);
         c->sway_weight = take_energy(w, SWAY_WEIGHT);
     }
+    return true;
 }

@@ -3,6 +3,7 @@
 #include "impulse/blows.h"
 #include "impulse/candidates.h"
 #include "impulse/rounds.h"
+#include "neighbours/rows.cl"
 
 // The first round's quick test is reused, to save repeating it. That is not valid if a later round has found a lasting
 // contact in this block (FLAGGED_LATE), because an impact may have brought in a new partner.
@@ -15,6 +16,27 @@ FORMULA candidates settling_candidates(const world *w, uint first) {
     return c;
 }
 
+// The spheres that may have lasting contacts, if they are few.
+FORMULA global uint *flagged_list(const world *w) {
+    return due_list(w, AUDIT_ROUND + 1);
+}
+
+FORMULA void list_flagged(const world *w, uint first) {
+    uint bits = 0;
+    for (uint k = 0; k < SLICE; k++)
+        bits |= (uint)flags(w, MAY_LAST)[first + k] << k;
+    uint place = bits ? atomic_add(&w->control->flagged, popcount(bits)) : 0;
+    FOR_LANES (k, place < FEW ? bits : 0)
+        flagged_list(w)[place++] = first + k;
+}
+
+// The second half of count_contacts. On a GPU it comes once the whole slice has been counted.
+FORMULA void allot_contacts(const world *w, uint item) {
+    allot_rows_stage(w, item, CONTACT_ROWS);
+    if (w->set.takes_few && item % SLICE == 0 && item < w->set.count)
+        list_flagged(w, item);
+}
+
 // An upper bound, from the quick test alone.
 STAGE(count_contacts) {
     FOR_BLOCKS (first, w->set.count) {
@@ -24,6 +46,8 @@ STAGE(count_contacts) {
                 slots += 1 + greatest_lane(popcount(c.passed));
         WORDS_AT(counts_of(w, CONTACT_ROWS), first) = slots;
     }
+    if (LANES > 1)
+        allot_contacts(w, item);
 }
 
 FORMULA contact_shape choose_shape(mask condition, contact_shape one, contact_shape other) {
@@ -240,7 +264,7 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
 }
 
 STAGE(gather_contacts) {
-    if (overflow_of(w, IMPACT_ROUNDS))
+    if (overflow_of(w, IMPACT_ROUNDS) || is_left_to_few(w, w->control->flagged))
         return;
     real deepest = 0.0f;
     FOR_BLOCKS (first, w->set.count)

@@ -39,11 +39,8 @@ FORMULA pair_lanes detail_of(path own) {
 }
 
 FORMULA path gather_paths(const world *w, word spheres) {
-    addresses at = {spheres};
-#define ITEM(k) path_pairs(w, PATH_SWEEP) + at.lane[k]
-    global const float8 *sweeps[LANES] = {EACH_LANE(ITEM)};
-#undef ITEM
-    return path_from(pairs_at(sweeps, 0), pairs_at(sweeps, PATH_DETAIL / 2 * w->set.plane));
+    return path_from(gather_pairs(path_pairs(w, PATH_SWEEP), spheres),
+                     gather_pairs(path_pairs(w, PATH_DETAIL), spheres));
 }
 
 FORMULA path load_paths(const world *w, uint first) {

@@ -92,7 +92,9 @@ FORMULA void search_queue(const world *w, uint round, queue *q) {
 
 // The last search only finds what is left over.
 STAGE(search_impacts) {
-    const bool is_screened = LANES == 1 && phase == 0;
+    const bool is_screened = LANES == 1 && phase == 0 && !w->is_for_few;
+    if (!takes_round(w, phase))
+        return;
     FOR_SHARES (from, until, phase == 0 && !is_screened ? w->set.count : count_due(w, phase)) {
         queue q;
         q.count = 0;

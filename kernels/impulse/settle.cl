@@ -179,7 +179,7 @@ FORMULA word settle_block(const world *w, uint first, uint index, substep step, 
 }
 
 FORMULA bool has_contacts_to_settle(const world *w) {
-    return w->control->rows[CONTACT_ROWS] && !hold_up_of(w, IMPACT_ROUNDS);
+    return w->control->rows[CONTACT_ROWS] && !hold_up_of(w, IMPACT_ROUNDS) && !is_left_to_few(w, w->control->flagged);
 }
 
 // Most sub-steps measure nothing. On a GPU they have a kernel of their own, which takes fewer registers.

@@ -55,7 +55,7 @@ FORMULA void link_to_anchors(const world *w, uint stray, float4 whole, grid_leve
 
 STAGE(link_strays) {
     const uint until = strays_before(w, phase + 1), teams = w->items / SHARERS;
-    if ((phase > 0 && !count_due(w, phase)) || until > w->set.stray_capacity || item >= teams * SHARERS)
+    if (!takes_round(w, phase) || until > w->set.stray_capacity || item >= teams * SHARERS)
         return;
     for (uint place = strays_before(w, phase) + item / SHARERS; place < until; place += teams) {
         const uint stray = w->strays[place];

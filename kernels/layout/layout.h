@@ -31,6 +31,7 @@ enum {
     SUM_STRIPES = 4,
     MOST_RIGID_STEPS = 16,           // in a batch
     AUDIT_ROUND = IMPACT_ROUNDS + 1, // the search at the end of the step
+    FEW = 1024,                      // spheres in a stage that a GPU takes in one work-group
     ROWS_AHEAD = 6,                  // of those that it works on, whose partners a CPU prefetches
     SPARE_ROWS = 16,                 // that a CPU may read past the end of the lists
     PAIR_NUMBERS = 15,               // in a rule's prill_pair
@@ -95,12 +96,14 @@ typedef struct settings {
     uint32_t is_alone;  // one work-item takes a whole batch of steps
     uint32_t rounds;    // of impacts that are queued; a step that needs more is taken again
     uint32_t is_dense;  // most soft pairs touch, so a CPU works them all out with no quick test
-    uint32_t is_narrow; // a period is so short that listed neighbours may meet through another image
+    uint32_t takes_few; // stages that have FEW spheres are left to the kernels of programs/impulse_few.cl
+    uint32_t omits_contacts, omits_audit; // then, whether the usual kernels for these are not queued at all
+    uint32_t is_narrow;                   // a period is so short that listed neighbours may meet through another image
     uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial,
         measures_walls, totals_walls;
     uint32_t optional_width, optional_starts[OPTIONAL_COUNT]; // each one's first column, or NONE
     uint32_t contact_capacity[2];                             // in rows of a slice, by parity
-    uint32_t link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
+    uint32_t list_capacity, link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
     uint32_t counting_planes;
 } settings;
 
@@ -110,7 +113,8 @@ enum halt {
     STRAYS_OVERFLOW,
     LINKS_OVERFLOW,
     FACETS_OVERFLOW,
-    ROUNDS_OVERFLOW,
+    LISTS_OVERFLOW,
+    STAGES_OMITTED,
     CONTACTS_OVERFLOW,
     BLOWS_DUE,
     FAILED_AUDIT,
@@ -137,11 +141,13 @@ typedef struct control {
     uint32_t crossings;                                        // of meshes and tubes, by soft spheres' centres
     uint32_t strays[AUDIT_ROUND + 1];                          // by round
     uint32_t listed[AUDIT_ROUND + 1], joined[AUDIT_ROUND + 1]; // the spheres due in each: see impulse/rounds.h
-    uint32_t most_rounds;                                      // that any step has needed
-    uint32_t has_blows, due_passes[2];                         // the next pass, by parity
+    uint32_t flagged; // spheres that may have lasting contacts; counted only where few are taken apart
+    uint32_t most_rounds, most_flagged, most_suspects, most_strays; // of any step
+    uint32_t plans_rebuilds;                        // the batch has its rebuilds queued, so strays do not halt it
+    uint32_t has_blows, due_passes[2];              // the next pass, by parity
     uint32_t start_overlap, end_overlap, deviation; // floats' bits: the greatest of a rigid step, or of a soft batch
     uint32_t worst_overlap;                         // likewise, of the run
-    uint32_t fails, is_gaining;
+    uint32_t is_gaining;
     float stored_energy, sway_weight; // of the last step
     float severity, last_overlap, energy_scale, energy_made[MOST_RIGID_STEPS];
     uint32_t sums[SUM_STRIPES][SUMS][2]; // the tallies and the energies' bins: the low word, then the high
@@ -213,9 +219,8 @@ typedef struct control {
     X(list_neighbours) X(allot_rows) X(weigh_spheres) X(rank_by_weight) X(move_counts) X(move_lists) X(order_neighbours)
 #define PATH_STAGES(X) X(begin_paths) X(link_strays) X(find_touching)
 #define SUMMING_STAGES(X) X(screen_paths) X(search_impacts) X(collide_pairs) X(settle_and_measure) X(finish_paths)
-#define IMPULSE_STAGES(X) \
-    X(count_contacts) X(gather_contacts) X(audit_overlaps) X(end_audit) X(advance_spheres) \
-    X(end_step)
+#define IMPULSE_STAGES(X) X(gather_contacts) X(audit_overlaps) X(end_step)
+#define FEW_STAGES(X) X(few_rounds) X(few_contacts) X(few_suspects)
 #define BLOW_STAGES(X) X(begin_blows) X(pass_blows) X(end_blows)
 #define RECORD_STAGES(X) X(write_neighbour_records) X(end_records)
 #define SPRING_STAGES(X) X(count_walls) X(unpack_springs) X(count_springs) X(pack_springs) X(find_pressed)
@@ -223,11 +228,11 @@ typedef struct control {
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on
 
-// One step of the impulse solver. RUN(stage, phase) runs a stage over all spheres, and RUN##_FOR_SHAPES does so if
-// there are any shapes. The step has its blows, if any, between its start and its finish.
+// One step of the impulse solver, after begin_paths. RUN(stage, phase) runs a stage, RUN##_FOR_SHAPES does so if there
+// are any shapes, and RUN##_FOR_FEW if `takes_few` is set. The step has its blows, if any, between its start and its
+// finish, which is then resumed.
 #define IMPULSE_START(RUN, set)                                                                                        \
-    RUN(begin_paths, 0);                                                                                               \
-    for (uint32_t turn = 0; turn <= (set).rounds; turn++) {                                                            \
+    for (uint32_t turn = 0; turn < (set).rounds + (!(set).takes_few || (set).rounds == IMPACT_ROUNDS); turn++) {       \
         RUN(link_strays, turn);                                                                                        \
         RUN##_FOR_SHAPES(meet_shapes, turn);                                                                           \
         if (turn == 0 && (set).lanes == 1)                                                                             \
@@ -238,23 +243,31 @@ typedef struct control {
         if (turn < (set).rounds && (set).has_heavy)                                                                    \
             RUN(serve_followers, turn);                                                                                \
     }                                                                                                                  \
+    RUN##_FOR_FEW(few_rounds, 0);                                                                                      \
     RUN(count_contacts, 0);                                                                                            \
-    RUN(allot_rows, CONTACT_ROWS);                                                                                     \
+    if (!(set).omits_contacts)                                                                                         \
     RUN(gather_contacts, 0)
-#define IMPULSE_FINISH(RUN, set, measures_walls)                                                                       \
-    for (uint32_t turn = 0; turn < (set).substeps; turn++) {                                                           \
+#define IMPULSE_FINISH(RUN, set, is_resumed, measures_walls, advance_phase)                                            \
+    for (uint32_t turn = 0; turn < (set).substeps && !(set).omits_contacts; turn++) {                                  \
         if ((set).lanes == 1 && turn + 1 < (set).substeps && (set).parts == 1 && !(measures_walls))                    \
             RUN(settle_contacts, turn);                                                                                \
         else                                                                                                           \
             RUN(settle_and_measure, turn);                                                                             \
     }                                                                                                                  \
+    RUN##_FOR_FEW(few_contacts, is_resumed);                                                                           \
     RUN(finish_paths, 0);                                                                                              \
-    RUN(link_strays, AUDIT_ROUND);                                                                                     \
-    RUN##_FOR_SHAPES(meet_shapes, AUDIT_ROUND);                                                                        \
-    RUN(audit_overlaps, 0);                                                                                            \
-    RUN(end_audit, 0);                                                                                                 \
-    RUN(advance_spheres, 0);                                                                                           \
-    RUN(end_step, 0)
+    if (!(set).omits_audit) {                                                                                          \
+        RUN(link_strays, AUDIT_ROUND);                                                                                 \
+        RUN##_FOR_SHAPES(meet_shapes, AUDIT_ROUND);                                                                    \
+        RUN(audit_overlaps, 0);                                                                                        \
+    }                                                                                                                  \
+    RUN##_FOR_FEW(few_suspects, 0);                                                                                    \
+    if (!(set).takes_few)                                                                                              \
+        RUN(end_step, 0);                                                                                              \
+    RUN(advance_spheres, advance_phase)
+
+// advance_spheres is told the step's number in the batch, and whether it also does the next step's begin_paths.
+#define ADVANCE_PHASE(step, begins_next) (2 * (step) + (begins_next))
 
 // `asked` is the number of the pass that the previous pass requested, which it does only if it has not converged.
 static inline bool is_pass_due(uint32_t asked, uint32_t pass) {

@@ -42,4 +42,11 @@ STAGE(allot_rows) {
     const uint start = allot(w, &w->control->rows[phase], total);
     for (uint slice = from; slice < until; slice++)
         rows_of(w, phase)[slice] += start;
+
+    // A rebuild that the host does not wait for may run out of room. Empty lists keep the step safe until it is
+    // refused.
+    if (LANES == 1 && phase == NEIGHBOUR_ROWS && total && w->control->plans_rebuilds &&
+        start + total > w->set.list_capacity)
+        for (uint k = 0; k < SLICE; k++)
+            counts_of(w, NEIGHBOUR_ROWS)[item + k] = 0;
 }

@@ -3,8 +3,6 @@
 
 #include "core/entry.h"
 #include "impulse/advance.cl"
-#include "impulse/audit.cl"
-#include "impulse/begin.cl"
 #include "impulse/blow.cl"
 #include "impulse/collide.cl"
 #include "impulse/followers.cl"
@@ -12,12 +10,12 @@
 #include "impulse/search.cl"
 #include "impulse/settle.cl"
 #include "impulse/strays.cl"
-#include "neighbours/rows.cl"
 
 #define WHOLE_IMPULSE_STEP(RUN, set)                                                                                   \
+    RUN(begin_paths, 0);                                                                                               \
     IMPULSE_START(RUN, set);                                                                                           \
     if (hold_up_of(&w, IMPACT_ROUNDS) == BLOWS_DUE) {                                                                  \
         WHOLE_BLOW(RUN, set);                                                                                          \
     }                                                                                                                  \
-    IMPULSE_FINISH(RUN, set, measures_walls(&w))
+    IMPULSE_FINISH(RUN, set, false, measures_walls(&w), ADVANCE_PHASE(step, false))
 AS_LONE_KERNEL(impulse_steps_alone, WHOLE_IMPULSE_STEP)

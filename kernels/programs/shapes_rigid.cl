@@ -102,7 +102,7 @@ FORMULA word chain_facets(const world *w, uint first, mask due) {
 }
 
 STAGE(meet_shapes) {
-    if (phase > 0 && !count_due(w, phase))
+    if (!takes_round(w, phase))
         return;
     FOR_BLOCKS (first, w->set.count) {
         const mask due = phase == 0 ? (mask)(-1) : is_flagged(w, CHANGED, first);

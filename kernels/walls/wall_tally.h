@@ -33,7 +33,7 @@ FORMULA void tally_wall_loads(const world *w, mask on_wall, word indices, real3 
 // that adds no loads.
 FORMULA void close_wall_loads(const world *w, uint item) {
     const uint items = (w->set.count + CHUNK - 1) / CHUNK, count = bins_in_a_set(w);
-    if (!w->set.totals_walls || is_last_step(w) || item >= items)
+    if (!w->set.totals_walls || item >= items)
         return;
     global uint2 *bins = (global uint2 *)w->wall_impulses;
     for (uint k = item; k < count; k += items) {

@@ -49,6 +49,8 @@ prill_status follow_scenery(backend *base, model *world, prill_error *error) {
     TRY(upload_scenery(self, world, error));
     TRY(reserve_for_spheres(self, error));
     TRY(build_kernels(self, world, error));
+    if (self->set.shape_count != before.shape_count)
+        queue_all_stages(self);
     self->lists_are_stale |= self->set.extra_reach != before.extra_reach || self->set.wall_reach != before.wall_reach;
     self->is_pulled |= length3(world->gravity) > 0;
     return PRILL_OK;

@@ -11,7 +11,8 @@
 
 // clang-format off
 #define ALL_STAGES(X) \
-    LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) IMPULSE_STAGES(X) X(serve_followers) \
+    LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) X(count_contacts) \
+    X(advance_spheres) IMPULSE_STAGES(X) FEW_STAGES(X) X(serve_followers) \
     BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
     X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) SHAPE_STAGES(X)
 // clang-format on
@@ -20,8 +21,13 @@ typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
 
 // Whether a stage runs in one work-item.
 static inline bool is_single(stage which) {
-    return which == STAGE_end_audit || which == STAGE_end_step || which == STAGE_blow_alone ||
-           which == STAGE_end_records || which == STAGE_impulse_steps_alone;
+    return which == STAGE_end_step || which == STAGE_blow_alone || which == STAGE_end_records ||
+           which == STAGE_impulse_steps_alone;
+}
+
+// Whether it runs in one work-group.
+static inline bool is_for_few(stage which) {
+    return STAGE_few_rounds <= which && which <= STAGE_few_suspects;
 }
 
 #define AS_BUFFER_NUMBER(type, name, rigid_bytes, soft_bytes) BUFFER_##name,
@@ -64,9 +70,10 @@ typedef struct engine {
     audit_record audit;    // the model's, as this batch began
     uint32_t steps_wanted; // from the start of this batch; it may be shorter
     bool had_blow;         // in the last batch
-    struct {
-        uint32_t steps, rounds; // the most rounds of impacts that any of them needed
-    } recent;
+    struct demands {
+        uint32_t rounds, flagged, suspects;
+    } recent, allowed_for; // the most that recent steps have had, and that the queued stages can take
+    uint32_t recent_steps;
     uint32_t parity;
     bool springs_are_packed; // the force solver's, in place of its neighbour records
     bool records_are_ready;  // those records are ready for the next step
@@ -84,6 +91,7 @@ typedef struct engine {
     bool is_pulled; // some sphere accelerates, so contacts may last
     bool lists_are_stale;
     uint32_t list_age, list_life; // in steps: of these lists so far, and of the last ones
+    uint32_t planned_life;        // of lists that are rebuilt without a read, or zero
     uint32_t rebuilds, fullest_level;
 } engine;
 
@@ -112,6 +120,8 @@ static inline bool is_small(const engine *self) {
 #define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
 #define QUEUE_FOR_SHAPES(name, phase)                                                                                  \
     TRY(self->set.shape_count ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
+#define QUEUE_FOR_FEW(name, phase)                                                                                     \
+    TRY(self->set.takes_few ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
 
 // programs.c
 prill_status build_kernels(engine *self, const model *world, prill_error *error);
@@ -142,9 +152,10 @@ prill_status pack_springs(engine *self, prill_error *error); // does nothing und
 prill_status unpack_springs(engine *self, size_t neighbour_rows, prill_error *error); // into new lists
 
 // rigid.c
-prill_status queue_impulse_step(engine *self, uint32_t step, double time, prill_error *error);
+prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, double time, prill_error *error);
 prill_status finish_halted_blow(engine *self, prill_error *error); // does nothing after any other halt
-void choose_rounds(engine *self);                                  // after a batch
+void queue_all_stages(engine *self);
+void choose_stages(engine *self); // after a batch
 void choose_part(engine *self, const model *world, step_part part, bool last_try);
 
 // storage.c
@@ -182,6 +193,14 @@ void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere,
 uint32_t level_for(const engine *self, double radius); // of a sphere that has been admitted
 prill_status refresh_neighbours(engine *self, prill_error *error);
 prill_status allot_rows(engine *self, enum rows kind, size_t *rows, prill_error *error); // as the counts ask
+void swap_states(engine *self);
+prill_status queue_rebuild(engine *self, prill_error *error); // on the same grid, and without a read
+
+// rebuild_plan.c
+bool plans_rebuilds(const engine *self);
+bool is_rebuild_planned(const engine *self, uint32_t step); // before this step of the batch
+void follow_plan(engine *self, uint32_t batch);             // after it; ages the lists
+void renew_lists(engine *self, uint32_t halt);
 
 // snapshot.c
 prill_status create_device_packer(backend *base, struct backend_packer **created, prill_error *error);

@@ -50,7 +50,7 @@ prill_status launch_stage(engine *self, stage which, uint32_t phase, prill_error
     const size_t count = self->set.count, fraction = count / LISTED_SHARE;
     const bool strides = self->set.lanes == 1 && follows_list(which) && count > LEAST_LISTED_ITEMS;
     const size_t items = !strides ? count : fraction > LEAST_LISTED_ITEMS ? fraction : LEAST_LISTED_ITEMS;
-    return launch_over(self, which, phase, is_single(which) ? 1 : items, error);
+    return launch_over(self, which, phase, is_single(which) || is_for_few(which) ? 1 : items, error);
 }
 
 prill_status launch_rules(engine *self, uint32_t step, double time, prill_error *error) {
@@ -67,6 +67,7 @@ prill_status reset_control(engine *self, uint32_t steps, prill_error *error) {
     const control fresh = {.steps = steps,
                            .list_age = self->list_age,
                            .parity = self->parity,
+                           .plans_rebuilds = steps && plans_rebuilds(self),
                            .worst_overlap = bits_of((float)self->audit.worst_overlap),
                            .is_gaining = self->audit.is_gaining,
                            .last_overlap = (float)self->audit.last_overlap,

@@ -55,7 +55,7 @@ void plan_lists(engine *self, const model *world) {
     choose_first_skin(self, radii.least / self->unit.length,
                       ratio(speeds, (double)world->spheres.count) / self->unit.length);
     self->lists_are_stale = true;
-    self->rebuilds = self->list_life = 0;
+    self->rebuilds = self->list_life = self->planned_life = 0;
 }
 
 // No anchor of a level reaches further than this, whichever way its own acceleration points.
@@ -159,15 +159,19 @@ static void swap_buffers(buffer *one, buffer *other) {
     *other = kept;
 }
 
-static prill_status move_spheres(engine *self, prill_error *error) {
-    TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
+void swap_states(engine *self) {
     swap_buffers(BUFFER(self, state), BUFFER(self, sorted_state));
     swap_buffers(BUFFER(self, optional), BUFFER(self, sorted_optional));
     settings_changed(self);
+}
+
+static prill_status move_spheres(engine *self, prill_error *error) {
+    TRY(launch_over(self, STAGE_move_spheres, 0, self->set.stored, error));
+    swap_states(self);
     return PRILL_OK;
 }
 
-static prill_status sort_spheres(engine *self, prill_error *error) {
+static prill_status order_spheres(engine *self, prill_error *error) {
     const uint32_t buckets = self->set.bucket_count;
     TRY(launch_over(self, STAGE_clear_buckets, 0, buckets, error));
     TRY(launch_over(self, STAGE_hash_spheres, 0, self->set.stored, error));
@@ -175,12 +179,26 @@ static prill_status sort_spheres(engine *self, prill_error *error) {
         TRY(launch(self, STAGE_sum_buckets, depth, sums_at(buckets, depth + 1), error));
     for (uint32_t depth = scan_depth(buckets) - 1; depth-- > 0;)
         TRY(launch_over(self, STAGE_spread_sums, depth, sums_at(buckets, depth), error));
-    TRY(launch_over(self, STAGE_order_spheres, 0, self->set.stored, error));
+    return launch_over(self, STAGE_order_spheres, 0, self->set.stored, error);
+}
+
+static prill_status sort_spheres(engine *self, prill_error *error) {
+    TRY(order_spheres(self, error));
     self->set.count = (uint32_t)round_up(self->present, self->slice);
     if (!self->uncollected) // the removed spheres now come last, and the host needs nothing more of them
         self->set.stored = self->set.count;
     settings_changed(self);
     return move_spheres(self, error);
+}
+
+// The batch may halt before it comes here, so this changes nothing on the host but which buffer holds the state.
+prill_status queue_rebuild(engine *self, prill_error *error) {
+    TRY(order_spheres(self, error));
+    TRY(move_spheres(self, error));
+    QUEUE(list_neighbours, DRAFTING);
+    QUEUE(allot_rows, NEIGHBOUR_ROWS);
+    QUEUE(list_neighbours, FILLING);
+    return PRILL_OK;
 }
 
 // The count of rows of this kind must be zero on the device.

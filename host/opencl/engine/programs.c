@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { GROUP_SIZE = 128 };
+enum { GROUP_SIZE = 128, GROUP_FOR_FEW = 256 };
 
 // Denormal floats are a hundred times slower on some CPUs, and velocities in a resting pile decay into them.
 #define FLUSH_DENORMALS "-cl-denorms-are-zero"
@@ -21,12 +21,16 @@ static void release_kernel(stage_kernel *made) {
     *made = (stage_kernel){0};
 }
 
-static prill_status make_kernel(const engine *self, cl_program program, const char *name, bool is_single,
+// `which` is STAGE_COUNT for a rule.
+static prill_status make_kernel(const engine *self, cl_program program, const char *name, stage which,
                                 stage_kernel *made, prill_error *error) {
     release_kernel(made);
     TRY(program_kernel(program, name, &made->handle, error));
-    size_t size = is_single || self->device.info.lanes > 1 ? 1 : GROUP_SIZE;
+    size_t size = is_single(which) || self->set.lanes > 1 ? 1 : is_for_few(which) ? GROUP_FOR_FEW : GROUP_SIZE;
     TRY(fit_group_size(&self->device, made->handle, &size, error));
+    if (self->set.lanes == 1 && size < self->slice && (which == STAGE_count_contacts || is_for_few(which)))
+        return FAIL(error, PRILL_SYSTEM_FAILURE, "%s needs work-groups of %u at one lane, and the device allows %zu",
+                    name, self->slice, size);
     made->group_size = size; // last, since it marks the kernel as made
     return PRILL_OK;
 }
@@ -54,7 +58,7 @@ static prill_status build_stages(engine *self, const char *file, const char *def
     prill_status status = world ? build_with_law(self, world, file, options, &program, error)
                                 : program_build(&self->device, file, options, &program, error);
     for (stage which = from; status == PRILL_OK && which < until; which++)
-        status = make_kernel(self, program, stage_names[which], is_single(which), &self->kernels[which], error);
+        status = make_kernel(self, program, stage_names[which], which, &self->kernels[which], error);
     if (program)
         clReleaseProgram(program);
     return status;
@@ -71,7 +75,7 @@ static prill_status build_rules(engine *self, const model *world, prill_error *e
         cl_program program;
         status = build_rule(&self->device, world->rules.items[r], r == 0, &program, error);
         if (status == PRILL_OK)
-            status = make_kernel(self, program, "apply_rule", false, &self->rules.items[r], error);
+            status = make_kernel(self, program, "apply_rule", STAGE_COUNT, &self->rules.items[r], error);
         if (program)
             clReleaseProgram(program);
     }
@@ -86,6 +90,7 @@ static const struct late_program {
     {"programs/lists.cl", 0, STAGE_order_neighbours, STAGE_order_neighbours},
     {"programs/paths.cl", STAGE_begin_paths, STAGE_find_touching, STAGE_find_touching},
     {"programs/impulse.cl", STAGE_screen_paths, STAGE_end_step, STAGE_end_step},
+    {"programs/impulse_few.cl", STAGE_few_rounds, STAGE_few_suspects, STAGE_few_suspects},
     {"programs/followers.cl", STAGE_serve_followers, STAGE_serve_followers, STAGE_serve_followers},
     {"programs/blows.cl", STAGE_begin_blows, STAGE_end_blows, STAGE_blow_alone},
     {"programs/impulse_alone.cl", STAGE_impulse_steps_alone, STAGE_blow_alone, STAGE_impulse_steps_alone},

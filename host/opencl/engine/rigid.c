@@ -2,15 +2,29 @@
 #include "model/division.h"
 #include "opencl/engine/engine.h"
 
+#include <string.h>
+
 enum { PASSES_PER_READ = 16, RECENT_STEPS = 16 };
 
-prill_status queue_impulse_step(engine *self, uint32_t step, double time, prill_error *error) {
+static const struct demands ALL_DEMANDS = {IMPACT_ROUNDS, FEW, FEW};
+
+// A step's end writes the next one's paths, unless rules or a rebuild must come between.
+static bool follows_at_once(const engine *self, uint32_t step) {
+    return step > 0 && !self->set.has_rules && !is_rebuild_planned(self, step);
+}
+
+prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, double time, prill_error *error) {
+    if (is_rebuild_planned(self, step))
+        TRY(queue_rebuild(self, error));
     if (self->set.has_rules)
         TRY(write_neighbour_records(self, error));
     TRY(launch_rules(self, step, time, error));
+    if (!follows_at_once(self, step))
+        QUEUE(begin_paths, 0);
     IMPULSE_START(QUEUE, self->set);
     const bool is_last = step + 1 == self->steps_wanted;
-    IMPULSE_FINISH(QUEUE, self->set, self->set.measures_walls && (self->set.totals_walls || is_last));
+    IMPULSE_FINISH(QUEUE, self->set, false, self->set.measures_walls && (self->set.totals_walls || is_last),
+                   ADVANCE_PHASE(step, step + 1 < batch && follows_at_once(self, step + 1)));
     return PRILL_OK;
 }
 
@@ -41,23 +55,50 @@ prill_status finish_halted_blow(engine *self, prill_error *error) {
     self->last.halt = RUNNING;
     TRY(buffer_write(&self->device, BUFFER(self, control), &self->last, sizeof self->last, error));
     TRY(run_blows(self, error));
-    IMPULSE_FINISH(QUEUE, self->set, self->set.measures_walls);
-    return read_control(self, error);
+    const uint32_t step = self->last.steps_done;
+    IMPULSE_FINISH(QUEUE, self->set, true, self->set.measures_walls, ADVANCE_PHASE(step, false));
+    TRY(read_control(self, error));
+    self->list_age += self->last.steps_done - step;
+    return PRILL_OK;
 }
 
-// An empty round costs three launches, and a missing one a whole step. So over twice as many are queued as recent steps
-// have needed, and after a miss all of them are.
-void choose_rounds(engine *self) {
-    const uint32_t needed = self->last.halt == ROUNDS_OVERFLOW ? IMPACT_ROUNDS : self->last.most_rounds;
-    self->recent.rounds = needed > self->recent.rounds ? needed : self->recent.rounds;
-    self->recent.steps += self->last.steps_done;
-    const uint32_t ample = 2 * self->recent.rounds + 1, wanted = ample < IMPACT_ROUNDS ? ample : IMPACT_ROUNDS;
-    const bool is_review = self->recent.steps >= RECENT_STEPS;
-    if (is_review)
-        self->recent.rounds = self->recent.steps = 0;
-    if (is_review ? wanted != self->set.rounds : wanted > self->set.rounds) {
-        self->set.rounds = wanted;
+static uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static struct demands greater_demands(struct demands a, struct demands b) {
+    return (struct demands){larger(a.rounds, b.rounds), larger(a.flagged, b.flagged), larger(a.suspects, b.suspects)};
+}
+
+// An idle stage costs a launch, and a missing one a whole step, so these err on the side of queueing.
+static void queue_stages_for(engine *self, struct demands most) {
+    settings *set = &self->set;
+    const uint32_t ample = (set->takes_few ? 1 : 2) * most.rounds + 1;
+    set->rounds = ample < IMPACT_ROUNDS ? ample : IMPACT_ROUNDS;
+    set->omits_contacts = set->takes_few && most.flagged < FEW / 2;
+    set->omits_audit = set->takes_few && most.suspects < FEW / 4;
+    if (memcmp(&most, &self->allowed_for, sizeof most) != 0)
         settings_changed(self);
+    self->allowed_for = most;
+}
+
+void queue_all_stages(engine *self) {
+    self->set.takes_few = self->set.lanes == 1 && !self->set.is_soft && !self->set.shape_count;
+    settings_changed(self);
+    queue_stages_for(self, ALL_DEMANDS);
+}
+
+// Stages are added as soon as a step comes near to needing them, and dropped when recent steps have not.
+void choose_stages(engine *self) {
+    const control *last = &self->last;
+    const struct demands met = {last->most_rounds, last->most_flagged, last->most_suspects};
+    self->recent = greater_demands(self->recent, last->halt == STAGES_OMITTED ? ALL_DEMANDS : met);
+    self->recent_steps += last->steps_done;
+    const bool is_review = self->recent_steps >= RECENT_STEPS;
+    queue_stages_for(self, is_review ? self->recent : greater_demands(self->recent, self->allowed_for));
+    if (is_review) {
+        self->recent = (struct demands){0};
+        self->recent_steps = 0;
     }
 }
 

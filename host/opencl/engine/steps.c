@@ -19,8 +19,10 @@ static prill_status queue_steps(engine *self, const model *world, uint32_t steps
         TRY(reserve_blows(self, error));
     if (steps_alone(self))
         return launch(self, is_soft ? STAGE_force_step : STAGE_impulse_steps_alone, steps, 1, error);
-    for (uint32_t s = 0; s < steps; s++)
-        TRY((is_soft ? queue_soft_step : queue_impulse_step)(self, s, half_step_time(world, self->part, s), error));
+    for (uint32_t s = 0; s < steps; s++) {
+        const double time = half_step_time(world, self->part, s);
+        TRY(is_soft ? queue_soft_step(self, s, time, error) : queue_impulse_step(self, s, steps, time, error));
+    }
     return PRILL_OK;
 }
 
@@ -30,8 +32,7 @@ prill_status warm_up(engine *self, const model *world, prill_error *error) {
     self->set.substeps = 2;
     self->set.parts = 1;
     self->set.measures_walls = false;
-    self->set.rounds = IMPACT_ROUNDS;
-    settings_changed(self);
+    queue_all_stages(self);
     TRY(buffer_write(&self->device, BUFFER(self, control), &halted, sizeof halted, error));
     for (stage which = 0; which <= (orders_lists(self) ? STAGE_order_neighbours : STAGE_move_lists); which++)
         TRY(launch_stage(self, which, 0, error));
@@ -50,7 +51,11 @@ prill_status warm_up(engine *self, const model *world, prill_error *error) {
 // Makes room for what halted the device, so that it can go on.
 prill_status recover(engine *self, uint32_t halt, prill_error *error) {
     if (halt == LISTS_STALE || halt == STRAYS_OVERFLOW)
-        retire_lists(self);
+        renew_lists(self, halt);
+    if (halt == LISTS_OVERFLOW) {
+        self->lists_are_stale = true;
+        TRY(reserve_neighbours(self, self->last.rows[NEIGHBOUR_ROWS], error));
+    }
     if (halt == LINKS_OVERFLOW)
         TRY(reserve_links(self, 2 * (size_t)self->last.links, error));
     if (halt == FACETS_OVERFLOW)
@@ -95,7 +100,6 @@ static void note_progress(engine *self, model *world) {
     self->uncollected += last->removed;
     self->records_are_ahead |= last->steps_done > 0;
     self->parity = last->parity;
-    self->list_age += last->steps_done;
     const double total = STRAIN_UNIT * (double)total_of(last, STRAIN_TOTAL);
     self->base.last_strain =
         (strain){ratio(total, (double)total_of(last, STRAIN_COUNT)), STRAIN_UNIT * (double)last->greatest_strain,
@@ -106,8 +110,9 @@ static void note_progress(engine *self, model *world) {
 // step has so many launches that wasting one costs more than a read.
 static uint32_t batch_length(const engine *self, uint32_t steps) {
     const uint32_t age = self->list_age, life = self->list_life + self->set.is_soft;
-    const uint32_t expected = age < life ? life - age : self->set.is_soft ? age : age / 3 + 1;
-    const uint32_t wanted = steps_alone(self) || steps < expected ? steps : expected;
+    const bool may_end_soon = !self->set.is_soft && self->last.most_strays;
+    const uint32_t expected = age < life ? life - age : may_end_soon ? age / 3 + 1 : age + !self->set.is_soft;
+    const uint32_t wanted = steps_alone(self) || plans_rebuilds(self) || steps < expected ? steps : expected;
     const uint32_t most = self->set.is_soft ? prediction_steps_left(self) : self->had_blow ? 1 : MOST_RIGID_STEPS;
     return wanted < most ? wanted : most;
 }
@@ -121,9 +126,10 @@ static prill_status run_batch(engine *self, model *world, uint32_t batch, uint32
     TRY(read_control(self, error));
     if (self->set.is_soft)
         note_soft_halt(self);
+    follow_plan(self, batch);
     TRY(finish_halted_blow(self, error));
     if (!self->set.is_soft)
-        choose_rounds(self);
+        choose_stages(self);
     note_progress(self, world);
     return PRILL_OK;
 }

@@ -105,7 +105,10 @@ prill_status reserve_springs(engine *self, size_t neighbour_rows, prill_error *e
 
 prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {
     size_t capacity;
-    return reserve_rows(self, BUFFER(self, neighbours), rows, 1, &capacity, error);
+    TRY(reserve_rows(self, BUFFER(self, neighbours), rows, 1, &capacity, error));
+    self->set.list_capacity = (uint32_t)capacity;
+    settings_changed(self);
+    return PRILL_OK;
 }
 
 buffer *history_buffer(engine *self, uint32_t parity) {

@@ -78,6 +78,27 @@ Test(counting, a_pile_at_rest_queues_one_round_of_impacts) {
     cr_expect_eq(rounds, 16);
 }
 
+// The last read is of the forces on the walls.
+Test(counting, a_pile_at_rest_takes_20_launches_a_step_and_one_read_in_16) {
+    prill_world *world = make_stacks(PRILL_SOLVER_IMPULSE, 20);
+    run(world, 96);
+    const device_counts counts = counts_between_rebuilds(world, 64);
+    cr_expect_leq(counts.launches, 20 * 64);
+    cr_expect_leq(counts.reads, 64 / 16 + 1);
+}
+
+Test(counting, a_gas_takes_20_launches_a_step_and_one_read_in_16_with_its_rebuilds) {
+    prill_world_def def = def_for(PRILL_BACKEND_OPENCL);
+    def.lanes = 1;
+    prill_world *world = make_gas(def, surface_with(1, 0, 0), 4000, 0.3);
+    run(world, 96);
+    const uint32_t rebuilds = opencl_rebuilds(world->backend);
+    const device_counts counts = profile_of(world, 64).counts;
+    cr_expect_gt(opencl_rebuilds(world->backend), rebuilds + 64 / 16);
+    cr_expect_leq(counts.launches, 20 * 64);
+    cr_expect_leq(counts.reads, 64 / 16);
+}
+
 static uint64_t most_items_of(const profile *timed, const char *kernel) {
     for (size_t r = 0; r < timed->row_count; r++)
         if (strcmp(timed->rows[r].name, kernel) == 0)
@@ -86,12 +107,12 @@ static uint64_t most_items_of(const profile *timed, const char *kernel) {
 }
 
 // Work-items come in groups, so a stage that takes many buckets or spheres to each needs a large world to show growth.
-// The stages named "end_" only tally the step.
+// The stages named "end_" only tally the step, and those named "few_" are for a bounded number of spheres.
 static void expect_parallel_stages(prill_solver solver) {
     const profile small = profile_of(make_stacks(solver, 12), 2), large = profile_of(make_stacks(solver, 128), 2);
     size_t grown = 0;
     for (const profile_row *row = large.rows; row < large.rows + large.row_count; row++) {
-        if (*row->name == '(' || strncmp(row->name, "end_", 4) == 0)
+        if (*row->name == '(' || strncmp(row->name, "end_", 4) == 0 || strncmp(row->name, "few_", 4) == 0)
             continue;
         const uint64_t fewer = most_items_of(&small, row->name);
         cr_expect(row->most_items > 1 && row->most_items >= 2 * fewer, "%s has %zu work-items, then %zu", row->name,

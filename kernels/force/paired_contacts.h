@@ -248,6 +248,7 @@ FORMULA void prefetch_integration(const world *w, uint first) {
     prefetch_records(neighbour_records(w, !parity_of(w)) + LINE_RECORDS * (size_t)first, 16);
     prefetch_records(neighbour_records(w, parity_of(w)) + LINE_RECORDS * (size_t)first, 16);
     prefetch_records(w->anchors + first, 4);
+    prefetch(counts_of(w, WALL_ROWS) + first);
     if (!w->set.is_dense) {
         prefetch_records(balls_of(w, !parity_of(w)) + first, 4);
         prefetch_records(balls_of(w, parity_of(w)) + first + (w->step % 2 ? -(long)CHUNK : CHUNK), 4);
@@ -263,7 +264,7 @@ FORMULA uint count_tests(const world *w, uint item) {
 
 FORMULA gathered contacts_of(const world *w, uint item, uint first, chunk_contacts *chunk) {
     const uint place = first - item * CHUNK;
-    prefetch_integration(w, first + 3 * LANES);
+    prefetch_integration(w, first + 5 * LANES);
 #define ITEM(k) (chunk->loads + place)[k]
     const real8 loads = PAIRS_OF(ITEM);
 #undef ITEM

@@ -1,6 +1,7 @@
 // Chooses the command, and turns its result into a message and an exit code.
 #include "base/error.h"
 #include "cli/command.h"
+#include "cli/compilers.h"
 #include "cli/interrupt.h"
 #include "io/text/spelling.h"
 
@@ -96,6 +97,8 @@ int main(int count, char **arguments) {
         return PRILL_BAD_INPUT;
     }
     interrupt_at_once();
+    if (strcmp(arguments[1], COMPILER_FLAG) == 0)
+        return serve_as_compiler(count - 2, arguments + 2);
     prill_error error;
     const prill_status status = respond(count - 1, arguments + 1, &error);
     if (status != PRILL_OK)

@@ -23,7 +23,7 @@ static prill_mover_pair seeded_pair(uint64_t index) {
 prill_status self_test_meeting(device_meeter *meeter, prill_error *error) {
     const prill_device_info *tested = device_meeter_info(meeter);
     const uint64_t key = kernels_key(tested, "meetings");
-    if (cache_has_mark(key))
+    if (cache_has_mark(key, "passed"))
         return PRILL_OK;
     prill_mover_pair pairs[PAIRS];
     prill_meeting found[PAIRS], expected[PAIRS];
@@ -38,7 +38,7 @@ prill_status self_test_meeting(device_meeter *meeter, prill_error *error) {
             !(fabs(late) + fabs(found[i].closest_gap - expected[i].closest_gap) < SELF_TEST_TOLERANCE))
             return device_distrust(tested, "its answers to a few meeting queries differ from the reference's", error);
     }
-    cache_mark(key);
+    cache_mark(key, "passed");
     return PRILL_OK;
 }
 
@@ -75,7 +75,7 @@ static prill_status compare_screens(device_screen *screen, encounter_array *foun
 
 prill_status self_test_screen(device_screen *screen, const prill_device_info *tested, prill_error *error) {
     const uint64_t key = kernels_key(tested, "crowds");
-    if (cache_has_mark(key))
+    if (cache_has_mark(key, "passed"))
         return PRILL_OK;
     encounter_array found = {0}, expected = {0};
     bool agrees = false;
@@ -85,6 +85,6 @@ prill_status self_test_screen(device_screen *screen, const prill_device_info *te
     TRY(status);
     if (!agrees)
         return device_distrust(tested, "it misses meetings in a small crowd that the reference finds", error);
-    cache_mark(key);
+    cache_mark(key, "passed");
     return PRILL_OK;
 }

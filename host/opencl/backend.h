@@ -3,7 +3,7 @@
 #define PRILL_OPENCL_BACKEND_H
 
 #include "model/backend.h"
-#include "opencl/runtime/device.h"
+#include "opencl/runtime/program.h"
 
 enum { MOST_ALONE = 2048 }; // spheres that a CPU steps faster in one work-item
 
@@ -11,6 +11,10 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
 
 // What each sphere is likely to need once its lists have grown.
 uint64_t opencl_bytes(const model *world, uint64_t spheres);
+
+// Compiles a program that on_programs_foretold has named, into the driver's cache. A failure is left for the world that
+// needs the program to report.
+void opencl_compile(device *target, const program_def *def);
 
 // How often this back end has built its neighbour lists.
 uint32_t opencl_rebuilds(const backend *base);

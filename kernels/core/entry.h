@@ -2,6 +2,10 @@
 #ifndef PRILL_CORE_ENTRY_H
 #define PRILL_CORE_ENTRY_H
 
+#ifdef DECLARES_BUILTINS
+#include "core/builtins.h"
+#endif
+
 #include "core/tally.h"
 
 #define AS_PARAMETER(type, name, rigid_bytes, soft_bytes) , global type *name##_buffer
@@ -18,25 +22,29 @@
 #endif
 #define PARAMETERS const settings set, const uint phase BUFFERS(AS_PARAMETER)
 
-// Begins the definition of a stage's kernel.
+// STAGE_KERNEL begins the definition of a stage's kernel.
 //
-// PoCL optimises and emits three copies of a kernel, one for each way of launching it. So on a CPU the kernel only
-// calls a function, of which there is one copy. PoCL would inline that too if it called get_global_id or the like.
-#ifdef IS_CPU_CLANG
-#define OUT_OF_LINE static __attribute__((noinline)) INLINES_ITS_CALLS
-#else
-#define OUT_OF_LINE FORMULA
-#endif
-#if LANES > 1
+// Before version 7, PoCL compiles three copies of a kernel, and runs a linker for each kernel. So there the stages that
+// the host lists in SHARED_STAGES are functions, called by one small kernel. PoCL would inline any of them that called
+// get_global_id or the like.
+#ifdef SHARED_STAGES
 #define OWN_ITEM own_item
 #define ITEMS items
 #define STAGE_KERNEL(name)                                                                                             \
-    OUT_OF_LINE void name##_body(uint own_item, uint items, PARAMETERS);                                               \
-    LANE_KERNEL name(PARAMETERS) {                                                                                     \
-        if (is_work_item())                                                                                            \
-            name##_body(get_global_id(0), get_global_size(0), set, phase BUFFERS(AS_VALUE));                           \
-    }                                                                                                                  \
-    OUT_OF_LINE void name##_body(uint own_item, uint items, PARAMETERS)
+    static __attribute__((noinline)) INLINES_ITS_CALLS void name##_body(uint own_item, uint items, PARAMETERS)
+
+#define SHARED(name) STAGE_KERNEL(name);
+SHARED_STAGES
+#undef SHARED
+
+LANE_KERNEL shared_stages(PARAMETERS, uint chosen) {
+    uint number = 0;
+#define SHARED(name)                                                                                                   \
+    if (number++ == chosen)                                                                                            \
+        name##_body(get_global_id(0), get_global_size(0), set, phase BUFFERS(AS_VALUE));
+    SHARED_STAGES
+#undef SHARED
+}
 #else
 #define OWN_ITEM get_global_id(0)
 #define ITEMS get_global_size(0)
@@ -63,7 +71,7 @@ FORMULA world narrowed(world w) {
 #define AS_KERNEL(name)                                                                                                \
     STAGE_KERNEL(name) {                                                                                               \
         const world w = WORLD;                                                                                         \
-        if (IS_WORK_ITEM && w.control->halt == RUNNING)                                                                \
+        if (is_work_item() && w.control->halt == RUNNING)                                                              \
             name##_stage(&w, w.own_item, phase);                                                                       \
     }
 
@@ -71,7 +79,7 @@ FORMULA world narrowed(world w) {
 #define AS_PASS_KERNEL(name)                                                                                           \
     STAGE_KERNEL(name) {                                                                                               \
         const world w = WORLD;                                                                                         \
-        if (IS_WORK_ITEM && w.control->halt == RUNNING)                                                                \
+        if (is_work_item() && w.control->halt == RUNNING)                                                              \
             name##_stage(&w, item_in_pass(&w, phase + 1), phase);                                                      \
     }
 
@@ -82,7 +90,7 @@ FORMULA world narrowed(world w) {
         w.has_group_sums = true;                                                                                       \
         w.group_sums = group_sums;                                                                                     \
         begin_group_sums(&w);                                                                                          \
-        if (IS_WORK_ITEM && w.control->halt == RUNNING)                                                                \
+        if (is_work_item() && w.control->halt == RUNNING)                                                              \
             name##_stage(&w, w.own_item, phase);                                                                       \
         hand_in_group_sums(&w);                                                                                        \
     }
@@ -101,7 +109,7 @@ FORMULA bool may_take_step(world *w) {
         world w = WORLD;                                                                                               \
         w.is_numbered = set.is_soft;                                                                                   \
         w.step = phase;                                                                                                \
-        if (IS_WORK_ITEM && may_take_step(&w))                                                                         \
+        if (is_work_item() && may_take_step(&w))                                                                       \
             name##_stage(&w, w.own_item, phase);                                                                       \
     }
 
@@ -119,7 +127,7 @@ FORMULA bool may_take_step(world *w) {
     STAGE_KERNEL(name) {                                                                                               \
         world w = WORLD;                                                                                               \
         w.items = max((set.count + set.chunk - 1) / set.chunk, 1u);                                                    \
-        for (uint step = 0; IS_WORK_ITEM && step < phase && w.control->halt == RUNNING; step++) {                      \
+        for (uint step = 0; is_work_item() && step < phase && w.control->halt == RUNNING; step++) {                    \
             WORK(RUN_ALONE, w.set);                                                                                    \
         }                                                                                                              \
     }

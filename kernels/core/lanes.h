@@ -55,7 +55,11 @@ typedef struct {
 // branch on the work-item's id. So every kernel with a loop first tests this, which is always true.
 // tests/data/uniform_loop.cl shows the fault.
 FORMULA bool is_work_item(void) {
+#ifdef SHARED_STAGES // only before PoCL 7: see entry.h
+    return true;
+#else
     return get_global_id(0) < get_global_size(0);
+#endif
 }
 
 #define as_real WIDE(as_float)

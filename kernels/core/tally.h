@@ -43,7 +43,7 @@ FORMULA void tally(const world *w, uint index, ulong amount) {
 
 // Every work-item of a group must call these two. Their loops are behind the workaround in lanes.h.
 FORMULA void begin_group_sums(const world *w) {
-    for (uint k = PLACE_IN_GROUP; IS_WORK_ITEM && k < 2 * SUMS; k += GROUP_SIZE)
+    for (uint k = PLACE_IN_GROUP; is_work_item() && k < 2 * SUMS; k += GROUP_SIZE)
         w->group_sums[k] = 0;
     if (LANES == 1)
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -52,7 +52,7 @@ FORMULA void begin_group_sums(const world *w) {
 FORMULA void hand_in_group_sums(const world *w) {
     if (LANES == 1)
         barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint k = PLACE_IN_GROUP; IS_WORK_ITEM && k < SUMS; k += GROUP_SIZE)
+    for (uint k = PLACE_IN_GROUP; is_work_item() && k < SUMS; k += GROUP_SIZE)
         if (w->group_sums[2 * k] | w->group_sums[2 * k + 1])
             add_wide(striped_sum(w, k), upsample(w->group_sums[2 * k + 1], w->group_sums[2 * k]));
 }

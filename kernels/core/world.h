@@ -14,9 +14,6 @@
 #define GROUP_SHARED private
 #endif
 
-// True in every stage. On a CPU the kernel has tested it already.
-#define IS_WORK_ITEM (LANES > 1 || is_work_item())
-
 #define AS_MEMBER(type, name, rigid_bytes, soft_bytes) global type *name;
 #define AS_BORROWED_MEMBER(type, name, pool) global type *name;
 typedef struct {

@@ -155,7 +155,7 @@ STAGE_KERNEL(force_step) {
     world w = WORLD;
     const bool is_alone = LANES > 1 && set.is_alone;
     w.set.is_soft = w.is_numbered = true;
-    for (w.step = is_alone ? 0 : phase; IS_WORK_ITEM && may_take_step(&w);) {
+    for (w.step = is_alone ? 0 : phase; is_work_item() && may_take_step(&w);) {
         force_step_stage(&w, item_in_pass(&w, w.step), w.step);
         if (!is_alone || ++w.step == phase)
             break;

@@ -61,3 +61,18 @@ Test(compiling, a_damaged_cache_is_recovered_from_or_named) {
             expect_exit(run, 3, "delete drivers-cache");
     }
 }
+
+// The programs are the lists, and the force solver's in two pieces. There would be more if one were compiled ahead with
+// other options than the world then gave it, and the driver would complain if core/builtins.h lacked a function.
+Test(compiling, on_several_cores_compiles_each_program_once) {
+    if (!strstr(PRILL("devices").output, "Portable Computing Language 3."))
+        cr_skip_test("this is not PoCL 3");
+    setenv("POCL_MAX_PTHREAD_COUNT", "2", 1);
+    write_file("a.yaml",
+               "solver: force\nsteps: 1\nmaterials: {a: {young: 1e4}}\nspheres: [{position: [0, 0, 0], radius: 1}]\n");
+    const outcome run = PRILL("run", "a.yaml", "--device=Portable", "--lanes=8");
+    cr_expect_eq(run.exit_code, 0);
+    cr_expect_null(strstr(run.messages, "error"), "%s", run.messages);
+    cr_expect_eq(count_files("drivers-cache/*/*/program.bc"), 3);
+    cr_expect_eq(count_files("drivers-cache/*/*/*/*/*.so"), 3);
+}

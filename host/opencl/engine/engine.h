@@ -36,6 +36,7 @@ enum { BUFFERS(AS_BUFFER_NUMBER) BUFFER_COUNT, BORROWED(AS_POOL_NUMBER) };
 
 typedef struct stage_kernel {
     cl_kernel handle;
+    const char *name;
     size_t group_size;
     uint64_t version; // of the settings and buffers that are bound to it
     bool has_run;
@@ -139,6 +140,7 @@ prill_status reset_control(engine *self, uint32_t steps, prill_error *error);
 prill_status read_control(engine *self, prill_error *error);
 
 // steps.c, touching.c
+bool steps_alone(const engine *self);
 prill_status warm_up(engine *self, const model *world, prill_error *error);
 prill_status recover(engine *self, uint32_t halt, prill_error *error);
 prill_status step_on_device(backend *base, model *world, uint32_t steps, bool measure_walls, prill_error *error);

@@ -30,7 +30,7 @@ static prill_status launch_kernel(engine *self, stage_kernel *kernel, uint32_t p
                                   prill_error *error) {
     TRY(bind(self, kernel, phase, error));
     const launch_size size = {round_up(items ? items : 1, kernel->group_size), kernel->group_size};
-    return queue_launch(&self->device, kernel->handle, size, &kernel->has_run, error);
+    return queue_named_launch(&self->device, kernel->handle, kernel->name, size, &kernel->has_run, error);
 }
 
 static size_t items_for(const engine *self, size_t spheres) {

@@ -1,8 +1,9 @@
 // Building the programs that a scene needs, for the features that it has, and making their kernels.
 #include "contact/law_table.h"
+#include "opencl/backend.h"
 #include "opencl/engine/engine.h"
 #include "opencl/rules.h"
-#include "opencl/runtime/program.h"
+#include "opencl/runtime/compiling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,11 +22,24 @@ static void release_kernel(stage_kernel *made) {
     *made = (stage_kernel){0};
 }
 
-// `which` is STAGE_COUNT for a rule.
-static prill_status make_kernel(const engine *self, cl_program program, const char *name, stage which,
+static long pocl_version(const device *target) {
+    return strtol(target->info.driver, NULL, 10);
+}
+
+// Whether a program's stages share one kernel, which PoCL compiled much sooner until version 7: see core/entry.h.
+static bool shares_kernels(const device *target) {
+    return is_pocl(target) && pocl_version(target) < 7 && target->is_cpu && target->info.lanes > 1;
+}
+
+// `which` is STAGE_COUNT for a rule. `place` is the stage's among those that share a kernel, or NONE.
+static prill_status make_kernel(const engine *self, cl_program program, const char *name, stage which, cl_uint place,
                                 stage_kernel *made, prill_error *error) {
     release_kernel(made);
-    TRY(program_kernel(program, name, &made->handle, error));
+    made->name = name;
+    TRY(program_kernel(program, place == NONE ? name : "shared_stages", &made->handle, error));
+    if (place != NONE)
+        TRY_CL(clSetKernelArg(made->handle, 2 + BUFFER_COUNT, sizeof place, &place), "choosing a kernel's stage",
+               error);
     size_t size = is_single(which) || self->set.lanes > 1 ? 1 : is_for_few(which) ? GROUP_FOR_FEW : GROUP_SIZE;
     TRY(fit_group_size(&self->device, made->handle, &size, error));
     if (self->set.lanes == 1 && size < self->slice && (which == STAGE_count_contacts || is_for_few(which)))
@@ -35,33 +49,73 @@ static prill_status make_kernel(const engine *self, cl_program program, const ch
     return PRILL_OK;
 }
 
-// Builds a program that includes force/chosen_law.h, for the world's law and the engine's settings.
-static prill_status build_with_law(const engine *self, const model *world, const char *file, const char *first_options,
-                                   cl_program *program, prill_error *error) {
-    const bool is_soft = self->set.is_soft;
-    char law_file[96], options[192];
-    snprintf(law_file, sizeof law_file, "laws/%s.c", law_words[world->law]);
-    snprintf(options, sizeof options, "%s -DOWN_HISTORY=%u -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d", first_options,
-             own_history_width(law_of(world->law)), is_soft && self->set.has_rolling,
-             is_soft && self->set.materials > 1, self->sums_apart);
-    return program_build_choosing(&self->device, file, law_file, options, program, error);
+// The stages from `from` up to but not including `until`, and their source. `world` is null unless that includes
+// force/chosen_law.h.
+typedef struct stage_program {
+    const char *file, *defines;
+    const model *world;
+    stage from, until;
+} stage_program;
+
+// Stages that share a kernel are compiled apart from the rest of their file. So the largest programs are cut in two,
+// which can be compiled at the same time. This takes the first piece off `rest`.
+static stage_program next_piece(const engine *self, stage_program *rest) {
+    stage_program piece = *rest;
+    for (stage cut = piece.from + 1; shares_kernels(&self->device) && cut < piece.until; cut++)
+        if (cut == STAGE_settle_contacts || cut == STAGE_force_step)
+            piece.until = cut;
+    rest->from = piece.until;
+    return piece;
 }
 
-// Makes the stages from `from` up to but not including `until`. `world` is null for a program that needs no law. A
-// kernel keeps its program alive.
-static prill_status build_stages(engine *self, const char *file, const char *defines, const model *world, stage from,
-                                 stage until, prill_error *error) {
-    char options[112];
-    snprintf(options, sizeof options, FLUSH_DENORMALS "%s%s", defines,
-             world || self->set.own_history ? "" : " -DNO_OWN_HISTORY");
+static program_def def_of(const engine *self, stage_program piece) {
+    program_def made = {.file = piece.file};
+    add_options(&made, FLUSH_DENORMALS "%s", piece.defines);
+    if (piece.world) {
+        const bool is_soft = self->set.is_soft;
+        snprintf(made.chosen, sizeof made.chosen, "laws/%s.c", law_words[piece.world->law]);
+        add_options(&made, " -DOWN_HISTORY=%u -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d",
+                    own_history_width(law_of(piece.world->law)), is_soft && self->set.has_rolling,
+                    is_soft && self->set.materials > 1, self->sums_apart);
+    } else if (!self->set.own_history) {
+        add_options(&made, " -DNO_OWN_HISTORY");
+    }
+    for (stage which = piece.from; shares_kernels(&self->device) && which < piece.until; which++)
+        add_options(&made, "%sSHARED(%s)", which == piece.from ? " -DSHARED_STAGES=" : "", stage_names[which]);
+    return made;
+}
+
+// Builds with core/builtins.h in place of clang's header, where that works and saves time.
+static prill_status build_leanly(const device *target, const program_def *def, cl_program *program,
+                                 prill_error *error) {
+    if (shares_kernels(target) && pocl_version(target) == 3) {
+        program_def lean = *def;
+        add_options(&lean, " -D_OPENCL_H_ -DDECLARES_BUILTINS");
+        const prill_status status = program_try(target, &lean, program, error);
+        if (status != PRILL_BAD_INPUT)
+            return status;
+        clReleaseProgram(*program);
+    }
+    return program_build_choosing(target, def->file, def->chosen, def->options, program, error);
+}
+
+// A kernel keeps its program alive.
+static prill_status build_piece(engine *self, stage_program piece, prill_error *error) {
+    const program_def def = def_of(self, piece);
     cl_program program;
-    prill_status status = world ? build_with_law(self, world, file, options, &program, error)
-                                : program_build(&self->device, file, options, &program, error);
-    for (stage which = from; status == PRILL_OK && which < until; which++)
-        status = make_kernel(self, program, stage_names[which], which, &self->kernels[which], error);
+    prill_status status = build_leanly(&self->device, &def, &program, error);
+    for (stage which = piece.from; status == PRILL_OK && which < piece.until; which++)
+        status = make_kernel(self, program, stage_names[which], which,
+                             shares_kernels(&self->device) ? which - piece.from : NONE, &self->kernels[which], error);
     if (program)
         clReleaseProgram(program);
     return status;
+}
+
+static prill_status build_stages(engine *self, stage_program rest, prill_error *error) {
+    while (rest.from < rest.until)
+        TRY(build_piece(self, next_piece(self, &rest), error));
+    return PRILL_OK;
 }
 
 static prill_status build_rules(engine *self, const model *world, prill_error *error) {
@@ -75,7 +129,7 @@ static prill_status build_rules(engine *self, const model *world, prill_error *e
         cl_program program;
         status = build_rule(&self->device, world->rules.items[r], r == 0, &program, error);
         if (status == PRILL_OK)
-            status = make_kernel(self, program, "apply_rule", STAGE_COUNT, &self->rules.items[r], error);
+            status = make_kernel(self, program, "apply_rule", STAGE_COUNT, NONE, &self->rules.items[r], error);
         if (program)
             clReleaseProgram(program);
     }
@@ -96,16 +150,20 @@ static const struct late_program {
     {"programs/impulse_alone.cl", STAGE_impulse_steps_alone, STAGE_blow_alone, STAGE_impulse_steps_alone},
 };
 
-prill_status build_when_needed(engine *self, stage which, prill_error *error) {
-    for (size_t p = 0; !self->kernels[which].group_size && p < COUNT_OF(late_programs); p++) {
+// An empty one if the stage's program is not among those.
+static stage_program late_program_of(const engine *self, stage which) {
+    for (size_t p = 0; p < COUNT_OF(late_programs); p++) {
         const struct late_program *program = &late_programs[p];
         const stage last = self->set.lanes > 1 ? program->last_on_cpu : program->last;
         const bool is_plain = self->is_plain && program->first == STAGE_screen_paths;
         if (program->first <= which && which <= last)
-            TRY(build_stages(self, program->file, is_plain ? " -DPLAIN_SCENE" : "", NULL, program->first, last + 1,
-                             error));
+            return (stage_program){program->file, is_plain ? " -DPLAIN_SCENE" : "", NULL, program->first, last + 1};
     }
-    return PRILL_OK;
+    return (stage_program){0};
+}
+
+prill_status build_when_needed(engine *self, stage which, prill_error *error) {
+    return self->kernels[which].group_size ? PRILL_OK : build_stages(self, late_program_of(self, which), error);
 }
 
 // Each further build costs a first run several seconds, so the impulse solver has only two.
@@ -116,20 +174,75 @@ static void choose_impulse_build(engine *self) {
     self->is_plain = is_plain;
 }
 
+static stage_program force_program(const engine *self, const model *world) {
+    return (stage_program){"programs/force.cl", "", world,
+                           self->sums_apart ? STAGE_sum_forces : STAGE_write_neighbour_records,
+                           self->sums_apart ? STAGE_force_step : STAGE_force_step + 1};
+}
+
+static stage_program shapes_program(const engine *self, const model *world) {
+    return (stage_program){self->set.is_soft ? "programs/shapes_soft.cl" : "programs/shapes_rigid.cl", "",
+                           self->set.is_soft ? world : NULL, STAGE_mark_near_walls, STAGE_COUNT};
+}
+
+// Names the programs that the first step will need, the largest first.
+static void foretell_programs(engine *self, const model *world) {
+    const stage_program none = {0};
+    const bool is_rigid = !self->set.is_soft;
+    stage_program needed[] = {
+        is_rigid ? late_program_of(self, steps_alone(self) ? STAGE_impulse_steps_alone : STAGE_end_step) : none,
+        uses_records(self) ? force_program(self, world) : none,
+        self->set.shape_count ? shapes_program(self, world) : none,
+        late_program_of(self, STAGE_list_neighbours),
+        is_rigid ? late_program_of(self, STAGE_begin_paths) : none,
+    };
+    program_def defs[MOST_FORETOLD];
+    size_t count = 0;
+    for (size_t p = 0; p < COUNT_OF(needed); p++)
+        while (needed[p].from < needed[p].until && count < MOST_FORETOLD)
+            defs[count++] = def_of(self, next_piece(self, &needed[p]));
+    on_programs_foretold(&self->device, defs, count);
+}
+
+// PoCL finishes compiling a kernel at its first launch. This one chooses no stage, and so touches no buffer.
+static prill_status launch_idly(device *target, cl_kernel kernel, prill_error *error) {
+    const settings set = {0};
+    const cl_uint none = NONE;
+    TRY_CL(clSetKernelArg(kernel, 0, sizeof set, &set), "binding a kernel's settings", error);
+    TRY_CL(clSetKernelArg(kernel, 1, sizeof none, &none), "binding a kernel's phase", error);
+    for (cl_uint b = 0; b < BUFFER_COUNT; b++)
+        TRY_CL(clSetKernelArg(kernel, 2 + b, sizeof(cl_mem), NULL), "binding a buffer", error);
+    TRY_CL(clSetKernelArg(kernel, 2 + BUFFER_COUNT, sizeof none, &none), "choosing a kernel's stage", error);
+    bool has_run = false;
+    return queue_launch(target, kernel, (launch_size){1, 1}, &has_run, error);
+}
+
+void opencl_compile(device *target, const program_def *def) {
+    prill_error ignored;
+    cl_program program;
+    cl_kernel kernel;
+    if (build_leanly(target, def, &program, &ignored) == PRILL_OK &&
+        program_kernel(program, "shared_stages", &kernel, &ignored) == PRILL_OK) {
+        (void)launch_idly(target, kernel, &ignored);
+        clReleaseKernel(kernel);
+    }
+    if (program)
+        clReleaseProgram(program);
+}
+
 prill_status build_kernels(engine *self, const model *world, prill_error *error) {
     TRY(build_rules(self, world, error));
     choose_impulse_build(self);
+    if (shares_kernels(&self->device) && !self->kernels[STAGE_list_neighbours].group_size)
+        foretell_programs(self, world);
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
     const uint32_t variant = 1U + rolls + 2U * mixed + 4U * self->sums_apart;
     if (uses_records(self) && variant != self->soft_variant) {
-        TRY(build_stages(self, "programs/force.cl", "", world,
-                         self->sums_apart ? STAGE_sum_forces : STAGE_write_neighbour_records,
-                         self->sums_apart ? STAGE_force_step : STAGE_force_step + 1, error));
+        TRY(build_stages(self, force_program(self, world), error));
         self->soft_variant = variant;
     }
     if (self->set.shape_count && variant != self->shapes_variant) {
-        TRY(build_stages(self, self->set.is_soft ? "programs/shapes_soft.cl" : "programs/shapes_rigid.cl", "",
-                         self->set.is_soft ? world : NULL, STAGE_mark_near_walls, STAGE_COUNT, error));
+        TRY(build_stages(self, shapes_program(self, world), error));
         self->shapes_variant = variant;
     }
     return PRILL_OK;
@@ -141,9 +254,10 @@ prill_status build_measuring(engine *self, const model *world, bool meets_shapes
     const uint32_t variant = 2 * (is_soft ? self->soft_variant : 1) + meets_shapes;
     if (self->measure_variant == variant || self->measure_variant == (variant | 1))
         return PRILL_OK;
-    TRY(build_stages(self, is_soft ? "programs/measure_soft.cl" : "programs/measure_rigid.cl",
-                     meets_shapes ? " -DMEETS_SHAPES=1" : " -DMEETS_SHAPES=0", is_soft ? world : NULL, STAGE_sum_motion,
-                     (is_soft ? STAGE_sum_contacts : STAGE_link_parted) + 1, error));
+    const stage_program measuring = {is_soft ? "programs/measure_soft.cl" : "programs/measure_rigid.cl",
+                                     meets_shapes ? " -DMEETS_SHAPES=1" : " -DMEETS_SHAPES=0", is_soft ? world : NULL,
+                                     STAGE_sum_motion, (is_soft ? STAGE_sum_contacts : STAGE_link_parted) + 1};
+    TRY(build_stages(self, measuring, error));
     self->measure_variant = variant;
     return PRILL_OK;
 }

@@ -3,7 +3,7 @@
 #include "model/firmness.h"
 #include "opencl/engine/measure.h"
 
-static bool steps_alone(const engine *self) {
+bool steps_alone(const engine *self) {
     return is_small(self) && !self->set.has_rules && !self->set.shape_count && !self->sums_apart;
 }
 

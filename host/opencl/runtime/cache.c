@@ -11,7 +11,7 @@
 
 // PoCL keeps a cache of its own, and asking it for a binary compiles every kernel a second time.
 static bool caches_by_itself(const device *target) {
-    return strcmp(target->info.platform, "Portable Computing Language") == 0;
+    return is_pocl(target);
 }
 
 // The folder of the user's caches. Returns the length of its path, or 0 if there is none.
@@ -108,16 +108,16 @@ void cache_store(const device *target, uint64_t key, cl_program program) {
     free(binary);
 }
 
-bool cache_has_mark(uint64_t key) {
+bool cache_has_mark(uint64_t key, const char *kind) {
     size_t bytes;
-    unsigned char *contents = read_entry(key, "passed", &bytes);
+    unsigned char *contents = read_entry(key, kind, &bytes);
     const bool is_there = contents != NULL;
     free(contents);
     return is_there;
 }
 
-void cache_mark(uint64_t key) {
+void cache_mark(uint64_t key, const char *kind) {
     char path[PATH_MAX];
-    if (entry_path(key, "passed", path))
+    if (entry_path(key, kind, path))
         write_entry(path, key, (const unsigned char *)"", 0);
 }

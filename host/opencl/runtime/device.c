@@ -19,6 +19,10 @@ __attribute__((weak)) void on_compile_event(compile_event event, const device *t
     (void)event, (void)target;
 }
 
+__attribute__((weak)) void on_programs_foretold(device *target, const program_def *defs, size_t count) {
+    (void)target, (void)defs, (void)count;
+}
+
 // A property that the driver will not tell stays zero or empty.
 #define ASK(id, property, answer) (void)clGetDeviceInfo((id), (property), sizeof(answer), &(answer), NULL)
 
@@ -198,4 +202,8 @@ void device_close(device *opened) {
 prill_status device_open_for(const prill_world_def *def, device *opened, prill_error *error) {
     return def->opencl_queue ? device_adopt(def->opencl_queue, def->lanes, opened, error)
                              : device_open(def->device, def->lanes, opened, error);
+}
+
+bool is_pocl(const device *target) {
+    return strcmp(target->info.platform, "Portable Computing Language") == 0;
 }

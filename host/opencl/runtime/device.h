@@ -43,6 +43,8 @@ prill_status device_adopt(cl_command_queue queue, uint32_t lanes, device *opened
 // Opens the device that a world's definition names, or adopts its queue.
 prill_status device_open_for(const prill_world_def *def, device *opened, prill_error *error);
 
+bool is_pocl(const device *target);
+
 // Gives a device a new context and queue, without releasing any that it has.
 prill_status device_connect(device *opened, const cl_context_properties *properties, prill_error *error);
 

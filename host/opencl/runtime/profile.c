@@ -89,13 +89,14 @@ static cl_event *next_event(profiler *self, const char *name, size_t items) {
     return &self->events[self->pending++];
 }
 
-cl_event *profile_launch(device *timed, cl_kernel kernel, size_t items) {
+cl_event *profile_launch(device *timed, cl_kernel kernel, const char *name, size_t items) {
     timed->counts.launches++;
     if (!timed->profiler)
         return NULL;
-    char name[sizeof timed->profiler->report.rows->name];
-    const cl_int code = clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    return next_event(timed->profiler, code == CL_SUCCESS ? name : "(unnamed)", items);
+    char own_name[sizeof timed->profiler->report.rows->name];
+    if (!name && clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof own_name, own_name, NULL) == CL_SUCCESS)
+        name = own_name;
+    return next_event(timed->profiler, name ? name : "(unnamed)", items);
 }
 
 cl_event *profile_transfer(device *timed, const char *name) {

@@ -28,7 +28,7 @@ prill_status profile_finish(device *timed, profile *report, prill_error *error);
 void profile_discard(device *timed);
 
 // Each gives the `event` argument of the command that is about to be queued, which is null unless it is being timed.
-cl_event *profile_launch(device *timed, cl_kernel kernel, size_t items); // also counts it
+cl_event *profile_launch(device *timed, cl_kernel kernel, const char *name, size_t items); // also counts it
 cl_event *profile_transfer(device *timed, const char *name);
 
 #endif

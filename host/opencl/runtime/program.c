@@ -6,6 +6,7 @@
 #include "opencl/runtime/cache.h"
 #include "opencl/runtime/compiling.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -164,6 +165,18 @@ prill_status program_build_choosing(const device *target, const char *file, cons
 prill_status program_build(const device *target, const char *file, const char *options, cl_program *program,
                            prill_error *error) {
     return program_build_choosing(target, file, "", options, program, error);
+}
+
+void add_options(program_def *def, const char *format, ...) {
+    const size_t length = strlen(def->options);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(def->options + length, sizeof def->options - length, format, values);
+    va_end(values);
+}
+
+prill_status program_try(const device *target, const program_def *def, cl_program *program, prill_error *error) {
+    return build(target, def->file, (splicer){.supplied = "", .chosen = def->chosen}, def->options, program, error);
 }
 
 prill_status program_kernel(cl_program program, const char *name, cl_kernel *kernel, prill_error *error) {

@@ -2,6 +2,7 @@
 #ifndef PRILL_OPENCL_RUNTIME_PROGRAM_H
 #define PRILL_OPENCL_RUNTIME_PROGRAM_H
 
+#include "base/compiler.h"
 #include "opencl/runtime/device.h"
 
 // `file` is named relative to kernels/, as are the files that it includes. LANES is defined as the device's width;
@@ -20,6 +21,17 @@ uint64_t kernels_key(const prill_device_info *target, const char *purpose);
 // Where `file` includes "chosen", it gets the kernel file of that name.
 prill_status program_build_choosing(const device *target, const char *file, const char *chosen, const char *options,
                                     cl_program *program, prill_error *error);
+
+// The arguments of that, in one value.
+typedef struct program_def {
+    const char *file;
+    char chosen[96], options[896];
+} program_def;
+
+PRINTF_LIKE(2) void add_options(program_def *def, const char *format, ...);
+
+// Builds a program that may well not compile, which is then bad input.
+prill_status program_try(const device *target, const program_def *def, cl_program *program, prill_error *error);
 
 prill_status program_kernel(cl_program program, const char *name, cl_kernel *kernel, prill_error *error);
 

@@ -189,14 +189,14 @@ static prill_status test_variant(const prill_world *world, const prill_device_in
     char name[32];
     snprintf(name, sizeof name, "steps %u", number_of(kind));
     const uint64_t key = kernels_key(tested, name);
-    if (cache_has_mark(key))
+    if (cache_has_mark(key, "passed"))
         return PRILL_OK;
     prill_world *both[2] = {0};
     const prill_status status = compare_scenes(world, tested, kind, both, error);
     prill_world_destroy(both[0]);
     prill_world_destroy(both[1]);
     if (status == PRILL_OK)
-        cache_mark(key);
+        cache_mark(key, "passed");
     return status;
 }
 

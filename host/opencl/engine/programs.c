@@ -88,7 +88,7 @@ static program_def def_of(const engine *self, stage_program piece) {
 // Builds with core/builtins.h in place of clang's header, where that works and saves time.
 static prill_status build_leanly(const device *target, const program_def *def, cl_program *program,
                                  prill_error *error) {
-    if (shares_kernels(target) && pocl_version(target) == 3) {
+    if (is_pocl(target) && pocl_version(target) == 3 && target->is_cpu) {
         program_def lean = *def;
         add_options(&lean, " -D_OPENCL_H_ -DDECLARES_BUILTINS");
         const prill_status status = program_try(target, &lean, program, error);

@@ -49,11 +49,13 @@ VARIANTS = {
     "rule.cl": [Variant("a spring", "-cl-single-precision-constant", supplied=SPRING_RULE)],
 }
 
-# libclc works these two out in software, where a GPU has an instruction for each.
+# libclc works these out in software, where a GPU has an instruction for each that is as exact as OpenCL asks.
 INSTRUCTIONS = """
 static inline float __attribute__((overloadable)) gpu_fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 static inline float __attribute__((overloadable)) gpu_rsqrt(float x) { return __nvvm_rsqrt_approx_f(x); }
+static inline float __attribute__((overloadable)) gpu_sqrt(float x) { return __nvvm_sqrt_approx_f(x); }
 #define fma gpu_fma
+#define sqrt gpu_sqrt
 #define rsqrt gpu_rsqrt
 """
 

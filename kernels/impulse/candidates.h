@@ -19,6 +19,8 @@ typedef struct {
     bool is_wall;
     word name;
     mask valid;
+    slicing slices;
+    bool is_unfinished; // its exact test needs another slice, so it comes again
 } candidates;
 
 FORMULA candidates candidates_from(path own, word self, mask searching, word row, word count, word link) {
@@ -32,7 +34,7 @@ FORMULA candidates candidates_from(path own, word self, mask searching, word row
     c.longest = greatest_lane(c.count);
     c.screened = c.next_wall = 0;
     c.passed = 0;
-    c.adjacent = c.is_wall = false;
+    c.adjacent = c.is_wall = c.is_unfinished = false;
     return c;
 }
 
@@ -141,6 +143,7 @@ FORMULA bool is_at_facet(const world *w, const candidates *c) {
 }
 
 FORMULA bool next_sphere(const world *w, candidates *c) {
+    c->adjacent &= LANES > 1; // a GPU would have to hold the sphere's own path for that
     while (!any_lane(c->passed != 0u) && c->screened < c->longest)
         screen_neighbours(w, c, w->set.is_narrow);
     c->valid = c->passed != 0u;
@@ -182,7 +185,13 @@ FORMULA bool next_wall(const world *w, candidates *c) {
 }
 
 FORMULA bool next_candidate(const world *w, candidates *c) {
-    return (!c->is_wall && next_sphere(w, c)) || next_wall(w, c);
+    if (c->is_unfinished)
+        return true;
+    c->slices = before_slices();
+    if (!c->is_wall && next_sphere(w, c))
+        return true;
+    c->own = read_again(w, c->self, c->own);
+    return next_wall(w, c);
 }
 
 FORMULA obstacle obstacle_of(const world *w, const candidates *c) {
@@ -200,6 +209,7 @@ typedef struct {
 // Clears `valid` where the partner has been removed.
 FORMULA meeting pair_candidate(const world *w, candidates *c) {
     meeting made;
+    c->own = read_again(w, c->self, c->own);
     if (c->is_wall) {
         const obstacle wall = obstacle_of(w, c);
         made.traits = wall.traits;
@@ -219,10 +229,13 @@ FORMULA meeting pair_candidate(const world *w, candidates *c) {
     return made;
 }
 
-// The exact test.
-FORMULA encounter encounter_with(const world *w, const candidates *c, meeting with) {
-    return c->is_wall ? meet_plane(with.pair, with.wall_normal, w->set.dt)
-                      : meet_sphere(with.pair, periods_of(w), w->set.dt);
+// The exact test. Its result counts only if the candidate is not left unfinished.
+FORMULA encounter encounter_with(const world *w, candidates *c, meeting with) {
+    if (c->is_wall)
+        return meet_plane(with.pair, with.wall_normal, w->set.dt);
+    c->slices = after_slice(c->slices, with.pair, periods_of(w), w->set.dt);
+    c->is_unfinished = any_lane(c->slices.open);
+    return c->slices.met;
 }
 
 #endif

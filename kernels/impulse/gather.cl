@@ -56,7 +56,7 @@ FORMULA contact_shape choose_shape(mask condition, contact_shape one, contact_sh
 }
 
 // The shape of the contact with the current candidate. Where that is no lasting contact, its gap is NEVER.
-FORMULA contact_shape shape_with(const world *w, const candidates *c, meeting with, word id, word key) {
+FORMULA contact_shape shape_with(const world *w, candidates *c, meeting with, word id, word key) {
     contact_shape shape = {zero3(), NEVER};
     const mask rests = c->valid & is_at_rest(with.pair, w->set.dt);
     if (any_lane(rests))
@@ -114,7 +114,7 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, list_
         const contact_shape shape = shape_with(w, &c, with, id, partner_id);
         const mask lasting = shape.gap < NEVER;
         prefetch_next_row(w, ahead);
-        if (!any_lane(lasting))
+        if (c.is_unfinished || !any_lane(lasting))
             continue;
         const word key = !c.is_wall ? partner_id : lasting ? with.known_as : (word)(NONE);
         *is_sorted &= !any_lane(key < last_key);

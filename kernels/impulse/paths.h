@@ -43,6 +43,11 @@ FORMULA path gather_paths(const world *w, word spheres) {
                      gather_pairs(path_pairs(w, PATH_DETAIL), spheres));
 }
 
+// A GPU reads a path again from its cache, where holding it would take a fifth of its registers.
+FORMULA path read_again(const world *w, word spheres, path held) {
+    return LANES == 1 ? gather_paths(w, spheres) : held;
+}
+
 FORMULA path load_paths(const world *w, uint first) {
     return path_from(load_pairs(path_pairs(w, PATH_SWEEP), first), load_pairs(path_pairs(w, PATH_DETAIL), first));
 }

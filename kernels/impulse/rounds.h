@@ -45,10 +45,12 @@ FORMULA global uint *due_list(const world *w, uint round) {
     return chain(w, DUE_LISTS + round % 2);
 }
 
-// A work-item's shares of a list, each at most a chunk long.
+// A work-item's shares of a list, each at most a chunk long. A GPU has a work-item for each sphere, since a loop here
+// would cost it 15 registers.
 #define FOR_SHARES(from, until, count)                                                                                 \
     for (uint all = (count), share = share_of(w, all), from = item * share, until;                                     \
-         from < all && (until = LANES == 1 ? from + 1 : min(from + share, all), true); from += w->items * share)
+         from < all && (until = LANES == 1 ? from + 1 : min(from + share, all), true);                                 \
+         from = LANES == 1 && !w->is_for_few ? all : from + w->items * share)
 
 FORMULA uint share_of(const world *w, uint count) {
     return LANES == 1 ? 1 : min(((count + w->items - 1) / w->items + LANES - 1) / LANES * LANES, CHUNK);

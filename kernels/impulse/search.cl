@@ -20,6 +20,8 @@ FORMULA mask propose(const world *w, candidates *c, word id, word last_partner, 
     while (next_candidate(w, c)) {
         const meeting with = pair_candidate(w, c);
         const encounter met = encounter_with(w, c, with);
+        if (c->is_unfinished)
+            continue;
         const word traits = with.traits;
         const mask lasting = c->valid & (is_last ? met.lasting_if_last : met.lasting);
         may_last |= lasting;

@@ -134,7 +134,7 @@ FORMULA void tally_wall_contacts(const world *w, const settling *s, uint slots, 
 }
 
 // Returns the greatest strains, if they are measured.
-FORMULA word settle_block(const world *w, uint first, uint index, substep step, bool is_last, bool on_walls) {
+FORMULA word settle_block(const world *w, uint first, uint index, substep step, bool may_measure) {
     const uint slots = greatest_lane(WORDS_AT(counts_of(w, CONTACT_ROWS), first));
     const settling s = {first,
                         index,
@@ -142,7 +142,8 @@ FORMULA word settle_block(const world *w, uint first, uint index, substep step, 
                         load_bodies(w, index, first),
                         contact_rows_of(w, first),
                         min(slots + 1, (uint)SPARE_ROWS - 1)};
-    const bool measures = is_last && is_last_step(w);
+    const bool is_last = index + 1 == w->set.substeps, measures = may_measure && is_last && is_last_step(w);
+    const bool on_walls = may_measure && measures_walls(w);
     resultant sum = no_resultant();
     strain_sum strains = {REAL(0.0), (word)(0), (word)(0), (word)(0)};
     mask has_deep = 0;
@@ -190,18 +191,17 @@ STAGE(settle_contacts) {
     step.is_divided = false;
     FOR_BLOCKS (first, w->set.count)
         if (any_lane(is_flagged(w, MAY_LAST, first)))
-            settle_block(w, first, phase, step, false, false);
+            settle_block(w, first, phase, step, false);
 }
 
 STAGE(settle_and_measure) {
     if (!has_contacts_to_settle(w))
         return;
     const substep step = substep_in(w, phase);
-    const bool is_last = phase + 1 == w->set.substeps;
     word strain = 0;
     FOR_BLOCKS (first, w->set.count)
         if (any_lane(is_flagged(w, MAY_LAST, first)))
-            strain = max(strain, settle_block(w, first, phase, step, is_last, measures_walls(w)));
+            strain = max(strain, settle_block(w, first, phase, step, true));
     if (any_lane(strain != 0u))
         atomic_max(&w->control->greatest_strain, greatest_lane(strain));
 }

@@ -81,23 +81,31 @@ FORMULA partner gather_partners(const world *w, path own, word names) {
     return with;
 }
 
-FORMULA void deflect(const world *w, uint round, bool queues, mask moves, word spheres, word partners, path own,
-                     real3 change, real3 spin, real virial, real time) {
+FORMULA void note_impact(const world *w, mask moves, word spheres, word partners, real3 spin, real virial) {
+    const record_lanes spins = to_records(spin, virial);
+    const word_lanes at = {spheres}, partner = {partners};
+    FOR_LANES (lane, lane_bits(moves)) {
+        path_plane(w, PATH_SPIN)[at.lane[lane]] = spins.lane[lane];
+        chain(w, LAST_PARTNER)[at.lane[lane]] = partner.lane[lane];
+        flags(w, CHANGED)[at.lane[lane]] = 1;
+    }
+}
+
+FORMULA void deflect(const world *w, uint round, bool queues, mask moves, word spheres, path own, real3 change,
+                     real time) {
+    if (!any_lane(moves))
+        return;
+    own = read_again(w, spheres, own);
     own.velocity = add3(own.velocity, change);
     accumulate3(&own.position, &own.remainder, scale3(change, -time));
     own.reach = reach_along(w, own);
     own.time = time;
     own.traits |= round >= FIRST_LATE_ROUND ? CROWDED : 0u;
     const pair_lanes sweep = sweep_of(own), detail = detail_of(own);
-    const record_lanes spins = to_records(spin, virial);
-    const word_lanes at = {spheres}, partner = {partners};
+    const word_lanes at = {spheres};
     FOR_LANES (lane, lane_bits(moves)) {
-        const uint sphere = at.lane[lane];
-        path_pairs(w, PATH_SWEEP)[sphere] = sweep.lane[lane];
-        path_pairs(w, PATH_DETAIL)[sphere] = detail.lane[lane];
-        path_plane(w, PATH_SPIN)[sphere] = spins.lane[lane];
-        chain(w, LAST_PARTNER)[sphere] = partner.lane[lane];
-        flags(w, CHANGED)[sphere] = 1;
+        path_pairs(w, PATH_SWEEP)[at.lane[lane]] = sweep.lane[lane];
+        path_pairs(w, PATH_DETAIL)[at.lane[lane]] = detail.lane[lane];
     }
     if (queues)
         queue_strays(w, round + 1, moves, spheres, own, gather_records(w->anchors, spheres));
@@ -126,10 +134,9 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     const surface between = {coefficients.x, coefficients.y, coefficients.z};
     const impact hit = collide(first, second, separation, velocity_at(relative, time), between);
 
-    deflect(w, round, true, valid, spheres, with.known_as, own, scale3(hit.impulse, first.inverse_mass), hit.spin,
-            spin.w + (with.is_wall ? REAL(0.0) : hit.virial), time);
-    deflect(w, round, queues_partners, other_moves, other_moves ? names : spheres, spheres, with.other,
-            scale3(hit.impulse, -second.inverse_mass), hit.other_spin, other_spin.w, time);
+    const word others = other_moves ? names : spheres;
+    note_impact(w, valid, spheres, with.known_as, hit.spin, spin.w + (with.is_wall ? REAL(0.0) : hit.virial));
+    note_impact(w, other_moves, others, spheres, hit.other_spin, other_spin.w);
     if (measures_walls(w) && any_lane(valid & with.is_wall))
         tally_wall_loads(w, valid & with.is_wall, wall_of_key(with.known_as),
                          add3(with.wall_arm, travel_by(relative, time)), hit.impulse, twist_of(first, hit));
@@ -141,6 +148,9 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
             *total = as_uint(as_float(*total) + work.lane[lane]);
         }
     }
+    deflect(w, round, true, valid, spheres, own, scale3(hit.impulse, first.inverse_mass), time);
+    deflect(w, round, queues_partners, other_moves, others, with.other, scale3(hit.impulse, -second.inverse_mass),
+            time);
     return one_if(valid & !with.is_wall);
 }
 

@@ -247,9 +247,9 @@ typedef struct control {
     RUN(count_contacts, 0);                                                                                            \
     if (!(set).omits_contacts)                                                                                         \
     RUN(gather_contacts, 0)
-#define IMPULSE_FINISH(RUN, set, is_resumed, measures_walls, advance_phase)                                            \
+#define IMPULSE_FINISH(RUN, set, is_resumed, is_last, advance_phase)                                                   \
     for (uint32_t turn = 0; turn < (set).substeps && !(set).omits_contacts; turn++) {                                  \
-        if ((set).lanes == 1 && turn + 1 < (set).substeps && (set).parts == 1 && !(measures_walls))                    \
+        if ((set).lanes == 1 && !substep_measures(&(set), is_last, turn))                                              \
             RUN(settle_contacts, turn);                                                                                \
         else                                                                                                           \
             RUN(settle_and_measure, turn);                                                                             \
@@ -268,6 +268,12 @@ typedef struct control {
 
 // advance_spheres is told the step's number in the batch, and whether it also does the next step's begin_paths.
 #define ADVANCE_PHASE(step, begins_next) (2 * (step) + (begins_next))
+
+// Whether a sub-step needs settle_and_measure. A call's last step measures the walls' loads, and at its end the strain.
+static inline bool substep_measures(const settings *set, bool is_last_step, uint32_t turn) {
+    return set->parts > 1 || (set->measures_walls && (set->totals_walls || is_last_step)) ||
+           (is_last_step && turn + 1 == set->substeps);
+}
 
 // `asked` is the number of the pass that the previous pass requested, which it does only if it has not converged.
 static inline bool is_pass_due(uint32_t asked, uint32_t pass) {

@@ -215,35 +215,51 @@ FORMULA encounter meet_plane(pairing pair, real3 normal, real dt) {
     return judge(pair, pass_plane(pair, normal, dt), dt);
 }
 
-// The relative position is that of the nearest image. A pair that might meet another image is followed in slices of
-// time so short that only one image is within reach, up to 256 of them.
-FORMULA encounter meet_sphere(pairing pair, periods box, real dt) {
+// A pair that might meet another image is followed in slices of time so short that only one image is within reach, up
+// to 256 of them. Any other takes one slice.
+typedef struct {
+    encounter met; // so far
+    mask open;
+    real from;
+} slicing;
+
+FORMULA slicing before_slices(void) {
+    const slicing none = {{NEVER, REAL(0.0), (mask)(0), (mask)(0), (mask)(0)}, REAL(0.0) < NEVER, REAL(0.0)};
+    return none;
+}
+
+// The relative position is that of the nearest image.
+FORMULA slicing after_slice(slicing so_far, pairing pair, periods box, real dt) {
     const motion nearest = pair.relative;
     const real travel_squared = dot3(nearest.velocity, nearest.velocity) * dt * dt;
     const mask sliced = may_reach_other_image(dot3(nearest.position, nearest.position), travel_squared,
                                               pair.touch_distance * pair.touch_distance, box);
-    encounter met = {NEVER, pair.from, 0, 0, 0};
-    mask open = pair.from < NEVER;
-    real from = pair.from;
-    do {
-        real until = dt;
-        if (any_lane(sliced)) {
-            const real room = sqrt(box.shortest_squared) - REAL(2.0) * pair.touch_distance;
-            const real slice = dt * greatest(ratio(room, sqrt(travel_squared)), REAL(0.00390625));
-            until = sliced ? least(from + slice, dt) : dt;
-            const motion image = image_at(nearest, REAL(0.5) * (from + until), box);
-            pair.relative.position = choose3(sliced, image.position, nearest.position);
-        }
-        const encounter here = judge(pair, pass_sphere(pair, from, until, dt), dt);
-        met.impact_time = open ? here.impact_time : met.impact_time;
-        met.contact_time = (open & !met.lasting_if_last) ? here.contact_time : met.contact_time;
-        met.lasting |= open & here.lasting;
-        met.lasting_if_last |= open & here.lasting_if_last;
-        met.ends_inside |= open & here.ends_inside;
-        open &= (until < dt) & (here.impact_time == NEVER);
-        from = until;
-    } while (any_lane(open));
-    return met;
+    const real from = greatest(so_far.from, pair.from);
+    real until = dt;
+    if (any_lane(sliced)) {
+        const real room = sqrt(box.shortest_squared) - REAL(2.0) * pair.touch_distance;
+        const real slice = dt * greatest(ratio(room, sqrt(travel_squared)), REAL(0.00390625));
+        until = sliced ? least(from + slice, dt) : dt;
+        const motion image = image_at(nearest, REAL(0.5) * (from + until), box);
+        pair.relative.position = choose3(sliced, image.position, nearest.position);
+    }
+    const encounter here = judge(pair, pass_sphere(pair, from, until, dt), dt), met = so_far.met;
+    const mask open = so_far.open;
+    const slicing after = {{open ? here.impact_time : met.impact_time,
+                            (open & !met.lasting_if_last) ? here.contact_time : met.contact_time,
+                            met.lasting | (open & here.lasting), met.lasting_if_last | (open & here.lasting_if_last),
+                            met.ends_inside | (open & here.ends_inside)},
+                           open & (until < dt) & (here.impact_time == NEVER),
+                           until};
+    return after;
+}
+
+FORMULA encounter meet_sphere(pairing pair, periods box, real dt) {
+    slicing slices = before_slices();
+    do
+        slices = after_slice(slices, pair, box, dt);
+    while (any_lane(slices.open));
+    return slices.met;
 }
 
 // How long a sphere with no lasting contact moves. One that is left with an impact, and is fast enough to pass through

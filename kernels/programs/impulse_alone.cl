@@ -17,5 +17,5 @@
     if (hold_up_of(&w, IMPACT_ROUNDS) == BLOWS_DUE) {                                                                  \
         WHOLE_BLOW(RUN, set);                                                                                          \
     }                                                                                                                  \
-    IMPULSE_FINISH(RUN, set, false, measures_walls(&w), ADVANCE_PHASE(step, false))
+    IMPULSE_FINISH(RUN, set, false, is_last_step(&w), ADVANCE_PHASE(step, false))
 AS_LONE_KERNEL(impulse_steps_alone, WHOLE_IMPULSE_STEP)

@@ -2,13 +2,8 @@
 #include "opencl/engine/engine.h"
 #include "opencl/runtime/compiling.h"
 
-// On a GPU, a stage that follows a list is given work-items for a share of the spheres, and they stride over it.
-enum { LISTED_SHARE = 8, LEAST_LISTED_ITEMS = 1 << 16 };
-
-static bool follows_list(stage which) {
-    return which == STAGE_link_strays || which == STAGE_search_impacts || which == STAGE_collide_pairs ||
-           which == STAGE_serve_followers || which == STAGE_audit_overlaps;
-}
+// On a GPU, link_strays is given so many work-items at most, and they stride over the strays.
+enum { MOST_LINKING_ITEMS = 1 << 16 };
 
 void settings_changed(engine *self) {
     self->version++;
@@ -47,9 +42,8 @@ prill_status launch_over(engine *self, stage which, uint32_t phase, size_t spher
 }
 
 prill_status launch_stage(engine *self, stage which, uint32_t phase, prill_error *error) {
-    const size_t count = self->set.count, fraction = count / LISTED_SHARE;
-    const bool strides = self->set.lanes == 1 && follows_list(which) && count > LEAST_LISTED_ITEMS;
-    const size_t items = !strides ? count : fraction > LEAST_LISTED_ITEMS ? fraction : LEAST_LISTED_ITEMS;
+    const bool strides = self->set.lanes == 1 && which == STAGE_link_strays && self->set.count > MOST_LINKING_ITEMS;
+    const size_t items = strides ? MOST_LINKING_ITEMS : self->set.count;
     return launch_over(self, which, phase, is_single(which) || is_for_few(which) ? 1 : items, error);
 }
 

@@ -22,8 +22,7 @@ prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, dou
     if (!follows_at_once(self, step))
         QUEUE(begin_paths, 0);
     IMPULSE_START(QUEUE, self->set);
-    const bool is_last = step + 1 == self->steps_wanted;
-    IMPULSE_FINISH(QUEUE, self->set, false, self->set.measures_walls && (self->set.totals_walls || is_last),
+    IMPULSE_FINISH(QUEUE, self->set, false, step + 1 == self->steps_wanted,
                    ADVANCE_PHASE(step, step + 1 < batch && follows_at_once(self, step + 1)));
     return PRILL_OK;
 }
@@ -56,7 +55,7 @@ prill_status finish_halted_blow(engine *self, prill_error *error) {
     TRY(buffer_write(&self->device, BUFFER(self, control), &self->last, sizeof self->last, error));
     TRY(run_blows(self, error));
     const uint32_t step = self->last.steps_done;
-    IMPULSE_FINISH(QUEUE, self->set, true, self->set.measures_walls, ADVANCE_PHASE(step, false));
+    IMPULSE_FINISH(QUEUE, self->set, true, step + 1 == self->steps_wanted, ADVANCE_PHASE(step, false));
     TRY(read_control(self, error));
     self->list_age += self->last.steps_done - step;
     return PRILL_OK;

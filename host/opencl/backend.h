@@ -5,7 +5,10 @@
 #include "model/backend.h"
 #include "opencl/runtime/program.h"
 
-enum { MOST_ALONE = 2048 }; // spheres that a CPU steps faster in one work-item
+enum {
+    MOST_ALONE = 2048,    // spheres that a CPU steps faster in one work-item
+    MOST_IN_GROUP = 1024, // rigid spheres whose contacts and later impacts a GPU takes in one work-group
+};
 
 prill_status opencl_create(const prill_world_def *def, backend **created, prill_error *error);
 

@@ -6,6 +6,8 @@
 
 enum { PASSES_PER_READ = 16, RECENT_STEPS = 16 };
 
+_Static_assert((int)MOST_IN_GROUP == (int)FEW, "the self-test must know which kernels a world takes");
+
 static const struct demands ALL_DEMANDS = {IMPACT_ROUNDS, FEW, FEW};
 
 // A step's end writes the next one's paths, unless rules or a rebuild must come between.

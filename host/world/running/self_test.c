@@ -10,8 +10,9 @@
 
 #include <stdio.h>
 
-enum { STEPS = 4, NARROW = 3, MEDIUM = 10, WIDE = 27 };
-_Static_assert(3 * WIDE * WIDE > MOST_ALONE, "a wide scene takes the kernels that large worlds take");
+enum { STEPS = 4, NARROW = 3, WIDE = 33 };
+_Static_assert(3 * WIDE * WIDE > MOST_ALONE && WIDE * WIDE > MOST_IN_GROUP,
+               "a wide scene takes the kernels that large worlds take");
 
 // What decides which kernels run. But for its own rule, the test needs no program that the world does not.
 typedef struct variant {
@@ -155,9 +156,8 @@ static bool has_shapes(const model *contents) {
     return false;
 }
 
-// On a GPU, large worlds take the same kernels as small ones, and the test needs only several work-groups.
 static int side_for(const model *contents, const prill_device_info *tested) {
-    return contents->spheres.count <= MOST_ALONE ? NARROW : tested->lanes == 1 ? MEDIUM : WIDE;
+    return contents->spheres.count <= (tested->lanes == 1 ? MOST_IN_GROUP : MOST_ALONE) ? NARROW : WIDE;
 }
 
 static variant variant_of(const model *contents, const prill_device_info *tested) {
@@ -200,10 +200,17 @@ static prill_status test_variant(const prill_world *world, const prill_device_in
     return status;
 }
 
+// On a GPU, a large rigid world takes a small one's kernels too, for the stages that have few spheres.
 prill_status self_test_stepping(prill_world *world, prill_error *error) {
-    const variant kind = variant_of(&world->model, &world->backend->device->info);
-    if (world->tested_variant != number_of(kind))
-        TRY(test_variant(world, &world->backend->device->info, kind, error));
+    const prill_device_info *tested = &world->backend->device->info;
+    const variant kind = variant_of(&world->model, tested);
+    if (world->tested_variant == number_of(kind))
+        return PRILL_OK;
+    TRY(test_variant(world, tested, kind, error));
+    variant small = kind;
+    small.side = NARROW;
+    if (tested->lanes == 1 && kind.solver == PRILL_SOLVER_IMPULSE && kind.side == WIDE && !kind.has_shapes)
+        TRY(test_variant(world, tested, small, error));
     world->tested_variant = number_of(kind);
     return PRILL_OK;
 }

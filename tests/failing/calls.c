@@ -3,6 +3,7 @@
 #include "calls.h"
 
 #include "base/hash.h"
+#include "support/scratch.h"
 
 #include <CL/cl.h>
 #include <errno.h>
@@ -27,7 +28,7 @@ static call_watch *watched;
 static _Thread_local bool is_inside; // this file's own allocations pass untouched
 static ARRAY(holding) held;
 static cl_context shared_context;
-static shared_program programs[32];
+static shared_program programs[48];
 static size_t program_count;
 
 static bool enter(void) {
@@ -48,6 +49,12 @@ static void leave(void) {
 static void must(prill_status status) {
     if (status != PRILL_OK)
         abort();
+}
+
+// A driver that does not say what it is has every program compiled again, in the form for any driver.
+static bool is_spared(cl_uint property) {
+    return !is_long_run() &&
+           (property == CL_DEVICE_PLATFORM || property == CL_PLATFORM_NAME || property == CL_DRIVER_VERSION);
 }
 
 static bool fails(call_kind kind, const char *name) {
@@ -114,7 +121,8 @@ static void *refuse(cl_int *code) {
     WRAP(name, void *, parameters) { return fails(ALLOCATION, #name) ? NULL : hold(__real_##name arguments, #name); }
 #define WRAP_CALL(name, parameters, arguments) \
     WRAP(name, cl_int, parameters) { return fails(OPENCL_CALL, #name) ? CL_OUT_OF_RESOURCES : __real_##name arguments; }
-#define WRAP_QUERY(name, subject) WRAP_CALL(name, (subject a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))
+#define WRAP_QUERY(name, subject) \
+    WRAP(name, cl_int, (subject a, cl_uint b, size_t c, void *d, size_t *e)) { return !is_spared(b) && fails(OPENCL_CALL, #name) ? CL_OUT_OF_RESOURCES : __real_##name(a, b, c, d, e); }
 #define WRAP_MAKER(name, parameters, arguments) \
     WRAP(name, void *, parameters) { return fails(OPENCL_CALL, #name) ? refuse(code) : hold(__real_##name arguments, #name); }
 #define WRAP_RELEASE(name, type) WRAP(name, cl_int, (type thing)) { let_go(thing); return __real_##name(thing); }

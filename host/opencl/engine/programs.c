@@ -22,13 +22,14 @@ static void release_kernel(stage_kernel *made) {
     *made = (stage_kernel){0};
 }
 
+// Zero for another driver, or one that does not say.
 static long pocl_version(const device *target) {
-    return strtol(target->info.driver, NULL, 10);
+    return is_pocl(target) ? strtol(target->info.driver, NULL, 10) : 0;
 }
 
 // Whether a program's stages share one kernel, which PoCL compiled much sooner until version 7: see core/entry.h.
 static bool shares_kernels(const device *target) {
-    return is_pocl(target) && pocl_version(target) < 7 && target->is_cpu && target->info.lanes > 1;
+    return pocl_version(target) > 0 && pocl_version(target) < 7 && target->info.lanes > 1;
 }
 
 // `which` is STAGE_COUNT for a rule. `place` is the stage's among those that share a kernel, or NONE.
@@ -88,7 +89,7 @@ static program_def def_of(const engine *self, stage_program piece) {
 // Builds with core/builtins.h in place of clang's header, where that works and saves time.
 static prill_status build_leanly(const device *target, const program_def *def, cl_program *program,
                                  prill_error *error) {
-    if (is_pocl(target) && pocl_version(target) == 3 && target->is_cpu) {
+    if (pocl_version(target) == 3) {
         program_def lean = *def;
         add_options(&lean, " -D_OPENCL_H_ -DDECLARES_BUILTINS");
         const prill_status status = program_try(target, &lean, program, error);

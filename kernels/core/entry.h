@@ -138,8 +138,8 @@ FORMULA bool may_take_step(world *w) {
 // Clang optimises a function, inlines it, and optimises it again in its caller, so code that lies five calls deep is
 // optimised five times. That pays for the small formulas above. Those that follow are left alone until they have been
 // inlined into their kernel, which halves the time to build a program. Only a caller with INLINES_ITS_CALLS inlines
-// them.
-#ifdef IS_CPU_CLANG
+// them. With clang 19 under PoCL 7 this costs a tenth more instead, so it is kept to the older versions.
+#if defined(IS_CPU_CLANG) && __clang_major__ < 17
 #undef FORMULA
 #define FORMULA static __attribute__((optnone)) INLINES_ITS_CALLS
 #endif

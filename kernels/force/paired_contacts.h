@@ -164,7 +164,7 @@ FORMULA void prefetch_pairs(const world *w, const due_pairs *due, size_t first) 
         return;
     }
 #pragma unroll
-    for (uint lane = 0; lane < LANES; lane += 2)
+    for (uint lane = 0; lane < LANES; lane++)
         prefetch(spring_records(w, ONE_BY_ONE(due->pairs + first)[lane]));
 }
 

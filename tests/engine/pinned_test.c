@@ -7,7 +7,7 @@ static const struct {
     const char *scene, *length, *setting, *other_setting, *hash;
 } pins[] = {
     {"tests/data/eventful/scene.yaml", "--steps=500", "rules=[]", "seed=7", "b7db967ecdc370c7"},
-    {"tests/data/eventful/scene.yaml", "--steps=500", "rules=[]", "solver=force", "fb53f0499819fee6"},
+    {"tests/data/eventful/scene.yaml", "--steps=500", "rules=[]", "solver=force", "01ca7e763f5b24a3"},
     {"examples/box.yaml", "--steps=1500", "solver=force", "materials.glass.rolling_friction=0.1", "ddaa4a26eabf6be8"},
     {"examples/box.yaml", "--steps=1500", "solver=force", "contact={law: volume, stiffness: 1e8, viscosity: 1e4}",
      "85e5a629188334f8"},

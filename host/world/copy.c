@@ -17,6 +17,11 @@ void world_copy_release(world_copy *copy) {
     memset(copy, 0, sizeof *copy);
 }
 
+void world_await_copies(const prill_world *world) {
+    if (world->attachment)
+        world->attachment->await_writing(world->attachment);
+}
+
 prill_status world_remember(prill_world *world, world_copy *copy, prill_error *error) {
     TRY(world_refresh(world, error));
     return world_copy_take(copy, world, error);

@@ -15,7 +15,10 @@ typedef struct world_copy {
 prill_status world_copy_take(world_copy *copy, const prill_world *world, prill_error *error);
 void world_copy_release(world_copy *copy);
 
-// The same for any world that has started.
+// Call this before changing what a copy borrows: the materials, the keys of their law, or a mesh's triangles.
+void world_await_copies(const prill_world *world);
+
+// The same as world_copy_take, for any world that has started.
 prill_status world_remember(prill_world *world, world_copy *copy, prill_error *error);
 
 // Undoes the stepping since, and any change of spheres or gravity, without reading the scene or opening the device

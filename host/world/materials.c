@@ -2,7 +2,7 @@
 #include "contact/properties.h"
 #include "model/laws.h"
 #include "world/changes.h"
-#include "world/world.h"
+#include "world/copy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +24,7 @@ prill_status prill_world_add_material(prill_world *world, const char *name, doub
             return FAIL(error, PRILL_BAD_INPUT, "there is already a material \"%s\"", name);
 
     TRY(world_fault(world, error));
+    world_await_copies(world);
     TRY(ARRAY_RESERVE(contents->materials, place + 1, error));
     TRY(copy_text(name, &added.name, error));
     if (world->has_stand_in_material)

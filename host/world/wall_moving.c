@@ -2,6 +2,7 @@
 // worked into its normal or its triangles.
 #include "geometry/box.h"
 #include "world/changes.h"
+#include "world/copy.h"
 #include "world/walls.h"
 
 static prill_status find_movable(prill_world *world, size_t index, wall **found, prill_error *error) {
@@ -19,14 +20,16 @@ static prill_status find_movable(prill_world *world, size_t index, wall **found,
 }
 
 // About the wall's point.
-static void turn_shape(wall *own, real3 turn) {
+static void turn_shape(const prill_world *world, wall *own, real3 turn) {
     if (length3(turn) == 0)
         return;
-    own->turns += own->shape == PRILL_SHAPE_MESH;
-    if (own->shape == PRILL_SHAPE_MESH)
-        mesh_turn(&own->surface, turn);
-    else
+    if (own->shape != PRILL_SHAPE_MESH) {
         own->normal = unit3(turned3(own->normal, turn));
+        return;
+    }
+    world_await_copies(world);
+    mesh_turn(&own->surface, turn);
+    own->turns++;
 }
 
 prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const prill_wall_motion *wanted,
@@ -38,7 +41,7 @@ prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const
     const bool was_plain = wall_is_plain(own);
     const double now = prill_world_time(world), begins = greatest(now, own->from);
     own->point = wall_placed_at(own, begins).origin;
-    turn_shape(own, wall_turn_at(own, begins));
+    turn_shape(world, own, wall_turn_at(own, begins));
     give_motion(contents, own, wanted);
     own->since = now;
     own->moves++;
@@ -58,7 +61,7 @@ prill_status prill_world_move_wall(prill_world *world, size_t index, prill_vec3 
     TRY(find_movable(world, index, &own, error));
     const real3 first_turn = turned3(turn, scale3(wall_turn_at(own, greatest(prill_world_time(world), own->from)), -1));
     const real3 arm = subtract3(own->point, own->pivot);
-    turn_shape(own, first_turn);
+    turn_shape(world, own, first_turn);
     own->point = add3(own->point, add3(shift, subtract3(turned3(arm, first_turn), arm)));
     own->pivot = add3(own->pivot, shift);
     own->moves++;

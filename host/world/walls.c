@@ -132,6 +132,7 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     TRY(check_wall(contents, &whole, error));
     TRY(world_check_material(world, whole.material, error));
     TRY(world_fault(world, error));
+    TRY(world_check_new_columns(world, "a wall", error));
     char numbered[32];
     snprintf(numbered, sizeof numbered, "wall%u", world->unnamed_walls + 1);
     wall added = wall_from(contents, &whole);

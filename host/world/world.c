@@ -94,7 +94,7 @@ void prill_world_destroy(prill_world *world) {
     if (!world)
         return;
     if (world->attachment)
-        world->release_attachment(world->attachment);
+        world->attachment->release(world->attachment);
     backend_packer_destroy(world->packer);
     if (world->backend)
         world->backend->destroy(world->backend);
@@ -120,6 +120,15 @@ prill_status prill_world_set_gravity(prill_world *world, prill_vec3 gravity, pri
     TRY(world_fault(world, error));
     world->model.gravity = gravity;
     return world_send_scenery(world, error);
+}
+
+prill_status world_check_new_columns(const prill_world *world, const char *what, prill_error *error) {
+    if (world->attachment && world->attachment->is_recording)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "%s cannot be added while a run writes its folder, since stats.csv has no columns for it; add it "
+                    "before the run, or after",
+                    what);
+    return PRILL_OK;
 }
 
 prill_status world_warn(prill_world *world, prill_error *error, const char *format, ...) {

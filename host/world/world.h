@@ -18,6 +18,14 @@ typedef struct measuring_cache {
 
 enum { OVERLAP_WARNING, HURRY_WARNING, CROSSING_WARNING, RUNNING_WARNINGS };
 
+// What io keeps with a world. It is the first member of a larger struct.
+typedef struct world_attachment {
+    void (*release)(struct world_attachment *self);
+    void (*await_writing)(struct world_attachment *self); // until no other thread reads a copy of the world
+    bool is_running;                                      // a run has begun, and it alone may step the world
+    bool is_recording;                                    // that run writes a column for each wall and probe
+} world_attachment;
+
 struct prill_world {
     prill_world_def def; // with its own copy of the device's name
     model model;
@@ -47,8 +55,7 @@ struct prill_world {
     measuring_cache measured;
     struct backend_packer *packer; // null until the user packs a snapshot
 
-    void *attachment; // what the formats keep with a world; may be null
-    void (*release_attachment)(void *attachment);
+    world_attachment *attachment; // may be null
 };
 
 // For code above this folder, which reads a world through these and changes it only through functions.
@@ -73,13 +80,19 @@ static inline backend *world_backend(const prill_world *world) {
     return world->backend;
 }
 
-// Has the impulses on walls summed from now on. Call it before the world starts.
+// Has the impulses on walls summed from now on. It changes no result.
 static inline void world_sum_wall_impulses(prill_world *world) {
     world->model.totals_walls = true;
 }
 
 // The first half of starting: fixes dt and makes the back end, but gives it nothing yet.
 prill_status world_open_backend(prill_world *world, prill_error *error);
+
+// As prill_world_step, for the run that has the world.
+prill_status world_step(prill_world *world, uint64_t steps, prill_error *error);
+
+// Refuses a new wall or probe, which `what` names, while a run writes their columns.
+prill_status world_check_new_columns(const prill_world *world, const char *what, prill_error *error);
 
 // The failure that the world has had, if any.
 prill_status world_fault(const prill_world *world, prill_error *error);

@@ -8,6 +8,8 @@
 
 #include "prill/world.h"
 
+typedef struct prill_run prill_run;
+
 typedef struct prill_load_def {
     size_t size;
     const char *path; // a scene, the name of a built-in one, a particle file, a mesh or a checkpoint
@@ -89,6 +91,22 @@ PRILL_API prill_status prill_world_load(const prill_load_def *def, prill_world *
 // Returns when all is written. Called again with a later end, or on a world resumed from the folder's checkpoint, it
 // adds to the folder. The world may change in between, but new walls or probes, being new columns, make it another run.
 PRILL_API prill_status prill_world_run(prill_world *world, const prill_run_def *run, prill_error *error);
+
+// The same run, for a caller that steps it, and so can watch it, steer it and stop it. This starts the world and writes
+// what is due at once. On failure `run` is null. `last_step`, which may be null, gets the step at which the run ends.
+//
+// Until the run has ended, the world may be read, changed and saved as ever. But prill_world_step and a second run are
+// refused and, if there is a folder, so are new walls and probes.
+PRILL_API prill_status prill_run_begin(prill_world *world, const prill_run_def *def, prill_run **run,
+                                       uint64_t *last_step, prill_error *error);
+
+// Takes so many steps, or those that are left. What is written does not depend on how steps are divided among calls.
+// A run that has failed repeats that error, and so does one whose world has been destroyed.
+PRILL_API prill_status prill_run_step(prill_run *run, uint64_t steps, prill_error *error);
+
+// Writes the checkpoint, at the run's end or before it, and waits until all is written. Frees the run whether or not
+// that succeeds. A run that has failed, or has lost its world, is only freed. Accepts null.
+PRILL_API prill_status prill_run_end(prill_run *run, prill_error *error);
 
 // Starts the world, and writes all that is needed to go on from here with the same results. A rule that has no source
 // cannot be written.

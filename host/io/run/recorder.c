@@ -1,6 +1,7 @@
 #include "io/run/recorder.h"
 
 #include "base/clock.h"
+#include "io/checkpoint/checkpoint.h"
 #include "io/run/writer.h"
 #include "io/text/number.h"
 #include "world/copy.h"
@@ -44,9 +45,14 @@ static uint64_t next_due(uint64_t from, double interval, double dt) {
 }
 
 // 1, 2 or 5 times a power of ten.
-static double usual_steps_between(double last) {
-    const double least_steps = greatest(last / USUAL_INTERVALS, 1), power = pow(10, floor(log10(least_steps)));
+static double round_interval(double span) {
+    const double least_steps = greatest(span / USUAL_INTERVALS, 1), power = pow(10, floor(log10(least_steps)));
     return power * (least_steps <= power ? 1 : least_steps <= 2 * power ? 2 : least_steps <= 5 * power ? 5 : 10);
+}
+
+// Moments are due at multiples of the interval, so a run that begins between two has a short one to count as well.
+static double usual_steps_between(double first, double last) {
+    return round_interval(last - first + fmod(first, round_interval(last - first)));
 }
 
 static void schedule_checkpoint(recorder *self) {
@@ -72,10 +78,14 @@ static void *work(void *subject) {
     return NULL;
 }
 
-static prill_status wait_for_thread(recorder *self, prill_error *error) {
+void recorder_wait(recorder *self) {
     if (self->has_thread)
         pthread_join(self->thread, NULL);
     self->has_thread = false;
+}
+
+static prill_status wait_for_thread(recorder *self, prill_error *error) {
+    recorder_wait(self);
     return self->status == PRILL_OK ? PRILL_OK : FAIL(error, self->status, "%s", self->error.message);
 }
 
@@ -131,7 +141,7 @@ prill_status recorder_open(const char *folder, scene *running, bool force, recor
     const model *contents = world_model(running->world);
     self->running = running;
     if (running->output.every == 0)
-        running->output.every = usual_steps_between(running->steps) * contents->dt;
+        running->output.every = usual_steps_between((double)contents->steps, running->steps) * contents->dt;
     world_sum_wall_impulses(running->world);
     TRY(world_refresh(running->world, error));
     TRY(run_writer_open(&self->writer, folder, running, force, error));
@@ -143,8 +153,10 @@ prill_status recorder_open(const char *folder, scene *running, bool force, recor
     running->ledger = (run_ledger){0};
     const uint64_t unwritten = self->copy.ledger.next_step;
     self->last_moment = unwritten - 1;
-    self->next_moment =
-        next_due(unwritten > contents->steps ? unwritten : contents->steps, running->output.every, contents->dt);
+    self->next_moment = contents->steps; // a first run begins with the state that it finds, on schedule or not
+    if (unwritten)
+        self->next_moment =
+            next_due(unwritten > contents->steps ? unwritten : contents->steps, running->output.every, contents->dt);
     schedule_checkpoint(self);
     return write_what_is_due(self, error);
 }
@@ -153,10 +165,17 @@ prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error) {
     prill_world *world = self->running->world;
     for (const uint64_t end = world_steps(world) + steps; world_steps(world) < end;) {
         const uint64_t due = self->next_moment < self->next_checkpoint ? self->next_moment : self->next_checkpoint;
-        TRY(prill_world_step(world, (due < end ? due : end) - world_steps(world), error));
+        TRY(world_step(world, (due < end ? due : end) - world_steps(world), error));
         TRY(write_what_is_due(self, error));
     }
     return PRILL_OK;
+}
+
+prill_status recorder_save_checkpoint(recorder *self, const char *path, prill_error *error) {
+    recorder_wait(self);
+    scene present = self->copy;
+    present.world = self->running->world;
+    return checkpoint_save(path, &present, error);
 }
 
 prill_status recorder_finish(recorder *self, prill_error *error) {
@@ -169,7 +188,7 @@ prill_status recorder_finish(recorder *self, prill_error *error) {
 void recorder_close(recorder *self) {
     if (!self)
         return;
-    wait_for_thread(self, NULL);
+    recorder_wait(self);
     run_writer_close(&self->writer);
     world_copy_release(&self->world);
     if (self->copy.world)

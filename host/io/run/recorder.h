@@ -12,6 +12,12 @@ prill_status recorder_open(const char *folder, scene *running, bool force, recor
 
 prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error);
 
+// Waits until the other thread has written what it was given. The next step reports any failure of that.
+void recorder_wait(recorder *self);
+
+// Writes a checkpoint of one's own, from which the folder's run can go on. The model must be up to date.
+prill_status recorder_save_checkpoint(recorder *self, const char *path, prill_error *error);
+
 // Writes a checkpoint and, at the run's end, the last state if that was not due anyway. Waits until all is written.
 prill_status recorder_finish(recorder *self, prill_error *error);
 

@@ -85,15 +85,17 @@ static wall_total total_of(const wall *own) {
     return (wall_total){own->impulse, own->angular_impulse};
 }
 
-// Averaged since the last row. The first has nothing to average over, and is zero.
+// Averaged since the last row. The first has only the last step to go by, and at step 0 is zero.
 static void put_walls(line *made, const model *contents, const run_ledger *ledger) {
     const double steps = ledger->next_step ? (double)(contents->steps + 1 - ledger->next_step) : 0;
     const double rate = steps > 0 ? 1 / (steps * contents->dt) : 0;
     for (size_t w = 0; w < contents->walls.count; w++) {
         const wall *own = &contents->walls.items[w];
         const wall_total now = total_of(own), before = w < ledger->walls.count ? ledger->walls.items[w] : now;
-        put_vector(made, own->name, 'f', scale3(subtract3(now.impulse, before.impulse), rate));
-        put_vector(made, own->name, 't', scale3(subtract3(now.angular_impulse, before.angular_impulse), rate));
+        const real3 force = scale3(subtract3(now.impulse, before.impulse), rate);
+        const real3 torque = scale3(subtract3(now.angular_impulse, before.angular_impulse), rate);
+        put_vector(made, own->name, 'f', steps > 0 ? force : own->force);
+        put_vector(made, own->name, 't', steps > 0 ? torque : own->torque);
     }
 }
 

@@ -37,6 +37,8 @@ prill_status prill_world_add_probe(prill_world *world, const prill_probe_def *de
     model *contents = &world->model;
     prill_probe_def whole = prill_default_probe_def();
     TRY(read_sized(&whole, def, error));
+    TRY(world_fault(world, error));
+    TRY(world_check_new_columns(world, "a probe", error));
     if (whole.shape > PRILL_PROBE_PLANE)
         return FAIL(error, PRILL_BAD_INPUT, "there is no shape %d of a probe", whole.shape);
     if (contents->probes.count == PRILL_MAX_PROBES)

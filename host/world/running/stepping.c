@@ -140,10 +140,16 @@ static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *
     return review_promises(world, error);
 }
 
-prill_status prill_world_step(prill_world *world, uint64_t steps, prill_error *error) {
+prill_status world_step(prill_world *world, uint64_t steps, prill_error *error) {
     TRY(prill_world_start(world, NULL, error));
     const double began = clock_seconds();
     world->fault_status = take_steps(world, steps, &world->fault);
     world->seconds += clock_seconds() - began;
     return world->fault_status == PRILL_OK ? PRILL_OK : world_refresh(world, error);
+}
+
+prill_status prill_world_step(prill_world *world, uint64_t steps, prill_error *error) {
+    if (world->attachment && world->attachment->is_running)
+        return FAIL(error, PRILL_BAD_INPUT, "the world is in the middle of a run, which alone may step it");
+    return world_step(world, steps, error);
 }

@@ -19,6 +19,11 @@ typedef struct wall {
 
     real3 pivot, velocity, spin, amplitude;
     double hertz, from, until;
+
+    // Unit vectors along `spin` and `amplitude`, either way. They outlast a rest, so that a new rate alone starts the
+    // motion again. Zero until there has been one.
+    real3 spin_axis, swing_direction;
+
     double since;          // when it was added, or its motion last changed
     uint64_t moves;        // how often it has been moved, or its motion changed
     uint64_t jumps, turns; // since it was loaded: how often it has been moved at once, and its triangles rewritten

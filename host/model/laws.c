@@ -47,6 +47,52 @@ prill_status model_set_own_key(model *world, const char *name, uint32_t first, u
     return PRILL_OK;
 }
 
+static uint32_t override_bit(property which) {
+    return 1U << (which.offset - SURFACE(restitution)) / sizeof(double);
+}
+
+static void set_for_pair(model *world, property which, uint32_t first, uint32_t second, double value) {
+    *surface_member_at(&world->pairs[first][second], which.offset) = value;
+    *surface_member_at(&world->pairs[second][first], which.offset) = value;
+}
+
+static void note_override(model *world, property which, uint32_t first, uint32_t second) {
+    world->overrides[second][first] = world->overrides[first][second] |= override_bit(which);
+}
+
+// What a pair has if it has been given nothing of its own.
+static double derived_property(const model *world, property which, uint32_t first, uint32_t second) {
+    const prill_surface *own = &world->materials.items[first].surface;
+    const prill_surface both = first == second ? *own : mixed_surface(own, &world->materials.items[second].surface);
+    return surface_member(&both, which.offset);
+}
+
+static void set_for_material(model *world, property which, uint32_t index, double value) {
+    for (uint32_t other = 0; other < world->materials.count; other++) {
+        const double held = model_property(world, which, index, other);
+        const double derived = derived_property(world, which, index, other);
+        if (held != derived && !isnan(held))
+            note_override(world, which, index, other);
+    }
+    *surface_member_at(&world->materials.items[index].surface, which.offset) = value;
+    for (uint32_t other = 0; other < world->materials.count; other++)
+        if (!(world->overrides[index][other] & override_bit(which)))
+            set_for_pair(world, which, index, other, derived_property(world, which, index, other));
+}
+
+prill_status model_set_property(model *world, property which, uint32_t first, uint32_t second, double value,
+                                prill_error *error) {
+    if (!which.offset)
+        return model_set_own_key(world, which.name, first, second, value, error);
+    if (second == ALONE) {
+        set_for_material(world, which, first, value);
+    } else {
+        set_for_pair(world, which, first, second, value);
+        note_override(world, which, first, second);
+    }
+    return PRILL_OK;
+}
+
 double size_of_unit(units unit, dimension of) {
     return pow(unit.mass, of.mass) * pow(unit.length, of.length) * pow(unit.time, of.time);
 }

@@ -14,7 +14,12 @@
 // What two materials have together. NaN if it has not been given.
 double model_property(const model *world, property which, uint32_t first, uint32_t second);
 
-// For the keys that laws add. It must come before the world starts.
+// Gives two materials a value together, or one its own. In that case its pairs follow, but for those that have their
+// own. The value is not checked.
+prill_status model_set_property(model *world, property which, uint32_t first, uint32_t second, double value,
+                                prill_error *error);
+
+// The same, for the keys that laws add.
 prill_status model_set_own_key(model *world, const char *name, uint32_t first, uint32_t second, double value,
                                prill_error *error);
 

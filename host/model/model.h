@@ -131,6 +131,9 @@ typedef struct model {
     prill_domain domain;
     ARRAY(material) materials;
     prill_surface pairs[PRILL_MAX_MATERIALS][PRILL_MAX_MATERIALS];
+    // A bit for each member of a pair's surface that was given for the pair, and so does not follow its materials. Nor
+    // does one that differs from what they come to, which is all that prill_world_set_pair and older checkpoints tell.
+    uint32_t overrides[PRILL_MAX_MATERIALS][PRILL_MAX_MATERIALS];
     ARRAY(own_key_value) own_keys;
     ARRAY(wall) walls;
     bool totals_walls;    // whether their impulses are summed

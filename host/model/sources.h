@@ -52,6 +52,11 @@ typedef struct emitter {
     double every;           // the time between batches; zero to have it chosen
     uint64_t limit;         // on the number of spheres; zero for none
 
+    uint32_t entry; // its place among a scene's `spheres`, from 1; zero if it has none
+
+    // Zero unless its pace has changed since it began: when it last did, and how much was due by then.
+    double since, spheres_due, mass_due;
+
     // All that stepping changes.
     uint64_t emitted; // also numbers the next sphere's random draws
     double emitted_mass;

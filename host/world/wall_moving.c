@@ -5,15 +5,19 @@
 #include "world/copy.h"
 #include "world/walls.h"
 
+size_t count_faces(const model *contents) {
+    size_t faces = 0;
+    for (int face = 0; face < 6; face++)
+        faces += contents->domain.boundary[face / 2][face % 2] == PRILL_BOUNDARY_WALL;
+    return faces;
+}
+
 static prill_status find_movable(prill_world *world, size_t index, wall **found, prill_error *error) {
     const model *contents = &world->model;
     if (index >= contents->walls.count)
         return FAIL(error, PRILL_BAD_INPUT, "there is no wall %zu; the world has %zu", index, contents->walls.count);
     *found = &contents->walls.items[index];
-    size_t faces = 0;
-    for (int face = 0; face < 6; face++)
-        faces += contents->domain.boundary[face / 2][face % 2] == PRILL_BOUNDARY_WALL;
-    if (index < faces)
+    if (index < count_faces(contents))
         return FAIL(error, PRILL_BAD_INPUT,
                     "\"%s\" is a face of the domain, which cannot move; add a plane in its place", (*found)->name);
     return world_fault(world, error);
@@ -32,6 +36,16 @@ static void turn_shape(const prill_world *world, wall *own, real3 turn) {
     own->turns++;
 }
 
+// Works the motion so far into the wall's place and shape, so that another can begin now.
+static void settle(const prill_world *world, wall *own) {
+    const double now = prill_world_time(world), begins = greatest(now, own->from);
+    own->point = wall_placed_at(own, begins).origin;
+    own->pivot = add3(own->pivot, wall_shift_at(own, begins));
+    turn_shape(world, own, wall_turn_at(own, begins));
+    own->since = now;
+    own->from = greatest(own->from, 0);
+}
+
 prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const prill_wall_motion *wanted,
                                          prill_error *error) {
     model *contents = &world->model;
@@ -39,15 +53,95 @@ prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const
     TRY(check_motion(contents, wanted, error));
     TRY(find_movable(world, index, &own, error));
     const bool was_plain = wall_is_plain(own);
-    const double now = prill_world_time(world), begins = greatest(now, own->from);
-    own->point = wall_placed_at(own, begins).origin;
-    turn_shape(world, own, wall_turn_at(own, begins));
+    settle(world, own);
     give_motion(contents, own, wanted);
-    own->since = now;
     own->moves++;
     if (was_plain != wall_is_plain(own))
         TRY(world_renew_wall_keys(world, (uint32_t)index, error));
     return world_send_scenery(world, error);
+}
+
+prill_status begin_wall_revision(prill_world *world, size_t index, wall_revision *present, prill_error *error) {
+    wall *own;
+    TRY(find_movable(world, index, &own, error));
+    *present = (wall_revision){
+        .index = index,
+        .motion = {.velocity = own->velocity, .spin = own->spin, .amplitude = own->amplitude, .hertz = own->hertz},
+        .spin_axis = direction_along(own->spin, length3(own->spin_axis) > 0 ? own->spin_axis : make3(0, 0, 1)),
+        .swing_direction = direction_along(own->amplitude, own->swing_direction),
+        .from = greatest(own->from, 0),
+        .until = own->until};
+    return PRILL_OK;
+}
+
+static bool is_swing(real3 amplitude, double hertz) {
+    return length3(amplitude) * hertz > 0;
+}
+
+static void take_rates(wall *own, const prill_wall_motion *wanted) {
+    own->velocity = wanted->velocity;
+    own->spin = wanted->spin;
+    own->amplitude = wanted->amplitude;
+    own->hertz = wanted->hertz;
+}
+
+static void shift_wall(wall *own, real3 shift) {
+    own->point = add3(own->point, shift);
+    own->pivot = add3(own->pivot, shift);
+}
+
+// Has a motion that begins now begin so much earlier, from where it would then have been. That may be before time 0.
+static void backdate(const prill_world *world, wall *own, double age) {
+    const double now = own->since;
+    own->since = now - age;
+    own->from = least(own->from, own->since);
+    const real3 back = scale3(wall_turn_at(own, now), -1);
+    own->point = add3(own->pivot, turned3(subtract3(own->point, own->pivot), back));
+    turn_shape(world, own, back);
+    shift_wall(own, scale3(wall_shift_at(own, now), -1));
+}
+
+static void restart_motion(const prill_world *world, wall *own, const wall_revision *wanted) {
+    const double now = prill_world_time(world);
+    const bool swings_on = now > own->from && now >= wanted->from && is_swing(own->amplitude, own->hertz) &&
+                           is_swing(wanted->motion.amplitude, wanted->motion.hertz);
+    const double swings = own->hertz * (now - wall_start(own));
+    settle(world, own);
+    take_rates(own, &wanted->motion);
+    own->from = wanted->from;
+    if (wanted->has_new_pivot)
+        own->pivot = subtract3(wanted->motion.pivot, world->model.origin);
+    if (swings_on)
+        backdate(world, own, (swings - floor(swings)) / own->hertz);
+}
+
+// Whether the wall's turn and the phase of its swing go on as they were. Its motion then need not begin again, which
+// would rewrite a turning mesh and send it to the device.
+static bool keeps_its_clock(const wall *own, const wall_revision *wanted, double now) {
+    const bool swings = is_swing(wanted->motion.amplitude, wanted->motion.hertz);
+    if (now <= own->from || wanted->from != greatest(own->from, 0) || wanted->has_new_pivot ||
+        compare_points(&own->spin, &wanted->motion.spin) != 0)
+        return false;
+    return swings ? is_swing(own->amplitude, own->hertz) && own->hertz == wanted->motion.hertz : length3(own->spin) > 0;
+}
+
+prill_status revise_wall(prill_world *world, const wall_revision *wanted, prill_error *error) {
+    wall *own = &world->model.walls.items[wanted->index];
+    const bool was_plain = wall_is_plain(own);
+    const double now = prill_world_time(world);
+    own->jumps += wanted->from != greatest(own->from, 0) || wanted->until != own->until; // it may be near spheres anew
+    if (keeps_its_clock(own, wanted, now)) {
+        const real3 shift = wall_shift_at(own, now);
+        take_rates(own, &wanted->motion);
+        shift_wall(own, subtract3(shift, wall_shift_at(own, now)));
+    } else {
+        restart_motion(world, own, wanted);
+    }
+    own->until = wanted->until;
+    own->spin_axis = wanted->spin_axis;
+    own->swing_direction = wanted->swing_direction;
+    own->moves++;
+    return was_plain == wall_is_plain(own) ? PRILL_OK : world_renew_wall_keys(world, (uint32_t)wanted->index, error);
 }
 
 // The turn is taken back to the time when the motion began, so that a swing keeps its phase.

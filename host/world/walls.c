@@ -73,13 +73,25 @@ static prill_status check_mesh(const model *contents, const prill_wall_def *def,
 }
 
 prill_status check_motion(const model *contents, const prill_wall_motion *wanted, prill_error *error) {
-    if (!is_finite3(wanted->pivot) || !is_finite3(wanted->velocity) || !is_finite3(wanted->spin) ||
-        !is_finite3(wanted->amplitude) || !(wanted->hertz >= 0) || isinf(wanted->hertz))
+    if (!is_finite3(wanted->pivot) || !isfinite(length3(wanted->velocity)) || !isfinite(length3(wanted->spin)) ||
+        !(wanted->hertz >= 0) || !isfinite(wanted->hertz * wanted->hertz * length3(wanted->amplitude)))
         return FAIL(error, PRILL_BAD_INPUT, "a wall's motion must be finite, and its hertz zero or more");
     if (contents->dimensions == 2 &&
         (wanted->velocity.z != 0 || wanted->amplitude.z != 0 || wanted->spin.x != 0 || wanted->spin.y != 0))
         return FAIL(error, PRILL_BAD_INPUT, "in two dimensions a wall must move in the plane, and spin about z");
     return PRILL_OK;
+}
+
+prill_status check_presence(double from, double until, prill_error *error) {
+    if (!(from >= 0) || !(until > from))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a wall is there from %g until %g; from must be zero or more, and until later", from, until);
+    return PRILL_OK;
+}
+
+real3 direction_along(real3 vector, real3 known) {
+    const bool is_parallel = length3(known) > 0 && length3(cross3(vector, known)) <= 1e-12 * length3(vector);
+    return is_parallel || !isnormal(length3(vector)) ? known : unit3(vector);
 }
 
 void give_motion(const model *contents, wall *own, const prill_wall_motion *wanted) {
@@ -88,6 +100,8 @@ void give_motion(const model *contents, wall *own, const prill_wall_motion *want
     own->spin = wanted->spin;
     own->amplitude = wanted->amplitude;
     own->hertz = wanted->hertz;
+    own->spin_axis = direction_along(own->spin, own->spin_axis);
+    own->swing_direction = direction_along(own->amplitude, own->swing_direction);
 }
 
 static prill_status check_wall(const model *contents, const prill_wall_def *def, prill_error *error) {
@@ -96,10 +110,7 @@ static prill_status check_wall(const model *contents, const prill_wall_def *def,
     TRY((def->shape == PRILL_SHAPE_PLANE      ? check_plane
          : def->shape == PRILL_SHAPE_CYLINDER ? check_cylinder
                                               : check_mesh)(contents, def, error));
-    if (!(def->from >= 0) || !(def->until > def->from))
-        return FAIL(error, PRILL_BAD_INPUT,
-                    "a wall is there from %g until %g; from must be zero or more, and until later", def->from,
-                    def->until);
+    TRY(check_presence(def->from, def->until, error));
     return check_motion(contents, &def->motion, error);
 }
 

@@ -26,7 +26,7 @@ static prill_status check_axis(const prill_domain *domain, int axis, prill_error
     return PRILL_OK;
 }
 
-static prill_status check_gravity(real3 gravity, uint32_t dimensions, prill_error *error) {
+prill_status check_gravity(real3 gravity, uint32_t dimensions, prill_error *error) {
     if (!is_finite3(gravity))
         return FAIL(error, PRILL_BAD_INPUT, "gravity must be finite");
     if (dimensions == 2 && gravity.z != 0)

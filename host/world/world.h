@@ -112,6 +112,7 @@ prill_status world_extend(prill_world *world, prill_error *error);
 PRINTF_LIKE(3) prill_status world_warn(prill_world *world, prill_error *error, const char *format, ...);
 
 prill_status world_check_material(const prill_world *world, uint32_t index, prill_error *error);
+prill_status check_gravity(real3 gravity, uint32_t dimensions, prill_error *error);
 prill_status check_fits_period(const model *contents, double radius, prill_error *error);
 prill_status world_add_faces(prill_world *world, prill_error *error);
 

@@ -87,6 +87,12 @@ static inline prill_particles_def prill_default_particles_def(void) {
 PRILL_API prill_status prill_world_load(const prill_load_def *def, prill_world **world, prill_run_def *run,
                                         prill_error *error);
 
+// Changes a world, before it starts or between steps. Each setting is PATH=VALUE, as for --set, in a scene's keys and
+// units. They reach gravity, materials, pairs, the coefficients of `contact`, a wall's motion and its `from` and
+// `until`, and an emitter's rate and times. What they do not name stays as it is. All take effect, or none does.
+PRILL_API prill_status prill_world_update(prill_world *world, const char *const *settings, size_t count,
+                                          prill_error *error);
+
 // Steps to the run's end, and writes frames, stats.csv and checkpoint.h5 into its folder as `prill run --out` does.
 // Returns when all is written. Called again with a later end, or on a world resumed from the folder's checkpoint, it
 // adds to the folder. The world may change in between, but new walls or probes, being new columns, make it another run.

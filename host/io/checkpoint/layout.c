@@ -11,8 +11,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Version 2 adds the optional columns, which a prill of version 1 would pass over. A world without any is written as 1.
-enum { FIRST_VERSION = 1, VERSION = 2 };
+// Version 2 adds the optional columns, and version 3 emitters whose pace has changed; an older prill would pass over
+// both. A world is written in the first version that holds it.
+enum { FIRST_VERSION = 1, OPTIONAL_COLUMNS_VERSION = 2, VERSION = 3 };
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -23,6 +24,11 @@ typedef struct heading {
 typedef struct group_name {
     char text[64];
 } group_name;
+
+typedef struct pair_row {
+    prill_surface surface;
+    uint32_t overrides;
+} pair_row;
 
 // clang-format off
 static const archive_column heading_columns[] = {
@@ -113,7 +119,8 @@ static const archive_column material_columns[] = {
 };
 
 static const archive_column pair_columns[] = {
-    SURFACE_COLUMNS(prill_surface, ),
+    SURFACE_COLUMNS(pair_row, surface.),
+    COLUMN("overrides", pair_row, overrides),
     {0},
 };
 
@@ -190,6 +197,8 @@ static const archive_column wall_columns[] = {
     COLUMN("spin", wall, spin),
     COLUMN("amplitude", wall, amplitude),
     COLUMN("hertz", wall, hertz),
+    COLUMN("spin_axis", wall, spin_axis),
+    COLUMN("swing_direction", wall, swing_direction),
     COLUMN("from", wall, from),
     COLUMN("until", wall, until),
     COLUMN("since", wall, since),
@@ -231,6 +240,10 @@ static const archive_column emitter_columns[] = {
     COLUMN("until", emitter, until),
     COLUMN("every", emitter, every),
     COLUMN("limit", emitter, limit),
+    COLUMN("entry", emitter, entry),
+    COLUMN("since", emitter, since),
+    COLUMN("spheres_due", emitter, spheres_due),
+    COLUMN("mass_due", emitter, mass_due),
     COLUMN("emitted", emitter, emitted),
     COLUMN("emitted_mass", emitter, emitted_mass),
     COLUMN("has_warned", emitter, has_warned),
@@ -325,8 +338,11 @@ static group_name numbered(const char *kind, size_t index, const char *part) {
 }
 
 static uint32_t version_for(const model *contents) {
+    for (size_t e = 0; e < contents->emitters.count; e++)
+        if (contents->emitters.items[e].since > 0)
+            return VERSION;
     FOR_OPTIONAL_ROWS_OF (contents, row)
-        return VERSION;
+        return OPTIONAL_COLUMNS_VERSION;
     return FIRST_VERSION;
 }
 
@@ -343,14 +359,17 @@ static void lay_out_heading(archive *store, const model *contents) {
 static void lay_out_materials(archive *store, model *contents) {
     ARCHIVE_ROWS(store, "/materials", material_columns, contents->materials);
     const size_t count = contents->materials.count;
-    ARRAY(prill_surface) pairs = {0};
-    for (size_t k = 0; !store->is_reading && k < count * count; k++)
-        archive_note(store, ARRAY_PUSH(pairs, contents->pairs[k / count][k % count], store->error));
+    ARRAY(pair_row) pairs = {0};
+    for (size_t k = 0; !store->is_reading && k < count * count; k++) {
+        const pair_row row = {contents->pairs[k / count][k % count], contents->overrides[k / count][k % count]};
+        archive_note(store, ARRAY_PUSH(pairs, row, store->error));
+    }
     ARCHIVE_ROWS(store, "/pairs", pair_columns, pairs);
     if (store->is_reading && count <= PRILL_MAX_MATERIALS && pairs.count == count * count) {
         for (size_t k = 0; k < pairs.count; k++) {
-            pairs.items[k].size = contents->materials.items[k / count].surface.size = sizeof(prill_surface);
-            contents->pairs[k / count][k % count] = pairs.items[k];
+            pairs.items[k].surface.size = contents->materials.items[k / count].surface.size = sizeof(prill_surface);
+            contents->pairs[k / count][k % count] = pairs.items[k].surface;
+            contents->overrides[k / count][k % count] = pairs.items[k].overrides;
         }
     }
     free(pairs.items);

@@ -1,8 +1,9 @@
-// The public functions that load a world and save it.
+// The public functions that load a world, update it and save it.
 #include "prill/io.h"
 
 #include "io/checkpoint/checkpoint.h"
 #include "io/run/attachment.h"
+#include "io/scene/update.h"
 
 static prill_status describe_run(const scene *contents, prill_run_def *run, prill_error *error) {
     prill_run_def whole = prill_default_run_def();
@@ -58,4 +59,19 @@ prill_status prill_world_write_checkpoint(prill_world *world, const char *path, 
     TRY(attachment_prepare_writing(own, error));
     return own->records ? recorder_save_checkpoint(own->records, path, error)
                         : checkpoint_save(path, &own->contents, error);
+}
+
+static prill_status update_world(prill_world *world, const char *const *settings, size_t count, document *tree,
+                                 prill_error *error) {
+    TRY(document_add(tree, NULL, NULL, NODE_MAP, "", &(node){.source = ""}, &tree->root, error));
+    for (size_t i = 0; i < count; i++)
+        TRY(document_list_setting(tree, tree->root, settings[i], error));
+    return scene_update(world, tree->root, error);
+}
+
+prill_status prill_world_update(prill_world *world, const char *const *settings, size_t count, prill_error *error) {
+    document tree = {0};
+    const prill_status status = update_world(world, settings, count, &tree, error);
+    document_release(&tree);
+    return status;
 }

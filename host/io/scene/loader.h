@@ -30,6 +30,9 @@ extern const embedded_file scene_files[];
 // materials.c
 prill_status add_materials(scene_loader *loader, prill_error *error);
 bool find_material(const prill_world *world, const char *name, uint32_t *index);
+prill_status material_called(const prill_world *world, const char *name, const node *place, uint32_t *index,
+                             prill_error *error);            // blames `place` if there is none
+double node_coefficient(const node *given, double fallback); // a number, or rigid
 prill_status material_named_by(const scene_loader *loader, const node *name, uint32_t *index,
                                prill_error *error); // leaves `index` as it is if `name` is null
 prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error);
@@ -50,6 +53,8 @@ prill_status add_source(const scene_loader *loader, const node *entry, prill_sph
 
 // walls.c
 prill_status add_wall(const scene_loader *loader, const node *entry, prill_error *error);
+prill_status node_direction(const node *given, real3 *unit, prill_error *error); // z, if `given` is null
+double spin_of_rpm(double rpm);
 prill_status check_mesh_units(const scene_loader *loader, const node *entries, prill_error *error); // after the spheres
 
 // The `mesh` of an entry, after its `scale`, `rotate` and `translate`. Free the array whether or not this succeeds.

@@ -17,27 +17,35 @@ bool find_material(const prill_world *world, const char *name, uint32_t *index) 
     return false;
 }
 
-prill_status material_named_by(const scene_loader *loader, const node *name, uint32_t *index, prill_error *error) {
-    const prill_world *world = loader->result->world;
-    if (!name || find_material(world, name->text, index))
+prill_status material_called(const prill_world *world, const char *name, const node *place, uint32_t *index,
+                             prill_error *error) {
+    if (find_material(world, name, index))
         return PRILL_OK;
-    suggestion search = {.typed = name->text};
+    suggestion search = {.typed = name};
     name_list known = {0};
     for (uint32_t i = 0; prill_world_material_name(world, i); i++) {
         suggestion_consider(&search, prill_world_material_name(world, i));
         name_list_add(&known, prill_world_material_name(world, i));
     }
     if (near_spelling(&search))
-        return NODE_FAIL(name, error, "the scene has no material \"%.60s\"; did you mean \"%s\"?", name->text,
+        return NODE_FAIL(place, error, "the scene has no material \"%.60s\"; did you mean \"%s\"?", name,
                          search.nearest);
-    return NODE_FAIL(name, error, "the scene has no material \"%.60s\"; its materials are: %s", name->text, known.text);
+    return NODE_FAIL(place, error, "the scene has no material \"%.60s\"; its materials are: %s", name, known.text);
+}
+
+prill_status material_named_by(const scene_loader *loader, const node *name, uint32_t *index, prill_error *error) {
+    return name ? material_called(loader->result->world, name->text, name, index, error) : PRILL_OK;
+}
+
+double node_coefficient(const node *given, double fallback) {
+    return same_letters(node_text(given, ""), "rigid") ? INFINITY : node_number(given, fallback);
 }
 
 static prill_surface surface_of(const node *entry, prill_surface surface) {
     for (size_t k = 0; property_at(k).offset; k++) {
         const node *given = node_child(entry, property_at(k).name);
         double *value = surface_member_at(&surface, property_at(k).offset);
-        *value = same_letters(node_text(given, ""), "rigid") ? INFINITY : node_number(given, *value);
+        *value = node_coefficient(given, *value);
     }
     return surface;
 }
@@ -75,11 +83,13 @@ static prill_status set_pair(const scene_loader *loader, const node *entry, pril
     uint32_t between[2] = {0};
     for (size_t i = 0; i < 2; i++)
         TRY(material_named_by(loader, node_child(entry, "between")->children.items[i], &between[i], error));
-    prill_surface surface = prill_default_surface();
-    TRY(prill_world_get_pair(world, between[0], between[1], &surface, error));
-    surface = surface_of(entry, surface);
-    TRY(read_own_keys(loader, entry, between[0], between[1], error));
-    return node_blame(entry, prill_world_set_pair(world, between[0], between[1], &surface, error), error);
+    for (size_t k = 0; property_at(k).offset; k++) {
+        const node *given = node_child(entry, property_at(k).name);
+        if (given)
+            TRY(model_set_property(world_model_to_load(world), property_at(k), between[0], between[1],
+                                   node_coefficient(given, NAN), error));
+    }
+    return read_own_keys(loader, entry, between[0], between[1], error);
 }
 
 // A setting that misspells a material's name would otherwise make a new one, and change nothing.

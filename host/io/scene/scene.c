@@ -5,6 +5,7 @@
 #include "io/scene/loader.h"
 #include "io/text/spelling.h"
 #include "laws/table.h"
+#include "world/world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -180,6 +181,9 @@ static prill_status add_spheres(scene_loader *loader, const node *entries, prill
             TRY(add_many(loader, entry, error));
         else
             TRY(add_single(loader, entry, error));
+        model *contents = world_model_to_load(loader->result->world);
+        if (node_child(entry, "emit"))
+            contents->emitters.items[contents->emitters.count - 1].entry = (uint32_t)i + 1;
     }
     return PRILL_OK;
 }

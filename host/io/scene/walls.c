@@ -12,13 +12,22 @@ typedef struct placing {
     real3 turn, shift;
 } placing;
 
-// A vector of that length along the child with this key, which is z by default.
-static prill_status take_direction(const node *map, const char *key, double length, real3 *vector, prill_error *error) {
-    const node *given = node_child(map, key);
+prill_status node_direction(const node *given, real3 *unit, prill_error *error) {
     const real3 direction = node_vector(given, make3(0, 0, 1));
     if (!isnormal(length3(direction)))
-        return NODE_FAIL(given, error, "%s must not be zero", key);
-    *vector = scale3(unit3(direction), length);
+        return NODE_FAIL(given, error, "%s must not be zero", given->key);
+    *unit = unit3(direction);
+    return PRILL_OK;
+}
+
+double spin_of_rpm(double rpm) {
+    return rpm * M_PI / 30;
+}
+
+// A vector of that length along the child with this key.
+static prill_status take_direction(const node *map, const char *key, double length, real3 *vector, prill_error *error) {
+    TRY(node_direction(node_child(map, key), vector, error));
+    *vector = scale3(*vector, length);
     return PRILL_OK;
 }
 
@@ -78,9 +87,16 @@ static prill_status take_motion(const node *entry, prill_wall_def *def, prill_er
     def->motion.hertz = node_number(node_child(swing, "hertz"), 0);
     def->from = node_number(node_child(entry, "from"), 0);
     def->until = node_number(node_child(entry, "until"), INFINITY);
-    TRY(take_direction(spin, "axis", node_number(node_child(spin, "rpm"), 0) * M_PI / 30, &def->motion.spin, error));
+    TRY(take_direction(spin, "axis", spin_of_rpm(node_number(node_child(spin, "rpm"), 0)), &def->motion.spin, error));
     return take_direction(swing, "direction", node_number(node_child(swing, "amplitude"), 0), &def->motion.amplitude,
                           error);
+}
+
+// The vectors of a motion do not tell these where its rate is zero or negative.
+static prill_status keep_directions(const node *entry, wall *added, prill_error *error) {
+    const node *swing = node_child(entry, "oscillate");
+    TRY(node_direction(node_child(node_child(entry, "spin"), "axis"), &added->spin_axis, error));
+    return swing ? node_direction(node_child(swing, "direction"), &added->swing_direction, error) : PRILL_OK;
 }
 
 prill_status add_wall(const scene_loader *loader, const node *entry, prill_error *error) {
@@ -96,7 +112,9 @@ prill_status add_wall(const scene_loader *loader, const node *entry, prill_error
     if (status == PRILL_OK)
         status = node_blame(entry, prill_world_add_wall(loader->result->world, &def, error), error);
     free(triangles.items);
-    return status;
+    TRY(status);
+    model *contents = world_model_to_load(loader->result->world);
+    return keep_directions(entry, &contents->walls.items[contents->walls.count - 1], error);
 }
 
 // The greatest radius, and how far the spheres and the places that they are emitted in spread.

@@ -309,11 +309,18 @@ static prill_status descend(document *tree, node *parent, const node *part, node
     return document_add(tree, parent, parent->kind == NODE_MAP ? part->text : NULL, NODE_EMPTY, "", part, child, error);
 }
 
+static prill_status split_setting(const node *place, const char **path, const char **equals, prill_error *error) {
+    *equals = strchr(place->source, '=');
+    *path = place->source + strspn(place->source, PATH_MARKS);
+    if (!*equals || *path == *equals)
+        return NODE_FAIL(place, error, "expected PATH=VALUE, as in materials.glass.friction=0.4");
+    return PRILL_OK;
+}
+
 prill_status document_set(document *tree, const char *setting, prill_error *error) {
     builder build = {.tree = tree, .place.source = setting};
-    const char *equals = strchr(setting, '='), *path = setting + strspn(setting, PATH_MARKS);
-    if (!equals || path == equals)
-        return NODE_FAIL(&build.place, error, "expected PATH=VALUE, as in materials.glass.friction=0.4");
+    const char *path, *equals;
+    TRY(split_setting(&build.place, &path, &equals, error));
     node *target = tree->root, *part, *value;
     for (; path < equals; path += strspn(path, PATH_MARKS)) {
         const size_t length = strcspn(path, PATH_MARKS "=");
@@ -326,6 +333,31 @@ prill_status document_set(document *tree, const char *setting, prill_error *erro
     value->key = replaced.key;
     *target = *value;
     *value = replaced; // so that its children are still released
+    return PRILL_OK;
+}
+
+prill_status document_list_setting(document *tree, node *map, const char *setting, prill_error *error) {
+    builder build = {.tree = tree, .place.source = setting};
+    const char *path, *equals;
+    node *key, *value;
+    TRY(split_setting(&build.place, &path, &equals, error));
+    TRY(make_node(tree, NODE_SCALAR, path, (size_t)(equals - path), &build.place, &key, error));
+    TRY(parse(&build, equals + 1, &value, error));
+    value->key = key->text;
+    return ARRAY_PUSH(map->children, value, error);
+}
+
+prill_status document_unfold(document *tree, const node *entry, node **map, prill_error *error) {
+    TRY(document_add(tree, NULL, NULL, NODE_MAP, "", entry, map, error));
+    node *target = *map, *part;
+    for (const char *path = entry->key; *(path += strspn(path, PATH_MARKS)); path += strlen(part->text)) {
+        TRY(make_node(tree, NODE_SCALAR, path, strcspn(path, PATH_MARKS), entry, &part, error));
+        TRY(document_add(tree, target, part->text, NODE_MAP, "", entry, &target, error));
+    }
+    target->kind = entry->kind;
+    target->text = entry->text;
+    for (size_t i = 0; i < node_count(entry); i++)
+        TRY(ARRAY_PUSH(target->children, entry->children.items[i], error));
     return PRILL_OK;
 }
 

@@ -38,6 +38,12 @@ prill_status document_read(document *tree, input *file, prill_error *error);
 // Applies "path.to[0].key=YAML value", making what the path lacks. The setting must outlive the document.
 prill_status document_set(document *tree, const char *setting, prill_error *error);
 
+// Adds a setting to a map as it is: the whole path is the key, which the map may have already.
+prill_status document_list_setting(document *tree, node *map, const char *setting, prill_error *error);
+
+// Makes the entry "a.b[0]: value" into the map {a: {b: {0: value}}}, which borrows what is inside the value.
+prill_status document_unfold(document *tree, const node *entry, node **map, prill_error *error);
+
 // Makes a node with the source and line of `place`, and adds it to `parent` unless that is null. `key` is borrowed.
 prill_status document_add(document *tree, node *parent, const char *key, node_kind kind, const char *text,
                           const node *place, node **made, prill_error *error);

@@ -74,6 +74,15 @@ schema_key schema_key_at(const value_type *type, size_t index) {
     return type->keys[listed].name || !type->more_keys ? type->keys[listed] : type->more_keys(index - listed);
 }
 
+const value_type *schema_type_of(const value_type *type, const char *key) {
+    schema_key known;
+    for (; type; type = type->alternative)
+        for (size_t k = 0; type->keys && (known = schema_key_at(type, k)).name; k++)
+            if (strcmp(known.name, key) == 0)
+                return known.type;
+    return NULL;
+}
+
 static suggestion nearest_key(const char *name, const value_type *type) {
     suggestion search = {.typed = name};
     schema_key key;

@@ -40,6 +40,9 @@ struct value_type {
 // Of a record. Past the last, the name is null.
 schema_key schema_key_at(const value_type *type, size_t index);
 
+// The type of a key of a record, or of the first of its alternatives that has the key. Null if none has.
+const value_type *schema_type_of(const value_type *type, const char *key);
+
 // `name` says what the value is, for messages. Where a setting has added a key beside its rival, the rival is removed.
 prill_status schema_check(node *value, const value_type *type, const char *name, size_t dimensions, prill_error *error);
 

@@ -86,7 +86,7 @@ prill_status mark_near_walls(engine *self, prill_error *error) {
 
 static bool keeps_its_axis(const sent_wall *was, const wall *now, double time, double least_radius) {
     const real3 pivot = add3(was->as_sent.pivot, wall_shift_at(&was->as_sent, time));
-    return length3(subtract3(now->pivot, pivot)) < 1e-6 * least_radius &&
+    return length3(subtract3(add3(now->pivot, wall_shift_at(now, time)), pivot)) < 1e-6 * least_radius &&
            length3(cross3(now->spin, was->marked_spin)) <= 1e-9 * length3(now->spin) * length3(was->marked_spin);
 }
 

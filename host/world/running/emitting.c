@@ -17,7 +17,7 @@
 enum { MOST_EMITTERS = 1024, FEWEST_BATCHES = 32 };
 enum { RIGID_STEPS_APART = 64, SOFT_STEPS_APART = 1000 }; // so that the rebuild of the lists after a batch costs little
 
-static prill_status check_pace(const prill_emitter_def *def, prill_error *error) {
+prill_status check_pace(const prill_emitter_def *def, prill_error *error) {
     if (!(def->rate >= 0 && def->mass_rate >= 0) || isinf(def->rate + def->mass_rate) ||
         (def->rate > 0 && def->mass_rate > 0))
         return FAIL(error, PRILL_BAD_INPUT, "an emitter takes one finite rate or mass rate, zero or more");
@@ -82,20 +82,46 @@ static double duration_of(const model *contents, const emitter *source) {
     return source->limit ? least(whole, (double)source->limit / spheres_per_time(contents, source)) : whole;
 }
 
+// The number of spheres, or the mass, that is due by a `time` which counts from the emitter's `from`.
+static double amount_due(const emitter *source, double time) {
+    const double at_this_pace = greatest(time - greatest(source->since - source->from, 0), 0);
+    return (source->rate > 0 ? source->spheres_due : source->mass_due) +
+           (source->rate + source->mass_rate) * at_this_pace;
+}
+
+static bool is_stopped(const emitter *source) {
+    return source->rate + source->mass_rate == 0;
+}
+
+// What it lacks of that.
+static double shortfall(const emitter *source, double time, uint64_t emitted, double emitted_mass) {
+    const double due = amount_due(source, time) * (1 - ROUNDING);
+    if (is_stopped(source) || (source->limit && emitted >= source->limit))
+        return 0;
+    return due - (source->rate > 0 ? (double)emitted : emitted_mass);
+}
+
+// The same for the spheres given so far, as a number of them; for a mass rate, an estimate.
+static double spheres_lacking(const model *contents, const emitter *source, double time) {
+    const double lacking = ceil(shortfall(source, time, source->emitted, source->emitted_mass) *
+                                (spheres_per_time(contents, source) / (source->rate + source->mass_rate)));
+    return source->limit ? least(lacking, (double)(source->limit - source->emitted)) : lacking;
+}
+
 double yet_to_emit(const model *contents) {
     double total = 0;
     for (size_t i = 0; i < contents->emitters.count; i++) {
         const emitter *source = &contents->emitters.items[i];
-        const double rate = spheres_per_time(contents, source);
-        const double all = rate > 0 ? ceil(rate * duration_of(contents, source) * (1 - ROUNDING)) : 0;
-        total += greatest(all - (double)source->emitted, 0);
+        total += is_stopped(source) ? 0 : greatest(spheres_lacking(contents, source, source->until - source->from), 0);
     }
     return total;
 }
 
-// In steps: batches come at `first`, and then `apart`, before `end`.
+// In steps: batches come at `first`, and then `apart`, before `end`. A change of pace changes `apart`, so no batch can
+// know that it is the last. Such an emitter has a closing one, in the step before `end`.
 typedef struct timetable {
     uint64_t first, apart, end;
+    bool has_closing_batch;
 } timetable;
 
 static uint64_t step_at(const model *contents, double time) {
@@ -111,7 +137,11 @@ static timetable timetable_of(const model *contents, const emitter *source) {
     const double apart = source->every > 0 ? round(source->every / contents->dt) : least(chosen / contents->dt, most);
     const uint64_t first = step_at(contents, source->from), end = step_at(contents, source->until);
     const bool is_spent = source->limit && source->emitted >= source->limit;
-    return (timetable){first, (uint64_t)clamped(apart, 1, FARTHEST_STEP), is_spent ? 0 : end > first ? end : first + 1};
+    return (timetable){first, (uint64_t)clamped(apart, 1, FARTHEST_STEP),
+                       is_spent      ? 0
+                       : end > first ? end
+                                     : first + 1,
+                       source->since > 0};
 }
 
 uint64_t next_batch(const model *contents) {
@@ -119,23 +149,40 @@ uint64_t next_batch(const model *contents) {
     for (size_t i = 0; i < contents->emitters.count; i++) {
         const timetable times = timetable_of(contents, &contents->emitters.items[i]);
         const uint64_t now = contents->steps;
-        const uint64_t next = now < times.first ? times.first : now + times.apart - (now - times.first) % times.apart;
+        uint64_t next = now < times.first ? times.first : now + times.apart - (now - times.first) % times.apart;
+        if (times.has_closing_batch && next >= times.end && now + 1 < times.end)
+            next = times.end - 1;
         soonest = next < times.end && next < soonest ? next : soonest;
     }
     return soonest;
 }
 
-// What it lacks of the amount that is due after running for `time`: a number of spheres, or a mass.
-static double shortfall(const emitter *source, double time, uint64_t emitted, double emitted_mass) {
-    const double due = (source->rate + source->mass_rate) * time * (1 - ROUNDING);
-    return source->limit && emitted >= source->limit ? 0 : due - (source->rate > 0 ? (double)emitted : emitted_mass);
+// What has fallen due stays due, fractions included, so a controller that sets the rate in every step gets its
+// integral. But spheres that have waited for room for more than a batch are let go, or a lower rate would not be felt.
+static void close_account(const model *contents, emitter *source) {
+    if (is_stopped(source))
+        return;
+    const double now = least(model_time(contents), source->until);
+    const double given = source->rate > 0 ? (double)source->emitted : source->emitted_mass;
+    const double batch =
+        (source->rate + source->mass_rate) * (double)timetable_of(contents, source).apart * contents->dt;
+    const double due = least(amount_due(source, now - source->from), source->has_warned ? given + batch : INFINITY);
+    source->spheres_due = source->rate > 0 ? due : (double)source->emitted;
+    source->mass_due = source->rate > 0 ? source->emitted_mass : due;
 }
 
-// The same for the spheres given so far, as a number of them; for a mass rate, an estimate.
-static double spheres_lacking(const model *contents, const emitter *source, double time) {
-    const double lacking = ceil(shortfall(source, time, source->emitted, source->emitted_mass) *
-                                (spheres_per_time(contents, source) / (source->rate + source->mass_rate)));
-    return source->limit ? least(lacking, (double)(source->limit - source->emitted)) : lacking;
+void change_pace(const model *contents, emitter *source, const prill_emitter_def *pace) {
+    if (pace->rate == source->rate && pace->mass_rate == source->mass_rate && pace->from == source->from &&
+        pace->until == source->until)
+        return;
+    if (source->since > 0 || model_time(contents) > least(source->from, pace->from)) {
+        close_account(contents, source);
+        source->since = model_time(contents);
+    }
+    source->rate = pace->rate;
+    source->mass_rate = pace->mass_rate;
+    source->from = pace->from;
+    source->until = pace->until;
 }
 
 // Draws the spheres that are due, but no more than have a chance of fitting.
@@ -179,7 +226,8 @@ typedef struct surroundings {
 
 static bool is_due(const model *contents, timetable times) {
     return contents->steps >= times.first && contents->steps < times.end &&
-           (contents->steps - times.first) % times.apart == 0;
+           ((contents->steps - times.first) % times.apart == 0 ||
+            (times.has_closing_batch && contents->steps + 1 == times.end));
 }
 
 static prill_status look_around(prill_world *world, surroundings *around, prill_error *error) {
@@ -222,9 +270,9 @@ static prill_status emit_batch(prill_world *world, emitter *source, timetable ti
                                sphere_array *batch, prill_error *error) {
     model *contents = &world->model;
     const uint64_t stream = FIRST_STREAM + (uint64_t)(source - contents->emitters.items);
-    const bool is_last = contents->steps + times.apart >= times.end;
-    const double time = is_last ? source->until - source->from
-                                : ((double)(contents->steps - times.first) + (double)times.apart / 2) * contents->dt;
+    const bool is_last = contents->steps + (times.has_closing_batch ? 1 : times.apart) >= times.end;
+    const double halfway = ((double)(contents->steps - times.first) + (double)times.apart / 2) * contents->dt;
+    const double time = is_last ? source->until - source->from : least(halfway, source->until - source->from);
     if (!(shortfall(source, time, source->emitted, source->emitted_mass) > 0))
         return PRILL_OK;
     TRY(world_update_roster(world, error));

@@ -4,6 +4,11 @@
 
 #include "world/world.h"
 
+prill_status check_pace(const prill_emitter_def *def, prill_error *error);
+
+// Gives an emitter a new rate and new times, which count from now on. They must have been checked.
+void change_pace(const model *contents, emitter *source, const prill_emitter_def *pace);
+
 // Adds the batches that are due before the coming step. Call it once for each step that is then taken.
 prill_status emit_due(prill_world *world, prill_error *error);
 

@@ -38,14 +38,17 @@ static prill_status check_reach(const model *contents, const char *whose, double
     return PRILL_OK;
 }
 
-prill_status check_contents(const prill_world *world, prill_error *error) {
-    const model *contents = &world->model;
-    TRY(world_check_material(world, contents->domain.material, error));
+prill_status check_interactions(const model *contents, prill_error *error) {
     if (contents->rules.count)
         TRY(check_reach(contents, "a rule's range", model_rule_reach(contents), error));
     if (model_law_reach(contents) > 0)
         TRY(check_reach(contents, "the contact law's reach", model_law_reach(contents) / 2, error));
     return contents->solver == PRILL_SOLVER_FORCE ? check_law(contents, error) : PRILL_OK;
+}
+
+prill_status check_contents(const prill_world *world, prill_error *error) {
+    TRY(world_check_material(world, world->model.domain.material, error));
+    return check_interactions(&world->model, error);
 }
 
 prill_status review_contents(prill_world *world, prill_error *error) {

@@ -10,4 +10,7 @@ prill_status check_contents(const prill_world *world, prill_error *error);
 // Does that, and warns of what is probably a mistake, unless it has looked at these contents or the world has started.
 prill_status review_contents(prill_world *world, prill_error *error);
 
+// The part of check_contents that is about the contact law and the rules.
+prill_status check_interactions(const model *contents, prill_error *error);
+
 #endif

@@ -43,7 +43,7 @@ static const option_row option_table[] = {
     {"columns", "LIST", TEXT, offsetof(options, columns),
      .help = "names a table's columns: as in x=East,radius=Size, or all in order, as in _,x,y,z,radius"},
     {"screenshot", "FILE", TEXT, offsetof(options, screenshot),
-     .help = "write a PNG picture and exit; needs no display"},
+     .help = "write a PNG or PPM picture and exit; needs no display"},
     {"video", "FILE", TEXT, offsetof(options, video),
      .help = "write an MP4 video of the run and exit; needs no display"},
     {"frames", "N", WHOLE, offsetof(options, frames),

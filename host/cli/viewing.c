@@ -10,7 +10,7 @@
 #include "io/text/output.h"
 #include "io/text/spelling.h"
 #include "viewer/drawing/offscreen.h"
-#include "viewer/png.h"
+#include "viewer/picture_file.h"
 #include "viewer/video.h"
 #include "viewer/window/session.h"
 
@@ -71,9 +71,16 @@ static prill_status parse_wishes(const options *given, drawing_wishes *wishes, p
     return PRILL_OK;
 }
 
-static prill_status check_file(const char *path, const char *option, const char *extension, prill_error *error) {
-    if (path && !same_letters(path_extension(path), extension))
-        return FAIL(error, PRILL_BAD_INPUT, "--%s writes a .%s file, not \"%s\"", option, extension, path);
+static bool has_extension(const char *path, const char *extension) {
+    return extension && same_letters(path_extension(path), extension);
+}
+
+// `other` is a second extension that will do, or null.
+static prill_status check_file(const char *path, const char *option, const char *extension, const char *other,
+                               prill_error *error) {
+    if (path && !has_extension(path, extension) && !has_extension(path, other))
+        return FAIL(error, PRILL_BAD_INPUT, "--%s writes a .%s file, %s%s%snot \"%s\"", option, extension,
+                    other ? "or a ." : "", other ? other : "", other ? " file, " : "", path);
     return path ? output_check(path, error) : PRILL_OK;
 }
 
@@ -137,7 +144,9 @@ static prill_status write_video(viewing *self, uint64_t last, prill_error *error
 static prill_status write_screenshot(const viewing *self, prill_error *error) {
     output file;
     prill_status status = output_open(&file, self->given->screenshot, error);
-    if (status == PRILL_OK)
+    if (status == PRILL_OK && has_extension(self->given->screenshot, "ppm"))
+        ppm_write(file.stream, self->shown.size, self->pixels);
+    else if (status == PRILL_OK)
         status = png_write(file.stream, self->shown.size, self->pixels, error);
     return output_close(&file, status, error);
 }
@@ -267,8 +276,8 @@ prill_status view_scene(const options *given, prill_error *error) {
     TRY(parse_wishes(given, &wishes, error));
     if (!isnan(given->frames) && (!given->video || given->frames < 1 || given->frames > MOST_FRAMES))
         return FAIL(error, PRILL_BAD_INPUT, "--frames goes with --video, and must be from 1 to %d", MOST_FRAMES);
-    TRY(check_file(given->screenshot, "screenshot", "png", error));
-    TRY(check_file(given->video, "video", "mp4", error));
+    TRY(check_file(given->screenshot, "screenshot", "png", "ppm", error));
+    TRY(check_file(given->video, "video", "mp4", NULL, error));
     viewing self = {.given = given, .wishes = wishes};
     const prill_status status = load_and_show(&self, size, error);
     unload_scene(&self.loaded);

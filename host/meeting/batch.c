@@ -18,7 +18,7 @@ static inline two_floats narrowed(double first, double second) {
 }
 
 float batch_until(const pair_batch *batch) {
-    return narrowed(batch->until, 0)[0];
+    return has_own_untils(batch) ? -1 : narrowed(batch->until, 0)[0];
 }
 
 static inline void store_record(float_record *stored, real3 vector, double extra) {
@@ -65,16 +65,54 @@ static void pack_candidates(const pair_batch *batch, item_range range, float_rec
     }
 }
 
+static inline double number_at(prill_strided column, size_t index) {
+    return column.first[(ptrdiff_t)index * column.stride];
+}
+
+static inline real3 vector_at(const prill_strided parts[3], size_t index) {
+    return make3(number_at(parts[0], index), number_at(parts[1], index), number_at(parts[2], index));
+}
+
+static inline prill_mover mover_at(const prill_mover_columns *columns, size_t index) {
+    return (prill_mover){vector_at(columns->position, index), vector_at(columns->velocity, index),
+                         vector_at(columns->acceleration, index), number_at(columns->radius, index)};
+}
+
+static inline prill_mover_pair pair_of_columns(const pair_columns *columns, size_t index) {
+    return (prill_mover_pair){mover_at(&columns->first, index), mover_at(&columns->second, index)};
+}
+
+static inline double until_of(const pair_batch *batch, size_t index) {
+    return has_own_untils(batch) ? number_at(batch->columns->until, index) : batch->until;
+}
+
+// An `until` that is negative becomes a NaN, so that the host gets the pair, and refuses it.
+static void pack_columns(const pair_batch *batch, item_range range, float_record *motions, size_t plane) {
+    const pair_columns *columns = batch->columns;
+    for (size_t i = range.first; i < range.end; i++) {
+        const prill_mover_pair pair = pair_of_columns(columns, i);
+        pack_pair(&pair, motions + (i - range.first), plane);
+    }
+    for (size_t i = range.first; has_own_untils(batch) && i < range.end; i++) {
+        const double until = number_at(columns->until, i);
+        store_record(motions + MOTION_PLANES * plane + (i - range.first), zero3(), until < 0 ? NAN : until);
+    }
+}
+
 void batch_pack(const pair_batch *batch, item_range range, float_record *motions, size_t plane) {
     if (batch->crowd)
         pack_candidates(batch, range, motions, plane);
+    else if (batch->columns)
+        pack_columns(batch, range, motions, plane);
     else
         pack_pairs(batch->pairs, range, motions, plane);
 }
 
 static prill_status decide_one(const pair_batch *batch, size_t index, meeting_tally *tally, prill_error *error) {
-    if (!batch->crowd)
-        return meeting_decide(batch->pairs, index, batch->until, batch->meetings, tally, error);
+    if (!batch->crowd) {
+        const prill_mover_pair pair = batch->columns ? pair_of_columns(batch->columns, index) : batch->pairs[index];
+        return meeting_decide(&pair, index, until_of(batch, index), &batch->meetings[index], tally, error);
+    }
     const prill_mover_pair pair = pair_of_candidate(batch, index);
     prill_meeting meeting;
     TRY(meeting_decide(&pair, 0, batch->until, &meeting, tally, error));
@@ -103,7 +141,7 @@ prill_status batch_unpack(const pair_batch *batch, item_range range, const float
         else if (own.crowd)
             own.candidates[i].time = meeting_of_answer(answer, own.until).time;
         else
-            own.meetings[i] = meeting_of_answer(answer, own.until);
+            own.meetings[i] = meeting_of_answer(answer, until_of(&own, i));
     }
     return PRILL_OK;
 }

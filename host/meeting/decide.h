@@ -34,8 +34,10 @@ static inline prill_meeting meeting_from(double time, double closest_time, doubl
 // Why no query can take the mover, or null. The reason is static text.
 const char *mover_fault(const prill_mover *mover);
 
-// Decides pairs[index] into meetings[index], or refuses it by its index.
-prill_status meeting_decide(const prill_mover_pair *pairs, size_t index, double until, prill_meeting *meetings,
+prill_status check_until(double until, prill_error *error);
+
+// Decides a pair, or refuses it by its `index`.
+prill_status meeting_decide(const prill_mover_pair *pair, size_t index, double until, prill_meeting *meeting,
                             meeting_tally *tally, prill_error *error);
 
 #endif

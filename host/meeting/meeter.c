@@ -22,10 +22,6 @@ struct prill_meeter {
     encounter_array encounters;
 };
 
-static prill_status check_until(double until, prill_error *error) {
-    return until >= 0 ? PRILL_OK : FAIL(error, PRILL_BAD_INPUT, "until is %g; it must be 0 or more", until);
-}
-
 prill_status prill_meet(const prill_mover_pair *pair, double until, prill_meeting *meeting, prill_error *error) {
     meeting_tally tally = {0};
     TRY(check_until(until, error));
@@ -82,6 +78,15 @@ prill_status prill_meet_pairs(prill_meeter *meeter, const prill_mover_pair *pair
                               prill_meeting *meetings, prill_error *error) {
     TRY(check_until(until, error));
     return answer(meeter, &(pair_batch){count, until, .pairs = pairs, meetings}, error);
+}
+
+prill_status prill_meet_columns(prill_meeter *meeter, const prill_mover_columns *first,
+                                const prill_mover_columns *second, prill_strided until, size_t count,
+                                prill_meeting *meetings, prill_error *error) {
+    const pair_columns columns = {*first, *second, until};
+    const double common = count && !until.stride ? *until.first : 0;
+    TRY(check_until(common, error));
+    return answer(meeter, &(pair_batch){count, common, .meetings = meetings, .columns = &columns}, error);
 }
 
 static prill_status check_crowd(const prill_mover *crowd, size_t count, double until, prill_error *error) {

@@ -120,10 +120,10 @@ static void work_on_piece(void *subject, size_t piece) {
         batch_pack(self->batch, entering, motions + piece * PIECE_PAIRS, plane_of(self->entering));
 }
 
-static void clear_padding(const slot *at, item_range chunk) {
+static void clear_padding(const slot *at, item_range chunk, size_t planes) {
     const size_t count = length_of(chunk), plane = plane_of(chunk);
     float_record *motions = staged_contents(&at->motions);
-    for (size_t i = 0; i < MOTION_PLANES && count < plane; i++)
+    for (size_t i = 0; i < planes && count < plane; i++)
         memset(motions + i * plane + count, 0, (plane - count) * sizeof *motions);
 }
 
@@ -133,7 +133,7 @@ static prill_status take_turn(device_meeter *meeter, turn *work, meeting_tally *
     const double start = clock_seconds();
     thread_pool_run(meeter->threads, work_on_piece, work,
                     count_pieces(leaving > entering ? leaving : entering, PIECE_PAIRS));
-    clear_padding(work->at, work->entering);
+    clear_padding(work->at, work->entering, batch_planes(work->batch));
     meeter->host_seconds += clock_seconds() - start;
     if (work->has_refused)
         return batch_unpack(work->batch, work->leaving, staged_contents(&work->at->answers), tally, error);
@@ -164,7 +164,7 @@ static size_t plane_bytes(item_range chunk) {
 static prill_status queue_chunk(device_meeter *meeter, slot *chunk, const pair_batch *batch, bool is_filled_again,
                                 prill_error *error) {
     device *owner = &meeter->device;
-    TRY(staged_send(owner, &chunk->motions, MOTION_PLANES * plane_bytes(chunk->pairs), error));
+    TRY(staged_send(owner, &chunk->motions, batch_planes(batch) * plane_bytes(chunk->pairs), error));
     TRY(staged_send(owner, &chunk->answers, 0, error));
     TRY(launch(meeter, chunk, batch_until(batch), error));
     if (is_filled_again)
@@ -187,8 +187,9 @@ static prill_status await_answers(slot *chunk, prill_error *error) {
     return PRILL_OK;
 }
 
-static prill_status open_slot(device *owner, slot *opened, item_range longest, bool pins, prill_error *error) {
-    TRY(staged_reserve(owner, &opened->motions, MOTION_PLANES * plane_bytes(longest), pins, error));
+static prill_status open_slot(device *owner, slot *opened, const pair_batch *batch, item_range longest, bool pins,
+                              prill_error *error) {
+    TRY(staged_reserve(owner, &opened->motions, batch_planes(batch) * plane_bytes(longest), pins, error));
     TRY(staged_reserve(owner, &opened->answers, plane_bytes(longest), pins, error));
     return staged_open(owner, &opened->motions, error);
 }
@@ -211,7 +212,7 @@ static prill_status stream(device_meeter *meeter, const pair_batch *batch, meeti
     device *owner = &meeter->device;
     const size_t length = chunk_length(owner, batch->count), chunks = count_pieces(batch->count, length);
     for (size_t i = 0; i < SLOTS && i < chunks; i++)
-        TRY(open_slot(owner, &meeter->slots[i], (item_range){0, length}, copies_chunks(owner), error));
+        TRY(open_slot(owner, &meeter->slots[i], batch, (item_range){0, length}, copies_chunks(owner), error));
     TRY_CL(clFinish(owner->queue), "mapping a buffer", error);
     for (size_t i = 0; i < chunks + SLOTS; i++) {
         slot *chunk = &meeter->slots[i % SLOTS];
@@ -248,10 +249,10 @@ prill_status device_meet(device_meeter *meeter, const pair_batch *batch, meeting
 prill_status device_hold_batch(device_meeter *meeter, const pair_batch *batch, prill_error *error) {
     slot *held = &meeter->slots[SLOTS];
     held->pairs = (item_range){0, batch->count};
-    TRY(open_slot(&meeter->device, held, held->pairs, false, error));
+    TRY(open_slot(&meeter->device, held, batch, held->pairs, false, error));
     TRY_CL(clFinish(meeter->device.queue), "mapping a buffer", error);
     TRY(take_turn(meeter, &(turn){.batch = batch, held, .entering = held->pairs}, &(meeting_tally){0}, error));
-    return staged_send(&meeter->device, &held->motions, MOTION_PLANES * plane_bytes(held->pairs), error);
+    return staged_send(&meeter->device, &held->motions, batch_planes(batch) * plane_bytes(held->pairs), error);
 }
 
 prill_status device_meet_held(device_meeter *meeter, const pair_batch *batch, uint64_t times, prill_error *error) {

@@ -32,7 +32,7 @@ prill_status self_test_meeting(device_meeter *meeter, prill_error *error) {
         pairs[i] = seeded_pair(i);
     TRY(device_meet(meeter, &(pair_batch){PAIRS, INFINITY, .pairs = pairs, found}, &tally, error));
     for (size_t i = 0; i < PAIRS; i++) {
-        TRY(meeting_decide(pairs, i, INFINITY, expected, &tally, error));
+        TRY(meeting_decide(&pairs[i], i, INFINITY, &expected[i], &tally, error));
         const double late = expected[i].meets ? found[i].time - expected[i].time : 0;
         if (found[i].meets != expected[i].meets ||
             !(fabs(late) + fabs(found[i].closest_gap - expected[i].closest_gap) < SELF_TEST_TOLERANCE))

@@ -9,6 +9,7 @@
 #include "prill/world.h"
 
 typedef struct prill_run prill_run;
+typedef struct prill_recording prill_recording; // one thread at a time may use one
 
 typedef struct prill_load_def {
     size_t size;
@@ -126,8 +127,26 @@ PRILL_API prill_status prill_world_write_particles(prill_world *world, const cha
 PRILL_API prill_status prill_particles_read(const prill_particles_def *def, prill_particles **particles,
                                             prill_error *error);
 
+// A further column of the file: external_force and its like, or a frame's force, normal_force and contacts. It has
+// `width` numbers for each sphere, in the spheres' order, which the particles own. False past the last.
+PRILL_API bool prill_particles_column(const prill_particles *particles, size_t index, const char **name, size_t *width,
+                                      const double **values);
+
 // Frees them, and all that they point to. Accepts null.
 PRILL_API void prill_particles_destroy(prill_particles *particles);
+
+// Opens a file or a folder and counts its frames, to read them in any order. The definition's `frame` is not used. The
+// recording is null on failure. `frame_count` may be null.
+PRILL_API prill_status prill_recording_open(const prill_particles_def *def, prill_recording **recording,
+                                            size_t *frame_count, prill_error *error);
+
+// Reads a frame, counted from 0, as prill_particles_read does. The particles outlive the recording. After a failure
+// they are null, and other frames can still be read.
+PRILL_API prill_status prill_recording_read(prill_recording *recording, size_t frame, prill_particles **particles,
+                                            prill_error *error);
+
+// Closes its file and frees it. Accepts null.
+PRILL_API void prill_recording_destroy(prill_recording *recording);
 
 // Reads an STL or OBJ file, in its own units, for a wall or a region. Release the triangles with free; on failure they
 // are null.

@@ -22,6 +22,17 @@ typedef struct prill_mover_pair {
     prill_mover first, second;
 } prill_mover_pair;
 
+// Numbers that lie evenly spaced in memory, such as one column of an array.
+typedef struct prill_strided {
+    const double *first;
+    ptrdiff_t stride; // in doubles; it may be negative, and 0 repeats one number
+} prill_strided;
+
+// Many movers, each of whose numbers is in a column of its own.
+typedef struct prill_mover_columns {
+    prill_strided position[3], velocity[3], acceleration[3], radius;
+} prill_mover_columns;
+
 // Times are right to 1e-5 of themselves, and the gap to 1e-5 of the larger of the starting distance and the summed
 // radii. Of two approaches that are equally close, to 1e-12 of that length, the earlier may be given.
 typedef struct prill_meeting {
@@ -76,6 +87,11 @@ PRILL_API void prill_meeter_destroy(prill_meeter *meeter);
 // failure the meetings hold nothing of use, and the meeter can be used again.
 PRILL_API prill_status prill_meet_pairs(prill_meeter *meeter, const prill_mover_pair *pairs, size_t count, double until,
                                         prill_meeting *meetings, prill_error *error);
+
+// The same, straight from the caller's arrays, and with an `until` for each pair.
+PRILL_API prill_status prill_meet_columns(prill_meeter *meeter, const prill_mover_columns *first,
+                                          const prill_mover_columns *second, prill_strided until, size_t count,
+                                          prill_meeting *meetings, prill_error *error);
 
 // Finds every pair that meets by `until`, which must be finite, in order of time and then of indices. The meeter owns
 // the encounters, which last until its next crowd.

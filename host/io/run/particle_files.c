@@ -8,20 +8,55 @@
 
 #include <stdlib.h>
 
+enum { CONTACT_COLUMNS = 3 }; // force, normal_force and contacts
+
+typedef struct further_column {
+    const quantity *what;
+    const double *values;
+} further_column;
+
 typedef struct particle_reading {
     prill_particles shown; // first, so that the two have one address
     particle_set set;
     set_frame made;
     note_list notes;
+    double *contact_counts;
+    further_column columns[CONTACT_COLUMNS + OPTIONAL_COUNT];
+    size_t column_count;
 } particle_reading;
 
-static prill_status read_frame(const prill_particles_def *def, recording *source, particle_reading *self,
-                               prill_error *error) {
-    TRY(recording_open(source, def->path, def->format, def->radius, error));
-    TRY(recording_read(source, def->frame, &self->set, &self->notes, error));
+struct prill_recording {
+    recording source;
+    char *path, *format; // which that borrows
+};
+
+static void list_column(particle_reading *self, sphere_column first, const double *values) {
+    const quantity *what = quantities;
+    while (what->first != first)
+        what++;
+    if (values)
+        self->columns[self->column_count++] = (further_column){what, values};
+}
+
+static prill_status list_columns(particle_reading *self, prill_error *error) {
+    const particle_frame *frame = &self->made.frame;
+    if (frame->contact_counts)
+        TRY(ALLOCATE(self->contact_counts, frame->count, error));
+    for (size_t i = 0; frame->contact_counts && i < frame->count; i++)
+        self->contact_counts[i] = frame->contact_counts[i];
+    list_column(self, COLUMN_FX, (const double *)frame->forces);
+    list_column(self, COLUMN_LOAD, frame->loads);
+    list_column(self, COLUMN_CONTACTS, self->contact_counts);
+    for (size_t k = 0; k < OPTIONAL_COUNT; k++)
+        list_column(self, optional_quantity(k)->first, frame->optional[k]);
+    return PRILL_OK;
+}
+
+static prill_status read_frame(recording *source, int64_t index, particle_reading *self, prill_error *error) {
+    TRY(recording_read(source, index, &self->set, &self->notes, error));
     TRY(particles_note_oddities(&self->set, &self->notes, error));
-    TRY(particles_note_unused(&self->set, &self->notes, error));
     TRY(set_frame_make(&self->made, &self->set, 0, error));
+    TRY(list_columns(self, error));
     const particle_frame *frame = &self->made.frame;
     self->shown = (prill_particles){.size = sizeof self->shown,
                                     .spheres = self->made.spheres,
@@ -36,22 +71,46 @@ static prill_status read_frame(const prill_particles_def *def, recording *source
     return PRILL_OK;
 }
 
-prill_status prill_particles_read(const prill_particles_def *def, prill_particles **particles, prill_error *error) {
-    *particles = NULL;
-    prill_particles_def whole = prill_default_particles_def();
-    TRY(read_sized(&whole, def, error));
-    if (!whole.path || !(whole.radius >= 0) || isinf(whole.radius))
-        return FAIL(error, PRILL_BAD_INPUT, "reading particles takes a path, and a radius that is zero or positive");
+static prill_status make_particles(recording *source, int64_t index, prill_particles **particles, prill_error *error) {
     particle_reading *self;
     TRY(ALLOCATE(self, 1, error));
-    recording source;
-    const prill_status status = read_frame(&whole, &source, self, error);
-    recording_close(&source);
+    const prill_status status = read_frame(source, index, self, error);
     if (status == PRILL_OK)
         *particles = &self->shown;
     else
         prill_particles_destroy(&self->shown);
     return status;
+}
+
+static prill_status read_def(const prill_particles_def *given, prill_particles_def *whole, prill_error *error) {
+    *whole = prill_default_particles_def();
+    TRY(read_sized(whole, given, error));
+    if (!whole->path || !(whole->radius >= 0) || isinf(whole->radius))
+        return FAIL(error, PRILL_BAD_INPUT, "reading particles takes a path, and a radius that is zero or positive");
+    return PRILL_OK;
+}
+
+prill_status prill_particles_read(const prill_particles_def *def, prill_particles **particles, prill_error *error) {
+    *particles = NULL;
+    prill_particles_def whole;
+    TRY(read_def(def, &whole, error));
+    recording source;
+    prill_status status = recording_open(&source, whole.path, whole.format, whole.radius, error);
+    if (status == PRILL_OK)
+        status = make_particles(&source, whole.frame, particles, error);
+    recording_close(&source);
+    return status;
+}
+
+bool prill_particles_column(const prill_particles *particles, size_t index, const char **name, size_t *width,
+                            const double **values) {
+    const particle_reading *self = (const particle_reading *)particles;
+    if (index >= self->column_count)
+        return false;
+    *name = self->columns[index].what->names[0];
+    *width = self->columns[index].what->width;
+    *values = self->columns[index].values;
+    return true;
 }
 
 void prill_particles_destroy(prill_particles *particles) {
@@ -61,7 +120,49 @@ void prill_particles_destroy(prill_particles *particles) {
     set_frame_release(&self->made);
     particles_release(&self->set);
     notes_release(&self->notes);
+    free(self->contact_counts);
     free(self);
+}
+
+static prill_status open_recording(prill_recording *self, const prill_particles_def *def, prill_error *error) {
+    prill_particles_def whole;
+    TRY(read_def(def, &whole, error));
+    TRY(copy_text(whole.path, &self->path, error));
+    if (whole.format)
+        TRY(copy_text(whole.format, &self->format, error));
+    TRY(recording_open(&self->source, self->path, self->format, whole.radius, error));
+    return recording_survey(&self->source, error);
+}
+
+prill_status prill_recording_open(const prill_particles_def *def, prill_recording **recording, size_t *frame_count,
+                                  prill_error *error) {
+    TRY(ALLOCATE(*recording, 1, error));
+    const prill_status status = open_recording(*recording, def, error);
+    if (frame_count)
+        *frame_count = status == PRILL_OK ? (*recording)->source.count : 0;
+    if (status != PRILL_OK) {
+        prill_recording_destroy(*recording);
+        *recording = NULL;
+    }
+    return status;
+}
+
+prill_status prill_recording_read(prill_recording *recording, size_t frame, prill_particles **particles,
+                                  prill_error *error) {
+    *particles = NULL;
+    if (frame >= recording->source.count)
+        return FAIL(error, PRILL_BAD_INPUT, "%s has no frame %zu; it has %zu, which count from 0",
+                    recording->source.name, frame, recording->source.count);
+    return make_particles(&recording->source, (int64_t)frame, particles, error);
+}
+
+void prill_recording_destroy(prill_recording *recording) {
+    if (!recording)
+        return;
+    recording_close(&recording->source);
+    free(recording->path);
+    free(recording->format);
+    free(recording);
 }
 
 prill_status prill_mesh_read(const char *path, prill_triangle **triangles, size_t *count, prill_error *error) {

@@ -137,16 +137,16 @@ PRILL_API void prill_particles_destroy(prill_particles *particles);
 
 // Opens a file or a folder and counts its frames, to read them in any order. The definition's `frame` is not used. The
 // recording is null on failure. `frame_count` may be null.
-PRILL_API prill_status prill_recording_open(const prill_particles_def *def, prill_recording **recording,
+PRILL_API prill_status prill_recording_open(const prill_particles_def *def, prill_recording **opened,
                                             size_t *frame_count, prill_error *error);
 
 // Reads a frame, counted from 0, as prill_particles_read does. The particles outlive the recording. After a failure
 // they are null, and other frames can still be read.
-PRILL_API prill_status prill_recording_read(prill_recording *recording, size_t frame, prill_particles **particles,
+PRILL_API prill_status prill_recording_read(prill_recording *opened, size_t frame, prill_particles **particles,
                                             prill_error *error);
 
 // Closes its file and frees it. Accepts null.
-PRILL_API void prill_recording_destroy(prill_recording *recording);
+PRILL_API void prill_recording_destroy(prill_recording *opened);
 
 // Reads an STL or OBJ file, in its own units, for a wall or a region. Release the triangles with free; on failure they
 // are null.

@@ -134,35 +134,35 @@ static prill_status open_recording(prill_recording *self, const prill_particles_
     return recording_survey(&self->source, error);
 }
 
-prill_status prill_recording_open(const prill_particles_def *def, prill_recording **recording, size_t *frame_count,
+prill_status prill_recording_open(const prill_particles_def *def, prill_recording **opened, size_t *frame_count,
                                   prill_error *error) {
-    TRY(ALLOCATE(*recording, 1, error));
-    const prill_status status = open_recording(*recording, def, error);
+    TRY(ALLOCATE(*opened, 1, error));
+    const prill_status status = open_recording(*opened, def, error);
     if (frame_count)
-        *frame_count = status == PRILL_OK ? (*recording)->source.count : 0;
+        *frame_count = status == PRILL_OK ? (*opened)->source.count : 0;
     if (status != PRILL_OK) {
-        prill_recording_destroy(*recording);
-        *recording = NULL;
+        prill_recording_destroy(*opened);
+        *opened = NULL;
     }
     return status;
 }
 
-prill_status prill_recording_read(prill_recording *recording, size_t frame, prill_particles **particles,
+prill_status prill_recording_read(prill_recording *opened, size_t frame, prill_particles **particles,
                                   prill_error *error) {
     *particles = NULL;
-    if (frame >= recording->source.count)
-        return FAIL(error, PRILL_BAD_INPUT, "%s has no frame %zu; it has %zu, which count from 0",
-                    recording->source.name, frame, recording->source.count);
-    return make_particles(&recording->source, (int64_t)frame, particles, error);
+    if (frame >= opened->source.count)
+        return FAIL(error, PRILL_BAD_INPUT, "%s has no frame %zu; it has %zu, which count from 0", opened->source.name,
+                    frame, opened->source.count);
+    return make_particles(&opened->source, (int64_t)frame, particles, error);
 }
 
-void prill_recording_destroy(prill_recording *recording) {
-    if (!recording)
+void prill_recording_destroy(prill_recording *opened) {
+    if (!opened)
         return;
-    recording_close(&recording->source);
-    free(recording->path);
-    free(recording->format);
-    free(recording);
+    recording_close(&opened->source);
+    free(opened->path);
+    free(opened->format);
+    free(opened);
 }
 
 prill_status prill_mesh_read(const char *path, prill_triangle **triangles, size_t *count, prill_error *error) {

@@ -30,7 +30,6 @@ typedef prill_status taker(update *self, node *given, const value_type *type, pr
 typedef struct changeable {
     const char *key;
     taker *take;
-    const char *scene_key; // of its type, if a scene has no such key
 } changeable;
 
 static prill_status check_value(const update *self, node *given, const value_type *type, prill_error *error) {
@@ -119,7 +118,7 @@ static prill_status take_keys(update *self, const node *given, const value_type 
         const changeable *row = row_for(rows, type, entry->key);
         if (!row)
             return refuse_key(entry, rows, type, error);
-        TRY(row->take(self, entry, schema_type_of(type, row->scene_key ? row->scene_key : entry->key), error));
+        TRY(row->take(self, entry, schema_type_of(type, entry->key), error));
     }
     return PRILL_OK;
 }
@@ -393,6 +392,7 @@ static prill_status find_emitter(const model *contents, const node *entry, bool 
 
 static prill_status take_emitters(update *self, node *given, const value_type *type, prill_error *error) {
     static const char example[] = "emitters[0].rate=100";
+    type = schema_type_of(&scene_type, "spheres"); // a scene has no key `emitters`
     TRY(check_is_map(given, example, error));
     for (size_t i = 0; i < node_count(given); i++) {
         const node *entry = given->children.items[i];
@@ -409,10 +409,8 @@ static prill_status take_emitters(update *self, node *given, const value_type *t
 }
 
 static const changeable scene_rows[] = {
-    {"gravity", take_gravity},  {"materials", take_materials},
-    {"pairs", take_pairs},      {"contact", take_contact},
-    {"walls", take_walls},      {"emitters", take_emitters, .scene_key = "spheres"},
-    {"spheres", take_emitters}, {0},
+    {"gravity", take_gravity}, {"materials", take_materials}, {"pairs", take_pairs},      {"contact", take_contact},
+    {"walls", take_walls},     {"emitters", take_emitters},   {"spheres", take_emitters}, {0},
 };
 
 // dt was chosen for the materials that the world began with.

@@ -1,4 +1,5 @@
 // Meetings past the range of a double, and how batches behave.
+#include "base/memory.h"
 #include "support/meeters.h"
 #include "support/scratch.h"
 #include "validate/meetings.h"
@@ -138,4 +139,72 @@ Test(meet, a_bad_definition_is_refused_and_leaves_no_meeter) {
     def.device = "no such device";
     cr_expect_eq(prill_meeter_create(&def, &meeter, &error), PRILL_BAD_INPUT);
     cr_expect_null(meeter);
+}
+
+enum { PAIR_DOUBLES = sizeof(prill_mover_pair) / sizeof(double) };
+
+// Each member of every mover, from one of them on.
+static prill_mover_columns columns_of(const prill_mover *first, ptrdiff_t stride) {
+    const double *numbers = (const double *)first;
+    prill_mover_columns made = {.radius = {&first->radius, stride}};
+    for (int axis = 0; axis < 3; axis++) {
+        made.position[axis] = (prill_strided){numbers + axis, stride};
+        made.velocity[axis] = (prill_strided){numbers + 3 + axis, stride};
+        made.acceleration[axis] = (prill_strided){numbers + 6 + axis, stride};
+    }
+    return made;
+}
+
+// The columns run backwards through the pairs, which take the ends in turn.
+Test(meet, columns_with_an_until_for_each_pair_give_the_bits_that_pairs_give) {
+    enum { COUNT = 60001 };
+    static const double ends[] = {0, 1e-50, 0.3, 2.5, INFINITY};
+    static double untils[COUNT];
+    static prill_meeting found[COUNT];
+    prill_mover_pair *pairs = random_pairs(COUNT), *last = &pairs[COUNT - 1];
+    const prill_mover_columns first = columns_of(&last->first, -PAIR_DOUBLES),
+                              second = columns_of(&last->second, -PAIR_DOUBLES);
+    for (size_t k = 0; k < COUNT; k++)
+        untils[k] = ends[k % COUNT_OF(ends)];
+    for (int i = 0; i < MEETERS; i++) {
+        cr_assert_eq(
+            prill_meet_columns(meeters[i].meeter, &first, &second, (prill_strided){untils, 1}, COUNT, found, NULL),
+            PRILL_OK);
+        for (size_t e = 0; e < COUNT_OF(ends); e++) {
+            prill_meeting *expected = ask_pairs(meeters[i].meeter, pairs, COUNT, ends[e]);
+            size_t differences = 0;
+            for (size_t k = e; k < COUNT; k += COUNT_OF(ends))
+                differences += count_differences(&found[k], &expected[COUNT - 1 - k], 1);
+            cr_expect_eq(differences, 0, "%s, until %g", meeters[i].name, ends[e]);
+            free(expected);
+        }
+    }
+    free(pairs);
+}
+
+// Spheres of radius 1 that come at a speed of 1 from x touch one at the origin at the time x - 2.
+Test(meet, columns_repeat_a_number_and_name_the_pair_that_is_refused) {
+    const prill_mover resting = still(0, 0, 1), coming = along_x(0, -1, 0, 1);
+    double places[] = {3, 5, 9}, untils[] = {4, 4, 4};
+    const prill_mover_columns first = columns_of(&resting, 0);
+    prill_mover_columns second = columns_of(&coming, 0);
+    second.position[0] = (prill_strided){places, 1};
+    const prill_strided own = {untils, 1}, common = {untils, 0};
+    for (int i = 0; i < MEETERS; i++) {
+        prill_meeter *meeter = meeters[i].meeter;
+        prill_meeting found[3];
+        prill_error error;
+        for (int k = 0; k < 2; k++) {
+            untils[2] = k ? NAN : -1;
+            cr_expect_eq(prill_meet_columns(meeter, &first, &second, own, 3, found, &error), PRILL_BAD_INPUT);
+            expect_text(error.message, "pair 2: until is");
+        }
+        places[1] = INFINITY;
+        cr_expect_eq(prill_meet_columns(meeter, &first, &second, common, 3, found, &error), PRILL_BAD_INPUT);
+        expect_text(error.message, "pair 1, second sphere: the position is not finite");
+        places[1] = 5;
+        cr_assert_eq(prill_meet_columns(meeter, &first, &second, common, 3, found, &error), PRILL_OK);
+        cr_expect(fabs(found[0].time - 1) < 1e-5 && fabs(found[1].time - 3) < 3e-5 && !found[2].meets);
+        cr_expect_eq(prill_meet_columns(meeter, &first, &second, (prill_strided){0}, 0, NULL, &error), PRILL_OK);
+    }
 }

@@ -56,6 +56,15 @@ Test(view_command, the_reported_view_makes_the_picture_again) {
     cr_expect_gt(differences("first.png", "plain.png", 1), 5000);
 }
 
+// stb_image reads the binary kind of PPM too.
+Test(view_command, a_ppm_of_a_checkpoint_has_the_pixels_of_its_png) {
+    json_result(PRILL("run", "box.yaml", REFERENCE, "--steps", "2", "--out", "box", "--json"));
+    json_result(PRILL("view", "box/checkpoint.h5", REFERENCE, SMALL, "--screenshot", "box.png"));
+    json_result(PRILL("view", "box/checkpoint.h5", REFERENCE, SMALL, "--screenshot", "box.PPM"));
+    cr_expect_eq(strncmp(read_file("box.PPM"), "P6\n160 120\n255\n", 15), 0);
+    cr_expect_eq(differences("box.png", "box.PPM", 0), 0);
+}
+
 Test(view_command, a_particle_file_at_rest_needs_no_time_step) {
     write_file("still.csv", "x,y,z,radius\n0,0,0,1\n3,0,0,2\n");
     const json_t *result = json_result(PRILL("view", "still.csv", SMALL, "--screenshot", "still.png"));

@@ -23,10 +23,20 @@ void world_note_leavers(prill_world *world) {
             long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
 }
 
-prill_status world_refresh(prill_world *world, prill_error *error) {
+// A step checks how far each sphere goes, but not how fast it spins, which on a free sphere moves nothing. So that is
+// checked here, before any file or figure can take it.
+static prill_status download(prill_world *world, prill_error *error) {
     model *contents = &world->model;
+    TRY(world->backend->download(world->backend, contents, error));
+    for (size_t i = 0; i < contents->spheres.count; i++)
+        if (!is_finite3(contents->spheres.items[i].spin))
+            return diverged(contents, contents->spheres.items[i].id, error);
+    return PRILL_OK;
+}
+
+prill_status world_refresh(prill_world *world, prill_error *error) {
     if (world->fault_status == PRILL_OK && world->model_is_behind)
-        world->fault_status = world->backend->download(world->backend, contents, &world->fault);
+        world->fault_status = download(world, &world->fault);
     if (world->fault_status != PRILL_OK || !world->model_is_behind)
         return world_fault(world, error);
     index_release(&world->index);

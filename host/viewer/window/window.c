@@ -55,9 +55,13 @@ static void on_exposure(GLFWwindow *handle) {
 
 static prill_status explain(prill_error *error) {
     const char *reason = NULL;
-    glfwGetError(&reason);
-    return FAIL(error, PRILL_SYSTEM_FAILURE, "cannot open a window (%s); --screenshot and --video need none",
-                reason ? reason : "GLFW gives no reason");
+    const int code = glfwGetError(&reason);
+    const bool lacks_opengl =
+        code == GLFW_API_UNAVAILABLE || code == GLFW_VERSION_UNAVAILABLE || code == GLFW_FORMAT_UNAVAILABLE;
+    return FAIL(error, PRILL_SYSTEM_FAILURE, "cannot open a window (%s); %s", reason ? reason : "GLFW gives no reason",
+                lacks_opengl
+                    ? "for OpenGL 4.1, install your GPU's driver, or libgl1 and libgl1-mesa-dri to draw on the CPU"
+                    : "--screenshot and --video need none");
 }
 
 prill_status window_open(window *self, picture_size size, prill_error *error) {

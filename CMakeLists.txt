@@ -4,6 +4,7 @@ project(prill VERSION 0.1.0 LANGUAGES C DESCRIPTION "Simulates millions of spher
 option(PRILL_IO "Build prill::io and the program, which need the libraries for file formats" ON)
 option(PRILL_TESTS "Build the tests if Criterion is installed" ${PROJECT_IS_TOP_LEVEL})
 option(PRILL_INSTALL "Give prill install rules" ${PROJECT_IS_TOP_LEVEL})
+option(PRILL_PYTHON "Install as part of the Python package; pyproject.toml turns this on" OFF)
 option(PRILL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -35,7 +36,9 @@ if(PROJECT_IS_TOP_LEVEL AND PRILL_IO)
   endif()
 endif()
 
-if(PRILL_INSTALL)
+if(PRILL_PYTHON)
+  include(cmake/python.cmake)
+elseif(PRILL_INSTALL)
   include(cmake/install.cmake)
   if(TARGET prill_program)
     include(cmake/packages.cmake)

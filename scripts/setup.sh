@@ -5,6 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # The scripts that make checking builds name a folder and an option of their own.
 build=${PRILL_BUILD:-$root/build}
 
+program_packages=(gcc libc6-dev pkg-config ocl-icd-opencl-dev libyaml-dev libcsv-dev libjansson-dev librandom123-dev
+    libxxhash-dev libgmp-dev libassimp-dev zlib1g-dev libexpat1-dev libhdf5-dev)
 viewer_packages=(libglfw3-dev libglew-dev libegl-dev libstb-dev libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 
 say() {
@@ -32,6 +34,17 @@ install_packages() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# Prints the Debian package that a file came from, or fails. Only its name is matched, since /lib is also /usr/lib.
+package_of() {
+    dpkg-query --search "*/$(basename "$(realpath "$1")")" 2>/dev/null | sed -n '1s/:.*//p'
+}
+
+# Copies a Debian package's copyright file into a folder, under the package's name and version.
+copy_licence() {
+    install -D --mode 644 "/usr/share/doc/$1/copyright" \
+        "$2/$(dpkg-query --show --showformat '${Package}_${Version}\n' "$1" | sed -n '1s/:/-/;1p')"
+}
+
 # Makes a virtual environment in a folder, with the packages that a file pins, unless it already has them.
 install_python_packages() {
     local folder=$1 pins=$2
@@ -44,9 +57,7 @@ install_python_packages() {
 
 # Installs what the program needs and any other packages that are named, then configures the build.
 configure() {
-    install_packages gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libyaml-dev libcsv-dev libjansson-dev \
-        librandom123-dev libxxhash-dev libgmp-dev libassimp-dev zlib1g-dev libexpat1-dev libhdf5-dev \
-        "${viewer_packages[@]}" "$@"
+    install_packages make cmake "${program_packages[@]}" "${viewer_packages[@]}" "$@"
     cmake -S "$root" -B "$build" ${PRILL_CHECKING:+"-D$PRILL_CHECKING=ON" -DCMAKE_BUILD_TYPE=None} --log-level=WARNING >/dev/null
 }
 

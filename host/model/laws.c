@@ -48,7 +48,8 @@ prill_status model_set_own_key(model *world, const char *name, uint32_t first, u
 }
 
 static uint32_t override_bit(property which) {
-    return 1U << (which.offset - SURFACE(restitution)) / sizeof(double);
+    _Static_assert(sizeof(prill_surface) / sizeof(double) <= 32, "a word has a bit for each member");
+    return 1U << ((which.offset - SURFACE(restitution)) / sizeof(double) % 32);
 }
 
 static void set_for_pair(model *world, property which, uint32_t first, uint32_t second, double value) {

@@ -133,6 +133,42 @@ static prill_status embed(const job *self, uint64_t *result, prill_error *error)
     return status;
 }
 
+static prill_status steer(prill_world *world, prill_run **run, prill_error *error) {
+    const char *const settings[] = {"gravity=[0, 0, -1]", "materials.default.density=2", "walls[0].spin.rpm=1",
+                                    "emitters[0].rate=0"};
+    const prill_run_def plan = {sizeof plan, 2, .folder = "steered", .frames = "csv", .force = true};
+    TRY(prill_run_begin(world, &plan, run, NULL, error));
+    TRY(prill_world_update(world, settings, COUNT_OF(settings), error));
+    return prill_run_step(*run, 2, error);
+}
+
+static prill_status read_last_frame(uint64_t *result, prill_error *error) {
+    prill_recording *frames;
+    prill_particles *last;
+    TRY(prill_recording_open(&(prill_particles_def){sizeof(prill_particles_def), "steered", .format = "csv"}, &frames,
+                             NULL, error));
+    const prill_status status = prill_recording_read(frames, 2, &last, error);
+    *result = last ? hash_bytes(&last->spheres->position, sizeof(prill_vec3), 0) : 0;
+    prill_particles_destroy(last);
+    prill_recording_destroy(frames);
+    return status;
+}
+
+static prill_status steer_and_replay(const job *self, uint64_t *result, prill_error *error) {
+    prill_world_def where = prill_default_world_def();
+    where.backend = self->backend;
+    prill_world *world;
+    prill_run *run = NULL;
+    TRY(prill_world_load(&(prill_load_def){sizeof(prill_load_def), .text = self->text, .world = &where}, &world, NULL,
+                         error));
+    const prill_status steered = steer(world, &run, error);
+    const prill_status ended = prill_run_end(run, steered == PRILL_OK ? error : NULL);
+    prill_world_destroy(world);
+    TRY(steered);
+    TRY(ended);
+    return read_last_frame(result, error);
+}
+
 // Large enough for the device's screen and for several threads. A row of spheres stands 3 apart, and every second one
 // moves 4 along it, so that it meets one neighbour.
 static prill_status ask_long_row(prill_meeter *meeter, uint64_t *result, prill_error *error) {
@@ -256,6 +292,13 @@ Test(failing, each_allocation_of_recording_and_resuming) {
 Test(failing, each_allocation_of_loading_measuring_and_reading_from_c) {
     const char *pair = "{dt: 1, spheres: [{position: [0, 0, 0], radius: 1}, {position: [1, 0, 0], radius: 1}]}";
     fail_in_turn((job){embed, PRILL_BACKEND_REFERENCE, .text = pair}, ALLOCATION);
+}
+
+Test(failing, each_allocation_of_a_run_that_is_steered_and_read_back) {
+    const char *text =
+        "{dt: 1, walls: [{plane: {point: [0, 0, -9], normal: [0, 0, 1]}}], spheres: [{position: [0, 0, 0], "
+        "radius: 1}, {emit: {min: [5, 5, 5], max: [9, 9, 9]}, radius: 1, rate: 1}]}";
+    fail_in_turn((job){steer_and_replay, PRILL_BACKEND_REFERENCE, .text = text}, ALLOCATION);
 }
 
 Test(failing, each_allocation_and_opencl_call_of_meeting) {

@@ -1,0 +1,67 @@
+"""Taking many steps in batches, so that Ctrl-C is heard and progress is shown."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from prill._handle import interruptibly
+
+BATCH_SECONDS = 0.2
+BATCH_GROWTH = 4
+BRIEF_SECONDS = 0.01  # a batch that is expected to take less is not worth a thread
+SECONDS_BEFORE_BAR = 1.0
+
+
+class Progress:
+    """A bar, which appears once a run has taken a second. If `wanted` is None, only in a terminal or a notebook."""
+
+    def __init__(self, total: int, wanted: bool | None) -> None:
+        self._total, self._done, self._wanted = total, 0, wanted
+        self._began = monotonic()
+        self._bar: Any = None
+
+    def advance(self, steps: int) -> None:
+        self._done += steps
+        if self._bar is not None:
+            self._bar.update(steps)
+        elif self._done < self._total and monotonic() - self._began > SECONDS_BEFORE_BAR and self._is_wanted():
+            from tqdm.auto import tqdm
+
+            self._bar = tqdm(total=self._total, initial=self._done, unit="step", leave=False)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def _is_wanted(self) -> bool:
+        if self._wanted is None:
+            self._wanted = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+        return self._wanted
+
+
+class Pace:
+    """How fast a world has been stepping. Results do not depend on how its steps are divided."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        """Call it after a change that may make steps far slower."""
+        self._step_seconds = BATCH_SECONDS
+        self._longest = 1
+
+    def take(self, steps: int, stepper: Callable[[int], object], progress: Progress) -> None:
+        while steps:
+            batch = min(steps, self._longest)
+            began = monotonic()
+            if batch * self._step_seconds < BRIEF_SECONDS:
+                stepper(batch)
+            else:
+                interruptibly(partial(stepper, batch))
+            self._step_seconds = max(monotonic() - began, 1e-9) / batch
+            allowed = max(self._longest, BATCH_GROWTH * batch)
+            self._longest = max(min(int(BATCH_SECONDS / self._step_seconds), allowed), 1)
+            steps -= batch
+            progress.advance(batch)

@@ -1,0 +1,200 @@
+"""The structs of the public C headers, in their order. A struct that starts with `size` may lack its newest fields."""
+
+from ctypes import (
+    POINTER,
+    Structure,
+    c_bool,
+    c_char,
+    c_char_p,
+    c_double,
+    c_int,
+    c_int64,
+    c_size_t,
+    c_ssize_t,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+    sizeof,
+)
+from typing import Any
+
+Vec3 = c_double * 3
+
+
+def fields(*groups: tuple[str, Any]) -> list[tuple[str, Any]]:
+    """Each group is some names with spaces between them, and their type."""
+    return [(name, kind) for names, kind in groups for name in names.split()]
+
+
+class Sized(Structure):
+    def __init__(self, **values: object) -> None:
+        super().__init__(size=sizeof(self), **values)
+
+
+SIZE = ("size", c_size_t)
+
+
+class Error(Structure):
+    _fields_ = fields(("message", c_char * 2048))
+
+
+class DeviceInfo(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("name platform", c_char * 256),
+        ("driver", c_char * 128),
+        ("kind", c_char_p),
+        ("compute_units lanes", c_uint32),
+        ("memory_bytes", c_uint64),
+        ("is_default", c_bool),
+    )
+
+
+class Domain(Structure):
+    _fields_ = fields(("min max", Vec3), ("boundary", c_int * 2 * 3), ("material", c_uint32))
+
+
+class WorldDef(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("backend", c_int),
+        ("device", c_char_p),
+        ("dimensions", c_uint32),
+        ("dt", c_double),
+        ("seed", c_uint64),
+        ("gravity", Vec3),
+        ("domain", Domain),
+        ("solver law", c_int),
+        ("sums_wall_impulses", c_bool),
+        ("opencl_queue", c_void_p),
+        ("lanes max_buckets", c_uint32),
+        ("all_pairs", c_bool),
+    )
+
+
+class Sphere(Structure):
+    _fields_ = fields(
+        ("position velocity spin acceleration", Vec3),
+        ("radius mass", c_double),
+        ("id material", c_uint32),
+        ("fixed", c_bool),
+    )
+
+
+class WallMotion(Structure):
+    _fields_ = fields(("pivot velocity spin amplitude", Vec3), ("hertz", c_double))
+
+
+class WallState(Sized):
+    _fields_ = fields(SIZE, ("name", c_char_p), ("motion", WallMotion), ("force torque impulse angular_impulse", Vec3))
+
+
+class Stats(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("spheres steps", c_uint64),
+        ("time dt", c_double),
+        ("emitted removed", c_uint64),
+        ("removed_mass", c_double),
+        ("backend", c_int),
+        ("substeps", c_uint32),
+        ("device", c_char_p),
+        ("seconds sphere_steps_per_second kinetic_energy rotational_energy potential_energy", c_double),
+        ("momentum", Vec3),
+        ("contacts", c_uint64),
+        ("max_overlap mean_overlap", c_double),
+        ("collisions", c_uint64),
+        ("pressure", c_double),
+        ("device_bytes state_hash pair_tests", c_uint64),
+        ("solver", c_int),
+        ("worst_overlap energy_made", c_double),
+    )
+
+
+class Contact(Structure):
+    _fields_ = fields(("first second", c_uint32), ("overlap", c_double))
+
+
+class ContactForce(Structure):
+    _fields_ = fields(("first second", c_uint32), ("overlap", c_double), ("normal force", Vec3))
+
+
+class ProbeReading(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("count", c_uint64),
+        ("fraction", c_double),
+        ("velocity", Vec3),
+        ("stress", c_double * 6),
+        ("crossed", c_double),
+    )
+
+
+class Mover(Structure):
+    _fields_ = fields(("position velocity acceleration", Vec3), ("radius", c_double))
+
+
+class Meeting(Structure):
+    _fields_ = fields(("meets", c_bool), ("time closest_time closest_gap", c_double))
+
+
+class Encounter(Structure):
+    _fields_ = fields(("first second", c_uint32), ("time", c_double))
+
+
+class Strided(Structure):
+    _fields_ = fields(("first", c_void_p), ("stride", c_ssize_t))
+
+
+class MoverColumns(Structure):
+    _fields_ = fields(("position velocity acceleration", Strided * 3), ("radius", Strided))
+
+
+class MeeterDef(Sized):
+    _fields_ = fields(SIZE, ("backend", c_int), ("device", c_char_p), ("lanes", c_uint32))
+
+
+class MeeterStats(Sized):
+    _fields_ = fields(
+        SIZE, ("backend", c_int), ("device warning", c_char_p), ("pairs host_pairs exact_pairs screen_tests", c_uint64)
+    )
+
+
+class LoadDef(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("path text", c_char_p),
+        ("settings", POINTER(c_char_p)),
+        ("setting_count", c_size_t),
+        ("world", POINTER(WorldDef)),
+    )
+
+
+class RunDef(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("steps", c_uint64),
+        ("time", c_double),
+        ("folder frames", c_char_p),
+        ("every checkpoint_every", c_double),
+        ("contacts force", c_bool),
+    )
+
+
+class ParticlesDef(Sized):
+    _fields_ = fields(SIZE, ("path format", c_char_p), ("frame", c_int64), ("radius", c_double))
+
+
+class Particles(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("spheres", c_void_p),
+        ("count", c_size_t),
+        ("types", POINTER(c_char_p)),
+        ("type_count", c_size_t),
+        ("box", Domain),
+        ("step", c_uint64),
+        ("time", c_double),
+        ("warnings", POINTER(c_char_p)),
+        ("warning_count", c_size_t),
+    )

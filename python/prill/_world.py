@@ -1,0 +1,332 @@
+"""A world of spheres."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from ctypes import byref, c_double, pointer
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from prill import _columns, _picture, _readings, _structs
+from prill._arrays import Floats, count_of, ids_of, number_of
+from prill._devices import Backend, choice_of
+from prill._errors import Error, InputError, warn
+from prill._handle import Handle, interruptibly
+from prill._native import function, listed, text_of
+from prill._record import Record
+from prill._run import Run, next_due
+from prill._stepping import Pace, Progress
+from prill._text import PathLike, as_yaml, encoded, settings_of, text_array
+
+USUAL_CALLBACKS = 100
+
+
+def _source_of(scene: PathLike | Mapping[str, Any]) -> dict[str, bytes]:
+    """As fields of a prill_load_def."""
+    if isinstance(scene, Mapping):
+        return {"text": encoded(as_yaml(scene, indent=1), "the scene")}
+    if isinstance(scene, str) and ("\n" in scene or scene.startswith("{")):
+        return {"text": encoded(scene, "the scene")}
+    path = encoded(scene, "a scene that is not a dictionary")
+    checkpoint = os.path.join(path, b"checkpoint.h5")
+    return {"path": checkpoint if os.path.isfile(checkpoint) else path}
+
+
+def _means_stop(verdict: object) -> bool:
+    return verdict is False or verdict is np.False_
+
+
+class World:
+    """Spheres and walls, which can be stepped, read and changed.
+
+    Each column of the spheres is an attribute. Reading one gives a read-only copy, in order of id, and assigning to one
+    changes all the spheres. A change that is refused changes nothing. Worlds are independent, and threads may step
+    several at once.
+
+    Args:
+        scene: A scene's file or text, the name of a built-in one, a dictionary of its keys, a particle file, a
+            checkpoint, or a run's folder to go on from.
+        set: Changes to the scene, by the paths of `--set`, such as `{"materials.grain.friction": 0.3}`.
+        backend: "opencl", "reference", or "auto" for OpenCL where there is a device.
+        device: An index into `prill.devices()`, or part of a name.
+    """
+
+    __slots__ = ("__weakref__", "_choice", "_handle", "_name", "_pace", "_plan", "_warned")
+
+    id: NDArray[np.int64]
+    position: Floats
+    velocity: Floats
+    spin: Floats
+    acceleration: Floats
+    radius: Floats
+    mass: Floats
+    material: NDArray[np.int64]
+    fixed: NDArray[np.bool_]
+    external_force: Floats
+    external_torque: Floats
+
+    def __init__(
+        self,
+        scene: PathLike | Mapping[str, Any],
+        *,
+        set: Mapping[str, object] | None = None,
+        backend: Backend = "auto",
+        device: int | str | None = None,
+    ) -> None:
+        source, settings = _source_of(scene), text_array(settings_of({} if set is None else set))
+        choice = _structs.WorldDef(dimensions=3, **choice_of(backend, device))
+        load = _structs.LoadDef(settings=settings, setting_count=len(settings), world=pointer(choice), **source)
+        handle, plan = Handle("world"), _structs.RunDef()
+        interruptibly(partial(function("world_load"), byref(load), byref(handle.pointer), byref(plan)))
+        self._handle, self._plan, self._pace = handle, plan, Pace()
+        self._name = text_of(source.get("path", b""))
+        self._choice = [f"--backend={backend}", *([] if device is None else [f"--device={device}"])]
+        self._warned: list[str] = []
+        self._warn()
+
+    def step(self, steps: int = 1, *, progress: bool | None = None) -> None:
+        """Takes so many steps. Ctrl-C stops it between two of them, and leaves the world fit to go on.
+
+        A bar shows the progress of a long call in a terminal or a notebook; `progress` turns that on or off.
+        """
+        steps = count_of(steps, "steps")
+        bar = Progress(steps, progress)
+        try:
+            self._pace.take(steps, partial(self._handle.call, "world_step"), bar)
+        finally:
+            bar.close()
+        self._warn()
+
+    def run(
+        self,
+        *,
+        time: float | None = None,
+        steps: int | None = None,
+        out: PathLike | None = None,
+        every: float | None = None,
+        callback: "Callable[[World], object] | None" = None,
+        force: bool = False,
+        progress: bool | None = None,
+    ) -> None:
+        """Steps to an end, as `prill run` does. After Ctrl-C or an error in the callback, `out` has a checkpoint.
+
+        Args:
+            time: The end, counted from the world's beginning. With neither this nor `steps`, it is the scene's.
+            steps: Likewise.
+            out: A folder for frames, statistics and checkpoints. A later run of the same world adds to it.
+            every: The time between frames, and between calls of `callback`. By default the scene's `output.every`.
+            callback: It is given the world after each such interval and at the end, and may change it. Returning False
+                ends the run.
+            force: Replaces another run that is in the folder.
+            progress: As for `step`.
+        """
+        definition = self._run_definition(time, steps, out, every, force)
+        if callback is not None and not callable(callback):
+            raise InputError("callback must be a function that takes the world")
+        if every is not None and callback is None and out is None:
+            raise InputError("every has no effect without out or callback")
+        run = Run(self._handle, definition)
+        try:
+            is_complete = self._follow(run, definition.every, callback, progress)
+        finally:
+            interruptibly(run.end)
+        if out is not None and is_complete:
+            Path(out, "summary.json").write_text(json.dumps(self.stats, indent=2) + "\n")
+        self._warn(of_changes=True)
+
+    @property
+    def time(self) -> float:
+        """The simulated time so far."""
+        return float(self._handle.call("world_time"))
+
+    @property
+    def dt(self) -> float:
+        """The time step. Reading it starts the world, which fixes a `dt: auto`."""
+        return self._start()
+
+    @property
+    def stats(self) -> Record:
+        """The fields of `prill run --json`, such as `kinetic_energy` and `state_hash`. It copies the whole state."""
+        self._start()
+        return _readings.stats_of(self._handle)
+
+    @property
+    def walls(self) -> Record:
+        """Each wall by its name: `force` and `torque` over the last step, and `pivot`, `velocity` and `spin`."""
+        return _readings.walls_of(self._handle)
+
+    @property
+    def probes(self) -> Record:
+        """Each probe by its name: a box's `count`, `fraction`, `velocity` and `stress`, or a plane's `crossed`."""
+        self._start()
+        return _readings.probes_of(self._handle)
+
+    @property
+    def materials(self) -> list[str]:
+        """The materials' names, which the column `material` indexes."""
+        return _columns.material_names(self._handle)
+
+    def contacts(self, *, forces: bool = False) -> np.recarray[Any, Any]:
+        """The pairs of spheres that touch: their ids `first` and `second`, and `overlap`.
+
+        With `forces`, also `normal` and the `force` on the first, and under the impulse solver the pairs that carried
+        a load in the last step but have parted.
+        """
+        self._start()
+        return _readings.contacts_of(self._handle, forces)
+
+    def get(self, column: str, *, ids: ArrayLike | None = None) -> NDArray[Any]:
+        """A column of all the spheres, or of those with these ids. Only that much is copied from the device."""
+        return _columns.get_column(self._handle, column, ids)
+
+    def set(self, column: str, values: ArrayLike, *, ids: ArrayLike | None = None) -> None:
+        """Sets a column of all the spheres, or of those with these ids. One row alone is given to them all."""
+        _columns.set_column(self._handle, column, values, ids)
+
+    def add(self, *, position: ArrayLike, radius: ArrayLike, **columns: ArrayLike) -> NDArray[np.int64]:
+        """Adds spheres, overlapping or not, and returns their ids.
+
+        The other columns are `velocity`, `spin`, `acceleration`, `mass`, `material`, `fixed` and `id`. Each has a row for
+        every position, or one for all.
+        """
+        self._pace.forget()
+        return _columns.add_spheres(self._handle, {"position": position, "radius": radius, **columns})
+
+    def remove(self, ids: ArrayLike) -> None:
+        """Takes out the spheres with these ids."""
+        checked = ids_of(ids)
+        self._handle.call("world_remove_spheres", checked.ctypes.data, len(checked))
+
+    def update(self, changes: Mapping[str, object]) -> None:
+        """Changes gravity, materials, pairs, walls' motion or emitters, by the scene's keys and in its units.
+
+        For example, `{"gravity": [0, 0, -1], "walls.gate.velocity": [1, 0, 0]}`.
+        """
+        settings = text_array(settings_of(changes))
+        self._handle.call("world_update", settings, len(settings))
+        self._warn()
+
+    def save(self, path: PathLike, *, format: str | None = None) -> None:
+        """Writes a checkpoint if the name ends in .h5, and else a particle file, by its extension or `format`."""
+        name = encoded(path, "a path")
+        if format is None and name.lower().endswith(b".h5"):
+            interruptibly(partial(self._handle.call, "world_write_checkpoint", name))
+        else:
+            chosen = None if format is None else encoded(format, "format")
+            interruptibly(partial(self._handle.call, "world_write_particles", name, chosen))
+        self._warn()
+
+    def picture(self, size: tuple[int, int] = (800, 600), **view: object) -> _picture.Picture:
+        """Draws the world, as `prill view` does. The keywords are those of a scene's `view`, such as `colour="speed"`."""
+        options = [*_picture.view_options(size, view), *self._choice]
+        with TemporaryDirectory(prefix="prill-") as folder:
+            self.save(Path(folder, "world.h5"))
+            return _picture.draw(Path(folder, "world.h5"), options)
+
+    def close(self) -> None:
+        """Frees the world's memory and its device now. Dropping the last reference to it does so too."""
+        self._handle.close()
+
+    def __enter__(self) -> "World":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return _columns.count_spheres(self._handle)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        try:
+            state = f"{len(self):,} spheres at time {self.time:g}"
+        except Error:
+            state = "closed" if self._handle.is_closed else "failed"
+        return f"<prill.World{f' {self._name!r}' if self._name else ''}: {state}>"
+
+    def __reduce__(self) -> str:
+        raise TypeError("a world cannot be copied or pickled; save a checkpoint, and make a world of that")
+
+    def __dir__(self) -> Iterator[str]:
+        yield from super().__dir__()
+        yield from _columns.widths()
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _columns.widths():
+            raise AttributeError(f"a world has no {name!r}, and {_columns.unknown_column(name)}")
+        return self.get(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if hasattr(World, name):
+            super().__setattr__(name, value)
+        elif name in _columns.widths():
+            self.set(name, value)
+        else:
+            raise AttributeError(_columns.unknown_column(name))
+
+    def _start(self) -> float:
+        dt = c_double()
+        start = partial(self._handle.call, "world_start", byref(dt))
+        if self.time:
+            start()
+        else:
+            interruptibly(start)  # it may compile
+        self._warn()
+        return dt.value
+
+    def _run_definition(
+        self, time: float | None, steps: int | None, out: PathLike | None, every: float | None, force: bool
+    ) -> _structs.RunDef:
+        definition = _structs.RunDef.from_buffer_copy(self._plan)
+        if time is not None and steps is not None:
+            raise InputError("give steps or time, not both")
+        if time is not None or steps is not None:
+            definition.time = 0 if time is None else number_of(time, "time")
+            definition.steps = 0 if steps is None else count_of(steps, "steps")
+        elif not definition.time and not definition.steps:
+            raise InputError("the run has no end; give time or steps, here or in the scene")
+        if every is not None:
+            definition.every = number_of(every, "every")
+            if not definition.every > 0:
+                raise InputError(f"every must be a positive time, not {every!r}")
+        if force and out is None:
+            raise InputError("force goes with out")
+        definition.folder, definition.force = None if out is None else encoded(out, "out"), bool(force)
+        return definition
+
+    def _follow(
+        self, run: Run, every: float, callback: "Callable[[World], object] | None", progress: bool | None
+    ) -> bool:
+        """Returns whether the run has reached its end."""
+        dt = self._start()
+        every = every or run.last_step * dt / USUAL_CALLBACKS
+        bar = Progress(run.last_step - round(self.time / dt), progress)
+        try:
+            while (now := round(self.time / dt)) < run.last_step:
+                until = run.last_step if callback is None else min(next_due(now, every, dt), run.last_step)
+                self._pace.take(int(until) - now, run.step, bar)
+                self._warn()
+                if callback is not None and _means_stop(callback(self)):
+                    return until == run.last_step
+        finally:
+            bar.close()
+        return True
+
+    def _warn(self, of_changes: bool = False) -> None:
+        """Passes on new warnings. Those that give the worst of the run change, and are repeated only `of_changes`."""
+        first = 0 if of_changes else len(self._warned)
+        if self._handle.call("world_warning", first) is None:
+            return
+        with self._handle.lock:
+            now = [*self._warned[:first], *listed(partial(self._handle.call, "world_warning"), first)]
+            fresh = [text for index, text in enumerate(now) if self._warned[index : index + 1] != [text]]
+            self._warned = now
+        for text in fresh:
+            warn(text)

@@ -94,6 +94,8 @@ class Reader:
             "PATH": f"{tools}:{os.environ['PATH']}",
             "PKG_CONFIG_PATH": str(tools),
             "PRILL_PROGRAM": str(program),
+            "PRILL_NATIVE": str(self.build),
+            "PYTHONPATH": str(ROOT / "python"),
         }
 
     def shell(self, command: str, in_full: bool = False) -> str:

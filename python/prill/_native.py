@@ -59,12 +59,10 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 
 
 @cache
-def _library() -> CDLL:
-    """prill::io. A name that it lacks is looked for in the libraries that it needs, prill::prill among them."""
+def _libraries() -> list[CDLL]:
     _drivers.prepare()
     try:
-        CDLL(str(FOLDER / "libprill.so.0"))
-        return CDLL(str(FOLDER / "libprill_io.so.0"))
+        return [CDLL(str(FOLDER / name)) for name in ("libprill.so.0", "libprill_io.so.0")]
     except OSError as cause:
         raise SystemFailure(f"cannot load prill's libraries: {cause}") from None
 
@@ -73,7 +71,8 @@ def _library() -> CDLL:
 def function(name: str) -> Callable[..., Any]:
     """The C function prill_NAME. If it returns a status, a failure is raised instead."""
     result, *arguments = SIGNATURES[name]
-    native = _library()[f"prill_{name}"]
+    engine, io = _libraries()
+    native = (engine if hasattr(engine, f"prill_{name}") else io)[f"prill_{name}"]
     native.restype, native.argtypes = result, [*arguments, POINTER] if result is STATUS else arguments
     if result is not STATUS:
         return native

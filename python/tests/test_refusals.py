@@ -60,7 +60,7 @@ MISTAKES = [
     ("world.run(time=1, every=0, callback=print)", "positive"),
     ("world.run(time=1, every=0.1)", "no effect"),
     ("world.run(time=1, callback=3)", "function"),
-    ("world.save('spheres.unknown')", "unknown"),
+    ("world.save('spheres.txt', format='cvs')", "cvs"),
     ("world.save(3)", "path"),
     ("world.picture(size=800)", "a width and a height"),
 ]

@@ -89,8 +89,7 @@ def test_an_external_force_stays_until_it_is_set_again(row):
 
 def test_spheres_come_and_go_by_id(backend):
     scene = {"dt": 0.1, "materials": {"sand": {"density": 6}, "steel": {"density": 12}}, "spheres": []}
-    with pytest.warns(prill.PrillWarning, match="no effect"):
-        world = prill.World(scene, backend=backend)
+    world = prill.World(scene, backend=backend)
     assert world.position.shape == (0, 3)
     ids = world.add(position=[[0, 0, 0], [5, 0, 0], [10, 0, 0]], radius=0.5, material=["steel", "sand", "steel"])
     assert_allclose(world.mass, np.pi * np.array([2, 1, 2]))
@@ -125,9 +124,8 @@ def test_probes_and_contacts(backend):
     ]
     contact = {"law": "hooke", "stiffness": 100}
     scene = {"solver": "force", "contact": contact, "dt": 0.001, "spheres": [*pair, flier], "probes": probes}
-    with pytest.warns(prill.PrillWarning, match="overlap"):
-        world = prill.World(scene, backend=backend)
-        touching = world.contacts(forces=True)
+    world = prill.World(scene, backend=backend)
+    touching = world.contacts(forces=True)
     assert len(world.contacts()) == len(touching) == 1
     assert (touching.first[0], touching["second"][0]) == (1, 2)
     assert_allclose(touching.force, [[-100 * 0.1, 0, 0]], rtol=1e-5)

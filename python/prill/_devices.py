@@ -1,11 +1,13 @@
 """OpenCL devices, and choosing among them."""
 
 import os
+import signal
 from ctypes import byref
 from typing import Literal
 
 from prill import _structs
 from prill._errors import InputError, SystemFailure
+from prill._handle import interruptibly
 from prill._native import function, text_of
 from prill._record import Record
 from prill._text import encoded
@@ -16,6 +18,15 @@ BACKENDS = ("auto", "opencl", "reference")  # as prill_backend has them
 _process_with_drivers: int | None = None
 
 
+def _open_drivers() -> None:
+    """A driver's threads take on this signal mask, and so does the linker that PoCL runs. It aborts if that is killed."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        function("device_count")()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def claim_drivers() -> None:
     """Call it before anything that may open OpenCL. A driver's threads do not survive a fork, and it would hang."""
     global _process_with_drivers
@@ -24,6 +35,8 @@ def claim_drivers() -> None:
             "this process was forked from one that had used OpenCL, which does not survive that; use threads, or "
             'multiprocessing.get_context("spawn")'
         )
+    if _process_with_drivers is None:
+        interruptibly(_open_drivers)
     _process_with_drivers = os.getpid()
 
 

@@ -1,6 +1,7 @@
 """Threads, interrupts, forks and memory."""
 
 import ctypes
+import gc
 import os
 import signal
 import subprocess
@@ -64,6 +65,23 @@ def test_ctrl_c_leaves_a_world_that_goes_on_as_an_unbroken_one(small_gas, backen
     assert world.stats.state_hash == unbroken.stats.state_hash
 
 
+def test_ctrl_c_from_a_terminal_does_no_harm_while_kernels_compile(python, tmp_path):
+    script = """
+import os, signal, subprocess, prill
+os.setpgid(0, 0)
+prill.meet(r1=1, r2=1, backend="reference")
+prill.devices()
+pressed = []
+signal.signal(signal.SIGINT, lambda *_: pressed.append(1))
+keys = subprocess.Popen(["sh", "-c", "trap '' INT; while sleep 0.02; do kill -INT 0; done"])
+try:
+    assert prill.meet(r1=1, r2=1).meets and pressed
+finally:
+    keys.kill()
+"""
+    python("-c", script, XDG_CACHE_HOME=str(tmp_path), POCL_CACHE_DIR=str(tmp_path))
+
+
 def test_a_long_run_shows_a_bar_only_where_someone_watches(python):
     script = """
 import sys, prill
@@ -116,7 +134,8 @@ def resources():
     return heap.used + heap.mapped, len(os.listdir("/proc/self/fd"))
 
 
-# A world on OpenCL takes a tenth of a second to open, so only the long tests make a thousand.
+# A world on PoCL takes a quarter of a second to open, so only the long tests make a thousand. The driver keeps about 500
+# bytes for each, where a world holds some hundred thousand.
 def test_worlds_that_are_dropped_leak_nothing(small_gas, backend):
     def make(count):
         for _ in range(count):
@@ -124,12 +143,13 @@ def test_worlds_that_are_dropped_leak_nothing(small_gas, backend):
             world.step(2)
             assert world.position.size and world.stats
 
-    count = 1000 if backend == "reference" or os.environ.get("PRILL_LONG_TESTS") else 40
-    make(20)
+    count = 1000 if backend == "reference" or os.environ.get("PRILL_LONG_TESTS") else 12
+    make(4)
+    gc.collect()
     heap, files = resources()
     make(count)
     assert resources()[1] == files
-    assert resources()[0] - heap < 100_000 + 20 * count
+    assert resources()[0] - heap < 100_000 + (1000 * count if backend == "opencl" else 0)
 
 
 def test_the_structs_are_those_of_the_headers(root):

@@ -124,7 +124,13 @@ static prill_status load_or_compile(const device *target, const char *source, co
     *program = cache_load(target, key, options);
     if (*program)
         return PRILL_OK;
-    TRY(compile(target, source, options, program, error));
+    prill_status status = compile(target, source, options, program, error);
+    // LLVM deletes its temporary files at a Ctrl-C, even in a process that then goes on.
+    if (status == PRILL_BAD_INPUT && error && strstr(error->message, "unable to rename temporary")) {
+        clReleaseProgram(*program);
+        status = compile(target, source, options, program, error);
+    }
+    TRY(status);
     cache_store(target, key, *program);
     return PRILL_OK;
 }

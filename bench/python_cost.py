@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What the Python package costs beside the C interface: for one step, for a loop over columns, and for meeting queries."""
+"""What the Python package costs beside the C interface: one step, a loop over columns, and meeting queries."""
 
 import argparse
 import os

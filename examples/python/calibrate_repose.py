@@ -4,9 +4,10 @@ A slab of grains stands on a rough floor with one side open, and drains until it
 """
 
 import argparse
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from scipy.optimize import brentq
+from scipy.stats import linregress
 
 import prill
 
@@ -45,13 +46,17 @@ def main() -> None:
     parser.add_argument("degrees", type=float, nargs="?", default=30, help="the measured angle; by default 30")
     wanted = parser.parse_args().degrees
 
-    def excess(rolling_friction: float) -> float:
-        angle = angle_of_repose(rolling_friction)
+    # One small heap's angle is good to about a degree, so a fit through several does better than a search for a root.
+    trials = [0.02, 0.1, 0.2, 0.3]
+    with ThreadPoolExecutor() as pool:
+        angles = list(pool.map(angle_of_repose, trials))
+    for rolling_friction, angle in zip(trials, angles, strict=True):
         print(f"rolling friction {rolling_friction:.3f} gives {angle:.1f} degrees")
-        return angle - wanted
-
-    # One heap's angle is good to about a degree, so a finer tolerance would only chase noise.
-    print(f"calibrated rolling friction: {brentq(excess, 0.01, 0.4, xtol=0.03):.3f}")
+    if not min(angles) <= wanted <= max(angles):
+        parser.error("that angle is beyond these trials; change the sliding friction too")
+    line = linregress(trials, angles)
+    calibrated = max((wanted - line.intercept) / line.slope, 0)
+    print(f"calibrated: rolling friction {calibrated:.3f}, which gives {angle_of_repose(calibrated):.1f} degrees")
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ def ids_of(values: ArrayLike) -> NDArray[np.uint32]:
 
 def as_column(name: str, values: NDArray[Any]) -> NDArray[Any]:
     """In the column's own type, and read-only, so that writing to a copy is never taken for changing its source."""
-    column = np.ascontiguousarray(values, _WHOLE_COLUMNS.get(name, np.float64))
+    column: NDArray[Any] = np.ascontiguousarray(values, _WHOLE_COLUMNS.get(name, np.float64))
     column.flags.writeable = False
     return column
 

@@ -19,7 +19,7 @@ _process_with_drivers: int | None = None
 
 
 def _open_drivers() -> None:
-    """A driver's threads take on this signal mask, and so does the linker that PoCL runs. It aborts if that is killed."""
+    """A driver's threads inherit this signal mask, and so does PoCL's linker. PoCL aborts if Ctrl-C kills that."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         function("device_count")()

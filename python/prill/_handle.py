@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def interruptibly(work: Callable[[], T]) -> T:
-    """Does the work on another thread, since Python sees no Ctrl-C during a C call. If interrupted, the work goes on."""
+    """Does the work on another thread, since Python sees no Ctrl-C in a C call. If interrupted, the work goes on."""
     if threading.current_thread() is not threading.main_thread():
         return work()
     outcome: Future[T] = Future()

@@ -93,7 +93,7 @@ def meet(
     vectors = {name: floats_of(value, name) for name, value in given.items()}
     shape = _common_shape(numbers, vectors)
     found = np.empty(math.prod(shape), np.dtype(_structs.Meeting))
-    columns = {name: np.broadcast_to(array, shape).reshape(-1) for name, array in numbers.items()}
+    columns: dict[str, Floats] = {name: np.broadcast_to(array, shape).reshape(-1) for name, array in numbers.items()}
     columns |= {name: np.broadcast_to(array, (*shape, 3)).reshape(-1, 3) for name, array in vectors.items()}
     meeter = _meeter_for(**choice_of(backend, device))
 

@@ -6,7 +6,7 @@ from ctypes import byref, c_uint64
 
 from prill import _structs
 from prill._errors import Error
-from prill._handle import Handle, Owned, interruptibly
+from prill._handle import Handle, Owned
 from prill._native import function
 
 TIME_ROUNDING = 1e-12  # as the library's, so that a callback comes at the steps that have frames
@@ -29,26 +29,33 @@ def next_due(step: int, interval: float, dt: float) -> float:
 
 
 class Run:
-    """A prill_run. It keeps its world alive, and is ended even if an interrupt cuts `end` short."""
+    """A prill_run. It keeps its world alive. Call `end` even if `begin` is interrupted."""
 
-    def __init__(self, world: Handle, definition: _structs.RunDef) -> None:
-        self._world, world_pointer, lock, end = world, world.pointer, world.lock, function("run_end")
+    def __init__(self, world: Handle) -> None:
+        lock, end = world.lock, function("run_end")
 
-        def end_quietly(address: int, keeping: Owned = world_pointer) -> None:
+        def end_quietly(address: int, keeping: Owned = world.pointer) -> None:
             with lock, suppress(Error):
                 end(address)
 
-        self._pointer = pointer = Owned(end_quietly)
+        self._world = world
+        self._pointer = Owned(end_quietly)  # for when an interrupt keeps `end` from being called
+        self._has_ended = False
+
+    def begin(self, definition: _structs.RunDef) -> int:
+        """Returns the last step."""
         last = c_uint64()
-        interruptibly(lambda: world.call("run_begin", byref(definition), byref(pointer), byref(last)))
-        self.last_step = last.value
+        with self._world.lock:
+            if not self._has_ended:
+                self._world.call("run_begin", byref(definition), byref(self._pointer), byref(last))
+        return last.value
 
     def step(self, steps: int) -> None:
-        with self._world.lock:
-            if self._world.pointer and self._pointer:
+        with self._world.lock, self._world.pointer:
+            if not self._has_ended:
                 function("run_step")(self._pointer, steps)
 
     def end(self) -> None:
         with self._world.lock:
-            address, self._pointer.value = self._pointer.value, None
+            address, self._pointer.value, self._has_ended = self._pointer.value, None, True
             function("run_end")(address)

@@ -130,9 +130,11 @@ class World:
             raise InputError("callback must be a function that takes the world")
         if every is not None and callback is None and out is None:
             raise InputError("every has no effect without out or callback")
-        run = Run(self._handle, definition)
+        self._start()
+        run = Run(self._handle)
         try:
-            is_complete = self._follow(run, definition.every, callback, progress)
+            last = interruptibly(partial(run.begin, definition))
+            is_complete = self._follow(run, last, definition.every, callback, progress)
         finally:
             interruptibly(run.end)
         if out is not None and is_complete:
@@ -191,8 +193,8 @@ class World:
     def add(self, *, position: ArrayLike, radius: ArrayLike, **columns: ArrayLike) -> NDArray[np.int64]:
         """Adds spheres, overlapping or not, and returns their ids.
 
-        The other columns are `velocity`, `spin`, `acceleration`, `mass`, `material`, `fixed` and `id`. Each has a row for
-        every position, or one for all.
+        The other columns are `velocity`, `spin`, `acceleration`, `mass`, `material`, `fixed` and `id`. Each has a row
+        for every position, or one for all.
         """
         self._pace.forget()
         return _columns.add_spheres(self._handle, {"position": position, "radius": radius, **columns})
@@ -222,7 +224,7 @@ class World:
         self._warn()
 
     def picture(self, size: tuple[int, int] = (800, 600), **view: object) -> _picture.Picture:
-        """Draws the world, as `prill view` does. The keywords are those of a scene's `view`, such as `colour="speed"`."""
+        """Draws the world, as `prill view` does. The keywords are those of a scene's `view`, such as `colour`."""
         options = [*_picture.view_options(size, view), *self._choice]
         with TemporaryDirectory(prefix="prill-") as folder:
             self.save(Path(folder, "world.h5"))
@@ -302,19 +304,19 @@ class World:
         return definition
 
     def _follow(
-        self, run: Run, every: float, callback: "Callable[[World], object] | None", progress: bool | None
+        self, run: Run, last: int, every: float, callback: "Callable[[World], object] | None", progress: bool | None
     ) -> bool:
         """Returns whether the run has reached its end."""
         dt = self._start()
-        every = every or run.last_step * dt / USUAL_CALLBACKS
-        bar = Progress(run.last_step - round(self.time / dt), progress)
+        every = every or last * dt / USUAL_CALLBACKS
+        bar = Progress(last - round(self.time / dt), progress)
         try:
-            while (now := round(self.time / dt)) < run.last_step:
-                until = run.last_step if callback is None else min(next_due(now, every, dt), run.last_step)
+            while (now := round(self.time / dt)) < last:
+                until = last if callback is None else min(next_due(now, every, dt), last)
                 self._pace.take(int(until) - now, run.step, bar)
                 self._warn()
                 if callback is not None and _means_stop(callback(self)):
-                    return until == run.last_step
+                    return until == last
         finally:
             bar.close()
         return True

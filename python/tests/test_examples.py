@@ -19,10 +19,9 @@ def numbers_from(python, root):
 
 
 def test_calibration_finds_a_friction_that_gives_the_angle(numbers_from):
-    *trials, (calibrated,) = numbers_from("calibrate_repose.py")
-    (_, flattest), (_, steepest) = trials[:2]
-    assert flattest < 27 and steepest > 33
-    assert dict(trials)[calibrated] == pytest.approx(30, abs=1.5)
+    (_, flattest), *_, (_, steepest), (_, checked) = numbers_from("calibrate_repose.py")
+    assert steepest > flattest + 5
+    assert checked == pytest.approx(30, abs=2.5)
 
 
 def test_the_lid_carries_its_target_and_the_floor_the_weight_too(numbers_from):

@@ -124,7 +124,7 @@ def test_importing_needs_no_library_and_running_no_driver(python, tmp_path):
 class Heap(ctypes.Structure):
     """glibc's mallinfo2."""
 
-    _fields_ = [(name, ctypes.c_size_t) for name in "a b c d mapped e f used g h".split()]
+    _fields_ = [(name, ctypes.c_size_t) for name in (*"abcd", "mapped", *"ef", "used", *"gh")]
 
 
 def resources():
@@ -134,8 +134,8 @@ def resources():
     return heap.used + heap.mapped, len(os.listdir("/proc/self/fd"))
 
 
-# A world on PoCL takes a quarter of a second to open, so only the long tests make a thousand. The driver keeps about 500
-# bytes for each, where a world holds some hundred thousand.
+# A world on PoCL takes a quarter of a second to open, so only the long tests make a thousand. The driver keeps about
+# 500 bytes for each, where a world holds some hundred thousand.
 def test_worlds_that_are_dropped_leak_nothing(small_gas, backend):
     def make(count):
         for _ in range(count):

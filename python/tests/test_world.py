@@ -29,7 +29,12 @@ def test_stats_are_those_of_the_program(root, program, backend, solver):
 
 
 def test_a_scene_is_the_same_as_a_file_as_text_and_as_a_dictionary():
-    text = "gravity: [0, 0, -1]\ndt: 0.1\nmaterials: {'é \"#: x': {density: 3}}\nspheres: [{position: [1, 2, 3], radius: 0.5}]\n"
+    text = """
+        gravity: [0, 0, -1]
+        dt: 0.1
+        materials: {'é "#: x': {density: 3}}
+        spheres: [{position: [1, 2, 3], radius: 0.5}]
+    """
     Path("ball.yaml").write_text(text)
     keys = {
         "gravity": np.array([0, 0, -1]),

@@ -101,6 +101,7 @@ def test_a_closed_world_says_so(row):
 
 
 def test_a_world_that_has_diverged_repeats_that(row):
+    row.external_force = [0, 0, 0]
     row.step()
     row.external_force = [1e30, 0, 0]
     for use in "row.step(100)", "row.step()", "row.position", "row.stats", "row.save('a.h5')":

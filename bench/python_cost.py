@@ -59,6 +59,7 @@ def time_columns(rounds: int) -> None:
 
 
 def time_meeting(count: int, rounds: int) -> None:
+    """prill.meet returns new arrays, whose pages the system must clear. C may do the same, or reuse its own."""
     pairs = np.random.default_rng(1).normal(size=(count, 2, 10))
     pairs[..., POSITION] *= 5
     pairs[..., RADIUS] = 0.5 + np.abs(pairs[..., RADIUS])
@@ -73,7 +74,8 @@ def time_meeting(count: int, rounds: int) -> None:
 
     rivals = {
         "prill.meet": rate_of(lambda: prill.meet(r1=r1, x1=x1, v1=v1, a1=a1, r2=r2, x2=x2, v2=v2, a2=a2)),
-        "C": rate_of(lambda: meeter.meet_pairs(pairs, meetings)),
+        "C": rate_of(lambda: meeter.meet_pairs(pairs, np.empty(count, MEETING))),
+        "C, reusing": rate_of(lambda: meeter.meet_pairs(pairs, meetings)),
     }
     report(f"{count} meeting queries", alternate(rivals, rounds), "pairs")
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-enum { PAIRS_AHEAD = 24 };
+enum { PAIRS_AHEAD = 24, COLUMNS_AHEAD = 48 };
 
 typedef double two_doubles __attribute__((vector_size(16)));
 typedef int64_t two_masks __attribute__((vector_size(16)));
@@ -86,10 +86,22 @@ static inline double until_of(const pair_batch *batch, size_t index) {
     return has_own_untils(batch) ? number_at(batch->columns->until, index) : batch->until;
 }
 
+// A vector's three parts usually lie side by side.
+static inline void prefetch_mover(const prill_mover_columns *columns, size_t index) {
+    const prill_strided firsts[] = {columns->position[0], columns->velocity[0], columns->acceleration[0],
+                                    columns->radius};
+    for (size_t k = 0; k < sizeof firsts / sizeof *firsts; k++)
+        PREFETCH(firsts[k].first + (ptrdiff_t)index * firsts[k].stride);
+}
+
 // An `until` that is negative becomes a NaN, so that the host gets the pair, and refuses it.
 static void pack_columns(const pair_batch *batch, item_range range, float_record *motions, size_t plane) {
     const pair_columns *columns = batch->columns;
     for (size_t i = range.first; i < range.end; i++) {
+        if (i % 2 == 0 && i + COLUMNS_AHEAD < range.end) {
+            prefetch_mover(&columns->first, i + COLUMNS_AHEAD);
+            prefetch_mover(&columns->second, i + COLUMNS_AHEAD);
+        }
         const prill_mover_pair pair = pair_of_columns(columns, i);
         pack_pair(&pair, motions + (i - range.first), plane);
     }

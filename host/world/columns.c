@@ -148,7 +148,8 @@ static prill_status set_column(prill_world *world, const char *name, request *as
         else
             model_set(contents, row, place, values);
     }
-    stop_fixed_spheres(contents, asked->chosen);
+    if (row < FIRST_OPTIONAL_ROW)
+        stop_fixed_spheres(contents, asked->chosen);
     return world_send(world, row, asked->chosen, error);
 }
 

@@ -5,7 +5,7 @@
 #include "layout/layout.h"
 
 typedef struct transfer_settings {
-    uint32_t slots, chunk, slice; // the spheres stored, how many a work-item takes, and how many lie in a slice
+    uint32_t slots, chunk; // the spheres stored, and how many a work-item takes
     uint32_t optional_width, history_width;
 
     // The chosen spheres. Their ids are listed in rising order, unless they count up from `first_id`.

@@ -2,8 +2,10 @@
 //
 // Sorts move spheres, and no table follows them. Each kernel looks at the id in every slot instead, and searches for it
 // among the chosen ids. That reads one word a sphere, and costs nothing in a world that is never changed.
+enum { ENGINE_LANES = LANES };
 #undef LANES
-#define LANES 1 // the engine's width comes in the settings, as the size of a slice
+#define LANES 1
+#define SLICE SLICE_FOR((uint)ENGINE_LANES)
 #include "layout/transfer.h"
 
 #define TRANSFER_KERNEL(name)                                                                                          \
@@ -13,8 +15,8 @@
 #define FOR_SLOTS(slot)                                                                                                \
     for (uint slot = get_global_id(0) * set.chunk, end = min(slot + set.chunk, set.slots); slot < end; slot++)
 
-#define STATE(slot, column) state[HOME_FOR(slot, set.slice) + (column)*set.slice]
-#define OPTIONAL(slot, column) optional[HOME_AMONG(slot, set.slice, set.optional_width) + (column)*set.slice]
+#define STATE(slot, column) state[HOME_FOR(slot, SLICE) + (column)*SLICE]
+#define OPTIONAL(slot, column) optional[HOME_AMONG(slot, SLICE, set.optional_width) + (column)*SLICE]
 
 // The id's place among the chosen, or NONE.
 FORMULA uint rank_of(uint id, global const uint *ids, uint chosen, uint first_id, bool is_listed) {
@@ -96,17 +98,17 @@ TRANSFER_KERNEL(find_within) {
     }
 }
 
-FORMULA void swap_entries(global uint *one, global uint *other, uint width, uint slice) {
+FORMULA void swap_entries(global uint *one, global uint *other, uint width) {
     for (uint column = 0; column < width; column++) {
-        const uint kept = one[column * slice];
-        one[column * slice] = other[column * slice];
-        other[column * slice] = kept;
+        const uint kept = one[column * SLICE];
+        one[column * SLICE] = other[column * SLICE];
+        other[column * SLICE] = kept;
     }
 }
 
 // A plane that begins or ceases to move gets another key. Each sphere's history must then be put in order again.
 TRANSFER_KERNEL(renew_wall_keys) {
-    const uint stride = set.history_width * set.slice;
+    const uint stride = set.history_width * SLICE;
     FOR_SLOTS (slot) {
         if (STATE(slot, TRAITS) & REMOVED)
             continue;
@@ -116,7 +118,7 @@ TRANSFER_KERNEL(renew_wall_keys) {
             if (*entry >= FIRST_WALL_KEY && *entry != NONE && wall_of_key(*entry) == set.wall)
                 *entry = set.new_key;
             for (; entry > first && *entry < *(entry - stride); entry -= stride)
-                swap_entries(entry, entry - stride, set.history_width, set.slice);
+                swap_entries(entry, entry - stride, set.history_width);
         }
     }
 }

@@ -52,16 +52,22 @@ class Pace:
         self._step_seconds = BATCH_SECONDS
         self._longest = 1
 
+    def is_brief(self, steps: int) -> bool:
+        return 0 < steps <= self._longest and steps * self._step_seconds < BRIEF_SECONDS
+
+    def take_batch(self, steps: int, stepper: Callable[[int], object]) -> None:
+        began = monotonic()
+        stepper(steps)
+        self._step_seconds = (monotonic() - began + 1e-9) / steps
+        if steps * BATCH_GROWTH > self._longest:
+            self._longest = steps * BATCH_GROWTH
+
     def take(self, steps: int, stepper: Callable[[int], object], progress: Progress) -> None:
         while steps:
-            batch = min(steps, self._longest)
-            began = monotonic()
-            if batch * self._step_seconds < BRIEF_SECONDS:
-                stepper(batch)
+            batch = min(steps, self._longest, max(int(BATCH_SECONDS / self._step_seconds), 1))
+            if self.is_brief(batch):
+                self.take_batch(batch, stepper)
             else:
-                interruptibly(partial(stepper, batch))
-            self._step_seconds = max(monotonic() - began, 1e-9) / batch
-            allowed = max(self._longest, BATCH_GROWTH * batch)
-            self._longest = max(min(int(BATCH_SECONDS / self._step_seconds), allowed), 1)
+                interruptibly(partial(self.take_batch, batch, stepper))
             steps -= batch
             progress.advance(batch)

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from ctypes import byref, c_double, pointer
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,7 @@ from prill._stepping import Pace, Progress
 from prill._text import PathLike, as_yaml, encoded, settings_of, text_array
 
 USUAL_CALLBACKS = 100
+MOST_STEPS = 2**53
 
 
 def _source_of(scene: PathLike | Mapping[str, Any]) -> dict[str, bytes]:
@@ -94,12 +96,13 @@ class World:
 
         A bar shows the progress of a long call in a terminal or a notebook; `progress` turns that on or off.
         """
-        steps = count_of(steps, "steps")
-        bar = Progress(steps, progress)
-        try:
-            self._pace.take(steps, partial(self._handle.call, "world_step"), bar)
-        finally:
-            bar.close()
+        if type(steps) is not int or not 0 <= steps <= MOST_STEPS:
+            steps = count_of(steps, "steps", MOST_STEPS)
+        if self._pace.is_brief(steps):
+            self._pace.take_batch(steps, self._take_steps)
+        else:
+            with closing(Progress(steps, progress)) as bar:
+                self._pace.take(steps, self._take_steps, bar)
         self._warn()
 
     def run(
@@ -273,6 +276,9 @@ class World:
         else:
             raise AttributeError(_columns.unknown_column(name))
 
+    def _take_steps(self, steps: int) -> None:
+        self._handle.call("world_step", steps)
+
     def _start(self) -> float:
         dt = c_double()
         start = partial(self._handle.call, "world_start", byref(dt))
@@ -309,16 +315,13 @@ class World:
         """Returns whether the run has reached its end."""
         dt = self._start()
         every = every or last * dt / USUAL_CALLBACKS
-        bar = Progress(last - round(self.time / dt), progress)
-        try:
+        with closing(Progress(last - round(self.time / dt), progress)) as bar:
             while (now := round(self.time / dt)) < last:
                 until = last if callback is None else min(next_due(now, every, dt), last)
                 self._pace.take(int(until) - now, run.step, bar)
                 self._warn()
                 if callback is not None and _means_stop(callback(self)):
                     return until == last
-        finally:
-            bar.close()
         return True
 
     def _warn(self, of_changes: bool = False) -> None:

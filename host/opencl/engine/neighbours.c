@@ -15,7 +15,7 @@ static int size_of(const engine *self, double radius) {
 
 // Radii within a factor of two share a level. Once all levels are in use, a new size joins the nearest.
 uint32_t level_for(const engine *self, double radius) {
-    const int size = size_of(self, radius);
+    const int size = self->set.level_count > 1 ? size_of(self, radius) : 0;
     uint32_t nearest = 0;
     for (uint32_t level = 1; level < self->set.level_count; level++)
         if (abs(self->bands[level].size - size) < abs(self->bands[nearest].size - size))
@@ -26,7 +26,7 @@ uint32_t level_for(const engine *self, double radius) {
 void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere, bool is_new) {
     settings *set = &self->set;
     band *own = &self->bands[level_for(self, sphere->radius)];
-    if ((!set->level_count || own->size != size_of(self, sphere->radius)) && set->level_count < MAX_LEVELS) {
+    if (is_new && (!set->level_count || own->size != size_of(self, sphere->radius)) && set->level_count < MAX_LEVELS) {
         own = &self->bands[set->level_count++];
         *own = (band){.size = size_of(self, sphere->radius)};
     }

@@ -40,7 +40,6 @@ static prill_status run(engine *self, transfer_kernel which, transfer_settings s
     const bool is_cpu = self->device.info.lanes > 1;
     set.slots = self->set.stored;
     set.chunk = is_cpu ? CPU_CHUNK : 1;
-    set.slice = self->slice;
     set.optional_width = self->set.optional_width;
     set.history_width = HISTORY_COLUMNS(self->set);
     const buffer *buffers[] = {BUFFER(self, state), BUFFER(self, optional), history_buffer(self, !self->parity),
@@ -164,8 +163,10 @@ static prill_status write_row(backend *base, model *world, table_row row, select
     for (size_t k = 0; k < chosen.count; k++) {
         const prill_sphere *sphere = &world->spheres.items[selected(chosen, k)];
         admit_to_grid(self, world, sphere, row == ROW_radius);
-        put_sphere(self, &lone.copy, 0, sphere);
-        put_optional(&lone.copy, 0, world, selected(chosen, k));
+        if (set.state_words)
+            put_sphere(self, &lone.copy, 0, sphere);
+        else
+            put_optional(&lone.copy, 0, world, selected(chosen, k));
         next = pick_words(lone.optional, set.optional_words, pick_words(lone.state, set.state_words, next));
     }
     self->lists_are_stale |= row == ROW_position || set.state_words & 1U << TRAITS;

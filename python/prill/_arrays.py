@@ -1,8 +1,7 @@
 """Users' arrays, checked and laid out for C; and C's, copied out."""
 
 import ctypes
-import operator
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -41,12 +40,12 @@ def number_of(value: float, name: str) -> float:
     return float(array)
 
 
-def count_of(value: SupportsIndex, name: str, most: int = 2**53) -> int:
+def count_of(value: float, name: str, most: int = 2**53) -> int:
     """A whole number that is zero or more. 1e6 is one, too."""
-    whole = int(value) if isinstance(value, float) and value.is_integer() else value
-    if not hasattr(whole, "__index__") or not 0 <= operator.index(whole) <= most:
+    number = value if isinstance(value, int) else number_of(value, name)
+    if not (0 <= number <= most and number == int(number)):
         raise InputError(f"{name} must be a whole number from 0 to {most}, not {value!r}")
-    return operator.index(whole)
+    return int(number)
 
 
 def rows_of(values: ArrayLike, name: str, count: int, width: int) -> Floats:
@@ -63,7 +62,7 @@ def rows_of(values: ArrayLike, name: str, count: int, width: int) -> Floats:
 
 def ids_of(values: ArrayLike) -> NDArray[np.uint32]:
     """One id, or a list of them, as a copy."""
-    array = array_of(list(values) if isinstance(values, set | frozenset) else values, "ids")
+    array = array_of(sorted(values) if isinstance(values, set | frozenset) else values, "ids")
     if array.dtype.kind == "b":
         raise InputError("ids must be whole numbers; to choose by a mask, give world.id[mask]")
     if array.ndim > 1:
@@ -88,3 +87,10 @@ def copied(address: int | None, count: int, kind: Any) -> NDArray[Any]:
     if address and count:
         ctypes.memmove(array.ctypes.data, address, array.nbytes)
     return array
+
+
+def copied_pairs(address: int | None, count: int, kind: Any) -> np.recarray[Any, Any]:
+    """The same for a struct with `first` and `second`. They become signed, so that their differences are right."""
+    array = copied(address, count, kind)
+    fields = [(name, np.int64 if name in ("first", "second") else array.dtype[name]) for name, *_ in kind._fields_]
+    return array.astype(fields).view(np.recarray)

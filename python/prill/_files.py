@@ -16,7 +16,7 @@ from prill._errors import InputError, warn
 from prill._handle import Handle, Owned
 from prill._native import function, text_of
 from prill._record import Record
-from prill._text import PathLike, encoded
+from prill._text import PathLike, anchored, encoded
 
 
 class Frame:
@@ -144,7 +144,7 @@ def read(path: PathLike, *, format: str | None = None, radius: float | None = No
         radius: For a file that has none.
     """
     definition = _structs.ParticlesDef(
-        path=encoded(path, "a path"),
+        path=anchored(path, "a path"),
         format=None if format is None else encoded(format, "format"),
         frame=-1,
         radius=0 if radius is None else number_of(radius, "radius"),

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from prill import _structs
-from prill._arrays import Floats, copied, floats_of, number_of, rows_of
+from prill._arrays import Floats, copied_pairs, floats_of, number_of, rows_of
 from prill._devices import Backend, choice_of
 from prill._errors import InputError, warn
 from prill._handle import Handle, interruptibly
@@ -132,10 +132,10 @@ def meet_crowd(
     crowd["radius"] = rows_of(radius, "radius", len(crowd), 1)
     meeter = _meeter_for(**choice_of(backend, device))
 
-    def search() -> NDArray[Any]:
+    def search() -> np.recarray[Any, Any]:
         address, count = c_void_p(), c_size_t()
         with meeter.lock:
             meeter.call("meet_crowd", crowd.ctypes.data, len(crowd), end, byref(address), byref(count))
-            return copied(address.value, count.value, _structs.Encounter)
+            return copied_pairs(address.value, count.value, _structs.Encounter)
 
-    return interruptibly(search).view(np.recarray)
+    return interruptibly(search)

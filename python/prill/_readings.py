@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prill import _structs
-from prill._arrays import copied
+from prill._arrays import as_column, copied_pairs
 from prill._devices import BACKENDS
 from prill._handle import Handle
 from prill._native import listed, text_of
@@ -39,14 +40,18 @@ PLAIN_STATS = (
 )
 
 
+def _vector(numbers: Any) -> NDArray[Any]:
+    return as_column("vector", np.array(numbers))
+
+
 def walls_of(world: Handle) -> Record:
     walls = Record()
     state = _structs.WallState()
     with world.lock, world.pointer:
         index = 0
         while world.call("world_wall", index, byref(state)):
-            motion = {name: np.array(getattr(state.motion, name)) for name in ("pivot", "velocity", "spin")}
-            walls[text_of(state.name)] = Record(force=np.array(state.force), torque=np.array(state.torque), **motion)
+            motion = {name: _vector(getattr(state.motion, name)) for name in ("pivot", "velocity", "spin")}
+            walls[text_of(state.name)] = Record(force=_vector(state.force), torque=_vector(state.torque), **motion)
             index += 1
     return walls
 
@@ -78,8 +83,8 @@ def probes_of(world: Handle) -> Record:
             probes[name] = Record(
                 count=reading.count,
                 fraction=reading.fraction,
-                velocity=np.array(reading.velocity),
-                stress=np.array(reading.stress),
+                velocity=_vector(reading.velocity),
+                stress=_vector(reading.stress),
                 crossed=reading.crossed,
             )
     return probes
@@ -92,4 +97,4 @@ def contacts_of(world: Handle, with_forces: bool) -> np.recarray[Any, Any]:
     address, count = c_void_p(), c_size_t()
     with world.lock, world.pointer:
         world.call(name, byref(address), byref(count))
-        return copied(address.value, count.value, kind).view(np.recarray)
+        return copied_pairs(address.value, count.value, kind)

@@ -21,6 +21,14 @@ def encoded(text: PathLike, what: str) -> bytes:
     return raw
 
 
+def anchored(path: PathLike, what: str) -> bytes:
+    """For a path that is opened again later, when the current folder may be another."""
+    raw = encoded(path, what)
+    if not raw:
+        raise InputError(f"{what} is empty")
+    return os.path.join(os.getcwdb(), raw)
+
+
 def _plain(value: object) -> object:
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biufUO":
         return value.astype(float).tolist() if value.dtype.kind == "f" else value.tolist()

@@ -1,6 +1,7 @@
 """A world of spheres."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
@@ -20,11 +21,10 @@ from prill._errors import Error, InputError, warn
 from prill._handle import Handle, interruptibly
 from prill._native import function, listed, text_of
 from prill._record import Record
-from prill._run import Run, next_due
+from prill._run import Run, next_due, usual_interval
 from prill._stepping import Pace, Progress
-from prill._text import PathLike, as_yaml, encoded, settings_of, text_array
+from prill._text import PathLike, anchored, as_yaml, encoded, settings_of, text_array
 
-USUAL_CALLBACKS = 100
 MOST_STEPS = 2**53
 
 
@@ -122,7 +122,8 @@ class World:
             time: The end, counted from the world's beginning. With neither this nor `steps`, it is the scene's.
             steps: Likewise.
             out: A folder for frames, statistics and checkpoints. A later run of the same world adds to it.
-            every: The time between frames, and between calls of `callback`. By default the scene's `output.every`.
+            every: The time between frames, and between calls of `callback`. By default the scene's `output.every`,
+                or that of the last run with `out`.
             callback: It is given the world after each such interval and at the end, and may change it. Returning False
                 ends the run.
             force: Replaces another run that is in the folder.
@@ -133,15 +134,19 @@ class World:
             raise InputError("callback must be a function that takes the world")
         if every is not None and callback is None and out is None:
             raise InputError("every has no effect without out or callback")
-        self._start()
+        dt = self._start()
         run = Run(self._handle)
         try:
             last = interruptibly(partial(run.begin, definition))
+            if out is not None:
+                self._plan.every = definition.every  # as the folder's checkpoint remembers it
+            if time is None and steps is None and last == round(self.time / dt):
+                warn("the run has reached its end; time or steps can set a later one")
             is_complete = self._follow(run, last, definition.every, callback, progress)
         finally:
             interruptibly(run.end)
         if out is not None and is_complete:
-            Path(out, "summary.json").write_text(json.dumps(self.stats, indent=2) + "\n")
+            Path(os.fsdecode(definition.folder), "summary.json").write_text(json.dumps(self.stats, indent=2) + "\n")
         self._warn(of_changes=True)
 
     @property
@@ -297,6 +302,8 @@ class World:
             raise InputError("give steps or time, not both")
         if time is not None or steps is not None:
             definition.time = 0 if time is None else number_of(time, "time")
+            if not 0 <= definition.time < math.inf:
+                raise InputError(f"a run's end must be finite, and zero or more, not {time!r}")
             definition.steps = 0 if steps is None else count_of(steps, "steps")
         elif not definition.time and not definition.steps:
             raise InputError("the run has no end; give time or steps, here or in the scene")
@@ -306,7 +313,7 @@ class World:
                 raise InputError(f"every must be a positive time, not {every!r}")
         if force and out is None:
             raise InputError("force goes with out")
-        definition.folder, definition.force = None if out is None else encoded(out, "out"), bool(force)
+        definition.folder, definition.force = None if out is None else anchored(out, "out"), bool(force)
         return definition
 
     def _follow(
@@ -314,7 +321,7 @@ class World:
     ) -> bool:
         """Returns whether the run has reached its end."""
         dt = self._start()
-        every = every or last * dt / USUAL_CALLBACKS
+        every = every or usual_interval(last, dt)
         with closing(Progress(last - round(self.time / dt), progress)) as bar:
             while (now := round(self.time / dt)) < last:
                 until = last if callback is None else min(next_due(now, every, dt), last)

@@ -52,6 +52,8 @@ MISTAKES = [
     ("world.update({'gravity\\0x': [0, 0, 1]})", "null"),
     ("world.step(-1)", "whole number"),
     ("world.step(1.5)", "whole number"),
+    ("world.step([1, 2])", "one number"),
+    ("world.step(np.nan)", "whole number"),
     ("world.step(2**64)", "whole number"),
     ("world.run()", "no end"),
     ("world.run(time=1, steps=1)", "not both"),

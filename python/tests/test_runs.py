@@ -40,6 +40,32 @@ def test_callbacks_frames_and_rows_fall_on_the_same_steps(backend):
         frames[8]
 
 
+def test_by_default_too_callbacks_come_with_the_rows():
+    steps = []
+    world = prill.World(FALL, set={"output.frames": "none"}, backend="reference")
+    world.run(steps=1037, out="fall", callback=lambda world: steps.append(world.stats.steps))
+    assert [0, *steps] == prill.read("fall").stats.step.tolist() == [*range(0, 1037, 20), 1037]
+
+
+def test_a_later_run_keeps_the_interval_and_one_with_nothing_to_do_says_so():
+    world = prill.World(FALL, backend="reference")
+    world.run(time=0.2, out="fall", every=0.1)
+    world.run(out="fall")
+    assert prill.read("fall").stats.step.tolist() == [0, 10, 20, 30, 40, 50]
+    with pytest.warns(prill.PrillWarning, match="reached its end"):
+        world.run()
+
+
+def test_a_folder_stays_where_it_was_named(tmp_path, monkeypatch):
+    Path("other/fall").mkdir(parents=True)
+    world = prill.World(FALL, backend="reference")
+    world.run(out="fall", every=0.1, callback=lambda _: monkeypatch.chdir(tmp_path / "other"))
+    frames = prill.read("../fall")
+    monkeypatch.chdir(tmp_path)
+    assert [frame.step for frame in frames] == [0, 10, 20, 30, 40, 50]
+    assert not list(Path("other/fall").iterdir())
+
+
 def test_a_run_without_frames_still_has_its_statistics():
     prill.World(FALL, set={"output.frames": "none"}, backend="reference").run(out="fall", every=0.25)
     assert prill.read("fall").stats.step.tolist() == [0, 25, 50]

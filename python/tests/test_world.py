@@ -92,6 +92,12 @@ def test_an_external_force_stays_until_it_is_set_again(row):
     assert_array_equal(row.get("external_force", ids=2), [0, 0, -2])
 
 
+def test_a_set_of_ids_is_taken_in_order(row):
+    row.add(position=[0, 9, 0], radius=1, id=8)
+    row.set("radius", [0.25, 0.75], ids={8, 3})
+    assert row.radius.tolist() == [0.5, 0.5, 0.25, 0.5, 0.5, 0.75]
+
+
 def test_spheres_come_and_go_by_id(backend):
     scene = {"dt": 0.1, "materials": {"sand": {"density": 6}, "steel": {"density": 12}}, "spheres": []}
     world = prill.World(scene, backend=backend)
@@ -132,7 +138,7 @@ def test_probes_and_contacts(backend):
     world = prill.World(scene, backend=backend)
     touching = world.contacts(forces=True)
     assert len(world.contacts()) == len(touching) == 1
-    assert (touching.first[0], touching["second"][0]) == (1, 2)
+    assert (touching.first[0], (touching.first - touching["second"])[0]) == (1, -1)
     assert_allclose(touching.force, [[-100 * 0.1, 0, 0]], rtol=1e-5)
     assert world.probes["core"].count == 2
     assert_allclose(world.probes["core"].fraction, 2 * np.pi / 6 / 8)

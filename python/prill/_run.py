@@ -16,11 +16,15 @@ def step_at(time: float, dt: float) -> int:
     return math.ceil(time / dt * (1 - TIME_ROUNDING))
 
 
-def usual_interval(last_step: int, dt: float) -> float:
-    """As the library's: 1, 2 or 5 times a power of ten steps, so that a run has at most 100."""
-    fewest = max(last_step / 100, 1)
+def _round_interval(steps: float) -> float:
+    fewest = max(steps / 100, 1)
     power = 10.0 ** math.floor(math.log10(fewest))
-    return dt * next(power * factor for factor in (1, 2, 5, 10) if power * factor >= fewest)
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= fewest)
+
+
+def usual_interval(first: int, last: int, dt: float) -> float:
+    """As the library's: 1, 2 or 5 times a power of ten steps, so that the run between these steps has at most 100."""
+    return dt * _round_interval(last - first + first % _round_interval(last - first))
 
 
 def next_due(step: int, interval: float, dt: float) -> float:

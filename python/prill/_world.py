@@ -321,7 +321,7 @@ class World:
     ) -> bool:
         """Returns whether the run has reached its end."""
         dt = self._start()
-        every = every or usual_interval(last, dt)
+        every = every or usual_interval(round(self.time / dt), last, dt)
         with closing(Progress(last - round(self.time / dt), progress)) as bar:
             while (now := round(self.time / dt)) < last:
                 until = last if callback is None else min(next_due(now, every, dt), last)

@@ -43,8 +43,9 @@ def test_callbacks_frames_and_rows_fall_on_the_same_steps(backend):
 def test_by_default_too_callbacks_come_with_the_rows():
     steps = []
     world = prill.World(FALL, set={"output.frames": "none"}, backend="reference")
-    world.run(steps=1037, out="fall", callback=lambda world: steps.append(world.stats.steps))
-    assert [0, *steps] == prill.read("fall").stats.step.tolist() == [*range(0, 1037, 20), 1037]
+    world.step(1030)
+    world.run(steps=1537, out="fall", callback=lambda world: steps.append(world.stats.steps))
+    assert [1030, *steps] == prill.read("fall").stats.step.tolist() == [*range(1030, 1537, 10), 1537]
 
 
 def test_a_later_run_keeps_the_interval_and_one_with_nothing_to_do_says_so():

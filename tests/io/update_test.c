@@ -236,6 +236,11 @@ Test(update, an_emitter_gives_the_integral_of_its_rate) {
     expect_emitted(resumed_copy(ON_HOST, world), 200, 1190, 0);
 }
 
+// Its emitter gave 10 spheres in the first unit of time, and was then updated to 40. It was written after the second.
+Test(update, the_released_version_3_opens_and_keeps_its_emitters_pace) {
+    expect_emitted(world_of_checkpoint(ON_HOST, PRILL_SOURCE_DIR "/tests/data/version-3.h5"), 100, 10 + 2 * 40, 4);
+}
+
 Test(update, it_reaches_a_world_built_in_code_and_one_of_version_1) {
     prill_world_def def = ON_HOST;
     def.dt = 0.01;

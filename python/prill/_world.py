@@ -87,7 +87,7 @@ class World:
         interruptibly(partial(function("world_load"), byref(load), byref(handle.pointer), byref(plan)))
         self._handle, self._plan, self._pace = handle, plan, Pace()
         self._name = text_of(source.get("path", b""))
-        self._choice = [f"--backend={backend}", *([] if device is None else [f"--device={device}"])]
+        self._choice = [f"--backend={backend}"] * (backend != "auto") + [f"--device={device}"] * (device is not None)
         self._warned: list[str] = []
         self._warn()
 

@@ -27,7 +27,9 @@ def test_a_picture_is_the_programs_and_a_notebook_can_show_it(program):
     assert type(picture.mean()) is np.float64
 
 
-def test_a_wrong_key_has_the_programs_message():
-    world = prill.World({"dt": 0.1, "spheres": SPHERES}, backend="reference")
+@pytest.mark.parametrize("choice", [{}, {"backend": "opencl", "device": 0}])
+def test_any_choice_of_device_draws_and_a_wrong_key_has_the_programs_message(choice):
+    world = prill.World({"dt": 0.1, "spheres": SPHERES}, **choice)
+    assert world.picture(size=(64, 48), cut=(0, -1, 0)).shape == (48, 64, 3)
     with pytest.raises(prill.InputError, match='did you mean "colour"'):
         world.picture(color="speed")

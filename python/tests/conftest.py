@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import warnings
@@ -18,6 +19,16 @@ def in_scratch_folder(tmp_path, monkeypatch):
     with warnings.catch_warnings():
         warnings.simplefilter("error", prill.PrillWarning)
         yield
+
+
+@pytest.fixture(autouse=True)
+def with_signals():
+    """A shell's background job starts with Ctrl-C ignored. The alarm ends the tests if one of them hangs."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.alarm(600)
+    yield
+    signal.alarm(0)
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture(params=["opencl", "reference"])

@@ -9,6 +9,7 @@ program_packages=(gcc libc6-dev pkg-config ocl-icd-opencl-dev libyaml-dev libcsv
     libxxhash-dev libgmp-dev libassimp-dev zlib1g-dev libexpat1-dev libhdf5-dev)
 viewer_packages=(libglfw3-dev libglew-dev libegl-dev libstb-dev libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 # What the Python package and its examples import.
+# shellcheck disable=SC2034 # the scripts that test it use this
 python_packages=(python3-numpy python3-tqdm python3-scipy python3-matplotlib)
 
 say() {

@@ -49,6 +49,11 @@ def _meeter_for(**choice: object) -> Handle:
     return meeter
 
 
+def drop_meeters() -> None:
+    """PoCL 3 keeps 130 kB for each world that has ended, until no world or meeter is open. So none idles for ever."""
+    _meeter_for.cache_clear()
+
+
 def _common_shape(numbers: Mapping[str, Floats], vectors: Mapping[str, Floats]) -> tuple[int, ...]:
     for name, array in vectors.items():
         if array.shape[-1:] != (3,):

@@ -19,6 +19,7 @@ from prill._arrays import Floats, count_of, ids_of, number_of
 from prill._devices import Backend, choice_of
 from prill._errors import Error, InputError, warn
 from prill._handle import Handle, interruptibly
+from prill._meeting import drop_meeters
 from prill._native import function, listed, text_of
 from prill._record import Record
 from prill._run import Run, next_due, usual_interval
@@ -83,6 +84,7 @@ class World:
         source, settings = _source_of(scene), text_array(settings_of({} if set is None else set))
         choice = _structs.WorldDef(dimensions=3, **choice_of(backend, device))
         load = _structs.LoadDef(settings=settings, setting_count=len(settings), world=pointer(choice), **source)
+        drop_meeters()
         handle, plan = Handle("world"), _structs.RunDef()
         interruptibly(partial(function("world_load"), byref(load), byref(handle.pointer), byref(plan)))
         self._handle, self._plan, self._pace = handle, plan, Pace()

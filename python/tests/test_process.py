@@ -144,8 +144,9 @@ def test_worlds_that_are_dropped_leak_nothing(small_gas, backend):
             assert world.position.size and world.stats
 
     count = 1000 if backend == "reference" or os.environ.get("PRILL_LONG_TESTS") else 12
-    make(4)
     gc.collect()
+    assert prill.meet(r1=1, r2=1, backend=backend).meets
+    make(4)
     heap, files = resources()
     make(count)
     assert resources()[1] == files

@@ -87,6 +87,41 @@ static void arrange(prill_triangle *all, size_t count) {
     arrange(all + first, count - first);
 }
 
+static int compare_places(const void *a, const void *b, void *triangles) {
+    const prill_triangle *all = triangles;
+    return compare_triangles(&all[*(const uint32_t *)a], &all[*(const uint32_t *)b]);
+}
+
+// `order` has the places of the mesh's triangles, sorted. The triangle must be among them.
+static uint32_t place_of(const mesh *held, const uint32_t *order, prill_triangle wanted) {
+    qsort(wanted.corners, 3, sizeof(real3), compare_points);
+    size_t low = 0;
+    for (size_t high = held->triangles.count - 1; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (compare_triangles(&held->triangles.items[order[middle]], &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return order[low];
+}
+
+static prill_status number_triangles(mesh *made, const prill_triangle *given, size_t count, prill_error *error) {
+    const size_t kept = made->triangles.count;
+    uint32_t *order;
+    TRY(ARRAY_RESERVE(made->numbers, kept + 1, error));
+    TRY(ALLOCATE(order, kept + 1, error));
+    made->numbers.count = kept;
+    for (uint32_t i = 0; i < kept; i++)
+        order[i] = i;
+    qsort_r(order, kept, sizeof *order, compare_places, made->triangles.items);
+    for (size_t i = count; i-- > 0;)
+        if (has_area(&given[i]))
+            made->numbers.items[place_of(made, order, given[i])] = (uint32_t)i;
+    free(order);
+    return PRILL_OK;
+}
+
 prill_status mesh_create(mesh *made, const prill_triangle *triangles, size_t count, prill_error *error) {
     *made = (mesh){0};
     triangle_array *all = &made->triangles;
@@ -96,6 +131,7 @@ prill_status mesh_create(mesh *made, const prill_triangle *triangles, size_t cou
             all->items[all->count++] = triangles[i];
     keep_distinct(all);
     arrange(all->items, all->count);
+    TRY(number_triangles(made, triangles, count, error));
     return mesh_restore(made, error);
 }
 
@@ -147,6 +183,7 @@ void mesh_turn(mesh *held, real3 turn) {
 
 void mesh_release(mesh *held) {
     free(held->triangles.items);
+    free(held->numbers.items);
     free(held->boxes);
     *held = (mesh){0};
 }

@@ -13,6 +13,7 @@ typedef ARRAY(prill_triangle) triangle_array;
 // The order of the triangles is the tree: any aligned run of a power of two of them lies close together.
 typedef struct mesh {
     triangle_array triangles;
+    ARRAY(uint32_t) numbers; // each one's place among those that were given; empty in an older checkpoint
 
     // These follow from the triangles. A box of the lowest level bounds four of them, and each other four boxes.
     box3 *boxes;
@@ -23,6 +24,11 @@ typedef struct mesh {
 // Triangles of no area and repeats are dropped, and neither the order nor the winding of the rest leaves a trace.
 // Release the mesh whether or not this succeeds.
 prill_status mesh_create(mesh *made, const prill_triangle *triangles, size_t count, prill_error *error);
+
+// A triangle's place among those that were given. Of repeats it is the first's.
+static inline size_t mesh_number_of(const mesh *held, size_t index) {
+    return held->numbers.count ? held->numbers.items[index] : index;
+}
 
 // Makes the boxes of a mesh that has only its triangles, in the order that mesh_create gave them.
 prill_status mesh_restore(mesh *held, prill_error *error);

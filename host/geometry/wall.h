@@ -2,10 +2,18 @@
 #ifndef PRILL_GEOMETRY_WALL_H
 #define PRILL_GEOMETRY_WALL_H
 
+#include "base/long_sum.h"
 #include "geometry/mesh.h"
 #include "physics/pose.h"
 #include "physics/tiling.h"
 #include "physics/tube.h"
+
+// All that has come to a patch of a wall so far. A patch is a triangle of a mesh, or the whole of another shape.
+typedef struct patch_load {
+    long_sum impulse[3];                    // on the wall
+    long_sum normal_impulse, shear_impulse; // the sums of the sizes of those parts
+    long_sum wear;                          // a volume
+} patch_load;
 
 // As prill_wall_def and prill_wall_state describe it.
 typedef struct wall {
@@ -19,6 +27,10 @@ typedef struct wall {
 
     real3 pivot, velocity, spin, amplitude;
     double hertz, from, until;
+
+    double archard, finnie; // coefficients of wear
+    bool reports_power;
+    size_t first_patch; // among the model's
 
     // Unit vectors along `spin` and `amplitude`, either way. They outlast a rest, so that a new rate alone starts the
     // motion again. Zero until there has been one.
@@ -37,6 +49,14 @@ typedef struct wall {
 void wall_release(wall *held);
 
 bool wall_moves(const wall *own);
+
+static inline bool wall_wears(const wall *own) {
+    return own->archard > 0 || own->finnie > 0;
+}
+
+static inline size_t wall_patches(const wall *own) {
+    return own->shape == PRILL_SHAPE_MESH ? own->surface.triangles.count : 1;
+}
 
 // Whether it is a plane that is always there and never moves. The solvers meet every other wall through its facets.
 bool wall_is_plain(const wall *own);

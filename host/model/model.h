@@ -6,6 +6,7 @@
 #include "geometry/box.h"
 #include "geometry/wall.h"
 #include "layout/columns.h"
+#include "model/probe.h"
 #include "model/sources.h"
 #include "prill/fill.h"
 #include "prill/measure.h"
@@ -136,7 +137,10 @@ typedef struct model {
     uint32_t overrides[PRILL_MAX_MATERIALS][PRILL_MAX_MATERIALS];
     ARRAY(own_key_value) own_keys;
     ARRAY(wall) walls;
-    bool totals_walls;    // whether their impulses are summed
+    bool totals_walls; // whether their impulses are summed
+    bool sums_patches; // whether the loads on patches are summed although no wall wears
+    ARRAY(patch_load)
+    patches;              // of all the walls, in their order; empty unless they are summed, and zero for a plain wall
     sphere_array spheres; // in id order
     optional_numbers optional[OPTIONAL_COUNT];
     history_array history;
@@ -165,7 +169,8 @@ typedef struct model {
 // What stepping changes, besides the optional columns: arrays, then single values. Copies of a world and its rewinding
 // follow these lists.
 #define CHANGING_ARRAYS(X)                                                                                             \
-    X(spheres) X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(emitters) X(probes)
+    X(spheres)                                                                                                         \
+    X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(patches) X(emitters) X(probes)
 #define CHANGING_VALUES(X)                                                                                             \
     X(steps)                                                                                                           \
     X(removed)                                                                                                         \

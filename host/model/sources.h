@@ -1,24 +1,11 @@
-// Emitters and probes, as plain data that a checkpoint can hold. Their places are in the user's frame.
+// Emitters, as plain data that a checkpoint can hold. Their places are in the user's frame.
 #ifndef PRILL_MODEL_SOURCES_H
 #define PRILL_MODEL_SOURCES_H
 
 #include "physics/motion.h"
 #include "prill/fill.h"
-#include "prill/measure.h"
 
-enum { MOST_SIEVES = 64, PROBE_NAME_BYTES = 64 };
-
-// A sum with twice the digits of a double, so that the order in which masses are added does not show.
-typedef struct long_sum {
-    double value, remainder;
-} long_sum;
-
-static inline long_sum long_plus(long_sum sum, double term) {
-    const double rough = sum.value + term, taken = rough - sum.value;
-    const double lost = (sum.value - (rough - taken)) + (term - taken) + sum.remainder;
-    const double value = rough + lost;
-    return (long_sum){value, lost - (value - rough)};
-}
+enum { MOST_SIEVES = 64 };
 
 typedef struct fill_region {
     prill_region_shape shape;
@@ -62,13 +49,5 @@ typedef struct emitter {
     double emitted_mass;
     uint32_t has_warned;
 } emitter;
-
-typedef struct probe {
-    char name[PROBE_NAME_BYTES];
-    prill_probe_shape shape;
-    box3 box;
-    real3 point, normal; // the normal has unit length
-    long_sum crossed;    // the mass that has passed the plane along its normal, less what has come back
-} probe;
 
 #endif

@@ -1,29 +1,23 @@
-// Every dataset of a checkpoint. A released name keeps its meaning for ever. A new column needs no new version so long
+// The datasets of a checkpoint. A released name keeps its meaning for ever. A new column needs no new version so long
 // as older files, which lack it, mean zero by that; raise the version where an older prill would misread the file.
 #include "io/checkpoint/layout.h"
 
-#include "io/checkpoint/run_state.h"
+#include "io/checkpoint/parts.h"
 #include "laws/table.h"
-#include "model/drawing/view.h"
 #include "model/rule.h"
 #include "world/world.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-// Version 2 adds the optional columns, and version 3 emitters whose pace has changed; an older prill would pass over
-// both. A world is written in the first version that holds it.
-enum { FIRST_VERSION = 1, OPTIONAL_COLUMNS_VERSION = 2, VERSION = 3 };
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+// Version 2 adds the optional columns, version 3 emitters whose pace has changed, and version 4 what machines and
+// laboratory tests need: stages, walls that yield or wear, a box that deforms, and further probes. An older prill would
+// pass over all these. A world is written in the first version that holds it.
+enum { FIRST_VERSION = 1, OPTIONAL_COLUMNS_VERSION, PACE_VERSION, MACHINES_VERSION, VERSION = MACHINES_VERSION };
 
 typedef struct heading {
     uint32_t version;
 } heading;
-
-typedef struct group_name {
-    char text[64];
-} group_name;
 
 typedef struct pair_row {
     prill_surface surface;
@@ -183,40 +177,6 @@ static const archive_column normal_load_columns[] = {
     {0},
 };
 
-static const archive_column wall_columns[] = {
-    COLUMN("name", wall, name),
-    COLUMN("material", wall, material),
-    CHOICE("shape", wall, shape, WORDS("plane", "cylinder", "mesh")),
-    COLUMN("point", wall, point),
-    COLUMN("normal", wall, normal),
-    COLUMN("radius", wall, radius),
-    COLUMN("length", wall, length),
-    COLUMN("triangles_given", wall, triangles_given),
-    COLUMN("pivot", wall, pivot),
-    COLUMN("velocity", wall, velocity),
-    COLUMN("spin", wall, spin),
-    COLUMN("amplitude", wall, amplitude),
-    COLUMN("hertz", wall, hertz),
-    COLUMN("spin_axis", wall, spin_axis),
-    COLUMN("swing_direction", wall, swing_direction),
-    COLUMN("from", wall, from),
-    COLUMN("until", wall, until),
-    COLUMN("since", wall, since),
-    COLUMN("moves", wall, moves),
-    COLUMN("force", wall, force),
-    COLUMN("torque", wall, torque),
-    COLUMN("impulse", wall, impulse),
-    COLUMN("angular_impulse", wall, angular_impulse),
-    COLUMN("impulse_remainder", wall, impulse_remainder),
-    COLUMN("angular_remainder", wall, angular_remainder),
-    {0},
-};
-
-static const archive_column triangle_columns[] = {
-    {"triangles", 0, sizeof(prill_triangle), HOLDS_REAL, NULL},
-    {0},
-};
-
 static const archive_column rule_columns[] = {
     COLUMN("name", prill_rule_def, name),
     COLUMN("source", prill_rule_def, source),
@@ -272,82 +232,28 @@ static const archive_column corner_columns[] = {
     {0},
 };
 
-static const archive_column probe_columns[] = {
-    LABEL("name", probe, name),
-    CHOICE("shape", probe, shape, WORDS("box", "plane")),
-    COLUMN("min", probe, box.low),
-    COLUMN("max", probe, box.high),
-    COLUMN("point", probe, point),
-    COLUMN("normal", probe, normal),
-    COLUMN("crossed", probe, crossed),
-    {0},
-};
-
-static const archive_column run_columns[] = {
-    COLUMN("id", scene, ledger.id),
-    COLUMN("last_step", scene, steps),
-    COLUMN("output/every", scene, output.every),
-    COLUMN("output/checkpoint_every", scene, output.checkpoint_every),
-    CHOICE("output/frames", scene, output.frames, frame_words),
-    COLUMN("output/contacts", scene, output.lists_contacts),
-    COLUMN("written/next_step", scene, ledger.next_step),
-    COLUMN("written/stats_bytes", scene, ledger.stats_bytes),
-    COLUMN("written/stats_crc32", scene, ledger.stats_crc32),
-    {0},
-};
-
-static const archive_column total_columns[] = {
-    COLUMN("impulse", wall_total, impulse),
-    COLUMN("angular_impulse", wall_total, angular_impulse),
-    {0},
-};
-
-static const char *const colour_words[] = {
-    [BY_SPEED] = "speed", [BY_RADIUS] = "radius", [BY_MATERIAL] = "material", [BY_CONTACTS] = "contacts",
-    [BY_FORCE] = "force", [BY_LAYER] = "layer", [COLOURINGS] = "auto", NULL};
-
-static const archive_column view_columns[] = {
-    COLUMN("target", view_settings, camera.target),
-    COLUMN("azimuth", view_settings, camera.azimuth),
-    COLUMN("elevation", view_settings, camera.elevation),
-    COLUMN("distance", view_settings, camera.distance),
-    COLUMN("field_degrees", view_settings, camera.field),
-    CHOICE("up", view_settings, camera.up, WORDS("x", "y", "z", "auto")),
-    COLUMN("parallel", view_settings, camera.is_parallel),
-    COLUMN("zoom", view_settings, zoom),
-    CHOICE("colour", view_settings, colouring, colour_words),
-    COLUMN("range", view_settings, values),
-    COLUMN("cut", view_settings, is_cut),
-    COLUMN("cut_point", view_settings, cut_point),
-    COLUMN("cut_normal", view_settings, cut_normal),
-    COLUMN("spin", view_settings, shows_spin),
-    COLUMN("walls", view_settings, shows_walls),
-    COLUMN("text", view_settings, shows_text),
-    COLUMN("shadows", view_settings, has_shadows),
-    COLUMN("dark", view_settings, is_dark),
-    COLUMN("samples", view_settings, samples),
-    COLUMN("steps_per_frame", view_settings, steps_per_frame),
-    {0},
-};
 // clang-format on
 
-static group_name numbered(const char *kind, size_t index, const char *part) {
-    group_name made;
-    snprintf(made.text, sizeof made.text, "/%s/%zu%s", kind, index, part);
-    return made;
+static bool holds_machines(const scene *run) {
+    const model *contents = world_model(run->world);
+    return walls_need_machines(contents) || probes_need_machines(run) || run_needs_machines(run) ||
+           view_needs_machines(run->view);
 }
 
-static uint32_t version_for(const model *contents) {
+static uint32_t version_for(const scene *run) {
+    const model *contents = world_model(run->world);
+    if (holds_machines(run))
+        return MACHINES_VERSION;
     for (size_t e = 0; e < contents->emitters.count; e++)
         if (contents->emitters.items[e].since > 0)
-            return VERSION;
+            return PACE_VERSION;
     FOR_OPTIONAL_ROWS_OF (contents, row)
         return OPTIONAL_COLUMNS_VERSION;
     return FIRST_VERSION;
 }
 
-static void lay_out_heading(archive *store, const model *contents) {
-    heading own = {store->is_reading ? 0 : version_for(contents)};
+static void lay_out_heading(archive *store, const scene *run) {
+    heading own = {store->is_reading ? 0 : version_for(run)};
     archive_record(store, "/prill", heading_columns, &own);
     if (store->status == PRILL_OK && (own.version < 1 || own.version > VERSION))
         store->status = FAIL(store->error, PRILL_BAD_INPUT,
@@ -407,16 +313,6 @@ static void lay_out_optional_columns(archive *store, model *contents) {
     free(names.items);
 }
 
-static void lay_out_walls(archive *store, model *contents) {
-    ARCHIVE_ROWS(store, "/walls", wall_columns, contents->walls);
-    for (size_t w = 0; w < contents->walls.count; w++) {
-        mesh *held = &contents->walls.items[w].surface;
-        ARCHIVE_ROWS(store, numbered("meshes", w, "").text, triangle_columns, held->triangles);
-        if (store->is_reading && store->status == PRILL_OK && held->triangles.count)
-            store->status = mesh_restore(held, store->error);
-    }
-}
-
 static void lay_out_rule(archive *store, size_t index, prill_rule_def *def) {
     ARRAY(prill_rule_parameter) parameters = {(prill_rule_parameter *)def->parameters, def->parameter_count, 0};
     archive_record(store, numbered("rules", index, "").text, rule_columns, def);
@@ -443,14 +339,10 @@ static void lay_out_rules(archive *store, model *contents) {
         lay_out_rule(store, r, &contents->rules.items[r]->def);
 }
 
-void checkpoint_run_layout(archive *store, void *subject) {
-    archive_record(store, "/run", run_columns, subject);
-}
-
 void checkpoint_layout(archive *store, void *subject) {
     scene *run = subject;
     model *contents = &run->world->model;
-    lay_out_heading(store, contents);
+    lay_out_heading(store, run);
     archive_record(store, "/world", world_columns, contents);
     archive_record(store, "/counters", counter_columns, run->world);
     lay_out_materials(store, contents);
@@ -466,8 +358,7 @@ void checkpoint_layout(archive *store, void *subject) {
     lay_out_rules(store, contents);
     ARCHIVE_ROWS(store, "/emitters", emitter_columns, contents->emitters);
     ARCHIVE_ROWS(store, "/emitters/region", corner_columns, contents->region_corners);
-    ARCHIVE_ROWS(store, "/probes", probe_columns, contents->probes);
-    checkpoint_run_layout(store, run);
-    ARCHIVE_ROWS(store, "/run/written/walls", total_columns, run->ledger.walls);
-    archive_record(store, "/view", view_columns, run->view);
+    lay_out_probes(store, run);
+    lay_out_run(store, run);
+    lay_out_view(store, run->view);
 }

@@ -2,68 +2,47 @@
 // file. A row's function puts the value into a revision of the world. The scene's schema says what the values may be.
 #include "io/scene/update.h"
 
+#include "io/scene/changeable.h"
 #include "io/scene/keys.h"
-#include "io/scene/loader.h"
 #include "io/text/number.h"
 #include "io/text/spelling.h"
 #include "model/laws.h"
 #include "model/time_step.h"
-#include "world/revision.h"
 
 #include <string.h>
 
-typedef struct update {
-    revision changes;
-    const model *contents;
-    note_list notes;
-
-    // What the path has named so far.
-    uint32_t between[2]; // materials; the second is ALONE for one by itself
-    wall_revision *wall;
-    prill_emitter_def *pace;
-} update;
-
-// `type` is the one that the scene's schema has for the value.
-typedef prill_status taker(update *self, node *given, const value_type *type, prill_error *error);
-
-// A table of them ends with a null key. If that last row has a function, it takes every coefficient of a surface.
-typedef struct changeable {
-    const char *key;
-    taker *take;
-} changeable;
-
-static prill_status check_value(const update *self, node *given, const value_type *type, prill_error *error) {
+prill_status update_check_value(const update *self, node *given, const value_type *type, prill_error *error) {
     return schema_check(given, type, given->key, self->contents->dimensions, error);
 }
 
-static prill_status take_number(const update *self, node *given, const value_type *type, double *number,
+prill_status update_take_number(const update *self, node *given, const value_type *type, double *number,
                                 prill_error *error) {
-    TRY(check_value(self, given, type, error));
+    TRY(update_check_value(self, given, type, error));
     *number = node_coefficient(given, NAN);
     return PRILL_OK;
 }
 
 // SIZE_MAX unless the key is a whole number below `count`.
-static size_t index_below(const node *entry, size_t count) {
+size_t update_index_below(const node *entry, size_t count) {
     double index = -1;
     number_parse(entry->key, &index);
     return is_whole_between(index, 0, (double)count - 1) ? (size_t)index : SIZE_MAX;
 }
 
 // The whole vector, or some of its components, as in gravity[2].
-static prill_status take_vector(const update *self, node *given, const value_type *type, real3 *vector,
+prill_status update_take_vector(const update *self, node *given, const value_type *type, real3 *vector,
                                 prill_error *error) {
     if (given->kind != NODE_MAP || !node_count(given)) {
-        TRY(check_value(self, given, type, error));
+        TRY(update_check_value(self, given, type, error));
         *vector = node_vector(given, *vector);
         return PRILL_OK;
     }
     for (size_t i = 0; i < node_count(given); i++) {
         node *part = given->children.items[i];
-        if (index_below(part, 3) == SIZE_MAX)
+        if (update_index_below(part, 3) == SIZE_MAX)
             return NODE_FAIL(part, error, "\"%.60s\" is not an index into a list of 3; they count from 0", part->key);
         TRY(schema_check(part, type->item, given->key, self->contents->dimensions, error));
-        *component(vector, (int)index_below(part, 3)) = node_number(part, 0);
+        *component(vector, (int)update_index_below(part, 3)) = node_number(part, 0);
     }
     return PRILL_OK;
 }
@@ -103,16 +82,16 @@ static prill_status refuse_key(const node *entry, const changeable *rows, const 
     return NODE_FAIL(entry, error, "unknown key \"%.60s\"; what can be set here is: %s", entry->key, known.text);
 }
 
-static prill_status check_is_map(const node *given, const char *example, prill_error *error) {
+prill_status update_check_is_map(const node *given, const char *example, prill_error *error) {
     if (given->kind != NODE_MAP || !node_count(given))
         return NODE_FAIL(given, error, "name the part of %s that is to change, as in %s",
                          given->key ? given->key : "the entry", example);
     return PRILL_OK;
 }
 
-static prill_status take_keys(update *self, const node *given, const value_type *type, const changeable *rows,
+prill_status update_take_keys(update *self, const node *given, const value_type *type, const changeable *rows,
                               const char *example, prill_error *error) {
-    TRY(check_is_map(given, example, error));
+    TRY(update_check_is_map(given, example, error));
     for (size_t i = 0; i < node_count(given); i++) {
         node *entry = given->children.items[i];
         const changeable *row = row_for(rows, type, entry->key);
@@ -124,7 +103,7 @@ static prill_status take_keys(update *self, const node *given, const value_type 
 }
 
 static prill_status take_gravity(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_vector(self, given, type, revised_gravity(&self->changes), error);
+    return update_take_vector(self, given, type, revised_gravity(&self->changes), error);
 }
 
 // Materials and pairs
@@ -140,7 +119,7 @@ static prill_status take_coefficient(update *self, node *given, const value_type
     const property which = property_called(given->key);
     model *draft;
     double value;
-    TRY(take_number(self, given, type, &value, error));
+    TRY(update_take_number(self, given, type, &value, error));
     TRY(revised_materials(&self->changes, &draft, error));
     if (!is_read(draft, which))
         TRY(notes_add(&self->notes, error, "setting %s has no effect, since the %s does not read it", which.name,
@@ -152,7 +131,7 @@ static prill_status take_density(update *self, node *given, const value_type *ty
     model *draft;
     TRY(revised_materials(&self->changes, &draft, error));
     material *changed = &draft->materials.items[self->between[0]];
-    TRY(take_number(self, given, type, &changed->density, error));
+    TRY(update_take_number(self, given, type, &changed->density, error));
     for (size_t i = 0; i < draft->spheres.count; i++)
         if (draft->spheres.items[i].material == self->between[0])
             return notes_add(&self->notes, error,
@@ -166,12 +145,12 @@ static const changeable material_rows[] = {{"density", take_density}, {NULL, tak
 
 static prill_status take_materials(update *self, node *given, const value_type *type, prill_error *error) {
     static const char example[] = "materials.glass.friction=0.4";
-    TRY(check_is_map(given, example, error));
+    TRY(update_check_is_map(given, example, error));
     for (size_t i = 0; i < node_count(given); i++) {
         const node *entry = given->children.items[i];
         TRY(material_called(self->changes.world, entry->key, entry, &self->between[0], error));
         self->between[1] = ALONE;
-        TRY(take_keys(self, entry, type->item, material_rows, example, error));
+        TRY(update_take_keys(self, entry, type->item, material_rows, example, error));
     }
     return PRILL_OK;
 }
@@ -193,7 +172,7 @@ static prill_status take_common_coefficient(update *self, node *given, const val
 
 static prill_status take_contact(update *self, node *given, const value_type *type, prill_error *error) {
     static const changeable rows[] = {{NULL, take_common_coefficient}};
-    return take_keys(self, given, type, rows, "contact.stiffness=1e5", error);
+    return update_take_keys(self, given, type, rows, "contact.stiffness=1e5", error);
 }
 
 #define PAIR_EXAMPLE "pairs.sand.steel.friction=0.4"
@@ -214,137 +193,23 @@ static prill_status take_listed_pair(update *self, const node *entry, const valu
 static prill_status take_pairs_of(update *self, const node *first, const value_type *type, prill_error *error) {
     static const changeable rows[] = {{NULL, take_coefficient}};
     const prill_world *world = self->changes.world;
-    if (!find_material(world, first->key, &self->between[0]) && index_below(first, INT32_MAX) != SIZE_MAX)
+    if (!find_material(world, first->key, &self->between[0]) && update_index_below(first, INT32_MAX) != SIZE_MAX)
         return NODE_FAIL(first, error, "a pair is named by its two materials, as in " PAIR_EXAMPLE);
     TRY(material_called(world, first->key, first, &self->between[0], error));
-    TRY(check_is_map(first, PAIR_EXAMPLE, error));
+    TRY(update_check_is_map(first, PAIR_EXAMPLE, error));
     for (size_t i = 0; i < node_count(first); i++) {
         const node *second = first->children.items[i];
         TRY(material_called(world, second->key, second, &self->between[1], error));
-        TRY(take_keys(self, second, type, rows, PAIR_EXAMPLE, error));
+        TRY(update_take_keys(self, second, type, rows, PAIR_EXAMPLE, error));
     }
     return PRILL_OK;
 }
 
 static prill_status take_pairs(update *self, node *given, const value_type *type, prill_error *error) {
     const bool is_listed = given->kind == NODE_LIST && node_count(given);
-    TRY(is_listed ? check_value(self, given, type, error) : check_is_map(given, PAIR_EXAMPLE, error));
+    TRY(is_listed ? update_check_value(self, given, type, error) : update_check_is_map(given, PAIR_EXAMPLE, error));
     for (size_t i = 0; i < node_count(given); i++)
         TRY((is_listed ? take_listed_pair : take_pairs_of)(self, given->children.items[i], type->item, error));
-    return PRILL_OK;
-}
-
-// Walls
-
-static prill_status take_velocity(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_vector(self, given, type, &self->wall->motion.velocity, error);
-}
-
-// Turns `vector`, which lies along `direction`, with it.
-static prill_status take_direction(const update *self, node *given, const value_type *type, real3 *direction,
-                                   real3 *vector, prill_error *error) {
-    TRY(check_value(self, given, type, error));
-    const real3 before = *direction;
-    TRY(node_direction(given, direction, error));
-    if (compare_points(&before, direction) != 0)
-        *vector = scale3(*direction, dot3(*vector, before));
-    return PRILL_OK;
-}
-
-static prill_status take_axis(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_direction(self, given, type, &self->wall->spin_axis, &self->wall->motion.spin, error);
-}
-
-static prill_status take_rpm(update *self, node *given, const value_type *type, prill_error *error) {
-    double rpm;
-    TRY(take_number(self, given, type, &rpm, error));
-    self->wall->motion.spin = scale3(self->wall->spin_axis, spin_of_rpm(rpm));
-    return PRILL_OK;
-}
-
-static prill_status take_pivot(update *self, node *given, const value_type *type, prill_error *error) {
-    TRY(check_value(self, given, type, error));
-    self->wall->motion.pivot = node_vector(given, zero3());
-    self->wall->has_new_pivot = true;
-    return PRILL_OK;
-}
-
-static prill_status take_spin(update *self, node *given, const value_type *type, prill_error *error) {
-    static const changeable rows[] = {{"rpm", take_rpm}, {"axis", take_axis}, {"point", take_pivot}, {0}};
-    return take_keys(self, given, type, rows, "walls.drum.spin.rpm=30", error);
-}
-
-static prill_status take_swing_direction(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_direction(self, given, type, &self->wall->swing_direction, &self->wall->motion.amplitude, error);
-}
-
-static prill_status take_amplitude(update *self, node *given, const value_type *type, prill_error *error) {
-    double amplitude;
-    TRY(take_number(self, given, type, &amplitude, error));
-    self->wall->motion.amplitude = scale3(self->wall->swing_direction, amplitude);
-    return PRILL_OK;
-}
-
-static prill_status take_hertz(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_number(self, given, type, &self->wall->motion.hertz, error);
-}
-
-// A first swing must be given whole, as in a scene.
-static prill_status take_swing(update *self, node *given, const value_type *type, prill_error *error) {
-    static const changeable rows[] = {
-        {"direction", take_swing_direction}, {"amplitude", take_amplitude}, {"hertz", take_hertz}, {0}};
-    if (length3(self->wall->swing_direction) == 0) {
-        TRY(schema_check(given, type, "a wall's first oscillate", self->contents->dimensions, error));
-        TRY(node_direction(node_child(given, "direction"), &self->wall->swing_direction, error));
-    }
-    return take_keys(self, given, type, rows, "walls.table.oscillate.hertz=30", error);
-}
-
-static prill_status take_wall_from(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_number(self, given, type, &self->wall->from, error);
-}
-
-static prill_status take_wall_until(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_number(self, given, type, &self->wall->until, error);
-}
-
-static const changeable wall_rows[] = {
-    {"velocity", take_velocity}, {"spin", take_spin},        {"oscillate", take_swing},
-    {"from", take_wall_from},    {"until", take_wall_until}, {0},
-};
-
-// By its name or else by its index among the scene's `walls`, which do not count the domain's faces.
-static prill_status find_wall(const model *contents, const node *entry, size_t *index, prill_error *error) {
-    const size_t faces = count_faces(contents), listed = index_below(entry, contents->walls.count - faces);
-    for (*index = 0; *index < contents->walls.count; ++*index)
-        if (strcmp(contents->walls.items[*index].name, entry->key) == 0)
-            return PRILL_OK;
-    if (listed != SIZE_MAX) {
-        *index = faces + listed;
-        return PRILL_OK;
-    }
-    suggestion search = {.typed = entry->key};
-    name_list known = {0};
-    for (size_t w = faces; w < contents->walls.count; w++) {
-        suggestion_consider(&search, contents->walls.items[w].name);
-        name_list_add(&known, contents->walls.items[w].name);
-    }
-    if (near_spelling(&search))
-        return NODE_FAIL(entry, error, "there is no wall \"%.60s\"; did you mean \"%s\"?", entry->key, search.nearest);
-    return NODE_FAIL(entry, error, "there is no wall \"%.60s\"; the walls that can change are: %s", entry->key,
-                     *known.text ? known.text : "none");
-}
-
-static prill_status take_walls(update *self, node *given, const value_type *type, prill_error *error) {
-    static const char example[] = "walls.gate.velocity=[1,0,0]";
-    TRY(check_is_map(given, example, error));
-    for (size_t i = 0; i < node_count(given); i++) {
-        const node *entry = given->children.items[i];
-        size_t index;
-        TRY(find_wall(self->contents, entry, &index, error));
-        TRY(node_blame(entry, revised_wall(&self->changes, index, &self->wall, error), error));
-        TRY(take_keys(self, entry, type->item, wall_rows, example, error));
-    }
     return PRILL_OK;
 }
 
@@ -353,20 +218,20 @@ static prill_status take_walls(update *self, node *given, const value_type *type
 // An emitter has a rate or a mass rate, so either takes the other's place. Zero stops it, whichever it had.
 static prill_status take_rate(update *self, node *given, const value_type *type, prill_error *error) {
     self->pace->mass_rate = 0;
-    return take_number(self, given, type, &self->pace->rate, error);
+    return update_take_number(self, given, type, &self->pace->rate, error);
 }
 
 static prill_status take_mass_rate(update *self, node *given, const value_type *type, prill_error *error) {
     self->pace->rate = 0;
-    return take_number(self, given, type, &self->pace->mass_rate, error);
+    return update_take_number(self, given, type, &self->pace->mass_rate, error);
 }
 
 static prill_status take_emitter_from(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_number(self, given, type, &self->pace->from, error);
+    return update_take_number(self, given, type, &self->pace->from, error);
 }
 
 static prill_status take_emitter_until(update *self, node *given, const value_type *type, prill_error *error) {
-    return take_number(self, given, type, &self->pace->until, error);
+    return update_take_number(self, given, type, &self->pace->until, error);
 }
 
 static const changeable emitter_rows[] = {
@@ -376,7 +241,7 @@ static const changeable emitter_rows[] = {
 // By its index among the scene's `spheres`, or among the emitters alone.
 static prill_status find_emitter(const model *contents, const node *entry, bool is_among_spheres, size_t *index,
                                  prill_error *error) {
-    const size_t count = contents->emitters.count, wanted = index_below(entry, UINT32_MAX);
+    const size_t count = contents->emitters.count, wanted = update_index_below(entry, UINT32_MAX);
     for (*index = 0; *index < count && wanted != SIZE_MAX; ++*index)
         if (is_among_spheres ? contents->emitters.items[*index].entry == wanted + 1 : *index == wanted)
             return PRILL_OK;
@@ -393,7 +258,7 @@ static prill_status find_emitter(const model *contents, const node *entry, bool 
 static prill_status take_emitters(update *self, node *given, const value_type *type, prill_error *error) {
     static const char example[] = "emitters[0].rate=100";
     type = schema_type_of(&scene_type, "spheres"); // a scene has no key `emitters`
-    TRY(check_is_map(given, example, error));
+    TRY(update_check_is_map(given, example, error));
     for (size_t i = 0; i < node_count(given); i++) {
         const node *entry = given->children.items[i];
         size_t index;
@@ -403,14 +268,14 @@ static prill_status take_emitters(update *self, node *given, const value_type *t
             return NODE_FAIL(entry, error, "give \"rate\" or \"mass_rate\", not both");
         TRY(revised_emitter(&self->changes, index, &draft, error));
         self->pace = &draft->pace;
-        TRY(take_keys(self, entry, type->item, emitter_rows, example, error));
+        TRY(update_take_keys(self, entry, type->item, emitter_rows, example, error));
     }
     return PRILL_OK;
 }
 
 static const changeable scene_rows[] = {
     {"gravity", take_gravity}, {"materials", take_materials}, {"pairs", take_pairs},      {"contact", take_contact},
-    {"walls", take_walls},     {"emitters", take_emitters},   {"spheres", take_emitters}, {0},
+    {"walls", update_walls},   {"emitters", take_emitters},   {"spheres", take_emitters}, {0},
 };
 
 // dt was chosen for the materials that the world began with.
@@ -441,7 +306,7 @@ static prill_status take_settings(update *self, const node *settings, document *
     for (size_t i = 0; i < node_count(settings); i++) {
         node *nested;
         TRY(document_unfold(unfolded, settings->children.items[i], &nested, error));
-        TRY(take_keys(self, nested, &scene_type, scene_rows, "gravity=[0,0,-1]", error));
+        TRY(update_take_keys(self, nested, &scene_type, scene_rows, "gravity=[0,0,-1]", error));
     }
     TRY(note_long_step(self, error));
     TRY(revision_apply(&self->changes, error));

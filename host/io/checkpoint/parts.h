@@ -1,0 +1,39 @@
+// The parts of a checkpoint that have files of their own. Each can tell whether it holds what only the version for
+// machines has: see layout.c.
+#ifndef PRILL_IO_CHECKPOINT_PARTS_H
+#define PRILL_IO_CHECKPOINT_PARTS_H
+
+#include "io/checkpoint/archive.h"
+#include "io/checkpoint/run_state.h"
+
+#include <stdio.h>
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct group_name {
+    char text[64];
+} group_name;
+
+static inline group_name numbered(const char *kind, size_t index, const char *part) {
+    group_name made;
+    snprintf(made.text, sizeof made.text, "/%s/%zu%s", kind, index, part);
+    return made;
+}
+
+// wall_layout.c
+void lay_out_walls(archive *store, model *contents);
+bool walls_need_machines(const model *contents);
+
+// probe_layout.c, which also has the totals from which a run's next row and frame take their averages.
+void lay_out_probes(archive *store, scene *run);
+bool probes_need_machines(const scene *run);
+
+// run_layout.c
+void lay_out_run(archive *store, scene *run);
+bool run_needs_machines(const scene *run);
+
+// view_layout.c
+void lay_out_view(archive *store, struct view_settings *view);
+bool view_needs_machines(const struct view_settings *view);
+
+#endif

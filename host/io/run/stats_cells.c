@@ -1,0 +1,75 @@
+#include "io/run/stats_cells.h"
+
+#include "base/error.h"
+
+static void put_vector(cell_taker *to, const char *owner, char letter, real3 value) {
+    for (int axis = 0; axis < 3; axis++)
+        put_cell(to, owner, (const char[]){'_', letter, (char)('x' + axis), '\0'}, along(value, axis));
+}
+
+static void put_totals(cell_taker *to, const model *contents, const measurements *found) {
+    double emitted = 0;
+    for (size_t e = 0; e < contents->emitters.count; e++)
+        emitted += (double)contents->emitters.items[e].emitted;
+    put_cell(to, "", "step", (double)contents->steps);
+    put_cell(to, "", "time", (double)contents->steps * contents->dt);
+    put_cell(to, "", "spheres", (double)contents->spheres.count);
+    put_cell(to, "", "emitted", emitted);
+    put_cell(to, "", "removed", (double)contents->removed);
+    put_cell(to, "", "removed_mass", contents->removed_mass.value);
+    put_cell(to, "", "kinetic_energy", found->kinetic_energy);
+    put_cell(to, "", "rotational_energy", found->rotational_energy);
+    put_cell(to, "", "potential_energy", found->potential_energy);
+    put_cell(to, "", "contacts", (double)found->contacts);
+    put_cell(to, "", "mean_overlap", found->mean_overlap);
+    put_cell(to, "", "max_overlap", found->max_overlap);
+    put_cell(to, "", "collisions", (double)contents->collisions);
+}
+
+static void put_probe(cell_taker *to, const probe *placed, prill_probe_reading reading) {
+    static const char *const parts[] = {
+        [STRESS_XX] = "_stress_xx", [STRESS_YY] = "_stress_yy", [STRESS_ZZ] = "_stress_zz",
+        [STRESS_XY] = "_stress_xy", [STRESS_XZ] = "_stress_xz", [STRESS_YZ] = "_stress_yz"};
+    if (placed->shape == PRILL_PROBE_PLANE) {
+        put_cell(to, placed->name, "_crossed", reading.crossed);
+        return;
+    }
+    put_cell(to, placed->name, "_count", (double)reading.count);
+    put_cell(to, placed->name, "_fraction", reading.fraction);
+    put_vector(to, placed->name, 'v', reading.velocity);
+    for (int part = 0; part < STRESS_PARTS; part++)
+        put_cell(to, placed->name, parts[part], reading.stress[part]);
+}
+
+static wall_total total_of(const wall *own) {
+    return (wall_total){own->impulse, own->angular_impulse};
+}
+
+// Averaged since the last row. The first has only the last step to go by, and at step 0 is zero.
+static void put_walls(cell_taker *to, const model *contents, const run_ledger *ledger) {
+    const double steps = ledger->next_step ? (double)(contents->steps + 1 - ledger->next_step) : 0;
+    const double rate = steps > 0 ? 1 / (steps * contents->dt) : 0;
+    for (size_t w = 0; w < contents->walls.count; w++) {
+        const wall *own = &contents->walls.items[w];
+        const wall_total now = total_of(own), before = w < ledger->walls.count ? ledger->walls.items[w] : now;
+        const real3 force = scale3(subtract3(now.impulse, before.impulse), rate);
+        const real3 torque = scale3(subtract3(now.angular_impulse, before.angular_impulse), rate);
+        put_vector(to, own->name, 'f', steps > 0 ? force : own->force);
+        put_vector(to, own->name, 't', steps > 0 ? torque : own->torque);
+    }
+}
+
+void list_stats_cells(cell_taker *to, const model *contents, const measurements *found, const run_ledger *ledger) {
+    put_totals(to, contents, found ? found : &(measurements){0});
+    for (size_t p = 0; p < contents->probes.count; p++)
+        put_probe(to, &contents->probes.items[p], found ? found->probes.items[p] : (prill_probe_reading){0});
+    put_walls(to, contents, ledger);
+}
+
+prill_status note_stats_row(const model *contents, run_ledger *ledger, prill_error *error) {
+    TRY(ARRAY_RESERVE(ledger->walls, contents->walls.count, error));
+    ledger->next_step = contents->steps + 1;
+    for (ledger->walls.count = 0; ledger->walls.count < contents->walls.count; ledger->walls.count++)
+        ledger->walls.items[ledger->walls.count] = total_of(&contents->walls.items[ledger->walls.count]);
+    return PRILL_OK;
+}

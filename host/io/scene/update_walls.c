@@ -1,0 +1,117 @@
+// The keys of a wall that can change as a world runs.
+#include "io/scene/changeable.h"
+#include "io/text/spelling.h"
+
+#include <string.h>
+
+static prill_status take_velocity(update *self, node *given, const value_type *type, prill_error *error) {
+    return update_take_vector(self, given, type, &self->wall->motion.velocity, error);
+}
+
+// Turns `vector`, which lies along `direction`, with it.
+static prill_status take_direction(const update *self, node *given, const value_type *type, real3 *direction,
+                                   real3 *vector, prill_error *error) {
+    TRY(update_check_value(self, given, type, error));
+    const real3 before = *direction;
+    TRY(node_direction(given, direction, error));
+    if (compare_points(&before, direction) != 0)
+        *vector = scale3(*direction, dot3(*vector, before));
+    return PRILL_OK;
+}
+
+static prill_status take_axis(update *self, node *given, const value_type *type, prill_error *error) {
+    return take_direction(self, given, type, &self->wall->spin_axis, &self->wall->motion.spin, error);
+}
+
+static prill_status take_rpm(update *self, node *given, const value_type *type, prill_error *error) {
+    double rpm;
+    TRY(update_take_number(self, given, type, &rpm, error));
+    self->wall->motion.spin = scale3(self->wall->spin_axis, spin_of_rpm(rpm));
+    return PRILL_OK;
+}
+
+static prill_status take_pivot(update *self, node *given, const value_type *type, prill_error *error) {
+    TRY(update_check_value(self, given, type, error));
+    self->wall->motion.pivot = node_vector(given, zero3());
+    self->wall->has_new_pivot = true;
+    return PRILL_OK;
+}
+
+static prill_status take_spin(update *self, node *given, const value_type *type, prill_error *error) {
+    static const changeable rows[] = {{"rpm", take_rpm}, {"axis", take_axis}, {"point", take_pivot}, {0}};
+    return update_take_keys(self, given, type, rows, "walls.drum.spin.rpm=30", error);
+}
+
+static prill_status take_swing_direction(update *self, node *given, const value_type *type, prill_error *error) {
+    return take_direction(self, given, type, &self->wall->swing_direction, &self->wall->motion.amplitude, error);
+}
+
+static prill_status take_amplitude(update *self, node *given, const value_type *type, prill_error *error) {
+    double amplitude;
+    TRY(update_take_number(self, given, type, &amplitude, error));
+    self->wall->motion.amplitude = scale3(self->wall->swing_direction, amplitude);
+    return PRILL_OK;
+}
+
+static prill_status take_hertz(update *self, node *given, const value_type *type, prill_error *error) {
+    return update_take_number(self, given, type, &self->wall->motion.hertz, error);
+}
+
+// A first swing must be given whole, as in a scene.
+static prill_status take_swing(update *self, node *given, const value_type *type, prill_error *error) {
+    static const changeable rows[] = {
+        {"direction", take_swing_direction}, {"amplitude", take_amplitude}, {"hertz", take_hertz}, {0}};
+    if (length3(self->wall->swing_direction) == 0) {
+        TRY(schema_check(given, type, "a wall's first oscillate", self->contents->dimensions, error));
+        TRY(node_direction(node_child(given, "direction"), &self->wall->swing_direction, error));
+    }
+    return update_take_keys(self, given, type, rows, "walls.table.oscillate.hertz=30", error);
+}
+
+static prill_status take_wall_from(update *self, node *given, const value_type *type, prill_error *error) {
+    return update_take_number(self, given, type, &self->wall->from, error);
+}
+
+static prill_status take_wall_until(update *self, node *given, const value_type *type, prill_error *error) {
+    return update_take_number(self, given, type, &self->wall->until, error);
+}
+
+static const changeable wall_rows[] = {
+    {"velocity", take_velocity}, {"spin", take_spin},        {"oscillate", take_swing},
+    {"from", take_wall_from},    {"until", take_wall_until}, {0},
+};
+
+// By its name or else by its index among the scene's `walls`, which do not count the domain's faces.
+static prill_status find_wall(const model *contents, const node *entry, size_t *index, prill_error *error) {
+    const size_t faces = count_faces(contents), listed = update_index_below(entry, contents->walls.count - faces);
+    for (*index = 0; *index < contents->walls.count; ++*index)
+        if (strcmp(contents->walls.items[*index].name, entry->key) == 0)
+            return PRILL_OK;
+    if (listed != SIZE_MAX) {
+        *index = faces + listed;
+        return PRILL_OK;
+    }
+    suggestion search = {.typed = entry->key};
+    name_list known = {0};
+    for (size_t w = faces; w < contents->walls.count; w++) {
+        suggestion_consider(&search, contents->walls.items[w].name);
+        name_list_add(&known, contents->walls.items[w].name);
+    }
+    if (near_spelling(&search))
+        return NODE_FAIL(entry, error, "there is no wall \"%.60s\"; did you mean \"%s\"?", entry->key, search.nearest);
+    return NODE_FAIL(entry, error, "there is no wall \"%.60s\"; the walls that can change are: %s", entry->key,
+                     *known.text ? known.text : "none");
+}
+
+prill_status update_walls(update *self, node *given, const value_type *type, prill_error *error) {
+    static const char example[] = "walls.gate.velocity=[1,0,0]";
+    TRY(update_check_is_map(given, example, error));
+    for (size_t i = 0; i < node_count(given); i++) {
+        const node *entry = given->children.items[i];
+        size_t index;
+        TRY(find_wall(self->contents, entry, &index, error));
+        TRY(node_blame(entry, revised_wall(&self->changes, index, &self->wall, error), error));
+        TRY(update_take_keys(self, entry, type->item, wall_rows, example, error));
+    }
+    return PRILL_OK;
+}

@@ -1,0 +1,62 @@
+// The keys of a scene's `walls`.
+#include "io/scene/keys.h"
+#include "io/scene/values.h"
+
+static const schema_key plane_keys[] = {
+    {"point", &vector_type, .description = "A point of the plane.", .required = true},
+    {"normal", &vector_type, .description = "Points away from the solid side.", .required = true},
+    {0},
+};
+static const value_type plane = {VALUE_RECORD, .expected = "a map {point, normal}", .keys = plane_keys};
+
+static const schema_key tube_keys[] = {
+    {"point", &vector_type, .description = "The middle of the first end.", .required = true},
+    {"radius", &positive_type, .description = "The cylinder's radius.", .required = true},
+    {"axis", &vector_type, .description = "From the first end towards the other; by default z."},
+    {"length", &positive_type, .description = "By default it has no end, either way."},
+    {0},
+};
+static const value_type tube = {VALUE_RECORD, .expected = "a map {point, axis, radius, length}", .keys = tube_keys};
+
+static const schema_key spin_keys[] = {
+    {"rpm", &number_type, .description = "Turns in 60 units of time, anticlockwise from the axis's tip.",
+     .required = true},
+    {"axis", &vector_type, .description = "By default z."},
+    {"point", &vector_type, .description = "On the axis; by default the shape's point, or a mesh's own origin."},
+    {0},
+};
+static const value_type wall_spin = {VALUE_RECORD, .expected = "a map {axis, point, rpm}", .keys = spin_keys};
+
+static const schema_key swing_keys[] = {
+    {"direction", &vector_type, .description = "The way that it goes first.", .required = true},
+    {"amplitude", &not_negative_type, .description = "The farthest that it goes, either way.", .required = true},
+    {"hertz", &not_negative_type, .description = "Swings in a unit of time.", .required = true},
+    {0},
+};
+static const value_type swing = {VALUE_RECORD, .expected = "a map {direction, amplitude, hertz}", .keys = swing_keys};
+
+// clang-format off
+#define WALL_KEYS \
+    {"name", &name_type, .description = "By default wall1, wall2 and so on."}, \
+    {"material", &name_type, .description = "By default the first."}, \
+    PLACEMENT_KEYS, \
+    {"velocity", &vector_type, .description = "Moves the wall steadily."}, \
+    {"spin", &wall_spin, .description = "Turns the wall steadily."}, \
+    {"oscillate", &swing, .description = "Moves the wall to and fro, as a sine."}, \
+    {"from", &not_negative_type, .description = "When the wall appears, and starts to move."}, \
+    {"until", &not_negative_type, .description = "When the wall vanishes."}
+// clang-format on
+
+static const schema_key mesh_wall_keys[] = {
+    {"mesh", &name_type, .description = "An STL, OBJ or VTK file, relative to the scene.", .required = true},
+    WALL_KEYS,
+    {0}};
+static const schema_key tube_wall_keys[] = {
+    {"cylinder", &tube, .description = "A tube with open ends.", .required = true}, WALL_KEYS, {0}};
+static const schema_key plane_wall_keys[] = {
+    {"plane", &plane, .description = "A plane, solid behind.", .required = true}, WALL_KEYS, {0}};
+static const value_type mesh_wall = {VALUE_RECORD, .keys = mesh_wall_keys};
+static const value_type tube_wall = {VALUE_RECORD, .keys = tube_wall_keys, .alternative = &mesh_wall};
+static const value_type wall = {VALUE_RECORD, "a map with a plane, a cylinder or a mesh", .keys = plane_wall_keys,
+                                .alternative = &tube_wall};
+const value_type walls_type = {VALUE_LIST, "a list of at most 1024 walls", RANGE(0, PRILL_MAX_WALLS), .item = &wall};

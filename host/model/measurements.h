@@ -26,6 +26,9 @@ typedef struct measurements {
     double kinetic_energy, rotational_energy;
     double potential_energy; // of gravity and the spheres' own accelerations; zero at the user's origin
     real3 momentum;
+
+    // Of a box that deforms, and zero otherwise. Its kinetic part is that of motion relative to the box's own flow.
+    double domain_stress[STRESS_PARTS];
 } measurements;
 
 static inline void measurements_release(measurements *found) {

@@ -22,6 +22,7 @@ static inline bool has_frames(const output_plan *plan) {
 // All that a wall has taken since the start.
 typedef struct wall_total {
     prill_vec3 impulse, angular_impulse;
+    double work;
 } wall_total;
 
 // Starts zeroed. It counts only the rows that are on schedule, so a resumed run drops the one that marked an early end.

@@ -17,6 +17,7 @@ static const archive_column probe_columns[] = {
 static const archive_column total_columns[] = {
     COLUMN("impulse", wall_total, impulse),
     COLUMN("angular_impulse", wall_total, angular_impulse),
+    COLUMN("work", wall_total, work),
     {0},
 };
 // clang-format on

@@ -1,8 +1,9 @@
 #include "io/run/stats_cells.h"
 
 #include "base/error.h"
+#include "io/run/machine_cells.h"
 
-static void put_vector(cell_taker *to, const char *owner, char letter, real3 value) {
+void put_vector(cell_taker *to, const char *owner, char letter, real3 value) {
     for (int axis = 0; axis < 3; axis++)
         put_cell(to, owner, (const char[]){'_', letter, (char)('x' + axis), '\0'}, along(value, axis));
 }
@@ -42,7 +43,7 @@ static void put_probe(cell_taker *to, const probe *placed, prill_probe_reading r
 }
 
 static wall_total total_of(const wall *own) {
-    return (wall_total){own->impulse, own->angular_impulse};
+    return (wall_total){own->impulse, own->angular_impulse, 0};
 }
 
 // Averaged since the last row. The first has only the last step to go by, and at step 0 is zero.
@@ -56,11 +57,14 @@ static void put_walls(cell_taker *to, const model *contents, const run_ledger *l
         const real3 torque = scale3(subtract3(now.angular_impulse, before.angular_impulse), rate);
         put_vector(to, own->name, 'f', steps > 0 ? force : own->force);
         put_vector(to, own->name, 't', steps > 0 ? torque : own->torque);
+        list_wall_cells(to, contents, own, before, steps * contents->dt);
     }
 }
 
 void list_stats_cells(cell_taker *to, const model *contents, const measurements *found, const run_ledger *ledger) {
-    put_totals(to, contents, found ? found : &(measurements){0});
+    const measurements nothing = {0};
+    put_totals(to, contents, found ? found : &nothing);
+    list_domain_cells(to, contents, found ? found : &nothing);
     for (size_t p = 0; p < contents->probes.count; p++)
         put_probe(to, &contents->probes.items[p], found ? found->probes.items[p] : (prill_probe_reading){0});
     put_walls(to, contents, ledger);

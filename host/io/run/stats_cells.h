@@ -21,4 +21,7 @@ static inline void put_cell(cell_taker *to, const char *owner, const char *suffi
     to->take(to, owner, suffix, value);
 }
 
+// Three cells, such as OWNER_fx, OWNER_fy and OWNER_fz for the letter f.
+void put_vector(cell_taker *to, const char *owner, char letter, real3 value);
+
 #endif

@@ -66,7 +66,7 @@ static prill_status update_world(prill_world *world, const char *const *settings
     TRY(document_add(tree, NULL, NULL, NODE_MAP, "", &(node){.source = ""}, &tree->root, error));
     for (size_t i = 0; i < count; i++)
         TRY(document_list_setting(tree, tree->root, settings[i], error));
-    return scene_update(world, tree->root, error);
+    return scene_update(world, tree->root, NULL, error);
 }
 
 prill_status prill_world_update(prill_world *world, const char *const *settings, size_t count, prill_error *error) {

@@ -4,25 +4,6 @@
 #include "io/scene/values.h"
 #include "model/sources.h"
 
-static const value_type face = {VALUE_WORD, "wall, periodic, open or none", .words = boundary_words};
-static const value_type axis_boundary = {VALUE_LIST, "wall, periodic, open or none, or [low, high] of them",
-                                         RANGE(2, 2), .item = &face, .alternative = &face};
-static const value_type boundary = {VALUE_LIST,
-                                    "wall, periodic, open or none, or a list with one for each axis",
-                                    RANGE(2, 3),
-                                    .is_per_axis = true,
-                                    .item = &axis_boundary,
-                                    .alternative = &face};
-
-static const schema_key domain_keys[] = {
-    {"min", &vector_type, .description = "The lowest corner; by default that of the first sphere file's box."},
-    {"max", &vector_type, .description = "The highest corner; by default that of the first sphere file's box."},
-    {"boundary", &boundary, .description = "What each face is; by default a wall."},
-    {"material", &name_type, .description = "The material of the faces that are walls."},
-    {0},
-};
-static const value_type domain = {VALUE_RECORD, .expected = "a map such as {min, max, boundary}", .keys = domain_keys};
-
 static const value_type rigid = {VALUE_WORD, .words = WORDS("rigid")};
 static const value_type young = {VALUE_NUMBER, "a positive number, or rigid", RANGE(DBL_MIN, DBL_MAX),
                                  .alternative = &rigid};
@@ -226,7 +207,7 @@ static const schema_key scene_keys[] = {
     {"steps", &whole_type, .description = "The step at which a run ends."},
     {"seed", &whole_type, .description = "Decides every random number."},
     {"gravity", &vector_type, .description = "The acceleration of every sphere that is not fixed."},
-    {"domain", &domain, .description = "The box; by default space is unbounded."},
+    {"domain", &domain_type, .description = "The box; by default space is unbounded."},
     {"materials", &materials, .description = "By name. The first is the default."},
     {"pairs", &pairs, .description = "How two materials behave together."},
     {"walls", &walls_type, .description = "Walls other than the domain's faces."},

@@ -7,6 +7,8 @@
 #include "io/scene/scene.h"
 #include "io/text/schema.h"
 
+#include <float.h>
+
 // A `file` entry of the scene, once it has been read.
 typedef struct sphere_file {
     char *path;
@@ -26,6 +28,9 @@ typedef struct scene_loader {
 } scene_loader;
 
 extern const embedded_file scene_files[];
+
+// domain.c, before the world is made
+prill_status take_domain(const scene_loader *loader, const node *given, prill_domain *domain, prill_error *error);
 
 // materials.c
 prill_status add_materials(scene_loader *loader, prill_error *error);
@@ -51,7 +56,15 @@ prill_status add_rules(const scene_loader *loader, prill_error *error);
 // sources.c. A fill or an emitter, of spheres like the prototype.
 prill_status add_source(const scene_loader *loader, const node *entry, prill_sphere prototype, prill_error *error);
 
-// walls.c
+// walls.c. A wall with `present: false` is there for a span that holds neither time 0 nor any step.
+#define NEVER_FROM DBL_MIN
+#define NEVER_UNTIL (2 * DBL_MIN)
+static inline prill_status check_present(const node *entry, prill_error *error) {
+    const node *present = node_child(entry, "present");
+    if (present && (node_child(entry, "from") || node_child(entry, "until")))
+        return NODE_FAIL(present, error, "give a wall \"present\", or \"from\" and \"until\", not both");
+    return PRILL_OK;
+}
 prill_status add_wall(const scene_loader *loader, const node *entry, prill_error *error);
 prill_status node_direction(const node *given, real3 *unit, prill_error *error); // z, if `given` is null
 double spin_of_rpm(double rpm);

@@ -15,11 +15,32 @@ prill_status update_check_value(const update *self, node *given, const value_typ
     return schema_check(given, type, given->key, self->contents->dimensions, error);
 }
 
-prill_status update_take_number(const update *self, node *given, const value_type *type, double *number,
-                                prill_error *error) {
+prill_status update_take_at_once(const update *self, node *given, const value_type *type, double *number,
+                                 prill_error *error) {
     TRY(update_check_value(self, given, type, error));
     *number = node_coefficient(given, NAN);
     return PRILL_OK;
+}
+
+// Gives `*number` the wanted value or, in a ramp, one that is on the way there.
+static prill_status approach(const update *self, const node *given, double wanted, double *number, prill_error *error) {
+    ramp_stair *stair = self->stair;
+    if (stair && isnan(*number))
+        return NODE_FAIL(given, error, "%s has no value yet for a ramp to begin at; give it one earlier", given->key);
+    if (stair && (isinf(*number) || isinf(wanted)))
+        return NODE_FAIL(given, error, "a ramp runs between two finite numbers, and %s would go from %g to %g",
+                         given->key, *number, wanted);
+    *number = stair && stair->share_left > 0 ? wanted + stair->share_left * (*number - wanted) : wanted;
+    if (stair)
+        stair->numbers++;
+    return PRILL_OK;
+}
+
+prill_status update_take_number(const update *self, node *given, const value_type *type, double *number,
+                                prill_error *error) {
+    double wanted;
+    TRY(update_take_at_once(self, given, type, &wanted, error));
+    return approach(self, given, wanted, number, error);
 }
 
 // SIZE_MAX unless the key is a whole number below `count`.
@@ -34,7 +55,8 @@ prill_status update_take_vector(const update *self, node *given, const value_typ
                                 prill_error *error) {
     if (given->kind != NODE_MAP || !node_count(given)) {
         TRY(update_check_value(self, given, type, error));
-        *vector = node_vector(given, *vector);
+        for (int axis = 0; axis < 3; axis++)
+            TRY(approach(self, given, along(node_vector(given, zero3()), axis), component(vector, axis), error));
         return PRILL_OK;
     }
     for (size_t i = 0; i < node_count(given); i++) {
@@ -42,7 +64,7 @@ prill_status update_take_vector(const update *self, node *given, const value_typ
         if (update_index_below(part, 3) == SIZE_MAX)
             return NODE_FAIL(part, error, "\"%.60s\" is not an index into a list of 3; they count from 0", part->key);
         TRY(schema_check(part, type->item, given->key, self->contents->dimensions, error));
-        *component(vector, (int)update_index_below(part, 3)) = node_number(part, 0);
+        TRY(approach(self, given, node_number(part, 0), component(vector, (int)update_index_below(part, 3)), error));
     }
     return PRILL_OK;
 }
@@ -118,9 +140,9 @@ static bool is_read(const model *contents, property which) {
 static prill_status take_coefficient(update *self, node *given, const value_type *type, prill_error *error) {
     const property which = property_called(given->key);
     model *draft;
-    double value;
-    TRY(update_take_number(self, given, type, &value, error));
     TRY(revised_materials(&self->changes, &draft, error));
+    double value = model_property(draft, which, self->between[0], self->between[1]);
+    TRY(update_take_number(self, given, type, &value, error));
     if (!is_read(draft, which))
         TRY(notes_add(&self->notes, error, "setting %s has no effect, since the %s does not read it", which.name,
                       draft->solver == PRILL_SOLVER_IMPULSE ? "impulse solver" : "contact law"));
@@ -216,22 +238,29 @@ static prill_status take_pairs(update *self, node *given, const value_type *type
 // Emitters
 
 // An emitter has a rate or a mass rate, so either takes the other's place. Zero stops it, whichever it had.
+static prill_status take_either_rate(const update *self, node *given, const value_type *type, double *rate,
+                                     double *other, prill_error *error) {
+    if (self->stair && *other > 0)
+        return NODE_FAIL(given, error,
+                         "a ramp cannot go from a rate to a mass_rate, or back; set the one that the emitter has");
+    *other = 0;
+    return update_take_number(self, given, type, rate, error);
+}
+
 static prill_status take_rate(update *self, node *given, const value_type *type, prill_error *error) {
-    self->pace->mass_rate = 0;
-    return update_take_number(self, given, type, &self->pace->rate, error);
+    return take_either_rate(self, given, type, &self->pace->rate, &self->pace->mass_rate, error);
 }
 
 static prill_status take_mass_rate(update *self, node *given, const value_type *type, prill_error *error) {
-    self->pace->rate = 0;
-    return update_take_number(self, given, type, &self->pace->mass_rate, error);
+    return take_either_rate(self, given, type, &self->pace->mass_rate, &self->pace->rate, error);
 }
 
 static prill_status take_emitter_from(update *self, node *given, const value_type *type, prill_error *error) {
-    return update_take_number(self, given, type, &self->pace->from, error);
+    return update_take_at_once(self, given, type, &self->pace->from, error);
 }
 
 static prill_status take_emitter_until(update *self, node *given, const value_type *type, prill_error *error) {
-    return update_take_number(self, given, type, &self->pace->until, error);
+    return update_take_at_once(self, given, type, &self->pace->until, error);
 }
 
 static const changeable emitter_rows[] = {
@@ -315,8 +344,8 @@ static prill_status take_settings(update *self, const node *settings, document *
     return PRILL_OK;
 }
 
-prill_status scene_update(prill_world *world, const node *settings, prill_error *error) {
-    update self = {.changes.world = world, .contents = world_model(world)};
+prill_status scene_update(prill_world *world, const node *settings, ramp_stair *stair, prill_error *error) {
+    update self = {.changes.world = world, .contents = world_model(world), .stair = stair};
     document unfolded = {0};
     const prill_status status = take_settings(&self, settings, &unfolded, error);
     document_release(&unfolded);

@@ -24,7 +24,7 @@ static prill_status take_axis(update *self, node *given, const value_type *type,
 }
 
 static prill_status take_rpm(update *self, node *given, const value_type *type, prill_error *error) {
-    double rpm;
+    double rpm = dot3(self->wall->motion.spin, self->wall->spin_axis) / spin_of_rpm(1);
     TRY(update_take_number(self, given, type, &rpm, error));
     self->wall->motion.spin = scale3(self->wall->spin_axis, spin_of_rpm(rpm));
     return PRILL_OK;
@@ -33,7 +33,7 @@ static prill_status take_rpm(update *self, node *given, const value_type *type, 
 static prill_status take_pivot(update *self, node *given, const value_type *type, prill_error *error) {
     TRY(update_check_value(self, given, type, error));
     self->wall->motion.pivot = node_vector(given, zero3());
-    self->wall->has_new_pivot = true;
+    self->wall->has_new_pivot = !update_is_repeated(self); // the pivot travels with the wall from then on
     return PRILL_OK;
 }
 
@@ -47,7 +47,7 @@ static prill_status take_swing_direction(update *self, node *given, const value_
 }
 
 static prill_status take_amplitude(update *self, node *given, const value_type *type, prill_error *error) {
-    double amplitude;
+    double amplitude = dot3(self->wall->motion.amplitude, self->wall->swing_direction);
     TRY(update_take_number(self, given, type, &amplitude, error));
     self->wall->motion.amplitude = scale3(self->wall->swing_direction, amplitude);
     return PRILL_OK;
@@ -69,16 +69,40 @@ static prill_status take_swing(update *self, node *given, const value_type *type
 }
 
 static prill_status take_wall_from(update *self, node *given, const value_type *type, prill_error *error) {
-    return update_take_number(self, given, type, &self->wall->from, error);
+    return update_take_at_once(self, given, type, &self->wall->from, error);
 }
 
 static prill_status take_wall_until(update *self, node *given, const value_type *type, prill_error *error) {
-    return update_take_number(self, given, type, &self->wall->until, error);
+    return update_take_at_once(self, given, type, &self->wall->until, error);
+}
+
+// A wall that is absent keeps its `from` where it can, so that its motion need not begin again.
+static prill_status take_present(update *self, node *given, const value_type *type, prill_error *error) {
+    TRY(update_check_value(self, given, type, error));
+    wall_revision *draft = self->wall;
+    const double now = model_time(self->contents);
+    if (update_is_repeated(self))
+        return PRILL_OK;
+    if (node_flag(given, true)) {
+        draft->from = 0;
+        draft->until = draft->until > greatest(now, NEVER_UNTIL) ? draft->until : INFINITY;
+    } else if (draft->from < now) {
+        draft->until = least(draft->until, now);
+    } else {
+        draft->from = NEVER_FROM;
+        draft->until = NEVER_UNTIL;
+    }
+    return PRILL_OK;
 }
 
 static const changeable wall_rows[] = {
-    {"velocity", take_velocity}, {"spin", take_spin},        {"oscillate", take_swing},
-    {"from", take_wall_from},    {"until", take_wall_until}, {0},
+    {"velocity", take_velocity},
+    {"spin", take_spin},
+    {"oscillate", take_swing},
+    {"from", take_wall_from},
+    {"until", take_wall_until},
+    {"present", take_present},
+    {0},
 };
 
 // By its name or else by its index among the scene's `walls`, which do not count the domain's faces.
@@ -110,6 +134,7 @@ prill_status update_walls(update *self, node *given, const value_type *type, pri
         const node *entry = given->children.items[i];
         size_t index;
         TRY(find_wall(self->contents, entry, &index, error));
+        TRY(check_present(entry, error));
         TRY(node_blame(entry, revised_wall(&self->changes, index, &self->wall, error), error));
         TRY(update_take_keys(self, entry, type->item, wall_rows, example, error));
     }

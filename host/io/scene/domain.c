@@ -1,0 +1,35 @@
+// A scene's `domain`.
+#include "io/scene/loader.h"
+
+static prill_status take_boundary(const node *boundary, prill_domain *domain, prill_error *error) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        const node *faces = axis < node_count(boundary) ? boundary->children.items[axis] : boundary;
+        for (size_t side = 0; side < 2; side++) {
+            const node *face = node_count(faces) ? faces->children.items[side] : faces;
+            domain->boundary[axis][side] = (prill_boundary)node_word(face, boundary_words, PRILL_BOUNDARY_WALL);
+        }
+        const prill_boundary *pair = domain->boundary[axis];
+        if (axis < node_count(boundary) && (pair[0] == PRILL_BOUNDARY_PERIODIC) != (pair[1] == PRILL_BOUNDARY_PERIODIC))
+            return NODE_FAIL(faces, error, "an axis is periodic on both of its faces, or on neither");
+    }
+    return PRILL_OK;
+}
+
+prill_status take_domain(const scene_loader *loader, const node *given, prill_domain *domain, prill_error *error) {
+    const node *min = node_child(given, "min"), *max = node_child(given, "max");
+    const sphere_file *first = loader->files.count ? loader->files.items : NULL;
+    if (first && first->set.has_box) {
+        domain->min = first->set.box_min;
+        domain->max = tiled_box_max(first);
+    } else if (!min || !max) {
+        return NODE_FAIL(given, error, "the domain needs min and max, unless the first sphere file has a box");
+    }
+    domain->min = node_vector(min, domain->min);
+    domain->max = node_vector(max, domain->max);
+    // The world is made before its materials, which are numbered in the scene's order.
+    const node *materials = node_child(loader->tree.root, "materials");
+    const node *chosen = node_child(materials, node_text(node_child(given, "material"), ""));
+    for (uint32_t i = 0; i < node_count(materials); i++)
+        domain->material = materials->children.items[i] == chosen ? i : domain->material;
+    return take_boundary(node_child(given, "boundary"), domain, error);
+}

@@ -218,7 +218,7 @@ static prill_status end_frame(input *file, const dump_header *header, particle_s
 
 prill_status lammps_dump_read(input *file, particle_set *set, note_list *notes, prill_error *error) {
     dump_header header = {0};
-    listing layout = {0};
+    listing layout = {.extra.wanted = set->extra.wanted};
     char *names;
     TRY(read_header(file, &header, set, &names, error));
     TRY(name_columns(file, names, &header, &layout, error));

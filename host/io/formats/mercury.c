@@ -72,7 +72,7 @@ prill_status mercury_read(input *file, particle_set *set, note_list *notes, pril
     set->has_time = true;
     if (header.low.x < header.high.x)
         particles_set_box(set, header.low, header.high, false);
-    listing layout = {0};
+    listing layout = {.extra.wanted = set->extra.wanted};
     TRY(name_columns(&layout, file, (size_t)header.dimensions, error));
     TRY(listing_begin(&layout, file, set, notes, error));
     TRY(listing_read(&layout, file, NULL, header.count, file->line, set, error));

@@ -1,12 +1,13 @@
 #include "io/formats/sphere_csv.h"
 
+#include "io/tables/row.h"
 #include "io/text/number.h"
 
 #include <string.h>
 
 #define WHITE_SPACE " \t\n\r\v\f"
 
-static const table_layout layout = {sphere_columns, ALL_COLUMNS, COLUMN_RADIUS + 1, sphere_column_spelt};
+enum { EXTRA_COLUMN = ALL_COLUMNS }; // follows the others in a table's layout, if the set wants one
 
 // A spreadsheet takes a cell for a formula if it starts with one of these, also after white space that it trims.
 static bool needs_apostrophe(const char *text) {
@@ -19,11 +20,15 @@ static const char *name_in(const table *rows, sphere_column which) {
 }
 
 static prill_status read_sphere(table *rows, const input *file, particle_set *set, prill_error *error) {
-    particle_row row = {.type = name_in(rows, COLUMN_TYPE), .material = name_in(rows, COLUMN_MATERIAL)};
+    particle_row read = {.type = name_in(rows, COLUMN_TYPE), .material = name_in(rows, COLUMN_MATERIAL)};
     for (sphere_column each = 0; each < NUMBER_COLUMNS; each++)
-        if (each != COLUMN_FIXED || !flag_parse(table_text(rows, each), &row.values[each]))
-            TRY(table_number(rows, each, &row.values[each], error));
-    return particles_add_row(set, file, &row, error);
+        if (each != COLUMN_FIXED || !flag_parse(table_text(rows, each), &read.values[each]))
+            TRY(table_number(rows, each, &read.values[each], error));
+    if (set->extra.width && cell_parse(table_text(rows, EXTRA_COLUMN), &read.extra) && isfinite(read.extra))
+        TRY(table_number(rows, EXTRA_COLUMN, &read.extra, error));
+    else
+        read.extra = NAN;
+    return particles_add_row(set, file, &read, error);
 }
 
 static prill_status explain_unnamed(const input *file, const particle_set *set, note_list *notes, prill_error *error) {
@@ -51,6 +56,8 @@ static prill_status read_rows(table *rows, const input *file, particle_set *set,
         columns |= table_has(rows, each) ? COLUMN_BIT(each) : 0;
     particles_expect(set, columns);
     set->needs_materials = true;
+    set->extra.width = set->extra.wanted && table_has(rows, EXTRA_COLUMN);
+    name_list_add(&set->extra.others, table_unknown_names(rows));
     if (!table_header_line(rows) && !set->given_columns)
         TRY(explain_unnamed(file, set, notes, error));
     if (*table_unknown_names(rows))
@@ -66,6 +73,10 @@ static prill_status read_rows(table *rows, const input *file, particle_set *set,
 }
 
 prill_status sphere_csv_read(input *file, particle_set *set, note_list *notes, prill_error *error) {
+    table_column columns[ALL_COLUMNS + 1] = {[EXTRA_COLUMN] = {.name = set->extra.wanted}};
+    memcpy(columns, sphere_columns, sizeof sphere_columns);
+    const table_layout layout = {columns, ALL_COLUMNS + (set->extra.wanted != NULL), COLUMN_RADIUS + 1,
+                                 sphere_column_spelt};
     table *rows;
     TRY(table_open(file, &layout, set->given_columns, notes, &rows, error));
     const prill_status status = read_rows(rows, file, set, notes, error);

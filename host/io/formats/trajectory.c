@@ -29,7 +29,11 @@ prill_status frame_index_resolve(int64_t index, size_t count, const char *name, 
 // Replaces the set and the notes with those of the next frame.
 static prill_status read_next(input *file, const particle_format *format, bool is_skimmed, particle_set *set,
                               note_list *notes, prill_error *error) {
-    const particle_set fresh = {set->name, set->given_radius, set->given_columns, .is_skimmed = is_skimmed,
+    const particle_set fresh = {set->name,
+                                set->given_radius,
+                                set->given_columns,
+                                .extra.wanted = set->extra.wanted,
+                                .is_skimmed = is_skimmed,
                                 .frames = set->frames};
     particles_release(set);
     *set = fresh;

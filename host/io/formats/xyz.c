@@ -200,7 +200,7 @@ prill_status xyz_read(input *file, particle_set *set, note_list *notes, prill_er
     if (!line || !numbers_parse(line, &count, 1) || !is_whole_between(count, 0, GREATEST_WHOLE))
         return INPUT_FAIL(file, error, "expected the number of spheres in a frame, not \"%.60s\"", line ? line : "");
     const size_t count_line = file->line;
-    listing layout = {0};
+    listing layout = {.extra.wanted = set->extra.wanted};
     TRY(input_line(file, &line, error));
     if (line)
         TRY(read_comment(file, line, &layout, set, notes, error));

@@ -50,7 +50,7 @@ static prill_status next_line(input *file, char **line, prill_error *error) {
 prill_status yade_read(input *file, particle_set *set, note_list *notes, prill_error *error) {
     if (!yade_recognise(input_head(file)))
         return sphere_csv_read(file, set, notes, error);
-    listing layout = {0};
+    listing layout = {.extra.wanted = set->extra.wanted};
     char *line;
     do {
         TRY(next_line(file, &line, error));

@@ -35,7 +35,7 @@ prill_status listing_name(listing *layout, const input *file, const char *name, 
         return name_ase_cells(layout, file, name, width, error);
     const bool fits = width == known.width || (width == 2 && known.width == 3 && known.first != COLUMN_WX);
     if (!fits)
-        name_list_add(&layout->unknown_names, name);
+        extra_offer(&layout->extra, name, layout->width - width, width);
     for (size_t i = 0; i < width; i++) {
         const sphere_column cell = fits ? (sphere_column)(known.first + i) : NO_COLUMN;
         if (fits && has_column(layout->columns, cell))
@@ -59,8 +59,9 @@ prill_status listing_begin(const listing *layout, const input *file, particle_se
                       "%s: the momenta give no velocities, since the file has no masses; in ASE, call "
                       "atoms.set_masses(atoms.get_masses()) before writing it",
                       file->name));
-    if (*layout->unknown_names.text && !set->is_skimmed)
-        return notes_add(notes, error, "%s: these columns are not used: %s", file->name, layout->unknown_names.text);
+    set->extra = layout->extra;
+    if (*layout->extra.others.text && !set->is_skimmed)
+        return notes_add(notes, error, "%s: these columns are not used: %s", file->name, layout->extra.others.text);
     return PRILL_OK;
 }
 
@@ -126,8 +127,13 @@ static prill_status read_row(const listing *layout, const input *file, char *lin
     particle_row row = {0};
     double values[CELL_KINDS] = {0};
     char *rest;
-    for (size_t i = 0; i < width; i++)
-        TRY(take_cell(file, layout->cells[i], strtok_r(i ? NULL : line, BLANKS, &rest), &row, values, error));
+    for (size_t i = 0; i < width; i++) {
+        char *cell = strtok_r(i ? NULL : line, BLANKS, &rest);
+        double number;
+        if (extra_covers(&layout->extra, i))
+            row.extra = extra_with(&layout->extra, row.extra, i, number_parse(cell, &number) ? number : NAN);
+        TRY(take_cell(file, layout->cells[i], cell, &row, values, error));
+    }
     TRY(use_ase_cells(layout, file, values, error));
     memcpy(row.values, values, sizeof row.values);
     return particles_add_row(set, file, &row, error);

@@ -12,13 +12,13 @@ enum { MAX_LISTING_WIDTH = 1024 };
 // file that has passed through it may have both.
 enum { CELL_MOMENTUM = NO_COLUMN + 1, CELL_ASE_MASS = CELL_MOMENTUM + 3, CELL_KINDS };
 
-// Starts zeroed.
+// Starts zeroed, apart from the extra column that the set wants.
 typedef struct listing {
     unsigned cells[MAX_LISTING_WIDTH]; // each a sphere_column, or one of the above
     bool has_momenta, has_ase_masses;
     size_t width;
     column_set columns;
-    name_list unknown_names;
+    extra_column extra;
 } listing;
 
 // Adds the cells that a name stands for. `width` is their number, or zero if the name must say. A name that is not

@@ -97,6 +97,7 @@ prill_status particles_add_row(particle_set *set, const input *file, const parti
     particle *added = &set->particles.items[set->particles.count - 1];
     added->force = vector_at(values + COLUMN_FX);
     added->load = values[COLUMN_LOAD];
+    added->extra = row->extra;
     added->contacts = (uint32_t)values[COLUMN_CONTACTS];
     return set->columns & OPTIONAL_BITS ? particles_add_optional(set, file, values, error) : PRILL_OK;
 }

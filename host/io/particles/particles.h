@@ -3,6 +3,7 @@
 #define PRILL_IO_PARTICLES_PARTICLES_H
 
 #include "io/particles/columns.h"
+#include "io/particles/extra.h"
 #include "io/text/input.h"
 #include "io/text/notes.h"
 #include "model/model.h"
@@ -19,6 +20,7 @@ typedef struct particle {
     double load;
     uint32_t contacts;
     uint32_t row; // its place in the order of reading
+    double extra; // in the set's extra column; not finite where it has no number there
 } particle;
 
 // One of a file's kinds of sphere.
@@ -32,6 +34,7 @@ typedef struct particle_set {
     const char *name;          // of the file; borrowed
     double given_radius;       // for a file that has none; zero if the user gave none either
     const char *given_columns; // for a table, as --columns has them; null, or borrowed while the file is read
+    extra_column extra;        // its `wanted` may be given too
 
     ARRAY(particle) particles; // in id order once they are checked, where the file has ids
     ARRAY(particle_type) types;
@@ -54,6 +57,7 @@ typedef struct particle_set {
 typedef struct particle_row {
     double values[NUMBER_COLUMNS];
     const char *type, *material;
+    double extra;
 } particle_row;
 
 // Says which columns the rows will have.

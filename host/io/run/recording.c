@@ -117,7 +117,8 @@ static prill_status read_own_file(const recording *self, const recorded_file *fr
 
 prill_status recording_read(recording *self, int64_t index, particle_set *set, note_list *notes, prill_error *error) {
     particles_release(set);
-    *set = (particle_set){self->name, .given_radius = self->given_radius, .given_columns = self->given_columns};
+    *set = (particle_set){self->name, .given_radius = self->given_radius, .given_columns = self->given_columns,
+                          .extra.wanted = self->extra_column};
     if (!self->count)
         return trajectory_read(&self->file, self->format, index, set, notes, error);
     size_t place;

@@ -14,6 +14,7 @@ typedef struct recording {
     const char *name, *format_name; // borrowed
     double given_radius;
     const char *given_columns; // null, unless it is set after opening
+    const char *extra_column;  // likewise
     size_t count;              // of the frames; for a single file, zero until it has been surveyed
 
     ARRAY(recorded_file) files;

@@ -21,6 +21,8 @@ typedef struct sphere_arrays {
     size_t component[ALL_COLUMNS]; // of its array, that a column is
     column_set found;
     name_list unused;
+    extra_column *extra; // the set's
+    const vtk_array *extra_array;
     text_list names;              // of the materials, which an array of numbers counts from 0
     text_list texts[ALL_COLUMNS]; // by sphere, where a type or a material is given as text
 } sphere_arrays;
@@ -51,6 +53,11 @@ static prill_status take_column(sphere_arrays *self, const input *file, const vt
     const column_set bits = bits_of_quantity(&known);
     if (array->section == VTK_CELL_DATA || !bits || (self->found & bits) ||
         (array->section != VTK_POINTS && known.width != array->components)) {
+        if (array->section == VTK_POINT_DATA && array->type.kind != VTK_TEXT &&
+            extra_offer(self->extra, array->name, 0, array->components)) {
+            self->extra_array = array;
+            return vtk_check_count(file, array, (double)points * (double)array->components, error);
+        }
         name_list_add(&self->unused, array->name);
         return PRILL_OK;
     }
@@ -117,6 +124,8 @@ static prill_status add_point(const sphere_arrays *self, const input *file, size
     particle_row row = {.type = text_at(self, COLUMN_TYPE, point), .material = text_at(self, COLUMN_MATERIAL, point)};
     for (sphere_column each = 0; each < NUMBER_COLUMNS; each++)
         row.values[each] = self->columns[each] ? number_at(self, each, point) : 0;
+    for (size_t part = 0, width = self->extra_array ? self->extra_array->components : 0; part < width; part++)
+        row.extra = extra_with(self->extra, row.extra, part, vtk_value(self->extra_array, point * width + part));
     const double material_number = number_at(self, COLUMN_MATERIAL, point);
     if (self->names.count && is_whole_between(material_number, 0, (double)self->names.count - 1))
         row.material = self->names.items[(size_t)material_number];
@@ -147,7 +156,7 @@ static prill_status take_spheres(sphere_arrays *self, input *file, const vtk_dat
 
 prill_status vtk_read_spheres(vtk_parser *parse, input *file, particle_set *set, note_list *notes, prill_error *error) {
     vtk_data data = {0};
-    sphere_arrays self = {0};
+    sphere_arrays self = {.extra = &set->extra};
     prill_status status = parse(file, &data, error);
     if (status == PRILL_OK)
         status = take_spheres(&self, file, &data, set, notes, error);

@@ -1,7 +1,6 @@
 // The spheres' paths through one step, and which of them may meet.
 #include "model/columns.h"
-#include "model/probes.h"
-#include "physics/crossing.h"
+#include "reference/crossings.h"
 #include "reference/stages.h"
 
 #include <stdlib.h>
@@ -181,21 +180,6 @@ prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error
 load recalled_load(const model *world, uint32_t id, uint32_t key) {
     const contact_history *past = model_recall(world, id, key);
     return past ? (load){past->force, past->rolling_torque} : (load){0};
-}
-
-// `position` is where the sphere is going, and is not yet wrapped.
-static void count_crossings(model *world, const prill_sphere *sphere, real3 position) {
-    for (probe *plane = world->probes.items; plane < world->probes.items + world->probes.count; plane++) {
-        if (plane->shape != PRILL_PROBE_PLANE)
-            continue;
-        const real3 point = probe_point(world, plane), normal = plane->normal;
-        const double passes =
-            passes_of_plane(dot3(subtract3(sphere->position, point), normal),
-                            dot3(subtract3(model_wrapped(world, position), point), normal),
-                            dot3(subtract3(position, sphere->position), normal), probe_inverse_period(world, plane));
-        if (passes != 0)
-            plane->crossed = long_plus(plane->crossed, passes * sphere->mass);
-    }
 }
 
 void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity) {

@@ -43,6 +43,7 @@ static const value_type swing = {VALUE_RECORD, .expected = "a map {direction, am
     {"velocity", &vector_type, .description = "Moves the wall steadily."}, \
     {"spin", &wall_spin, .description = "Turns the wall steadily."}, \
     {"oscillate", &swing, .description = "Moves the wall to and fro, as a sine."}, \
+    {"present", &flag_type, .description = "With false, the wall is not there until a stage sets this."}, \
     {"from", &not_negative_type, .description = "When the wall appears, and starts to move."}, \
     {"until", &not_negative_type, .description = "When the wall vanishes."}
 // clang-format on

@@ -85,8 +85,10 @@ static prill_status take_motion(const node *entry, prill_wall_def *def, prill_er
     def->motion.pivot = node_vector(node_child(spin, "point"), def->point);
     def->motion.velocity = node_vector(node_child(entry, "velocity"), zero3());
     def->motion.hertz = node_number(node_child(swing, "hertz"), 0);
-    def->from = node_number(node_child(entry, "from"), 0);
-    def->until = node_number(node_child(entry, "until"), INFINITY);
+    TRY(check_present(entry, error));
+    const bool is_present = node_flag(node_child(entry, "present"), true);
+    def->from = node_number(node_child(entry, "from"), is_present ? 0 : NEVER_FROM);
+    def->until = node_number(node_child(entry, "until"), is_present ? INFINITY : NEVER_UNTIL);
     TRY(take_direction(spin, "axis", spin_of_rpm(node_number(node_child(spin, "rpm"), 0)), &def->motion.spin, error));
     return take_direction(swing, "direction", node_number(node_child(swing, "amplitude"), 0), &def->motion.amplitude,
                           error);

@@ -1,5 +1,6 @@
 // The stages that find neighbours, on the spheres of `pile`, each timed by the device's own clock.
 #include "bench/trial.h"
+#include "model/cell.h"
 #include "opencl/runtime/profile.h"
 #include "reference/grid.h"
 
@@ -52,7 +53,7 @@ static prill_status repeat_reference_grid(void *tile, uint64_t times, prill_erro
     grid cells = {0};
     prill_status status = PRILL_OK;
     for (uint64_t i = 0; i < times && status == PRILL_OK; i++)
-        status = grid_build(&cells, contents, cell_size, error);
+        status = grid_build(&cells, contents, model_edges(contents), cell_size, error);
     grid_release(&cells);
     return status;
 }

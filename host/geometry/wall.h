@@ -41,6 +41,8 @@ typedef struct wall {
     uint64_t jumps, turns; // since it was loaded: how often it has been moved at once, and its triangles rewritten
 
     real3 force, torque;
+    double power, wear_rate; // like those, in the last step
+    long_sum work, wear;     // what it has done to the spheres in all steps, and the volume that it has lost
     real3 impulse, angular_impulse;
     real3 impulse_remainder,
         angular_remainder; // what a device's totals have lost to rounding, so that no restart shows

@@ -68,6 +68,10 @@ struct backend {
     // but not their motion. Changes no result.
     prill_status (*measure)(backend *self, model *world, bool with_loads, measurements *found, prill_error *error);
 
+    // Takes up the cell's new rates, and gives every sphere this change in the gradient of its flow. If the tilts have
+    // been folded back, the spheres are wrapped into the new cell.
+    prill_status (*strain)(backend *self, model *world, triangular change, bool is_folded, prill_error *error);
+
     void (*destroy)(backend *self);
 
     // What it runs on: the queue, the counts of work, profiles and sharing with OpenGL. Null on the reference.

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/cell.h"
 #include "prill/rule.h"
 
 #include <stdlib.h>
@@ -36,14 +37,18 @@ real3 model_period(const model *world) {
 }
 
 bool model_is_bounded(const model *world) {
-    bool is_bounded = true;
+    bool is_bounded = !model_deforms(world);
     for (uint32_t axis = 0; axis < world->dimensions; axis++)
         is_bounded &= world->domain.boundary[axis][0] && world->domain.boundary[axis][1];
     return is_bounded;
 }
 
 periods model_periods(const model *world) {
-    periods box = {model_period(world), zero3(), INFINITY};
+    return model_periods_with(world, model_edges(world));
+}
+
+periods model_periods_with(const model *world, triangular edges) {
+    periods box = {edges.diagonal, zero3(), INFINITY, model_deforms(world), edges.tilt, world->cell.rate};
     for (int axis = 0; axis < 3; axis++) {
         const double length = along(box.length, axis);
         if (length > 0) {
@@ -55,6 +60,11 @@ periods model_periods(const model *world) {
 }
 
 real3 model_wrapped(const model *world, real3 position) {
+    if (model_deforms(world)) {
+        prill_sphere moved = {.position = position};
+        model_wrap_sphere(world, model_edges(world), &moved);
+        return moved.position;
+    }
     for (int axis = 0; axis < 3; axis++) {
         double *coordinate = component(&position, axis);
         const double low = along(world->domain.min, axis);

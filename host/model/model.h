@@ -6,6 +6,7 @@
 #include "geometry/box.h"
 #include "geometry/wall.h"
 #include "layout/columns.h"
+#include "model/periodic_cell.h"
 #include "model/probe.h"
 #include "model/sources.h"
 #include "prill/fill.h"
@@ -130,6 +131,7 @@ typedef struct model {
     real3 gravity;
     real3 origin; // every position here is relative to it; zero until the world starts
     prill_domain domain;
+    periodic_cell cell;
     ARRAY(material) materials;
     prill_surface pairs[PRILL_MAX_MATERIALS][PRILL_MAX_MATERIALS];
     // A bit for each member of a pair's surface that was given for the pair, and so does not follow its materials. Nor
@@ -173,11 +175,10 @@ typedef struct model {
     X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(patches) X(emitters) X(probes)
 #define CHANGING_VALUES(X)                                                                                             \
     X(steps)                                                                                                           \
-    X(removed)                                                                                                         \
-    X(removed_mass)                                                                                                    \
-    X(collisions)                                                                                                      \
-    X(sphere_steps)                                                                                                    \
-    X(pair_tests) X(crossings) X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit)
+    X(domain)                                                                                                          \
+    X(cell)                                                                                                            \
+    X(removed) X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) X(virial) X(virial_remainder)  \
+        X(radii) X(masses) X(device_units) X(stiffness) X(audit)
 
 void model_release(model *world);
 void model_release_changing(model *world); // only those arrays, and the optional columns
@@ -203,10 +204,11 @@ static inline double half_step_time(const model *world, step_part part, uint32_t
 // The domain's length on its periodic axes, and zero on the others.
 real3 model_period(const model *world);
 
-// Whether the domain has a volume, and so a pressure.
+// Whether the domain has a fixed volume, and so a pressure over the whole run.
 bool model_is_bounded(const model *world);
 
 periods model_periods(const model *world);
+periods model_periods_with(const model *world, triangular edges); // as its cell is at another time
 
 // From `second` to `first`, between their nearest images.
 static inline real3 nearest_separation(real3 first, real3 second, const periods *box) {

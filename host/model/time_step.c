@@ -1,6 +1,7 @@
 #include "model/time_step.h"
 
 #include "geometry/box.h"
+#include "model/cell.h"
 #include "model/extremes.h"
 #include "model/laws.h"
 #include "model/rule.h"
@@ -58,24 +59,34 @@ double resting_rate(double pull, double diameter) {
     return sqrt(pull / diameter) / 0.03;
 }
 
+// Neighbours in a domain that deforms close at about its rate times a few diameters.
+static double strain_speed(const model *world) {
+    return model_deforms(world) ? 4 * greatest_strain_rate(world) * lifetime_radii(world).greatest : 0;
+}
+
+// Relative to the domain's own flow.
+static real3 own_velocity(const model *world, const prill_sphere *sphere) {
+    return subtract3(sphere->velocity, model_streaming_velocity(world, sphere->position));
+}
+
 double closing_speed(const model *world) {
-    double fastest = fastest_wall(world);
+    double fastest = greatest(fastest_wall(world), strain_speed(world));
     double pull = 0;
     for (size_t i = 0; i < extreme_count(world); i++) {
         const prill_sphere sphere = extreme_at(world, i);
         if (sphere.fixed)
             continue;
-        fastest = greatest(fastest, length3(sphere.velocity));
+        fastest = greatest(fastest, length3(own_velocity(world, &sphere)));
         pull = greatest(pull, length3(model_acceleration(world, &sphere)));
     }
     return hypot(2 * fastest, sqrt(2 * pull * fall_height(world)));
 }
 
 // In one step, for the smallest diameter d: gravity moves a resting sphere under d/2000, a typical sphere travels at
-// most d/20, a wall at most d/10, and a sphere at the end of the longest fall at most d/3.
+// most d/20, a wall or a face of the domain at most d/10, and a sphere at the end of the longest fall at most d/3.
 static double rigid_dt(const model *world) {
     double diameter = INFINITY;
-    double pull = 0;
+    double pull = held_pull(world);
     double speeds_squared = 0;
     double moving = 0;
     double emitted_speed = 0;
@@ -84,7 +95,7 @@ static double rigid_dt(const model *world) {
         diameter = least(diameter, 2 * sphere.radius);
         pull = greatest(pull, length3(model_acceleration(world, &sphere)));
         if (i < world->spheres.count) {
-            speeds_squared += dot3(sphere.velocity, sphere.velocity);
+            speeds_squared += pow(length3(own_velocity(world, &sphere)), 2);
             moving += !sphere.fixed;
         } else {
             emitted_speed = greatest(emitted_speed, length3(sphere.velocity));
@@ -92,8 +103,10 @@ static double rigid_dt(const model *world) {
     }
     if (moving == 0 && !world->emitters.count)
         return 0;
-    const double typical_speed = greatest(sqrt(ratio(speeds_squared, moving)), emitted_speed);
-    const double moving_rate = greatest(typical_speed * 20, fastest_wall(world) * 10) / diameter;
+    const double typical_speed =
+        greatest(sqrt(ratio(speeds_squared, moving)), greatest(emitted_speed, strain_speed(world)));
+    const double face_speed = greatest_strain_rate(world) * length3(model_period(world));
+    const double moving_rate = greatest(typical_speed * 20, greatest(fastest_wall(world), face_speed) * 10) / diameter;
     const double falling_rate = sqrt(2 * length3(world->gravity) * fall_height(world)) / diameter * 3;
     const double rate =
         greatest(greatest(resting_rate(pull, diameter), wall_rate(world)), greatest(moving_rate, falling_rate));

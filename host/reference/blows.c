@@ -50,10 +50,12 @@ static bool strike_contacts(reference *self, settler *own, uint32_t pass) {
     bool is_off = false;
     for (uint32_t k = 0; k < own->contact_count; k++) {
         contact *with = &self->contacts.items[own->first_contact + k];
-        const solved_blow solved = solve_blow(
-            own->struck, partner_in_blow(self, own, with->partner), with->shape, with->blow, with->between->friction,
-            is_hurried(self) && !self->is_last_try ? rebound_of(onset_of(self, own, with)) : 0, momentum_in(pass),
-            self->dt);
+        stricken struck = own->struck, other = partner_in_blow(self, own, with->partner);
+        meet_moving_image(&struck, &other, image_velocity_of(self, own->place, with->partner));
+        const solved_blow solved =
+            solve_blow(struck, other, with->shape, with->blow, with->between->friction,
+                       is_hurried(self) && !self->is_last_try ? rebound_of(onset_of(self, own, with)) : 0,
+                       momentum_in(pass), self->dt);
         with->blow = solved.after;
         sum = with_impulse(sum, ahead_of(solved.after, momentum_in(pass + 1)), with->shape.normal);
         tolerance = greatest(tolerance, solved.tolerance);
@@ -70,6 +72,7 @@ static void end_blow(reference *self, settler *own) {
         const contact *with = &self->contacts.items[own->first_contact + k];
         const real3 impulse = with->blow.impulse, normal = with->shape.normal;
         sum = with_impulse(sum, impulse, normal);
+        self->wall_work += work_of_image(image_velocity_of(self, own->place, with->partner), impulse);
         if (is_wall(with->partner))
             meet_wall(self, with->partner, touch_of(self, with->partner)->arm, impulse,
                       scale3(turning(impulse, normal), radius));

@@ -75,7 +75,9 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
                     : settler_of(self, with->partner)->shown;
         const real3 normal = with->shape.normal;
         load *carried = &with->carried;
-        const contact_motion pair = motion_at_contact(own->shown, other, with->shape);
+        const real3 image = image_velocity_of(self, own->place, with->partner);
+        const contact_motion pair =
+            with_moving_image(motion_at_contact(own->shown, other, with->shape), normal, image, step, self->dt);
         const solved_contact solved = solve_contact(pair, normal, carried->force, step);
         carried->force = gripping(solved.grip, solved.normal_force, normal, with->between->friction);
         carried->rolling_torque =
@@ -85,6 +87,7 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
                 : zero3();
         own->is_deep |= is_deep(pair, step, notable_overlap(self->world->audit.worst_overlap));
         sum = with_load(with_normal_force(sum, solved, normal, other.radius), *carried, normal);
+        self->wall_work += work_of_image(image, carried->force) * step.length;
         if (on_wall)
             meet_wall(self, with->partner, touch->arm, scale3(carried->force, step.length),
                       scale3(torque_of(*carried, normal, own->shown.radius), step.length));

@@ -1,6 +1,7 @@
 #include "reference/grid.h"
 
 #include "base/error.h"
+#include "model/cell.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +18,7 @@ static int64_t wrapped(int64_t cell, int64_t count) {
     return cell >= 0 && cell < count ? cell : (cell % count + count) % count;
 }
 
-static void choose_cells(grid *cells, const model *world, double cell_size) {
-    const real3 period = model_period(world);
+static void choose_cells(grid *cells, const model *world, real3 period, double cell_size) {
     const box3 bounds = model_bounds(world);
     const real3 extent = subtract3(bounds.high, bounds.low);
     double wanted[3];
@@ -39,8 +39,9 @@ static void choose_cells(grid *cells, const model *world, double cell_size) {
     }
 }
 
-prill_status grid_build(grid *cells, const model *world, double cell_size, prill_error *error) {
-    choose_cells(cells, world, cell_size);
+prill_status grid_build(grid *cells, const model *world, triangular edges, double cell_size, prill_error *error) {
+    choose_cells(cells, world, edges.diagonal, cell_size);
+    cells->upright = upright_shear(edges);
     const size_t count = world->spheres.count;
     const size_t cell_count = (size_t)(cells->cells[0] * cells->cells[1] * cells->cells[2]);
     TRY(ARRAY_RESERVE(cells->starts, cell_count + 1, error));
@@ -49,9 +50,10 @@ prill_status grid_build(grid *cells, const model *world, double cell_size, prill
     uint32_t *starts = cells->starts.items;
     memset(starts, 0, (cell_count + 1) * sizeof *starts);
     for (size_t i = 0; i < count; i++) {
+        const real3 position = times_vector(cells->upright, world->spheres.items[i].position);
         int64_t cell = 0;
         for (int axis = 2; axis >= 0; axis--) {
-            const int64_t unwrapped = cell_along(cells, axis, along(world->spheres.items[i].position, axis));
+            const int64_t unwrapped = cell_along(cells, axis, along(position, axis));
             cell = cell * cells->cells[axis] + wrapped(unwrapped, cells->cells[axis]);
         }
         cells->cell_of.items[i] = (uint32_t)cell;
@@ -64,13 +66,23 @@ prill_status grid_build(grid *cells, const model *world, double cell_size, prill
     return PRILL_OK;
 }
 
-prill_status grid_find(const grid *cells, real3 low, real3 high, run_array *runs, prill_error *error) {
+static box3 upright_bounds(const grid *cells, box3 box) {
+    const real3 first = times_vector(cells->upright, box.low);
+    box3 bounds = {first, first};
+    for (int corner = 1; corner < 8; corner++)
+        bounds = including(bounds, times_vector(cells->upright, box_corner(box, corner)));
+    return bounds;
+}
+
+prill_status grid_find(const grid *cells, box3 within, run_array *runs, prill_error *error) {
+    if (length3(cells->upright.tilt) > 0)
+        within = upright_bounds(cells, within);
     int64_t first[3];
     int64_t span[3];
     const int64_t *count = cells->cells;
     for (int axis = 0; axis < 3; axis++) {
-        const int64_t from = cell_along(cells, axis, along(low, axis));
-        const int64_t covered = cell_along(cells, axis, along(high, axis)) - from + 1;
+        const int64_t from = cell_along(cells, axis, along(within.low, axis));
+        const int64_t covered = cell_along(cells, axis, along(within.high, axis)) - from + 1;
         first[axis] = wrapped(from, count[axis]);
         span[axis] = covered < count[axis] ? covered : count[axis];
     }

@@ -106,6 +106,7 @@ static prill_status strike(reference *self, uint32_t place, prill_error *error) 
     } else {
         world->collisions++;
         world->virial += hit.virial;
+        self->wall_work += 2 * work_of_image(image_velocity_of(self, place, partner), hit.impulse);
     }
     if (is_moving(self, partner))
         TRY(deflect(self, partner, place, scale3(hit.impulse, -1), hit.other_spin, time, error));

@@ -1,4 +1,5 @@
 // The spheres' paths through one step, and which of them may meet.
+#include "model/cell.h"
 #include "model/columns.h"
 #include "reference/crossings.h"
 #include "reference/stages.h"
@@ -109,9 +110,11 @@ prill_status begin_paths(reference *self, prill_error *error) {
     const size_t count = world->spheres.count;
     TRY(look_up_law(self, error));
     self->has_rolling = model_has_rolling(world);
-    self->box = model_periods(world);
+    const triangular edges = model_edges_at(world, self->part, 0);
+    self->box = model_periods_with(world, edges);
+    self->image_travel = triangular_reach(self->box.rate) * self->dt;
     self->cover = self->all_pairs || count < FEW ? DBL_MAX / 4 : choose_cover(self);
-    TRY(grid_build(&self->cells, world, 2 * self->cover, error));
+    TRY(grid_build(&self->cells, world, edges, 2 * self->cover, error));
     TRY(ARRAY_RESERVE(self->sweeps, count, error));
     TRY(ARRAY_RESERVE(self->paths, count, error));
     TRY(ARRAY_RESERVE(self->neighbours, count + world->walls.count * MOST_FACETS, error));
@@ -133,8 +136,22 @@ static inline real3 separation_of(const reference *self, const sweep *own, const
     return nearest_separation(own->position, other->position, &self->box);
 }
 
+static inline real3 image_velocity_between(const reference *self, const sweep *own, const sweep *other) {
+    return self->box.deforms ? image_velocity(subtract3(own->position, other->position), self->box) : zero3();
+}
+
+static inline real3 velocity_of(const reference *self, const sweep *own, const sweep *other) {
+    const real3 plain = subtract3(own->velocity, other->velocity);
+    return self->box.deforms ? subtract3(plain, image_velocity_between(self, own, other)) : plain;
+}
+
+real3 image_velocity_of(const reference *self, uint32_t place, uint32_t partner) {
+    return is_wall(partner) ? zero3()
+                            : image_velocity_between(self, &self->sweeps.items[place], &self->sweeps.items[partner]);
+}
+
 static inline bool sweeps_may_meet(const reference *self, const sweep *own, const sweep *other) {
-    const real3 travel = scale3(subtract3(own->velocity, other->velocity), self->dt);
+    const real3 travel = scale3(velocity_of(self, own, other), self->dt);
     return self->all_pairs || may_meet(separation_of(self, own, other), travel, own->reach + other->reach, self->box);
 }
 
@@ -143,8 +160,9 @@ prill_status find_neighbours(reference *self, uint32_t place, prill_error *error
     const sweep *sweeps = self->sweeps.items;
     const sweep own = sweeps[place];
     const real3 end = add_scaled3(own.position, own.velocity, self->dt);
-    const box3 bounds = widened(including((box3){end, end}, own.position), own.reach + self->cover);
-    TRY(grid_find(&self->cells, bounds.low, bounds.high, &self->runs, error));
+    const box3 bounds =
+        widened(including((box3){end, end}, own.position), own.reach + self->cover + self->image_travel);
+    TRY(grid_find(&self->cells, bounds, &self->runs, error));
 
     uint32_t *found = self->neighbours.items;
     for (size_t r = 0; r < self->runs.count; r++) {
@@ -186,8 +204,10 @@ void finish_move(const reference *self, prill_sphere *sphere, real3 position, re
     model *world = self->world;
     if (world->probes.count)
         count_crossings(world, sphere, position);
-    sphere->position = model_wrapped(world, position);
+    sphere->position = self->box.deforms ? position : model_wrapped(world, position);
     sphere->velocity = velocity;
+    if (self->box.deforms)
+        model_wrap_sphere(world, model_edges_at(world, self->part, 1), sphere);
     world->virial += sphere->mass * dot3(velocity, velocity) * self->dt;
     model_advance_columns(world, (size_t)(sphere - world->spheres.items), self->dt);
 }
@@ -217,7 +237,7 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
     }
     const path *other = &self->paths.items[partner];
     pair.relative.position = separation_of(self, &self->sweeps.items[place], &self->sweeps.items[partner]);
-    pair.relative.velocity = subtract3(pair.relative.velocity, self->sweeps.items[partner].velocity);
+    pair.relative.velocity = velocity_of(self, &self->sweeps.items[place], &self->sweeps.items[partner]);
     pair.relative.acceleration = subtract3(own->acceleration, other->acceleration);
     pair.from = greatest(own->time, other->time);
     pair.touch_distance += other->radius;

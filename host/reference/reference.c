@@ -1,5 +1,6 @@
 #include "reference/reference.h"
 
+#include "model/cell.h"
 #include "reference/measuring.h"
 #include "reference/stages.h"
 
@@ -20,6 +21,7 @@ static prill_status one_step(reference *self, prill_error *error) {
     TRY(world->solver == PRILL_SOLVER_FORCE ? move_soft_spheres(self, error) : move_rigid_spheres(self, error));
     total_wall_loads(world);
     world->steps++;
+    model_follow_cell(world);
     return remove_leavers(self, error);
 }
 
@@ -62,6 +64,15 @@ static prill_status measure(backend *base, model *world, bool with_loads, measur
     return measure_model(world, found, NULL, error);
 }
 
+static prill_status strain_spheres(backend *base, model *world, triangular change, bool is_folded, prill_error *error) {
+    (void)base, (void)is_folded, (void)error;
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        model_strain_sphere(world, change, &world->spheres.items[i]);
+        model_wrap_sphere(world, model_edges(world), &world->spheres.items[i]);
+    }
+    return PRILL_OK;
+}
+
 // The reference works on the model itself.
 static prill_status transfer_nothing(backend *base, model *world, prill_error *error) {
     (void)base, (void)world, (void)error;
@@ -90,6 +101,7 @@ prill_status reference_create(bool all_pairs, backend **created, prill_error *er
                            .download = transfer_nothing,
                            .touching = touching,
                            .measure = measure,
+                           .strain = strain_spheres,
                            .create_packer = create_model_packer,
                            .destroy = destroy,
                            .device_name = REFERENCE_NAME};

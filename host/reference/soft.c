@@ -7,8 +7,10 @@ static prill_pair pair_at_half_step(const reference *self, uint32_t place, uint3
     const double half = self->dt / 2;
     motion relative = pair_of(self, place, partner).relative;
     relative.acceleration = zero3();
-    return pair_between(self->paths.items[place].sphere, self->paths.items[partner].sphere,
-                        position_at(image_at(relative, half, self->box), half), self->world->dimensions - 2);
+    prill_sphere image = *self->paths.items[partner].sphere;
+    image.velocity = add3(image.velocity, image_velocity_of(self, place, partner));
+    return pair_between(self->paths.items[place].sphere, &image, position_at(image_at(relative, half, self->box), half),
+                        self->world->dimensions - 2);
 }
 
 static real3 force_of_rules(const reference *self, uint32_t place, uint32_t partner, double *virial) {
@@ -63,9 +65,9 @@ static touch touch_at_half_step(const reference *self, uint32_t place, uint32_t 
             {own, soft_body_of_wall(met, own.radius), met->normal, own.radius - met->height}, 0, met->material};
     }
     const prill_pair pair = pair_at_half_step(self, place, partner);
-    return (touch){{own, soft_body_of(self->paths.items[partner].sphere), pair.normal, pair.overlap},
-                   pair.distance,
-                   pair.material_by};
+    soft_body other = soft_body_of(self->paths.items[partner].sphere);
+    other.velocity = add3(other.velocity, image_velocity_of(self, place, partner));
+    return (touch){{own, other, pair.normal, pair.overlap}, pair.distance, pair.material_by};
 }
 
 static prill_status remember(reference *self, uint32_t id, uint32_t key, const soft_history *history,

@@ -63,6 +63,7 @@ typedef struct reference {
     step_part part; // that is being taken
     double dt;      // its length
     periods box;
+    double image_travel; // the farthest that a neighbouring image moves in this part
     grid cells;
     double cover;        // a path that is not outsized stays this close to its place in the grid, reach included
     ARRAY(sweep) sweeps; // these two are in the grid's order, indexed by place
@@ -101,6 +102,7 @@ real3 acceleration_of(const reference *self, const prill_sphere *sphere);
 load recalled_load(const model *world, uint32_t id, uint32_t key); // zero for a new contact
 void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity);
 pairing pair_of(const reference *self, uint32_t place, uint32_t partner);
+real3 image_velocity_of(const reference *self, uint32_t place, uint32_t partner); // on top of the partner's own
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner);
 const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t partner);
 

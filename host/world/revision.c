@@ -2,6 +2,7 @@
 
 #include "world/changes.h"
 #include "world/copy.h"
+#include "world/deforming.h"
 #include "world/running/emitting.h"
 #include "world/running/survey.h"
 
@@ -13,6 +14,13 @@ real3 *revised_gravity(revision *self) {
         self->gravity = self->world->model.gravity;
     self->has_gravity = true;
     return &self->gravity;
+}
+
+deformation *revised_deformation(revision *self) {
+    if (!self->has_deformation)
+        self->deformation = present_deformation(&self->world->model);
+    self->has_deformation = true;
+    return &self->deformation;
 }
 
 static prill_status draft_materials(revision *self, prill_error *error) {
@@ -77,6 +85,10 @@ static prill_status check_revision(const revision *self, prill_error *error) {
     TRY(world_fault(self->world, error));
     if (self->has_gravity)
         TRY(check_gravity(self->gravity, contents->dimensions, error));
+    if (self->has_deformation)
+        TRY(check_deformation(contents, &self->deformation, error));
+    if (self->has_deformation && !contents->cell.deforms)
+        TRY(world_check_new_columns(self->world, "a deformation of the domain", error));
     if (self->materials)
         TRY(check_interactions(self->materials, error));
     for (size_t k = 0; k < self->walls.count; k++)
@@ -110,6 +122,8 @@ prill_status revision_apply(revision *self, prill_error *error) {
         take_materials(world, self->materials);
         TRY(world_send_scenery(world, error));
     }
+    if (self->has_deformation)
+        TRY(world_deform(world, &self->deformation, error));
     if (self->has_gravity)
         contents->gravity = self->gravity;
     for (size_t k = 0; k < self->walls.count; k++)

@@ -15,6 +15,8 @@ typedef struct revision {
     prill_world *world;
     bool has_gravity;
     real3 gravity;
+    bool has_deformation;
+    deformation deformation;
     model *materials; // null until they change: the world's model, but with materials and pairs of its own
     ARRAY(wall_revision) walls;
     ARRAY(emitter_revision) emitters;
@@ -22,6 +24,7 @@ typedef struct revision {
 
 // Each gives the part to be changed, as the revision has it so far. It lasts until the next call.
 real3 *revised_gravity(revision *self);
+deformation *revised_deformation(revision *self);
 prill_status revised_materials(revision *self, model **draft, prill_error *error);
 prill_status revised_wall(revision *self, size_t index, wall_revision **draft, prill_error *error);
 prill_status revised_emitter(revision *self, size_t index, emitter_revision **draft, prill_error *error);

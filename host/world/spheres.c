@@ -1,5 +1,7 @@
 // Adding spheres, removing them, and reading them whole.
+#include "model/cell.h"
 #include "world/changes.h"
+#include "world/deforming.h"
 #include "world/sources/packing.h"
 
 #include <inttypes.h>
@@ -34,9 +36,15 @@ static prill_status complete(const prill_world *world, prill_sphere *sphere, uin
     sphere->mass = model_mass_of(contents, sphere);
     if (!isnormal(sphere->mass))
         return FAIL(error, PRILL_BAD_INPUT, "sphere %u: its mass, %g, is out of range", sphere->id, sphere->mass);
-    if (sphere->fixed)
+    if (sphere->fixed) {
+        TRY(refuse_if_deforming(contents, "a fixed sphere", error));
         sphere->velocity = sphere->spin = zero3();
-    sphere->position = model_wrapped(contents, subtract3(sphere->position, contents->origin));
+    }
+    sphere->position = subtract3(sphere->position, contents->origin);
+    if (model_deforms(contents))
+        model_wrap_sphere(contents, model_edges(contents), sphere);
+    else
+        sphere->position = model_wrapped(contents, sphere->position);
     return PRILL_OK;
 }
 
@@ -106,10 +114,15 @@ prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *sph
 
 static prill_status fill(prill_world *world, const prill_fill_def *def, sphere_array *found, prill_error *error) {
     uint64_t wanted;
+    if (length3(world->model.cell.tilt) > 0)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a fill in a tilted domain is not built; fill an upright one, and shear it");
     TRY(world_refresh(world, error));
     TRY(pack_spheres(&world->model, &world->index, def, world->fills, found, &wanted, error));
-    for (size_t i = 0; i < found->count; i++)
-        found->items[i].position = add3(found->items[i].position, world->model.origin);
+    for (prill_sphere *sphere = found->items; sphere < found->items + found->count; sphere++) {
+        sphere->velocity = add3(sphere->velocity, model_streaming_velocity(&world->model, sphere->position));
+        sphere->position = add3(sphere->position, world->model.origin);
+    }
     TRY(prill_world_add_spheres(world, found->items, found->count, error));
     world->fills++;
     if (found->count < wanted)

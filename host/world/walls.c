@@ -3,6 +3,7 @@
 
 #include "geometry/box.h"
 #include "world/changes.h"
+#include "world/deforming.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -110,6 +111,7 @@ static prill_status check_wall(const model *contents, const prill_wall_def *def,
     TRY((def->shape == PRILL_SHAPE_PLANE      ? check_plane
          : def->shape == PRILL_SHAPE_CYLINDER ? check_cylinder
                                               : check_mesh)(contents, def, error));
+    TRY(refuse_if_deforming(contents, "a wall", error));
     TRY(check_presence(def->from, def->until, error));
     return check_motion(contents, &def->motion, error);
 }
@@ -160,6 +162,28 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     world->unnamed_walls += !whole.name;
     world->has_stand_in_material = false;
     return world_send_scenery(world, error);
+}
+
+// Walls are never removed, so those that have no patches yet come last.
+static prill_status allot_patches(model *contents, prill_error *error) {
+    size_t count = 0;
+    for (size_t w = 0; w < contents->walls.count; w++) {
+        contents->walls.items[w].first_patch = count;
+        count += wall_patches(&contents->walls.items[w]);
+    }
+    TRY(ARRAY_RESERVE(contents->patches, count, error));
+    while (contents->patches.count < count)
+        contents->patches.items[contents->patches.count++] = (patch_load){0};
+    return PRILL_OK;
+}
+
+prill_status world_sum_patches(prill_world *world, prill_error *error) {
+    if (world->model.sums_patches)
+        return PRILL_OK;
+    TRY(world_extend(world, error));
+    TRY(allot_patches(&world->model, error));
+    world->model.sums_patches = true;
+    return PRILL_OK;
 }
 
 bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state) {

@@ -18,6 +18,9 @@ prill_status check_motion(const model *contents, const prill_wall_motion *wanted
 prill_status check_presence(double from, double until, prill_error *error);
 void give_motion(const model *contents, wall *own, const prill_wall_motion *wanted);
 
+// Has the loads on every patch summed from now on. It changes no result.
+prill_status world_sum_patches(prill_world *world, prill_error *error);
+
 // The unit vector along `vector`. It is `known` if they are parallel, either way, or if `vector` is zero.
 real3 direction_along(real3 vector, real3 known);
 

@@ -5,6 +5,7 @@
 #include "model/drawing/snapshot.h"
 #include "model/firmness.h"
 #include "world/changes.h"
+#include "world/deforming.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -70,6 +71,7 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
     world->model.totals_walls = def.sums_wall_impulses;
     world->model.stiffness = FIRST_FIRMNESS;
 
+    TRY(tilt_domain(&world->model, def.tilt, error));
     const prill_surface usual = prill_default_surface();
     TRY(prill_world_add_material(world, "default", 1000, &usual, NULL, error));
     world->has_stand_in_material = true;

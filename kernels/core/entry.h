@@ -61,6 +61,9 @@ FORMULA world narrowed(world w) {
 #if defined(NO_SHAPES) || defined(PLAIN_SCENE)
     w.set.shape_count = 0;
 #endif
+#ifndef DEFORMS
+    w.set.deforms = 0;
+#endif
 #ifdef PLAIN_SCENE
     w.set.materials = 1;
     w.set.has_rolling = 0;

@@ -2,7 +2,7 @@
 #ifndef PRILL_CORE_STATE_H
 #define PRILL_CORE_STATE_H
 
-#include "core/compensated.h"
+#include "core/cell.h"
 #include "core/optional.h"
 #include "measure/crossings.h"
 #include "neighbours/grid.h"
@@ -42,20 +42,22 @@ FORMULA real rounding_at(const world *w, real3 position) {
     return 0x1.8p-24f * (magnitude(position.x) + magnitude(position.y) + magnitude(position.z)) + wrap_error(w);
 }
 
-FORMULA bool may_have_nearer_image(const world *w, real3 direct) {
-    return w->set.is_periodic && any_lane(dot3(direct, direct) > 0.24f * w->set.shortest_period_squared);
-}
-
-// To the nearest image. `remainders` is the difference of the two remainders.
-FORMULA real3 separation_between(const world *w, real3 own, real3 other, real3 remainders) {
+// To the nearest image, at this time in the step. `remainders` is the difference of the two remainders.
+FORMULA real3 separation_at(const world *w, real3 own, real3 other, real3 remainders, float time) {
     const real3 direct = add3(subtract3(own, other), remainders);
     if (!may_have_nearer_image(w, direct))
         return direct;
+    if (w->set.deforms)
+        return separation_in_cell(w, own, other, remainders, direct, time);
 #define ALONG(axis, k)                                                                                                 \
     periodic_difference(own.axis, other.axis, remainders.axis, w->set.period[k], w->set.period_remainder[k],           \
                         w->set.inverse_period[k])
     return make3(ALONG(x, 0), ALONG(y, 1), ALONG(z, 2));
 #undef ALONG
+}
+
+FORMULA real3 separation_between(const world *w, real3 own, real3 other, real3 remainders) {
+    return separation_at(w, own, other, remainders, 0.0f);
 }
 
 typedef struct {
@@ -154,7 +156,12 @@ FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, 
                                  real3 velocity_remainder, real virial, mask unstable) {
     global uint *home = w->state + HOME(first);
     const twofold3 start = {own.position, own.remainder};
-    move_by(w, &own.position, &own.remainder, travel);
+    if (w->set.deforms) {
+        accumulate3(&own.position, &own.remainder, travel);
+        gained = add3(gained, wrap_into_cell(w, &own.position, &own.remainder, w->set.dt));
+    } else {
+        move_by(w, &own.position, &own.remainder, travel);
+    }
     if (w->set.counting_planes)
         count_crossings(w, home, start, travel, (twofold3){own.position, own.remainder});
     accumulate3(&own.velocity, &velocity_remainder, gained);

@@ -162,8 +162,14 @@ FORMULA real3 spread(float4 record) {
     return make3(record.x, record.y, record.z);
 }
 
+#define TRIANGULAR(array)                                                                                              \
+    (triangular) {                                                                                                     \
+        SPREAD(array), make3((array)[3], (array)[4], (array)[5])                                                       \
+    }
+
 FORMULA periods periods_of(const world *w) {
-    const periods box = {SPREAD(w->set.period), SPREAD(w->set.inverse_period), (real)(w->set.shortest_period_squared)};
+    const periods box = {SPREAD(w->set.period), SPREAD(w->set.inverse_period), (real)(w->set.shortest_period_squared),
+                         w->set.deforms != 0,   SPREAD(w->set.cell.tilt),      TRIANGULAR(w->set.cell.rate)};
     return box;
 }
 

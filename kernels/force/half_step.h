@@ -105,7 +105,11 @@ FORMULA half_step_state listed_half_step(const world *w, uint place) {
 }
 
 FORMULA real3 half_step_separation(const world *w, half_step_state own, half_step_state other) {
-    return separation_between(w, own.position, other.position, subtract3(own.remainder, other.remainder));
+    return separation_at(w, own.position, other.position, subtract3(own.remainder, other.remainder), 0.5f * w->set.dt);
+}
+
+FORMULA real3 half_step_velocity(const world *w, half_step_state own, half_step_state other) {
+    return relative_velocity_in(w, subtract3(own.position, other.position), own.velocity, other.velocity);
 }
 
 FORMULA mask is_partner(soft_rows rows, uint slot, half_step_state other) {

@@ -57,8 +57,13 @@ FORMULA gathered contacts_of(const world *w, uint item, uint first, chunk_contac
         const bearing to = bearing_of(w, half_step_separation(w, own, other), own, other);
         const mask may_act =
             !has_trait(own.traits & other.traits, FIXED) & !has_trait(own.traits | other.traits, REMOVED);
-        all = gathered_with(all, contact_terms(may_act, coefficients_between(w, own.traits, other.traits),
-                                               soft_pair_of(own, other, to), to.distance, &history, w->set.dt));
+        soft_pair both = soft_pair_of(own, other, to);
+        if (w->set.deforms) {
+            both.own.velocity = half_step_velocity(w, own, other);
+            both.other.velocity = zero3();
+        }
+        all = gathered_with(all, contact_terms(may_act, coefficients_between(w, own.traits, other.traits), both,
+                                               to.distance, &history, w->set.dt));
         if (is_owner)
             write_pair_history(w, pair, !parity_of(w), history);
     }

@@ -16,8 +16,8 @@ FORMULA void write_balls(const world *w, uint first, uint parity, moving_sphere 
     if (w->set.is_dense)
         return;
     const real3 middle = add_scaled3(own.position, own.velocity, 0.5f * w->set.dt);
-    const real rounding =
-        0x1.1p-23f * (magnitude(middle.x) + magnitude(middle.y) + magnitude(middle.z)) + 0.5f * wrap_error(w);
+    const real rounding = 0x1.1p-23f * (magnitude(middle.x) + magnitude(middle.y) + magnitude(middle.z)) +
+                          0.5f * wrap_error(w) + (w->set.deforms ? w->set.cell.travel : 0.0f);
     store_records(balls_of(w, parity), first, middle,
                   listed_reach(true, own.radius, REAL(0.0), REAL(0.0)) + w->set.extra_reach + rounding);
 }
@@ -147,8 +147,10 @@ FORMULA pair_block fetch_pairs(const world *w, const uint *entries) {
     real3 separation = add3(made.own.position, made.own.remainder);
     if (may_have_nearer_image(w, separation)) {
         const real3 position = load_in_lines(lines_of_side(w, entries), LINE_POSITION).xyz;
-        separation = separation_between(w, position, load_in_lines(lines_of_side(w, entries + 1), LINE_POSITION).xyz,
-                                        made.own.remainder);
+        if (w->set.deforms)
+            made.own.velocity = subtract3(made.own.velocity, image_velocity(separation, periods_of(w)));
+        separation = separation_at(w, position, load_in_lines(lines_of_side(w, entries + 1), LINE_POSITION).xyz,
+                                   made.own.remainder, 0.5f * w->set.dt);
     }
     made.to = bearing_of(w, separation, made.own, made.other);
     return made;

@@ -68,7 +68,7 @@ FORMULA void tally_energy(const world *w, uint first, path own, progress made) {
         add3(subtract3(own.position, read3(home, POSITION)), subtract3(own.remainder, read3(home, POSITION + 3)));
     const real gained = energy_gained(before, change, own.acceleration, add3(shift, made.end.travel), own.radius);
     add_energy(w, ENERGY_LIFTED, made.is_settled, made.self.lifted);
-    real work = w->set.shape_count ? REALS_IN(movers_of(w, first), MOVER_WALL_WORK) : REAL(0.0);
+    real work = is_worked_on(w) ? REALS_IN(movers_of(w, first), MOVER_WALL_WORK) : REAL(0.0);
     if (HAS_OPTIONAL(w, external_torque))
         work += work_of_torque(with_external_torque(w, first, zero3()), before, change, w->set.dt);
     add_energy(w, ENERGY_MADE, moves & is_changed, ratio(gained, inverse_mass) - work);

@@ -32,7 +32,7 @@ FORMULA void begin_block(const world *w, uint first) {
     BYTES_AT(flags(w, MAY_LAST), first) = WIDE(convert_uchar)(one_if(may_last));
     for (uint which = CHANGED; which <= STIRRED + 1; which++)
         BYTES_AT(flags(w, which), first) = 0;
-    if (w->set.shape_count)
+    if (is_worked_on(w))
         write1(movers_of(w, first), MOVER_WALL_WORK, 0.0f);
     queue_strays(w, 0, !has_trait(own.traits, REMOVED), first + LANE_NUMBERS, own, load_records(w->anchors, first));
 }

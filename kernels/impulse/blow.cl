@@ -80,8 +80,11 @@ FORMULA bool strike_block(const world *w, uint first, uint pass) {
         const contact_shape shape = {read3(contact, NORMAL), REALS_IN(contact, GAP)};
         const blow_load before = {choose3(has_begun, read3(kept, BLOW_IMPULSE), zero3()),
                                   choose3(has_begun, read3(kept, BLOW_CHANGE), zero3())};
+        stricken self = own, other = partner_in_blow(w, pass, contact, shown.radius);
+        if (w->set.deforms)
+            meet_moving_image(&self, &other, image_velocity_at(w, contact));
         const solved_blow solved =
-            solve_blow(own, partner_in_blow(w, pass, contact, shown.radius), shape, before, friction_in(w, contact),
+            solve_blow(self, other, shape, before, friction_in(w, contact),
                        is_hurried(w) && !w->set.is_last_try ? rebound_of(onset_of(w, first, slot)) : REAL(0.0),
                        momentum, w->set.dt);
         write3(kept, BLOW_IMPULSE, solved.after.impulse);
@@ -118,6 +121,8 @@ FORMULA void end_blow(const world *w, uint first, mask reached) {
         const word key = WORDS_IN(history_at(rows, slot), KEY);
         sum = with_impulse(sum, impulse, normal);
         self.virial += key < FIRST_WALL_KEY ? shown.radius * dot3(impulse, normal) : REAL(0.0);
+        if (w->set.deforms)
+            add_work(w, first, work_of_image(image_velocity_at(w, contact_at(rows, slot)), impulse));
         tally_contact(w, first, (key >= FIRST_WALL_KEY) & (dot3(impulse, normal) > REAL(0.0)), key,
                       facets_in(w, contact_at(rows, slot)), impulse, scale3(turning(impulse, normal), shown.radius));
     }

@@ -22,7 +22,8 @@ FORMULA onset onset_of(const world *w, uint first, uint slot) {
         other.velocity = choose3(places != NONE, facet_record(w, places, FACET_VELOCITY).xyz, other.velocity);
     const mask moves = valid & !has_trait(other.traits, FIXED);
     const real other_inverse_mass = gather_inverse_masses(w, moves ? partner : first + LANE_NUMBERS);
-    const onset made = {valid ? -dot3(subtract3(own.velocity, other.velocity), read3(contact, NORMAL)) : REAL(0.0),
+    const real3 velocity = subtract3(subtract3(own.velocity, other.velocity), image_velocity_at(w, contact));
+    const onset made = {valid ? -dot3(velocity, read3(contact, NORMAL)) : REAL(0.0),
                         surface_between(w, own.traits, other.traits).x, other.radius,
                         moves ? other_inverse_mass : REAL(0.0)};
     return made;

@@ -67,8 +67,8 @@ FORMULA word bits_of_slots(word count, uint first) {
 // The quick test, on two paths' sweeps. A stray is linked to all that it may meet, so this need only hold for two
 // spheres that are within their skins.
 FORMULA mask sweeps_may_meet(const world *w, real8 own, real8 other, bool is_narrow, real3 *travel) {
-    *travel = scale3(subtract3(own.second.xyz, other.second.xyz), w->set.dt);
     const real3 direct = subtract3(own.first.xyz, other.first.xyz);
+    *travel = scale3(relative_velocity_in(w, direct, own.second.xyz, other.second.xyz), w->set.dt);
     const real3 apart = LANES > 1 ? nearest_image(direct, periods_of(w)) : nearest_in(w, direct);
     const real reach = own.first.w + other.first.w;
     return is_narrow ? may_meet(apart, *travel, reach, periods_of(w)) : may_meet_image(apart, *travel, reach);
@@ -201,7 +201,7 @@ FORMULA obstacle obstacle_of(const world *w, const candidates *c) {
 
 typedef struct {
     pairing pair;
-    real3 wall_normal;
+    real3 wall_normal, image_velocity;
     word traits;   // the partner's
     word known_as; // a sphere's index, or a wall's key
 } meeting;
@@ -215,6 +215,7 @@ FORMULA meeting pair_candidate(const world *w, candidates *c) {
         made.traits = wall.traits;
         made.known_as = wall.key;
         made.wall_normal = wall.normal;
+        made.image_velocity = zero3();
         made.pair = pair_with_wall(w, c->own, wall);
         if (is_at_facet(w, c))
             made.pair.other_acceleration = facet_record(w, place_of_facet(c->name), FACET_ACCELERATION).xyz;
@@ -225,6 +226,7 @@ FORMULA meeting pair_candidate(const world *w, candidates *c) {
     made.traits = other.traits;
     made.known_as = c->name;
     made.wall_normal = zero3();
+    made.image_velocity = image_velocity_of(w, c->own, other);
     made.pair = pair_spheres(w, c->own, other);
     return made;
 }

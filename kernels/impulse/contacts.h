@@ -33,6 +33,10 @@ FORMULA word facets_in(const world *w, global const uint *contact) {
     return w->set.shape_count ? WORDS_IN(contact, FACET_COLUMN(w->set)) : (word)(NONE);
 }
 
+FORMULA real3 image_velocity_at(const world *w, global const uint *contact) {
+    return w->set.deforms ? read3(contact, IMAGE_COLUMN(w->set)) : zero3();
+}
+
 FORMULA real friction_in(const world *w, global const uint *contact) {
     return w->set.materials > 1 ? REALS_IN(contact, FRICTION) : (real)(w->surfaces[0].y);
 }
@@ -119,14 +123,22 @@ FORMULA word flying_traits(path own) {
     return (own.traits & ~(uint)(LOADED | PILED | CROWDED)) | one_if(own.time > REAL(0.0)) * (uint)STRUCK;
 }
 
+// Whether walls or the cell can do work, which the audit must then allow for.
+FORMULA bool is_worked_on(const world *w) {
+    return w->set.shape_count || w->set.deforms;
+}
+
+FORMULA void add_work(const world *w, uint first, real work) {
+    write1(movers_of(w, first), MOVER_WALL_WORK, REALS_IN(movers_of(w, first), MOVER_WALL_WORK) + work);
+}
+
 // What lasting contacts with walls do to the walls, and the work that the walls do. The twist is about the centre.
 FORMULA void tally_contact(const world *w, uint first, mask on_wall, word key, word places, real3 impulse,
                            real3 twist) {
     if (any_lane(on_wall & (places != NONE))) {
         const real work = work_of_wall(facet_record(w, places, FACET_VELOCITY).xyz,
                                        facet_record(w, places, FACET_SPIN).xyz, impulse, twist);
-        write1(movers_of(w, first), MOVER_WALL_WORK,
-               REALS_IN(movers_of(w, first), MOVER_WALL_WORK) + ((on_wall & (places != NONE)) ? work : REAL(0.0)));
+        add_work(w, first, (on_wall & (places != NONE)) ? work : REAL(0.0));
     }
     if (!measures_walls(w) || !any_lane(on_wall))
         return;

@@ -130,6 +130,8 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, list_
         write1(home, GAP, shape.gap);
         if (w->set.shape_count)
             WORDS_IN(home, FACET_COLUMN(w->set)) = lasting ? place_of_facet(c.name) : (word)(NONE);
+        if (w->set.deforms)
+            write3(home, IMAGE_COLUMN(w->set), choose3(lasting, with.image_velocity, zero3()));
         if (w->set.materials > 1) {
             const real3 coefficients = surface_between(w, c.own.traits, with.traits);
             write1(home, FRICTION, coefficients.y);
@@ -150,9 +152,10 @@ FORMULA void order_two(contact_rows rows, uint low, uint high) {
 }
 
 FORMULA load with_history_row(const world *w, load carried, global const uint *old, mask found) {
-    carried.force = choose3(found, read3(old, FORCE), carried.force);
+    const load past = read_history(w, old);
+    carried.force = choose3(found, past.force, carried.force);
     if (w->set.has_rolling)
-        carried.rolling_torque = choose3(found, read3(old, ROLLING_TORQUE), carried.rolling_torque);
+        carried.rolling_torque = choose3(found, past.rolling_torque, carried.rolling_torque);
     return carried;
 }
 

@@ -85,15 +85,27 @@ FORMULA pairing pairing_from(const world *w, path own, path other, real3 separat
     return pair;
 }
 
+FORMULA real3 image_velocity_of(const world *w, path own, path other) {
+    return image_velocity_in(w, subtract3(own.position, other.position));
+}
+
+// Both spheres must reach the same bits, so the image's velocity is taken from the difference of theirs.
+FORMULA pairing with_image_velocity(const world *w, pairing pair, real3 velocity) {
+    if (w->set.deforms)
+        pair.relative.velocity = subtract3(pair.relative.velocity, velocity);
+    return pair;
+}
+
 FORMULA pairing pair_spheres(const world *w, path own, path other) {
-    return pairing_from(w, own, other, separation_of(w, own, other));
+    return with_image_velocity(w, pairing_from(w, own, other, separation_of(w, own, other)),
+                               image_velocity_of(w, own, other));
 }
 
 // Lists cover a path that stays within its anchor's ball. Any other is a stray, and is queued for link_strays.
 FORMULA void queue_strays(const world *w, uint round, mask changed, word spheres, path own, real4 anchor) {
     const real3 start = nearest_in(w, subtract3(own.position, anchor.xyz));
     const real3 end = add_scaled3(start, own.velocity, w->set.dt);
-    const real room = anchor.w - own.reach;
+    const real room = anchor.w - own.reach - cell_slack(w);
     const mask strays = changed & ((room < REAL(0.0)) | (greatest(dot3(start, start), dot3(end, end)) > room * room));
     if (!any_lane(strays))
         return;
@@ -101,8 +113,8 @@ FORMULA void queue_strays(const world *w, uint round, mask changed, word spheres
     uint place = strays_before(w, round) + atomic_add(&w->control->strays[round], popcount(lanes));
     const real3 half_travel = scale3(own.velocity, 0.5f * w->set.dt);
     const real3 middle = add3(own.position, half_travel);
-    const record_lanes balls =
-        to_records(middle, own.reach + 1.000001f * length3(half_travel) + 0x1p-22f * length3(middle));
+    const record_lanes balls = to_records(middle, own.reach + 2.0f * cell_slack(w) + 1.000001f * length3(half_travel) +
+                                                      0x1p-22f * length3(middle));
     const word_lanes sphere = {spheres};
     FOR_LANES (lane, lanes) {
         if (place < w->set.stray_capacity) {

@@ -68,6 +68,8 @@ FORMULA void meet_partner(const world *w, const settling *s, uint slot, contact_
         other = with_wall_motion(w, other, facets_in(w, contact), s->own.radius, s->step);
     const contact_shape shape = {read3(contact, NORMAL), REALS_IN(contact, GAP)};
     work->pair = motion_at_contact(s->own, other, shape);
+    if (w->set.deforms)
+        work->pair = with_moving_image(work->pair, shape.normal, image_velocity_at(w, contact), s->step, w->set.dt);
     if (w->set.has_rolling)
         work->rolling_torque =
             corrected_rolling(s->own, other, read3(history_at(s->rows, slot), ROLLING_TORQUE), s->step);
@@ -102,6 +104,8 @@ FORMULA resultant grip(const world *w, const settling *s, uint slot, const conta
         carried.rolling_torque = choose3(presses, torque, zero3());
     }
     write_history(w, history_at(s->rows, slot), carried);
+    if (w->set.deforms)
+        add_work(w, s->first, work_of_image(image_velocity_at(w, contact), carried.force) * s->step.length);
     return with_load(sum, carried, normal);
 }
 

@@ -44,7 +44,7 @@ typedef struct {
     path other;
     pairing pair;
     mask is_wall;
-    real3 wall_normal, wall_spin, wall_arm;
+    real3 wall_normal, wall_spin, wall_arm, image_velocity;
     word record; // its index among paths and bodies
     word known_as;
 } partner;
@@ -77,7 +77,8 @@ FORMULA partner gather_partners(const world *w, path own, word names) {
         with.other.traits = is_facet ? wall.traits : with.other.traits;
         separation = choose3(is_facet, wall.offset, separation);
     }
-    with.pair = pairing_from(w, own, with.other, separation);
+    with.image_velocity = choose3(with.is_wall, zero3(), image_velocity_of(w, own, with.other));
+    with.pair = with_image_velocity(w, pairing_from(w, own, with.other, separation), with.image_velocity);
     return with;
 }
 
@@ -111,6 +112,15 @@ FORMULA void deflect(const world *w, uint round, bool queues, mask moves, word s
         queue_strays(w, round + 1, moves, spheres, own, gather_records(w->anchors, spheres));
 }
 
+FORMULA void scatter_work(const world *w, mask wanted, word spheres, real amounts) {
+    const word_lanes at = {spheres};
+    const real_lanes work = {amounts};
+    FOR_LANES (lane, lane_bits(wanted)) {
+        global uint *total = movers_of(w, at.lane[lane]) + MOVER_WALL_WORK * SLICE;
+        *total = as_uint(as_float(*total) + work.lane[lane]);
+    }
+}
+
 // Returns how many of the impacts were between spheres.
 FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool queues_partners) {
     const real4 proposed = gather_records(w->proposals, spheres);
@@ -140,14 +150,11 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     if (measures_walls(w) && any_lane(valid & with.is_wall))
         tally_wall_loads(w, valid & with.is_wall, wall_of_key(with.known_as),
                          add3(with.wall_arm, travel_by(relative, time)), hit.impulse, twist_of(first, hit));
-    if (w->set.shape_count && any_lane(valid & with.is_wall)) {
-        const word_lanes at = {spheres};
-        const real_lanes work = {work_of_wall(with.other.velocity, with.wall_spin, hit.impulse, twist_of(first, hit))};
-        FOR_LANES (lane, lane_bits(valid & with.is_wall)) {
-            global uint *total = movers_of(w, at.lane[lane]) + MOVER_WALL_WORK * SLICE;
-            *total = as_uint(as_float(*total) + work.lane[lane]);
-        }
-    }
+    if (w->set.shape_count && any_lane(valid & with.is_wall))
+        scatter_work(w, valid & with.is_wall, spheres,
+                     work_of_wall(with.other.velocity, with.wall_spin, hit.impulse, twist_of(first, hit)));
+    if (w->set.deforms)
+        scatter_work(w, valid & !with.is_wall, spheres, 2.0f * work_of_image(with.image_velocity, hit.impulse));
     deflect(w, round, true, valid, spheres, own, scale3(hit.impulse, first.inverse_mass), time);
     deflect(w, round, queues_partners, other_moves, others, with.other, scale3(hit.impulse, -second.inverse_mass),
             time);

@@ -5,6 +5,7 @@
 #ifndef PRILL_LAYOUT_LAYOUT_H
 #define PRILL_LAYOUT_LAYOUT_H
 
+#include "layout/cell_layout.h"
 #include "layout/columns.h"
 #include "layout/measure_layout.h"
 #include "layout/state_layout.h"
@@ -47,11 +48,13 @@ enum path_plane {
 enum body_plane { BODY_MOTION = 0, BODY_TRAVEL = 2, BODY_PLANES, GAINS = 2 * BODY_PLANES, ALL_BODY_PLANES };
 
 // A contact has its own coefficients only if there are several materials, and a load has a torque only if some pair has
-// rolling friction. Where there are shapes, a contact ends with the place of its facet, or NONE.
+// rolling friction. Where there are shapes, a contact ends with the place of its facet, or NONE. In a cell that
+// deforms, it ends with the velocity that its partner's image adds.
 enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICTION };
 enum history_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define FACET_COLUMN(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
-#define CONTACT_COLUMNS(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
+#define IMAGE_COLUMN(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
+#define CONTACT_COLUMNS(set) (IMAGE_COLUMN(set) + 3 * (set).deforms)
 #ifdef NO_OWN_HISTORY // a constant zero lets the compiler drop the loops over these columns
 #define OWN_COLUMNS(set) 0u
 #else
@@ -105,6 +108,8 @@ typedef struct settings {
     uint32_t contact_capacity[2];                             // in rows of a slice, by parity
     uint32_t list_capacity, link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
     uint32_t counting_planes;
+    uint32_t deforms; // the cell is tilted, or deforms
+    cell_settings cell;
 } settings;
 
 enum halt {

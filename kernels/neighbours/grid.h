@@ -17,7 +17,11 @@ FORMULA real folded(real cell, real cells) {
     return rest < REAL(0.0) ? rest + cells : rest >= cells ? rest - cells : rest;
 }
 
-FORMULA real3 cell_in(grid_level level, real3 position) {
+// A tilted cell is sheared upright, so that the grid repeats with it.
+FORMULA real3 cell_in(const world *w, grid_level level, real3 position) {
+    if (w->set.deforms)
+        position =
+            times_vector((triangular){make3(REAL(1.0), REAL(1.0), REAL(1.0)), SPREAD(w->set.cell.upright)}, position);
     return make3(CELL(position.x, level.cells_per_length[0]), CELL(position.y, level.cells_per_length[1]),
                  CELL(position.z, level.cells_per_length[2]));
 }
@@ -29,8 +33,8 @@ FORMULA real3 cell_in(grid_level level, real3 position) {
 #define ROW_AT(y, z, along_y, along_z)                                                                                 \
     (BAND_START(y) * (along_z) + (z) * (BAND_START(y) + BAND > (along_y) ? (along_y)-BAND_START(y) : BAND) + (y) % BAND)
 
-FORMULA word bucket_in(grid_level level, real3 position) {
-    const real3 cell = cell_in(level, position);
+FORMULA word bucket_in(const world *w, grid_level level, real3 position) {
+    const real3 cell = cell_in(w, level, position);
     const word y = to_word(folded(cell.y, (float)level.cells[1])), z = to_word(folded(cell.z, (float)level.cells[2]));
     const word row = ROW_AT(y, z, level.cells[1], level.cells[2]);
     return level.first_bucket + row * level.cells[0] + to_word(folded(cell.x, (float)level.cells[0]));
@@ -39,6 +43,23 @@ FORMULA word bucket_in(grid_level level, real3 position) {
 // The bound on rounding in a difference across a periodic face.
 FORMULA float wrap_error(const world *w) {
     return 0x1p-21f * (w->set.period[0] + w->set.period[1] + w->set.period[2]);
+}
+
+typedef struct {
+    float3 low, high;
+} grid_bounds;
+
+// Bounds a box that is widened by the margin, as the grid sees it.
+FORMULA grid_bounds upright_bounds(const world *w, float3 low, float3 high, float margin) {
+    const grid_bounds plain = {low - margin, high + margin};
+    if (!w->set.deforms)
+        return plain;
+    const float3 slopes = (float3)(w->set.cell.upright[0], w->set.cell.upright[1], w->set.cell.upright[2]);
+    const float3 one = slopes * plain.low.yzz, other = slopes * plain.high.yzz;
+    const float3 down = fmin(one, other) - wrap_error(w), up = fmax(one, other) + wrap_error(w);
+    const grid_bounds sheared = {plain.low + (float3)(down.x + down.y, down.z, 0.0f),
+                                 plain.high + (float3)(up.x + up.y, up.z, 0.0f)};
+    return sheared;
 }
 
 typedef struct {
@@ -53,9 +74,9 @@ typedef struct {
 FORMULA runs runs_over(const world *w, grid_level level, float3 low, float3 high) {
     const float3 scale = (float3)(level.cells_per_length[0], level.cells_per_length[1], level.cells_per_length[2]);
     const int3 cells = (int3)((int)level.cells[0], (int)level.cells[1], (int)level.cells[2]);
-    const float margin = level.reach + wrap_error(w);
-    const int3 first = convert_int3(CELL(low - margin, scale));
-    const int3 span = min(convert_int3(CELL(high + margin, scale)) - first + 1, cells);
+    const grid_bounds within = upright_bounds(w, low, high, level.reach + wrap_error(w));
+    const int3 first = convert_int3(CELL(within.low, scale));
+    const int3 span = min(convert_int3(CELL(within.high, scale)) - first + 1, cells);
     const int3 rest = first % cells;
     const runs made = {w->buckets + level.first_bucket,
                        as_uint3(cells),

@@ -46,7 +46,8 @@ FORMULA void scan_run(const world *w, lister *list, mask group, uint from, uint 
 
 FORMULA bool crosses_period(const world *w, float3 low, float3 high, float margin) {
     const float3 period = (float3)(w->set.period[0], w->set.period[1], w->set.period[2]);
-    const int3 crosses = (period > 0.0f) & ((low - margin < 0.0f) | (high + margin > period));
+    const grid_bounds within = upright_bounds(w, low, high, margin);
+    const int3 crosses = (period > 0.0f) & ((within.low < 0.0f) | (within.high > period));
     return crosses.x | crosses.y | crosses.z;
 }
 
@@ -58,7 +59,8 @@ FORMULA word find_neighbours(const world *w, uint first, global uint *row, uint 
     for (mask left = !has_trait(traits, REMOVED); any_lane(left);) {
         const uint leader = 31 - clz(lane_bits(left));
         const grid_level own = w->levels[levels.lane[leader]];
-        const real3 offset = subtract3(cell_in(own, list.anchor.xyz), cell_in(own, spread(w->anchors[first + leader])));
+        const real3 offset =
+            subtract3(cell_in(w, own, list.anchor.xyz), cell_in(w, own, spread(w->anchors[first + leader])));
         const mask group = left & (levels.all == levels.lane[leader]) & (offset.y == REAL(0.0)) &
                            (offset.z == REAL(0.0)) & (magnitude(offset.x) <= REAL(24.0));
         left &= !group;

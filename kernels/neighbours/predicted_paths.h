@@ -57,7 +57,7 @@ FORMULA void check_lists(const world *w, uint first, moving_sphere own, uint age
     const real3 drift = add_scaled3(nearest_in(w, subtract3(own.position, load_records(w->anchors, first).xyz)),
                                     own.velocity, 0.5f * w->set.dt);
     const real rounding = 2.0f * rounding_at(w, own.position);
-    if (any_beyond(own.traits, drift, w->set.skin - rounding))
+    if (any_beyond(own.traits, drift, w->set.skin - cell_slack(w) - rounding))
         report_stale(w, &w->control->has_drifted);
     if (w->set.path_tolerance == 0)
         return;

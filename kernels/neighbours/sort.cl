@@ -35,7 +35,7 @@ STAGE(hash_spheres) {
         for (uint level = 0; level < w->set.level_count; level++) {
             const mask here = (level_of(traits) == level) & !has_trait(traits, REMOVED);
             if (any_lane(here))
-                key.all = here ? bucket_in(w->levels[level], read3(home, POSITION)) : key.all;
+                key.all = here ? bucket_in(w, w->levels[level], read3(home, POSITION)) : key.all;
         }
         WORDS_AT(sort_array(w, SORT_KEY), first) = key.all;
         for (uint lane = 0; lane < LANES; lane++)

@@ -87,6 +87,11 @@ FORMULA real work_of_wall(real3 velocity, real3 spin, real3 impulse, real3 twist
     return dot3(velocity, impulse) + dot3(spin, twist);
 }
 
+// One sphere's half of the work that a deforming cell does through a contact with an image of this velocity.
+FORMULA real work_of_image(real3 velocity, real3 impulse) {
+    return REAL(0.5) * dot3(velocity, impulse);
+}
+
 typedef struct {
     scalar start_overlap, end_overlap;
     scalar deviation;                                // in radii

@@ -84,6 +84,13 @@ typedef struct {
     mask is_off;    // the pass changed the normal speed by more than the tolerance
 } solved_blow;
 
+// With a partner's image that has this velocity on top of the partner's own. Both spheres must reach the same bits, so
+// the partner is taken to be at rest.
+FORMULA void meet_moving_image(stricken *own, stricken *other, real3 velocity) {
+    own->velocity = subtract3(subtract3(own->velocity, other->velocity), velocity);
+    other->velocity = zero3();
+}
+
 // A gap may close in the course of the step. A contact that has taken no part joins in only if it closes faster than
 // the tolerance, so a blow spreads no further than it matters.
 FORMULA solved_blow solve_blow(stricken own, stricken other, contact_shape shape, blow_load before, real friction,

@@ -193,6 +193,15 @@ FORMULA contact_motion motion_at_contact(body own, body other, contact_shape sha
     return made;
 }
 
+// The same, with a partner's image that has this velocity on top of the partner's own.
+FORMULA contact_motion with_moving_image(contact_motion pair, real3 normal, real3 velocity, substep step, real dt) {
+    const real closing = dot3(velocity, normal);
+    pair.gap -= closing * (dt - step.remaining);
+    pair.rise -= closing;
+    pair.slip = subtract3(pair.slip, tangential3(velocity, normal));
+    return pair;
+}
+
 // Then the normal force. The last step is `gripping`.
 typedef struct {
     real3 grip; // not yet capped

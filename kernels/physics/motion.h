@@ -48,10 +48,36 @@ FORMULA mask is_outside(real3 point, box3 box) {
            (point.y > box.high.y) | (point.z > box.high.z);
 }
 
+// An upper triangular matrix. The edges of a periodic cell are the columns of one, as in LAMMPS.
+typedef struct {
+    real3 diagonal;
+    real3 tilt; // xy, xz and yz
+} triangular;
+
+FORMULA real3 times_vector(triangular matrix, real3 vector) {
+    return make3(matrix.diagonal.x * vector.x + matrix.tilt.x * vector.y + matrix.tilt.y * vector.z,
+                 matrix.diagonal.y * vector.y + matrix.tilt.z * vector.z, matrix.diagonal.z * vector.z);
+}
+
 typedef struct {
     real3 length, inverse_length; // zero on an axis that is not periodic
     real shortest_squared;        // infinite if none is
+    bool deforms;                 // only then do the next two count
+    real3 tilt;
+    triangular rate; // at which the edges change, so an image n periods away moves at rate * n
 } periods;
+
+// How many of each edge, taken from a separation, leave the nearest image. That is exact within half a period.
+FORMULA real3 nearest_turns(real3 separation, periods box) {
+    const real z = nearest_whole(separation.z * box.inverse_length.z);
+    const real y = nearest_whole((separation.y - z * box.tilt.z) * box.inverse_length.y);
+    return make3(nearest_whole((separation.x - z * box.tilt.y - y * box.tilt.x) * box.inverse_length.x), y, z);
+}
+
+// What the partner's nearest image has on top of the partner's own velocity.
+FORMULA real3 image_velocity(real3 separation, periods box) {
+    return times_vector(box.rate, nearest_turns(separation, box));
+}
 
 FORMULA real nearest_along(real separation, real period, real inverse_period) {
     return separation - period * nearest_whole(separation * inverse_period);
@@ -59,12 +85,17 @@ FORMULA real nearest_along(real separation, real period, real inverse_period) {
 
 // The whole periods that, taken from a separation, leave the nearest image.
 FORMULA real3 image_shift(real3 separation, periods box) {
+    const triangular edges = {box.length, box.tilt};
+    if (box.deforms)
+        return times_vector(edges, nearest_turns(separation, box));
     return make3(box.length.x * nearest_whole(separation.x * box.inverse_length.x),
                  box.length.y * nearest_whole(separation.y * box.inverse_length.y),
                  box.length.z * nearest_whole(separation.z * box.inverse_length.z));
 }
 
 FORMULA real3 nearest_image(real3 separation, periods box) {
+    if (box.deforms)
+        return subtract3(separation, image_shift(separation, box));
     return make3(nearest_along(separation.x, box.length.x, box.inverse_length.x),
                  nearest_along(separation.y, box.length.y, box.inverse_length.y),
                  nearest_along(separation.z, box.length.z, box.inverse_length.z));

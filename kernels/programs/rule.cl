@@ -8,6 +8,7 @@ typedef struct prill_pair {
 
 #include "supplied"
 
+#define DEFORMS // one build serves any cell
 #include "core/entry.h"
 #include "force/half_step.h"
 #include "physics/rule.h"
@@ -48,7 +49,7 @@ FORMULA real3 force_of_rule(const world *w, mask acts, half_step_state own, half
     const real sign = turned ? REAL(-1.0) : REAL(1.0);
     const float length = w->set.unit_length, mass = w->set.unit_mass, speed = length / w->set.unit_time;
     const real overlap = own.radius + other.radius - distance;
-    const real3 way = scale3(normal, sign), velocity = scale3(subtract3(own.velocity, other.velocity), sign * speed);
+    const real3 way = scale3(normal, sign), velocity = scale3(half_step_velocity(w, own, other), sign * speed);
 #define TO_AND_BY(own_value, other_value) turned ? (other_value) : (own_value), turned ? (own_value) : (other_value)
     const union {
         real all[PAIR_NUMBERS];

@@ -4,6 +4,7 @@
 
 #include "prill/base.h"
 #include "prill/column.h"
+#include "prill/deform.h"
 #include "prill/fill.h"
 #include "prill/measure.h"
 #include "prill/meet.h"

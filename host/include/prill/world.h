@@ -62,6 +62,10 @@ typedef struct prill_world_def {
     uint32_t lanes;       // 1, 8 or 16 spheres per work-item; 0 asks the device
     uint32_t max_buckets; // caps the spatial hash table; 0 for no cap
     bool all_pairs;       // the reference tests every pair instead of using its grid
+
+    // Leans a periodic domain as LAMMPS does: its edges along y and z are shifted by xy, and by xz and yz. deform.h
+    // says what such a domain can hold.
+    prill_vec3 tilt; // xy, xz, yz
 } prill_world_def;
 
 // How two materials behave where they touch.

@@ -236,8 +236,8 @@ static const archive_column corner_columns[] = {
 
 static bool holds_machines(const scene *run) {
     const model *contents = world_model(run->world);
-    return walls_need_machines(contents) || probes_need_machines(run) || run_needs_machines(run) ||
-           view_needs_machines(run->view);
+    return contents->cell.deforms || walls_need_machines(contents) || probes_need_machines(run) ||
+           run_needs_machines(run) || view_needs_machines(run->view);
 }
 
 static uint32_t version_for(const scene *run) {
@@ -345,6 +345,7 @@ void checkpoint_layout(archive *store, void *subject) {
     lay_out_heading(store, run);
     archive_record(store, "/world", world_columns, contents);
     archive_record(store, "/counters", counter_columns, run->world);
+    lay_out_cell(store, contents);
     lay_out_materials(store, contents);
     ARCHIVE_ROWS(store, "/spheres", sphere_columns, contents->spheres);
     lay_out_optional_columns(store, contents);

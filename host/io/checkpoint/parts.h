@@ -20,6 +20,9 @@ static inline group_name numbered(const char *kind, size_t index, const char *pa
     return made;
 }
 
+// cell_layout.c
+void lay_out_cell(archive *store, model *contents);
+
 // wall_layout.c
 void lay_out_walls(archive *store, model *contents);
 bool walls_need_machines(const model *contents);

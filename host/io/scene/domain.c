@@ -1,5 +1,9 @@
 // A scene's `domain`.
 #include "io/scene/loader.h"
+#include "model/cell.h"
+#include "prill/deform.h"
+
+#include <string.h>
 
 static prill_status take_boundary(const node *boundary, prill_domain *domain, prill_error *error) {
     for (size_t axis = 0; axis < 3; axis++) {
@@ -32,4 +36,33 @@ prill_status take_domain(const scene_loader *loader, const node *given, prill_do
     for (uint32_t i = 0; i < node_count(materials); i++)
         domain->material = materials->children.items[i] == chosen ? i : domain->material;
     return take_boundary(node_child(given, "boundary"), domain, error);
+}
+
+real3 domain_tilt(const scene_loader *loader) {
+    return node_vector(node_child(node_child(loader->tree.root, "domain"), "tilt"), zero3());
+}
+
+static bool is_deformed_later(const node *stages) {
+    for (size_t s = 0; s < node_count(stages); s++) {
+        const node *settings = node_child(stages->children.items[s], "set");
+        for (size_t i = 0; i < node_count(settings); i++)
+            if (strncmp(settings->children.items[i]->key, "domain", strlen("domain")) == 0)
+                return true;
+    }
+    return false;
+}
+
+// A domain that a stage will deform is made ready from the start, so that stats.csv has its columns.
+prill_status deform_domain(const scene_loader *loader, prill_error *error) {
+    const node *root = loader->tree.root, *domain = node_child(root, "domain"), *given = node_child(domain, "deform");
+    if (!given && !(domain && is_deformed_later(node_child(root, "stages"))))
+        return PRILL_OK;
+    prill_deformation wanted = prill_default_deformation();
+    for (int part = 0; part < STRESS_PARTS; part++) {
+        const node *strain = node_child(given, stress_part_names[part]);
+        wanted.rate[part] = node_number(node_child(strain, "rate"), 0);
+        wanted.stress[part] = node_number(node_child(strain, "stress"), NAN);
+    }
+    wanted.max_rate = node_number(node_child(given, "max_rate"), 0);
+    return node_blame(given ? given : domain, prill_world_deform(loader->result->world, &wanted, error), error);
 }

@@ -55,6 +55,7 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
                            .measure = measure_on_device,
                            .create_packer = create_device_packer,
                            .rebuild_lists = rebuild_lists,
+                           .strain = strain_on_device,
                            .destroy = destroy,
                            .device = &self->device,
                            .state = &device_state_access,
@@ -97,7 +98,8 @@ static uint64_t bytes_with_lists(const model *world) {
     const settings plain = {.materials = (uint32_t)world->materials.count,
                             .has_rolling = model_has_rolling(world),
                             .own_history = model_own_history_width(world),
-                            .shape_count = model_triangles(world) > 0};
+                            .shape_count = model_triangles(world) > 0,
+                            .deforms = world->cell.deforms};
     if (world->solver == PRILL_SOLVER_FORCE)
         return bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1);
     const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;

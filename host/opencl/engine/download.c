@@ -40,7 +40,7 @@ void get_row(const image *copy, size_t slot, table_row row, model *world, size_t
     const real3 value =
         scale3(get_vector(home_of(copy, slot) + spec->device_column * copy->slice, copy->slice, spec->compensated),
                copy->row_units[row]);
-    *vector_of(&world->spheres.items[place], row) = row == ROW_position ? model_wrapped(world, value) : value;
+    *vector_of(&world->spheres.items[place], row) = row == ROW_position ? position_from_device(world, value) : value;
 }
 
 // Constant columns are read back too, so that the model holds what the device steps.

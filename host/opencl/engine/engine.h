@@ -14,7 +14,7 @@
     LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) X(count_contacts) \
     X(advance_spheres) IMPULSE_STAGES(X) FEW_STAGES(X) X(serve_followers) \
     BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
-    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) SHAPE_STAGES(X)
+    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) SHAPE_STAGES(X)
 // clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
@@ -59,6 +59,7 @@ typedef struct engine {
     bool is_plain; // the impulse solver is built for no shapes, one material and no rolling friction
     uint32_t soft_variant, shapes_variant,
         measure_variant; // which builds of those programs there are; zero for none
+    bool is_built_to_deform;
     uint64_t version;
     buffer buffers[BUFFER_COUNT];
     settings set;
@@ -94,6 +95,7 @@ typedef struct engine {
     uint32_t list_age, list_life; // in steps: of these lists so far, and of the last ones
     uint32_t planned_life;        // of lists that are rebuilt without a read, or zero
     uint32_t rebuilds, fullest_level;
+    triangular listed_edges; // of a cell that deforms, when the lists were made
 } engine;
 
 #define BUFFER(self, name) (&(self)->buffers[BUFFER_##name])
@@ -180,6 +182,12 @@ buffer *history_buffer(engine *self, uint32_t parity);
 // scenery.c
 prill_status upload_scenery(engine *self, const model *world, prill_error *error);
 bool can_follow_scenery(const backend *base, const model *world);
+
+// cell.c
+void describe_periods(engine *self, periods box);
+void follow_cell(engine *self, uint32_t parts_ahead); // of the part that is being taken
+void list_cell(engine *self);                         // before the lists are made
+prill_status strain_on_device(backend *base, model *world, triangular change, bool is_folded, prill_error *error);
 
 // changes.c
 prill_status append_spheres(backend *base, model *world, const prill_sphere *added, size_t count, prill_error *error);

@@ -2,6 +2,7 @@
 #ifndef PRILL_OPENCL_ENGINE_IMAGE_H
 #define PRILL_OPENCL_ENGINE_IMAGE_H
 
+#include "model/cell.h"
 #include "model/columns.h"
 #include "opencl/engine/engine.h"
 
@@ -66,6 +67,12 @@ static inline real3 get_vector(const cell *first, size_t slice, bool compensated
     for (int axis = 0; axis < 3; axis++, first += slice)
         *component(&value, axis) = (double)first->number + (compensated ? first[3 * slice].number : 0);
     return value;
+}
+
+// A device may leave a centre outside the domain by its rounding. In a cell that deforms it stays there, since wrapping
+// it would change its velocity too.
+static inline real3 position_from_device(const model *world, real3 position) {
+    return model_deforms(world) ? position : model_wrapped(world, position);
 }
 
 // upload.c. With no sphere, a slot becomes padding. `place` is in the model.

@@ -238,6 +238,7 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     TRY(pack_springs(self, error));
     TRY(reset_control(self, 0, error));
     choose_chunk(self);
+    list_cell(self);
     measure_bands(self);
     if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0 || self->present > self->surveyed + self->surveyed / 4)
         TRY(survey_extent(self, error));

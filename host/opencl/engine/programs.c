@@ -71,7 +71,7 @@ static stage_program next_piece(const engine *self, stage_program *rest) {
 
 static program_def def_of(const engine *self, stage_program piece) {
     program_def made = {.file = piece.file};
-    add_options(&made, FLUSH_DENORMALS "%s", piece.defines);
+    add_options(&made, FLUSH_DENORMALS "%s%s", piece.defines, self->set.deforms ? " -DDEFORMS" : "");
     if (piece.world) {
         const bool is_soft = self->set.is_soft;
         snprintf(made.chosen, sizeof made.chosen, "laws/%s.c", law_words[piece.world->law]);
@@ -149,6 +149,7 @@ static const struct late_program {
     {"programs/followers.cl", STAGE_serve_followers, STAGE_serve_followers, STAGE_serve_followers},
     {"programs/blows.cl", STAGE_begin_blows, STAGE_end_blows, STAGE_blow_alone},
     {"programs/impulse_alone.cl", STAGE_impulse_steps_alone, STAGE_blow_alone, STAGE_impulse_steps_alone},
+    {"programs/cell.cl", STAGE_strain_spheres, STAGE_strain_spheres, STAGE_strain_spheres},
 };
 
 // An empty one if the stage's program is not among those.
@@ -173,6 +174,16 @@ static void choose_impulse_build(engine *self) {
     for (stage which = STAGE_screen_paths; is_plain != self->is_plain && which <= STAGE_end_step; which++)
         release_kernel(&self->kernels[which]);
     self->is_plain = is_plain;
+}
+
+// Every program that meets the periodic domain has a build for one that deforms.
+static void choose_cell_build(engine *self) {
+    if (self->is_built_to_deform == self->set.deforms)
+        return;
+    for (int which = 0; which < STAGE_COUNT; which++)
+        release_kernel(&self->kernels[which]);
+    self->soft_variant = self->shapes_variant = self->measure_variant = 0;
+    self->is_built_to_deform = self->set.deforms;
 }
 
 static stage_program force_program(const engine *self, const model *world) {
@@ -233,6 +244,7 @@ void opencl_compile(device *target, const program_def *def) {
 
 prill_status build_kernels(engine *self, const model *world, prill_error *error) {
     TRY(build_rules(self, world, error));
+    choose_cell_build(self);
     choose_impulse_build(self);
     if (shares_kernels(&self->device) && !self->kernels[STAGE_list_neighbours].group_size)
         foretell_programs(self, world);

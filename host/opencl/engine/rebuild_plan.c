@@ -5,11 +5,12 @@
 // The plan is dropped when the oldest lists have this many times the limit of strays, or this small a share of it.
 enum { STRAYS_LEEWAY = 16 };
 
-// A planned rebuild keeps the grid and the number of slots, and does nothing for shapes, rules or a pile.
+// A planned rebuild keeps the grid and the number of slots, and does nothing for shapes, rules, a pile or a cell that
+// deforms.
 bool plans_rebuilds(const engine *self) {
     const settings *set = &self->set;
-    return self->planned_life && set->takes_few && set->parts == 1 && !set->is_regrouped && !orders_lists(self) &&
-           set->count - self->present < self->slice + set->count / 16;
+    return self->planned_life && set->takes_few && !set->deforms && set->parts == 1 && !set->is_regrouped &&
+           !orders_lists(self) && set->count - self->present < self->slice + set->count / 16;
 }
 
 static uint32_t first_rebuild(const engine *self) {

@@ -10,9 +10,9 @@ _Static_assert((int)MOST_IN_GROUP == (int)FEW, "the self-test must know which ke
 
 static const struct demands ALL_DEMANDS = {IMPACT_ROUNDS, FEW, FEW};
 
-// A step's end writes the next one's paths, unless rules or a rebuild must come between.
+// A step's end writes the next one's paths, unless rules, a rebuild or a new cell must come between.
 static bool follows_at_once(const engine *self, uint32_t step) {
-    return step > 0 && !self->set.has_rules && !is_rebuild_planned(self, step);
+    return step > 0 && !self->set.has_rules && !self->set.deforms && !is_rebuild_planned(self, step);
 }
 
 prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, double time, prill_error *error) {
@@ -53,6 +53,7 @@ prill_status finish_halted_blow(engine *self, prill_error *error) {
     if (!self->had_blow)
         return PRILL_OK;
     TRY(reserve_blows(self, error));
+    follow_cell(self, self->last.steps_done);
     self->last.halt = RUNNING;
     TRY(buffer_write(&self->device, BUFFER(self, control), &self->last, sizeof self->last, error));
     TRY(run_blows(self, error));

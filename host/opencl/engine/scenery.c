@@ -26,7 +26,6 @@ static units choose_units(const model *world) {
 static void describe_space(engine *self, const model *world) {
     settings *set = &self->set;
     const double length = self->unit.length;
-    const periods box = model_periods(world);
     const box3 inside = model_open_bounds(world);
     set->dt = set->whole_dt = (float)(world->dt / self->unit.time);
     set->least_radius = (float)(world->radii.least / length);
@@ -41,13 +40,9 @@ static void describe_space(engine *self, const model *world) {
     set->extra_reach = (float)(extra_reach(world, law_reach) / length);
     set->wall_reach = (float)(greatest(law_reach - extra_reach(world, law_reach), 0) / length);
     set->depth_axis = world->dimensions == 3 ? 1 : 0;
-    set->is_periodic = isfinite(box.shortest_squared) != 0;
-    set->shortest_period_squared = (float)(box.shortest_squared / (length * length));
+    describe_periods(self, model_periods(world));
     for (int axis = 0; axis < 3; axis++) {
         set->gravity[axis] = (float)(along(world->gravity, axis) / unit_of(self, 0, 1, -2));
-        set->period[axis] = (float)(along(box.length, axis) / length);
-        set->period_remainder[axis] = remainder_of(along(box.length, axis) / length);
-        set->inverse_period[axis] = (float)(along(box.inverse_length, axis) * length);
         set->open_low[axis] = (float)(along(inside.low, axis) / length);
         set->open_high[axis] = (float)(along(inside.high, axis) / length);
     }
@@ -86,7 +81,8 @@ bool can_follow_scenery(const backend *base, const model *world) {
     const engine *self = (const engine *)base;
     const units unit = choose_units(world);
     return world->device_units.mass > 0 && self->set.level_count && unit.length == self->unit.length &&
-           unit.mass == self->unit.mass && self->set.has_rolling == model_has_rolling(world);
+           unit.mass == self->unit.mass && self->set.has_rolling == model_has_rolling(world) &&
+           self->set.deforms == world->cell.deforms;
 }
 
 prill_status upload_scenery(engine *self, const model *world, prill_error *error) {

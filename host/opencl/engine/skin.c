@@ -10,10 +10,10 @@ enum { FIRST_PREDICTION = 64, LONGEST_PREDICTION = 1 << 16, REBUILDS_PER_TRIAL =
 // gives.
 static void set_path_tolerance(engine *self, double path_tolerance) {
     path_tolerance = greatest(path_tolerance, 0.5 * self->least_skin);
-    self->set.path_tolerance =
-        self->set.is_soft && path_tolerance < 0.5 * self->set.skin && self->set.skin > 4 * self->least_skin
-            ? (float)path_tolerance
-            : 0;
+    self->set.path_tolerance = self->set.is_soft && !self->set.deforms && path_tolerance < 0.5 * self->set.skin &&
+                                       self->set.skin > 4 * self->least_skin
+                                   ? (float)path_tolerance
+                                   : 0;
 }
 
 // `travel` is the spheres' mean in a step.

@@ -1,14 +1,16 @@
 // Queueing steps in batches, going on after the device has halted one, and taking a step in parts.
+#include "model/cell.h"
 #include "model/division.h"
 #include "model/firmness.h"
 #include "opencl/engine/measure.h"
 
 bool steps_alone(const engine *self) {
-    return is_small(self) && !self->set.has_rules && !self->set.shape_count && !self->sums_apart;
+    return is_small(self) && !self->set.has_rules && !self->set.shape_count && !self->sums_apart && !self->set.deforms;
 }
 
 static prill_status queue_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {
     const bool is_soft = self->set.is_soft;
+    follow_cell(self, 0);
     if (is_soft && !self->records_are_ready)
         TRY(write_neighbour_records(self, error));
     if (self->set.is_alone != steps_alone(self)) {
@@ -21,6 +23,7 @@ static prill_status queue_steps(engine *self, const model *world, uint32_t steps
         return launch(self, is_soft ? STAGE_force_step : STAGE_impulse_steps_alone, steps, 1, error);
     for (uint32_t s = 0; s < steps; s++) {
         const double time = half_step_time(world, self->part, s);
+        follow_cell(self, s);
         TRY(is_soft ? queue_soft_step(self, s, time, error) : queue_impulse_step(self, s, steps, time, error));
     }
     return PRILL_OK;
@@ -200,6 +203,8 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
         if (are_loads_read)
             TRY(read_wall_loads(self, world, error));
     }
+    model_follow_cell(world);
+    follow_cell(self, 0);
     self->records_are_ahead = false; // the last step has written the state
     base->device_bytes = self->device.peak_bytes;
     return collect_crossings(self, world, error);

@@ -43,7 +43,7 @@ void put_optional(const image *copy, size_t slot, const model *world, size_t pla
 static double joined(const model *world, const split_number *parts) {
     const double sum = parts->leading + parts->remainder;
     const bool is_position = column_table[parts->number / 3].device_column == POSITION;
-    return is_position ? along(model_wrapped(world, make3(sum, sum, sum)), (int)parts->number % 3) : sum;
+    return is_position ? along(position_from_device(world, make3(sum, sum, sum)), (int)parts->number % 3) : sum;
 }
 
 // A split that no longer agrees with its sphere is from before an edit.

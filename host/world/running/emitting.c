@@ -3,6 +3,7 @@
 #include "world/running/emitting.h"
 
 #include "world/changes.h"
+#include "world/deforming.h"
 #include "world/sources/packing.h"
 
 #include <inttypes.h>
@@ -48,6 +49,7 @@ static prill_status add_emitter(prill_world *world, const prill_fill_def *sphere
                      .limit = spheres->count};
     TRY(read_recipe(spheres, contents->dimensions, &added.makes, surface, error));
     TRY(world_check_material(world, added.makes.prototype.material, error));
+    TRY(refuse_if_deforming(contents, "an emitter", error));
     TRY(check_fits_period(contents, added.makes.sizes.max_radius, error));
     TRY(world_extend(world, error));
     added.makes.where.first_corner = contents->region_corners.count;

@@ -6,6 +6,7 @@
 #include "model/time_step.h"
 #include "opencl/backend.h"
 #include "reference/near_pairs.h"
+#include "world/deforming.h"
 #include "world/running/buried.h"
 #include "world/running/emitting.h"
 #include "world/running/rule_timing.h"
@@ -48,6 +49,7 @@ prill_status check_interactions(const model *contents, prill_error *error) {
 
 prill_status check_contents(const prill_world *world, prill_error *error) {
     TRY(world_check_material(world, world->model.domain.material, error));
+    TRY(check_deforming_contents(&world->model, error));
     return check_interactions(&world->model, error);
 }
 

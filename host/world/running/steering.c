@@ -1,0 +1,113 @@
+// Steering a domain that deforms. Its edges change at steady rates through a stretch of steps. Between two stretches
+// the stress is measured, if any is held, and the next rates are chosen.
+#include "model/cell.h"
+#include "model/laws.h"
+#include "world/changes.h"
+#include "world/deforming.h"
+#include "world/measure/readings.h"
+
+// A measurement costs about three soft steps, or half of a rigid one.
+enum { SOFT_STRETCH = 64, RIGID_STRETCH = 8 };
+
+// The shares of a stress's error that one stretch sets out to mend, and that it adds to the steady rate. The second
+// takes away the lag behind a strain that another part drives.
+#define PROPORTIONAL_GAIN 0.5
+#define INTEGRAL_GAIN 0.1
+
+// The stress that a unit of strain along every axis adds at once: the sum of k r^2 over the contacts, over 3 V. A
+// contact's stiffness k is at most 1.5 times its force over its overlap, and grows as Hertz's does on the way to the
+// stress that is wanted. The impulse solver's contacts are stiffer at first than their overlaps say.
+static double modulus_of(const model *contents, const measurements *found, double wanted) {
+    const double *stress = found->domain_stress;
+    const double pressure = (stress[STRESS_XX] + stress[STRESS_YY] + stress[STRESS_ZZ]) / contents->dimensions;
+    const double of_gas = 20 * greatest(pressure, wanted);
+    if (!(found->mean_overlap > 0 && pressure > 0))
+        return of_gas;
+    const double firmer = contents->solver == PRILL_SOLVER_IMPULSE ? 4 : cbrt(greatest(wanted / pressure, 1));
+    return greatest(1.5 * firmer * pressure / found->mean_overlap, of_gas);
+}
+
+static void hold_stresses(model *contents, const measurements *found, double span) {
+    periodic_cell *cell = &contents->cell;
+    const double modulus = modulus_of(contents, found, greatest_held_stress(contents));
+    const double most = greatest_servo_rate(contents);
+    for (int part = 0; part < STRESS_PARTS; part++) {
+        if (isnan(cell->wanted.stress[part]))
+            continue;
+        const double mending = ratio(found->domain_stress[part] - cell->wanted.stress[part], modulus * span);
+        const double rate = PROPORTIONAL_GAIN * mending + cell->steady_rate[part];
+        cell->strain_rate[part] = clamped(rate, -most, most);
+        if (fabs(rate) < most)
+            cell->steady_rate[part] = clamped(cell->steady_rate[part] + INTEGRAL_GAIN * mending, -most, most);
+    }
+}
+
+static prill_status choose_rates(prill_world *world, double span, prill_error *error) {
+    periodic_cell *cell = &world->model.cell;
+    bool holds_any = false;
+    for (int part = 0; part < STRESS_PARTS; part++) {
+        holds_any |= !isnan(cell->wanted.stress[part]);
+        cell->strain[part] = model_strain(&world->model, part);
+        cell->strain_rate[part] = cell->wanted.rate[part];
+    }
+    measurements found = {0};
+    const prill_status status = holds_any ? world_measure(world, false, &found, error) : PRILL_OK;
+    hold_stresses(&world->model, &found, span);
+    measurements_release(&found);
+    return status;
+}
+
+// The steady rates that take the edges, in the time `span`, to where the gradient would: (exp(L span) - 1) h / span.
+static triangular secant_rate(triangular gradient, triangular edges, double span) {
+    triangular term = triangular_product(gradient, edges), sum = term;
+    for (int order = 2; order < 20; order++) {
+        term = triangular_plus((triangular){0}, triangular_product(gradient, term), span / order);
+        sum = triangular_plus(sum, term, 1);
+    }
+    return sum;
+}
+
+// Rigid spheres are followed through a whole step, so they need more room than soft ones.
+static prill_status check_width(const model *contents, triangular edges, prill_error *error) {
+    const double diameters = contents->solver == PRILL_SOLVER_FORCE ? 2 : 3;
+    const double width = 2 * diameters * (contents->radii.greatest + extra_reach(contents, model_law_reach(contents)));
+    for (int axis = 0; axis < (int)contents->dimensions; axis++)
+        if (!(along(edges.diagonal, axis) >= width))
+            return FAIL(error, PRILL_BAD_INPUT,
+                        "at time %g the domain is about to be %g wide along %c, and one that deforms must stay %g "
+                        "diameters of its largest sphere wide; begin with a wider one, or end sooner",
+                        model_time(contents), along(edges.diagonal, axis), 'x' + axis, diameters);
+    return PRILL_OK;
+}
+
+static prill_status begin_stretch(prill_world *world, double whole_span, double span, prill_error *error) {
+    model *contents = &world->model;
+    periodic_cell *cell = &contents->cell;
+    const triangular before = model_velocity_gradient(contents), edges = model_edges_at(contents, WHOLE_STEP_PART, 0);
+    TRY(choose_rates(world, whole_span, error));
+    cell->has_changed = false;
+    cell->since = contents->steps;
+    cell->start = folded_edges(edges);
+    cell->rate = secant_rate(triangular_of_parts(cell->strain_rate), cell->start, span);
+    model_follow_cell(contents);
+    TRY(check_width(contents, triangular_plus(cell->start, cell->rate, span), error));
+    world->model_is_behind = true;
+    world->fresh_rows = 0;
+    world->measured.is_valid = false;
+    return world->backend->strain(world->backend, contents,
+                                  triangular_plus(model_velocity_gradient(contents), before, -1),
+                                  compare_points(&edges.tilt, &cell->start.tilt) != 0, error);
+}
+
+// Stretches are tied to the count of steps, so that results repeat.
+prill_status steer_cell(prill_world *world, uint64_t *room, prill_error *error) {
+    const model *contents = &world->model;
+    if (!model_deforms(contents))
+        return PRILL_OK;
+    const uint64_t whole = contents->solver == PRILL_SOLVER_FORCE ? SOFT_STRETCH : RIGID_STRETCH;
+    const uint64_t left = whole - contents->steps % whole;
+    *room = left < *room ? left : *room;
+    if (left < whole && !contents->cell.has_changed)
+        return PRILL_OK;
+    return begin_stretch(world, (double)whole * contents->dt, (double)left * contents->dt, error);
+}

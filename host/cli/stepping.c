@@ -19,28 +19,34 @@ prill_status check_end(const options *given, prill_error *error) {
 
 prill_status find_last_step(const scene *contents, const options *given, uint64_t *last, prill_error *error) {
     const bool is_given = !isnan(given->steps) || !isnan(given->time);
-    double steps = is_given ? given->steps : contents->steps, dt;
-    const double time = is_given ? given->time : contents->time;
-    if (isnan(steps) && isnan(time))
+    const scene ending = {.world = contents->world,
+                          .steps = is_given ? given->steps : contents->steps,
+                          .time = is_given ? given->time : contents->time};
+    if (!scene_has_end(&ending))
         return FAIL(error, PRILL_BAD_INPUT,
                     "the run has no end; give time or steps in the scene, or --time or --steps");
+    double dt;
     TRY(prill_world_start(contents->world, &dt, error));
-    if (isnan(steps))
-        steps = step_at(time, dt);
+    const double steps = scene_last_step(&ending);
     if (steps > GREATEST_WHOLE)
-        return FAIL(error, PRILL_BAD_INPUT, "a time of %g takes too many steps of %g to count", time, dt);
+        return FAIL(error, PRILL_BAD_INPUT, "a time of %g takes too many steps of %g to count",
+                    isnan(ending.time) ? steps * dt : ending.time, dt);
+    world_stop_with_stages(contents->world, isnan(ending.steps) && isnan(ending.time));
     *last = (uint64_t)steps;
     return PRILL_OK;
 }
 
 prill_status step_until(loaded_scene *loaded, uint64_t last, stepper *step, void *subject, prill_error *error) {
+    const prill_world *world = loaded->contents.world;
     double batch = 1, rate = 0;
-    for (uint64_t done = world_steps(loaded->contents.world); done < last;) {
+    for (uint64_t done = world_steps(world); done < last;) {
         const uint64_t steps = (uint64_t)clamped(batch, 1, (double)(last - done));
         const double began = clock_seconds();
         const prill_status status = step(subject, steps, error);
         const double latest_rate = (double)steps / greatest(clock_seconds() - began, 1e-9);
-        done += steps;
+        done = world_steps(world);
+        if (world_stops_with_stages(world))
+            last = (uint64_t)scene_last_step(&loaded->contents);
         progress_erase();
         TRY(status);
         print_new_warnings(loaded);

@@ -9,7 +9,8 @@ typedef prill_status stepper(void *subject, uint64_t steps, prill_error *error);
 // Refuses --steps beside --time.
 prill_status check_end(const options *given, prill_error *error);
 
-// The options' end, or else the scene's. Starts the world, since only that fixes dt.
+// The options' end, or else the scene's. Starts the world, since only that fixes dt. If its stages decide, this is
+// the latest that it can be, and the world stops when they end.
 prill_status find_last_step(const scene *contents, const options *given, uint64_t *last, prill_error *error);
 
 // Has `step` take steps of `subject` up to the last, in batches that are short enough for the progress bar and for a

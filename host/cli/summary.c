@@ -1,6 +1,7 @@
 #include "cli/summary.h"
 
 #include "io/scene/keys.h"
+#include "prill/io.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,6 +18,19 @@ static json_t *wall_loads(const prill_world *world, bool as_torques) {
     for (size_t i = 0; prill_world_wall(world, i, &wall); i++)
         forces = json_with_field(forces, wall.name, json_from_vector(as_torques ? wall.torque : wall.force));
     return forces;
+}
+
+// A scene with no stages has no such field.
+static json_t *with_stages(json_t *result, const prill_world *world) {
+    prill_stage_state stage = {.size = sizeof stage};
+    if (!prill_world_stage(world, 0, &stage))
+        return result;
+    json_t *ends = json_array();
+    for (size_t i = 0; prill_world_stage(world, i, &stage) && stage.has_ended; i++) {
+        json_t *end = json_with_field(json_object(), "name", json_from_text(stage.name));
+        ends = json_with_item(ends, json_with_number(json_with_count(end, "step", stage.step), "time", stage.time));
+    }
+    return json_with_field(result, "stages", ends);
 }
 
 json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
@@ -45,8 +59,21 @@ json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     result = json_with_number(result, "pressure", stats->pressure);
     result = json_with_field(result, "wall_forces", wall_loads(world, false));
     result = json_with_field(result, "wall_torques", wall_loads(world, true));
+    result = with_stages(result, world);
     result = json_with_count(result, "device_bytes", stats->device_bytes);
     return json_with_field(result, "state_hash", json_sprintf(HASH_FORMAT, stats->state_hash));
+}
+
+static void print_stages(const prill_world *world) {
+    prill_stage_state stage = {.size = sizeof stage};
+    for (size_t i = 0; prill_world_stage(world, i, &stage); i++) {
+        if (!stage.has_ended) {
+            printf("stage       %s has yet to end\n", stage.name);
+            return;
+        }
+        printf("stage       %s ended at step %" PRIu64 " and time %g%s\n", stage.name, stage.step, stage.time,
+               stage.is_met ? ", on its condition" : "");
+    }
 }
 
 void summary_print(const prill_world *world, const prill_stats *stats) {
@@ -54,6 +81,7 @@ void summary_print(const prill_world *world, const prill_stats *stats) {
     if (stats->emitted || stats->removed)
         printf("flow        %" PRIu64 " emitted, %" PRIu64 " removed\n", stats->emitted, stats->removed);
     printf("steps       %" PRIu64 ", each of %g, to time %g\n", stats->steps, stats->dt, stats->time);
+    print_stages(world);
     printf("solver      %s\n", solver_words[stats->solver]);
     printf("device      %s (%s)\n", stats->device, backend_name(stats->backend));
     if (stats->device_bytes)

@@ -18,12 +18,14 @@ void world_copy_release(world_copy *copy) {
 }
 
 void world_await_copies(const prill_world *world) {
-    if (world->attachment)
-        world->attachment->await_writing(world->attachment);
+    if (world->reader)
+        world->reader->await(world->reader);
 }
 
 prill_status world_remember(prill_world *world, world_copy *copy, prill_error *error) {
     TRY(world_refresh(world, error));
+    if (world->stages)
+        TRY(world->stages->remember(world, error));
     return world_copy_take(copy, world, error);
 }
 
@@ -33,5 +35,5 @@ prill_status world_rewind(prill_world *world, const world_copy *copy, prill_erro
     world->model.gravity = copy->world.model.gravity;
     world->greatest_id = copy->world.greatest_id;
     world->seconds = copy->world.seconds;
-    return PRILL_OK;
+    return world->stages ? world->stages->rewind(world, error) : PRILL_OK;
 }

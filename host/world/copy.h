@@ -22,7 +22,7 @@ void world_await_copies(const prill_world *world);
 prill_status world_remember(prill_world *world, world_copy *copy, prill_error *error);
 
 // Undoes the stepping since, and any change of spheres or gravity, without reading the scene or opening the device
-// again. The walls must not have been changed.
+// again. The walls must not have been changed, but by stages.
 prill_status world_rewind(prill_world *world, const world_copy *copy, prill_error *error);
 
 #endif

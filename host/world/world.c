@@ -97,6 +97,8 @@ void prill_world_destroy(prill_world *world) {
         return;
     if (world->attachment)
         world->attachment->release(world->attachment);
+    if (world->stages)
+        world->stages->release(world->stages);
     backend_packer_destroy(world->packer);
     if (world->backend)
         world->backend->destroy(world->backend);

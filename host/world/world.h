@@ -21,10 +21,32 @@ enum { OVERLAP_WARNING, HURRY_WARNING, CROSSING_WARNING, RUNNING_WARNINGS };
 // What io keeps with a world. It is the first member of a larger struct.
 typedef struct world_attachment {
     void (*release)(struct world_attachment *self);
-    void (*await_writing)(struct world_attachment *self); // until no other thread reads a copy of the world
-    bool is_running;                                      // a run has begun, and it alone may step the world
-    bool is_recording;                                    // that run writes a column for each wall and probe
+    bool is_running;   // a run has begun, and it alone may step the world
+    bool is_recording; // that run writes a column for each wall and probe
 } world_attachment;
+
+// What has another thread read copies of a world. It is the first member of a larger struct.
+typedef struct world_reader {
+    void (*await)(struct world_reader *self); // until that thread has finished
+} world_reader;
+
+// A scene's stages, which io carries out. It is the first member of a larger struct.
+typedef struct world_stages {
+    // Until they have ended, one comes before every batch of steps and the other after it. `room` gets how many steps
+    // may be taken before the stages have more to do.
+    prill_status (*before_step)(prill_world *world, uint64_t *room, prill_error *error);
+    prill_status (*after_steps)(prill_world *world, prill_error *error);
+
+    prill_status (*shorten_dt)(const prill_world *world, double *dt, prill_error *error); // to suit what they set
+
+    // For world_remember and world_rewind. Only the latest moment is kept.
+    prill_status (*remember)(prill_world *world, prill_error *error);
+    prill_status (*rewind)(prill_world *world, prill_error *error);
+
+    void (*release)(struct world_stages *self);
+    bool have_ended;
+    bool stop_world; // it takes no step past their end
+} world_stages;
 
 struct prill_world {
     prill_world_def def; // with its own copy of the device's name
@@ -55,7 +77,10 @@ struct prill_world {
     measuring_cache measured;
     struct backend_packer *packer; // null until the user packs a snapshot
 
-    world_attachment *attachment; // may be null
+    // Each may be null.
+    world_attachment *attachment;
+    world_reader *reader;
+    world_stages *stages;
 };
 
 // For code above this folder, which reads a world through these and changes it only through functions.
@@ -84,6 +109,24 @@ static inline backend *world_backend(const prill_world *world) {
 static inline void world_sum_wall_impulses(prill_world *world) {
     world->model.totals_walls = true;
 }
+
+// Whether the world is to take no step past the end of its stages, if it has any. A run cannot tell beforehand at which
+// step that is.
+static inline void world_stop_with_stages(prill_world *world, bool stops) {
+    if (world->stages)
+        world->stages->stop_world = stops;
+}
+
+static inline bool world_stops_with_stages(const prill_world *world) {
+    return world->stages && world->stages->stop_world;
+}
+
+static inline bool world_has_stopped(const prill_world *world) {
+    return world_stops_with_stages(world) && world->stages->have_ended;
+}
+
+// As advised_dt, but it suits every stage too.
+prill_status world_advised_dt(const prill_world *world, double *dt, prill_error *error);
 
 // The first half of starting: fixes dt and makes the back end, but gives it nothing yet.
 prill_status world_open_backend(prill_world *world, prill_error *error);

@@ -4,6 +4,7 @@
 #include "cli/json.h"
 #include "cli/loading.h"
 #include "opencl/rules.h"
+#include "prill/io.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -50,6 +51,16 @@ static void print_survey(const prill_survey *survey) {
     printf("device memory      about %.1f MiB\n", (double)survey->device_bytes / (1 << 20));
 }
 
+static void print_stages(const prill_world *world) {
+    prill_stage_state stage = {.size = sizeof stage};
+    double duration = 0;
+    size_t count = 0;
+    for (; prill_world_stage(world, count, &stage); count++)
+        duration += stage.duration;
+    if (count)
+        printf("stages             %zu, for a time of at most %g\n", count, duration);
+}
+
 static prill_status compile_rule(const device *target, const prill_rule *rule, bool is_first, prill_error *error) {
     cl_program program;
     const prill_status status = build_rule(target, rule, is_first, &program, error);
@@ -80,6 +91,7 @@ static prill_status describe(loaded_scene *loaded, const options *given, prill_e
     if (given->json)
         return json_print(survey_as_json(loaded, &survey), error);
     print_survey(&survey);
+    print_stages(loaded->contents.world);
     return PRILL_OK;
 }
 

@@ -24,7 +24,7 @@ static prill_status step_recorder(void *records, uint64_t steps, prill_error *er
 static prill_status step_unrecorded(loaded_scene *loaded, prill_error *error) {
     prill_error stop;
     const prill_status status =
-        step_until(loaded, (uint64_t)loaded->contents.steps, step_world, loaded->contents.world, &stop);
+        step_until(loaded, (uint64_t)scene_last_step(&loaded->contents), step_world, loaded->contents.world, &stop);
     if (status == PRILL_OK)
         return PRILL_OK;
     return FAIL(error, status, "%s%s", stop.message,
@@ -36,7 +36,8 @@ static prill_status step_and_record(loaded_scene *loaded, const options *given, 
     TRY(recorder_open(given->out, &loaded->contents, given->force, records, error));
     print_new_warnings(loaded);
     prill_error stop;
-    const prill_status status = step_until(loaded, (uint64_t)loaded->contents.steps, step_recorder, *records, &stop);
+    const prill_status status =
+        step_until(loaded, (uint64_t)scene_last_step(&loaded->contents), step_recorder, *records, &stop);
     if (status == PRILL_OK || interrupt_exit_code())
         TRY(recorder_finish(*records, error));
     if (status == PRILL_OK)
@@ -51,13 +52,14 @@ static prill_status settle_end(scene *contents, const options *given, prill_erro
     uint64_t last;
     TRY(find_last_step(contents, given, &last, error));
     const double now = (double)world_steps(contents->world);
-    contents->steps = (double)last;
+    const bool is_staged = world_stops_with_stages(contents->world);
+    contents->steps = is_staged ? NAN : (double)last;
     if (contents->steps < now)
         return FAIL(
             error, PRILL_BAD_INPUT,
             "the checkpoint is already at step %.0f and time %g; --steps and --time count from the scene's start", now,
             now * world_model(contents->world)->dt);
-    if (contents->is_resumed && contents->steps == now)
+    if (contents->is_resumed && (double)last <= now)
         TRY(notes_add(&contents->notes, error, "the run has reached its end; --steps or --time can set a later one"));
     if (contents->is_resumed && !given->out)
         TRY(notes_add(&contents->notes, error, "nothing is written as the run goes on; --out names a folder for that"));

@@ -23,7 +23,7 @@ typedef struct prill_load_def {
     const prill_world_def *world;
 } prill_load_def;
 
-// A scene's end and its `output`.
+// A scene's end and its `output`. If the world has stages, and `steps` and `time` are both 0, the run ends with them.
 typedef struct prill_run_def {
     size_t size;
     uint64_t steps; // the run ends at this step or the first at or past `time`, whichever is later
@@ -36,6 +36,17 @@ typedef struct prill_run_def {
     bool contacts;           // whether each frame comes with a file of contacts and their forces
     bool force;              // whether another run in the folder is replaced, rather than refused
 } prill_run_def;
+
+// One of a scene's `stages`. They belong to its world, and act whichever function steps that.
+typedef struct prill_stage_state {
+    size_t size;
+    const char *name; // the world owns it
+    double duration;  // the most, if it has a condition
+    uint64_t step;    // this and the time are those of its end, or 0 until then
+    double time;
+    bool has_ended;
+    bool is_met; // whether its condition ended it
+} prill_stage_state;
 
 typedef struct prill_particles_def {
     size_t size;
@@ -89,10 +100,13 @@ PRILL_API prill_status prill_world_load(const prill_load_def *def, prill_world *
                                         prill_error *error);
 
 // Changes a world, before it starts or between steps. Each setting is PATH=VALUE, as for --set, in a scene's keys and
-// units. They reach gravity, materials, pairs, the coefficients of `contact`, a wall's motion and its `from` and
-// `until`, and an emitter's rate and times. What they do not name stays as it is. All take effect, or none does.
+// units. They reach gravity, materials, pairs, the coefficients of `contact`, a wall's motion and presence,
+// and an emitter's rate and times. What they do not name stays as it is. All take effect, or none does.
 PRILL_API prill_status prill_world_update(prill_world *world, const char *const *settings, size_t count,
                                           prill_error *error);
+
+// Set the state's `size` first. False past the last stage.
+PRILL_API bool prill_world_stage(const prill_world *world, size_t index, prill_stage_state *state);
 
 // Steps to the run's end, and writes frames, stats.csv and checkpoint.h5 into its folder as `prill run --out` does.
 // Returns when all is written. Called again with a later end, or on a world resumed from the folder's checkpoint, it
@@ -100,7 +114,8 @@ PRILL_API prill_status prill_world_update(prill_world *world, const char *const 
 PRILL_API prill_status prill_world_run(prill_world *world, const prill_run_def *run, prill_error *error);
 
 // The same run, for a caller that steps it, and so can watch it, steer it and stop it. This starts the world and writes
-// what is due at once. On failure `run` is null. `last_step`, which may be null, gets the step at which the run ends.
+// what is due at once. On failure `run` is null. `last_step`, which may be null, gets the step at which the run ends,
+// unless a stage's condition ends it sooner.
 //
 // Until the run has ended, the world may be read, changed and saved as ever. But prill_world_step and a second run are
 // refused and, if there is a folder, so are new walls and probes.
@@ -110,6 +125,10 @@ PRILL_API prill_status prill_run_begin(prill_world *world, const prill_run_def *
 // Takes so many steps, or those that are left. What is written does not depend on how steps are divided among calls.
 // A run that has failed repeats that error, and so does one whose world has been destroyed.
 PRILL_API prill_status prill_run_step(prill_run *run, uint64_t steps, prill_error *error);
+
+// The steps that are left to the next frame, or to the run's end if that comes first. A run with no folder counts the
+// frames that it would write. Zero once the run has reached its end, or has lost its world.
+PRILL_API uint64_t prill_run_steps_to_frame(const prill_run *run);
 
 // Writes the checkpoint, at the run's end or before it, and waits until all is written. Frees the run whether or not
 // that succeeds. A run that has failed, or has lost its world, is only freed. Accepts null.

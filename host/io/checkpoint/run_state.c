@@ -1,5 +1,7 @@
 #include "io/checkpoint/run_state.h"
 
+#include "io/checkpoint/stage_list.h"
+
 #include <stdlib.h>
 
 const char *const boundary_words[] = {[PRILL_BOUNDARY_NONE] = "none",
@@ -19,4 +21,16 @@ void scene_release(scene *loaded) {
     free(loaded->ledger.walls.items);
     notes_release(&loaded->notes);
     *loaded = (scene){0};
+}
+
+bool scene_has_end(const scene *running) {
+    return !isnan(running->steps) || !isnan(running->time) || stages_of(running->world);
+}
+
+double scene_last_step(const scene *running) {
+    const stage_list *stages = stages_of(running->world);
+    const double dt = world_model(running->world)->dt;
+    if (!isnan(running->steps))
+        return running->steps;
+    return stages && isnan(running->time) ? stages_end_step(stages, MOST_STAGES, dt) : step_at(running->time, dt);
 }

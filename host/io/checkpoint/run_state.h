@@ -12,7 +12,7 @@ extern const char *const solver_words[], *const boundary_words[];
 
 typedef struct scene {
     prill_world *world;
-    double steps, time; // where a run ends; NaN unless the scene says
+    double steps, time; // where a run ends; NaN unless the scene says. If both are, the world's stages decide.
     struct view_settings *view;
     output_plan output;
     bool is_resumed; // from a checkpoint, which also gives the ledger
@@ -21,6 +21,12 @@ typedef struct scene {
 } scene;
 
 void scene_release(scene *loaded);
+
+bool scene_has_end(const scene *running);
+
+// Of a scene whose world has started. While its stages decide and have yet to end, it is the latest that it can be. NaN
+// if it has no end.
+double scene_last_step(const scene *running);
 
 #define TIME_ROUNDING 1e-12 // so that a time of 0.3 with a dt of 0.1 is three steps
 

@@ -13,6 +13,7 @@ void attachment_leave_run(attachment *self) {
     recorder_close(self->records);
     if (self->held)
         *self->held = NULL;
+    world_stop_with_stages(self->contents.world, false);
     self->records = NULL;
     self->held = NULL;
     self->base.is_running = self->base.is_recording = false;
@@ -26,18 +27,11 @@ static void release(world_attachment *base) {
     free(self);
 }
 
-static void await_writing(world_attachment *base) {
-    const attachment *self = (attachment *)base;
-    if (self->records)
-        recorder_wait(self->records);
-}
-
 prill_status attachment_make(const scene *contents, prill_error *error) {
     attachment *made;
     TRY(ALLOCATE(made, 1, error));
-    *made = (attachment){.base = {.release = release, .await_writing = await_writing},
-                         .contents = *contents,
-                         .column_owners = column_owners_of(contents->world)};
+    *made = (attachment){
+        .base = {.release = release}, .contents = *contents, .column_owners = column_owners_of(contents->world)};
     contents->world->attachment = &made->base;
     return PRILL_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/stage_list.h"
 #include "io/run/writer.h"
 #include "io/text/number.h"
 #include "world/copy.h"
@@ -18,6 +19,7 @@ enum { USUAL_INTERVALS = 100, USUAL_CHECKPOINT_SECONDS = 300 };
 enum task { MOMENT = 1, CHECKPOINT = 2, LAST_MOMENT = 4 };
 
 struct recorder {
+    world_reader base; // first, so that the two have one address
     scene *running;
     uint64_t next_moment, next_checkpoint; // steps
     uint64_t last_moment;
@@ -29,13 +31,13 @@ struct recorder {
     unsigned tasks;
     run_writer writer;
     world_copy world;
-    scene copy; // holds the ledger
+    stage_list stages; // of that copy; it borrows all but their progress
+    scene copy;        // holds the ledger
     prill_error error;
     _Atomic prill_status status;
 };
 
-// The first step from `from` on that is the first at or past a multiple of the interval.
-static uint64_t next_due(uint64_t from, double interval, double dt) {
+uint64_t next_due(uint64_t from, double interval, double dt) {
     if (interval <= dt || from == 0)
         return from;
     double count = floor((double)(from - 1) * dt / interval);
@@ -51,8 +53,9 @@ static double round_interval(double span) {
 }
 
 // Moments are due at multiples of the interval, so a run that begins between two has a short one to count as well.
-static double usual_steps_between(double first, double last) {
-    return round_interval(last - first + fmod(first, round_interval(last - first)));
+double usual_interval(const model *contents, double last_step) {
+    const double first = (double)contents->steps, span = last_step - first;
+    return round_interval(span + fmod(first, round_interval(span))) * contents->dt;
 }
 
 static void schedule_checkpoint(recorder *self) {
@@ -78,10 +81,15 @@ static void *work(void *subject) {
     return NULL;
 }
 
-void recorder_wait(recorder *self) {
+// The next step reports any failure of the thread.
+static void recorder_wait(recorder *self) {
     if (self->has_thread)
         pthread_join(self->thread, NULL);
     self->has_thread = false;
+}
+
+static void await_reading(world_reader *base) {
+    recorder_wait((recorder *)base);
 }
 
 static prill_status wait_for_thread(recorder *self, prill_error *error) {
@@ -97,8 +105,18 @@ static prill_status write_row(recorder *self, prill_error *error) {
     return status;
 }
 
-static prill_status start_thread(recorder *self, unsigned tasks, prill_error *error) {
+static prill_status copy_world(recorder *self, prill_error *error) {
+    const stage_list *stages = stages_of(self->running->world);
     TRY(world_copy_take(&self->world, self->running->world, error));
+    if (!stages)
+        return PRILL_OK;
+    self->stages.defs = stages->defs;
+    self->world.world.stages = &self->stages.base;
+    return stage_progress_copy(&self->stages.progress, &stages->progress, error);
+}
+
+static prill_status start_thread(recorder *self, unsigned tasks, prill_error *error) {
+    TRY(copy_world(self, error));
     self->tasks = tasks;
     const int cause = pthread_create(&self->thread, NULL, work, self);
     self->has_thread = cause == 0;
@@ -129,7 +147,7 @@ static prill_status write_what_is_due(recorder *self, prill_error *error) {
     const uint64_t now = world_steps(self->running->world);
     const bool wants_checkpoint = now == self->next_checkpoint || clock_seconds() > self->checkpoint_clock;
     const unsigned tasks = (now == self->next_moment ? MOMENT : 0) |
-                           (wants_checkpoint && (double)now < self->running->steps ? CHECKPOINT : 0);
+                           (wants_checkpoint && (double)now < scene_last_step(self->running) ? CHECKPOINT : 0);
     if (self->status != PRILL_OK)
         return wait_for_thread(self, error);
     return tasks ? hand_over(self, tasks, error) : PRILL_OK;
@@ -140,8 +158,10 @@ prill_status recorder_open(const char *folder, scene *running, bool force, recor
     recorder *self = *made;
     const model *contents = world_model(running->world);
     self->running = running;
+    self->base.await = await_reading;
+    running->world->reader = &self->base;
     if (running->output.every == 0)
-        running->output.every = usual_steps_between((double)contents->steps, running->steps) * contents->dt;
+        running->output.every = usual_interval(contents, scene_last_step(running));
     world_sum_wall_impulses(running->world);
     TRY(world_refresh(running->world, error));
     TRY(run_writer_open(&self->writer, folder, running, force, error));
@@ -163,7 +183,7 @@ prill_status recorder_open(const char *folder, scene *running, bool force, recor
 
 prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error) {
     prill_world *world = self->running->world;
-    for (const uint64_t end = world_steps(world) + steps; world_steps(world) < end;) {
+    for (const uint64_t end = world_steps(world) + steps; world_steps(world) < end && !world_has_stopped(world);) {
         const uint64_t due = self->next_moment < self->next_checkpoint ? self->next_moment : self->next_checkpoint;
         TRY(world_step(world, (due < end ? due : end) - world_steps(world), error));
         TRY(write_what_is_due(self, error));
@@ -180,7 +200,7 @@ prill_status recorder_save_checkpoint(recorder *self, const char *path, prill_er
 
 prill_status recorder_finish(recorder *self, prill_error *error) {
     const uint64_t now = world_steps(self->running->world);
-    const bool lacks_end = (double)now == self->running->steps && now != self->last_moment;
+    const bool lacks_end = (double)now == scene_last_step(self->running) && now != self->last_moment;
     TRY(hand_over(self, lacks_end ? CHECKPOINT | LAST_MOMENT : CHECKPOINT, error));
     return wait_for_thread(self, error);
 }
@@ -191,6 +211,8 @@ void recorder_close(recorder *self) {
     recorder_wait(self);
     run_writer_close(&self->writer);
     world_copy_release(&self->world);
+    stage_progress_release(&self->stages.progress);
+    self->running->world->reader = NULL;
     if (self->copy.world)
         self->running->ledger = self->copy.ledger;
     free(self);

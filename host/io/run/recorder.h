@@ -3,17 +3,21 @@
 #define PRILL_IO_RUN_RECORDER_H
 
 #include "io/scene/scene.h"
+#include "model/model.h"
 
 typedef struct recorder recorder;
 
-// The scene's world must have started, and its `steps` must be the run's end. The scene and the folder's name are
-// borrowed. Close the recorder whether or not it opens.
+// The first step from `from` on that is the first at or past a multiple of the interval.
+uint64_t next_due(uint64_t from, double interval, double dt);
+
+// The time between frames, for a run from now on that gives none.
+double usual_interval(const model *contents, double last_step);
+
+// The scene's world must have started, and its `steps` must be the run's end, unless its stages decide that. The scene
+// and the folder's name are borrowed. Close the recorder whether or not it opens.
 prill_status recorder_open(const char *folder, scene *running, bool force, recorder **made, prill_error *error);
 
 prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error);
-
-// Waits until the other thread has written what it was given. The next step reports any failure of that.
-void recorder_wait(recorder *self);
 
 // Writes a checkpoint of one's own, from which the folder's run can go on. The model must be up to date.
 prill_status recorder_save_checkpoint(recorder *self, const char *path, prill_error *error);

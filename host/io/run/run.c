@@ -1,6 +1,7 @@
 // The public functions that run a world to an end, at once or as their caller steps it.
 #include "prill/io.h"
 
+#include "io/checkpoint/stage_list.h"
 #include "io/run/attachment.h"
 #include "io/text/number.h"
 
@@ -13,7 +14,8 @@ enum { LONGEST_PIECE = 1024 }; // of steps between two looks at the clock, by wh
 struct prill_run {
     attachment *subject; // null once the world has gone
     char *folder;        // may be null
-    uint64_t last_step;
+    double steps;        // at which it ends; NaN if the stages decide
+    double every;
     prill_status status; // of the step that failed
     prill_error fault;
 };
@@ -32,18 +34,25 @@ static prill_status read_plan(const prill_run_def *run, output_plan *plan, prill
     return PRILL_OK;
 }
 
-static prill_status find_end(prill_world *world, const prill_run_def *run, uint64_t *last, prill_error *error) {
+// If stages decide it, it comes sooner whenever a condition ends one.
+static double last_step_of(prill_world *world, double steps) {
+    const double last = scene_last_step(&(scene){.world = world, .steps = steps, .time = NAN});
+    return isnan(steps) ? greatest(last, (double)world_steps(world)) : last;
+}
+
+static prill_status find_end(prill_world *world, const prill_run_def *run, double *steps, prill_error *error) {
     double dt;
     TRY(prill_world_start(world, &dt, error));
-    const double end = greatest((double)run->steps, step_at(run->time, dt));
+    *steps =
+        stages_of(world) && !run->steps && run->time == 0 ? NAN : greatest((double)run->steps, step_at(run->time, dt));
+    const double end = last_step_of(world, *steps);
     if (!(run->time >= 0) || end > GREATEST_WHOLE)
         return FAIL(error, PRILL_BAD_INPUT, "a run's end must be zero or more, and near enough to count its steps");
-    *last = (uint64_t)end;
-    if (*last < world_steps(world))
+    if ((uint64_t)end < world_steps(world))
         return FAIL(error, PRILL_BAD_INPUT,
                     "the run ends at step %" PRIu64 ", and the world is already at step %" PRIu64
                     "; steps and time count from its beginning",
-                    *last, world_steps(world));
+                    (uint64_t)end, world_steps(world));
     return PRILL_OK;
 }
 
@@ -54,7 +63,7 @@ static prill_status open_folder(prill_run *run, const prill_run_def *def, output
     TRY(copy_text(def->folder, &run->folder, error));
     TRY(attachment_prepare_writing(own, error));
     const scene before = *running;
-    running->steps = (double)run->last_step;
+    running->steps = run->steps;
     running->output = plan;
     const prill_status status = recorder_open(run->folder, running, def->force, &own->records, error);
     if (status == PRILL_OK)
@@ -73,7 +82,11 @@ static prill_status begin(prill_run *run, prill_world *world, const prill_run_de
     TRY(attachment_of(world, &own, error));
     if (own->base.is_running)
         return FAIL(error, PRILL_BAD_INPUT, "the world is in the middle of a run; end that one first");
-    TRY(find_end(world, &whole, &run->last_step, error));
+    TRY(find_end(world, &whole, &run->steps, error));
+    if (plan.every == 0)
+        plan.every = usual_interval(world_model(world), last_step_of(world, run->steps));
+    run->every = plan.every;
+    world_stop_with_stages(world, isnan(run->steps));
     run->subject = own;
     own->held = &run->subject;
     own->base.is_running = true;
@@ -96,7 +109,7 @@ prill_status prill_run_begin(prill_world *world, const prill_run_def *def, prill
         release(*run);
         *run = NULL;
     } else if (last_step) {
-        *last_step = (*run)->last_step;
+        *last_step = (uint64_t)last_step_of(world, (*run)->steps);
     }
     return status;
 }
@@ -105,11 +118,12 @@ static prill_status take_steps(const prill_run *run, uint64_t steps, prill_error
     if (!run->subject)
         return FAIL(error, PRILL_BAD_INPUT, "the run's world has been destroyed");
     prill_world *world = run->subject->contents.world;
-    const uint64_t left = run->last_step - world_steps(world);
+    const uint64_t left = (uint64_t)last_step_of(world, run->steps) - world_steps(world);
     steps = steps < left ? steps : left;
     if (!run->subject->records)
         return world_step(world, steps, error);
-    for (uint64_t piece; (piece = steps < LONGEST_PIECE ? steps : LONGEST_PIECE); steps -= piece)
+    for (uint64_t piece; (piece = steps < LONGEST_PIECE ? steps : LONGEST_PIECE) && !world_has_stopped(world);
+         steps -= piece)
         TRY(recorder_step(run->subject->records, piece, error));
     return PRILL_OK;
 }
@@ -118,6 +132,15 @@ prill_status prill_run_step(prill_run *run, uint64_t steps, prill_error *error) 
     if (run->status == PRILL_OK)
         run->status = take_steps(run, steps, &run->fault);
     return run->status == PRILL_OK ? PRILL_OK : FAIL(error, run->status, "%s", run->fault.message);
+}
+
+uint64_t prill_run_steps_to_frame(const prill_run *run) {
+    if (!run->subject)
+        return 0;
+    prill_world *world = run->subject->contents.world;
+    const uint64_t now = world_steps(world), last = (uint64_t)last_step_of(world, run->steps);
+    const uint64_t due = next_due(now + 1, run->every, world_model(world)->dt);
+    return (due < last ? due : last) - now;
 }
 
 prill_status prill_run_end(prill_run *run, prill_error *error) {

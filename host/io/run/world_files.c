@@ -2,6 +2,7 @@
 #include "prill/io.h"
 
 #include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/stage_list.h"
 #include "io/run/attachment.h"
 #include "io/scene/update.h"
 
@@ -66,7 +67,7 @@ static prill_status update_world(prill_world *world, const char *const *settings
     TRY(document_add(tree, NULL, NULL, NODE_MAP, "", &(node){.source = ""}, &tree->root, error));
     for (size_t i = 0; i < count; i++)
         TRY(document_list_setting(tree, tree->root, settings[i], error));
-    return scene_update(world, tree->root, NULL, error);
+    return scene_update(world, tree->root, error);
 }
 
 prill_status prill_world_update(prill_world *world, const char *const *settings, size_t count, prill_error *error) {
@@ -74,4 +75,20 @@ prill_status prill_world_update(prill_world *world, const char *const *settings,
     const prill_status status = update_world(world, settings, count, &tree, error);
     document_release(&tree);
     return status;
+}
+
+bool prill_world_stage(const prill_world *world, size_t index, prill_stage_state *state) {
+    const stage_list *list = stages_of(world);
+    if (!list || index >= list->defs.count)
+        return false;
+    const bool has_ended = index < list->progress.ends.count;
+    const stage_end end = has_ended ? list->progress.ends.items[index] : (stage_end){0};
+    const prill_stage_state found = {.size = sizeof found,
+                                     .name = list->defs.items[index].name,
+                                     .duration = list->defs.items[index].duration,
+                                     .step = end.step,
+                                     .time = (double)end.step * world_model(world)->dt,
+                                     .has_ended = has_ended,
+                                     .is_met = end.is_met};
+    return write_sized(state, &found, NULL) == PRILL_OK;
 }

@@ -10,6 +10,7 @@ typedef struct update {
     revision changes;
     const model *contents;
     note_list notes;
+    document unfolded; // the settings, as maps within maps
     ramp_stair *stair; // null unless the numbers go only part of the way
 
     // What the path has named so far.

@@ -74,6 +74,11 @@ prill_status check_mesh_units(const scene_loader *loader, const node *entries, p
 prill_status read_placed_mesh(const scene_loader *loader, const node *entry, triangle_array *triangles,
                               prill_error *error);
 
+// stages/loading.c. The first is for a document that has yet to be checked. The second comes last, in place of
+// note_idle_values, and notes only what is idle in every stage.
+prill_status check_end_setting(const node *root, prill_error *error);
+prill_status add_stages(scene_loader *loader, prill_error *error);
+
 // output.c. `given` may be null, and what it leaves out stays as it is.
 void take_output(const node *given, output_plan *plan);
 

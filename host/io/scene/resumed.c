@@ -3,6 +3,7 @@
 #include "io/formats/formats.h"
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
+#include "io/scene/stages/stages.h"
 #include "io/text/spelling.h"
 #include "model/drawing/view.h"
 #include "world/world.h"
@@ -31,11 +32,20 @@ static prill_status take_setting(const scene_loader *loader, node *given, prill_
     return PRILL_OK;
 }
 
+// A run that was told to end before its stages did, and has, goes on to their end.
+static void resume_stages(scene *resumed) {
+    stages_activate(resumed->world);
+    if (present_stage(stages_of(resumed->world)) && resumed->steps <= (double)world_steps(resumed->world))
+        resumed->steps = NAN;
+}
+
 prill_status load_resumed(scene_loader *loader, prill_error *error) {
     const scene_request *request = loader->request;
     document *tree = &loader->tree;
     TRY(checkpoint_load(request->source, &request->world, loader->result, error));
     loader->result->view->is_paused = true;
+    if (stages_of(loader->result->world))
+        resume_stages(loader->result);
     TRY(document_add(tree, NULL, NULL, NODE_MAP, "", &(node){.source = request->source}, &tree->root, error));
     for (size_t i = 0; i < request->setting_count; i++)
         TRY(document_set(tree, request->settings[i], error));

@@ -91,6 +91,7 @@ static prill_status read_document(scene_loader *loader, prill_error *error) {
         TRY(document_read(&loader->tree, &loader->source, error));
     for (size_t i = 0; i < loader->request->setting_count; i++)
         TRY(document_set(&loader->tree, loader->request->settings[i], error));
+    TRY(check_end_setting(loader->tree.root, error));
     loader->dimensions = node_number(node_child(loader->tree.root, "dimensions"), 3) == 2 ? 2 : 3;
     return schema_check(loader->tree.root, &scene_type, "a scene", loader->dimensions, error);
 }
@@ -176,7 +177,7 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     TRY(check_mesh_units(loader, walls, error));
     TRY(check_law(loader, error));
     TRY(note_idle_options(loader, error));
-    return note_idle_values(loader, error);
+    return node_child(root, "stages") ? add_stages(loader, error) : note_idle_values(loader, error);
 }
 
 prill_status scene_load(const scene_request *request, scene *loaded, prill_error *error) {

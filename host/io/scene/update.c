@@ -331,12 +331,16 @@ static prill_status warn_once(prill_world *world, const char *text, prill_error 
     return world_warn(world, error, "%s", text);
 }
 
-static prill_status take_settings(update *self, const node *settings, document *unfolded, prill_error *error) {
+static prill_status take_settings(update *self, const node *settings, prill_error *error) {
     for (size_t i = 0; i < node_count(settings); i++) {
         node *nested;
-        TRY(document_unfold(unfolded, settings->children.items[i], &nested, error));
+        TRY(document_unfold(&self->unfolded, settings->children.items[i], &nested, error));
         TRY(update_take_keys(self, nested, &scene_type, scene_rows, "gravity=[0,0,-1]", error));
     }
+    return PRILL_OK;
+}
+
+static prill_status finish_update(update *self, prill_error *error) {
     TRY(note_long_step(self, error));
     TRY(revision_apply(&self->changes, error));
     for (size_t i = 0; i < self->notes.count; i++)
@@ -344,12 +348,34 @@ static prill_status take_settings(update *self, const node *settings, document *
     return PRILL_OK;
 }
 
-prill_status scene_update(prill_world *world, const node *settings, ramp_stair *stair, prill_error *error) {
-    update self = {.changes.world = world, .contents = world_model(world), .stair = stair};
-    document unfolded = {0};
-    const prill_status status = take_settings(&self, settings, &unfolded, error);
-    document_release(&unfolded);
-    notes_release(&self.notes);
-    revision_release(&self.changes);
+static prill_status finish_stage(update *self, const node *settings, note_list *notes, prill_error *error) {
+    const prill_status status = revision_apply(&self->changes, error);
+    TRY(status == PRILL_BAD_INPUT ? node_blame(settings, status, error) : status);
+    for (size_t i = 0; notes && i < self->notes.count; i++) {
+        prill_error note;
+        error_write(&note, "%s", self->notes.items[i]);
+        node_locate(settings, &note);
+        TRY(notes_add(notes, error, "%s", note.message));
+    }
+    return PRILL_OK;
+}
+
+static prill_status release_update(update *self, prill_status status) {
+    document_release(&self->unfolded);
+    notes_release(&self->notes);
+    revision_release(&self->changes);
     return status;
+}
+
+prill_status scene_update(prill_world *world, const node *settings, prill_error *error) {
+    update self = {.changes.world = world, .contents = world_model(world)};
+    const prill_status status = take_settings(&self, settings, error);
+    return release_update(&self, status == PRILL_OK ? finish_update(&self, error) : status);
+}
+
+prill_status stage_update(prill_world *world, const node *settings, ramp_stair *stair, note_list *notes,
+                          prill_error *error) {
+    update self = {.changes.world = world, .contents = world_model(world), .stair = stair};
+    const prill_status status = take_settings(&self, settings, error);
+    return release_update(&self, status == PRILL_OK ? finish_stage(&self, settings, notes, error) : status);
 }

@@ -3,6 +3,7 @@
 #define PRILL_IO_SCENE_UPDATE_H
 
 #include "io/text/document.h"
+#include "io/text/notes.h"
 #include "prill/world.h"
 
 // One of the updates that make up a ramp. Each number goes from its present value towards the given one, so a ramp has
@@ -14,7 +15,12 @@ typedef struct ramp_stair {
 } ramp_stair;
 
 // `settings` maps paths, as --set has them, to values. A map as a value stands for a setting of each of its keys, so
-// what is not named stays as it is. They are taken in order, and all take effect or none does. `stair` may be null.
-prill_status scene_update(prill_world *world, const node *settings, ramp_stair *stair, prill_error *error);
+// what is not named stays as it is. They are taken in order, and all take effect or none does.
+prill_status scene_update(prill_world *world, const node *settings, prill_error *error);
+
+// The same for a stage, which is rehearsed when its scene is loaded, and has its warnings then: they go to `notes`, or
+// nowhere if that is null. `stair` may be null.
+prill_status stage_update(prill_world *world, const node *settings, ramp_stair *stair, note_list *notes,
+                          prill_error *error);
 
 #endif

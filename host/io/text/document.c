@@ -1,6 +1,7 @@
 // The tree is built from libyaml's events, not by its loader, so that depth and size are bounded as it grows.
 #include "io/text/document.h"
 
+#include "io/text/notes.h"
 #include "io/text/number.h"
 
 #include <stdlib.h>
@@ -290,6 +291,27 @@ prill_status document_read(document *tree, input *file, prill_error *error) {
     return parse(&build, "", &tree->root, error);
 }
 
+static const char *entry_name(const node *entry) {
+    const node *name = node_child(entry, "name");
+    return name && name->kind == NODE_SCALAR ? name->text : NULL;
+}
+
+static node *entry_called(const node *list, const char *name) {
+    for (size_t i = 0; i < node_count(list) && list->kind == NODE_LIST; i++)
+        if (entry_name(list->children.items[i]) && strcmp(entry_name(list->children.items[i]), name) == 0)
+            return list->children.items[i];
+    return NULL;
+}
+
+static prill_status refuse_entry(const node *list, const node *part, prill_error *error) {
+    name_list names = {0};
+    for (size_t i = 0; i < node_count(list); i++)
+        if (entry_name(list->children.items[i]))
+            name_list_add(&names, entry_name(list->children.items[i]));
+    return NODE_FAIL(part, error, "\"%s\" is not an index into a list of %zu; they count from 0%s%s", part->text,
+                     node_count(list), *names.text ? ", and the entries that have names are: " : "", names.text);
+}
+
 // Finds the child that one part of a path names, or adds an empty one: a new key, or the item after a list's last.
 static prill_status descend(document *tree, node *parent, const node *part, node **child, prill_error *error) {
     double index = -1;
@@ -298,10 +320,11 @@ static prill_status descend(document *tree, node *parent, const node *part, node
         parent->kind = index == 0 ? NODE_LIST : NODE_MAP;
     if (parent->kind == NODE_SCALAR)
         return NODE_FAIL(part, error, "\"%s\" is a single value, and has no \"%s\" in it", parent->text, part->text);
+    if ((*child = entry_called(parent, part->text)))
+        return PRILL_OK;
     const size_t count = node_count(parent);
     if (parent->kind == NODE_LIST && !is_whole_between(index, 0, (double)count))
-        return NODE_FAIL(part, error, "\"%s\" is not an index into a list of %zu; they count from 0", part->text,
-                         count);
+        return refuse_entry(parent, part, error);
     *child = parent->kind == NODE_LIST && index < (double)count ? parent->children.items[(size_t)index]
                                                                 : node_child(parent, part->text);
     if (*child)
@@ -317,13 +340,26 @@ static prill_status split_setting(const node *place, const char **path, const ch
     return PRILL_OK;
 }
 
+// The length of a path's next part. A key of a stage's `set` is a path itself, and is one part.
+static size_t part_length(const node *parent, const char *path) {
+    size_t length = strcspn(path, PATH_MARKS "=");
+    for (size_t i = 0; i < node_count(parent) && parent->kind == NODE_MAP; i++) {
+        const char *key = parent->children.items[i]->key;
+        const size_t own = strlen(key);
+        if (own > length && own <= strcspn(path, "=") && strncmp(key, path, own) == 0 &&
+            strchr(PATH_MARKS "=", path[own]))
+            length = own;
+    }
+    return length;
+}
+
 prill_status document_set(document *tree, const char *setting, prill_error *error) {
     builder build = {.tree = tree, .place.source = setting};
     const char *path, *equals;
     TRY(split_setting(&build.place, &path, &equals, error));
     node *target = tree->root, *part, *value;
     for (; path < equals; path += strspn(path, PATH_MARKS)) {
-        const size_t length = strcspn(path, PATH_MARKS "=");
+        const size_t length = part_length(target, path);
         TRY(make_node(tree, NODE_SCALAR, path, length, &build.place, &part, error));
         TRY(descend(tree, target, part, &target, error));
         path += length;

@@ -35,7 +35,8 @@ typedef struct document {
 // The input's name must outlive the document.
 prill_status document_read(document *tree, input *file, prill_error *error);
 
-// Applies "path.to[0].key=YAML value", making what the path lacks. The setting must outlive the document.
+// Applies "path.to[0].key=YAML value", making what the path lacks. An entry of a list may be given by its `name`. The
+// setting must outlive the document.
 prill_status document_set(document *tree, const char *setting, prill_error *error);
 
 // Adds a setting to a map as it is: the whole path is the key, which the map may have already.
@@ -47,6 +48,9 @@ prill_status document_unfold(document *tree, const node *entry, node **map, pril
 // Makes a node with the source and line of `place`, and adds it to `parent` unless that is null. `key` is borrowed.
 prill_status document_add(document *tree, node *parent, const char *key, node_kind kind, const char *text,
                           const node *place, node **made, prill_error *error);
+
+// Text that document_read makes the same tree of. Free it whether or not this succeeds.
+prill_status node_as_yaml(const node *value, char **text, prill_error *error);
 
 void document_release(document *tree);
 

@@ -11,7 +11,7 @@ typedef enum value_kind {
     VALUE_TEXT,
     VALUE_WORD,   // one of `words`
     VALUE_LIST,   // of `item`
-    VALUE_NAMED,  // a map from names of the user's choice to `item`
+    VALUE_NAMED,  // a map from names of the user's choice to `item`, or to anything if that is null
     VALUE_RECORD, // a map of `keys`
 } value_kind;
 

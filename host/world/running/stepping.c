@@ -70,12 +70,19 @@ static prill_status create_backend(prill_world *world, prill_error *error) {
     return opencl_create(def, &world->backend, error);
 }
 
+prill_status world_advised_dt(const prill_world *world, double *dt, prill_error *error) {
+    *dt = advised_dt(&world->model);
+    return world->stages ? world->stages->shorten_dt(world, dt, error) : PRILL_OK;
+}
+
 prill_status world_open_backend(prill_world *world, prill_error *error) {
     model *contents = &world->model;
     if (contents->dt == 0 || !world->is_reviewed)
         TRY(time_rules(world, error));
     TRY(review_contents(world, error));
-    const double dt = contents->dt > 0 ? contents->dt : advised_dt(contents);
+    double dt = contents->dt;
+    if (dt == 0)
+        TRY(world_advised_dt(world, &dt, error));
     if (dt == 0)
         return FAIL(error, PRILL_BAD_INPUT, "nothing moves or accelerates, so nothing sets a time scale; give dt");
     TRY(create_backend(world, error));
@@ -123,19 +130,34 @@ static prill_status attend(prill_world *world, uint64_t *room, prill_error *erro
     return PRILL_OK;
 }
 
+// Takes at least one step, and counts `steps` down. The loads on walls are measured in the last of them.
+static prill_status take_batch(prill_world *world, uint64_t *steps, prill_error *error) {
+    uint64_t room;
+    TRY(attend(world, &room, error));
+    const bool is_rigid = world->model.solver == PRILL_SOLVER_IMPULSE;
+    const uint64_t until_review = is_rigid ? steps_to_review(&world->model) : LONGEST_BATCH;
+    const uint64_t batch = fewer(*steps, fewer(room, until_review));
+    *steps -= batch;
+    world->model_is_behind = true;
+    world->fresh_rows = 0;
+    TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, *steps == 0, error));
+    if (is_rigid && batch == until_review)
+        review_firmness(&world->model, world->backend->last_strain);
+    return PRILL_OK;
+}
+
 static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *error) {
-    while (steps) {
-        uint64_t room;
-        TRY(attend(world, &room, error));
-        const bool is_rigid = world->model.solver == PRILL_SOLVER_IMPULSE;
-        const uint64_t until_review = is_rigid ? steps_to_review(&world->model) : LONGEST_BATCH;
-        const uint64_t batch = fewer(steps, fewer(room, until_review));
-        steps -= batch;
-        world->model_is_behind = true;
-        world->fresh_rows = 0;
-        TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, steps == 0, error));
-        if (is_rigid && batch == until_review)
-            review_firmness(&world->model, world->backend->last_strain);
+    while (steps && !world_has_stopped(world)) {
+        const bool is_staged = world->stages && !world->stages->have_ended;
+        uint64_t room = steps;
+        if (is_staged)
+            TRY(world->stages->before_step(world, &room, error));
+        room = fewer(room, steps);
+        steps -= room;
+        while (room)
+            TRY(take_batch(world, &room, error));
+        if (is_staged)
+            TRY(world->stages->after_steps(world, error));
     }
     return review_promises(world, error);
 }

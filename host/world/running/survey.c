@@ -59,7 +59,9 @@ prill_status review_contents(prill_world *world, prill_error *error) {
     if (world->is_reviewed)
         return PRILL_OK;
     world->is_reviewed = true;
-    const double advised = contents->dt > 0 ? advised_dt(contents) : 0; // only a given dt can be too long
+    double advised = 0;
+    if (contents->dt > 0) // only a given dt can be too long
+        TRY(world_advised_dt(world, &advised, error));
     if (advised > 0 && contents->dt > 4 * advised)
         TRY(world_warn(world, error, "dt is %g, and %g is advised; with a step this long, %s", contents->dt, advised,
                        contents->solver == PRILL_SOLVER_FORCE ? "contacts are inexact and the run may diverge"
@@ -105,9 +107,9 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
                           .spheres = contents->spheres.count,
                           .min_radius = radii.least,
                           .max_radius = radii.greatest,
-                          .advised_dt = advised_dt(contents),
                           .device_bytes = opencl_bytes(contents, in_all),
                           .to_emit = to_emit};
+    TRY(world_advised_dt(world, &found.advised_dt, error));
     survey_meshes(contents, &found);
     TRY(count_overlaps(contents, &found.overlapping_pairs, error));
     return write_sized(survey, &found, error);

@@ -78,9 +78,12 @@ prill_status packer_open(packer *self, prill_world *world, int up, sharing_choic
     *self = (packer){.world = world, .setting = &world->model, .must_share = sharing == SHARING_ON};
     self->frame = choose_frame(self->setting, &(recorded_frame){0});
     TRY(make_marks(self, world->model.spheres.items, world->model.spheres.count, up, error));
-    if (world->model.dt == 0)
+    double dt = world->model.dt;
+    if (dt == 0) {
         TRY(time_rules(world, error));
-    if (world->model.dt > 0 || advised_dt(&world->model) > 0)
+        TRY(world_advised_dt(world, &dt, error));
+    }
+    if (dt > 0)
         TRY(world_open_backend(world, error));
     const prill_status shared = share(self, sharing, graphics);
     self->is_shared = shared == PRILL_OK;

@@ -56,11 +56,22 @@ def walls_of(world: Handle) -> Record:
     return walls
 
 
+def stages_of(world: Handle) -> Record:
+    stages = Record()
+    state = _structs.StageState()
+    with world.lock, world.pointer:
+        while world.call("world_stage", len(stages), byref(state)):
+            end = {name: getattr(state, name) if state.has_ended else None for name in ("step", "time")}
+            stages[text_of(state.name)] = Record(duration=state.duration, is_met=state.is_met, **end)
+    return stages
+
+
 def stats_of(world: Handle) -> Record:
     found = _structs.Stats()
     with world.lock, world.pointer:
         world.call("world_stats", byref(found))
-        device, walls = text_of(found.device), walls_of(world)
+        device, walls, stages = text_of(found.device), walls_of(world), stages_of(world)
+    ends = [Record(name=name, step=stage.step, time=stage.time) for name, stage in stages.items() if stage.step]
     return Record(
         {name: getattr(found, name) for name in PLAIN_STATS},
         solver=SOLVERS[found.solver],
@@ -71,6 +82,7 @@ def stats_of(world: Handle) -> Record:
         wall_forces={name: wall.force.tolist() for name, wall in walls.items()},
         wall_torques={name: wall.torque.tolist() for name, wall in walls.items()},
         state_hash=f"{found.state_hash:016x}",
+        **({"stages": ends} if stages else {}),
     )
 
 

@@ -13,6 +13,8 @@ BATCH_GROWTH = 4
 BRIEF_SECONDS = 0.01  # a batch that is expected to take less is not worth a thread
 SECONDS_BEFORE_BAR = 1.0
 
+Stepper = Callable[[int], int]  # returns how many steps it took, which are fewer only where stages end a run
+
 
 class Progress:
     """A bar, which appears once a run has taken a second. If `wanted` is None, only in a terminal or a notebook."""
@@ -55,19 +57,17 @@ class Pace:
     def is_brief(self, steps: int) -> bool:
         return 0 < steps <= self._longest and steps * self._step_seconds < BRIEF_SECONDS
 
-    def take_batch(self, steps: int, stepper: Callable[[int], object]) -> None:
+    def take_batch(self, steps: int, stepper: Stepper) -> int:
         began = monotonic()
-        stepper(steps)
-        self._step_seconds = (monotonic() - began + 1e-9) / steps
-        if steps * BATCH_GROWTH > self._longest:
-            self._longest = steps * BATCH_GROWTH
+        if taken := stepper(steps):
+            self._step_seconds = (monotonic() - began + 1e-9) / taken
+            self._longest = max(self._longest, taken * BATCH_GROWTH)
+        return taken
 
-    def take(self, steps: int, stepper: Callable[[int], object], progress: Progress) -> None:
+    def take(self, steps: int, stepper: Stepper, progress: Progress) -> None:
         while steps:
             batch = min(steps, self._longest, max(int(BATCH_SECONDS / self._step_seconds), 1))
-            if self.is_brief(batch):
-                self.take_batch(batch, stepper)
-            else:
-                interruptibly(partial(self.take_batch, batch, stepper))
-            steps -= batch
-            progress.advance(batch)
+            take = partial(self.take_batch, batch, stepper)
+            taken = take() if self.is_brief(batch) else interruptibly(take)
+            steps = steps - batch if taken == batch else 0
+            progress.advance(taken)

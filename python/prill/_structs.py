@@ -181,6 +181,17 @@ class RunDef(Sized):
     )
 
 
+class StageState(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("name", c_char_p),
+        ("duration", c_double),
+        ("step", c_uint64),
+        ("time", c_double),
+        ("has_ended is_met", c_bool),
+    )
+
+
 class ParticlesDef(Sized):
     _fields_ = fields(SIZE, ("path format", c_char_p), ("frame", c_int64), ("radius", c_double))
 

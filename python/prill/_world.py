@@ -22,7 +22,7 @@ from prill._handle import Handle, interruptibly
 from prill._meeting import drop_meeters
 from prill._native import function, listed, text_of
 from prill._record import Record
-from prill._run import Run, next_due, usual_interval
+from prill._run import Run
 from prill._stepping import Pace, Progress
 from prill._text import PathLike, anchored, as_yaml, encoded, settings_of, text_array
 
@@ -121,7 +121,8 @@ class World:
         """Steps to an end, as `prill run` does. After Ctrl-C or an error in the callback, `out` has a checkpoint.
 
         Args:
-            time: The end, counted from the world's beginning. With neither this nor `steps`, it is the scene's.
+            time: The end, counted from the world's beginning. With neither this nor `steps`, it is the scene's,
+                or that of its stages.
             steps: Likewise.
             out: A folder for frames, statistics and checkpoints. A later run of the same world adds to it.
             every: The time between frames, and between calls of `callback`. By default the scene's `output.every`,
@@ -136,15 +137,15 @@ class World:
             raise InputError("callback must be a function that takes the world")
         if every is not None and callback is None and out is None:
             raise InputError("every has no effect without out or callback")
-        dt = self._start()
+        self._start()
         run = Run(self._handle)
         try:
             last = interruptibly(partial(run.begin, definition))
             if out is not None:
                 self._plan.every = definition.every  # as the folder's checkpoint remembers it
-            if time is None and steps is None and last == round(self.time / dt):
+            if time is None and steps is None and not run.steps_to_frame():
                 warn("the run has reached its end; time or steps can set a later one")
-            is_complete = self._follow(run, last, definition.every, callback, progress)
+            is_complete = self._follow(run, last, callback, progress)
         finally:
             interruptibly(run.end)
         if out is not None and is_complete:
@@ -177,6 +178,12 @@ class World:
         """Each probe by its name: a box's `count`, `fraction`, `velocity` and `stress`, or a plane's `crossed`."""
         self._start()
         return _readings.probes_of(self._handle)
+
+    @property
+    def stages(self) -> Record:
+        """Each stage by its name: its `duration`, the `step` and `time` of its end or None, and whether its condition
+        `is_met`."""
+        return _readings.stages_of(self._handle)
 
     @property
     def materials(self) -> list[str]:
@@ -283,8 +290,9 @@ class World:
         else:
             raise AttributeError(_columns.unknown_column(name))
 
-    def _take_steps(self, steps: int) -> None:
+    def _take_steps(self, steps: int) -> int:
         self._handle.call("world_step", steps)
+        return steps
 
     def _start(self) -> float:
         dt = c_double()
@@ -307,7 +315,9 @@ class World:
             if not 0 <= definition.time < math.inf:
                 raise InputError(f"a run's end must be finite, and zero or more, not {time!r}")
             definition.steps = 0 if steps is None else count_of(steps, "steps")
-        elif not definition.time and not definition.steps:
+            if not definition.time and not definition.steps and self.stages:
+                raise InputError("a run of a world with stages cannot end at step 0")
+        elif not definition.time and not definition.steps and not self.stages:
             raise InputError("the run has no end; give time or steps, here or in the scene")
         if every is not None:
             definition.every = number_of(every, "every")
@@ -318,19 +328,24 @@ class World:
         definition.folder, definition.force = None if out is None else anchored(out, "out"), bool(force)
         return definition
 
-    def _follow(
-        self, run: Run, last: int, every: float, callback: "Callable[[World], object] | None", progress: bool | None
-    ) -> bool:
+    def _follow(self, run: Run, last: int, callback: "Callable[[World], object] | None", progress: bool | None) -> bool:
         """Returns whether the run has reached its end."""
         dt = self._start()
-        every = every or usual_interval(round(self.time / dt), last, dt)
-        with closing(Progress(last - round(self.time / dt), progress)) as bar:
-            while (now := round(self.time / dt)) < last:
-                until = last if callback is None else min(next_due(now, every, dt), last)
-                self._pace.take(int(until) - now, run.step, bar)
+        left = last - round(self.time / dt)
+
+        def take_steps(steps: int) -> int:
+            began = self.time
+            run.step(steps)
+            return round((self.time - began) / dt)
+
+        with closing(Progress(left, progress)) as bar:
+            steps = left if callback is None else run.steps_to_frame()
+            while steps:
+                self._pace.take(steps, take_steps, bar)
                 self._warn()
+                steps = run.steps_to_frame()
                 if callback is not None and _means_stop(callback(self)):
-                    return until == last
+                    return not steps
         return True
 
     def _warn(self, of_changes: bool = False) -> None:

@@ -57,6 +57,44 @@ def test_a_later_run_keeps_the_interval_and_one_with_nothing_to_do_says_so():
         world.run()
 
 
+# The kinetic energy is 6 t², which passes 1 in step 41. Conditions are checked every 16 steps.
+STAGED = {key: value for key, value in FALL.items() if key != "time"} | {
+    "stages": [
+        {"name": "fall", "duration": 1e6, "until": {"column": "kinetic_energy", "above": 1}},
+        {"duration": 0.2, "ramp": 0.2, "set": {"gravity": [0, 0, 0]}},
+    ]
+}
+
+
+def test_a_run_ends_with_the_stages_as_the_programs_does(program, backend):
+    world = prill.World(STAGED, backend=backend)
+    assert world.stages.fall == {"duration": 1e6, "step": None, "time": None, "is_met": False}
+    assert world.stats.stages == []
+    steps = []
+    world.run(out="found", every=0.25, callback=lambda world: steps.append(world.stats.steps))
+    assert [0, *steps] == prill.read("found").stats.step.tolist() == [0, 25, 50, 68]
+    assert [(stage.step, stage.is_met) for stage in world.stages.values()] == [(48, True), (68, False)]
+    assert world.velocity[0, 2] == pytest.approx(-2 * 0.48 - 0.2)
+    Path("staged.yaml").write_text(json.dumps(STAGED))
+    expected = json.loads(program("run", "staged.yaml", "--json", "--backend", backend))
+    found = json.loads(Path("found/summary.json").read_text())
+    assert (found["stages"], found["state_hash"]) == (expected["stages"], expected["state_hash"])
+
+
+def test_stages_act_however_the_world_is_stepped():
+    whole, parts = (prill.World(STAGED, backend="reference") for _ in range(2))
+    whole.run()
+    parts.step(50)
+    parts.run(steps=55, out="parts")
+    parts = prill.World("parts", backend="reference")
+    parts.run()
+    assert (parts.stages, parts.stats.state_hash) == (whole.stages, whole.stats.state_hash)
+    with pytest.warns(prill.PrillWarning, match="reached its end"):
+        whole.run()
+    whole.run(time=1)
+    assert whole.stats.steps == 100
+
+
 def test_a_folder_stays_where_it_was_named(tmp_path, monkeypatch):
     Path("other/fall").mkdir(parents=True)
     world = prill.World(FALL, backend="reference")

@@ -24,6 +24,7 @@ RIGHT = [
     "dimensions: 2\ngravity: [0, -1]\nspheres: [{position: [0, 0], radius: 1}]",
     f"spheres: [{{fill: {BOX}, fraction: 0.01, radius: {{sieve: [[1, 0], [2, 1]]}}}}]",
     f"spheres: [{{emit: {BOX}, mass_rate: 1, radius: [1, 2]}}]",
+    BALL + "stages: [{duration: 1, until: {speed_below: 1}}, {duration: 1, ramp: 1, set: {gravity: [0, 0, 1]}}]",
 ]
 
 WRONG = [
@@ -44,6 +45,9 @@ WRONG = [
     BALL + "gravity: [0, -1]",
     BALL + "prill: 2",
     BALL + "time: 1\nsteps: 1",
+    BALL + "time: 1\nstages: [{duration: 1}]",
+    BALL + "steps: 1\nstages: [{duration: 1}]",
+    BALL + "stages: [{duration: 1, until: {column: time}}]",
     BALL + "steps: 1.5",
     BALL + "dt: soon",
     BALL + "solver: verlet",

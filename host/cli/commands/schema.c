@@ -86,7 +86,7 @@ static json_t *describe_alternative(const value_type *type) {
 
 static json_t *describe(const value_type *type) {
     if (!type)
-        return json_true();
+        return json_object(); // which allows anything
     if (!type->alternative)
         return describe_alternative(type);
     json_t *alternatives = json_array();

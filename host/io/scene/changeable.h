@@ -52,6 +52,7 @@ prill_status update_check_is_map(const node *given, const char *example, prill_e
 prill_status update_take_keys(update *self, const node *given, const value_type *type, const changeable *rows,
                               const char *example, prill_error *error);
 
-taker update_walls; // in update_walls.c
+taker update_walls;  // in update_walls.c
+taker update_domain; // in update_domain.c
 
 #endif

@@ -31,6 +31,8 @@ extern const embedded_file scene_files[];
 
 // domain.c, before the world is made
 prill_status take_domain(const scene_loader *loader, const node *given, prill_domain *domain, prill_error *error);
+real3 domain_tilt(const scene_loader *loader);
+prill_status deform_domain(const scene_loader *loader, prill_error *error); // before anything is in it
 
 // materials.c
 prill_status add_materials(scene_loader *loader, prill_error *error);

@@ -106,11 +106,13 @@ static prill_status create_world(scene_loader *loader, prill_error *error) {
     def.seed = (uint64_t)node_number(node_child(root, "seed"), 1);
     if (domain)
         TRY(take_domain(loader, domain, &def.domain, error));
+    def.tilt = domain_tilt(loader);
     const prill_status status = prill_world_create(&def, &loader->result->world, error);
     TRY(domain ? node_blame(domain, status, error) : status);
     if (gravity)
         TRY(node_blame(gravity, prill_world_set_gravity(loader->result->world, node_vector(gravity, zero3()), error),
                        error));
+    TRY(deform_domain(loader, error));
     TRY(add_materials(loader, error));
     return material_named_by(loader, node_child(domain, "material"), &def.domain.material, error);
 }

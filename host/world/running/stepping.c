@@ -8,6 +8,7 @@
 #include "model/time_step.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
+#include "world/deforming.h"
 #include "world/running/emitting.h"
 #include "world/running/promises.h"
 #include "world/running/rule_timing.h"
@@ -127,7 +128,7 @@ static prill_status attend(prill_world *world, uint64_t *room, prill_error *erro
     TRY(emit_due(world, error));
     TRY(prill_world_start(world, NULL, error));
     *room = next_batch(contents) - contents->steps;
-    return PRILL_OK;
+    return steer_cell(world, room, error);
 }
 
 // Takes at least one step, and counts `steps` down. The loads on walls are measured in the last of them.

@@ -3,6 +3,7 @@
 #include "io/scene/loader.h"
 #include "io/scene/stages/stages.h"
 #include "io/scene/values.h"
+#include "world/deforming.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -148,6 +149,13 @@ static prill_status keep_still_idle(const scene_loader *loader, prill_world *sta
     return status;
 }
 
+// The columns of stats.csv cannot change within a run, so it has from the start those that any stage brings.
+static prill_status reserve_columns(prill_world *world, const model *at_the_end, prill_error *error) {
+    const deformation still = present_deformation(world_model(world));
+    const bool begins_deforming = at_the_end->cell.deforms && !world_model(world)->cell.deforms;
+    return begins_deforming ? world_deform(world, &still, error) : PRILL_OK;
+}
+
 static prill_status take_stages(scene_loader *loader, prill_world *stand_in, note_list *idle, prill_error *error) {
     const node *entries = node_child(loader->tree.root, "stages");
     TRY(find_idle(loader, stand_in, idle, error));
@@ -158,10 +166,13 @@ static prill_status take_stages(scene_loader *loader, prill_world *stand_in, not
         TRY(ARRAY_PUSH(list->defs, (stage_def){.duration = node_number(node_child(entry, "duration"), NAN)}, error));
         stage_def *stage = &list->defs.items[i];
         TRY(take_name(list, entry, stage, error));
-        TRY(take_condition(world_model(loader->result->world), node_child(entry, "until"), stage, error));
         TRY(take_settings(loader, stand_in, entry, stage, error));
         TRY(keep_still_idle(loader, stand_in, idle, error));
     }
+    TRY(reserve_columns(loader->result->world, world_model(stand_in), error));
+    for (size_t i = 0; i < node_count(entries); i++)
+        TRY(take_condition(world_model(loader->result->world), node_child(entries->children.items[i], "until"),
+                           &list->defs.items[i], error));
     for (size_t i = 0; i < idle->count; i++)
         TRY(notes_add(&loader->result->notes, error, "%s", idle->items[i]));
     stages_activate(loader->result->world);

@@ -14,6 +14,7 @@ prill_status rehearsal_make(const prill_world *world, prill_world **made, prill_
     const model *real_one = world_model(world);
     model *contents = world_model_to_load(*made);
     (*made)->def = world->def;
+    (*made)->is_placed = true; // as when a stage's time comes; before that, a deformation would set the spheres going
     *contents = *real_one;
 #define EMPTY(name) memset(&contents->name, 0, sizeof contents->name);
     UPDATED_ARRAYS(EMPTY)

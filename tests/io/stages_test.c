@@ -184,6 +184,21 @@ BOTH(stages, a_walls_force_is_averaged_from_check_to_check) {
     expect_text(prill_world_warning(world, 0), "before floor_fz was below -75.1; it was 0");
 }
 
+// The rate reaches -0.2 in a time of 1, for a strain of -0.1, and passes -0.15 in 25 more steps.
+Test(stages, a_domain_that_a_later_stage_deforms_has_its_columns_from_the_start) {
+    write_file("box.yaml",
+               BALL "domain: {min: [-9, -9, 0], max: [9, 9, 20], boundary: periodic}\noutput: {every: 0.5}\n"
+                    "stages:\n  - {duration: 0.5}\n"
+                    "  - {duration: 9, ramp: 1, set: {domain.deform.zz.rate: -0.2},\n"
+                    "     until: {column: domain_strain_zz, below: -0.15}}\n");
+    cr_expect_eq(
+        json_field(json_result(PRILL("run", "box.yaml", "--backend=reference", "--out=box", "--json")), "steps"),
+        50 + 128);
+    const double strains[] = {0, 0, -0.025, -0.1, -0.156};
+    for (size_t row = 0; row < COUNT_OF(strains); row++)
+        EXPECT_NEAR(stats_cell("box", row, "domain_strain_zz"), strains[row], 1e-4);
+}
+
 static void expect_same_ends(prill_world *world, prill_world *expected) {
     for (size_t i = 0; i < 3; i++)
         cr_expect_eq(stage_at(world, i).step, stage_at(expected, i).step);

@@ -3,21 +3,13 @@
 in vec3 seen_point;
 flat in vec3 seen_normal;
 
-uniform sampler2D depths;
-
 out vec4 colour;
 
 void main() {
-    int samples = frame.samples;
-    float open = 0.0, front = seen_point.z - 2.0 * sample_size_at(frame.camera, seen_point.z);
-    for (int index = 0; index < samples * samples; index++) {
-        ivec2 place = ivec2(gl_FragCoord.xy) * samples + ivec2(index % samples, index / samples);
-        float depth = texelFetch(depths, place, 0).r;
-        open += depth < 1.0 && depth * frame.camera.far < front ? 0.0 : 1.0;
-    }
+    float open = open_share(seen_point.z - 2.0 * sample_size_at(frame.camera, seen_point.z));
     float aslant = 1.0 - abs(dot(seen_normal, normalize(sight_of(frame.camera, seen_point))));
     float unlit = 1.0 - abs(dot(seen_normal, direction_in(frame.camera, frame.light.back)));
     float strength = 0.06 + 0.05 * unlit + 0.22 * aslant * aslant * aslant;
     vec3 tint = mix(frame.line_colour, vec3(0.2, 0.3, 0.45), 0.6);
-    colour = vec4(to_srgb(tint), strength * open / float(samples * samples));
+    colour = vec4(to_srgb(tint), strength * open);
 }

@@ -1,5 +1,5 @@
 // Lights each sample of a pixel, and averages them.
-uniform sampler2D depths, surfaces, normals, shadow_depths;
+uniform sampler2D surfaces, normals, shadow_depths;
 
 out vec4 colour;
 

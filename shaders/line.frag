@@ -2,8 +2,6 @@
 in vec3 seen_point;
 in vec3 offset;
 
-uniform sampler2D depths;
-
 out vec4 colour;
 
 void main() {

@@ -19,13 +19,13 @@ typedef struct options {
     const char *out, *resume, *final;
     const char *from, *to, *frame, *columns;
     double radius, density;
-    const char *screenshot, *video, *size, *sharing, *rasteriser, *camera, *colour, *cut;
+    const char *screenshot, *video, *size, *sharing, *rasteriser, *camera, *colour, *wall_colour, *cut;
     double frames;
     text_list only, compare;
     const char *report;
     double spheres;
     bool profile, quick, scaling, markdown;
-    bool force, crowd, json, help;
+    bool chains, force, crowd, json, help;
     const struct command *const *commands; // all that the program has, then null; for those that list them
 } options;
 

@@ -1,5 +1,7 @@
 #include "cli/playback.h"
 
+#include "io/checkpoint/checkpoint.h"
+#include "io/scene/view.h"
 #include "io/text/spelling.h"
 
 #include <stdlib.h>
@@ -10,22 +12,29 @@
 
 // Only a file knows its forces before a step has been taken.
 static bool wants_stored_forces(const options *given) {
-    return given->colour && (same_letters(given->colour, "force") || same_letters(given->colour, "contacts"));
+    view_settings view = default_view();
+    if (!given->colour || take_colour(&(node){.text = (char *)given->colour, .source = ""}, &view, NULL) != PRILL_OK)
+        return false;
+    return view.colouring == BY_FORCE || view.colouring == BY_CONTACTS ||
+           sphere_quantity_called(view.column).source == SUM_OF_FORCES;
 }
 
 // A scene, a checkpoint or a single frame is simulated, and so is a frame that is named together with an end.
 static prill_status look_into_file(playback *self, const options *given, prill_error *error) {
     const bool has_end = !isnan(given->steps) || !isnan(given->time);
     const particle_format *format = self->source.format;
-    if (!format->recognise || !format->recognise(input_head(&self->source.file)) || !format->write ||
-        (has_end && given->frame))
+    const char *head = input_head(&self->source.file);
+    const bool shows_forces = !has_end && wants_stored_forces(given);
+    const bool may_have_frames = format->recognise && format->recognise(head) && format->write;
+    const bool has_spheres = may_have_frames || (format_by_extension(given->operand) && !checkpoint_recognise(head));
+    if (!(shows_forces ? has_spheres : may_have_frames) || (has_end && given->frame))
         return PRILL_OK;
     const prill_status status = recording_survey(&self->source, error);
     if (status != PRILL_BAD_INPUT || !self->source.count)
         TRY(status);
     else
         fprintf(stderr, "prill: warning: %s; the frames before it are shown\n", error->message);
-    self->is_wanted = status != PRILL_OK || self->source.count > 1 || (!has_end && wants_stored_forces(given));
+    self->is_wanted = status != PRILL_OK || self->source.count > 1 || shows_forces;
     return PRILL_OK;
 }
 
@@ -61,6 +70,9 @@ void playback_close(playback *self) {
     for (size_t i = 0; i < self->setting.materials.count; i++)
         free(self->setting.materials.items[i].name);
     free(self->setting.materials.items);
+    free(self->extra.items);
+    free(self->placements.items);
+    companions_close(&self->beside);
     set_frame_release(&self->made);
     particles_release(&self->set);
     recording_close(&self->source);
@@ -102,7 +114,7 @@ prill_status playback_choose(playback *self, const options *given, const scene *
 }
 
 // A name keeps its colour from frame to frame. Kinds beyond those that a world can hold are shown as the first.
-static prill_status material_called(model *setting, const char *name, uint32_t *index, prill_error *error) {
+static prill_status enter_material(model *setting, const char *name, uint32_t *index, prill_error *error) {
     for (*index = 0; *index < setting->materials.count; ++*index)
         if (strcmp(setting->materials.items[*index].name, name) == 0)
             return PRILL_OK;
@@ -119,11 +131,56 @@ static prill_status suit_setting(set_frame *made, model *setting, prill_error *e
     const particle_frame *frame = &made->frame;
     uint32_t materials[MAX_TYPES + 1];
     for (size_t i = 0; i < frame->material_count && frame->count; i++)
-        TRY(material_called(setting, frame->materials[i], &materials[i], error));
+        TRY(enter_material(setting, frame->materials[i], &materials[i], error));
     for (size_t i = 0; i < frame->count; i++) {
         made->spheres[i].material = materials[made->spheres[i].material];
         made->loads[i] = frame->loads ? frame->loads[i] : length3(made->forces[i]);
     }
+    return PRILL_OK;
+}
+
+// A frame that lacks the column has no values, unless the run's checkpoint carries them.
+static prill_status take_extra(playback *self, prill_error *error) {
+    self->extra.count = 0;
+    for (size_t i = 0; i < self->set.particles.count && self->set.extra.width; i++)
+        TRY(ARRAY_PUSH(self->extra, self->set.particles.items[i].extra, error));
+    if (self->set.extra.width || self->source.checkpoint || !self->source.extra_column || !self->set.particles.count)
+        return PRILL_OK;
+    return FAIL(error, PRILL_BAD_INPUT, "a frame of %s lacks the column \"%s\"", self->source.name,
+                self->source.extra_column);
+}
+
+static prill_status take_walls(playback *self, prill_error *error) {
+    timeline *line = &self->line;
+    if (self->set.has_step)
+        TRY(companions_read_walls(&self->beside, (uint64_t)self->set.step, error));
+    line->walls = self->beside.walls_file ? &self->beside.walls : NULL;
+    self->placements.count = 0;
+    for (size_t w = 0; line->walls && w < self->setting.walls.count; w++)
+        TRY(ARRAY_PUSH(self->placements, recorded_placement(line->walls, &self->setting, w, self->set.time), error));
+    line->placements = line->walls ? self->placements.items : NULL;
+    return PRILL_OK;
+}
+
+// A box may deform, so each frame has its own. Where the frames lack it, none is better than the last one.
+static void follow_box(playback *self) {
+    model *setting = &self->setting;
+    if (!self->set.has_box && setting->cell.deforms) {
+        setting->domain = (prill_domain){0};
+        setting->cell = (periodic_cell){0};
+    }
+    if (!self->set.has_box || !self->follows_box)
+        return;
+    setting->domain.min = subtract3(self->set.box_min, setting->origin);
+    setting->domain.max = subtract3(self->set.box_max, setting->origin);
+}
+
+static prill_status load_pairs(void *subject, const recorded_pair_array **pairs, prill_error *error) {
+    playback *self = subject;
+    bool is_found = false;
+    if (self->set.has_step)
+        TRY(companions_read_pairs(&self->beside, (uint64_t)self->set.step, &is_found, error));
+    *pairs = is_found ? &self->beside.pairs : NULL;
     return PRILL_OK;
 }
 
@@ -136,11 +193,16 @@ static prill_status load_frame(void *subject, size_t index, prill_error *error) 
     TRY(read_frame(self, index, &self->setting, error));
     TRY(set_frame_make(made, set, DEFAULT_DENSITY, error));
     TRY(suit_setting(made, &self->setting, error));
-    self->line.frame = (recorded_frame){made->spheres, made->loads, made->contact_counts, made->frame.count};
+    TRY(take_extra(self, error));
+    self->line.frame =
+        (recorded_frame){made->spheres,     made->loads,  made->contact_counts,
+                         made->frame.count, made->forces, .extra = self->extra.count ? self->extra.items : NULL};
+    memcpy(self->line.frame.optional, made->frame.optional, sizeof made->frame.optional);
     self->line.index = index;
     self->line.step = set->has_step ? set->step : NAN;
     self->line.time = set->has_time ? set->time : NAN;
-    return PRILL_OK;
+    follow_box(self);
+    return take_walls(self, error);
 }
 
 // A scene that was made from a file with no names has only a stand-in for a material, which the frames may replace.
@@ -152,36 +214,39 @@ static prill_status take_setting(playback *self, const model *given, prill_error
     if (!self->source.checkpoint && given->materials.count == 1 && strcmp(all->name, "default") == 0)
         return PRILL_OK;
     for (uint32_t i = 0, index; i < given->materials.count; i++)
-        TRY(material_called(&self->setting, all[i].name, &index, error));
+        TRY(enter_material(&self->setting, all[i].name, &index, error));
     return PRILL_OK;
 }
 
-// A file's box is drawn by its edges alone, as open faces are.
-static void take_box(model *contents, const particle_set *set) {
+// A file's box is drawn by its edges alone, as open faces are. Returns whether it is taken.
+static bool take_box(model *contents, const particle_set *set) {
     contents->dimensions = set->is_flat ? 2 : contents->dimensions;
     for (int axis = 0; axis < 3; axis++)
         if (contents->domain.boundary[axis][0] || contents->domain.boundary[axis][1])
-            return;
+            return false;
     for (int face = 0; set->has_box && face < 2 * (int)contents->dimensions; face++)
         contents->domain.boundary[face / 2][face % 2] =
             set->boundary[face / 2][face % 2] ? PRILL_BOUNDARY_OPEN : PRILL_BOUNDARY_NONE;
-    contents->domain.min = set->box_min;
-    contents->domain.max = set->box_max;
+    return true;
 }
 
 // Layers are those of the first frame, unless it is empty.
-prill_status playback_show(playback *self, const scene *setting, size_t last, picture_size size, drawing_wishes wishes,
-                           viewer *shown, prill_error *error) {
-    self->line = (timeline){.count = self->source.count, .load = load_frame, .source = self};
+prill_status playback_show(playback *self, const scene *setting, size_t last, bool is_film, picture_size size,
+                           drawing_wishes wishes, viewer *shown, prill_error *error) {
+    self->line = (timeline){.count = self->source.count, .load = load_frame, .load_pairs = load_pairs, .source = self};
     TRY(take_setting(self, world_model(setting->world), error));
+    self->source.extra_column = extra_column_for(setting->view);
+    if (self->source.checkpoint)
+        TRY(companions_open(&self->beside, self->source.checkpoint, error));
     TRY(load_frame(self, 0, error));
     if (!self->line.frame.count)
         TRY(load_frame(self, last, error));
-    if (!self->source.checkpoint)
-        take_box(&self->setting, &self->set);
+    self->follows_box =
+        self->setting.cell.deforms || (!self->source.checkpoint && take_box(&self->setting, &self->set));
+    follow_box(self);
     view_settings view = *setting->view;
     if (view.colouring == COLOURINGS && has_column(self->set.columns, COLUMN_VX))
         view.colouring = BY_SPEED;
     view.camera.is_parallel |= !self->source.checkpoint && self->set.is_flat && isnan(view.camera.azimuth);
-    return viewer_open_recording(shown, &self->setting, &view, size, wishes, &self->line, last, error);
+    return viewer_open_recording(shown, &self->setting, &view, size, wishes, &self->line, last, is_film, error);
 }

@@ -33,6 +33,10 @@ static bool is_headless(const options *given) {
     return given->screenshot || given->video;
 }
 
+static bool is_film(const options *given) {
+    return given->video || !given->screenshot;
+}
+
 static prill_status parse_size(const options *given, picture_size *size, prill_error *error) {
     const char *text = given->size ? given->size : is_headless(given) ? "1920x1080" : "1280x720";
     char *end;
@@ -89,7 +93,7 @@ static prill_status find_end(const viewing *self, uint64_t *last, prill_error *e
     const options *given = self->given;
     const scene *contents = &self->loaded.contents;
     const bool is_given = !isnan(given->steps) || !isnan(given->time);
-    const bool scene_ends = (!isnan(contents->steps) || !isnan(contents->time)) && viewer_can_step(&self->shown);
+    const bool scene_ends = scene_has_end(contents) && viewer_can_step(&self->shown);
     *last = is_given || given->screenshot ? 0 : UINT64_MAX;
     if (given->video || given->steps > 0 || given->time > 0 || (*last && scene_ends))
         return find_last_step(contents, given, last, error);
@@ -123,6 +127,8 @@ static prill_status film(viewing *self, video *encoder, uint64_t last, prill_err
         if (interrupt_exit_code())
             return FAIL(error, PRILL_SYSTEM_FAILURE, "interrupted at frame %d of %.0f", (int)frame + 1, frames);
         TRY(video_add(encoder, self->pixels, error));
+        if (shown->world && world_has_stopped(shown->world))
+            break;
         if (done < span)
             progress_draw(first + done, last, (double)(done + 1) / (clock_seconds() - began));
     }
@@ -216,6 +222,10 @@ static prill_status report(viewing *self, prill_error *error) {
 static prill_status open_simulation(viewing *self, picture_size size, uint64_t *last, prill_error *error) {
     const scene *contents = &self->loaded.contents;
     TRY(viewer_open(&self->shown, contents->world, contents->view, size, self->wishes, error));
+    self->shown.will_move = viewer_can_step(&self->shown) && is_film(self->given);
+    if (viewer_can_step(&self->shown) && contents->output.every > 0)
+        self->shown.meter.interval =
+            (uint64_t)clamped(step_at(contents->output.every, world_model(contents->world)->dt), 1, GREATEST_WHOLE);
     return find_end(self, last, error);
 }
 
@@ -225,8 +235,8 @@ static prill_status open_recording(viewing *self, picture_size size, uint64_t *l
     const bool has_window = !is_headless(self->given);
     TRY(playback_choose(played, self->given, &self->loaded.contents, error));
     *last = has_window ? played->source.count - 1 : played->chosen;
-    TRY(playback_show(played, &self->loaded.contents, *last, size, self->wishes, &self->shown, error));
-    self->shown.keeps_scale = has_window || self->given->video;
+    TRY(playback_show(played, &self->loaded.contents, *last, is_film(self->given), size, self->wishes, &self->shown,
+                      error));
     self->shown.view.is_paused = played->is_chosen;
     played->line.is_drawn = has_window;
     return has_window ? viewer_seek(&self->shown, played->is_chosen ? played->chosen : 0, error) : PRILL_OK;
@@ -239,6 +249,8 @@ static prill_status show(viewing *self, window *screen, picture_size size, prill
     print_new_warnings(&self->loaded);
     interrupt_later();
     TRY(screen ? explore(self, screen, last, error) : record(self, last, error));
+    for (size_t i = 0; viewer_lack(&self->shown, i); i++)
+        fprintf(stderr, "prill: warning: %s\n", viewer_lack(&self->shown, i));
     return self->given->json && !interrupt_exit_code() ? report(self, error) : PRILL_OK;
 }
 

@@ -66,7 +66,8 @@ static prill_status pack(backend_packer *base, const model *world, const snapsho
             const sphere_reading sphere =
                 recorded ? read_recorded(recorded, i, &request->frame) : read_modelled(world, i, &request->frame);
             const sphere_mark mark = mark_of(marks->items, (uint32_t)marks->count, sphere.id);
-            drawn[i] = pack_sphere(&sphere, mark, request->colouring, &tally);
+            const float given = value_of(request->values, (uint32_t)request->value_count, sphere.id);
+            drawn[i] = pack_sphere(&sphere, mark, given, request->colouring, (float)request->sphere_size, &tally);
             if (sphere.id == request->chosen_id)
                 summary->chosen = sphere;
         }

@@ -2,7 +2,7 @@
 #ifndef PRILL_VIEWER_TIMELINE_H
 #define PRILL_VIEWER_TIMELINE_H
 
-#include "model/drawing/snapshot.h"
+#include "model/drawing/recorded.h"
 #include "viewer/drawing/panel.h"
 
 typedef struct timeline timeline;
@@ -11,10 +11,15 @@ struct timeline {
     size_t index, count; // of the frame that is loaded, and of all
     double step, time;   // NaN where the recording does not say
     recorded_frame frame;
+    const recorded_walls *walls; // these two are null where the recording has none
+    const placement *placements; // by wall
     bool is_drawn;
 
-    // Sets the frame, the index, the step and the time.
+    // Sets all that is above, and the setting's box.
     prill_status (*load)(void *source, size_t index, prill_error *error);
+
+    // Gives the frame's contacts, or null if none were recorded.
+    prill_status (*load_pairs)(void *source, const recorded_pair_array **pairs, prill_error *error);
     void *source;
 };
 

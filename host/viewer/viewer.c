@@ -1,9 +1,11 @@
 #include "viewer/viewer.h"
 
-#include "model/walls/outline.h"
+#include "viewer/drawing/axes.h"
 #include "viewer/drawing/legend.h"
 
 #include <stdio.h>
+
+enum { USUAL_LOAD_STEPS = 500 }; // over which the walls' loads are averaged
 
 // What the view leaves open follows from the setting.
 static prill_status set_up(viewer *self, prill_error *error) {
@@ -15,6 +17,8 @@ static prill_status set_up(viewer *self, prill_error *error) {
         own->azimuth = is_flat ? -90 : -58;
         own->elevation = is_flat ? 90 : 24;
     }
+    snprintf(self->own_column.text, sizeof self->own_column.text, "%s", self->view.column);
+    self->meter.interval = USUAL_LOAD_STEPS;
     TRY(renderer_create(&self->painter, error));
     TRY(overlay_create(&self->text, error));
     return sphere_buffer_create(&self->spheres, error);
@@ -53,6 +57,9 @@ void viewer_close(viewer *self) {
     packer_close(&self->source);
     overlay_release(&self->text);
     scenery_release(&self->walls);
+    chains_release(&self->forces);
+    wall_paint_release(&self->paint);
+    load_meter_release(&self->meter);
 }
 
 bool viewer_can_step(const viewer *self) {
@@ -65,16 +72,33 @@ double viewer_time(const viewer *self) {
     return prill_world_time(self->world);
 }
 
+static bool paints_walls(const viewer *self) {
+    return self->view.wall_colouring != PLAIN_WALLS && self->view.shows_walls;
+}
+
+static prill_status start_meter(viewer *self, prill_error *error) {
+    const bool is_needed = self->view.wall_colouring != PLAIN_WALLS && self->world && !self->meter.is_on;
+    return is_needed ? load_meter_start(&self->meter, self->world, error) : PRILL_OK;
+}
+
 // The simulation keeps no orientations, so while spin is shown the viewer follows it step by step.
 prill_status viewer_step(viewer *self, uint64_t steps, prill_error *error) {
     self->is_packed = false;
-    if (!self->view.shows_spin)
-        return prill_world_step(self->world, steps, error);
-    for (; steps; steps--) {
-        TRY(prill_world_step(self->world, 1, error));
-        TRY(packer_turn(&self->source, error));
-    }
+    TRY(start_meter(self, error));
+    do {
+        uint64_t batch = self->view.shows_spin && steps ? 1 : steps;
+        if (self->view.wall_colouring != PLAIN_WALLS && steps)
+            TRY(load_meter_prepare(&self->meter, self->world, &batch, error));
+        TRY(prill_world_step(self->world, batch, error));
+        if (self->view.shows_spin && steps)
+            TRY(packer_turn(&self->source, error));
+        steps -= batch;
+    } while (steps && !world_has_stopped(self->world));
     return PRILL_OK;
+}
+
+static wall_moment present_moment(const viewer *self) {
+    return (wall_moment){self->setting, viewer_time(self), self->played ? self->played->placements : NULL};
 }
 
 box3 viewer_sphere_bounds(const viewer *self) {
@@ -107,21 +131,28 @@ static double aspect_of(const viewer *self) {
     return (double)self->size.width / self->size.height;
 }
 
-static void complete_camera(viewer *self) {
-    const box3 shown = self->view.shows_walls ? with_spheres(self, self->walls.stage) : viewer_sphere_bounds(self);
-    camera_frame(&self->view.camera, aspect_of(self), shown);
+// With no spheres to go by, all that is there is shown.
+static box3 subject_of(const viewer *self, bool will_move) {
+    const wall_moment moment = present_moment(self);
+    if (!self->view.shows_walls)
+        return viewer_sphere_bounds(self);
+    if (!expects_spheres(self))
+        return self->walls.stage;
+    return scenery_subject(&self->walls, &moment, viewer_sphere_bounds(self), will_move || !self->summary.count);
 }
 
 void viewer_frame_all(viewer *self) {
     self->view.camera.target.x = self->view.camera.distance = NAN;
-    complete_camera(self);
+    camera_frame(&self->view.camera, aspect_of(self), subject_of(self, false));
 }
 
-// What depends on where the spheres are when they are first seen.
-static prill_status set_stage(viewer *self, prill_error *error) {
-    TRY(scenery_create(&self->walls, self->setting, &self->source.frame, viewer_sphere_bounds(self), viewer_time(self),
-                       error));
-    complete_camera(self);
+// What depends on where the spheres are when they are first seen. `also` is null, or more for the camera to show.
+static prill_status set_stage(viewer *self, const box3 *also, prill_error *error) {
+    const wall_moment moment = present_moment(self);
+    TRY(scenery_create(&self->walls, &moment, &self->source.frame, viewer_sphere_bounds(self), error));
+    box3 subject = subject_of(self, self->will_move);
+    subject = also && self->view.shows_walls ? including(including(subject, also->low), also->high) : subject;
+    camera_frame(&self->view.camera, aspect_of(self), subject);
     self->view.camera.distance /= self->view.zoom;
     if (isnan(self->view.cut_point.x))
         self->view.cut_point = box_middle(viewer_sphere_bounds(self));
@@ -131,23 +162,55 @@ static prill_status set_stage(viewer *self, prill_error *error) {
 static prill_status fill_spheres(viewer *self, prill_error *error) {
     raster_choice *raster = &self->raster;
     const double samples = (double)self->size.width * self->size.height * self->view.samples * self->view.samples;
+    TRY(packer_review(&self->source, &self->view, error));
     TRY(raster_choice_review(raster, &self->source, samples, error));
     if (raster->is_opencl) {
-        const prill_status status = rasteriser_fill(&raster->opencl, &self->source, self->view.colouring,
-                                                    self->chosen_id, &self->summary, &raster->obstacle);
+        const prill_status status =
+            rasteriser_fill(&raster->opencl, &self->source, self->chosen_id, &self->summary, &raster->obstacle);
         if (status == PRILL_OK)
             return PRILL_OK;
         TRY(raster_choice_give_up(raster, status, error));
     }
-    return sphere_buffer_fill(&self->spheres, &self->source, self->view.colouring, self->chosen_id, &self->summary,
-                              error);
+    return sphere_buffer_fill(&self->spheres, &self->source, self->chosen_id, &self->summary, error);
 }
 
-static prill_status suit_summary(viewer *self, prill_error *error) {
-    self->scale = choose_scale(&self->view, &self->summary, &self->source.frame, self->setting->materials.count,
+static void suit_scale(viewer *self) {
+    self->scale = choose_scale(&self->view, &self->summary, &self->source.traits, self->setting->materials.count,
                                self->keeps_scale ? &self->scale : NULL);
+}
+
+static prill_status fill_chains(viewer *self, prill_error *error) {
+    const timeline *played = self->played;
+    const recorded_pair_array *pairs = NULL;
+    if (played)
+        TRY(played->load_pairs(played->source, &pairs, error));
+    TRY(played ? chains_of_recording(&self->forces, self->setting, &played->frame, pairs, error)
+               : chains_of_world(&self->forces, self->world, error));
+    const value_source source = packer_source(&self->source);
+    chains_choose_scale(&self->forces, &self->view, force_noise(&source), self->keeps_scale);
+    return PRILL_OK;
+}
+
+static prill_status fill_paint(viewer *self, const wall_moment *moment, prill_error *error) {
+    const enum wall_colouring kind = self->view.wall_colouring;
+    TRY(self->played ? wall_paint_of_recording(&self->paint, kind, self->played->walls, &self->walls, moment, error)
+                     : wall_paint_of_world(&self->paint, kind, &self->meter, self->world, &self->walls, moment, error));
+    wall_paint_choose_scale(&self->paint, &self->view, self->keeps_scale);
+    return PRILL_OK;
+}
+
+// All that follows from the spheres once they are packed.
+static prill_status fill_rest(viewer *self, prill_error *error) {
+    const wall_moment moment = present_moment(self);
+    if (!self->walls.planes.array)
+        TRY(set_stage(self, NULL, error));
+    TRY(scenery_place(&self->walls, &moment, &self->source.frame, error));
+    if (self->view.shows_chains)
+        TRY(fill_chains(self, error));
+    if (self->view.wall_colouring != PLAIN_WALLS)
+        TRY(fill_paint(self, &moment, error));
     self->keeps_scale = true;
-    return self->walls.planes.array ? PRILL_OK : set_stage(self, error);
+    return PRILL_OK;
 }
 
 prill_status viewer_pack(viewer *self, prill_error *error) {
@@ -155,28 +218,58 @@ prill_status viewer_pack(viewer *self, prill_error *error) {
         return PRILL_OK;
     const uint32_t followed = self->summary.chosen.id;
     const real3 was_at = viewer_chosen_position(self);
+    TRY(start_meter(self, error));
     TRY(fill_spheres(self, error));
     self->chosen_id = self->summary.chosen.id;
     if (followed && followed == self->chosen_id)
         self->view.camera.target = add3(self->view.camera.target, subtract3(viewer_chosen_position(self), was_at));
     self->is_packed = true;
-    return suit_summary(self, error);
+    suit_scale(self);
+    return fill_rest(self, error);
 }
 
 prill_status viewer_open_recording(viewer *self, const model *setting, const view_settings *view, picture_size size,
-                                   drawing_wishes wishes, const timeline *played, size_t last, prill_error *error) {
+                                   drawing_wishes wishes, const timeline *played, size_t last, bool is_film,
+                                   prill_error *error) {
     *self = (viewer){.setting = setting, .view = *view, .size = size, .played = played, .raster.wishes = wishes};
     TRY(set_up(self, error));
     TRY(packer_open_recording(&self->source, setting, &played->frame, layer_axis(self), error));
     choose_colouring(self);
     TRY(fill_spheres(self, error));
-    if (played->index != last) {
-        const snapshot_summary first = self->summary;
+    suit_scale(self);
+    self->keeps_scale = is_film;
+    const snapshot_summary first = self->summary;
+    const wall_moment moment = present_moment(self);
+    const box3 first_subject = with_shapes(&moment, viewer_sphere_bounds(self));
+    const bool moves_on = played->index != last;
+    if (moves_on) {
         TRY(viewer_seek(self, last, error));
         TRY(fill_spheres(self, error));
-        summary_join(&self->summary, &first);
+        suit_scale(self);
     }
-    return suit_summary(self, error);
+    const bool shows_first = first.count && (is_film || !self->summary.count);
+    if (shows_first && moves_on)
+        summary_join(&self->summary, &first);
+    TRY(set_stage(self, shows_first ? &first_subject : NULL, error));
+    return fill_rest(self, error);
+}
+
+static prill_status draw_legends(viewer *self, picture_size room, const theme *colours, prill_error *error) {
+    static const char unknown[] = "not recorded";
+    overlay *onto = &self->text;
+    if (expects_spheres(self) && self->source.sphere_size > 0)
+        TRY(self->scale.map == HUE_MAP ? legend_list(&self->scale, self->setting, onto, &room, colours, error)
+                                       : legend_draw(&self->scale, "", onto, &room, colours, error));
+    if (self->view.shows_chains)
+        TRY(legend_draw(&self->forces.scale, self->forces.is_known ? "" : unknown, onto, &room, colours, error));
+    if (!paints_walls(self))
+        return PRILL_OK;
+    return legend_draw(&self->paint.scale, self->paint.is_known ? self->paint.remark : unknown, onto, &room, colours,
+                       error);
+}
+
+static double target_depth(const viewer *self) {
+    return dot3(subtract3(self->lens.eye, self->view.camera.target), self->lens.back);
 }
 
 static prill_status draw_text(viewer *self, const panel *panels, size_t panel_count, prill_error *error) {
@@ -187,8 +280,11 @@ static prill_status draw_text(viewer *self, const panel *panels, size_t panel_co
         TRY(timeline_draw(self->played, &self->text, self->size, colours, error));
         room.height -= timeline_height(&self->text);
     }
-    if (expects_spheres(self))
-        TRY(legend_draw(&self->scale, self->setting, &self->text, room, colours, error));
+    TRY(draw_legends(self, room, colours, error));
+    const double pixel =
+        2 * self->lens.half_height * (self->lens.is_parallel ? 1 : target_depth(self)) / self->size.height;
+    if (self->view.shows_axes)
+        TRY(axes_draw(&self->lens, pixel, &self->text, &room, colours, error));
     for (size_t i = 0; i < panel_count; i++)
         TRY(panel_draw(&panels[i], &self->text, room, colours, error));
     return overlay_draw(&self->text, error);
@@ -211,7 +307,6 @@ static prill_status draw_shot(viewer *self, shot wanted, prill_error *error) {
 
 prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_t panel_count, prill_error *error) {
     TRY(viewer_pack(self, error));
-    TRY(scenery_place(&self->walls, self->setting, &self->source.frame, viewer_time(self), error));
     view_settings view = self->view;
     view.samples = is_draft ? 1 : view.samples;
     view.has_shadows &= !is_draft;
@@ -222,6 +317,9 @@ prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_
                          .scale = &self->scale,
                          .spheres = &self->spheres,
                          .walls = &self->walls,
+                         .paint = paints_walls(self) ? &self->paint : NULL,
+                         .chains = view.shows_chains ? &self->forces : NULL,
+                         .is_flat = self->setting->dimensions == 2,
                          .lens = self->lens,
                          .sphere_bounds = viewer_sphere_bounds(self),
                          .chosen_id = self->chosen_id};
@@ -242,8 +340,7 @@ prill_status viewer_capture(viewer *self, unsigned char *pixels, prill_error *er
 prill_status viewer_pick(const viewer *self, int x, int y, uint32_t *id, double *depth, prill_error *error) {
     float share;
     TRY(renderer_probe(&self->painter, x, y, id, &share, error));
-    *depth =
-        share < 1 ? share * self->lens.far : dot3(subtract3(self->lens.eye, self->view.camera.target), self->lens.back);
+    *depth = share < 1 ? share * self->lens.far : target_depth(self);
     return PRILL_OK;
 }
 
@@ -257,30 +354,27 @@ const char *viewer_way(const viewer *self) {
     return self->source.is_shared ? "OpenGL, from a shared buffer" : "OpenGL, from a copied buffer";
 }
 
-static const char *flag_word(bool flag) {
-    return flag ? "true" : "false";
+static const char *lack_of_loads(const viewer *self) {
+    bool has_wear = false;
+    for (size_t w = 0; w < self->setting->walls.count; w++)
+        has_wear |= wall_wears(&self->setting->walls.items[w]);
+    if (self->view.wall_colouring == BY_WEAR && !has_wear)
+        return "the walls are not coloured, since none has the key wear";
+    if (self->paint.is_known)
+        return NULL;
+    return self->played ? "the walls are not coloured, since their loads were not recorded; a run needs output: "
+                          "{wall_loads: true}"
+                        : "the walls are not coloured, since their loads were not summed; take some steps, or give the "
+                          "scene's view a wall_colour";
 }
 
-view_text viewer_describe(const viewer *self) {
-    const view_settings *view = &self->view;
-    const camera *own = &view->camera;
-    const double inset = self->scale.bands ? 0.5 : 0;
-    const range values = {self->scale.values.least + inset, self->scale.values.greatest - inset};
-    char cut[256] = "", ends[96] = "";
-    if (view->is_cut)
-        snprintf(cut, sizeof cut, ", cut: {normal: [%.15g, %.15g, %.15g], point: [%.15g, %.15g, %.15g]}",
-                 view->cut_normal.x, view->cut_normal.y, view->cut_normal.z, view->cut_point.x, view->cut_point.y,
-                 view->cut_point.z);
-    if (values.least < values.greatest)
-        snprintf(ends, sizeof ends, ", range: [%.15g, %.15g]", values.least, values.greatest);
-    view_text made;
-    snprintf(
-        made.text, sizeof made.text,
-        "{camera: {degrees: [%.15g, %.15g], target: [%.15g, %.15g, %.15g], distance: %.15g, field_degrees: %.15g, "
-        "parallel: %s, up: %s}, colour: %s%s%s, spin: %s, walls: %s, text: %s, shadows: %s, dark: %s, samples: %d}",
-        own->azimuth, own->elevation, own->target.x, own->target.y, own->target.z, own->distance, own->field,
-        flag_word(own->is_parallel), axis_words[own->up], colouring_words[view->colouring], ends, cut,
-        flag_word(view->shows_spin), flag_word(view->shows_walls), flag_word(view->shows_text),
-        flag_word(view->has_shadows), flag_word(view->is_dark), view->samples);
-    return made;
+const char *viewer_lack(const viewer *self, size_t index) {
+    const char *lacks[3] = {0}, **next = lacks;
+    if (self->view.shows_chains && !self->forces.is_known)
+        *next++ =
+            self->played
+                ? "no force chains are drawn, since no contacts were recorded; a run needs output: {contacts: true}"
+                : "no force chains are drawn, since nothing sets a time scale for this world to have forces";
+    *next = paints_walls(self) ? lack_of_loads(self) : NULL;
+    return index < COUNT_OF(lacks) ? lacks[index] : NULL;
 }

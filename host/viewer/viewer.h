@@ -2,6 +2,7 @@
 #ifndef PRILL_VIEWER_VIEWER_H
 #define PRILL_VIEWER_VIEWER_H
 
+#include "model/drawing/quantity.h"
 #include "viewer/drawing/renderer.h"
 #include "viewer/raster/choice.h"
 #include "viewer/timeline.h"
@@ -12,16 +13,21 @@ typedef struct viewer {
     view_settings view;   // its camera and cut are settled by the first picture
     picture_size size;
     uint32_t chosen_id;
-    const timeline *played; // null for a world
+    const timeline *played;   // null for a world
+    bool will_move;           // set it before the first picture of a live film, for the camera to leave room
+    quantity_name own_column; // the one that the view first named
 
     packer source;
     raster_choice raster;
     sphere_buffer spheres; // filled only while OpenGL draws them
     scenery walls;
+    chains forces;
+    wall_paint paint;
+    load_meter meter; // its interval may be changed before the first step
     renderer painter;
     overlay text;
 
-    bool is_packed;   // clear it after changing the world, the colouring or the chosen sphere
+    bool is_packed;   // clear it after changing the world, what is shown or the chosen sphere
     bool keeps_scale; // clear it to let the range of colours shrink
     snapshot_summary summary;
     colour_scale scale;
@@ -29,7 +35,7 @@ typedef struct viewer {
 } viewer;
 
 typedef struct view_text {
-    char text[1024];
+    char text[1536];
 } view_text;
 
 // Takes a world that has not started. Close the viewer whether or not it opens, and before the world is destroyed.
@@ -37,10 +43,11 @@ prill_status viewer_open(viewer *self, prill_world *world, const view_settings *
                          drawing_wishes wishes, prill_error *error);
 void viewer_close(viewer *self);
 
-// The same for a recording, whose setting has no spheres. The camera and the colours suit both frame `last` and
-// the one that is loaded, which gives the layers.
+// The same for a recording, whose setting has no spheres. The frame that is loaded gives the layers. The camera and the
+// colours suit frame `last`, and for a film that first one too.
 prill_status viewer_open_recording(viewer *self, const model *setting, const view_settings *view, picture_size size,
-                                   drawing_wishes wishes, const timeline *played, size_t last, prill_error *error);
+                                   drawing_wishes wishes, const timeline *played, size_t last, bool is_film,
+                                   prill_error *error);
 prill_status viewer_seek(viewer *self, size_t frame, prill_error *error);
 
 // False where nothing sets a time scale.
@@ -62,6 +69,9 @@ prill_status viewer_pick(const viewer *self, int x, int y, uint32_t *id, double 
 // The point at a depth behind a pixel of the last picture.
 real3 viewer_point(const viewer *self, double x, double y, double depth);
 
+// What the view asks for and the source does not have, as a warning; or null. `index` counts through them.
+const char *viewer_lack(const viewer *self, size_t index);
+
 void viewer_frame_all(viewer *self);
 box3 viewer_sphere_bounds(const viewer *self);
 real3 viewer_chosen_position(const viewer *self);
@@ -70,7 +80,7 @@ double viewer_time(const viewer *self);
 // Which rasteriser draws the spheres, and how it gets them, in a few words.
 const char *viewer_way(const viewer *self);
 
-// The value of a scene's `view` key that makes the last picture again.
+// describing.c. The value of a scene's `view` key that makes the last picture again.
 view_text viewer_describe(const viewer *self);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef PRILL_DRAWING_DRAWN_H
 #define PRILL_DRAWING_DRAWN_H
 
+#include "drawing/frame.h"
 #include "layout/layout.h"
 #include "physics/sphere.h"
 
@@ -12,12 +13,13 @@
 #define IN_BUFFER
 #endif
 
-enum colouring { BY_SPEED, BY_RADIUS, BY_MATERIAL, BY_CONTACTS, BY_FORCE, BY_LAYER, COLOURINGS };
+// Packing works out all of these but the last, whose values the host gives.
+enum colouring { BY_SPEED, BY_RADIUS, BY_MATERIAL, BY_CONTACTS, BY_FORCE, BY_LAYER, BY_COLUMN, COLOURINGS };
 
 // A record of the vertex buffer. One of radius zero is not drawn.
 typedef struct drawn_sphere {
     float centre[3], radius;
-    float value; // of the colouring
+    float value; // of the colouring, or NO_VALUE
     uint32_t id;
     short orientation[4]; // a unit quaternion, with the scalar last, times 32767
 } drawn_sphere;
@@ -28,6 +30,12 @@ typedef struct sphere_mark {
     float layer;
     uint32_t id;
 } sphere_mark;
+
+// In id order too. A sphere may have none.
+typedef struct sphere_value {
+    uint32_t id;
+    float value;
+} sphere_value;
 
 typedef struct sphere_reading {
     float position[3], velocity[3], spin[3];
@@ -41,7 +49,8 @@ typedef struct snapshot_tally {
     float low[3], high[3];
     float energy;
     float least_value, greatest_value, values, squares;
-    uint32_t count;
+    uint32_t count, valued; // of all, and of those that have a value
+    uint32_t materials[2];  // a bit for each
 } snapshot_tally;
 
 // What the kernels of snapshot.cl are told.
@@ -49,7 +58,8 @@ typedef struct snapshot_settings {
     float centre[3], centre_remainder[3], period[3]; // in the engine's units
     float length, mass, rate;                        // the engine's units of length, mass and 1 / time, in ours
     float duration;                                  // of a turn
-    uint32_t count, slice, chunk, history_stride, mark_count;
+    float sphere_size;                               // the share of its radius that is drawn
+    uint32_t count, slice, chunk, history_stride, mark_count, value_count;
     uint32_t colouring, chosen_id, is_soft;
 } snapshot_settings;
 
@@ -63,20 +73,29 @@ FORMULA void to_floats(real3 vector, float *parts) {
     parts[2] = (float)vector.z;
 }
 
-// The place of a sphere's mark, or NONE.
-FORMULA uint32_t find_mark(IN_BUFFER const sphere_mark *marks, uint32_t count, uint32_t id) {
-    const uint32_t guess = count ? id - marks[0].id : 0; // right while ids have no gaps
-    if (guess < count && marks[guess].id == id)
+// The place of an id among `count` that rise and lie `stride` words apart, or NONE.
+FORMULA uint32_t find_id(IN_BUFFER const uint32_t *ids, size_t stride, uint32_t count, uint32_t id) {
+    const uint32_t guess = id - ids[0]; // right while ids have no gaps
+    if (guess < count && ids[guess * stride] == id)
         return guess;
     uint32_t first = 0;
     for (uint32_t end = count; first < end;) {
         const uint32_t middle = (first + end) / 2;
-        if (marks[middle].id < id)
+        if (ids[middle * stride] < id)
             first = middle + 1;
         else
             end = middle;
     }
-    return first < count && marks[first].id == id ? first : NONE;
+    return first < count && ids[first * stride] == id ? first : NONE;
+}
+
+FORMULA uint32_t find_mark(IN_BUFFER const sphere_mark *marks, uint32_t count, uint32_t id) {
+    return count ? find_id(&marks->id, sizeof(sphere_mark) / sizeof(uint32_t), count, id) : NONE;
+}
+
+FORMULA float value_of(IN_BUFFER const sphere_value *values, uint32_t count, uint32_t id) {
+    const uint32_t place = count ? find_id(&values->id, sizeof(sphere_value) / sizeof(uint32_t), count, id) : NONE;
+    return place == NONE ? NO_VALUE : values[place].value;
 }
 
 FORMULA sphere_mark mark_of(IN_BUFFER const sphere_mark *marks, uint32_t count, uint32_t id) {
@@ -107,7 +126,7 @@ FORMULA void add_contact(sphere_reading *sphere, real3 force) {
     sphere->contacts += size > REAL(0.0);
 }
 
-FORMULA float colour_value(const sphere_reading *sphere, float layer, uint32_t colouring) {
+FORMULA float colour_value(const sphere_reading *sphere, float layer, float given, uint32_t colouring) {
     switch (colouring) {
     case BY_SPEED:
         return (float)length3(from_floats(sphere->velocity));
@@ -119,14 +138,16 @@ FORMULA float colour_value(const sphere_reading *sphere, float layer, uint32_t c
         return (float)sphere->contacts;
     case BY_FORCE:
         return sphere->force;
-    default:
+    case BY_LAYER:
         return layer;
+    default:
+        return given;
     }
 }
 
 FORMULA snapshot_tally empty_tally(void) {
     const snapshot_tally empty = {
-        {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, 0, INFINITY, -INFINITY, 0, 0, 0};
+        {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, 0, INFINITY, -INFINITY, 0, 0, 0, 0, {0, 0}};
     return empty;
 }
 
@@ -141,6 +162,9 @@ FORMULA void join_tally(snapshot_tally *tally, snapshot_tally other) {
     tally->values += other.values;
     tally->squares += other.squares;
     tally->count += other.count;
+    tally->valued += other.valued;
+    tally->materials[0] |= other.materials[0];
+    tally->materials[1] |= other.materials[1];
 }
 
 FORMULA real energy_of_motion(const sphere_reading *sphere) {
@@ -152,25 +176,34 @@ FORMULA short to_short(float share) {
     return (short)(32767 * share);
 }
 
-// Makes a sphere's record, and adds the sphere to the tally.
-FORMULA drawn_sphere pack_sphere(const sphere_reading *sphere, sphere_mark mark, uint32_t colouring,
-                                 snapshot_tally *tally) {
+FORMULA void tally_sphere(const sphere_reading *sphere, float value, snapshot_tally *tally) {
+    snapshot_tally own = empty_tally();
+    for (int axis = 0; axis < 3; axis++) {
+        own.low[axis] = sphere->position[axis] - sphere->radius;
+        own.high[axis] = sphere->position[axis] + sphere->radius;
+    }
+    own.energy = (float)energy_of_motion(sphere);
+    own.count = 1;
+    own.materials[0] = sphere->material < 32 ? 1u << sphere->material : 0;
+    own.materials[1] = sphere->material < 32 ? 0 : 1u << (sphere->material - 32);
+    if (value != NO_VALUE) {
+        own.least_value = own.greatest_value = own.values = value;
+        own.squares = value * value;
+        own.valued = 1;
+    }
+    join_tally(tally, own);
+}
+
+// Makes a sphere's record, at a share of its radius, and adds the sphere to the tally. `given` is for BY_COLUMN.
+FORMULA drawn_sphere pack_sphere(const sphere_reading *sphere, sphere_mark mark, float given, uint32_t colouring,
+                                 float size, snapshot_tally *tally) {
     const float *turn = mark.orientation;
     const drawn_sphere drawn = {{sphere->position[0], sphere->position[1], sphere->position[2]},
-                                sphere->radius,
-                                colour_value(sphere, mark.layer, colouring),
+                                size * sphere->radius,
+                                colour_value(sphere, mark.layer, given, colouring),
                                 sphere->id,
                                 {to_short(turn[0]), to_short(turn[1]), to_short(turn[2]), to_short(turn[3])}};
-    const float *centre = drawn.centre, radius = drawn.radius, value = drawn.value;
-    const snapshot_tally own = {.low = {centre[0] - radius, centre[1] - radius, centre[2] - radius},
-                                .high = {centre[0] + radius, centre[1] + radius, centre[2] + radius},
-                                .energy = (float)energy_of_motion(sphere),
-                                .least_value = value,
-                                .greatest_value = value,
-                                .values = value,
-                                .squares = value * value,
-                                .count = 1};
-    join_tally(tally, own);
+    tally_sphere(sphere, drawn.value, tally);
     return drawn;
 }
 

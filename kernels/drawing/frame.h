@@ -14,7 +14,10 @@ typedef struct lens_block lens_block;
 typedef struct frame_block frame_block;
 #endif
 
+// The palette's last colour is for spheres with NO_VALUE, and the others run along the scale.
 #define PALETTE_COLOURS 256
+#define SCALE_COLOURS 255
+#define NO_VALUE (-1e30f)
 
 struct lens_block {
     triple eye;

@@ -39,8 +39,9 @@ FORMULA real2 rotated(real2 vector, real2 by) {
 }
 
 FORMULA real palette_place(frame_block frame, real value) {
-    const scalar colours = PALETTE_COLOURS;
-    return clamped((value - frame.least_value) * frame.inverse_value_span * colours, 0.0f, colours - 1.0f);
+    const scalar colours = SCALE_COLOURS;
+    const real place = clamped((value - frame.least_value) * frame.inverse_value_span * colours, 0.0f, colours - 1.0f);
+    return value > 0.5f * NO_VALUE ? place : REAL(0.0) + colours;
 }
 
 // Whether a direction from the centre lies in one of the four darker octants, which turn with the sphere.

@@ -47,7 +47,7 @@ FORMULA sphere_reading read_sphere(const snapshot_settings *set, global const ui
 }
 
 kernel void pack_snapshot(SNAPSHOT_PARAMETERS, global drawn_sphere *drawn, global snapshot_tally *tallies,
-                          global sphere_reading *chosen) {
+                          global sphere_reading *chosen, global const sphere_value *values) {
     const snapshot_settings own = set;
     const drawn_sphere nothing = {{0}};
     snapshot_tally tally = empty_tally();
@@ -58,7 +58,9 @@ kernel void pack_snapshot(SNAPSHOT_PARAMETERS, global drawn_sphere *drawn, globa
             continue;
         }
         const sphere_reading sphere = read_sphere(&own, home, history);
-        drawn[index] = pack_sphere(&sphere, mark_of(marks, set.mark_count, sphere.id), set.colouring, &tally);
+        drawn[index] =
+            pack_sphere(&sphere, mark_of(marks, set.mark_count, sphere.id),
+                        value_of(values, set.value_count, sphere.id), set.colouring, set.sphere_size, &tally);
         if (sphere.id == set.chosen_id)
             *chosen = sphere;
     }

@@ -28,11 +28,26 @@ static prill_status add_setting(options *all, const char *key, const char *value
     return ARRAY_PUSH(all->settings, *setting, error);
 }
 
+// A column's name may have commas, brackets or colons, so it is quoted as YAML does it.
+static prill_status add_name(options *all, const char *key, const char *name, char **setting, prill_error *error) {
+    if (!name)
+        return PRILL_OK;
+    TRY(ALLOCATE(*setting, sizeof "view.=''" + strlen(key) + 2 * strlen(name), error));
+    char *end = stpcpy(stpcpy(stpcpy(*setting, "view."), key), "='");
+    for (; *name; name++)
+        end = *name == '\'' ? stpcpy(end, "''") : mempcpy(end, name, 1);
+    *end = '\'';
+    return ARRAY_PUSH(all->settings, *setting, error);
+}
+
 static prill_status view_with(const options *given, options *all, char **settings, prill_error *error) {
     for (size_t i = 0; i < given->settings.count; i++)
         TRY(ARRAY_PUSH(all->settings, given->settings.items[i], error));
     TRY(add_setting(all, "camera", given->camera, &settings[0], error));
-    TRY(add_setting(all, "colour", given->colour, &settings[1], error));
+    TRY(add_name(all, "colour", given->colour, &settings[1], error));
+    TRY(add_name(all, "wall_colour", given->wall_colour, &settings[3], error));
+    if (given->chains)
+        TRY(ARRAY_PUSH(all->settings, "view.chains=true", error));
     TRY(add_setting(all, "cut", given->cut, &settings[2], error));
     return view_scene(all, error);
 }
@@ -40,7 +55,7 @@ static prill_status view_with(const options *given, options *all, char **setting
 static prill_status view(const options *given, prill_error *error) {
     options all = *given;
     memset(&all.settings, 0, sizeof all.settings);
-    char *settings[3] = {0};
+    char *settings[4] = {0};
     const prill_status status = view_with(given, &all, settings, error);
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         free(settings[i]);
@@ -55,8 +70,9 @@ const command view_command = {
     .print_names = print_built_in_names,
     .summary = "Simulate in a window, show a file, play a run, or make a picture or a video.",
     .example = "prill view pile --steps 100 --colour force --cut 0,-1,0 --screenshot pile.png",
-    .options = (const char *const[]){"backend", "device", "lanes",   "steps",      "time",       "set",    "from",
-                                     "frame",   "radius", "columns", "screenshot", "video",      "frames", "size",
-                                     "camera",  "colour", "cut",     "sharing",    "rasteriser", "json",   NULL},
+    .options = (const char *const[]){"backend", "device",  "lanes",      "steps",   "time",       "set",
+                                     "from",    "frame",   "radius",     "columns", "screenshot", "video",
+                                     "frames",  "size",    "camera",     "colour",  "chains",     "wall-colour",
+                                     "cut",     "sharing", "rasteriser", "json",    NULL},
     .perform = view,
 };

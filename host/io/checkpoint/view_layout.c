@@ -5,7 +5,7 @@
 // clang-format off
 static const char *const colour_words[] = {
     [BY_SPEED] = "speed", [BY_RADIUS] = "radius", [BY_MATERIAL] = "material", [BY_CONTACTS] = "contacts",
-    [BY_FORCE] = "force", [BY_LAYER] = "layer", [COLOURINGS] = "auto", NULL};
+    [BY_FORCE] = "force", [BY_LAYER] = "layer", [BY_COLUMN] = "column", [COLOURINGS] = "auto", NULL};
 
 static const archive_column view_columns[] = {
     COLUMN("target", view_settings, camera.target),
@@ -30,13 +30,35 @@ static const archive_column view_columns[] = {
     COLUMN("steps_per_frame", view_settings, steps_per_frame),
     {0},
 };
+
+static const archive_column analysis_columns[] = {
+    LABEL("column", view_settings, column),
+    COLUMN("axes", view_settings, shows_axes),
+    COLUMN("chains", view_settings, shows_chains),
+    COLUMN("chain_range", view_settings, chain_forces),
+    COLUMN("sphere_size", view_settings, sphere_size),
+    CHOICE("wall_colour", view_settings, wall_colouring, wall_colouring_words),
+    COLUMN("wall_range", view_settings, wall_values),
+    {0},
+};
+
+static const archive_column carried_columns[] = {
+    COLUMN("id", carried_value, id),
+    COLUMN("value", carried_value, value),
+    {0},
+};
 // clang-format on
 
 void lay_out_view(archive *store, view_settings *view) {
     archive_record(store, "/view", view_columns, view);
+    if (!store->is_reading && !view_needs_machines(view))
+        return;
+    archive_record(store, "/view", analysis_columns, view);
+    ARCHIVE_ROWS(store, "/view/carried", carried_columns, view->carried);
 }
 
 bool view_needs_machines(const view_settings *view) {
-    (void)view;
-    return false;
+    return view->colouring == BY_COLUMN || !view->shows_axes || view->shows_chains ||
+           !isnan(view->chain_forces.least) || !isnan(view->sphere_size) || view->wall_colouring != PLAIN_WALLS ||
+           !isnan(view->wall_values.least);
 }

@@ -1,10 +1,12 @@
 // A scene's `view` key.
-#include "model/drawing/view.h"
+#include "io/scene/view.h"
+
 #include "base/error.h"
 #include "io/scene/keys.h"
-#include "io/scene/loader.h"
+#include "world/walls.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 static const value_type flag = {VALUE_FLAG, .expected = "true or false"};
 static const value_type number = {VALUE_NUMBER, "a finite number", .lowest = -DBL_MAX, .highest = DBL_MAX};
@@ -35,20 +37,29 @@ static const schema_key cut_keys[] = {
 static const value_type cut = {VALUE_RECORD, "a normal [x, y, z], or a map {normal, point}", .keys = cut_keys,
                                .alternative = &vector};
 
-static const value_type colouring = {VALUE_WORD, "speed, radius, material, contacts, force or layer",
-                                     .words = colouring_words};
+static const value_type colouring = {VALUE_TEXT, .expected = "a name such as speed, material, force or vx"};
+static const value_type wall_colouring = {VALUE_WORD, "none, pressure, shear or wear", .words = wall_colouring_words};
+static const value_type share = {VALUE_NUMBER, "a number from 0 to 1", .lowest = 0, .highest = 1};
 static const value_type ends = {VALUE_LIST, "a list [least, greatest]", 2, 2, .item = &number};
 static const value_type samples = {VALUE_WHOLE, "1, 2, 3 or 4", .lowest = 1, .highest = 4};
 static const value_type pace = {VALUE_NUMBER, "a number from 0.01 to 1000000", .lowest = 0.01, .highest = 1e6};
 
 static const schema_key view_keys[] = {
     {"camera", &camera_type, .description = "Where the picture is taken from."},
-    {"colour", &colouring, .description = "What the spheres' colours show."},
+    {"colour", &colouring,
+     .description = "What the spheres' colours show: speed, radius, material, contacts, force, layer, or a column or "
+                    "component such as mass, vx or z."},
     {"range", &ends, .description = "The values at the ends of the colour map."},
+    {"chains", &flag, .description = "Whether the normal forces between spheres are drawn as lines."},
+    {"chain_range", &ends, .description = "The least force that is drawn, and that of the thickest line."},
+    {"sphere_size", &share, .description = "The share of its radius at which a sphere is drawn."},
+    {"wall_colour", &wall_colouring, .description = "What the walls' colours show."},
+    {"wall_range", &ends, .description = "The values at the ends of the walls' colour map."},
     {"cut", &cut, .description = "A plane that slices the spheres."},
     {"spin", &flag, .description = "Whether spheres carry a pattern that turns with them."},
     {"walls", &flag, .description = "Whether walls and the domain are drawn."},
-    {"text", &flag, .description = "Whether the legend and the time are drawn."},
+    {"text", &flag, .description = "Whether the legends, the axes and the time are drawn."},
+    {"axes", &flag, .description = "Whether the axes and a scale of length are drawn."},
     {"shadows", &flag, .description = "Whether the main light casts shadows."},
     {"dark", &flag, .description = "Whether the background is dark."},
     {"samples", &samples, .description = "Samples along each side of a pixel."},
@@ -91,9 +102,8 @@ static prill_status take_cut(const node *given, view_settings *view, prill_error
     return PRILL_OK;
 }
 
-// A file's range is for the file's colouring, so it does not outlast a setting that names one.
-static prill_status take_colours(const node *given, view_settings *view, prill_error *error) {
-    const node *colour = node_child(given, "colour"), *values = node_child(given, "range");
+// A file's range is for the file's colouring, so it does not outlast a setting that names one. `colour` may be null.
+static prill_status take_range(const node *colour, const node *values, range *taken, prill_error *error) {
     if (!colour && !values)
         return PRILL_OK;
     if (values && values->line && colour && !colour->line)
@@ -101,12 +111,23 @@ static prill_status take_colours(const node *given, view_settings *view, prill_e
     const real3 pair = node_vector(values, make3(NAN, NAN, 0));
     if (pair.x >= pair.y)
         return NODE_FAIL(values, error, "the range must rise, not run from %g to %g", pair.x, pair.y);
-    view->values = (range){pair.x, pair.y};
-    view->colouring = (enum colouring)node_word(colour, colouring_words, view->colouring);
+    *taken = (range){pair.x, pair.y};
     return PRILL_OK;
 }
 
-prill_status adjust_view(const node *given, view_settings *view, prill_error *error) {
+static prill_status take_colours(const node *given, view_settings *view, prill_error *error) {
+    const node *colour = node_child(given, "colour"), *wall_colour = node_child(given, "wall_colour");
+    TRY(take_range(colour, node_child(given, "range"), &view->values, error));
+    TRY(take_range(wall_colour, node_child(given, "wall_range"), &view->wall_values, error));
+    TRY(take_range(NULL, node_child(given, "chain_range"), &view->chain_forces, error));
+    view->wall_colouring = (enum wall_colouring)node_word(wall_colour, wall_colouring_words, view->wall_colouring);
+    return colour ? take_colour(colour, view, error) : PRILL_OK;
+}
+
+static prill_status take_keys(const node *given, view_settings *view, prill_error *error) {
+    view->shows_axes = node_flag(node_child(given, "axes"), view->shows_axes);
+    view->shows_chains = node_flag(node_child(given, "chains"), view->shows_chains);
+    view->sphere_size = node_number(node_child(given, "sphere_size"), view->sphere_size);
     view->shows_spin = node_flag(node_child(given, "spin"), view->shows_spin);
     view->shows_walls = node_flag(node_child(given, "walls"), view->shows_walls);
     view->shows_text = node_flag(node_child(given, "text"), view->shows_text);
@@ -120,11 +141,57 @@ prill_status adjust_view(const node *given, view_settings *view, prill_error *er
     return take_colours(given, view, error);
 }
 
+prill_status adjust_view(const node *given, view_settings *view, prill_error *error) {
+    TRY(take_keys(given, view, error));
+    return check_colour(node_child(given, "colour"), view, "", error);
+}
+
 prill_status take_view(scene_loader *loader, prill_error *error) {
     TRY(ALLOCATE(loader->result->view, 1, error));
     view_settings *view = loader->result->view;
     *view = default_view();
     view->camera.is_parallel = loader->dimensions == 2;
     view->is_paused = loader->is_lone_file;
-    return adjust_view(node_child(loader->tree.root, "view"), view, error);
+    return take_keys(node_child(loader->tree.root, "view"), view, error);
+}
+
+static int compare_carried(const void *a, const void *b) {
+    return compare_words(((const carried_value *)a)->id, ((const carried_value *)b)->id);
+}
+
+static prill_status settle_column(scene_loader *loader, prill_error *error) {
+    view_settings *view = loader->result->view;
+    name_list others = {""};
+    for (const sphere_file *file = loader->files.items; file < loader->files.items + loader->files.count; file++) {
+        if (file->set.extra.width && !file->set.particles.count)
+            return PRILL_OK; // a recording's other frames may have spheres
+        if (*file->set.extra.others.text)
+            name_list_add(&others, file->set.extra.others.text);
+    }
+    if (view->carried.count)
+        qsort(view->carried.items, view->carried.count, sizeof *view->carried.items, compare_carried);
+    return check_colour(node_child(node_child(loader->tree.root, "view"), "colour"), view, others.text, error);
+}
+
+static prill_status note_idle_range(const scene_loader *loader, const char *key, const char *needed,
+                                    prill_error *error) {
+    const node *given = node_child(node_child(loader->tree.root, "view"), key);
+    if (!given)
+        return PRILL_OK;
+    prill_error note;
+    error_write(&note, "%s has no effect without %s", key, needed);
+    node_locate(given, &note);
+    return notes_add(&loader->result->notes, error, "%s", note.message);
+}
+
+// The loads on walls are summed from the start, so that a picture of the world's checkpoint has them too.
+prill_status settle_view(scene_loader *loader, prill_error *error) {
+    const view_settings *view = loader->result->view;
+    TRY(settle_column(loader, error));
+    if (!view->shows_chains)
+        TRY(note_idle_range(loader, "chain_range", "chains: true", error));
+    if (view->wall_colouring == PLAIN_WALLS)
+        return note_idle_range(loader, "wall_range", "a wall_colour", error);
+    world_sum_wall_impulses(loader->result->world);
+    return world_sum_patches(loader->result->world, error);
 }

@@ -16,13 +16,17 @@ typedef struct snapshot_frame {
 typedef struct snapshot_request {
     snapshot_frame frame;
     enum colouring colouring;
-    uint32_t chosen_id; // the sphere to read in full, or zero
+    uint32_t chosen_id;         // the sphere to read in full, or zero
+    double sphere_size;         // the share of its radius that is drawn
+    const sphere_value *values; // for BY_COLUMN
+    size_t value_count;
 } snapshot_request;
 
 // In the frame's units.
 typedef struct snapshot_summary {
-    uint64_t count;
-    box3 bounds; // of the surfaces
+    uint64_t count, valued; // of all, and of those that have a value
+    uint64_t materials;     // a bit for each that a sphere has
+    box3 bounds;            // of the surfaces
     double energy;
     range extremes; // this and the two sums are of the colouring's values
     double values, squares;
@@ -30,6 +34,7 @@ typedef struct snapshot_summary {
 } snapshot_summary;
 
 typedef ARRAY(sphere_mark) mark_array;
+typedef ARRAY(sphere_value) value_array;
 
 // One frame of a recording, in the user's coordinates. It borrows its arrays.
 typedef struct recorded_frame {
@@ -37,6 +42,9 @@ typedef struct recorded_frame {
     const double *loads; // the sum of the sizes of each one's contact forces
     const uint32_t *contact_counts;
     size_t count;
+    const real3 *forces;                    // the sum of each one's contact forces
+    const double *optional[OPTIONAL_COUNT]; // as in a particle_frame
+    const double *extra;                    // the file's own column that the view names, or null
 } recorded_frame;
 
 typedef struct backend_packer backend_packer;

@@ -7,6 +7,8 @@ const char *const colouring_words[] = {[BY_SPEED] = "speed",
                                        [BY_FORCE] = "force",
                                        [BY_LAYER] = "layer",
                                        NULL};
+const char *const wall_colouring_words[] = {
+    [PLAIN_WALLS] = "none", [BY_PRESSURE] = "pressure", [BY_SHEAR] = "shear", [BY_WEAR] = "wear", NULL};
 const char *const axis_words[] = {"x", "y", "z", NULL};
 
 view_settings default_view(void) {
@@ -21,5 +23,9 @@ view_settings default_view(void) {
         .has_shadows = true,
         .samples = 2,
         .steps_per_frame = 2,
+        .shows_axes = true,
+        .chain_forces = {NAN, NAN},
+        .sphere_size = NAN,
+        .wall_values = {NAN, NAN},
     };
 }

@@ -16,6 +16,13 @@ typedef struct camera {
     bool is_parallel;
 } camera;
 
+enum wall_colouring { PLAIN_WALLS, BY_PRESSURE, BY_SHEAR, BY_WEAR, WALL_COLOURINGS };
+
+typedef struct carried_value {
+    uint32_t id;
+    double value;
+} carried_value;
+
 typedef struct view_settings {
     camera camera;
     double zoom;              // divides the distance, once
@@ -26,11 +33,22 @@ typedef struct view_settings {
     bool shows_spin, shows_walls, shows_text, has_shadows, is_dark, is_paused;
     int samples; // along each side of a pixel
     double steps_per_frame;
+    bool shows_axes;
+
+    // For BY_COLUMN. A column that only the scene's files have is carried here, in id order. The scene owns it.
+    char column[64];
+    ARRAY(carried_value) carried;
+
+    bool shows_chains;
+    range chain_forces; // of the weakest pair that is drawn, and of the thickest line
+    double sphere_size; // the share of its radius that is drawn
+    enum wall_colouring wall_colouring;
+    range wall_values;
 } view_settings;
 
 view_settings default_view(void);
 
 // Each list ends with null.
-extern const char *const colouring_words[], *const axis_words[];
+extern const char *const colouring_words[], *const wall_colouring_words[], *const axis_words[];
 
 #endif

@@ -12,7 +12,7 @@
 // Each work-item leaves a tally. A CPU has few of them, which take the spheres in long runs. A GPU needs a great many,
 // so a second kernel folds their tallies into as few as the host reads.
 enum { CPU_ITEMS = 64, CPU_CHUNK = 1024, FOLDED_TALLIES = 1024, MOST_FOLDS = 256 };
-enum { TURN_BUFFERS = 3, USER_BUFFERS = 4, PACK_BUFFERS = 6 };
+enum { TURN_BUFFERS = 3, USER_BUFFERS = 4, PACK_BUFFERS = 7 };
 
 typedef struct opencl_packer {
     backend_packer base;
@@ -21,7 +21,7 @@ typedef struct opencl_packer {
     cl_kernel pack, pack_for_user, turn, fold;
     bool has_run[PACK_BUFFERS + 1]; // by the kernel's number of buffers
     bool has_folded;
-    buffer marks, records, tallies, chosen;
+    buffer marks, records, tallies, chosen, values;
     cl_mem shared;
     size_t mark_count;
     snapshot_tally read_tallies[FOLDED_TALLIES];
@@ -69,11 +69,14 @@ static snapshot_settings describe_request(const opencl_packer *self, const model
     set.mass = (float)(unit.mass / request->frame.mass);
     set.colouring = request->colouring;
     set.chosen_id = request->chosen_id;
+    set.sphere_size = (float)request->sphere_size;
+    set.value_count = (uint32_t)request->value_count;
     for (int axis = 0; axis < 3; axis++) {
         const double centre = along(subtract3(request->frame.centre, world->origin), axis) / unit.length;
         set.centre[axis] = (float)centre;
         set.centre_remainder[axis] = remainder_of(centre);
-        set.period[axis] = self->source->set.period[axis];
+        // Every step wraps the spheres into a cell that deforms.
+        set.period[axis] = world->cell.deforms ? 0 : self->source->set.period[axis];
     }
     return set;
 }
@@ -94,7 +97,8 @@ static prill_status queue_kernel(opencl_packer *self, cl_kernel kernel, const sn
                                           self->marks.memory,
                                           records,
                                           self->tallies.memory,
-                                          self->chosen.memory};
+                                          self->chosen.memory,
+                                          self->values.memory};
     TRY_CL(clSetKernelArg(kernel, 0, sizeof *set, set), "binding a snapshot's settings", error);
     const cl_uint count = kernel == self->pack ? PACK_BUFFERS : kernel == self->turn ? TURN_BUFFERS : USER_BUFFERS;
     for (cl_uint b = 0; b < count; b++)
@@ -149,6 +153,9 @@ static prill_status pack(backend_packer *base, const model *world, const snapsho
     *summary = empty_summary();
     TRY(buffer_reserve(owner, &self->tallies, item_count(&set) * sizeof(snapshot_tally), error));
     TRY(buffer_write(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error));
+    const size_t value_bytes = request->value_count * sizeof *request->values;
+    TRY(buffer_reserve(owner, &self->values, value_bytes, error));
+    TRY(buffer_write(owner, &self->values, request->values, value_bytes, error));
     TRY(self->shared ? pack_shared(self, &set, error) : pack_unshared(self, &set, drawn, error));
     TRY(add_tallies(self, &set, summary, error));
     return buffer_read(owner, &self->chosen, &summary->chosen, sizeof summary->chosen, error);
@@ -191,7 +198,7 @@ static prill_status turn_marks(backend_packer *base, const model *world, prill_e
 static void destroy(backend_packer *base) {
     opencl_packer *self = (opencl_packer *)base;
     (void)share_buffer(base, 0, NULL);
-    buffer *buffers[] = {&self->marks, &self->records, &self->tallies, &self->chosen};
+    buffer *buffers[] = {&self->marks, &self->records, &self->tallies, &self->chosen, &self->values};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_release(&self->source->device, buffers[i]);
     const cl_kernel kernels[] = {self->pack, self->pack_for_user, self->turn, self->fold};

@@ -45,6 +45,7 @@ static prill_status attach(GLuint program, GLenum stage, const char *name, prill
                              embedded_find(kernel_files, "drawing/optics.h")->text,
                              embedded_find(kernel_files, "drawing/shading.h")->text,
                              embedded_find(shader_files, "frame.glsl")->text,
+                             stage == GL_FRAGMENT_SHADER ? embedded_find(shader_files, "samples.glsl")->text : "",
                              "#line 1\n",
                              embedded_find(shader_files, name)->text};
     const GLuint shader = glCreateShader(stage);

@@ -23,6 +23,7 @@ typedef enum texture_unit {
     UNIT_FONT,
     UNIT_IDS,
     UNIT_PICTURE,
+    UNIT_PAINT_DEPTHS,
     TEXTURE_UNITS
 } texture_unit;
 

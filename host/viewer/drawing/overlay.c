@@ -41,8 +41,9 @@ prill_status overlay_begin(overlay *self, picture_size size, prill_error *error)
     return height == self->letter_height ? PRILL_OK : bake_font(self, height, error);
 }
 
+static const int corners[] = {0, 1, 2, 2, 1, 3}; // of the two triangles that make four sides
+
 static prill_status add_rectangle(overlay *self, rectangle area, rectangle in_font, colour paint, prill_error *error) {
-    static const int corners[] = {0, 1, 2, 2, 1, 3};
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
         const bool is_right = corners[i] & 1, is_low = corners[i] & 2;
         const overlay_vertex vertex = {{is_right ? area.right : area.left, is_low ? area.bottom : area.top,
@@ -55,6 +56,22 @@ static prill_status add_rectangle(overlay *self, rectangle area, rectangle in_fo
 
 prill_status overlay_fill(overlay *self, rectangle area, colour paint, prill_error *error) {
     return add_rectangle(self, area, (rectangle){-1, -1, -1, -1}, paint, error);
+}
+
+// Three strips along it: the two outer ones are a pixel wide, and fade.
+prill_status overlay_line(overlay *self, rectangle ends, float width, colour paint, prill_error *error) {
+    const float right = ends.right - ends.left, down = ends.bottom - ends.top, length = hypotf(right, down);
+    const float core = fmaxf(width - 1, 0) / 2, offsets[] = {-core - 1, -core, core, core + 1};
+    for (size_t i = 0; i < 3 * COUNT_OF(corners); i++) {
+        const int corner = corners[i % COUNT_OF(corners)];
+        const size_t edge = i / COUNT_OF(corners) + (size_t)(corner & 1);
+        const float aside = offsets[edge] / length, along = (float)(corner >> 1);
+        overlay_vertex vertex = {
+            {ends.left + along * right - aside * down, ends.top + along * down + aside * right, -1, -1}, paint};
+        vertex.paint.alpha = edge % 3 ? paint.alpha : 0;
+        TRY(ARRAY_PUSH(self->vertices, vertex, error));
+    }
+    return PRILL_OK;
 }
 
 static int letter_index(char letter) {

@@ -34,6 +34,9 @@ prill_status overlay_begin(overlay *self, picture_size size, prill_error *error)
 
 prill_status overlay_fill(overlay *self, rectangle area, colour paint, prill_error *error);
 
+// From the left and top of `ends` to its right and bottom, with soft sides.
+prill_status overlay_line(overlay *self, rectangle ends, float width, colour paint, prill_error *error);
+
 // A byte beyond printable ASCII shows as a question mark.
 prill_status overlay_write(overlay *self, float left, float baseline, const char *text, colour paint,
                            prill_error *error);

@@ -1,8 +1,5 @@
 #include "viewer/drawing/palette.h"
 
-#include "viewer/drawing/camera.h"
-#include "world/snapshots/packer.h"
-
 #define GOLDEN_DEGREES 137.5
 
 const theme *theme_for(const view_settings *view) {
@@ -33,56 +30,55 @@ static colour ramp(double share) {
     return from_oklab(0.54 + 0.36 * share, 0.125 + 0.035 * sin(M_PI * share), 245 + 207 * share);
 }
 
-colour scale_colour(const colour_scale *scale, double share) {
-    if (!scale->bands)
-        return ramp(share);
+// Blue below zero and red above it, alike in lightness, so that neither sign looks the larger. `lean` is from -1 to 1.
+static colour diverging(double lean) {
+    return from_oklab(0.9 - 0.36 * fabs(lean), 0.17 * pow(fabs(lean), 0.8), lean < 0 ? 255 : 28);
+}
+
+// Zero keeps the middle colour, even where the range is lopsided.
+static double lean_of(const colour_scale *scale, double share) {
+    const range ends = scale->ends;
+    const double value = ends.least + share * (ends.greatest - ends.least);
+    return ends.least < ends.greatest ? value / (value < 0 ? -ends.least : ends.greatest) : 0;
+}
+
+// Straw through orange to a dark red: it darkens where the spheres' map lightens, so that the two are told apart.
+static colour heat(double share) {
+    return from_oklab(0.96 - 0.58 * share, 0.05 + 0.15 * sin(0.78 * M_PI * share), 100 - 92 * share);
+}
+
+// From a faint orange to what stands out most against the background.
+static colour chain(double share, const theme *colours) {
+    const bool is_on_dark = colours->background.green < colours->text.green;
+    return is_on_dark ? from_oklab(0.55 + 0.4 * share, 0.15, 25 + 75 * share)
+                      : from_oklab(0.74 - 0.42 * share, 0.13 + 0.06 * sin(M_PI * share), 62 - 55 * share);
+}
+
+colour scale_colour(const colour_scale *scale, double share, const theme *colours) {
     const double band = least(floor(share * scale->bands), scale->bands - 1);
-    if (scale->colouring == BY_MATERIAL)
+    share = scale->bands ? ratio(band, scale->bands - 1) : share;
+    switch (scale->map) {
+    case DIVERGING_MAP:
+        return diverging(lean_of(scale, share));
+    case HUE_MAP:
         return from_oklab((int)band % 2 ? 0.76 : 0.64, 0.13, 250 + GOLDEN_DEGREES * band);
-    return ramp(ratio(band, scale->bands - 1));
-}
-
-// The least number of two significant digits or fewer, from a short list, that is no less than `value`.
-static double round_upwards(double value) {
-    static const double steps[] = {1, 1.2, 1.6, 2, 2.4, 3, 4, 5, 6, 8, 10};
-    const double decade = pow(10, floor(log10(value)));
-    size_t step = 0;
-    while (step + 1 < COUNT_OF(steps) && steps[step] * decade < value * (1 - 1e-6))
-        step++;
-    return steps[step] * decade;
-}
-
-// A few outliers must not leave all the rest in one colour.
-static double usual_top(const snapshot_summary *summary) {
-    const double mean = ratio(summary->values, (double)summary->count);
-    const double variance = greatest(ratio(summary->squares, (double)summary->count) - mean * mean, 0);
-    return least(summary->extremes.greatest, mean + 3 * sqrt(variance));
-}
-
-static range suitable_values(const colour_scale *scale, const snapshot_summary *summary, double earlier_top) {
-    const double top = usual_top(summary) * scale->unit;
-    if (scale->colouring == BY_LAYER)
-        return (range){1, STARTING_LAYERS};
-    if (scale->colouring == BY_CONTACTS)
-        return (range){0, greatest(greatest(ceil(top), 1), floor(earlier_top))};
-    if (scale->colouring == BY_RADIUS && summary->count)
-        return (range){summary->extremes.least * scale->unit, summary->extremes.greatest * scale->unit};
-    return (range){0, greatest(isnormal(top) ? round_upwards(top) : 0, earlier_top)};
-}
-
-colour_scale choose_scale(const view_settings *view, const snapshot_summary *summary, const snapshot_frame *frame,
-                          size_t materials, const colour_scale *earlier) {
-    const enum colouring by = view->colouring;
-    const bool is_whole = by == BY_MATERIAL || by == BY_CONTACTS || by == BY_LAYER;
-    colour_scale scale = {by, view->values, is_whole ? 1 : frame->length * (by == BY_FORCE ? frame->mass : 1), 0};
-    if (by == BY_MATERIAL)
-        scale.values = (range){0, greatest((double)materials - 1, 0)};
-    else if (isnan(scale.values.least))
-        scale.values =
-            suitable_values(&scale, summary, earlier && earlier->colouring == by ? earlier->values.greatest : 0);
-    if (is_whole) {
-        scale.values = (range){floor(scale.values.least) - 0.5, ceil(scale.values.greatest) + 0.5};
-        scale.bands = (int)least(scale.values.greatest - scale.values.least, PALETTE_COLOURS);
+    case HEAT_MAP:
+        return heat(share);
+    case CHAIN_MAP:
+        return chain(share, colours);
+    default:
+        return ramp(share);
     }
-    return scale;
+}
+
+void fill_palette(const colour_scale *scale, const theme *colours, colour palette[PALETTE_COLOURS]) {
+    for (int i = 0; i < SCALE_COLOURS; i++)
+        palette[i] = scale_colour(scale, (i + 0.5) / SCALE_COLOURS, colours);
+    palette[SCALE_COLOURS] = from_oklab(0.55, 0, 0);
+}
+
+colour faint_text(const theme *colours) {
+    colour faint = colours->text;
+    faint.alpha = 0.68f;
+    return faint;
 }

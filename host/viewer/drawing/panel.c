@@ -27,6 +27,14 @@ prill_status panel_backing(overlay *onto, picture_size size, panel_place place, 
                         colours->panel, error);
 }
 
+int panel_pitch(const overlay *onto, float height) {
+    return (int)ceilf(height + 1.2f * onto->letter_height);
+}
+
+float panel_height(const panel *self, const overlay *onto) {
+    return roundf(ROW_PITCH * onto->letter_height) * (float)self->count;
+}
+
 prill_status panel_draw(const panel *self, overlay *onto, picture_size size, const theme *colours, prill_error *error) {
     if (!self->count)
         return PRILL_OK;
@@ -37,14 +45,12 @@ prill_status panel_draw(const panel *self, overlay *onto, picture_size size, con
         values = fmaxf(values, overlay_width(onto, row->value));
     }
     rectangle area;
-    TRY(panel_backing(onto, size, self->place, labels + values, pitch * (float)self->count, colours, &area, error));
-    colour faint = colours->text;
-    faint.alpha = 0.68f;
+    TRY(panel_backing(onto, size, self->place, labels + values, panel_height(self, onto), colours, &area, error));
     for (size_t i = 0; i < self->count; i++) {
         const float baseline = area.top + pitch * (float)i + roundf(0.92f * letter), side = roundf(0.8f * letter);
         TRY(overlay_fill(onto, (rectangle){area.left, baseline + 1 - side, area.left + side, baseline + 1},
                          self->rows[i].swatch, error));
-        TRY(overlay_write(onto, area.left, baseline, self->rows[i].label, faint, error));
+        TRY(overlay_write(onto, area.left, baseline, self->rows[i].label, faint_text(colours), error));
         TRY(overlay_write(onto, area.left + labels, baseline, self->rows[i].value, colours->text, error));
     }
     return PRILL_OK;

@@ -25,6 +25,11 @@ PRINTF_LIKE(3) void panel_add(panel *self, const char *label, const char *format
 
 prill_status panel_draw(const panel *self, overlay *onto, picture_size size, const theme *colours, prill_error *error);
 
+float panel_height(const panel *self, const overlay *onto); // of its contents
+
+// From contents of this height to the next in a stack.
+int panel_pitch(const overlay *onto, float height);
+
 // Lays the backing for contents of this size in a corner, and says where they go.
 prill_status panel_backing(overlay *onto, picture_size size, panel_place place, float width, float height,
                            const theme *colours, rectangle *inside, prill_error *error);

@@ -72,6 +72,7 @@ static prill_status size_targets(renderer *self, const shot *wanted, prill_error
     TRY(size_surfaces(self, error));
     glBindFramebuffer(GL_FRAMEBUFFER, self->picture_target);
     attach(self, GL_COLOR_ATTACHMENT0, UNIT_PICTURE, GL_RGBA8, size);
+    attach(self, GL_DEPTH_ATTACHMENT, UNIT_PAINT_DEPTHS, GL_DEPTH_COMPONENT32F, size);
     return check_target(error);
 }
 
@@ -115,7 +116,7 @@ static void describe_colours(frame_block *block, const shot *wanted) {
     block->background = channels_of(colours->background);
     block->wall_colour = channels_of(colours->wall);
     block->line_colour = channels_of(colours->line);
-    block->least_value = (float)(scale->values.least / scale->unit);
+    block->least_value = (float)((scale->values.least - scale->offset) / scale->unit);
     block->inverse_value_span = span > 0 ? (float)(scale->unit / span) : 0;
 }
 
@@ -174,13 +175,20 @@ static void draw_wall(GLuint program, const wall_drawing *drawn, const float pla
                    as_edges ? drawn->edge_vertices : drawn->face_vertices);
 }
 
-static void draw_glass_and_edges(const renderer *self, const scenery *walls) {
-    for (int as_edges = 0; as_edges < 2; as_edges++)
-        for (size_t i = 0; i < walls->glasses.count; i++)
-            if (walls->glasses.items[i].is_there)
-                draw_wall(as_edges ? self->line_program : self->glass_program, &walls->glasses.items[i].drawn,
-                          walls->glasses.items[i].placing, as_edges);
-    draw_wall(self->line_program, &walls->planes, unmoved, true);
+static void draw_glasses(GLuint program, const scenery *walls, bool as_edges) {
+    for (size_t i = 0; i < walls->glasses.count; i++)
+        if (walls->glasses.items[i].is_there)
+            draw_wall(program, &walls->glasses.items[i].drawn, walls->glasses.items[i].placing, as_edges);
+}
+
+// Paint goes over the glass, which would change its colours.
+static prill_status draw_over_walls(const renderer *self, const shot *wanted, prill_error *error) {
+    draw_glasses(self->glass_program, wanted->walls, false);
+    if (wanted->paint)
+        TRY(wall_paint_draw(wanted->paint, wanted->view, &wanted->lens, wanted->frame, error));
+    draw_glasses(self->line_program, wanted->walls, true);
+    draw_wall(self->line_program, &wanted->walls->planes, unmoved, true);
+    return PRILL_OK;
 }
 
 static prill_status light_in_opengl(renderer *self, const shot *wanted, const frame_block *block, const colour *palette,
@@ -201,12 +209,13 @@ static prill_status light_in_opengl(renderer *self, const shot *wanted, const fr
     return PRILL_OK;
 }
 
-// OpenGL needs the depths only to hide glass and edges.
+// OpenGL needs the depths only to hide what it draws over the picture.
 static prill_status light_in_opencl(renderer *self, const shot *wanted, const frame_block *block, const colour *palette,
                                     prill_error *error) {
     const scenery *walls = wanted->view->shows_walls ? wanted->walls : &(const scenery){0};
     TRY(rasteriser_draw(self->opencl, block, palette, &walls->plane_faces, error));
-    TRY(rasteriser_hand_over(self->opencl, walls->glasses.count || walls->planes.edge_vertices, error));
+    const bool needs_depths = walls->glasses.count || walls->planes.edge_vertices || wanted->chains;
+    TRY(rasteriser_hand_over(self->opencl, needs_depths, error));
     aim_at(self->picture_target, block, self->size);
     return PRILL_OK;
 }
@@ -214,13 +223,15 @@ static prill_status light_in_opencl(renderer *self, const shot *wanted, const fr
 prill_status renderer_draw(renderer *self, const shot *wanted, prill_error *error) {
     TRY(size_targets(self, wanted, error));
     colour palette[PALETTE_COLOURS];
-    for (int i = 0; i < PALETTE_COLOURS; i++)
-        palette[i] = scale_colour(wanted->scale, (i + 0.5) / PALETTE_COLOURS);
+    fill_palette(wanted->scale, theme_for(wanted->view), palette);
     const frame_block block = describe_frame(self, wanted);
     TRY((self->opencl ? light_in_opencl : light_in_opengl)(self, wanted, &block, palette, error));
     glEnable(GL_BLEND);
     if (wanted->view->shows_walls)
-        draw_glass_and_edges(self, wanted->walls);
+        TRY(draw_over_walls(self, wanted, error));
+    if (wanted->chains)
+        TRY(chains_draw(wanted->chains, wanted->view, &wanted->lens, wanted->frame, wanted->sphere_bounds,
+                        wanted->is_flat, error));
     return graphics_check("drawing", error);
 }
 

@@ -1,4 +1,4 @@
-// Draws a picture in four passes: the light's depths, the surfaces, their lighting, and the glass and edges. The
+// Draws a picture in four passes: the light's depths, the surfaces, their lighting, and what goes over that. The
 // first three are OpenGL's, or else the rasteriser's.
 #ifndef PRILL_VIEWER_DRAWING_RENDERER_H
 #define PRILL_VIEWER_DRAWING_RENDERER_H
@@ -7,6 +7,8 @@
 #include "viewer/drawing/palette.h"
 #include "viewer/drawing/scenery.h"
 #include "viewer/drawing/sphere_buffer.h"
+#include "viewer/loads/chains.h"
+#include "viewer/loads/wall_paint.h"
 #include "viewer/raster/rasteriser.h"
 
 typedef struct renderer {
@@ -28,6 +30,9 @@ typedef struct shot {
     rasteriser *opencl; // which has the spheres; if it is null, `spheres` does
     const sphere_buffer *spheres;
     const scenery *walls;
+    wall_paint *paint; // these two are null unless they are shown
+    chains *chains;
+    bool is_flat;
     lens lens;
     box3 sphere_bounds;
     uint32_t chosen_id;

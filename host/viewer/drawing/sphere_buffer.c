@@ -27,36 +27,36 @@ static prill_status grow(sphere_buffer *self, packer *source, prill_error *error
     return packer_share_buffer(source, self->buffer, error);
 }
 
-static prill_status fill(sphere_buffer *self, packer *source, enum colouring colouring, uint32_t chosen_id,
-                         snapshot_summary *summary, prill_error *error) {
+static prill_status fill(sphere_buffer *self, packer *source, uint32_t chosen_id, snapshot_summary *summary,
+                         prill_error *error) {
     if (self->count >= self->capacity)
         TRY(grow(self, source, error));
     if (source->is_shared) {
         glFinish();
-        return packer_pack(source, colouring, chosen_id, NULL, summary, error);
+        return packer_pack(source, chosen_id, NULL, summary, error);
     }
     drawn_sphere *mapped =
         glMapBufferRange(GL_ARRAY_BUFFER, 0, capacity_bytes(self), GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
     TRY(graphics_check("mapping the spheres' buffer", error));
-    const prill_status status = packer_pack(source, colouring, chosen_id, mapped, summary, error);
+    const prill_status status = packer_pack(source, chosen_id, mapped, summary, error);
     if (!glUnmapBuffer(GL_ARRAY_BUFFER) && status == PRILL_OK)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "OpenGL lost the spheres' buffer while it was being filled");
     return status;
 }
 
 // A driver that offers sharing may still fail at any call of it, and in any frame.
-prill_status sphere_buffer_fill(sphere_buffer *self, packer *source, enum colouring colouring, uint32_t chosen_id,
-                                snapshot_summary *summary, prill_error *error) {
+prill_status sphere_buffer_fill(sphere_buffer *self, packer *source, uint32_t chosen_id, snapshot_summary *summary,
+                                prill_error *error) {
     TRY(packer_prepare(source, &self->count, error));
     glBindBuffer(GL_ARRAY_BUFFER, self->buffer);
     if (source->is_shared) {
-        const prill_status status = fill(self, source, colouring, chosen_id, summary, &source->obstacle);
+        const prill_status status = fill(self, source, chosen_id, summary, &source->obstacle);
         if (status == PRILL_OK)
             return PRILL_OK;
         TRY(packer_stop_sharing(source, status, error));
         self->capacity = 0; // new storage, in case OpenCL still holds the old
     }
-    return fill(self, source, colouring, chosen_id, summary, error);
+    return fill(self, source, chosen_id, summary, error);
 }
 
 void sphere_buffer_draw(const sphere_buffer *self) {

@@ -11,8 +11,8 @@ typedef struct sphere_buffer {
 } sphere_buffer;
 
 prill_status sphere_buffer_create(sphere_buffer *self, prill_error *error);
-prill_status sphere_buffer_fill(sphere_buffer *self, packer *source, enum colouring colouring, uint32_t chosen_id,
-                                snapshot_summary *summary, prill_error *error);
+prill_status sphere_buffer_fill(sphere_buffer *self, packer *source, uint32_t chosen_id, snapshot_summary *summary,
+                                prill_error *error);
 
 // All spheres, in one instanced draw.
 void sphere_buffer_draw(const sphere_buffer *self);

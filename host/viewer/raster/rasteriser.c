@@ -54,15 +54,15 @@ void rasteriser_close(rasteriser *self) {
     *self = (rasteriser){0};
 }
 
-prill_status rasteriser_fill(rasteriser *self, packer *source, enum colouring colouring, uint32_t chosen_id,
-                             snapshot_summary *summary, prill_error *error) {
+prill_status rasteriser_fill(rasteriser *self, packer *source, uint32_t chosen_id, snapshot_summary *summary,
+                             prill_error *error) {
     TRY(packer_prepare(source, &self->sphere_count, error));
     if (packer_device(source))
-        return packer_pack(source, colouring, chosen_id, NULL, summary, error);
+        return packer_pack(source, chosen_id, NULL, summary, error);
     buffer *records = &self->held.records;
     TRY(buffer_reserve(self->owner, records, self->sphere_count * sizeof(drawn_sphere), error));
     TRY(buffer_map(self->owner, records, CL_MAP_WRITE_INVALIDATE_REGION, true, NULL, error));
-    TRY(packer_pack(source, colouring, chosen_id, records->mapped, summary, error));
+    TRY(packer_pack(source, chosen_id, records->mapped, summary, error));
     return buffer_unmap(self->owner, records, error);
 }
 

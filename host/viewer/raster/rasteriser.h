@@ -43,8 +43,8 @@ prill_status rasteriser_open(rasteriser *self, const packer *source, const char 
 void rasteriser_close(rasteriser *self);
 
 // Packs the spheres, which if they are on the device stay there.
-prill_status rasteriser_fill(rasteriser *self, packer *source, enum colouring colouring, uint32_t chosen_id,
-                             snapshot_summary *summary, prill_error *error);
+prill_status rasteriser_fill(rasteriser *self, packer *source, uint32_t chosen_id, snapshot_summary *summary,
+                             prill_error *error);
 
 // Queues a picture. `planes` has three vertices for each triangle.
 prill_status rasteriser_draw(rasteriser *self, const frame_block *frame, const colour palette[PALETTE_COLOURS],

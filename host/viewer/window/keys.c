@@ -1,6 +1,8 @@
 // What each key does.
 #include "viewer/window/session.h"
 
+#include <stdio.h>
+
 #define TILT_DEGREES 5
 #define LEAST_PACE (1.0 / 64)
 #define GREATEST_PACE 1e6
@@ -12,8 +14,9 @@ static prill_status step_once(session *self, prill_error *error) {
 
 static prill_status restart(session *self, prill_error *error) {
     viewer *shown = self->shown;
-    shown->is_packed = shown->keeps_scale = false;
+    shown->is_packed = shown->keeps_scale = shown->meter.is_on = false;
     TRY(world_rewind(shown->world, &self->start, error));
+    world_stop_with_stages(shown->world, self->stops_with_stages);
     return packer_reset_marks(&shown->source, error);
 }
 
@@ -51,9 +54,29 @@ static prill_status change_world(session *self, unsigned key, prill_error *error
     }
 }
 
-static void next_colouring(viewer *shown) {
-    shown->view.colouring = (shown->view.colouring + 1) % COLOURINGS;
+static void colour_by(viewer *shown, enum colouring by, const char *column) {
+    shown->view.colouring = by;
+    snprintf(shown->view.column, sizeof shown->view.column, "%s", column);
     shown->view.values = (range){NAN, NAN};
+    shown->is_packed = false;
+}
+
+// The round includes the column that the view first named, if it named one.
+static void next_colouring(viewer *shown) {
+    const unsigned next = shown->view.colouring + 1, count = *shown->own_column.text ? COLOURINGS : BY_COLUMN;
+    colour_by(shown, next < count ? next : BY_SPEED, shown->own_column.text);
+}
+
+static void next_component(viewer *shown) {
+    const sphere_quantity now = sphere_quantity_called(shown->view.column);
+    const bool goes_on = shown->view.colouring == BY_COLUMN && now.source == ROW_velocity;
+    const int axis = goes_on ? (now.axis + 1) % (int)shown->setting->dimensions : 0;
+    colour_by(shown, BY_COLUMN, short_name_of((sphere_quantity){ROW_velocity, axis}).text);
+}
+
+static void next_wall_colouring(viewer *shown) {
+    shown->view.wall_colouring = (shown->view.wall_colouring + 1) % WALL_COLOURINGS;
+    shown->view.wall_values = (range){NAN, NAN};
     shown->is_packed = false;
 }
 
@@ -73,12 +96,16 @@ static void change_view(viewer *shown, unsigned key) {
     if (key == '+' || key == '=' || key == '-')
         view->steps_per_frame = clamped(view->steps_per_frame * (key == '-' ? 0.5 : 2), LEAST_PACE, GREATEST_PACE);
     else if (key == '[' || key == ']')
-        view->cut_point =
-            add_scaled3(view->cut_point, view->cut_normal, (key == '[' ? -1 : 1) * box_radius(shown->walls.stage) / 64);
+        view->cut_point = add_scaled3(view->cut_point, view->cut_normal,
+                                      (key == '[' ? -1 : 1) * box_radius(viewer_sphere_bounds(shown)) / 64);
     else if (key == 'x')
         toggle_cut(shown);
     else if (key == 'c')
         next_colouring(shown);
+    else if (key == 'v')
+        next_component(shown);
+    else if (key == 'l')
+        next_wall_colouring(shown);
     else if (key == 'f')
         viewer_frame_all(shown);
     else if (key == 't' && shown->summary.chosen.id)
@@ -92,9 +119,11 @@ prill_status session_press_key(session *self, unsigned key, prill_error *error) 
         bool *flag;
     } switches[] = {{' ', &view->is_paused},          {'s', &view->shows_spin}, {'w', &view->shows_walls},
                     {'o', &view->camera.is_parallel}, {'b', &view->is_dark},    {'h', &view->shows_text},
-                    {'p', &self->wants_description},  {'?', &self->shows_help}};
+                    {'p', &self->wants_description},  {'?', &self->shows_help}, {'a', &view->shows_axes},
+                    {'n', &view->shows_chains}};
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         *switches[i].flag ^= key == switches[i].key;
+    self->shown->is_packed &= key != 'n';
     view->shows_text |= key == '?';
     self->is_over |= key == 'q' || key == KEY_ESCAPE;
     change_view(self->shown, key);
@@ -126,12 +155,16 @@ void session_list_keys(const session *self, panel *help) {
         {"arrows", "tilt gravity", SIMULATING},
         {"g", "gravity as it was", SIMULATING},
         {"c", "next colouring", ALWAYS},
+        {"v", "colour by vx, vy, vz", ALWAYS},
+        {"n", "force chains", ALWAYS},
+        {"l", "walls' pressure, shear, wear", ALWAYS},
         {"x", "cut", ALWAYS},
         {"[  ]", "move the cut", ALWAYS},
         {"s", "spin", SIMULATING},
         {"w", "walls", ALWAYS},
         {"o", "parallel or perspective", ALWAYS},
         {"b", "dark or light", ALWAYS},
+        {"a", "axes", ALWAYS},
         {"h", "text", ALWAYS},
         {"p", "print the view", ALWAYS},
         {"q  escape", "close", ALWAYS},

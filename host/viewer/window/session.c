@@ -23,6 +23,7 @@ prill_status session_begin(session *self, viewer *shown, window *screen, uint64_
     shown->view.is_paused |= last_step == 0;
     self->wanted_frame = shown->played ? shown->played->index : 0;
     self->frame_due = fresh.since + 1 / session_frame_rate(self);
+    self->stops_with_stages = shown->world && world_stops_with_stages(shown->world);
     TRY(viewer_pack(shown, error));
     return viewer_can_step(shown) ? world_remember(shown->world, &self->start, error) : PRILL_OK;
 }
@@ -70,6 +71,10 @@ static prill_status advance(session *self, prill_error *error) {
     TRY(viewer_step(shown, (uint64_t)steps, error));
     self->steps_per_second = steps / greatest(clock_seconds() - began, 1e-6);
     meter_add(&self->steps, steps);
+    if (world_has_stopped(shown->world)) { // it goes on past its stages if asked
+        shown->view.is_paused = true;
+        world_stop_with_stages(shown->world, false);
+    }
     return PRILL_OK;
 }
 

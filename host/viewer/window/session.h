@@ -24,7 +24,8 @@ typedef struct session {
     viewer *shown;
     window *screen;
     world_copy start;
-    uint64_t last_step; // where it pauses
+    uint64_t last_step;     // where it pauses
+    bool stops_with_stages; // or sooner, when they end
     drag pointer;
     bool shows_help;
     bool is_over, wants_description; // for the caller, who clears the second

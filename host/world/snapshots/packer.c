@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+#define SIZE_AMONG_CHAINS 0.15 // of the spheres, which in three dimensions would hide their chains
+
 // The frame's spheres, then those that stand for all that the model has or will emit; in the user's coordinates.
 static prill_sphere expected_sphere(const model *setting, const recorded_frame *recorded, size_t index) {
     if (index < recorded->count)
@@ -39,11 +41,13 @@ static snapshot_frame choose_frame(const model *setting, const recorded_frame *r
 
 static prill_status make_marks(packer *self, const prill_sphere *spheres, size_t count, int up, prill_error *error) {
     double bottom = INFINITY, top = -INFINITY;
+    const value_source source = packer_source(self);
+    const double noise = traits_of_colouring(&source, BY_RADIUS).noise;
     self->has_one_size = true;
     for (size_t i = 0; i < count; i++) {
         bottom = least(bottom, along(spheres[i].position, up));
         top = greatest(top, along(spheres[i].position, up));
-        self->has_one_size &= spheres[i].radius == spheres[0].radius;
+        self->has_one_size &= fabs(spheres[i].radius - spheres[0].radius) <= noise;
     }
     TRY(ARRAY_RESERVE(self->marks, count, error));
     for (size_t i = 0; i < count; i++) {
@@ -98,7 +102,7 @@ prill_status packer_open(packer *self, prill_world *world, int up, sharing_choic
 
 prill_status packer_open_recording(packer *self, const model *setting, const recorded_frame *recorded, int up,
                                    prill_error *error) {
-    *self = (packer){.setting = setting, .frame = choose_frame(setting, recorded)};
+    *self = (packer){.recorded = recorded, .setting = setting, .frame = choose_frame(setting, recorded)};
     (void)share(self, SHARING_AUTO, NULL); // only says why not
     TRY(make_marks(self, recorded->spheres, recorded->count, up, error));
     TRY(create_host_packer(recorded, &self->packs, error));
@@ -108,6 +112,7 @@ prill_status packer_open_recording(packer *self, const model *setting, const rec
 void packer_close(packer *self) {
     backend_packer_destroy(self->packs);
     free(self->marks.items);
+    free(self->values.items);
     *self = (packer){0};
 }
 
@@ -138,8 +143,25 @@ prill_status packer_share_buffer(packer *self, unsigned name, prill_error *error
     return self->is_shared ? self->packs->share_buffer(self->packs, name, error) : PRILL_OK;
 }
 
-prill_status packer_pack(packer *self, enum colouring colouring, uint32_t chosen_id, drawn_sphere *drawn,
-                         snapshot_summary *summary, prill_error *error) {
-    const snapshot_request request = {self->frame, colouring, chosen_id};
+value_source packer_source(const packer *self) {
+    return (value_source){self->world, self->recorded, self->setting, self->frame};
+}
+
+prill_status packer_review(packer *self, const view_settings *view, prill_error *error) {
+    const value_source source = packer_source(self);
+    const double usual_size = view->shows_chains && self->setting->dimensions == 3 ? SIZE_AMONG_CHAINS : 1;
+    self->sphere_size = isnan(view->sphere_size) ? usual_size : view->sphere_size;
+    self->colouring = view->colouring;
+    self->values.count = 0;
+    if (view->colouring == BY_COLUMN)
+        return gather_values(&source, view, &self->values, &self->traits, error);
+    self->traits = traits_of_colouring(&source, view->colouring);
+    return PRILL_OK;
+}
+
+prill_status packer_pack(packer *self, uint32_t chosen_id, drawn_sphere *drawn, snapshot_summary *summary,
+                         prill_error *error) {
+    const snapshot_request request = {self->frame,       self->colouring,    chosen_id,
+                                      self->sphere_size, self->values.items, self->values.count};
     return self->packs->pack(self->packs, self->setting, &request, drawn, summary, error);
 }

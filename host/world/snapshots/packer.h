@@ -5,14 +5,15 @@
 
 #include "model/drawing/snapshot.h"
 #include "opencl/runtime/sharing.h"
-#include "world/world.h"
+#include "world/snapshots/values.h"
 
 enum { STARTING_LAYERS = 8 };
 
 typedef enum sharing_choice { SHARING_AUTO, SHARING_ON, SHARING_OFF } sharing_choice;
 
 typedef struct packer {
-    prill_world *world; // null for a recording
+    prill_world *world;             // null for a recording
+    const recorded_frame *recorded; // null for a world
     const model *setting;
     bool has_one_size; // of sphere, at first
     snapshot_frame frame;
@@ -20,6 +21,12 @@ typedef struct packer {
     prill_error obstacle; // to sharing
     mark_array marks;
     backend_packer *packs;
+
+    // What packer_review has made of the view.
+    enum colouring colouring;
+    double sphere_size;
+    value_array values;
+    value_traits traits;
 } packer;
 
 // Takes a world that has not started, and starts it if something sets a time scale. Layers are counted along
@@ -51,8 +58,13 @@ prill_status packer_share_buffer(packer *self, unsigned name, prill_error *error
 // After sharing has failed with `status`, for the reason in `obstacle`: turns to copying, unless sharing was demanded.
 prill_status packer_stop_sharing(packer *self, prill_status status, prill_error *error);
 
+value_source packer_source(const packer *self);
+
+// Takes up what the view asks of the next snapshots. Call it again once the spheres have changed.
+prill_status packer_review(packer *self, const view_settings *view, prill_error *error);
+
 // `drawn` is not used where buffers are shared. Spheres that are on a device stay there if it is null.
-prill_status packer_pack(packer *self, enum colouring colouring, uint32_t chosen_id, drawn_sphere *drawn,
-                         snapshot_summary *summary, prill_error *error);
+prill_status packer_pack(packer *self, uint32_t chosen_id, drawn_sphere *drawn, snapshot_summary *summary,
+                         prill_error *error);
 
 #endif

@@ -1,0 +1,161 @@
+#include "io/run/companions.h"
+
+#include "io/formats/formats.h"
+#include "io/formats/vtk/vtp.h"
+#include "io/text/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+prill_status companions_open(companions *self, const char *checkpoint, prill_error *error) {
+    snprintf(self->folder.text, sizeof self->folder.text, "%.*s", (int)(strlen(checkpoint) - strlen(CHECKPOINT_FILE)),
+             checkpoint);
+    return run_folder_frames(self->folder.text, &self->files, error);
+}
+
+void companions_close(companions *self) {
+    free(self->files.items);
+    free(self->pairs.items);
+    recorded_walls_release(&self->walls);
+}
+
+static const frame_file *last_until(const companions *self, series_part part, uint64_t step) {
+    const frame_file *found = NULL;
+    for (size_t i = 0; i < self->files.count && self->files.items[i].step <= step; i++)
+        found = self->files.items[i].part == part ? &self->files.items[i] : found;
+    return found;
+}
+
+// A null array will do only where there are no values.
+static prill_status find_values(const input *file, const vtk_data *data, vtk_section section, const char *name,
+                                size_t count, const vtk_array **array, prill_error *error) {
+    *array = vtk_find(data, section, section == VTK_POINTS ? NULL : name);
+    if (*array)
+        return vtk_check_count(file, *array, (double)count, error);
+    return count ? FAIL(error, PRILL_BAD_INPUT, "%s lacks the array \"%s\"", file->name, name) : PRILL_OK;
+}
+
+static real3 vector_in(const vtk_array *array, size_t index) {
+    return make3(vtk_value(array, 3 * index), vtk_value(array, 3 * index + 1), vtk_value(array, 3 * index + 2));
+}
+
+static prill_status take_loads(recorded_walls *walls, const input *file, const vtk_data *data, prill_error *error) {
+    static const char *const names[] = {[BY_PRESSURE] = "pressure", [BY_SHEAR] = "shear", [BY_WEAR] = "wear_depth"};
+    for (size_t kind = BY_PRESSURE; kind < COUNT_OF(names); kind++) {
+        const vtk_array *loads = vtk_find(data, VTK_CELL_DATA, names[kind]);
+        if (loads)
+            TRY(vtk_check_count(file, loads, (double)walls->triangles.count, error));
+        for (size_t i = 0; i < vtk_count(loads); i++)
+            TRY(ARRAY_PUSH(walls->loads[kind], vtk_value(loads, i), error));
+    }
+    return PRILL_OK;
+}
+
+// A run gives each triangle three points of its own.
+static prill_status take_walls(companions *self, const input *file, const vtk_data *data, prill_error *error) {
+    recorded_walls *walls = &self->walls;
+    const size_t count = data->points / 3;
+    const vtk_array *owners, *points;
+    TRY(find_values(file, data, VTK_CELL_DATA, "wall", count, &owners, error));
+    TRY(find_values(file, data, VTK_POINTS, "position", 9 * count, &points, error));
+    for (size_t i = 0; i < count; i++) {
+        const double owner = vtk_value(owners, i);
+        const prill_triangle own = {
+            {vector_in(points, 3 * i), vector_in(points, 3 * i + 1), vector_in(points, 3 * i + 2)}};
+        if (!is_whole_between(owner, greatest((double)walls->starts.count - 1, 0), PRILL_MAX_WALLS) ||
+            !is_finite3(doubled_area(&own)))
+            return FAIL(error, PRILL_BAD_INPUT, "%s: triangle %zu is damaged, or out of its wall's order", file->name,
+                        i);
+        while ((double)walls->starts.count <= owner)
+            TRY(ARRAY_PUSH(walls->starts, i, error));
+        TRY(ARRAY_PUSH(walls->triangles, own, error));
+    }
+    TRY(ARRAY_PUSH(walls->starts, count, error));
+    return take_loads(walls, file, data, error);
+}
+
+// A contact with a wall has no second id.
+static prill_status add_pair(companions *self, double first, double second, real3 force, prill_error *error) {
+    if (!is_whole_between(first, 1, PRILL_MAX_ID) || !is_whole_between(second, 1, PRILL_MAX_ID))
+        return PRILL_OK;
+    return ARRAY_PUSH(self->pairs, ((recorded_pair){(uint32_t)first, (uint32_t)second, force}), error);
+}
+
+static prill_status take_pairs(companions *self, const input *file, const vtk_data *data, prill_error *error) {
+    const size_t count = data->points / 2;
+    const vtk_array *firsts, *seconds, *forces;
+    TRY(find_values(file, data, VTK_CELL_DATA, "id1", count, &firsts, error));
+    TRY(find_values(file, data, VTK_CELL_DATA, "id2", count, &seconds, error));
+    TRY(find_values(file, data, VTK_CELL_DATA, "force", 3 * count, &forces, error));
+    for (size_t i = 0; i < count; i++)
+        TRY(add_pair(self, vtk_value(firsts, i), vtk_value(seconds, i), vector_in(forces, i), error));
+    return PRILL_OK;
+}
+
+enum { FIRST_ID, SECOND_ID, FIRST_FORCE, PAIR_COLUMNS = FIRST_FORCE + 3 };
+
+static prill_status take_rows(companions *self, table *rows, prill_error *error) {
+    for (bool found;;) {
+        TRY(table_next(rows, &found, error));
+        if (!found)
+            return PRILL_OK;
+        double values[PAIR_COLUMNS] = {0};
+        for (size_t column = 0; column < PAIR_COLUMNS && *table_text(rows, SECOND_ID); column++)
+            TRY(table_number(rows, column, &values[column], error));
+        TRY(add_pair(self, values[FIRST_ID], values[SECOND_ID],
+                     make3(values[FIRST_FORCE], values[FIRST_FORCE + 1], values[FIRST_FORCE + 2]), error));
+    }
+}
+
+static prill_status read_table(companions *self, input *file, prill_error *error) {
+    static const table_column columns[PAIR_COLUMNS] = {{"id1", .required = true},
+                                                       {"id2", .required = true},
+                                                       {"fx", .required = true},
+                                                       {"fy", .required = true},
+                                                       {"fz", .required = true}};
+    static const table_layout layout = {columns, .count = PAIR_COLUMNS};
+    note_list notes = {0};
+    table *rows;
+    prill_status status = table_open(file, &layout, NULL, &notes, &rows, error);
+    if (status == PRILL_OK)
+        status = take_rows(self, rows, error);
+    table_close(rows);
+    notes_release(&notes);
+    return status;
+}
+
+static prill_status read_file(companions *self, const frame_file *which, input *file, vtk_data *data,
+                              prill_error *error) {
+    if (strcmp(path_extension(which->name), "vtp") != 0)
+        return read_table(self, file, error);
+    TRY(vtp_parse(file, data, error));
+    return (which->part == PART_WALLS ? take_walls : take_pairs)(self, file, data, error);
+}
+
+static prill_status read_companion(companions *self, const frame_file *which, prill_error *error) {
+    const path_text path = path_in(self->folder.text, which->name);
+    input file;
+    vtk_data data = {0};
+    prill_status status = input_open(&file, path.text, error);
+    if (status == PRILL_OK)
+        status = read_file(self, which, &file, &data, error);
+    vtk_release(&data);
+    input_close(&file);
+    return status;
+}
+
+prill_status companions_read_walls(companions *self, uint64_t step, prill_error *error) {
+    const frame_file *wanted = last_until(self, PART_WALLS, step);
+    if (wanted == self->walls_file)
+        return PRILL_OK;
+    recorded_walls_release(&self->walls);
+    self->walls_file = wanted;
+    return wanted ? read_companion(self, wanted, error) : PRILL_OK;
+}
+
+prill_status companions_read_pairs(companions *self, uint64_t step, bool *is_found, prill_error *error) {
+    const frame_file *wanted = last_until(self, PART_CONTACTS, step);
+    self->pairs.count = 0;
+    *is_found = wanted && wanted->step == step;
+    return *is_found ? read_companion(self, wanted, error) : PRILL_OK;
+}

@@ -17,6 +17,13 @@ typedef struct pair_force {
 
 typedef ARRAY(pair_force) pair_force_array;
 
+// The sum over a sphere's contacts of lever arm times force: its stress times its volume.
+typedef struct force_moment {
+    double parts[STRESS_PARTS];
+} force_moment;
+
+typedef ARRAY(prill_wall_contact) wall_contact_array;
+
 // Starts zeroed, and may be used again and again.
 typedef struct measurements {
     ARRAY(prill_sphere_load) spheres;  // in the model's order; may be empty unless they are asked for
@@ -29,11 +36,17 @@ typedef struct measurements {
 
     // Of a box that deforms, and zero otherwise. Its kinetic part is that of motion relative to the box's own flow.
     double domain_stress[STRESS_PARTS];
+
+    // No back end fills these. They hold what the public functions for them have last returned.
+    wall_contact_array wall_contacts;
+    ARRAY(prill_grid_cell) grid_cells;
 } measurements;
 
 static inline void measurements_release(measurements *found) {
     free(found->spheres.items);
     free(found->probes.items);
+    free(found->wall_contacts.items);
+    free(found->grid_cells.items);
     *found = (measurements){0};
 }
 

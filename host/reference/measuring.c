@@ -8,28 +8,26 @@
 #include "model/walls/touches.h"
 #include "physics/impact.h"
 #include "reference/near_pairs.h"
+#include "reference/regions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { FETCHED_AHEAD = 12 };
 
-// The sum over a sphere's contacts of lever arm times force: its stress times its volume.
-typedef struct force_moment {
-    double parts[STRESS_PARTS];
-} force_moment;
-
 typedef struct measurer {
     const model *contents;
     measurements *found;
-    pair_force_array *pairs; // null unless they are wanted
+    pair_force_array *pairs;           // null unless they are wanted
+    wall_contact_array *wall_contacts; // likewise
     periods box;
     double ahead;
     near_pair_array near;
     coefficients *laws;
     placement *walls;        // at the end of the last step
     size_t *first_histories; // of each sphere, and one more for the end
-    force_moment *moments;   // null unless a probe needs them
+    bool wants_moments;
+    force_moment *moments; // null unless they are wanted
     double overlapping;
 } measurer;
 
@@ -103,7 +101,7 @@ static inline pair_force pair_shape(const measurer *self, uint32_t first, uint32
     const real3 apart = nearest_separation(own->position, other->position, &self->box);
     const double touch_distance = own->radius + other->radius;
     return (pair_force){first, second,
-                        normal_along(apart, subtract3(own->velocity, other->velocity), touch_distance, own->id,
+                        normal_along(apart, relative_velocity(own, other, &self->box), touch_distance, own->id,
                                      other->id, self->contents->dimensions - 2),
                         zero3(), touch_distance - length3(apart)};
 }
@@ -118,7 +116,11 @@ static inline real3 force_between(const measurer *self, pair_force pair) {
     const contact_history *past = history_between(self, place, other->id);
     if (self->contents->solver == PRILL_SOLVER_IMPULSE)
         return past ? scale3(past->force, sign) : zero3();
-    const soft_pair met = {soft_body_of(&spheres[place]), soft_body_of(other), scale3(pair.normal, sign), pair.overlap};
+    soft_body image = soft_body_of(other);
+    if (self->box.deforms)
+        image.velocity =
+            add3(image.velocity, image_velocity(subtract3(spheres[place].position, other->position), self->box));
+    const soft_pair met = {soft_body_of(&spheres[place]), image, scale3(pair.normal, sign), pair.overlap};
     real3 force;
     return !spheres[place].fixed && soft_force(self, place, past, other->material, met, &force) ? scale3(force, sign)
                                                                                                 : zero3();
@@ -133,7 +135,7 @@ static void foresee_impact(const measurer *self, pair_force pair) {
     const prill_sphere *own = &contents->spheres.items[pair.first], *other = &contents->spheres.items[pair.second];
     const double touch_distance = own->radius + other->radius;
     const real3 apart = scale3(pair.normal, touch_distance - pair.overlap);
-    const real3 velocity = subtract3(own->velocity, other->velocity);
+    const real3 velocity = relative_velocity(own, other, &self->box);
     const double pull =
         greatest(length3(model_acceleration(contents, own)), length3(model_acceleration(contents, other)));
     const coming_impact coming =
@@ -184,13 +186,46 @@ static prill_status measure_parted(const measurer *self, uint32_t place, prill_e
     return PRILL_OK;
 }
 
+static prill_status list_wall_contact(const measurer *self, uint32_t place, const wall_touch *touch, real3 force,
+                                      prill_error *error) {
+    if (!self->wall_contacts)
+        return PRILL_OK;
+    const prill_sphere *own = &self->contents->spheres.items[place];
+    const prill_wall_contact made = {
+        .id = own->id,
+        .wall = wall_of_key(touch->key),
+        .overlap = own->radius - touch->height,
+        .point = add3(add_scaled3(own->position, touch->normal, -touch->height), self->contents->origin),
+        .normal = touch->normal,
+        .force = force,
+        .normal_force = dot3(force, touch->normal),
+        .tangential_force = tangential3(force, touch->normal)};
+    return ARRAY_PUSH(*self->wall_contacts, made, error);
+}
+
 static void add_wall_load(const measurer *self, uint32_t place, real3 normal, double height, real3 force) {
     add_load(self, place, normal, force);
     add_moment(self, place, normal, height, force);
 }
 
+// The facet that a rigid sphere's load has come from, as it is now. A sphere that has rolled off an edge in the last
+// step may be near none, and keeps the `rough` one.
+static wall_touch loaded_touch(const measurer *self, uint32_t place, wall_touch rough) {
+    const prill_sphere *own = &self->contents->spheres.items[place];
+    wall_touch touches[MOST_FACETS], best = rough;
+    const size_t count = wall_touches(self->contents, self->walls, wall_of_key(rough.key), own->position,
+                                      reaching_trip(own->radius, own->radius, own->velocity), touches);
+    double nearest = FAR_KEY;
+    for (const wall_touch *touch = touches; touch < touches + count; touch++) {
+        const double distance = touch->key == rough.key ? 0 : distance_of_keys(touch->key, rough.key);
+        best = distance < nearest ? *touch : best;
+        nearest = least(nearest, distance);
+    }
+    return best;
+}
+
 // A rigid sphere's loads on walls. A facet's key holds its normal to about a degree.
-static void measure_wall_loads(const measurer *self, uint32_t place) {
+static prill_status measure_wall_loads(const measurer *self, uint32_t place, prill_error *error) {
     const model *contents = self->contents;
     for (size_t k = self->first_histories[place]; k < self->first_histories[place + 1]; k++) {
         const contact_history *carried = &contents->history.items[k];
@@ -199,11 +234,15 @@ static void measure_wall_loads(const measurer *self, uint32_t place) {
         const real3 normal = carried->partner < FIRST_FACET_KEY
                                  ? contents->walls.items[wall_of_key(carried->partner)].normal
                                  : normal_in_key(carried->partner);
-        add_wall_load(self, place, normal, contents->spheres.items[place].radius, carried->force);
+        wall_touch touch = {carried->partner, .normal = normal, .height = contents->spheres.items[place].radius};
+        add_wall_load(self, place, normal, touch.height, carried->force);
+        touch = self->wall_contacts ? loaded_touch(self, place, touch) : touch;
+        TRY(list_wall_contact(self, place, &touch, carried->force, error));
     }
+    return PRILL_OK;
 }
 
-static void measure_wall_touches(const measurer *self, uint32_t place, uint32_t index) {
+static prill_status measure_wall_touches(const measurer *self, uint32_t place, uint32_t index, prill_error *error) {
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[place];
     wall_touch touches[MOST_FACETS];
@@ -219,16 +258,23 @@ static void measure_wall_touches(const measurer *self, uint32_t place, uint32_t 
         const soft_pair met = {soft_body_of(own), soft_body_of_wall(touch, own->radius), touch->normal,
                                own->radius - touch->height};
         real3 force = zero3();
-        if (is_soft ? soft_force(self, place, past, touch->material, met, &force) || met.overlap >= 0 : !past)
-            add_wall_load(self, place, touch->normal, touch->height, force);
+        if (is_soft ? !soft_force(self, place, past, touch->material, met, &force) && met.overlap < 0 : past != NULL)
+            continue;
+        add_wall_load(self, place, touch->normal, touch->height, force);
+        TRY(list_wall_contact(self, place, touch, force, error));
     }
+    return PRILL_OK;
 }
 
 static double impact_window_of(const model *contents) {
+    const triangular gradient = model_velocity_gradient(contents);
     double radii = 0, squares = 0;
     for (size_t i = 0; i < contents->spheres.count; i++) {
-        radii += contents->spheres.items[i].radius;
-        squares += dot3(contents->spheres.items[i].velocity, contents->spheres.items[i].velocity);
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        const real3 own =
+            peculiar_velocity(sphere->velocity, subtract3(sphere->position, contents->domain.min), gradient);
+        radii += sphere->radius;
+        squares += dot3(own, own);
     }
     return impact_window(contents->dt, radii, squares, contents->spheres.count);
 }
@@ -236,6 +282,7 @@ static double impact_window_of(const model *contents) {
 static prill_status prepare(measurer *self, prill_error *error) {
     const model *contents = self->contents;
     const size_t count = contents->spheres.count, materials = contents->materials.count;
+    self->box = model_periods(contents);
     TRY(ARRAY_RESERVE(self->found->spheres, count + 1, error));
     memset(self->found->spheres.items, 0, count * sizeof(prill_sphere_load));
     self->found->spheres.count = count;
@@ -254,7 +301,7 @@ static prill_status prepare(measurer *self, prill_error *error) {
         while (k < contents->history.count &&
                (i == count || contents->history.items[k].id < contents->spheres.items[i].id))
             k++;
-    if (!model_probes_of_shape(contents, PRILL_PROBE_BOX))
+    if (!self->wants_moments)
         return PRILL_OK;
     self->ahead = contents->solver == PRILL_SOLVER_IMPULSE ? impact_window_of(contents) : 0;
     return ALLOCATE(self->moments, count, error);
@@ -266,6 +313,14 @@ static int compare_pairs(const void *a, const void *b) {
                                       : compare_words(one->second, other->second);
 }
 
+// The normal tells a sphere's contacts with one wall apart.
+static int compare_wall_contacts(const void *a, const void *b) {
+    const prill_wall_contact *one = a, *other = b;
+    return one->id != other->id       ? compare_words(one->id, other->id)
+           : one->wall != other->wall ? compare_words(one->wall, other->wall)
+                                      : compare_points(&one->normal, &other->normal);
+}
+
 // The second sphere of a pair may be anywhere in memory.
 static void fetch_ahead(const measurer *self, uint32_t place) {
     const prill_sphere *sphere = &self->contents->spheres.items[place];
@@ -275,45 +330,11 @@ static void fetch_ahead(const measurer *self, uint32_t place) {
     PREFETCH(&self->found->spheres.items[place]);
 }
 
-// A box has its low faces and not its high ones, so boxes side by side share no sphere.
-static bool is_within(real3 offset, real3 size, real3 period) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double length = along(period, axis);
-        const double from_low = along(offset, axis) - (length > 0 ? length * floor(along(offset, axis) / length) : 0);
-        if (from_low < 0 || from_low >= along(size, axis))
-            return false;
-    }
-    return true;
-}
-
-// The kinetic part of the stress is that of motion relative to the mean, which is updated sphere by sphere (Welford).
-static prill_probe_reading read_probe(const model *contents, const probe *which, const force_moment *moments) {
-    prill_probe_reading reading = first_reading(which);
-    if (which->shape == PRILL_PROBE_PLANE)
-        return reading;
-    const probe_bounds box = bounds_of_probe(contents, which);
-    const real3 period = model_period(contents);
-    const double room = box.volume;
-    double mass = 0;
-    for (size_t i = 0; i < contents->spheres.count; i++) {
-        const prill_sphere *sphere = &contents->spheres.items[i];
-        if (!is_within(subtract3(sphere->position, box.low), box.size, period))
-            continue;
-        const real3 unusual = subtract3(sphere->velocity, reading.velocity);
-        add_outer_product(reading.stress, unusual, unusual, sphere->mass * (mass / (mass + sphere->mass)) / room);
-        mass += sphere->mass;
-        reading.velocity = add_scaled3(reading.velocity, unusual, sphere->mass / mass);
-        reading.count++;
-        reading.fraction += covered_by(contents->dimensions, sphere->radius) / room;
-        for (int part = 0; part < STRESS_PARTS; part++)
-            reading.stress[part] += moments[i].parts[part] / room;
-    }
-    return reading;
-}
-
-static prill_status measure(measurer *self, prill_error *error) {
+static prill_status measure_contacts(measurer *self, prill_error *error) {
     const model *contents = self->contents;
     measurements *found = self->found;
+    found->contacts = 0;
+    found->max_overlap = found->mean_overlap = 0;
     TRY(prepare(self, error));
     TRY(find_near_pairs(contents, self->ahead, model_law_reach(contents), &self->near, error));
     for (size_t k = 0; k < self->near.count; k++) {
@@ -326,39 +347,83 @@ static prill_status measure(measurer *self, prill_error *error) {
     for (uint32_t place = 0; place < contents->spheres.count; place++) {
         if (contents->solver == PRILL_SOLVER_IMPULSE) {
             TRY(measure_parted(self, place, error));
-            measure_wall_loads(self, place);
+            TRY(measure_wall_loads(self, place, error));
         }
         for (uint32_t w = 0; w < contents->walls.count && !contents->spheres.items[place].fixed; w++)
-            measure_wall_touches(self, place, w);
+            TRY(measure_wall_touches(self, place, w, error));
     }
     if (self->pairs && self->pairs->count > touching)
         qsort(self->pairs->items, self->pairs->count, sizeof(pair_force), compare_pairs);
-    TRY(ARRAY_RESERVE(found->probes, contents->probes.count, error));
-    for (; found->probes.count < contents->probes.count; found->probes.count++)
-        found->probes.items[found->probes.count] =
-            read_probe(contents, &contents->probes.items[found->probes.count], self->moments);
+    if (self->wall_contacts && self->wall_contacts->count)
+        qsort(self->wall_contacts->items, self->wall_contacts->count, sizeof(prill_wall_contact),
+              compare_wall_contacts);
     return PRILL_OK;
+}
+
+static prill_status read_probes(const measurer *self, prill_error *error) {
+    const model *contents = self->contents;
+    measurements *found = self->found;
+    TRY(ARRAY_RESERVE(found->probes, contents->probes.count, error));
+    found->probes.count = contents->probes.count;
+    for (size_t p = 0; p < contents->probes.count; p++) {
+        const probe *which = &contents->probes.items[p];
+        found->probes.items[p] = is_region(which) && !model_deforms(contents)
+                                     ? read_region_probe(contents, which, self->moments)
+                                     : first_reading(which);
+    }
+    memset(found->domain_stress, 0, sizeof found->domain_stress);
+    if (model_deforms(contents))
+        find_domain_stress(contents, self->moments, found->domain_stress);
+    return PRILL_OK;
+}
+
+// All but the moments.
+static void release(measurer *self) {
+    free(self->near.items);
+    free(self->laws);
+    free(self->walls);
+    free(self->first_histories);
 }
 
 prill_status measure_model(const model *contents, measurements *found, pair_force_array *pairs, prill_error *error) {
     if (pairs)
         pairs->count = 0;
-    found->probes.count = found->contacts = 0;
-    found->max_overlap = found->mean_overlap = 0;
     measure_motion(contents, found);
-    measurer self = {.contents = contents, .found = found, .pairs = pairs, .box = model_periods(contents)};
-    const prill_status status = measure(&self, error);
-    free(self.near.items);
-    free(self.laws);
-    free(self.walls);
-    free(self.first_histories);
+    measurer self = {.contents = contents,
+                     .found = found,
+                     .pairs = pairs,
+                     .wants_moments = backend_regions(contents) || model_deforms(contents)};
+    prill_status status = measure_contacts(&self, error);
+    if (status == PRILL_OK)
+        status = read_probes(&self, error);
+    release(&self);
     free(self.moments);
     return status;
 }
 
-prill_status list_pair_forces(const model *contents, pair_force_array *pairs, prill_error *error) {
+// For those who want only what the measurer lists.
+static prill_status measure_for_lists(measurer *self, prill_error *error) {
     measurements found = {0};
-    const prill_status status = measure_model(contents, &found, pairs, error);
+    self->found = &found;
+    const prill_status status = measure_contacts(self, error);
+    self->found = NULL;
     measurements_release(&found);
+    release(self);
+    return status;
+}
+
+prill_status list_contact_forces(const model *contents, pair_force_array *pairs, wall_contact_array *wall_contacts,
+                                 prill_error *error) {
+    if (pairs)
+        pairs->count = 0;
+    if (wall_contacts)
+        wall_contacts->count = 0;
+    return measure_for_lists(&(measurer){.contents = contents, .pairs = pairs, .wall_contacts = wall_contacts}, error);
+}
+
+prill_status find_force_moments(const model *contents, force_moment **moments, prill_error *error) {
+    measurer self = {.contents = contents, .wants_moments = true};
+    const prill_status status = measure_for_lists(&self, error);
+    *moments = self.moments;
     return status;
 }

@@ -3,6 +3,7 @@
 #include "reference/near_pairs.h"
 
 #include "base/error.h"
+#include "model/cell.h"
 #include "model/cells.h"
 
 #include <stdlib.h>
@@ -26,6 +27,9 @@ typedef struct search {
     const model *contents;
     double ahead, gap, farthest;
     periods box;
+    triangular upright;   // takes a tilted domain to one in which cells repeat along the axes
+    real3 widening;       // of a ball, by that
+    triangular gradient;  // of the domain's flow
     level levels[LEVELS]; // the coarsest first
     uint32_t *starts;     // of all the levels
     ball *balls;          // by level, and then by bucket
@@ -34,8 +38,13 @@ typedef struct search {
 } search;
 
 static double reach_within(const search *self, const prill_sphere *sphere) {
-    return (sphere->radius + self->gap / 2) * (1 + 1e-12) +
-           (self->ahead > 0 ? length3(sphere->velocity) * self->ahead : 0);
+    const double standing = (sphere->radius + self->gap / 2) * (1 + 1e-12);
+    if (!(self->ahead > 0))
+        return standing;
+    const real3 position = subtract3(sphere->position, self->contents->domain.min);
+    const double reach =
+        standing + length3(peculiar_velocity(sphere->velocity, position, self->gradient)) * self->ahead;
+    return self->box.deforms ? reach * (1 + 2 * triangular_reach(self->gradient) * self->ahead) : reach;
 }
 
 static ball ball_of(const search *self, size_t place) {
@@ -52,8 +61,9 @@ static inline size_t bucket_at(const level *grid, int64_t x, int64_t y, int64_t 
 
 static uint32_t *start_for(const search *self, ball own) {
     const level *grid = &self->levels[own.level];
-    return &grid->starts[bucket_at(grid, cell_at(grid->rows[0], own.centre.x), cell_at(grid->rows[1], own.centre.y),
-                                   cell_at(grid->rows[2], own.centre.z))];
+    const real3 at = times_vector(self->upright, own.centre);
+    return &grid->starts[bucket_at(grid, cell_at(grid->rows[0], at.x), cell_at(grid->rows[1], at.y),
+                                   cell_at(grid->rows[2], at.z))];
 }
 
 static void choose_cells(level *grid, real3 period) {
@@ -133,9 +143,11 @@ static prill_status look_in_row(search *self, const ball *own, const level *grid
 
 static prill_status look_in_level(search *self, const ball *own, const level *grid, prill_error *error) {
     int64_t spans[3][2] = {{0}};
+    const real3 at = times_vector(self->upright, own->centre);
+    const real3 widths = scale3(self->widening, own->reach + grid->reach);
     for (int axis = 0; axis < (int)self->contents->dimensions; axis++) {
-        spans[axis][0] = cell_at(grid->rows[axis], along(own->centre, axis) - (own->reach + grid->reach));
-        spans[axis][1] = cell_at(grid->rows[axis], along(own->centre, axis) + (own->reach + grid->reach));
+        spans[axis][0] = cell_at(grid->rows[axis], along(at, axis) - along(widths, axis));
+        spans[axis][1] = cell_at(grid->rows[axis], along(at, axis) + along(widths, axis));
     }
     for (int64_t z = spans[2][0]; z <= spans[2][1]; z++)
         for (int64_t y = spans[1][0]; y <= spans[1][1]; y++)
@@ -187,7 +199,14 @@ prill_status find_near_pairs(const model *contents, double ahead, double gap, ne
     pairs->count = 0;
     if (contents->spheres.count < 2)
         return PRILL_OK;
-    search self = {.contents = contents, .ahead = ahead, .gap = gap, .box = model_periods(contents)};
+    search self = {.contents = contents,
+                   .ahead = ahead,
+                   .gap = gap,
+                   .box = model_periods(contents),
+                   .upright = upright_shear(model_edges(contents)),
+                   .gradient = model_velocity_gradient(contents)};
+    const real3 tilt = self.upright.tilt;
+    self.widening = make3(length3(make3(1, tilt.x, tilt.y)), hypot(1, tilt.z), 1);
     const prill_status status = find(&self, pairs, error);
     free(self.starts);
     free(self.balls);

@@ -10,11 +10,15 @@ typedef struct exact_sum {
     uint32_t words[2 * LOAD_BINS];
 } exact_sum;
 
+#define ANY_MATERIAL 0xffffffffu
+
 // The buffer `counting_planes` has one for each probe that is a plane.
 typedef struct counting_plane {
     float point[3], remainder[3], normal[3];
-    float inverse_period; // along the normal, or zero
-    exact_sum crossed;    // the mass, in the steps since the host wrote this
+    float period, inverse_period; // along the normal, or zero
+    float radius;                 // of a disc, or zero
+    uint32_t material;            // or ANY_MATERIAL
+    exact_sum crossed;            // the mass, in the steps since the host wrote this
 } counting_plane;
 
 // The buffer `measuring` has a request, then its boxes, and then for each stripe the totals and each box's sums.
@@ -23,13 +27,17 @@ typedef struct measure_request {
     uint32_t wants_forces, wants_loads; // the latter of each sphere
     float since_springs;                // the time since the force solver's springs were last stretched
     float ahead;                        // the time over which the impulse solver's impacts are foreseen, or zero
+    float gradient[6];                  // of the flow of a cell that deforms
     uint32_t deepest;                   // a result: the bits of the greatest overlap, in smaller diameters
 } measure_request;
 
+// A probe that is a box or a cylinder. The middle of a cylinder is in `low`.
 typedef struct measured_box {
     float low[3], low_remainder[3], high[3], high_remainder[3];
-    uint32_t wraps[3]; // it lies across a periodic face, so its high face is below its low one
-    float velocity[3]; // the mean of its spheres, once that is known
+    uint32_t wraps[3];                  // it lies across a periodic face, so its high face is below its low one
+    float axis[3], radius, half_length; // of a cylinder; a box has no radius
+    uint32_t material;                  // or ANY_MATERIAL
+    float velocity[3];                  // the mean of its spheres, once that is known
 } measured_box;
 
 enum total {
@@ -39,11 +47,12 @@ enum total {
     TOTAL_WEIGHT,
     TOTAL_MOMENTUM = TOTAL_WEIGHT + 3,
     TOTAL_RADII = TOTAL_MOMENTUM + 3,
-    TOTAL_SQUARED_SPEEDS,
+    TOTAL_SQUARED_SPEEDS, // relative to the flow of a cell that deforms
     TOTAL_CONTACTS,
     TOTAL_OVERLAPPING,
     TOTAL_OVERLAPS,
-    TOTALS
+    TOTAL_STRESS, // of a cell that deforms, times its volume
+    TOTALS = TOTAL_STRESS + STRESS_PARTS
 };
 
 enum box_sum {

@@ -6,12 +6,18 @@
 #include "core/exact_sum.h"
 #include "physics/crossing.h"
 
+FORMULA mask is_of_material(word traits, uint material) {
+    return material_of(traits) == (material == ANY_MATERIAL ? material_of(traits) : (word)(material));
+}
+
+FORMULA real3 offset_from_probe(global const counting_plane *probe, twofold3 centre) {
+    return add3(subtract3(centre.value, SPREAD(probe->point)), subtract3(centre.remainder, SPREAD(probe->remainder)));
+}
+
 // The height at the end of one step must have the same bits as at the start of the next. So the fused multiply-adds are
 // written out, and not left to the compiler.
 FORMULA real height_above_probe(global const counting_plane *probe, twofold3 centre) {
-    const real3 offset =
-        add3(subtract3(centre.value, SPREAD(probe->point)), subtract3(centre.remainder, SPREAD(probe->remainder)));
-    const real3 normal = SPREAD(probe->normal);
+    const real3 offset = offset_from_probe(probe, centre), normal = SPREAD(probe->normal);
     return fma(offset.x, normal.x, fma(offset.y, normal.y, offset.z * normal.z));
 }
 
@@ -23,11 +29,18 @@ FORMULA void count_crossings(const world *w, global const uint *home, twofold3 s
     const real3 unwrapped = add3(subtract3(start.value, before.value), travel);
     for (uint index = 0; index < w->set.counting_planes; index++) {
         global counting_plane *probe = w->counting_planes + index;
-        const real passes = passes_of_plane(height_above_probe(probe, before), height_above_probe(probe, end),
-                                            dot3(unwrapped, SPREAD(probe->normal)), probe->inverse_period);
-        const mask crosses = passes != REAL(0.0);
-        if (any_lane(crosses))
-            add_exactly(probe->crossed.words, crosses, passes / REALS_IN(home, INVERSE_MASS));
+        const real3 normal = SPREAD(probe->normal);
+        const real after = height_above_probe(probe, end);
+        real passes =
+            passes_of_plane(height_above_probe(probe, before), after, dot3(unwrapped, normal), probe->inverse_period);
+        if (!any_lane(passes != REAL(0.0)))
+            continue;
+        if (probe->radius > 0)
+            passes = passes_of_disc(passes, after, offset_from_probe(probe, end), unwrapped, normal, probe->period,
+                                    probe->radius, periods_of(w));
+        add_exactly(probe->crossed.words,
+                    (passes != REAL(0.0)) & is_of_material(WORDS_IN(home, TRAITS), probe->material),
+                    passes / REALS_IN(home, INVERSE_MASS));
     }
 }
 

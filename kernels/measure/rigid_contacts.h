@@ -28,7 +28,8 @@ FORMULA void add_pair(const world *w, load_sum *sum, const partners *each, place
     const placed_sphere other = {other_path.position, other_path.remainder,      other_path.radius,
                                  other_path.traits,   gather_ids(w, each->slot), each->slot};
     placed_pair pair = pair_of(w, own, other, each->valid);
-    const real3 velocity = subtract3(own_path.velocity, other_path.velocity);
+    const real3 velocity =
+        relative_velocity_in(w, subtract3(own.position, other.position), own_path.velocity, other_path.velocity);
     real3 force = zero3();
     coming_impact coming = {(mask)(0), zero3()};
     if (w->measuring->wants_forces) {

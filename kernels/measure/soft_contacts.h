@@ -48,7 +48,9 @@ FORMULA void add_pair(const world *w, load_sum *sum, const partners *each, place
         pair.overlap >= -law_reach(&with, turned ? other.radius : own.radius, turned ? own.radius : other.radius);
     if (!any_lane(pair.exists))
         return;
-    const soft_body other_body = soft_body_in(w, slot);
+    soft_body other_body = soft_body_in(w, slot);
+    if (w->set.deforms)
+        other_body.velocity = add3(other_body.velocity, image_velocity_in(w, subtract3(own.position, other.position)));
     const real3 normal = normal_of_pair(w, pair, subtract3(own_body.velocity, other_body.velocity));
     const real sign = turned ? REAL(-1.0) : REAL(1.0);
     skip_to(own_past, other.id, pair.exists, HISTORY_STRIDE); // both it and the list are in order of id

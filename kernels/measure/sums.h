@@ -1,4 +1,4 @@
-// Where a measurement's sums are kept, and which spheres a box probe holds.
+// Where a measurement's sums are kept, and which spheres a probe holds.
 #ifndef PRILL_MEASURE_SUMS_H
 #define PRILL_MEASURE_SUMS_H
 
@@ -17,6 +17,14 @@ FORMULA void add_to_sums(const world *w, uint first_sum, mask wanted, const real
         add_exactly(sums[k].words, wanted, values[k]);
 }
 
+FORMULA real3 velocity_past_flow(const world *w, global const uint *home) {
+    const real3 velocity = read3(home, VELOCITY);
+    if (!w->set.deforms)
+        return velocity;
+    return add3(peculiar_velocity(velocity, read3(home, POSITION), TRIANGULAR(w->measuring->gradient)),
+                read3(home, VELOCITY + 3));
+}
+
 // A box has its low faces and not its high ones, so boxes side by side share no sphere.
 FORMULA mask is_between_faces(global const measured_box *box, int axis, real value, real remainder) {
     const mask past_low = (value - box->low[axis]) + (remainder - box->low_remainder[axis]) >= REAL(0.0);
@@ -28,6 +36,15 @@ FORMULA mask is_in_box(global const measured_box *box, twofold3 centre) {
     return is_between_faces(box, 0, centre.value.x, centre.remainder.x) &
            is_between_faces(box, 1, centre.value.y, centre.remainder.y) &
            is_between_faces(box, 2, centre.value.z, centre.remainder.z);
+}
+
+FORMULA mask is_held(const world *w, global const measured_box *box, twofold3 centre, word traits) {
+    const mask counts = !has_trait(traits, REMOVED) & is_of_material(traits, box->material);
+    if (box->radius == 0)
+        return counts & is_in_box(box, centre);
+    const real3 offset =
+        separation_between(w, centre.value, SPREAD(box->low), subtract3(centre.remainder, SPREAD(box->low_remainder)));
+    return counts & is_in_cylinder(offset, SPREAD(box->axis), box->radius, box->half_length);
 }
 
 // A sphere that has not yet moved may lie outside a periodic domain.

@@ -18,7 +18,7 @@ TestSuite(measuring, .timeout = 300, .init = enter_scratch_folder, .fini = relea
 static void measure(prill_world *world) {
     SUCCEEDS(world_measure(world, true, &found, &last_error));
     SUCCEEDS(world_refresh(world, &last_error));
-    SUCCEEDS(list_pair_forces(&world->model, &pairs, &last_error));
+    SUCCEEDS(list_contact_forces(&world->model, &pairs, NULL, &last_error));
 }
 
 static void add_box_probe(prill_world *world, real3 low, real3 high) {

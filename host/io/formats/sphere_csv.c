@@ -117,12 +117,30 @@ void sphere_csv_write(FILE *stream, const particle_frame *frame) {
     }
 }
 
+static void write_vector(FILE *stream, real3 vector) {
+    fprintf(stream, ",%s,%s,%s", number_format(vector.x).text, number_format(vector.y).text,
+            number_format(vector.z).text);
+}
+
+static void write_contact_details(FILE *stream, const particle_frame *frame, const frame_contact *contact) {
+    fputc(',', stream);
+    if (contact->wall != NO_WALL)
+        csv_write_name(stream, frame->walls[contact->wall]);
+    write_vector(stream, contact->point);
+    write_vector(stream, contact->normal);
+    fprintf(stream, ",%s", number_format(dot3(contact->force, contact->normal)).text);
+    write_vector(stream, tangential3(contact->force, contact->normal));
+}
+
 void contact_csv_write(FILE *stream, const particle_frame *frame) {
-    fputs("id1,id2,overlap,fx,fy,fz\n", stream);
+    fprintf(stream, "id1,id2,overlap,fx,fy,fz%s\n",
+            frame->has_wall_contacts ? ",wall,x,y,z,nx,ny,nz,fn,ftx,fty,ftz" : "");
     for (size_t i = 0; i < frame->contact_count && !ferror(stream); i++) {
         const frame_contact *contact = &frame->contacts[i];
-        fprintf(stream, "%u,%u,%s,%s,%s,%s\n", contact->first, contact->second, number_format(contact->overlap).text,
-                number_format(contact->force.x).text, number_format(contact->force.y).text,
-                number_format(contact->force.z).text);
+        fprintf(stream, "%u,%u,%s", contact->first, contact->second, number_format(contact->overlap).text);
+        write_vector(stream, contact->force);
+        if (frame->has_wall_contacts)
+            write_contact_details(stream, frame, contact);
+        fputc('\n', stream);
     }
 }

@@ -6,16 +6,29 @@
 #include "model/columns.h"
 #include "prill/io.h"
 
+#define NO_WALL UINT32_MAX
+
 typedef struct frame_contact {
-    uint32_t first, second; // ids
+    uint32_t first, second; // ids; the second is 0 for a wall
     double overlap;
-    real3 force; // on the first, from the second
+    real3 force;         // on the first, from the second
+    real3 point, normal; // the normal is towards the first
+    uint32_t wall;       // an index into the frame's wall names, or NO_WALL
 } frame_contact;
 
 typedef struct frame_triangle {
     real3 corners[3];
-    uint32_t wall; // an index into the frame's wall names
+    uint32_t wall;  // an index into the frame's wall names
+    int32_t number; // its place among those that were given for the wall's mesh; -1 for another shape
+    double pressure, shear, wear, wear_depth;
 } frame_triangle;
+
+typedef struct frame_grid {
+    real3 low, size;
+    const uint32_t *counts; // along each axis
+    const prill_grid_cell *cells;
+    uint64_t samples; // of which they are the average
+} frame_grid;
 
 typedef struct particle_frame {
     uint64_t step;
@@ -37,12 +50,17 @@ typedef struct particle_frame {
     // Only for frame_save_contacts.
     const frame_contact *contacts;
     size_t contact_count;
+    bool has_wall_contacts; // and so also the walls' names, and each contact's point and normal
 
     // Only for frame_save_walls: as they stand at this time.
     const frame_triangle *triangles;
     size_t triangle_count;
     const char *const *walls;
     size_t wall_count;
+    bool has_wall_loads; // and so each triangle's number and the figures after it
+
+    // Only for frame_save_grid.
+    frame_grid grid;
 
     bool is_from_timed_dump; // so that a dump of it has ITEM: TIME too
 

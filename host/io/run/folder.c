@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #define DRAFT_SUFFIX ".part[0-9]*"
+#define GRID_PREFIX "grid_"
 
 // The checkpoint is first, so that it is removed before the files that it counts on.
 static const char *const own_files[] = {CHECKPOINT_FILE, STATS_FILE,  SUMMARY_FILE,
@@ -49,14 +50,44 @@ frame_file frame_file_for(uint64_t step, series_part part, const char *extension
     return made;
 }
 
-// Whether `name` is a frame's with this pattern after it.
+path_text grid_index_path(const char *folder, const char *grid) {
+    char name[16 + PROBE_NAME_BYTES];
+    snprintf(name, sizeof name, GRID_PREFIX "%s.pvd", grid);
+    return path_in(folder, name);
+}
+
+frame_file grid_file_for(uint64_t step, const char *grid) {
+    frame_file made = {.step = step, .part = PART_GRID};
+    snprintf(made.grid, sizeof made.grid, "%s", grid);
+    snprintf(made.name, sizeof made.name, FRAME_FOLDER "/" GRID_PREFIX "%s_%09" PRIu64 ".vti", grid, step);
+    return made;
+}
+
+// Whether `name` is this frame's, with the pattern after it.
+static bool is_name_of(const frame_file *frame, const char *name, const char *suffix) {
+    const char *own = frame->name + strlen(FRAME_FOLDER "/");
+    return strncmp(name, own, strlen(own)) == 0 && fnmatch(suffix, name + strlen(own), 0) == 0;
+}
+
+// A grid's name may have digits and underscores of its own.
+static bool is_grid_frame(const char *name, const char *suffix, frame_file *frame) {
+    const char *first = name + strlen(GRID_PREFIX), *last = strrchr(name, '_');
+    char grid[PROBE_NAME_BYTES];
+    if (last < first || snprintf(grid, sizeof grid, "%.*s", (int)(last - first), first) >= PROBE_NAME_BYTES)
+        return false;
+    *frame = grid_file_for(strtoull(last + 1, NULL, 10), grid);
+    return is_name_of(frame, name, suffix);
+}
+
+// Whether `name` is any frame's, with this pattern after it.
 static bool is_frame(const char *name, const char *suffix, frame_file *frame) {
+    if (strncmp(name, GRID_PREFIX, strlen(GRID_PREFIX)) == 0)
+        return is_grid_frame(name, suffix, frame);
     const uint64_t step = strtoull(name + strcspn(name, "0123456789"), NULL, 10);
     for (series_part part = 0; part <= PART_CONTACTS; part++) {
         for (size_t kind = 0; kind < FRAMES_NONE; kind++) {
             *frame = frame_file_for(step, part, frame_words[kind]);
-            const char *own = frame->name + strlen(FRAME_FOLDER "/");
-            if (strncmp(name, own, strlen(own)) == 0 && fnmatch(suffix, name + strlen(own), 0) == 0)
+            if (is_name_of(frame, name, suffix))
                 return true;
         }
     }
@@ -119,9 +150,12 @@ prill_status run_folder_make(const char *folder, prill_error *error) {
     }
 }
 
-static prill_status remove_file(const char *folder, const char *name, prill_error *error) {
-    const path_text path = path_in(folder, name);
+static prill_status remove_path(path_text path, prill_error *error) {
     return unlink(path.text) == 0 || errno == ENOENT ? PRILL_OK : fail_to("remove", path.text, error);
+}
+
+static prill_status remove_file(const char *folder, const char *name, prill_error *error) {
+    return remove_path(path_in(folder, name), error);
 }
 
 static prill_status trim_frame(const char *folder, const char *name, void *first_step, prill_error *error) {
@@ -131,8 +165,19 @@ static prill_status trim_frame(const char *folder, const char *name, void *first
     return PRILL_OK;
 }
 
+// A grid's index is known by its frames, so that no other file of such a name goes.
+static prill_status trim_grid_index(const char *frames, const char *name, void *folder, prill_error *error) {
+    (void)frames;
+    frame_file frame;
+    if (!is_frame(name, "", &frame) || frame.part != PART_GRID)
+        return PRILL_OK;
+    return remove_path(grid_index_path(folder, frame.grid), error);
+}
+
 static prill_status trim_draft(const char *folder, const char *name, void *unused, prill_error *error) {
     (void)unused;
+    if (fnmatch(GRID_PREFIX "*.pvd" DRAFT_SUFFIX, name, 0) == 0)
+        return remove_file(folder, name, error);
     for (size_t i = 0; i < COUNT_OF(own_files); i++)
         if (strncmp(name, own_files[i], strlen(own_files[i])) == 0 &&
             fnmatch(DRAFT_SUFFIX, name + strlen(own_files[i]), 0) == 0)
@@ -156,6 +201,7 @@ prill_status run_folder_trim(const char *folder, uint64_t first_step, prill_erro
     TRY(remove_file(folder, SUMMARY_FILE, error));
     for (size_t i = FIRST_INDEX; i < COUNT_OF(own_files); i++)
         TRY(remove_file(folder, own_files[i], error));
+    TRY(visit_files(path_in(folder, FRAME_FOLDER).text, trim_grid_index, (char *)folder, error));
     return visit_files(path_in(folder, FRAME_FOLDER).text, trim_frame, &first_step, error);
 }
 

@@ -3,6 +3,7 @@
 #define PRILL_IO_RUN_FOLDER_H
 
 #include "io/formats/vtk/pvd.h"
+#include "model/probe.h"
 
 #include <limits.h>
 
@@ -11,7 +12,7 @@
 #define SUMMARY_FILE "summary.json"
 #define FRAME_FOLDER "frames"
 
-enum { FRAME_PARTS = PART_CONTACTS + 1 };
+enum { FRAME_PARTS = PART_GRID }; // that have one series each; every grid has its own
 
 typedef struct path_text {
     char text[PATH_MAX + 128]; // so that one which is cut short is too long to name any file
@@ -20,7 +21,8 @@ typedef struct path_text {
 typedef struct frame_file {
     uint64_t step;
     series_part part;
-    char name[64]; // within the run's folder, as in frames/spheres_000001000.vtp
+    char grid[PROBE_NAME_BYTES];      // the name of its probe, or empty
+    char name[64 + PROBE_NAME_BYTES]; // within the run's folder, as in frames/spheres_000001000.vtp
 } frame_file;
 
 typedef ARRAY(frame_file) frame_list;
@@ -29,6 +31,9 @@ path_text path_in(const char *folder, const char *name);
 
 path_text index_path(const char *folder, series_part part);
 
+path_text grid_index_path(const char *folder, const char *grid);
+
+frame_file grid_file_for(uint64_t step, const char *grid);
 frame_file frame_file_for(uint64_t step, series_part part, const char *extension);
 
 // Adds the folder's frames to an empty list, by step and then by part.

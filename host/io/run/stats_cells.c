@@ -31,10 +31,14 @@ static void put_probe(cell_taker *to, const probe *placed, prill_probe_reading r
     static const char *const parts[] = {
         [STRESS_XX] = "_stress_xx", [STRESS_YY] = "_stress_yy", [STRESS_ZZ] = "_stress_zz",
         [STRESS_XY] = "_stress_xy", [STRESS_XZ] = "_stress_xz", [STRESS_YZ] = "_stress_yz"};
-    if (placed->shape == PRILL_PROBE_PLANE) {
+    if (placed->shape == PRILL_PROBE_PLANE)
         put_cell(to, placed->name, "_crossed", reading.crossed);
+    if (placed->shape == PRILL_PROBE_MIXING)
+        put_cell(to, placed->name, "_lacey", reading.lacey);
+    if (placed->shape == PRILL_PROBE_HEAP)
+        put_cell(to, placed->name, "_degrees", reading.degrees);
+    if (!is_region(placed))
         return;
-    }
     put_cell(to, placed->name, "_count", (double)reading.count);
     put_cell(to, placed->name, "_fraction", reading.fraction);
     put_vector(to, placed->name, 'v', reading.velocity);
@@ -43,7 +47,7 @@ static void put_probe(cell_taker *to, const probe *placed, prill_probe_reading r
 }
 
 static wall_total total_of(const wall *own) {
-    return (wall_total){own->impulse, own->angular_impulse, 0};
+    return (wall_total){own->impulse, own->angular_impulse, own->work.value};
 }
 
 // Averaged since the last row. The first has only the last step to go by, and at step 0 is zero.

@@ -3,8 +3,9 @@
 
 #include "io/checkpoint/checkpoint.h"
 #include "io/run/stats_table.h"
+#include "io/run/wall_frames.h"
 #include "io/text/output.h"
-#include "world/world.h"
+#include "world/walls.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -59,6 +60,20 @@ static prill_status take_over(const char *folder, scene *running, prill_error *e
     return run_folder_clear(folder, error);
 }
 
+// They go on from the ledger's, if it is of this run's frames.
+static prill_status open_averages(scene *running, prill_error *error) {
+    const model *contents = world_model(running->world);
+    run_ledger *ledger = &running->ledger;
+    TRY(open_grid_sums(contents, ledger, error));
+    if (!running->output.has_wall_loads) {
+        ledger->patches.count = 0;
+        return PRILL_OK;
+    }
+    TRY(world_sum_patches(running->world, error));
+    return ledger->next_step && has_patch_totals(contents, ledger) ? PRILL_OK
+                                                                   : note_patch_totals(contents, ledger, error);
+}
+
 prill_status run_writer_open(run_writer *self, const char *folder, scene *running, bool force, prill_error *error) {
     *self = (run_writer){.folder = folder, .stats = -1};
     const model *contents = world_model(running->world);
@@ -66,15 +81,20 @@ prill_status run_writer_open(run_writer *self, const char *folder, scene *runnin
     if (!force)
         TRY(run_writer_check(folder, running, error));
     TRY(take_over(folder, running, error));
+    TRY(open_averages(running, error));
     TRY(run_writer_add_checkpoint(self, running, error));
     TRY(run_folder_trim(folder, running->ledger.next_step, error));
     TRY(run_frames_open(&self->frames, folder, contents->dt, error));
     return stats_table_open(path_in(folder, STATS_FILE).text, contents, &running->ledger, &self->stats, error);
 }
 
+prill_status run_writer_add_sample(scene *running, prill_error *error) {
+    return sample_grids(world_model(running->world), &running->output, false, &running->ledger, error);
+}
+
 prill_status run_writer_add_moment(run_writer *self, scene *running, prill_error *error) {
     const model *contents = world_model(running->world);
-    TRY(run_frames_add(&self->frames, contents, &self->found, &running->output, error));
+    TRY(run_frames_add(&self->frames, contents, &self->found, &running->output, &running->ledger, error));
     return stats_table_add(path_in(self->folder, STATS_FILE).text, self->stats, contents, &self->found,
                            &running->ledger, error);
 }

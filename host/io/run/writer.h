@@ -3,6 +3,7 @@
 #define PRILL_IO_RUN_WRITER_H
 
 #include "io/run/frames.h"
+#include "io/run/grid_samples.h"
 #include "io/scene/scene.h"
 
 typedef struct run_writer {
@@ -19,7 +20,10 @@ prill_status run_writer_check(const char *folder, const scene *running, prill_er
 // cut back. With `force`, whatever is in the way goes. Close the writer whether or not it opens.
 prill_status run_writer_open(run_writer *self, const char *folder, scene *running, bool force, prill_error *error);
 
-// A frame, and a row of statistics. Only a frame needs the spheres to be up to date.
+// Samples the grids that are due. The spheres must be up to date.
+prill_status run_writer_add_sample(scene *running, prill_error *error);
+
+// A frame, and a row of statistics. Only a frame or a grid needs the spheres to be up to date.
 prill_status run_writer_add_moment(run_writer *self, scene *running, prill_error *error);
 
 // Once all that came before it is on the disk.

@@ -12,6 +12,10 @@ static const schema_key output_keys[] = {
     {"every", &interval, .description = "The time between frames and rows; by default a run has at most 101."},
     {"frames", &format, .description = "The frames' format; by default vtp."},
     {"contacts", &yes_or_no, .description = "Whether each frame comes with a file of contacts and their forces."},
+    {"wall_contacts", &yes_or_no,
+     .description = "Whether that file has the walls' too, and each contact's point and parts."},
+    {"wall_loads", &yes_or_no,
+     .description = "Whether the walls' frames have each triangle's pressure, shear and wear."},
     {"checkpoint_every", &interval, .description = "The time between checkpoints; by default 5 minutes by the clock."},
     {0},
 };
@@ -22,4 +26,6 @@ void take_output(const node *given, output_plan *plan) {
     plan->checkpoint_every = node_number(node_child(given, "checkpoint_every"), plan->checkpoint_every);
     plan->frames = (enum frame_kind)node_word(node_child(given, "frames"), frame_words, plan->frames);
     plan->lists_contacts = node_flag(node_child(given, "contacts"), plan->lists_contacts);
+    plan->lists_wall_contacts = node_flag(node_child(given, "wall_contacts"), plan->lists_wall_contacts);
+    plan->has_wall_loads = node_flag(node_child(given, "wall_loads"), plan->has_wall_loads);
 }

@@ -6,7 +6,10 @@
 
 static counting_plane counting_plane_for(const engine *self, const model *world, const probe *plane) {
     const real3 point = divide3(probe_point(world, plane), self->unit.length);
-    counting_plane made = {.inverse_period = (float)(probe_inverse_period(world, plane) * self->unit.length)};
+    counting_plane made = {.period = (float)(fabs(dot3(model_period(world), plane->normal)) / self->unit.length),
+                           .inverse_period = (float)(probe_inverse_period(world, plane) * self->unit.length),
+                           .radius = radius_for_device(self, plane),
+                           .material = material_for_device(plane)};
     put_floats(point, made.point);
     put_floats(remainders_of(point), made.remainder);
     put_floats(plane->normal, made.normal);

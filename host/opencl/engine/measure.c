@@ -21,7 +21,7 @@ static measured_box box_for(const engine *self, const model *world, const probe 
     const real3 low = model_wrapped(world, subtract3(which->box.low, world->origin));
     const real3 high = model_wrapped(world, subtract3(which->box.high, world->origin));
     const real3 size = subtract3(which->box.high, which->box.low);
-    measured_box made = {0};
+    measured_box made = {.material = material_for_device(which)};
     for (int axis = 0; axis < 3; axis++) {
         const double period = along(model_period(world), axis);
         const bool spans = axis == (int)world->dimensions || (period > 0 && along(size, axis) > period * (1 - 1e-12));
@@ -34,9 +34,21 @@ static measured_box box_for(const engine *self, const model *world, const probe 
     return made;
 }
 
+static measured_box cylinder_for(const engine *self, const model *world, const probe *which) {
+    const probe_bounds bounds = bounds_of_probe(world, which);
+    const real3 middle = divide3(model_wrapped(world, add_scaled3(bounds.low, bounds.size, 0.5)), self->unit.length);
+    measured_box made = {.radius = radius_for_device(self, which),
+                         .half_length = (float)least(half_length_of(world, which) / self->unit.length, NEVER),
+                         .material = material_for_device(which)};
+    put_floats(middle, made.low);
+    put_floats(remainders_of(middle), made.low_remainder);
+    put_floats(which->normal, made.axis);
+    return made;
+}
+
 static prill_status make_request(measurer *work, bool with_loads, prill_error *error) {
     const model *world = work->world;
-    const uint32_t boxes = model_probes_of_shape(world, PRILL_PROBE_BOX);
+    const uint32_t boxes = backend_regions(world);
     const uint32_t stripes = (uint32_t)clamped(ratio(MOST_STRIPES, boxes), 1, MOST_STRIPES);
     work->bytes = sizeof(measure_request) + boxes * sizeof(measured_box) +
                   (size_t)stripes * FIRST_BOX_SUM(boxes) * sizeof(exact_sum);
@@ -48,11 +60,16 @@ static prill_status make_request(measurer *work, bool with_loads, prill_error *e
     *work->request = (measure_request){.boxes = boxes,
                                        .stripes = stripes,
                                        .wants_loads = with_loads,
-                                       .wants_forces = with_loads || boxes,
+                                       .wants_forces = with_loads || boxes || model_deforms(world),
                                        .since_springs = world->steps ? work->self->set.whole_dt / 2 : 0};
-    for (size_t p = 0, made = 0; p < world->probes.count; p++)
-        if (world->probes.items[p].shape == PRILL_PROBE_BOX)
-            work->boxes[made++] = box_for(work->self, world, &world->probes.items[p]);
+    const triangular gradient = model_velocity_gradient(world);
+    put_floats(scale3(gradient.diagonal, work->self->unit.time), work->request->gradient);
+    put_floats(scale3(gradient.tilt, work->self->unit.time), work->request->gradient + 3);
+    for (size_t p = 0, made = 0; made < boxes; p++) {
+        const probe *which = &world->probes.items[p];
+        if (is_region(which))
+            work->boxes[made++] = (which->shape == PRILL_PROBE_BOX ? box_for : cylinder_for)(work->self, world, which);
+    }
     return PRILL_OK;
 }
 
@@ -109,7 +126,7 @@ static prill_status take_sums(measurer *work, prill_error *error) {
     if (request->wants_forces)
         TRY(pack_springs(self, error));
     TRY(run_on_present_pairs(self, queue_motion, work, error));
-    if (request->boxes)
+    if (request->boxes || (self->set.deforms && !self->set.is_soft))
         TRY(prepare_stress(work, error));
     if (meets_shapes)
         TRY(upload_present_poses(self, error));
@@ -128,12 +145,15 @@ static void read_totals(const measurer *work, measurements *found) {
     found->contacts = (uint64_t)sum_at(work, TOTAL_CONTACTS);
     found->mean_overlap = ratio(sum_at(work, TOTAL_OVERLAPS), sum_at(work, TOTAL_OVERLAPPING));
     found->max_overlap = (float_bits){.bits = work->request->deepest}.value;
+    for (uint32_t part = 0; part < STRESS_PARTS; part++)
+        found->domain_stress[part] =
+            self->set.deforms ? sum_at(work, TOTAL_STRESS + part) * energy / model_cell_volume(work->world) : 0;
 }
 
 static void read_box(const measurer *work, uint32_t index, const probe *which, prill_probe_reading *reading) {
     const engine *self = work->self;
     const uint32_t first = FIRST_BOX_SUM(index), dimensions = work->world->dimensions;
-    const double volume = bounds_of_probe(work->world, which).volume, mass = sum_at(work, first + BOX_MASS);
+    const double volume = volume_of_probe(work->world, which), mass = sum_at(work, first + BOX_MASS);
     const float *rough = work->boxes[index].velocity;
     const real3 drift = scale3(vector_at(work, first + BOX_DRIFT), ratio(1, mass));
     reading->count = (uint64_t)sum_at(work, first + BOX_COUNT);
@@ -151,7 +171,7 @@ static prill_status read_probes(const measurer *work, measurements *found, prill
     found->probes.count = world->probes.count;
     for (uint32_t p = 0, box = 0; p < world->probes.count; p++) {
         found->probes.items[p] = first_reading(&world->probes.items[p]);
-        if (world->probes.items[p].shape == PRILL_PROBE_BOX)
+        if (box < work->request->boxes && is_region(&world->probes.items[p]))
             read_box(work, box++, &world->probes.items[p], &found->probes.items[p]);
     }
     return PRILL_OK;

@@ -14,6 +14,15 @@ static inline long_sum plus_exact_sum(long_sum total, const exact_sum *sum, doub
     return total;
 }
 
+static inline uint32_t material_for_device(const probe *which) {
+    return which->has_material ? which->material : ANY_MATERIAL;
+}
+
+// No radius may round to zero, which stands for none, and its square must fit a float.
+static inline float radius_for_device(const engine *self, const probe *which) {
+    return which->radius > 0 ? (float)clamped(which->radius / self->unit.length, 1e-18, 1e18) : 0;
+}
+
 // touching.c. Makes the lists, and under the impulse solver the paths and links, hold for the present state. It then
 // runs what `queue` queues, and does it all again for as long as that reports an overflow in the control block.
 typedef prill_status pair_work(engine *self, void *context, prill_error *error);

@@ -3,13 +3,51 @@
 
 #include "model/probes.h"
 #include "reference/measuring.h"
+#include "reference/regions.h"
 #include "world/changes.h"
+#include "world/measure/arrangement.h"
+
+#include <string.h>
+
+// The back ends leave these to the host.
+static prill_status read_arrangement(prill_world *world, const probe *which, prill_probe_reading *reading,
+                                     prill_error *error) {
+    if (which->shape != PRILL_PROBE_MIXING && which->shape != PRILL_PROBE_HEAP)
+        return PRILL_OK;
+    TRY(world_fetch(world, ROW_position, (selection){.count = world->model.spheres.count}, error));
+    return which->shape == PRILL_PROBE_HEAP ? find_heap_degrees(&world->model, which, &reading->degrees, error)
+                                            : find_lacey_index(&world->model, which, &reading->lacey, error);
+}
+
+// And these, in a domain that deforms.
+static prill_status read_regions(prill_world *world, measurements *found, prill_error *error) {
+    const model *contents = &world->model;
+    force_moment *moments = NULL;
+    prill_status status = PRILL_OK;
+    for (size_t p = 0; p < contents->probes.count && status == PRILL_OK; p++) {
+        if (!is_region(&contents->probes.items[p]))
+            continue;
+        if (!moments) {
+            TRY(world_refresh(world, error));
+            status = find_force_moments(contents, &moments, error);
+        }
+        if (status == PRILL_OK)
+            found->probes.items[p] = read_region_probe(contents, &contents->probes.items[p], moments);
+    }
+    free(moments);
+    return status;
+}
 
 prill_status world_measure(prill_world *world, bool with_loads, measurements *found, prill_error *error) {
     TRY(prill_world_start(world, NULL, error));
     TRY(world_update_roster(world, error));
     world->fault_status = world->backend->measure(world->backend, &world->model, with_loads, found, &world->fault);
-    return world_fault(world, error);
+    TRY(world_fault(world, error));
+    if (model_deforms(&world->model))
+        TRY(read_regions(world, found, error));
+    for (size_t p = 0; p < world->model.probes.count; p++)
+        TRY(read_arrangement(world, &world->model.probes.items[p], &found->probes.items[p], error));
+    return PRILL_OK;
 }
 
 static prill_status fill_cache(prill_world *world, bool with_loads, prill_error *error) {
@@ -42,13 +80,24 @@ prill_status prill_world_contact_forces(prill_world *world, const prill_contact_
     TRY(prill_world_start(world, NULL, error));
     TRY(world_refresh(world, error));
     pair_force_array pairs = {0};
-    prill_status status = list_pair_forces(&world->model, &pairs, error);
+    prill_status status = list_contact_forces(&world->model, &pairs, NULL, error);
     if (status == PRILL_OK)
         status = name_pairs(world, &pairs, error);
     free(pairs.items);
     TRY(status);
     *forces = world->measured.forces.items;
     *count = world->measured.forces.count;
+    return PRILL_OK;
+}
+
+prill_status prill_world_wall_contacts(prill_world *world, const prill_wall_contact **contacts, size_t *count,
+                                       prill_error *error) {
+    wall_contact_array *listed = &world->measured.found.wall_contacts;
+    TRY(prill_world_start(world, NULL, error));
+    TRY(world_refresh(world, error));
+    TRY(list_contact_forces(&world->model, NULL, listed, error));
+    *contacts = listed->items;
+    *count = listed->count;
     return PRILL_OK;
 }
 
@@ -60,13 +109,17 @@ prill_status prill_world_sphere_loads(prill_world *world, const prill_sphere_loa
     return PRILL_OK;
 }
 
+static prill_status check_index(const model *contents, size_t index, prill_error *error) {
+    if (index >= contents->probes.count)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no probe %zu; the world has %zu", index, contents->probes.count);
+    return PRILL_OK;
+}
+
 // A plane's count is always up to date.
 prill_status prill_world_read_probe(prill_world *world, size_t index, prill_probe_reading *reading,
                                     prill_error *error) {
-    const model *contents = &world->model;
-    if (index >= contents->probes.count)
-        return FAIL(error, PRILL_BAD_INPUT, "there is no probe %zu; the world has %zu", index, contents->probes.count);
-    const probe *which = &contents->probes.items[index];
+    TRY(check_index(&world->model, index, error));
+    const probe *which = &world->model.probes.items[index];
     if (which->shape == PRILL_PROBE_PLANE) {
         TRY(world_fault(world, error));
         const prill_probe_reading found = first_reading(which);
@@ -74,4 +127,35 @@ prill_status prill_world_read_probe(prill_world *world, size_t index, prill_prob
     }
     TRY(fill_cache(world, false, error));
     return write_sized(reading, &world->measured.found.probes.items[index], error);
+}
+
+static prill_status read_cells(const model *contents, const probe *grid, prill_grid_cell *cells, prill_error *error) {
+    const size_t count = (size_t)cells_of_probe(grid);
+    sphere_sums *sums;
+    TRY(ALLOCATE(sums, count, error));
+    force_moment *moments;
+    const prill_status status = find_force_moments(contents, &moments, error);
+    if (status == PRILL_OK)
+        sample_grid(contents, grid, moments, sums);
+    for (size_t c = 0; c < count; c++)
+        cells[c] = read_grid_cell(contents, grid, &sums[c], 1);
+    free(moments);
+    free(sums);
+    return status;
+}
+
+prill_status prill_world_read_grid(prill_world *world, size_t index, const prill_grid_cell **cells, uint32_t counts[3],
+                                   prill_error *error) {
+    TRY(check_index(&world->model, index, error));
+    const probe *grid = &world->model.probes.items[index];
+    if (grid->shape != PRILL_PROBE_GRID)
+        return FAIL(error, PRILL_BAD_INPUT, "the probe \"%s\" is no grid", grid->name);
+    TRY(prill_world_start(world, NULL, error));
+    TRY(world_refresh(world, error));
+    measurements *found = &world->measured.found;
+    TRY(ARRAY_RESERVE(found->grid_cells, (size_t)cells_of_probe(grid), error));
+    TRY(read_cells(&world->model, grid, found->grid_cells.items, error));
+    *cells = found->grid_cells.items;
+    memcpy(counts, grid->cells, sizeof grid->cells);
+    return PRILL_OK;
 }

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const part_names[] = {[PART_SPHERES] = "spheres", [PART_WALLS] = "walls", [PART_CONTACTS] = "contacts"};
+const char *const part_names[] = {
+    [PART_SPHERES] = "spheres", [PART_WALLS] = "walls", [PART_CONTACTS] = "contacts", [PART_GRID] = "grid"};
 
 prill_status series_add(series *files, double time, series_part part, const char *file, prill_error *error) {
     series_entry entry = {time, .part = part};
@@ -55,7 +56,7 @@ static prill_status take_entry(void *files, const xml_tag *tag, prill_error *err
     double time;
     if (!number_parse(xml_attribute(tag, "timestep"), &time) || !isfinite(time) || !*xml_attribute(tag, "file"))
         return FAIL(error, PRILL_BAD_INPUT, "a DataSet needs a file, and a number as its timestep");
-    series_part part = PART_CONTACTS;
+    series_part part = PART_GRID;
     while (part != PART_SPHERES && strcmp(xml_attribute(tag, "name"), part_names[part]) != 0)
         part--;
     return series_add(files, time, part, xml_attribute(tag, "file"), error);

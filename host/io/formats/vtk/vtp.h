@@ -16,4 +16,7 @@ void vtp_write(FILE *stream, const particle_frame *frame);
 void vtp_write_walls(FILE *stream, const particle_frame *frame);
 void vtp_write_contacts(FILE *stream, const particle_frame *frame);
 
+// vti_write.c, for image data
+void vti_write_grid(FILE *stream, const particle_frame *frame);
+
 #endif

@@ -1,0 +1,135 @@
+#include "reference/regions.h"
+
+#include "model/probes.h"
+
+static void add_moment(sphere_sums *sums, const force_moment *moment) {
+    for (int part = 0; part < STRESS_PARTS; part++)
+        sums->moments[part] += moment->parts[part];
+}
+
+// The mean velocity is updated sphere by sphere (Welford), so that a fast, cool stream keeps the digits of its
+// agitation.
+static void add_sphere(sphere_sums *sums, const model *contents, size_t place, real3 velocity,
+                       const force_moment *moments) {
+    const prill_sphere *sphere = &contents->spheres.items[place];
+    const real3 unusual = subtract3(velocity, sums->velocity);
+    add_outer_product(sums->agitation, unusual, unusual, sphere->mass * (sums->mass / (sums->mass + sphere->mass)));
+    sums->mass += sphere->mass;
+    sums->velocity = add_scaled3(sums->velocity, unusual, sphere->mass / sums->mass);
+    sums->count++;
+    sums->covered += covered_by(contents->dimensions, sphere->radius);
+    add_moment(sums, &moments[place]);
+}
+
+static void put_stress(const sphere_sums *sums, double volume, double stress[STRESS_PARTS]) {
+    for (int part = 0; part < STRESS_PARTS; part++)
+        stress[part] = (sums->agitation[part] + sums->moments[part]) / volume;
+}
+
+// A region is a grid of one cell.
+typedef struct sampler {
+    const model *contents;
+    const probe *which;
+    const uint32_t *counts;
+    const force_moment *moments;
+    sphere_sums *cells;
+    probe_bounds bounds;
+    triangular edges, gradient; // of the domain, and of its flow
+    double half_length;         // of a cylinder
+} sampler;
+
+// In a domain that deforms, a sphere counts with the velocity that it would have in the middle of its cell. Otherwise
+// the flow's differences across that would pass for agitation.
+static void take_sphere(const sampler *self, size_t place, real3 offset) {
+    const probe *which = self->which;
+    const real3 size = self->bounds.size;
+    if (which->shape == PRILL_PROBE_CYLINDER &&
+        !is_in_cylinder(add_scaled3(offset, size, -0.5), which->normal, which->radius, self->half_length))
+        return;
+    const prill_sphere *sphere = &self->contents->spheres.items[place];
+    size_t cell = 0;
+    real3 to_middle = subtract3(self->bounds.low, sphere->position);
+    for (int axis = (int)self->contents->dimensions - 1; axis >= 0; axis--) {
+        const uint32_t count = self->counts[axis];
+        const double index = least(floor(along(offset, axis) * count / along(size, axis)), count - 1);
+        cell = cell * count + (size_t)index;
+        *component(&to_middle, axis) += (index + 0.5) * along(size, axis) / count;
+    }
+    const real3 velocity = add3(sphere->velocity, times_vector(self->gradient, to_middle));
+    add_sphere(&self->cells[cell], self->contents, place, velocity, self->moments);
+}
+
+// Takes the sphere's images that are within the bounds along this axis and those below it. `offset` is from the low
+// corner. A box has its low faces and not its high ones, so boxes side by side share no sphere. Only a domain that has
+// shrunk since the probe was placed has more than one image in it.
+static void take_images(const sampler *self, size_t place, real3 offset, int axis) {
+    const real3 edge = times_vector(self->edges, axis_vector(axis));
+    const double period = along(edge, axis);
+    if (period > 0)
+        offset = add_scaled3(offset, edge, -floor(along(offset, axis) / period));
+    for (; along(offset, axis) >= 0 && along(offset, axis) < along(self->bounds.size, axis);
+         offset = add3(offset, edge)) {
+        if (axis)
+            take_images(self, place, offset, axis - 1);
+        else
+            take_sphere(self, place, offset);
+        if (!model_deforms(self->contents))
+            return;
+    }
+}
+
+static void sum_cells(const model *contents, const probe *which, const uint32_t counts[3], const force_moment *moments,
+                      sphere_sums *cells) {
+    const sampler self = {contents,
+                          which,
+                          counts,
+                          moments,
+                          cells,
+                          bounds_of_probe(contents, which),
+                          model_edges(contents),
+                          model_velocity_gradient(contents),
+                          half_length_of(contents, which)};
+    for (size_t i = 0; i < contents->spheres.count; i++)
+        if (probe_takes(which, &contents->spheres.items[i]))
+            take_images(&self, i, subtract3(contents->spheres.items[i].position, self.bounds.low),
+                        (int)contents->dimensions - 1);
+}
+
+void find_domain_stress(const model *contents, const force_moment *moments, double stress[STRESS_PARTS]) {
+    const triangular gradient = model_velocity_gradient(contents);
+    sphere_sums sums = {0};
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        const real3 own =
+            peculiar_velocity(sphere->velocity, subtract3(sphere->position, contents->domain.min), gradient);
+        add_outer_product(sums.agitation, own, own, sphere->mass);
+        add_moment(&sums, &moments[i]);
+    }
+    put_stress(&sums, model_cell_volume(contents), stress);
+}
+
+prill_probe_reading read_region_probe(const model *contents, const probe *which, const force_moment *moments) {
+    sphere_sums sums = {0};
+    sum_cells(contents, which, (const uint32_t[]){1, 1, 1}, moments, &sums);
+    const double volume = volume_of_probe(contents, which);
+    prill_probe_reading reading = first_reading(which);
+    reading.count = sums.count;
+    reading.fraction = sums.covered / volume;
+    reading.velocity = sums.velocity;
+    put_stress(&sums, volume, reading.stress);
+    return reading;
+}
+
+void sample_grid(const model *contents, const probe *grid, const force_moment *moments, sphere_sums *cells) {
+    sum_cells(contents, grid, grid->cells, moments, cells);
+}
+
+prill_grid_cell read_grid_cell(const model *contents, const probe *grid, const sphere_sums *sums, uint64_t samples) {
+    const double volume = volume_of_probe(contents, grid) / cells_of_probe(grid) * (double)samples;
+    const double agitation = sums->agitation[STRESS_XX] + sums->agitation[STRESS_YY] + sums->agitation[STRESS_ZZ];
+    prill_grid_cell cell = {.fraction = sums->covered / volume,
+                            .velocity = sums->velocity,
+                            .granular_temperature = ratio(agitation, contents->dimensions * sums->mass)};
+    put_stress(sums, volume, cell.stress);
+    return cell;
+}

@@ -1,0 +1,222 @@
+// The slope of a heap. Its base is divided into rings about its axis, and those into columns. The rings' heights show
+// where the flank lies, and a cone is then fitted to the outermost sphere of each column there.
+#include "base/error.h"
+#include "model/probes.h"
+#include "world/measure/arrangement.h"
+#include "world/measure/cell_numbers.h"
+
+#include <stdlib.h>
+
+#define COLUMN_WIDTH 2.0   // in mean diameters: no column sees into a gap, and a small heap still has several rings
+#define SPARED_SHARE 0.2   // of the height, at the tip and at the foot, both of which are rounded
+#define CLIFF_SLOPE 3.0    // no heap is so steep: it is the side of a stream, or of what still stands in a tube
+#define OUTLIER_WIDTHS 1.5 // a column that is so far off the cone has a sphere in flight, or a hole
+
+enum { FITS = 8 };
+
+// In the half plane through the axis. Heights are above the probe's point.
+typedef struct heap_sphere {
+    double distance, height, radius;
+    uint32_t column;
+} heap_sphere;
+
+typedef struct heap_point {
+    double distance, height;
+} heap_point;
+
+typedef struct heap {
+    ARRAY(heap_sphere) spheres;
+    double width; // of a ring, and about that of a column
+    bool is_round;
+    cell_numbers columns;      // by ring and sector
+    heap_point *tops;          // by column
+    ARRAY(heap_point) profile; // the middle of each ring, and the median of its tops
+} heap;
+
+// The height is `apex` less `slope` times the distance.
+typedef struct cone {
+    double apex, slope;
+} cone;
+
+// Sauter's, which neither dust nor one boulder decides.
+static double mean_diameter(const model *contents, const probe *which) {
+    double squares = 0, cubes = 0;
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        const double square = probe_takes(which, sphere) ? sphere->radius * sphere->radius : 0;
+        squares += square;
+        cubes += square * sphere->radius;
+    }
+    return 2 * ratio(cubes, squares);
+}
+
+static double sectors_in(const heap *self, double ring) {
+    return self->is_round ? rint(M_PI * (2 * ring + 1)) : 1;
+}
+
+// A long heap's "rings" are pairs of strips along its ridge.
+static prill_status enter_sphere(heap *self, real3 offset, double radius, prill_error *error) {
+    const double distance = self->is_round ? hypot(offset.x, offset.y) : fabs(offset.x);
+    const double ring = floor(distance / self->width);
+    cell_place place = {{(int64_t)ring, offset.x < 0, (int64_t)floor(offset.y / self->width)}};
+    if (self->is_round) {
+        const double sectors = sectors_in(self, ring), turn = atan2(offset.y, offset.x) / (2 * M_PI) + 0.5;
+        place = (cell_place){{(int64_t)ring, (int64_t)least(turn * sectors, sectors - 1)}};
+    }
+    heap_sphere made = {distance, offset.z, radius, 0};
+    TRY(number_cell(&self->columns, place, &made.column, error));
+    return ARRAY_PUSH(self->spheres, made, error);
+}
+
+static prill_status enter_spheres(heap *self, const model *contents, const probe *which, prill_error *error) {
+    const real3 up = which->normal, point = subtract3(which->point, contents->origin);
+    const real3 ridge = contents->dimensions == 2 ? axis_vector(2) : which->ridge;
+    self->is_round = length3(ridge) == 0;
+    self->width = COLUMN_WIDTH * mean_diameter(contents, which);
+    const real3 across = unit3(cross3(self->is_round ? axis_vector((longest_axis(up) + 2) % 3) : ridge, up));
+    const real3 lengthwise = cross3(up, across);
+    const periods box = model_periods(contents);
+    TRY(cell_numbers_open(&self->columns, contents->spheres.count, error));
+    for (size_t i = 0; i < contents->spheres.count; i++) {
+        const prill_sphere *sphere = &contents->spheres.items[i];
+        const real3 apart = nearest_separation(sphere->position, point, &box);
+        const real3 offset = make3(dot3(apart, across), dot3(apart, lengthwise), dot3(apart, up));
+        if (probe_takes(which, sphere) && offset.z > -sphere->radius && length3(offset) < 1e15 * self->width)
+            TRY(enter_sphere(self, offset, sphere->radius, error));
+    }
+    return ALLOCATE(self->tops, self->columns.places.count, error);
+}
+
+// Where a cone of this slope rests on each column, as a height above the centre of the sphere that it touches.
+static void find_tops(const heap *self, double slope) {
+    const double secant = hypot(1, slope);
+    for (size_t c = 0; c < self->columns.places.count; c++)
+        self->tops[c] = (heap_point){0, -INFINITY};
+    for (const heap_sphere *own = self->spheres.items; own < self->spheres.items + self->spheres.count; own++) {
+        const heap_point top = {own->distance, own->height + own->radius * secant};
+        heap_point *best = &self->tops[own->column];
+        if (top.height + slope * top.distance > best->height + slope * best->distance)
+            *best = top;
+    }
+}
+
+static int compare_tops(const void *a, const void *b) {
+    const heap_point *one = a, *other = b;
+    return one->distance != other->distance ? compare_numbers(one->distance, other->distance)
+                                            : compare_numbers(one->height, other->height);
+}
+
+// It ends before the first ring that is empty, or less than half as well covered as one within it. What lies beyond has
+// rolled away.
+static prill_status find_profile(heap *self, prill_error *error) {
+    const size_t count = self->columns.places.count;
+    heap_point *tops = self->tops;
+    find_tops(self, 0);
+    for (size_t c = 0; c < count; c++)
+        tops[c].distance = (double)self->columns.places.items[c].along[0];
+    qsort(tops, count, sizeof *tops, compare_tops);
+    double best_cover = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const double ring = tops[first].distance;
+        while (end < count && tops[end].distance == ring)
+            end++;
+        const double cover = (double)(end - first) / sectors_in(self, ring);
+        if (first && (ring > tops[first - 1].distance + 1 || cover < best_cover / 2))
+            break;
+        best_cover = greatest(best_cover, cover);
+        const heap_point middle = {(ring + 0.5) * self->width, tops[(first + end - 1) / 2].height};
+        TRY(ARRAY_PUSH(self->profile, middle, error));
+    }
+    return PRILL_OK;
+}
+
+// The rings from the highest to the lowest outside it.
+typedef struct flank {
+    const heap_point *peak, *foot;
+} flank;
+
+static double relief_of(flank side) {
+    return side.peak->height - side.foot->height;
+}
+
+static flank flank_from(const heap *self, const heap_point *first) {
+    flank side = {first, first};
+    for (const heap_point *ring = first; ring < self->profile.items + self->profile.count; ring++)
+        if (ring->height > side.peak->height)
+            side = (flank){ring, ring};
+        else if (ring->height < side.foot->height)
+            side.foot = ring;
+    return side;
+}
+
+// It lies outside the last cliff that has one there.
+static flank find_flank(const heap *self) {
+    for (const heap_point *ring = self->profile.items + self->profile.count - 2; ring > self->profile.items; ring--) {
+        const double drop = ring[-1].height - ring->height, next_drop = ring->height - ring[1].height;
+        if (drop > CLIFF_SLOPE * greatest(self->width, next_drop) && relief_of(flank_from(self, ring)) > self->width)
+            return flank_from(self, ring);
+    }
+    return flank_from(self, self->profile.items);
+}
+
+// Where the flank first falls to a share of its relief.
+static heap_point point_on_flank(flank side, double share) {
+    const double height = side.foot->height + share * relief_of(side);
+    const heap_point *outer = side.peak + 1;
+    while (outer->height > height)
+        outer++;
+    const double back = (height - outer->height) / (outer[-1].height - outer->height);
+    return (heap_point){outer->distance + back * (outer[-1].distance - outer->distance), height};
+}
+
+static double biweight(double share) {
+    return fabs(share) < 1 ? (1 - share * share) * (1 - share * share) : 0;
+}
+
+// Least squares, with Tukey's weights. The ends of the span weigh less too, so that it does not matter where they cut
+// the terraces of an ordered heap.
+static cone refitted(const heap *self, cone before, double middle, double half_span) {
+    find_tops(self, before.slope);
+    double weights = 0, x = 0, y = 0, xx = 0, xy = 0;
+    for (const heap_point *top = self->tops; top < self->tops + self->columns.places.count; top++) {
+        const double aside = top->distance - middle, above = top->height + before.slope * top->distance - before.apex;
+        const double weight = sqrt(biweight(aside / half_span)) *
+                              biweight(above / (OUTLIER_WIDTHS * self->width * hypot(1, before.slope)));
+        weights += weight, x += weight * aside, y += weight * above;
+        xx += weight * aside * aside, xy += weight * aside * above;
+    }
+    const double spread = weights * xx - x * x;
+    if (!(spread > 1e-6 * weights * weights * half_span * half_span))
+        return (cone){NAN, NAN};
+    const double rise = (weights * xy - x * y) / spread;
+    return (cone){before.apex + (y - rise * x) / weights - rise * middle, before.slope - rise};
+}
+
+// A bed with no flank to speak of is fitted whole.
+static double fitted_slope(const heap *self) {
+    const flank side = find_flank(self);
+    const bool is_level = relief_of(side) < self->width / 2;
+    const heap_point inner = is_level ? (heap_point){0, side.peak->height} : point_on_flank(side, 1 - SPARED_SHARE);
+    const heap_point outer = is_level
+                                 ? (heap_point){self->profile.items[self->profile.count - 1].distance, inner.height}
+                                 : point_on_flank(side, SPARED_SHARE);
+    const double slope = (inner.height - outer.height) / (outer.distance - inner.distance);
+    cone fitted = {inner.height + slope * inner.distance, slope};
+    for (int k = 0; k < FITS && !isnan(fitted.slope); k++)
+        fitted = refitted(self, fitted, (inner.distance + outer.distance) / 2,
+                          (outer.distance - inner.distance + self->width) / 2);
+    return fitted.slope;
+}
+
+prill_status find_heap_degrees(const model *contents, const probe *which, double *degrees, prill_error *error) {
+    heap self = {0};
+    prill_status status = enter_spheres(&self, contents, which, error);
+    if (status == PRILL_OK && self.spheres.count)
+        status = find_profile(&self, error);
+    *degrees = status == PRILL_OK && self.profile.count > 1 ? atan(fitted_slope(&self)) / radians(1) : NAN;
+    free(self.spheres.items);
+    cell_numbers_release(&self.columns);
+    free(self.tops);
+    free(self.profile.items);
+    return status;
+}

@@ -23,6 +23,9 @@ typedef struct prill_load_def {
     const prill_world_def *world;
 } prill_load_def;
 
+// What a run's frames may have besides: the scene's `wall_contacts` and `wall_loads`.
+enum { PRILL_WITH_WALL_CONTACTS = 1, PRILL_WITH_WALL_LOADS = 2 };
+
 // A scene's end and its `output`. If the world has stages, and `steps` and `time` are both 0, the run ends with them.
 typedef struct prill_run_def {
     size_t size;
@@ -35,6 +38,7 @@ typedef struct prill_run_def {
     double checkpoint_every; // the time between checkpoints; 0: five minutes by the clock
     bool contacts;           // whether each frame comes with a file of contacts and their forces
     bool force;              // whether another run in the folder is replaced, rather than refused
+    uint64_t extras;         // any of PRILL_WITH_..., joined by |
 } prill_run_def;
 
 // One of a scene's `stages`. They belong to its world, and act whichever function steps that.

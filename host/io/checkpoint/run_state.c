@@ -18,7 +18,7 @@ const char *const frame_words[] = {[FRAMES_VTP] = "vtp", [FRAMES_DUMP] = "dump",
 void scene_release(scene *loaded) {
     prill_world_destroy(loaded->world);
     free(loaded->view);
-    free(loaded->ledger.walls.items);
+    ledger_release(&loaded->ledger);
     notes_release(&loaded->notes);
     *loaded = (scene){0};
 }

@@ -16,7 +16,7 @@
 enum { USUAL_INTERVALS = 100, USUAL_CHECKPOINT_SECONDS = 300 };
 
 // In the order of writing. A moment that is off the schedule comes after the checkpoint, which does not count it.
-enum task { MOMENT = 1, CHECKPOINT = 2, LAST_MOMENT = 4 };
+enum task { SAMPLE = 1, MOMENT = 2, CHECKPOINT = 4, LAST_MOMENT = 8 };
 
 struct recorder {
     world_reader base; // first, so that the two have one address
@@ -66,6 +66,8 @@ static void schedule_checkpoint(recorder *self) {
 }
 
 static prill_status perform(recorder *self) {
+    if (self->tasks & SAMPLE)
+        TRY(run_writer_add_sample(&self->copy, &self->error));
     if (self->tasks & MOMENT)
         TRY(run_writer_add_moment(&self->writer, &self->copy, &self->error));
     if (self->tasks & CHECKPOINT)
@@ -127,7 +129,7 @@ static prill_status start_thread(recorder *self, unsigned tasks, prill_error *er
 static prill_status hand_over(recorder *self, unsigned tasks, prill_error *error) {
     prill_world *world = self->running->world;
     const output_plan *plan = &self->running->output;
-    const bool needs_spheres = tasks & CHECKPOINT || has_frames(plan);
+    const bool needs_spheres = tasks & CHECKPOINT || has_frames(plan) || has_grids(world_model(world));
     if (needs_spheres)
         TRY(world_refresh(world, error));
     TRY(wait_for_thread(self, error));
@@ -142,11 +144,15 @@ static prill_status hand_over(recorder *self, unsigned tasks, prill_error *error
     return needs_spheres ? start_thread(self, tasks, error) : write_row(self, error);
 }
 
+static uint64_t next_sample(const recorder *self, uint64_t from) {
+    return next_grid_sample(world_model(self->running->world), &self->running->output, from);
+}
+
 // The run's last checkpoint is left to recorder_finish.
 static prill_status write_what_is_due(recorder *self, prill_error *error) {
     const uint64_t now = world_steps(self->running->world);
     const bool wants_checkpoint = now == self->next_checkpoint || clock_seconds() > self->checkpoint_clock;
-    const unsigned tasks = (now == self->next_moment ? MOMENT : 0) |
+    const unsigned tasks = (now == next_sample(self, now) ? SAMPLE : 0) | (now == self->next_moment ? MOMENT : 0) |
                            (wants_checkpoint && (double)now < scene_last_step(self->running) ? CHECKPOINT : 0);
     if (self->status != PRILL_OK)
         return wait_for_thread(self, error);
@@ -184,7 +190,8 @@ prill_status recorder_open(const char *folder, scene *running, bool force, recor
 prill_status recorder_step(recorder *self, uint64_t steps, prill_error *error) {
     prill_world *world = self->running->world;
     for (const uint64_t end = world_steps(world) + steps; world_steps(world) < end && !world_has_stopped(world);) {
-        const uint64_t due = self->next_moment < self->next_checkpoint ? self->next_moment : self->next_checkpoint;
+        const uint64_t written = self->next_moment < self->next_checkpoint ? self->next_moment : self->next_checkpoint;
+        const uint64_t sampled = next_sample(self, world_steps(world) + 1), due = written < sampled ? written : sampled;
         TRY(world_step(world, (due < end ? due : end) - world_steps(world), error));
         TRY(write_what_is_due(self, error));
     }

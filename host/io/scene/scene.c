@@ -3,6 +3,7 @@
 #include "io/formats/formats.h"
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
+#include "io/scene/view.h"
 #include "io/text/spelling.h"
 #include "laws/table.h"
 #include "world/world.h"
@@ -174,10 +175,11 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     for (size_t i = 0; i < node_count(walls); i++)
         TRY(add_wall(loader, walls->children.items[i], error));
     TRY(add_rules(loader, error));
-    TRY(add_probes(loader, error));
     TRY(add_spheres(loader, spheres, error));
+    TRY(add_probes(loader, error)); // they may name the materials of files
     TRY(check_mesh_units(loader, walls, error));
     TRY(check_law(loader, error));
+    TRY(settle_view(loader, error));
     TRY(note_idle_options(loader, error));
     return node_child(root, "stages") ? add_stages(loader, error) : note_idle_values(loader, error);
 }

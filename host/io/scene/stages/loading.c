@@ -107,8 +107,8 @@ static prill_status take_settings(scene_loader *loader, prill_world *stand_in, c
         return NODE_FAIL(ramp, error, "a ramp of %g is longer than its stage, which lasts %g", stage->ramp,
                          stage->duration);
     if (node_count(given)) {
-        TRY(check_distinct(&loader->tree, given, error));
         TRY(stage_update(stand_in, given, stage->ramp > 0 ? &whole : NULL, &loader->result->notes, error));
+        TRY(check_distinct(&loader->tree, given, error)); // second, since only a path that is right is surely short
     }
     if (stage->ramp > 0 && !whole.numbers)
         return NODE_FAIL(ramp, error,

@@ -1,22 +1,26 @@
 #include "cli/summary.h"
 
+#include "io/checkpoint/stage_list.h"
+#include "io/run/stats_cells.h"
 #include "io/scene/keys.h"
 #include "prill/io.h"
+#include "world/measure/readings.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #define HASH_FORMAT "%016" PRIx64
 
-static const char *backend_name(prill_backend backend) {
-    return backend == PRILL_BACKEND_OPENCL ? "opencl" : "reference";
+static const char *backend_name(prill_backend kind) {
+    return kind == PRILL_BACKEND_OPENCL ? "opencl" : "reference";
 }
 
 static json_t *wall_loads(const prill_world *world, bool as_torques) {
     json_t *forces = json_object();
-    prill_wall_state wall = {.size = sizeof wall};
-    for (size_t i = 0; prill_world_wall(world, i, &wall); i++)
-        forces = json_with_field(forces, wall.name, json_from_vector(as_torques ? wall.torque : wall.force));
+    prill_wall_state state = {.size = sizeof state};
+    for (size_t i = 0; prill_world_wall(world, i, &state); i++)
+        forces = json_with_field(forces, state.name, json_from_vector(as_torques ? state.torque : state.force));
     return forces;
 }
 
@@ -76,7 +80,43 @@ static void print_stages(const prill_world *world) {
     }
 }
 
-void summary_print(const prill_world *world, const prill_stats *stats) {
+// Takes the columns of stats.csv that are what a machine or a test is run for.
+typedef struct result_printer {
+    cell_taker base;
+    double since; // the time from which a power is averaged
+} result_printer;
+
+static void print_result(cell_taker *base, const char *owner, const char *suffix, double value) {
+    if (strcmp(suffix, "_degrees") == 0)
+        printf("angle       %.1f degrees, of %s\n", value, owner);
+    else if (strcmp(suffix, "_lacey") == 0)
+        printf("mixing      %.3f by Lacey's index, of %s\n", value, owner);
+    else if (strcmp(suffix, "_wear") == 0)
+        printf("wear        %g in volume, of %s\n", value, owner);
+    else if (strcmp(suffix, "_power") == 0)
+        printf("power       %g from %s, on average since time %g\n", value, owner, ((result_printer *)base)->since);
+}
+
+// Averages run through the last stage or, if there is none, the whole run.
+static prill_status print_results(prill_world *world, measurements *found, run_ledger *at_zero, prill_error *error) {
+    const model *contents = world_model(world);
+    bool needs_measuring = false;
+    for (size_t p = 0; p < contents->probes.count; p++) {
+        const prill_probe_shape shape = contents->probes.items[p].shape;
+        needs_measuring |= shape == PRILL_PROBE_HEAP || shape == PRILL_PROBE_MIXING;
+    }
+    if (needs_measuring)
+        TRY(world_measure(world, false, found, error));
+    for (size_t w = 0; w < contents->walls.count; w++)
+        TRY(ARRAY_PUSH(at_zero->walls, (wall_total){0}, error));
+    const stage_list *stages = stages_of(world);
+    const run_ledger *from = stages && contents->steps ? &stages->progress.at_start : at_zero;
+    result_printer printer = {{print_result}, (double)(from->next_step - 1) * contents->dt};
+    list_stats_cells(&printer.base, contents, needs_measuring ? found : NULL, from);
+    return PRILL_OK;
+}
+
+static void print_stats(const prill_world *world, const prill_stats *stats) {
     printf("spheres     %" PRIu64 "\n", stats->spheres);
     if (stats->emitted || stats->removed)
         printf("flow        %" PRIu64 " emitted, %" PRIu64 " removed\n", stats->emitted, stats->removed);
@@ -98,8 +138,19 @@ void summary_print(const prill_world *world, const prill_stats *stats) {
     printf("\ncollisions  %" PRIu64 "\n", stats->collisions);
     if (!isnan(stats->pressure))
         printf("pressure    %g\n", stats->pressure);
-    prill_wall_state wall = {.size = sizeof wall};
-    for (size_t i = 0; prill_world_wall(world, i, &wall); i++)
-        printf("force       %g %g %g on %s\n", wall.force.x, wall.force.y, wall.force.z, wall.name);
+    prill_wall_state state = {.size = sizeof state};
+    for (size_t i = 0; prill_world_wall(world, i, &state); i++)
+        printf("force       %g %g %g on %s\n", state.force.x, state.force.y, state.force.z, state.name);
+}
+
+prill_status summary_print(prill_world *world, const prill_stats *stats, prill_error *error) {
+    print_stats(world, stats);
+    measurements found = {0};
+    run_ledger at_zero = {.next_step = 1};
+    const prill_status status = print_results(world, &found, &at_zero, error);
+    measurements_release(&found);
+    ledger_release(&at_zero);
+    TRY(status);
     printf("state hash  " HASH_FORMAT "\n", stats->state_hash);
+    return PRILL_OK;
 }

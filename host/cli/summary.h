@@ -6,6 +6,6 @@
 #include "prill/measure.h"
 
 json_t *summary_as_json(const prill_world *world, const prill_stats *stats);
-void summary_print(const prill_world *world, const prill_stats *stats);
+prill_status summary_print(prill_world *world, const prill_stats *stats, prill_error *error);
 
 #endif

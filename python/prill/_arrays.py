@@ -90,7 +90,7 @@ def copied(address: int | None, count: int, kind: Any) -> NDArray[Any]:
 
 
 def copied_pairs(address: int | None, count: int, kind: Any) -> np.recarray[Any, Any]:
-    """The same for a struct with `first` and `second`. They become signed, so that their differences are right."""
+    """The same for a struct with ids. They become signed, so that their differences are right."""
     array = copied(address, count, kind)
-    fields = [(name, np.int64 if name in ("first", "second") else array.dtype[name]) for name, *_ in kind._fields_]
+    fields = [(name, np.int64 if own is ctypes.c_uint32 else array.dtype[name]) for name, own in kind._fields_]
     return array.astype(fields).view(np.recarray)

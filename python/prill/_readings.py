@@ -1,7 +1,7 @@
 """What a world reports, as records."""
 
 import math
-from ctypes import byref, c_size_t, c_void_p
+from ctypes import byref, c_size_t, c_uint32, c_void_p
 from functools import partial
 from typing import Any
 
@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prill import _structs
-from prill._arrays import as_column, copied_pairs
+from prill._arrays import as_column, copied, copied_pairs
 from prill._devices import BACKENDS
+from prill._errors import InputError
 from prill._handle import Handle
 from prill._native import listed, text_of
 from prill._record import Record
@@ -42,6 +43,12 @@ PLAIN_STATS = (
 
 def _vector(numbers: Any) -> NDArray[Any]:
     return as_column("vector", np.array(numbers))
+
+
+def _record_of(struct: Any) -> Record:
+    """Of a struct that has only numbers and arrays of them."""
+    values = {name: getattr(struct, name) for name, _ in struct._fields_ if name != "size"}
+    return Record({name: value if np.isscalar(value) else _vector(value) for name, value in values.items()})
 
 
 def walls_of(world: Handle) -> Record:
@@ -92,21 +99,30 @@ def probes_of(world: Handle) -> Record:
         for index, name in enumerate(listed(partial(world.call, "world_probe_name"))):
             reading = _structs.ProbeReading()
             world.call("world_read_probe", index, byref(reading))
-            probes[name] = Record(
-                count=reading.count,
-                fraction=reading.fraction,
-                velocity=_vector(reading.velocity),
-                stress=_vector(reading.stress),
-                crossed=reading.crossed,
-            )
+            probes[name] = _record_of(reading)
     return probes
 
 
-def contacts_of(world: Handle, with_forces: bool) -> np.recarray[Any, Any]:
-    name, kind = (
-        ("world_contact_forces", _structs.ContactForce) if with_forces else ("world_contacts", _structs.Contact)
-    )
+def grid_of(world: Handle, name: str) -> Record:
+    address, counts = c_void_p(), (c_uint32 * 3)()
+    with world.lock, world.pointer:
+        names = list(listed(partial(world.call, "world_probe_name")))
+        if name not in names:
+            raise InputError(f"there is no probe {name!r}; there are: {', '.join(names) or 'none'}")
+        world.call("world_read_grid", names.index(name), byref(address), counts)
+        cells = copied(address.value, math.prod(counts), _structs.GridCell).reshape(counts[:], order="F")
+    return Record({field: _vector(cells[field]) for field in cells.dtype.names or ()})
+
+
+def domain_of(world: Handle) -> Record:
+    state = _structs.DomainState()
+    world.call("world_read_domain", byref(state))
+    return _record_of(state)
+
+
+def contacts_of(world: Handle, function: str, kind: Any) -> np.recarray[Any, Any]:
+    """From a C function that gives an array of that struct."""
     address, count = c_void_p(), c_size_t()
     with world.lock, world.pointer:
-        world.call(name, byref(address), byref(count))
+        world.call(function, byref(address), byref(count))
         return copied_pairs(address.value, count.value, kind)

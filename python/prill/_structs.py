@@ -19,6 +19,7 @@ from ctypes import (
 from typing import Any
 
 Vec3 = c_double * 3
+Tensor = c_double * 6  # xx, yy, zz, xy, xz, yz
 
 
 def fields(*groups: tuple[str, Any]) -> list[tuple[str, Any]]:
@@ -69,6 +70,7 @@ class WorldDef(Sized):
         ("opencl_queue", c_void_p),
         ("lanes max_buckets", c_uint32),
         ("all_pairs", c_bool),
+        ("tilt", Vec3),
     )
 
 
@@ -119,15 +121,35 @@ class ContactForce(Structure):
     _fields_ = fields(("first second", c_uint32), ("overlap", c_double), ("normal force", Vec3))
 
 
+class WallContact(Structure):
+    _fields_ = fields(
+        ("id wall", c_uint32),
+        ("overlap", c_double),
+        ("point normal force", Vec3),
+        ("normal_force", c_double),
+        ("tangential_force", Vec3),
+    )
+
+
 class ProbeReading(Sized):
     _fields_ = fields(
         SIZE,
         ("count", c_uint64),
         ("fraction", c_double),
         ("velocity", Vec3),
-        ("stress", c_double * 6),
-        ("crossed", c_double),
+        ("stress", Tensor),
+        ("crossed lacey degrees", c_double),
     )
+
+
+class GridCell(Structure):
+    _fields_ = fields(
+        ("fraction", c_double), ("velocity", Vec3), ("granular_temperature", c_double), ("stress", Tensor)
+    )
+
+
+class DomainState(Sized):
+    _fields_ = fields(SIZE, ("min max tilt", Vec3), ("rate strain stress", Tensor), ("fraction", c_double))
 
 
 class Mover(Structure):
@@ -178,6 +200,7 @@ class RunDef(Sized):
         ("folder frames", c_char_p),
         ("every checkpoint_every", c_double),
         ("contacts force", c_bool),
+        ("extras", c_uint64),
     )
 
 

@@ -175,9 +175,17 @@ class World:
 
     @property
     def probes(self) -> Record:
-        """Each probe by its name: a box's `count`, `fraction`, `velocity` and `stress`, or a plane's `crossed`."""
+        """Each probe by its name: a box's or a cylinder's `count`, `fraction`, `velocity` and `stress`, a plane's
+        `crossed`, a heap's `degrees`, or the `lacey` index of mixing."""
         self._start()
         return _readings.probes_of(self._handle)
+
+    @property
+    def domain(self) -> Record:
+        """Of a domain that deforms or is tilted: `min`, `max`, `tilt` and `fraction`, and its `rate`, `strain` and
+        `stress` in the order xx, yy, zz, xy, xz, yz."""
+        self._start()
+        return _readings.domain_of(self._handle)
 
     @property
     def stages(self) -> Record:
@@ -197,7 +205,21 @@ class World:
         a load in the last step but have parted.
         """
         self._start()
-        return _readings.contacts_of(self._handle, forces)
+        if forces:
+            return _readings.contacts_of(self._handle, "world_contact_forces", _structs.ContactForce)
+        return _readings.contacts_of(self._handle, "world_contacts", _structs.Contact)
+
+    def wall_contacts(self) -> np.recarray[Any, Any]:
+        """Where spheres touch walls: the sphere's `id`, the `wall` by its place in `walls`, `overlap`, `point` and
+        `normal`, and the `force` on the sphere with its parts `normal_force` and `tangential_force`."""
+        self._start()
+        return _readings.contacts_of(self._handle, "world_wall_contacts", _structs.WallContact)
+
+    def grid(self, name: str) -> Record:
+        """A grid probe's cells as they are now: `fraction`, `velocity`, `granular_temperature` and `stress`, as arrays
+        whose first three axes are x, y and z."""
+        self._start()
+        return _readings.grid_of(self._handle, name)
 
     def get(self, column: str, *, ids: ArrayLike | None = None) -> NDArray[Any]:
         """A column of all the spheres, or of those with these ids. Only that much is copied from the device."""
@@ -222,7 +244,7 @@ class World:
         self._handle.call("world_remove_spheres", checked.ctypes.data, len(checked))
 
     def update(self, changes: Mapping[str, object]) -> None:
-        """Changes gravity, materials, pairs, walls' motion or emitters, by the scene's keys and in its units.
+        """Changes gravity, materials, pairs, walls' motion, emitters or the domain's strain, by the scene's keys.
 
         For example, `{"gravity": [0, 0, -1], "walls.gate.velocity": [1, 0, 0]}`.
         """

@@ -356,3 +356,15 @@ Test(stages, what_is_wrong_in_a_late_stage_is_refused_at_once_with_its_line) {
     expect_refused((scene_request){.source = "s.yaml", .text = BALL "stages: []"},
                    "s.yaml:3: stages must be a list of 1 to 1000");
 }
+
+// Two layers that are apart have an index of 0.
+Test(stages, the_summary_gives_their_ends_and_the_last_readings) {
+    write_file("layers.yaml", "dt: 0.01\nmaterials: {red: {}, blue: {}}\nspheres:\n"
+                              "  - {fill: {min: [0, 0, 0], max: [8, 8, 3]}, count: 200, radius: 0.2, material: red}\n"
+                              "  - {fill: {min: [0, 0, 9], max: [8, 8, 12]}, count: 200, radius: 0.2, material: blue}\n"
+                              "probes: [{name: mix, mixing: {between: [red, blue], cell: 4}}]\n"
+                              "stages: [{name: wait, duration: 1, until: {speed_below: 1}}, {duration: 1}]");
+    const char *const printed = PRILL("run", "layers.yaml", "--backend=reference", "--steps=40").output;
+    expect_text(printed, "wait ended at step 32 and time 0.32, on its condition\nstage       stage2 has yet to end\n");
+    expect_text(printed, "0.000 by Lacey's index, of mix\n");
+}

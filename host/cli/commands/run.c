@@ -85,7 +85,7 @@ static prill_status report(prill_world *world, const options *given, const world
         TRY(prill_world_write_particles(world, given->final, given->to, error));
     if (given->json)
         return json_print(json_with_profile(summary_as_json(world, &stats), timings), error);
-    summary_print(world, &stats);
+    TRY(summary_print(world, &stats, error));
     profile_print(timings);
     return PRILL_OK;
 }

@@ -36,7 +36,8 @@ static const archive_column end_columns[] = {
 
 static const archive_column progress_columns[] = {
     COLUMN("start_time", stage_progress, start_time),
-    COLUMN("next_step", stage_progress, ledger.next_step),
+    COLUMN("at_start/next_step", stage_progress, at_start.next_step),
+    COLUMN("at_check/next_step", stage_progress, at_check.next_step),
     COLUMN("last_speed", stage_progress, last_speed),
     COLUMN("calm_by", stage_progress, calm_by),
     {0},
@@ -73,7 +74,8 @@ static void lay_out_stages(archive *store, prill_world *world) {
     ARCHIVE_ROWS(store, "/stages", stage_columns, list->defs);
     ARCHIVE_ROWS(store, "/stages/ends", end_columns, list->progress.ends);
     archive_record(store, "/stages/present", progress_columns, &list->progress);
-    ARCHIVE_ROWS(store, "/stages/present", total_columns, list->progress.ledger.walls);
+    ARCHIVE_ROWS(store, "/stages/present/at_start", total_columns, list->progress.at_start.walls);
+    ARCHIVE_ROWS(store, "/stages/present/at_check", total_columns, list->progress.at_check.walls);
     if (store->is_reading && store->status == PRILL_OK && !are_stages_sound(list, world_model(world)))
         store->status =
             FAIL(store->error, PRILL_BAD_INPUT, "%s: the group /stages holds values that no run can have", store->path);

@@ -23,22 +23,27 @@ void stage_list_release(world_stages *base) {
     free(list);
 }
 
+// Of a ledger, stages use only the last row's step and totals. `to` must be empty.
+static prill_status copy_totals(run_ledger *to, const run_ledger *from, prill_error *error) {
+    to->next_step = from->next_step;
+    for (size_t w = 0; w < from->walls.count; w++)
+        TRY(ARRAY_PUSH(to->walls, from->walls.items[w], error));
+    return PRILL_OK;
+}
+
 prill_status stage_progress_copy(stage_progress *to, const stage_progress *from, prill_error *error) {
     stage_progress_release(to);
-    *to = *from;
-    to->ends.items = NULL;
-    to->ledger.walls.items = NULL;
-    to->ends.count = to->ends.capacity = to->ledger.walls.count = to->ledger.walls.capacity = 0;
+    *to = (stage_progress){.start_time = from->start_time, .last_speed = from->last_speed, .calm_by = from->calm_by};
     for (size_t i = 0; i < from->ends.count; i++)
         TRY(ARRAY_PUSH(to->ends, from->ends.items[i], error));
-    for (size_t w = 0; w < from->ledger.walls.count; w++)
-        TRY(ARRAY_PUSH(to->ledger.walls, from->ledger.walls.items[w], error));
-    return PRILL_OK;
+    TRY(copy_totals(&to->at_start, &from->at_start, error));
+    return copy_totals(&to->at_check, &from->at_check, error);
 }
 
 void stage_progress_release(stage_progress *progress) {
     free(progress->ends.items);
-    free(progress->ledger.walls.items);
+    ledger_release(&progress->at_start);
+    ledger_release(&progress->at_check);
     *progress = (stage_progress){0};
 }
 

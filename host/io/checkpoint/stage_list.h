@@ -27,7 +27,8 @@ typedef struct stage_end {
 typedef struct stage_progress {
     ARRAY(stage_end) ends; // so their count is the index of the present stage
     double start_time;     // of that stage. It is not rounded to a step, so that roundings do not add up.
-    run_ledger ledger;     // a column is averaged from the last check
+    run_ledger at_start;   // of the latest stage to have taken a step; a summary averages from there
+    run_ledger at_check;   // a condition's column is averaged from the last check
     double last_speed;     // at the last check
     double calm_by;        // the time until which the speed must stay low; zero unless it was low at the last check
 } stage_progress;

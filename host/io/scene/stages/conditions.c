@@ -61,7 +61,7 @@ prill_status check_column(const model *contents, const char *name, prill_error *
 }
 
 static prill_status read_column(prill_world *world, const char *name, double *value, prill_error *error) {
-    run_ledger *ledger = &stages_of(world)->progress.ledger;
+    run_ledger *ledger = &stages_of(world)->progress.at_check;
     column_search search = {{take_wanted}, .name = name, .value = NAN};
     measurements found = {0};
     const prill_status status = world_measure(world, false, &found, error);

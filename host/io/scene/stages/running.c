@@ -71,8 +71,8 @@ static prill_status begin_stage(prill_world *world, stage_timing times, prill_er
     stage_list *list = stages_of(world);
     const stage_def *stage = present_stage(list);
     list->progress.calm_by = 0;
-    if (*stage->column)
-        TRY(note_stats_row(world_model(world), &list->progress.ledger, error));
+    TRY(note_stats_row(world_model(world), &list->progress.at_start, error));
+    TRY(note_stats_row(world_model(world), &list->progress.at_check, error));
     return times.ramp ? PRILL_OK : stage_apply(world, stage, NULL, error);
 }
 

@@ -138,7 +138,7 @@ void stages_activate(prill_world *world) {
                                 .remember = stages_remember,
                                 .rewind = stages_rewind,
                                 .release = release,
-                                .have_ended = !present_stage(list)};
+                                .have_ended = list->progress.ends.count == list->defs.count};
     for (size_t i = 0; i < list->defs.count; i++)
         if (*list->defs.items[i].column)
             world_sum_wall_impulses(world);

@@ -3,8 +3,9 @@
 #include "base/clock.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "io/checkpoint/stage_list.h"
 #include "io/text/number.h"
-#include "world/world.h"
+#include "world/copy.h"
 
 #include <inttypes.h>
 
@@ -58,4 +59,34 @@ prill_status step_until(loaded_scene *loaded, uint64_t last, stepper *step, void
             progress_draw(done, last, rate);
     }
     return PRILL_OK;
+}
+
+prill_status step_world(void *world, uint64_t steps, prill_error *error) {
+    return prill_world_step(world, steps, error);
+}
+
+static bool awaits_condition(const stage_list *list) {
+    for (size_t i = list->progress.ends.count; i < list->defs.count; i++)
+        if (list->defs.items[i].until != UNTIL_DURATION)
+            return true;
+    return false;
+}
+
+static prill_status run_and_rewind(loaded_scene *loaded, world_copy *start, uint64_t *last, prill_error *error) {
+    prill_world *world = loaded->contents.world;
+    TRY(world_remember(world, start, error));
+    TRY(step_until(loaded, *last, step_world, world, error));
+    *last = world_steps(world);
+    TRY(world_rewind(world, start, error));
+    return prill_world_start(world, NULL, error);
+}
+
+prill_status foresee_last_step(loaded_scene *loaded, uint64_t *last, prill_error *error) {
+    const prill_world *world = loaded->contents.world;
+    if (!world_stops_with_stages(world) || !awaits_condition(stages_of(world)))
+        return PRILL_OK;
+    world_copy start = {0};
+    const prill_status status = run_and_rewind(loaded, &start, last, error);
+    world_copy_release(&start);
+    return status;
 }

@@ -17,4 +17,9 @@ prill_status find_last_step(const scene *contents, const options *given, uint64_
 // signal to be answered soon.
 prill_status step_until(loaded_scene *loaded, uint64_t last, stepper *step, void *subject, prill_error *error);
 
+stepper step_world;
+
+// Where a stage's condition may end the run before `last`, finds the true end by running to it, and then rewinds.
+prill_status foresee_last_step(loaded_scene *loaded, uint64_t *last, prill_error *error);
+
 #endif

@@ -13,10 +13,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static prill_status step_world(void *world, uint64_t steps, prill_error *error) {
-    return prill_world_step(world, steps, error);
-}
-
 static prill_status step_recorder(void *records, uint64_t steps, prill_error *error) {
     return recorder_step(records, steps, error);
 }

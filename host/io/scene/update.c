@@ -323,8 +323,7 @@ static prill_status note_long_step(update *self, prill_error *error) {
     return PRILL_OK;
 }
 
-// A controller may make the same setting in every step.
-static prill_status warn_once(prill_world *world, const char *text, prill_error *error) {
+prill_status warn_once(prill_world *world, const char *text, prill_error *error) {
     const char *earlier;
     for (size_t i = 0; (earlier = prill_world_warning(world, i)); i++)
         if (strcmp(earlier, text) == 0)

@@ -23,4 +23,7 @@ prill_status scene_update(prill_world *world, const node *settings, prill_error 
 prill_status stage_update(prill_world *world, const node *settings, ramp_stair *stair, note_list *notes,
                           prill_error *error);
 
+// A controller may make the same setting in every step, and a world that is rewound goes through its stages again.
+prill_status warn_once(prill_world *world, const char *text, prill_error *error);
+
 #endif

@@ -88,12 +88,14 @@ static prill_status before_step(prill_world *world, uint64_t *room, prill_error 
 }
 
 static prill_status warn_unmet(prill_world *world, const stage_def *stage, double value, prill_error *error) {
-    static const char ran_out[] = "ran out its duration before";
+    prill_error text;
     if (stage->until == UNTIL_SPEED_BELOW)
-        return world_warn(world, error, "stage \"%s\" %s the spheres had settled below a speed of %g; theirs was %g",
-                          stage->name, ran_out, stage->limit, value);
-    return world_warn(world, error, "stage \"%s\" %s %s was %s %g; it was %g", stage->name, ran_out, stage->column,
-                      stage->until == UNTIL_COLUMN_ABOVE ? "above" : "below", stage->limit, value);
+        error_write(&text, "the spheres had settled below a speed of %g; theirs was %g", stage->limit, value);
+    else
+        error_write(&text, "%s was %s %g; it was %g", stage->column,
+                    stage->until == UNTIL_COLUMN_ABOVE ? "above" : "below", stage->limit, value);
+    error_prefix(&text, "stage \"%s\" ran out its duration before ", stage->name);
+    return warn_once(world, text.message, error);
 }
 
 static prill_status end_stage(prill_world *world, bool is_met, bool is_early, prill_error *error) {

@@ -1,5 +1,7 @@
 #include "model/walls/patch_totals.h"
 
+#include "model/model.h"
+
 static patch_load load_on(const model *contents, const wall *own, size_t patch) {
     return contents->patches.count ? contents->patches.items[own->first_patch + patch] : (patch_load){0};
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "model/probe.h"
+#include "model/walls/patch_totals.h"
 
 #include <stdlib.h>
 
@@ -31,12 +32,6 @@ typedef struct wall_total {
     prill_vec3 impulse, angular_impulse;
     double work;
 } wall_total;
-
-// All that a patch of a wall has taken since the start.
-typedef struct patch_total {
-    long_sum normal_impulse, shear_impulse;
-    prill_vec3 plain_impulse; // of a plane: what came while it was plain, and so is in neither of those
-} patch_total;
 
 // How far the sampling of a grid has got.
 typedef struct grid_tally {

@@ -3,17 +3,6 @@
 #include "base/error.h"
 #include "model/walls/outline.h"
 
-static patch_load load_on(const model *contents, const wall *own, size_t patch) {
-    return contents->patches.count ? contents->patches.items[own->first_patch + patch] : (patch_load){0};
-}
-
-static patch_total total_on(const model *contents, const wall *own, size_t patch) {
-    const patch_load load = load_on(contents, own, patch);
-    const real3 counted = make3(load.impulse[0].value, load.impulse[1].value, load.impulse[2].value);
-    return (patch_total){load.normal_impulse, load.shear_impulse,
-                         own->shape == PRILL_SHAPE_PLANE ? subtract3(own->impulse, counted) : zero3()};
-}
-
 static size_t count_patches(const model *contents) {
     size_t count = 0;
     for (size_t w = 0; w < contents->walls.count; w++)
@@ -30,31 +19,9 @@ prill_status note_patch_totals(const model *contents, run_ledger *ledger, prill_
     ledger->patches.count = 0;
     for (const wall *own = contents->walls.items; own < contents->walls.items + contents->walls.count; own++)
         for (size_t patch = 0; patch < wall_patches(own); patch++)
-            ledger->patches.items[ledger->patches.count++] = total_on(contents, own, patch);
+            ledger->patches.items[ledger->patches.count++] = patch_total_of(contents, own, patch);
     ledger->patches_step = contents->steps;
     return PRILL_OK;
-}
-
-// The length along which the plane z = 0 cuts it.
-static double section_of(const prill_triangle *own) {
-    real3 ends[3];
-    int count = 0;
-    for (int k = 0; k < 3; k++) {
-        const real3 from = own->corners[k], to = own->corners[(k + 1) % 3];
-        if (from.z == 0)
-            ends[count++] = from;
-        else if (to.z != 0 && (from.z < 0) != (to.z < 0))
-            ends[count++] = add_scaled3(from, subtract3(to, from), from.z / (from.z - to.z));
-    }
-    return count == 2 ? length3(subtract3(ends[1], ends[0])) : 0;
-}
-
-static double area_of(const model *contents, const prill_triangle *own) {
-    return contents->dimensions == 2 ? section_of(own) : length3(doubled_area(own)) / 2;
-}
-
-static double gain_of(long_sum now, long_sum before) {
-    return (now.value - before.value) + (now.remainder - before.remainder);
 }
 
 // Spreads a patch's load evenly over the triangles that it is drawn with.
@@ -62,16 +29,14 @@ static void spread_load(const model *contents, const wall *own, size_t patch, pa
                         const prill_triangle *drawn, frame_triangle *listed, size_t count) {
     double area = 0;
     for (size_t k = 0; k < count; k++)
-        area += area_of(contents, &drawn[k]);
-    const patch_total now = total_on(contents, own, patch);
-    const real3 plain = subtract3(now.plain_impulse, before.plain_impulse);
-    const double normal = gain_of(now.normal_impulse, before.normal_impulse) - dot3(plain, own->normal);
-    const double shear = gain_of(now.shear_impulse, before.shear_impulse) + length3(tangential3(plain, own->normal));
-    const double wear = load_on(contents, own, patch).wear.value;
+        area += loaded_area(contents, &drawn[k]);
+    const patch_total now = patch_total_of(contents, own, patch);
+    const double normal = normal_gain(own, now, before), shear = shear_gain(own, now, before);
+    const double wear = patch_wear(contents, own, patch);
     for (size_t k = 0; k < count; k++) {
         listed[k].pressure = area * span > 0 ? normal / (area * span) : 0;
         listed[k].shear = area * span > 0 ? shear / (area * span) : 0;
-        listed[k].wear = area > 0 ? wear * (area_of(contents, &drawn[k]) / area) : wear / (double)count;
+        listed[k].wear = area > 0 ? wear * (loaded_area(contents, &drawn[k]) / area) : wear / (double)count;
         listed[k].wear_depth = area > 0 ? wear / area : 0;
     }
 }

@@ -29,7 +29,7 @@ static void add_box_probe(prill_world *world, real3 low, real3 high) {
 }
 
 // It has a turning mesh, a shaking lid, a fixed sphere, a rule, an emitter and an open face. The second box lies across
-// the periodic face and holds the fixed sphere.
+// the periodic face and holds the fixed sphere. A cylinder for the grains alone does so too.
 static prill_world *open_eventful(scene *into, prill_solver solver, uint32_t lanes) {
     scene_release(into);
     scene_request request = {.source = EVENTFUL "/scene.yaml",
@@ -39,6 +39,10 @@ static prill_world *open_eventful(scene *into, prill_solver solver, uint32_t lan
     request.world.lanes = lanes;
     SUCCEEDS(scene_load(&request, into, &last_error));
     add_box_probe(into->world, make3(4, 99990, -1), make3(8, 100010, 10));
+    const prill_probe_def cylinder = {
+        sizeof cylinder, .shape = PRILL_PROBE_CYLINDER, .point = {5, 100002, 0}, .normal = {1, 1, 3}, .radius = 2,
+        .length = 4,     .has_material = true};
+    SUCCEEDS(prill_world_add_probe(into->world, &cylinder, &last_error));
     return into->world;
 }
 

@@ -7,12 +7,16 @@
 
 #include <stdlib.h>
 
-#define COLUMN_WIDTH 2.0   // in mean diameters: no column sees into a gap, and a small heap still has several rings
-#define SPARED_SHARE 0.2   // of the height, at the tip and at the foot, both of which are rounded
-#define CLIFF_SLOPE 3.0    // no heap is so steep: it is the side of a stream, or of what still stands in a tube
-#define OUTLIER_WIDTHS 1.5 // a column that is so far off the cone has a sphere in flight, or a hole
+// In mean diameters. Rings are narrow, so that a small heap has several. Columns are long, so that each has a sphere
+// close to the heap's outline, and all are of one size, so that the outermost lies equally far out in each.
+#define RING_WIDTH 2.0
+#define COLUMN_LENGTH 4.0
+#define OUTLIER_HEIGHT 3.0 // a column that is so far off the cone has a lump or a hole
 
-enum { FITS = 8 };
+#define SPARED_SHARE 0.15 // of the height, at the tip and at the foot, both of which are rounded
+#define CLIFF_SLOPE 3.0   // a drop so steep is the side of a stream, or of what still stands in a tube
+
+enum { FITS = 16 };
 
 // In the half plane through the axis. Heights are above the probe's point.
 typedef struct heap_sphere {
@@ -26,7 +30,8 @@ typedef struct heap_point {
 
 typedef struct heap {
     ARRAY(heap_sphere) spheres;
-    double width; // of a ring, and about that of a column
+    double diameter, greatest_diameter;
+    double width; // of a ring
     bool is_round;
     cell_numbers columns;      // by ring and sector
     heap_point *tops;          // by column
@@ -51,19 +56,20 @@ static double mean_diameter(const model *contents, const probe *which) {
 }
 
 static double sectors_in(const heap *self, double ring) {
-    return self->is_round ? rint(M_PI * (2 * ring + 1)) : 1;
+    return self->is_round ? greatest(rint(M_PI * (2 * ring + 1) * RING_WIDTH / COLUMN_LENGTH), 1) : 1;
 }
 
 // A long heap's "rings" are pairs of strips along its ridge.
 static prill_status enter_sphere(heap *self, real3 offset, double radius, prill_error *error) {
     const double distance = self->is_round ? hypot(offset.x, offset.y) : fabs(offset.x);
     const double ring = floor(distance / self->width);
-    cell_place place = {{(int64_t)ring, offset.x < 0, (int64_t)floor(offset.y / self->width)}};
+    cell_place place = {{(int64_t)ring, offset.x < 0, (int64_t)floor(offset.y / (COLUMN_LENGTH * self->diameter))}};
     if (self->is_round) {
         const double sectors = sectors_in(self, ring), turn = atan2(offset.y, offset.x) / (2 * M_PI) + 0.5;
         place = (cell_place){{(int64_t)ring, (int64_t)least(turn * sectors, sectors - 1)}};
     }
     heap_sphere made = {distance, offset.z, radius, 0};
+    self->greatest_diameter = greatest(self->greatest_diameter, 2 * radius);
     TRY(number_cell(&self->columns, place, &made.column, error));
     return ARRAY_PUSH(self->spheres, made, error);
 }
@@ -72,7 +78,8 @@ static prill_status enter_spheres(heap *self, const model *contents, const probe
     const real3 up = which->normal, point = subtract3(which->point, contents->origin);
     const real3 ridge = contents->dimensions == 2 ? axis_vector(2) : which->ridge;
     self->is_round = length3(ridge) == 0;
-    self->width = COLUMN_WIDTH * mean_diameter(contents, which);
+    self->diameter = mean_diameter(contents, which);
+    self->width = RING_WIDTH * self->diameter;
     const real3 across = unit3(cross3(self->is_round ? axis_vector((longest_axis(up) + 2) % 3) : ridge, up));
     const real3 lengthwise = cross3(up, across);
     const periods box = model_periods(contents);
@@ -85,6 +92,29 @@ static prill_status enter_spheres(heap *self, const model *contents, const probe
             TRY(enter_sphere(self, offset, sphere->radius, error));
     }
     return ALLOCATE(self->tops, self->columns.places.count, error);
+}
+
+static int compare_spheres(const void *a, const void *b) {
+    const heap_sphere *one = a, *other = b;
+    return one->column != other->column   ? compare_words(one->column, other->column)
+           : one->height != other->height ? compare_numbers(one->height, other->height)
+                                          : compare_numbers(one->distance, other->distance);
+}
+
+// A column ends at its first gap, and what is above that is in flight. No sphere of another column makes such a gap.
+static void drop_flying(heap *self) {
+    heap_sphere *spheres = self->spheres.items;
+    qsort(spheres, self->spheres.count, sizeof *spheres, compare_spheres);
+    size_t kept = 0;
+    double top = 0;
+    for (size_t i = 0; i < self->spheres.count; i++) {
+        const bool is_lowest = !kept || spheres[kept - 1].column != spheres[i].column;
+        if (!is_lowest && spheres[i].height - spheres[i].radius - top > self->greatest_diameter + self->diameter)
+            continue;
+        top = greatest(is_lowest ? -INFINITY : top, spheres[i].height + spheres[i].radius);
+        spheres[kept++] = spheres[i];
+    }
+    self->spheres.count = kept;
 }
 
 // Where a cone of this slope rests on each column, as a height above the centre of the sphere that it touches.
@@ -111,6 +141,7 @@ static int compare_tops(const void *a, const void *b) {
 static prill_status find_profile(heap *self, prill_error *error) {
     const size_t count = self->columns.places.count;
     heap_point *tops = self->tops;
+    drop_flying(self);
     find_tops(self, 0);
     for (size_t c = 0; c < count; c++)
         tops[c].distance = (double)self->columns.places.items[c].along[0];
@@ -121,10 +152,13 @@ static prill_status find_profile(heap *self, prill_error *error) {
         while (end < count && tops[end].distance == ring)
             end++;
         const double cover = (double)(end - first) / sectors_in(self, ring);
-        if (first && (ring > tops[first - 1].distance + 1 || cover < best_cover / 2))
+        const heap_point middle = {(ring + 0.5) * self->width, tops[(first + end - 1) / 2].height};
+        const heap_point *last = first ? &self->profile.items[self->profile.count - 1] : NULL;
+        if (last &&
+            (middle.distance - last->distance > self->width + 1.5 * self->greatest_diameter || cover < best_cover / 2 ||
+             middle.height - last->height > CLIFF_SLOPE * greatest(self->width, self->greatest_diameter)))
             break;
         best_cover = greatest(best_cover, cover);
-        const heap_point middle = {(ring + 0.5) * self->width, tops[(first + end - 1) / 2].height};
         TRY(ARRAY_PUSH(self->profile, middle, error));
     }
     return PRILL_OK;
@@ -153,7 +187,8 @@ static flank flank_from(const heap *self, const heap_point *first) {
 static flank find_flank(const heap *self) {
     for (const heap_point *ring = self->profile.items + self->profile.count - 2; ring > self->profile.items; ring--) {
         const double drop = ring[-1].height - ring->height, next_drop = ring->height - ring[1].height;
-        if (drop > CLIFF_SLOPE * greatest(self->width, next_drop) && relief_of(flank_from(self, ring)) > self->width)
+        if (drop > CLIFF_SLOPE * greatest(1.5 * self->diameter, next_drop) &&
+            relief_of(flank_from(self, ring)) > 2 * self->diameter)
             return flank_from(self, ring);
     }
     return flank_from(self, self->profile.items);
@@ -180,8 +215,8 @@ static cone refitted(const heap *self, cone before, double middle, double half_s
     double weights = 0, x = 0, y = 0, xx = 0, xy = 0;
     for (const heap_point *top = self->tops; top < self->tops + self->columns.places.count; top++) {
         const double aside = top->distance - middle, above = top->height + before.slope * top->distance - before.apex;
-        const double weight = sqrt(biweight(aside / half_span)) *
-                              biweight(above / (OUTLIER_WIDTHS * self->width * hypot(1, before.slope)));
+        const double weight = greatest(1 - aside * aside / (half_span * half_span), 0) *
+                              biweight(above / (OUTLIER_HEIGHT * self->diameter * hypot(1, before.slope)));
         weights += weight, x += weight * aside, y += weight * above;
         xx += weight * aside * aside, xy += weight * aside * above;
     }
@@ -195,7 +230,7 @@ static cone refitted(const heap *self, cone before, double middle, double half_s
 // A bed with no flank to speak of is fitted whole.
 static double fitted_slope(const heap *self) {
     const flank side = find_flank(self);
-    const bool is_level = relief_of(side) < self->width / 2;
+    const bool is_level = relief_of(side) < self->diameter / 2;
     const heap_point inner = is_level ? (heap_point){0, side.peak->height} : point_on_flank(side, 1 - SPARED_SHARE);
     const heap_point outer = is_level
                                  ? (heap_point){self->profile.items[self->profile.count - 1].distance, inner.height}
@@ -204,7 +239,7 @@ static double fitted_slope(const heap *self) {
     cone fitted = {inner.height + slope * inner.distance, slope};
     for (int k = 0; k < FITS && !isnan(fitted.slope); k++)
         fitted = refitted(self, fitted, (inner.distance + outer.distance) / 2,
-                          (outer.distance - inner.distance + self->width) / 2);
+                          (outer.distance - inner.distance) / 2 + self->width);
     return fitted.slope;
 }
 

@@ -45,7 +45,6 @@ Test(formats, scaled_and_unwrapped_coordinates_become_positions) {
         load(file("a", "ITEM: TIME\n0.5\nITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS xy xz yz pp pp pp\n"
                        "-2 5 1\n0 3 -2\n0 8 1\nITEM: ATOMS xs ys zs radius\n0.5 0.5 0.25 1\n"));
     expect_vector(tilted.spheres[0].position, 2, 1.25, 2);
-    expect_note(&tilted, "tilted");
 }
 
 Test(formats, a_frame_is_counted_from_either_end_with_or_without_gzip) {

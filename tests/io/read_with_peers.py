@@ -6,10 +6,11 @@ from importlib import import_module
 from xml.etree import ElementTree
 
 
-def read_poly_data(path: str, timestep: float) -> dict[str, object]:
+def read_data_set(path: str, timestep: float) -> dict[str, object]:
     """The corners of each cell, and the values of each array. Fails on any complaint from VTK."""
     complaints: list[str] = []
-    reader = import_module("vtkmodules.vtkIOXML").vtkXMLPolyDataReader()
+    readers = import_module("vtkmodules.vtkIOXML")
+    reader = readers.vtkXMLImageDataReader() if path.endswith(".vti") else readers.vtkXMLPolyDataReader()
     for kind in ("ErrorEvent", "WarningEvent"):
         reader.AddObserver(kind, lambda _, event: complaints.append(event))
     reader.SetFileName(path)
@@ -30,7 +31,7 @@ def read_poly_data(path: str, timestep: float) -> dict[str, object]:
 
 def main() -> None:
     entries = [entry.attrib for entry in ElementTree.parse(sys.argv[1]).iter("DataSet")]
-    files = {entry["file"]: read_poly_data(entry["file"], float(entry["timestep"])) for entry in entries}
+    files = {entry["file"]: read_data_set(entry["file"], float(entry["timestep"])) for entry in entries}
     tables = {path: import_module("pandas").read_csv(path).to_dict("list") for path in sys.argv[2:]}
     print(json.dumps(files | tables))
 

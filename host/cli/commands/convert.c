@@ -72,6 +72,8 @@ static prill_status note_changes(conversion *self, prill_error *error) {
                       DEFAULT_DENSITY));
     if (self->format->has_fixed_columns && set->columns & OPTIONAL_BITS)
         TRY(notes_add(&self->notes, error, LEFT_OUT, self->format->extensions[0], optional_names(set->columns).text));
+    if (self->format->needs_upright_box && length3(set->tilt) > 0)
+        TRY(notes_add(&self->notes, error, TILT_LEFT_OUT, self->format->extensions[0]));
     return PRILL_OK;
 }
 

@@ -19,6 +19,8 @@ static void take_setting(const model *contents, particle_set *set) {
     set->has_box = domain->min.x < domain->max.x;
     set->box_min = add3(domain->min, contents->origin);
     set->box_max = add3(domain->max, contents->origin);
+    set->is_triclinic = contents->cell.deforms;
+    set->tilt = contents->cell.tilt;
     memcpy(set->boundary, domain->boundary, sizeof set->boundary);
 }
 

@@ -15,6 +15,7 @@ typedef struct particle_format {
     bool has_frames;        // a file may have several, and each call reads or writes one
     bool needs_masses;      // for writing
     bool has_fixed_columns; // so that it cannot hold optional ones
+    bool needs_upright_box; // it has a box, which cannot be tilted
     bool may_be_table;      // its extensions are also given to plain tables
 } particle_format;
 
@@ -35,6 +36,9 @@ prill_status format_for_writing(const char *name, const char *path, const partic
 
 // The warning for optional columns that a format cannot hold; its arguments are the format's name and theirs.
 #define LEFT_OUT "the format %s cannot hold %s; csv, dump, xyz and vtp can"
+
+// Likewise for a tilted box; its argument is the format's name.
+#define TILT_LEFT_OUT "the format %s cannot hold a tilted box, so it is left out; data, dump, xyz and vtp can"
 
 // Each of these replaces `path` only once the new file is whole, and compresses it if the path ends in .gz.
 

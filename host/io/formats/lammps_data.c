@@ -6,6 +6,7 @@
 #include "io/particles/listing.h"
 #include "io/text/number.h"
 #include "io/text/spelling.h"
+#include "model/cell.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,8 @@ struct data_reader {
     bool has_bonds;
     unsigned box_axes, box_vectors; // a bit for each that the header has given, as bounds or as an edge
     box_edges box;
-    bool is_tilted;
+    real3 tilt;
+    bool has_tilt; // the header has a line for it
     atom_style style, title_style;
     bool may_be_full;   // the style has been taken for sphere, and nothing has yet borne that out
     bool *has_velocity; // by index in the sorted set
@@ -113,10 +115,8 @@ static prill_status read_box_row(data_reader *reader, const data_line *line, pri
     }
     if (!same_letters(line->words, "xy xz yz"))
         return note_ignored(reader, "header's line", line->words, error);
-    real3 tilts;
-    TRY(take_vector(reader, line, &tilts, error));
-    reader->is_tilted = tilts.x != 0 || tilts.y != 0 || tilts.z != 0;
-    return PRILL_OK;
+    reader->has_tilt = true;
+    return take_vector(reader, line, &reader->tilt, error);
 }
 
 static prill_status read_header_row(data_reader *reader, const data_line *line, prill_error *error) {
@@ -395,16 +395,16 @@ static prill_status read_line(data_reader *reader, char *text, prill_error *erro
 // A flat file may leave out the box's third axis.
 static prill_status finish_box(data_reader *reader, prill_error *error) {
     particle_set *set = reader->set;
-    if (reader->box_axes && reader->box_vectors)
+    if ((reader->box_axes || reader->has_tilt) && reader->box_vectors)
         return FAIL(error, PRILL_BAD_INPUT, "%s: the header gives the box both as bounds and as edges; remove one",
                     set->name);
     if (reader->box_vectors)
-        particles_set_box(set, reader->box.origin, far_corner(&reader->box), false);
+        particles_set_box(set, reader->box.origin, upper_bounds(&reader->box), false);
     const unsigned given = reader->box_axes | reader->box_vectors;
-    const bool is_tilted = reader->is_tilted || !is_upright(&reader->box);
-    set->has_box = (given & 3) == 3 && !is_tilted;
-    if (is_tilted)
-        return note_tilt(reader->file, reader->notes, error);
+    set->has_box = (given & 3) == 3 && !is_turned(&reader->box);
+    take_tilt(set, reader->has_tilt ? reader->tilt : tilt_of(&reader->box), reader->has_tilt);
+    if (is_turned(&reader->box))
+        return note_turn(reader->file, reader->notes, error);
     return given && !set->has_box
                ? notes_add(reader->notes, error, "%s: the box lacks an axis, so it is not used", set->name)
                : PRILL_OK;
@@ -484,6 +484,14 @@ bool lammps_data_recognise(const char *head) {
     return strstr(head, "atoms") && (strstr(head, "xlo") || strstr(head, "avec") || strstr(head, "atom types"));
 }
 
+// LAMMPS refuses a tilt of more than half a length. A periodic box has another, within that, which gives the same
+// images.
+static real3 tilt_to_write(const particle_frame *frame, box3 box) {
+    const bool can_fold = frame->domain.boundary[0][0] == PRILL_BOUNDARY_PERIODIC &&
+                          frame->domain.boundary[1][0] == PRILL_BOUNDARY_PERIODIC;
+    return can_fold ? folded_edges((triangular){subtract3(box.high, box.low), frame->tilt}).tilt : frame->tilt;
+}
+
 static void write_header(FILE *stream, const particle_frame *frame, const char *style) {
     uint32_t types = 1;
     fprintf(stream, "LAMMPS data file written by prill, for atom_style %s\n\n", style);
@@ -501,6 +509,11 @@ static void write_header(FILE *stream, const particle_frame *frame, const char *
     for (int axis = 0; axis < 3; axis++)
         fprintf(stream, "%s %s %clo %chi\n", number_format(along(box.low, axis)).text,
                 number_format(along(box.high, axis)).text, 'x' + axis, 'x' + axis);
+    if (!frame->is_triclinic)
+        return;
+    const real3 tilt = tilt_to_write(frame, box);
+    fprintf(stream, "%s %s %s xy xz yz\n", number_format(tilt.x).text, number_format(tilt.y).text,
+            number_format(tilt.z).text);
 }
 
 // The round figure that a mass came from, where there is one.

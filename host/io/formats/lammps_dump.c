@@ -54,6 +54,12 @@ static void take_boundary(const char *words, particle_set *set) {
                                                                  : PRILL_BOUNDARY_NONE;
 }
 
+// How far a tilted box's corners reach past its lower and its upper bounds.
+static box3 overhang_of(real3 tilt) {
+    return (box3){{least(tilt.x, 0) + least(tilt.y, 0), least(tilt.z, 0), 0},
+                  {greatest(tilt.x, 0) + greatest(tilt.y, 0), greatest(tilt.z, 0), 0}};
+}
+
 // A row is the bounds of the box's corners along an axis. A tilted box has xy, xz and yz in a third column.
 static prill_status read_bounds(input *file, bool is_tilted, box_edges *box, real3 *high, prill_error *error) {
     double rows[3][3] = {{0}};
@@ -63,9 +69,12 @@ static prill_status read_bounds(input *file, bool is_tilted, box_edges *box, rea
             return INPUT_FAIL(file, error, "the box's lower bound must come first");
     }
     const double xy = rows[0][2], xz = rows[1][2], yz = rows[2][2];
-    box->origin = make3(rows[0][0] - least(xy, 0) - least(xz, 0), rows[1][0] - least(yz, 0), rows[2][0]);
-    *high = make3(rows[0][1] - greatest(xy, 0) - greatest(xz, 0), rows[1][1] - greatest(yz, 0), rows[2][1]);
+    const box3 overhang = overhang_of(make3(xy, xz, yz));
+    box->origin = subtract3(make3(rows[0][0], rows[1][0], rows[2][0]), overhang.low);
+    *high = subtract3(make3(rows[0][1], rows[1][1], rows[2][1]), overhang.high);
     const real3 size = subtract3(*high, box->origin);
+    if (size.x < 0 || size.y < 0)
+        return INPUT_FAIL(file, error, "the box's tilts are greater than its bounds, which must hold all its corners");
     box->edges[0] = make3(size.x, 0, 0);
     box->edges[1] = make3(xy, size.y, 0);
     box->edges[2] = make3(xz, yz, size.z);
@@ -80,7 +89,7 @@ static prill_status read_edges(input *file, box_edges *box, real3 *high, prill_e
         box->edges[axis] = make3(row[0], row[1], row[2]);
         *component(&box->origin, axis) = row[3];
     }
-    *high = far_corner(box);
+    *high = upper_bounds(box);
     return PRILL_OK;
 }
 
@@ -91,7 +100,8 @@ static prill_status read_box(input *file, const char *words, dump_header *header
                              : read_bounds(file, strstr(words, "xy"), &header->box, &set->box_max, error));
     header->has_cell = true;
     set->box_min = header->box.origin;
-    set->has_box = is_upright(&header->box);
+    set->has_box = !is_turned(&header->box);
+    take_tilt(set, tilt_of(&header->box), strstr(words, "xy"));
     return PRILL_OK;
 }
 
@@ -224,7 +234,7 @@ prill_status lammps_dump_read(input *file, particle_set *set, note_list *notes, 
     TRY(name_columns(file, names, &header, &layout, error));
     TRY(listing_begin(&layout, file, set, notes, error));
     if (header.has_cell && !set->has_box && !set->is_skimmed)
-        TRY(note_tilt(file, notes, error));
+        TRY(note_turn(file, notes, error));
     if (header.units_line && !set->is_skimmed)
         TRY(notes_add(notes, error, "%s:%zu: ITEM: UNITS is not used; the numbers are taken as they stand", file->name,
                       header.units_line));
@@ -242,6 +252,18 @@ bool lammps_dump_recognise(const char *head) {
     return strncmp(head, ITEM, strlen(ITEM)) == 0;
 }
 
+static void write_bounds(FILE *stream, const particle_frame *frame) {
+    const box3 overhang = overhang_of(frame->tilt);
+    box3 box = frame_box(frame);
+    if (frame->is_triclinic)
+        box = (box3){add3(box.low, overhang.low), add3(box.high, overhang.high)};
+    for (int axis = 0; axis < 3; axis++) {
+        fprintf(stream, "\n%s %s", number_format(along(box.low, axis)).text, number_format(along(box.high, axis)).text);
+        if (frame->is_triclinic)
+            fprintf(stream, " %s", number_format(along(frame->tilt, axis)).text);
+    }
+}
+
 static void write_header(FILE *stream, const particle_frame *frame, column_set columns, bool is_timed) {
     static const char letters[] = {[PRILL_BOUNDARY_NONE] = 's',
                                    [PRILL_BOUNDARY_WALL] = 'f',
@@ -249,13 +271,11 @@ static void write_header(FILE *stream, const particle_frame *frame, column_set c
                                    [PRILL_BOUNDARY_OPEN] = 'f'};
     if (is_timed)
         fprintf(stream, "ITEM: TIME\n%s\n", number_format(frame->time).text);
-    fprintf(stream, "ITEM: TIMESTEP\n%" PRIu64 "\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS", frame->step,
-            frame->count);
+    fprintf(stream, "ITEM: TIMESTEP\n%" PRIu64 "\nITEM: NUMBER OF ATOMS\n%zu\nITEM: BOX BOUNDS%s", frame->step,
+            frame->count, frame->is_triclinic ? " xy xz yz" : "");
     for (int axis = 0; axis < 3; axis++)
         fprintf(stream, " %c%c", letters[frame->domain.boundary[axis][0]], letters[frame->domain.boundary[axis][1]]);
-    const box3 box = frame_box(frame);
-    for (int axis = 0; axis < 3; axis++)
-        fprintf(stream, "\n%s %s", number_format(along(box.low, axis)).text, number_format(along(box.high, axis)).text);
+    write_bounds(stream, frame);
     const column_set before_spin = COLUMN_BIT(COLUMN_WX) - 1;
     fputs("\nITEM: ATOMS id type", stream);
     write_column_names(stream, before_spin, ' ');

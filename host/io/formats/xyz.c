@@ -86,9 +86,10 @@ static prill_status take_lattice(const input *file, char **values, particle_set 
     box_edges box = {.origin = make3(origin[0], origin[1], origin[2])};
     for (size_t i = 0; i < 9; i++)
         *component(&box.edges[i / 3], (int)(i % 3)) = edges[i];
-    if (!is_upright(&box))
-        return note_tilt(file, notes, error);
-    particles_set_box(set, box.origin, far_corner(&box), true);
+    if (is_turned(&box))
+        return note_turn(file, notes, error);
+    particles_set_box(set, box.origin, upper_bounds(&box), true);
+    take_tilt(set, tilt_of(&box), false);
     char *rest, *token = values[PBC] ? strtok_r(values[PBC], "[]," BLANKS, &rest) : NULL;
     for (int axis = 0; axis < 3 && token; axis++, token = strtok_r(NULL, "[]," BLANKS, &rest))
         if (strchr("Ff0", *token))
@@ -227,8 +228,9 @@ static char periodic_letter(const particle_frame *frame, int axis) {
 static void write_lattice(FILE *stream, const particle_frame *frame) {
     const box3 box = frame_box(frame);
     const real3 size = subtract3(box.high, box.low);
-    fprintf(stream, "Lattice=\"%s 0 0 0 %s 0 0 0 %s\" Origin=\"%s %s %s\" ", number_format(size.x).text,
-            number_format(size.y).text, number_format(size.z).text, number_format(box.low.x).text,
+    fprintf(stream, "Lattice=\"%s 0 0 %s %s 0 %s %s %s\" Origin=\"%s %s %s\" ", number_format(size.x).text,
+            number_format(frame->tilt.x).text, number_format(size.y).text, number_format(frame->tilt.y).text,
+            number_format(frame->tilt.z).text, number_format(size.z).text, number_format(box.low.x).text,
             number_format(box.low.y).text, number_format(box.low.z).text);
 }
 

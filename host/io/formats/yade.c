@@ -75,7 +75,7 @@ prill_status yade_read(input *file, particle_set *set, note_list *notes, prill_e
 
 void yade_write(FILE *stream, const particle_frame *frame) {
     const prill_domain *domain = &frame->domain;
-    bool is_periodic = true;
+    bool is_periodic = length3(frame->tilt) == 0;
     for (int axis = 0; axis < 3; axis++)
         is_periodic &= domain->boundary[axis][0] == PRILL_BOUNDARY_PERIODIC;
     const real3 size = subtract3(domain->max, domain->min);

@@ -20,9 +20,10 @@ box3 frame_box(const particle_frame *frame) {
     for (int axis = 0; axis < (frame->is_flat ? 2 : 3); axis++) {
         const double min = along(domain->min, axis), max = along(domain->max, axis);
         double *low = component(&box.low, axis), *high = component(&box.high, axis);
+        const bool is_exact = !frame->count || frame->is_triclinic;
         if (min < max) {
-            *low = domain->boundary[axis][0] || !frame->count ? min : least(*low, min);
-            *high = domain->boundary[axis][1] || !frame->count ? max : greatest(*high, max);
+            *low = domain->boundary[axis][0] || is_exact ? min : least(*low, min);
+            *high = domain->boundary[axis][1] || is_exact ? max : greatest(*high, max);
         }
     }
     return box;
@@ -54,6 +55,8 @@ particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX
     frame.time = model_time(contents);
     frame.is_flat = contents->dimensions == 2;
     frame.domain = contents->domain;
+    frame.is_triclinic = contents->cell.deforms;
+    frame.tilt = contents->cell.tilt;
     frame.domain.min = add3(frame.domain.min, contents->origin);
     frame.domain.max = add3(frame.domain.max, contents->origin);
     FOR_OPTIONAL_ROWS_OF (contents, row)

@@ -62,6 +62,9 @@ typedef struct particle_frame {
     // Only for frame_save_grid.
     frame_grid grid;
 
+    bool is_triclinic; // the domain is tilted, or may come to be
+    real3 tilt;        // xy, xz and yz
+
     bool is_from_timed_dump; // so that a dump of it has ITEM: TIME too
 
     // By the table of optional columns: null, or for each sphere as many numbers as the column is wide.
@@ -71,7 +74,7 @@ typedef struct particle_frame {
 // With no spheres yet, but with their optional columns. It borrows those, and `names`, which this fills in.
 particle_frame frame_of_model(const model *contents, const char *names[PRILL_MAX_MATERIALS]);
 
-// The domain's box. Where it has no face, the box reaches as far as the spheres do.
+// The domain's box, less its tilt. Where an upright one has no face, the box reaches as far as the spheres do.
 box3 frame_box(const particle_frame *frame);
 bool frame_has_domain(const particle_frame *frame);
 

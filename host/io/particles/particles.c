@@ -194,6 +194,7 @@ void particles_scale(particle_set *set, double factor) {
         scale_optional(set, k, factor);
     set->box_min = scale3(set->box_min, factor);
     set->box_max = scale3(set->box_max, factor);
+    set->tilt = scale3(set->tilt, factor);
     for (size_t i = 0; i < set->particles.count; i++) {
         prill_sphere *sphere = &set->particles.items[i].sphere;
         sphere->position = scale3(sphere->position, factor);

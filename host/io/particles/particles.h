@@ -41,10 +41,12 @@ typedef struct particle_set {
     ARRAY(double) optional; // OPTIONAL_NUMBERS for each row; empty if the file has no optional column
     size_t frames;          // that the file was seen to have
     double step, time;
-    real3 box_min, box_max;
+    real3 box_min, box_max;        // those of a tilted box give its lengths, as in LAMMPS
+    real3 tilt;                    // xy, xz and yz
     prill_boundary boundary[3][2]; // a wall where the file does not say
     column_set columns;
     bool has_ids, has_radii, has_box, has_step, has_time;
+    bool is_triclinic;         // the box has a tilt, though that may be zero
     bool needs_materials;      // a scene that lacks one of the named materials is at fault
     bool mass_is_from_density; // so that it changes with the size
     bool is_flat;              // of two dimensions

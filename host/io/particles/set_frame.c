@@ -65,6 +65,8 @@ prill_status set_frame_make(set_frame *made, const particle_set *set, double den
         .time = set->has_time ? set->time : 0,
         .is_from_timed_dump = set->is_timed_dump,
         .is_flat = set->is_flat,
+        .is_triclinic = set->is_triclinic,
+        .tilt = set->tilt,
         .spheres = made->spheres,
         .count = count,
         .forces = has_column(set->columns, COLUMN_FX) ? made->forces : NULL,

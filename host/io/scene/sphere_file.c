@@ -3,6 +3,7 @@
 #include "io/formats/trajectory.h"
 #include "io/scene/loader.h"
 #include "io/text/number.h"
+#include "model/cell.h"
 #include "prill/column.h"
 #include "world/world.h"
 
@@ -79,6 +80,7 @@ static prill_status take_box(const scene_loader *loader, const node *box, partic
     if (!box)
         return PRILL_OK;
     set->has_box = true;
+    set->tilt = zero3();
     set->box_min = node_vector(node_child(box, "min"), zero3());
     set->box_max = node_vector(node_child(box, "max"), zero3());
     for (int axis = 0; axis < (int)loader->dimensions; axis++)
@@ -115,13 +117,9 @@ prill_status read_sphere_file(scene_loader *loader, const node *entry, prill_err
     return take_tiling(loader, node_child(entry, "replicate"), file, error);
 }
 
-static real3 tile_shift(const particle_set *set, real3 tile) {
-    const real3 size = subtract3(set->box_max, set->box_min);
-    return make3(tile.x * size.x, tile.y * size.y, tile.z * size.z);
-}
-
 real3 tiled_box_max(const sphere_file *file) {
-    return add3(file->set.box_max, tile_shift(&file->set, subtract3(file->copies, make3(1, 1, 1))));
+    const real3 size = subtract3(file->set.box_max, file->set.box_min);
+    return add3(file->set.box_max, product3(subtract3(file->copies, make3(1, 1, 1)), size));
 }
 
 static size_t first_line_of_type(const particle_set *set, uint32_t type) {
@@ -225,12 +223,18 @@ static prill_status number_spheres(const scene_loader *loader, const node *entry
     return PRILL_OK;
 }
 
-static void copy_tiles(const sphere_file *file, prill_sphere *spheres, size_t total) {
+// In a domain that deforms, a copy moves with the flow where it lies.
+static void copy_tiles(const model *contents, const sphere_file *file, prill_sphere *spheres, size_t total) {
     const size_t count = file->set.particles.count, across = (size_t)file->copies.x, deep = (size_t)file->copies.y;
+    const triangular edges = {subtract3(file->set.box_max, file->set.box_min), file->set.tilt};
+    const triangular gradient = model_velocity_gradient(contents);
     for (size_t i = count; i < total; i++) {
         const size_t tile = i / count, x = tile % across, y = tile / across % deep, z = tile / across / deep;
+        const real3 shift = times_vector(edges, make3((double)x, (double)y, (double)z));
         spheres[i] = spheres[i % count];
-        spheres[i].position = add3(spheres[i].position, tile_shift(&file->set, make3((double)x, (double)y, (double)z)));
+        spheres[i].position = add3(spheres[i].position, shift);
+        if (model_deforms(contents))
+            spheres[i].velocity = add3(spheres[i].velocity, times_vector(gradient, shift));
     }
 }
 
@@ -284,7 +288,7 @@ static prill_status add_tiles(scene_loader *loader, const node *entry, const sph
     TRY(cast_spheres(loader, entry, &file->set, spheres, error));
     if (!total)
         return PRILL_OK;
-    copy_tiles(file, spheres, total);
+    copy_tiles(world_model(loader->result->world), file, spheres, total);
     TRY(number_spheres(loader, entry, &file->set, spheres, total, error));
     TRY(check_ids_are_new(loader, &file->set, spheres, total, error));
     TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, spheres, total, error), error));
@@ -292,7 +296,19 @@ static prill_status add_tiles(scene_loader *loader, const node *entry, const sph
     return file->set.is_checkpoint ? add_history(loader, entry, file, spheres, total, error) : PRILL_OK;
 }
 
+// Spheres that touched across a tilted box's faces would overlap, or part, across an upright one's.
+static prill_status note_lost_tilt(const scene_loader *loader, const sphere_file *file, prill_error *error) {
+    const model *contents = world_model(loader->result->world);
+    if (length3(file->set.tilt) == 0 || length3(model_period(contents)) == 0 || length3(domain_tilt(loader)) > 0)
+        return PRILL_OK;
+    return notes_add(&loader->result->notes, error,
+                     "%s: the box is tilted, and the periodic domain is not; with no min, max or tilt of its own, a "
+                     "domain takes the first file's",
+                     file->set.name);
+}
+
 prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphere_file *file, prill_error *error) {
+    TRY(note_lost_tilt(loader, file, error));
     TRY(note_absent_types(loader, node_child(entry, "types"), &file->set, error));
     TRY(note_absent_types(loader, node_child(entry, "fixed_types"), &file->set, error));
     const size_t total = file->set.particles.count * (size_t)(file->copies.x * file->copies.y * file->copies.z);

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TIME, STEP, DIMENSIONS, BOX, BOUNDARY, NAMES, FIELDS };
+enum { TIME, STEP, DIMENSIONS, BOX, BOUNDARY, TILT, NAMES, FIELDS };
 
 static const struct {
     const char *name;
     double numbers;
-} known_fields[FIELDS] = {{"TimeValue", 1}, {"step", 1},     {"dimensions", 1},
-                          {"box", 6},       {"boundary", 6}, {"material_names", 0}};
+} known_fields[FIELDS] = {{"TimeValue", 1}, {"step", 1}, {"dimensions", 1},    {"box", 6},
+                          {"boundary", 6},  {"tilt", 3}, {"material_names", 0}};
 
 typedef ARRAY(const char *) text_list;
 
@@ -103,6 +103,11 @@ static prill_status use_fields(const vtk_array *const *fields, particle_set *set
         *component(face % 2 ? &set->box_max : &set->box_min, (int)face / 2) = place;
         set->boundary[face / 2][face % 2] = (prill_boundary)kind;
     }
+    set->is_triclinic = set->has_box && fields[TILT];
+    for (int part = 0; part < 3 && set->is_triclinic; part++)
+        *component(&set->tilt, part) = vtk_value(fields[TILT], (size_t)part);
+    if (!is_finite3(set->tilt))
+        return FAIL(error, PRILL_BAD_INPUT, "%s: the box's tilt is damaged", set->name);
     return PRILL_OK;
 }
 

@@ -60,6 +60,8 @@ void vtp_write(FILE *stream, const particle_frame *frame) {
         piece_add(&piece, "FieldData", "box", FLOAT64, 6, 1, get_field, BOX);
         piece_add(&piece, "FieldData", "boundary", INT32, 6, 1, get_field, BOUNDARY);
     }
+    if (frame->is_triclinic)
+        piece_add(&piece, "FieldData", "tilt", FLOAT64, 3, 1, NULL, 0)->stored = (column_view){.records = &frame->tilt};
     add_names(&piece, "material_names", frame->materials, frame->material_count);
     for (const quantity *each = quantities; each->width; each++)
         if (has_column(columns, each->first))
@@ -96,23 +98,31 @@ static int compare_with_id(const void *id, const void *sphere) {
     return compare_words(*(const uint32_t *)id, ((const prill_sphere *)sphere)->id);
 }
 
-static double coordinate_of(const particle_frame *frame, uint32_t id, int axis) {
+static real3 centre_of(const particle_frame *frame, uint32_t id) {
     const prill_sphere *found = bsearch(&id, frame->spheres, frame->count, sizeof *found, compare_with_id);
-    return found ? along(found->position, axis) : NAN;
+    return found ? found->position : make3(NAN, NAN, NAN);
+}
+
+static periods periods_of_frame(const particle_frame *frame) {
+    periods box = {.deforms = frame->is_triclinic, .tilt = frame->tilt};
+    for (int axis = 0; axis < 3; axis++) {
+        if (frame->domain.boundary[axis][0] != PRILL_BOUNDARY_PERIODIC)
+            continue;
+        *component(&box.length, axis) = along(subtract3(frame->domain.max, frame->domain.min), axis);
+        *component(&box.inverse_length, axis) = 1 / along(box.length, axis);
+    }
+    return box;
 }
 
 // A line ends on the wall, or at the image of the second sphere that touches the first, so that none crosses a periodic
 // box.
-static double get_end(const particle_frame *frame, size_t point, unsigned part) {
+static double get_end(const particle_frame *frame, size_t point, unsigned axis) {
     const frame_contact *contact = &frame->contacts[point / 2];
-    const int axis = (int)part;
-    if (point % 2 && !contact->second)
-        return along(contact->point, axis);
-    const double end = coordinate_of(frame, point % 2 ? contact->second : contact->first, axis);
-    if (point % 2 == 0 || frame->domain.boundary[axis][0] != PRILL_BOUNDARY_PERIODIC)
-        return end;
-    const double period = along(subtract3(frame->domain.max, frame->domain.min), axis);
-    return end - period * round((end - coordinate_of(frame, contact->first, axis)) / period);
+    const real3 start = centre_of(frame, contact->first);
+    if (point % 2 == 0 || !contact->second)
+        return along(point % 2 ? contact->point : start, (int)axis);
+    const real3 end = centre_of(frame, contact->second);
+    return along(subtract3(end, image_shift(subtract3(end, start), periods_of_frame(frame))), (int)axis);
 }
 
 static double get_normal_force(const particle_frame *frame, size_t cell, unsigned part) {

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from prill import _structs
 from prill._arrays import as_column, copied, number_of
@@ -27,11 +27,21 @@ class Frame:
             `material`, `fixed`, and any optional ones. A mass that the file does not give is NaN.
         materials: The file's names or numbers for its kinds of sphere, which the column `material` indexes.
         box: The two corners of its box, or None.
+        tilt: The box's xy, xz and yz, as LAMMPS has them.
         step: This and `time` are 0 if the file does not say.
     """
 
-    def __init__(self, columns: Record, materials: list[str], box: NDArray[Any] | None, step: int, time: float) -> None:
+    def __init__(
+        self,
+        columns: Record,
+        materials: list[str],
+        box: NDArray[Any] | None,
+        step: int,
+        time: float,
+        tilt: ArrayLike = (0, 0, 0),
+    ) -> None:
         self.columns, self.materials, self.box, self.step, self.time = columns, materials, box, step, time
+        self.tilt = np.array(tilt, float)
 
     def __getattr__(self, name: str) -> Any:
         return Record.__getattr__(vars(self).get("columns", Record()), name)  # there are none while it is unpickled
@@ -72,6 +82,7 @@ def _frame_of(particles: Owned) -> Frame:
         box if box.any() else None,
         found.step,
         found.time,
+        found.tilt[:],
     )
 
 

@@ -231,4 +231,5 @@ class Particles(Sized):
         ("time", c_double),
         ("warnings", POINTER(c_char_p)),
         ("warning_count", c_size_t),
+        ("tilt", Vec3),
     )

@@ -32,6 +32,8 @@ def test_a_domain_is_strained_by_an_update_and_reports_its_shape():
     assert_allclose([domain.rate, domain.strain], [[0, -0.5, 0, 0, 0.2, 0]] * 2, atol=1e-9)
     assert domain.fraction == pytest.approx(np.pi / 6 / domain.max.prod())
     assert_allclose(domain.stress, 0, atol=1e-6)
+    world.save("sheared.data")
+    assert_allclose(prill.read("sheared.data")[0].tilt, [0, 2, 0], atol=1e-9)
 
 
 def test_wall_contacts_name_their_sphere_and_wall():

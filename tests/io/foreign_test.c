@@ -97,8 +97,11 @@ Test(foreign, a_box_may_be_given_by_its_edges) {
     for (size_t i = 0; i < COUNT_OF(tilted); i++) {
         const prill_particles *read = read_text(tilted[i], 0);
         expect_vector(read->spheres->position, 4, i < 2 ? 5 : 4.25, i < 2 ? 6 : 6.25);
+        expect_vector(read->tilt, i < 2, 0, 0);
+        if (i < 2)
+            continue;
         expect_vector(read->box.max, 0, 0, 0);
-        expect_text(warnings_of(read), "the box is tilted");
+        expect_text(warnings_of(read), "the box is turned");
     }
 }
 

@@ -72,6 +72,7 @@ typedef struct prill_particles {
     double time;
     const char *const *warnings;
     size_t warning_count;
+    prill_vec3 tilt; // of the box: xy, xz and yz, as in prill_world_def
 } prill_particles;
 
 // With no path yet.

@@ -67,7 +67,8 @@ static prill_status read_frame(recording *source, int64_t index, particle_readin
                                     .step = frame->step,
                                     .time = frame->time,
                                     .warnings = (const char *const *)self->notes.items,
-                                    .warning_count = self->notes.count};
+                                    .warning_count = self->notes.count,
+                                    .tilt = frame->tilt};
     return PRILL_OK;
 }
 
@@ -187,5 +188,7 @@ prill_status prill_world_write_particles(prill_world *world, const char *path, c
     const name_list lost = optional_names(chosen->has_fixed_columns ? frame_columns(&frame) : 0);
     if (*lost.text)
         TRY(world_warn(world, error, LEFT_OUT, chosen->extensions[0], lost.text));
+    if (chosen->needs_upright_box && length3(frame.tilt) > 0)
+        TRY(world_warn(world, error, TILT_LEFT_OUT, chosen->extensions[0]));
     return frame_save(path, format, &frame, error);
 }

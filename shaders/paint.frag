@@ -12,5 +12,5 @@ void main() {
         discard;
     float facing = abs(dot(normal, direction_in(frame.camera, frame.light.back)));
     colour = vec4(to_srgb(ink * (0.78 + 0.22 * facing)), open);
-    gl_FragDepth = seen_point.z / frame.camera.far;
+    gl_FragDepth = seen_point.z / (seen_point.z + frame.camera.far); // a mesh may reach beyond the far distance
 }

@@ -173,6 +173,7 @@ static void follow_box(playback *self) {
         return;
     setting->domain.min = subtract3(self->set.box_min, setting->origin);
     setting->domain.max = subtract3(self->set.box_max, setting->origin);
+    setting->cell.tilt = self->set.tilt;
 }
 
 static prill_status load_pairs(void *subject, const recorded_pair_array **pairs, prill_error *error) {

@@ -127,8 +127,6 @@ static prill_status film(viewing *self, video *encoder, uint64_t last, prill_err
         if (interrupt_exit_code())
             return FAIL(error, PRILL_SYSTEM_FAILURE, "interrupted at frame %d of %.0f", (int)frame + 1, frames);
         TRY(video_add(encoder, self->pixels, error));
-        if (shown->world && world_has_stopped(shown->world))
-            break;
         if (done < span)
             progress_draw(first + done, last, (double)(done + 1) / (clock_seconds() - began));
     }
@@ -160,6 +158,8 @@ static prill_status write_screenshot(const viewing *self, prill_error *error) {
 static prill_status record(viewing *self, uint64_t last, prill_error *error) {
     TRY(ALLOCATE(self->pixels, 3 * (size_t)self->shown.size.width * (size_t)self->shown.size.height, error));
     if (self->given->video) {
+        if (!self->shown.played)
+            TRY(foresee_last_step(&self->loaded, &last, error));
         TRY(write_video(self, last, error));
     } else {
         TRY(self->shown.played ? viewer_seek(&self->shown, last, error)

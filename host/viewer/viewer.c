@@ -177,6 +177,7 @@ static prill_status fill_spheres(viewer *self, prill_error *error) {
 static void suit_scale(viewer *self) {
     self->scale = choose_scale(&self->view, &self->summary, &self->source.traits, self->setting->materials.count,
                                self->keeps_scale ? &self->scale : NULL);
+    self->scale.is_pale = self->view.shows_chains && self->setting->dimensions == 2;
 }
 
 static prill_status fill_chains(viewer *self, prill_error *error) {

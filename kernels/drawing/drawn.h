@@ -177,20 +177,18 @@ FORMULA short to_short(float share) {
 }
 
 FORMULA void tally_sphere(const sphere_reading *sphere, float value, snapshot_tally *tally) {
-    snapshot_tally own = empty_tally();
-    for (int axis = 0; axis < 3; axis++) {
-        own.low[axis] = sphere->position[axis] - sphere->radius;
-        own.high[axis] = sphere->position[axis] + sphere->radius;
-    }
-    own.energy = (float)energy_of_motion(sphere);
-    own.count = 1;
-    own.materials[0] = sphere->material < 32 ? 1u << sphere->material : 0;
-    own.materials[1] = sphere->material < 32 ? 0 : 1u << (sphere->material - 32);
-    if (value != NO_VALUE) {
-        own.least_value = own.greatest_value = own.values = value;
-        own.squares = value * value;
-        own.valued = 1;
-    }
+    const float *centre = sphere->position, radius = sphere->radius, counted = value == NO_VALUE ? 0 : value;
+    const uint32_t bit = 1u << sphere->material % 32;
+    const snapshot_tally own = {.low = {centre[0] - radius, centre[1] - radius, centre[2] - radius},
+                                .high = {centre[0] + radius, centre[1] + radius, centre[2] + radius},
+                                .energy = (float)energy_of_motion(sphere),
+                                .least_value = value == NO_VALUE ? INFINITY : value,
+                                .greatest_value = value == NO_VALUE ? -INFINITY : value,
+                                .values = counted,
+                                .squares = counted * counted,
+                                .count = 1,
+                                .valued = value != NO_VALUE,
+                                .materials = {sphere->material < 32 ? bit : 0, sphere->material < 32 ? 0 : bit}};
     join_tally(tally, own);
 }
 

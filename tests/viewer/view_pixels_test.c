@@ -1,73 +1,11 @@
 // Pictures against geometry worked out by hand.
-//
-// Unless a test says otherwise the eye is on the negative y axis and looks at the origin, with x to the right and z
-// up. The picture is 200 pixels square over 90 degrees, so a slope of 1 is 100 pixels from its middle.
-#include "fixture.h"
+#include "pixels.h"
 
 #include "opencl/runtime/device.h"
 #include "prill/column.h"
 #include "viewer/window/session.h"
 
-#define PLAIN "samples: 1, text: false, shadows: false"
-#define FROM(distance)                                                                                                 \
-    "view: {" PLAIN ", camera: {degrees: [-90, 0], target: [0, 0, 0], field_degrees: 90, distance: " #distance "}"
-#define FOR_PIXELS(x, y)                                                                                               \
-    for (int(y) = 0; (y) < shown.size.height; (y)++)                                                                   \
-        for (int(x) = 0; (x) < shown.size.width; (x)++)
-
-enum { SIDE = 200, MIDDLE = 100, GREATEST_SIDE = 201 };
-
-static const char *const *overrides; // for the next scene, ending with null
-static uint32_t lanes;
-static unsigned char pixels[3 * GREATEST_SIDE * GREATEST_SIDE];
-
 TestSuite(view_pixels, .init = set_up, .fini = tear_down);
-
-static void capture(void) {
-    SUCCEEDS(viewer_capture(&shown, pixels, &last_error));
-}
-
-static void show_on(prill_backend chosen, int side, const char *text) {
-    close_scene();
-    scene_request request = {.source = write_file("scene.yaml", text), .settings = overrides, .world = def_for(chosen)};
-    request.world.lanes = lanes;
-    while (overrides && overrides[request.setting_count])
-        request.setting_count++;
-    SUCCEEDS(scene_load(&request, &loaded, &last_error));
-    SUCCEEDS(
-        viewer_open(&shown, loaded.world, loaded.view, (picture_size){side, side}, (drawing_wishes){0}, &last_error));
-    capture();
-}
-
-static void show(const char *text) {
-    show_on(PRILL_BACKEND_REFERENCE, SIDE, text);
-}
-
-static const unsigned char *pixel(int x, int y) {
-    return pixels + 3 * (y * shown.size.width + x);
-}
-
-static int brightness(int x, int y) {
-    return pixel(x, y)[0] + pixel(x, y)[1] + pixel(x, y)[2];
-}
-
-static bool is_covered(int x, int y) {
-    return brightness(x, y) < 3 * 255;
-}
-
-static uint32_t id_at(int x, int y) {
-    uint32_t id;
-    double depth;
-    SUCCEEDS(viewer_pick(&shown, x, y, &id, &depth, &last_error));
-    return id;
-}
-
-static double depth_at(int x, int y) {
-    uint32_t id;
-    double depth;
-    SUCCEEDS(viewer_pick(&shown, x, y, &id, &depth, &last_error));
-    return depth;
-}
 
 static int pixels_unlike_disc(double radius) {
     int wrong = 0;

@@ -39,16 +39,22 @@ static real3 vector_in(const vtk_array *array, size_t index) {
     return make3(vtk_value(array, 3 * index), vtk_value(array, 3 * index + 1), vtk_value(array, 3 * index + 2));
 }
 
+static prill_status take_optional(const input *file, const vtk_data *data, const char *name, triangle_values *values,
+                                  prill_error *error) {
+    const vtk_array *array = vtk_find(data, VTK_CELL_DATA, name);
+    const size_t triangles = data->points / 3;
+    if (array)
+        TRY(vtk_check_count(file, array, (double)triangles, error));
+    for (size_t i = 0; i < vtk_count(array); i++)
+        TRY(ARRAY_PUSH(*values, vtk_value(array, i), error));
+    return PRILL_OK;
+}
+
 static prill_status take_loads(recorded_walls *walls, const input *file, const vtk_data *data, prill_error *error) {
     static const char *const names[] = {[BY_PRESSURE] = "pressure", [BY_SHEAR] = "shear", [BY_WEAR] = "wear_depth"};
-    for (size_t kind = BY_PRESSURE; kind < COUNT_OF(names); kind++) {
-        const vtk_array *loads = vtk_find(data, VTK_CELL_DATA, names[kind]);
-        if (loads)
-            TRY(vtk_check_count(file, loads, (double)walls->triangles.count, error));
-        for (size_t i = 0; i < vtk_count(loads); i++)
-            TRY(ARRAY_PUSH(walls->loads[kind], vtk_value(loads, i), error));
-    }
-    return PRILL_OK;
+    for (size_t kind = BY_PRESSURE; kind < COUNT_OF(names); kind++)
+        TRY(take_optional(file, data, names[kind], &walls->loads[kind], error));
+    return take_optional(file, data, "triangle", &walls->numbers, error);
 }
 
 // A run gives each triangle three points of its own.
@@ -74,7 +80,7 @@ static prill_status take_walls(companions *self, const input *file, const vtk_da
     return take_loads(walls, file, data, error);
 }
 
-// A contact with a wall has no second id.
+// A contact with a wall has zero as its second id.
 static prill_status add_pair(companions *self, double first, double second, real3 force, prill_error *error) {
     if (!is_whole_between(first, 1, PRILL_MAX_ID) || !is_whole_between(second, 1, PRILL_MAX_ID))
         return PRILL_OK;
@@ -92,7 +98,7 @@ static prill_status take_pairs(companions *self, const input *file, const vtk_da
     return PRILL_OK;
 }
 
-enum { FIRST_ID, SECOND_ID, FIRST_FORCE, PAIR_COLUMNS = FIRST_FORCE + 3 };
+enum { FIRST_ID, SECOND_ID, FIRST_FORCE, PAIR_COLUMNS = FIRST_FORCE + 3, WALL_NAME = PAIR_COLUMNS };
 
 static prill_status take_rows(companions *self, table *rows, prill_error *error) {
     for (bool found;;) {
@@ -100,7 +106,7 @@ static prill_status take_rows(companions *self, table *rows, prill_error *error)
         if (!found)
             return PRILL_OK;
         double values[PAIR_COLUMNS] = {0};
-        for (size_t column = 0; column < PAIR_COLUMNS && *table_text(rows, SECOND_ID); column++)
+        for (size_t column = 0; column < PAIR_COLUMNS; column++)
             TRY(table_number(rows, column, &values[column], error));
         TRY(add_pair(self, values[FIRST_ID], values[SECOND_ID],
                      make3(values[FIRST_FORCE], values[FIRST_FORCE + 1], values[FIRST_FORCE + 2]), error));
@@ -108,12 +114,10 @@ static prill_status take_rows(companions *self, table *rows, prill_error *error)
 }
 
 static prill_status read_table(companions *self, input *file, prill_error *error) {
-    static const table_column columns[PAIR_COLUMNS] = {{"id1", .required = true},
-                                                       {"id2", .required = true},
-                                                       {"fx", .required = true},
-                                                       {"fy", .required = true},
-                                                       {"fz", .required = true}};
-    static const table_layout layout = {columns, .count = PAIR_COLUMNS};
+    static const table_column columns[] = {
+        {"id1", .required = true}, {"id2", .required = true},     {"fx", .required = true}, {"fy", .required = true},
+        {"fz", .required = true},  [WALL_NAME] = {.name = "wall"}}; // so that a wall may be called "total"
+    static const table_layout layout = {columns, .count = COUNT_OF(columns)};
     note_list notes = {0};
     table *rows;
     prill_status status = table_open(file, &layout, NULL, &notes, &rows, error);

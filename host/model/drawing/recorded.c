@@ -7,6 +7,7 @@
 void recorded_walls_release(recorded_walls *self) {
     free(self->triangles.items);
     free(self->starts.items);
+    free(self->numbers.items);
     for (size_t kind = 0; kind < COUNT_OF(self->loads); kind++)
         free(self->loads[kind].items);
     *self = (recorded_walls){0};
@@ -44,26 +45,36 @@ static real3 corner_of(const triangle_array *triangles, size_t corner) {
     return triangles->items[corner / 3].corners[corner % 3];
 }
 
-static landmark landmark_at(const triangle_array *triangles, size_t far, size_t wide) {
-    const real3 point = corner_of(triangles, 0);
+static landmark landmark_at(const triangle_array *triangles, size_t first, size_t far, size_t wide) {
+    const real3 point = corner_of(triangles, first);
     return (landmark){point, subtract3(corner_of(triangles, far), point), subtract3(corner_of(triangles, wide), point)};
 }
 
+static size_t corner_in_file(const mesh *held, const double *numbers, size_t corner) {
+    for (size_t i = 0; numbers && i < held->triangles.count; i++)
+        if (numbers[i] == (double)mesh_number_of(held, corner / 3))
+            return 3 * i + corner % 3;
+    return corner;
+}
+
 // By three corners that lie far apart, since one triangle may be a sliver.
-static placement place_mesh(const triangle_array *own, const triangle_array *seen) {
+static placement place_mesh(const mesh *held, const triangle_array *seen, const double *numbers) {
+    const triangle_array *own = &held->triangles;
     size_t far = 0, wide = 0;
     for (size_t i = 0; i < 3 * own->count; i++) {
-        const landmark both = landmark_at(own, far, i);
+        const landmark both = landmark_at(own, 0, far, i);
         far = dot3(both.second, both.second) > dot3(both.first, both.first) ? i : far;
     }
     double widest = 0;
     for (size_t i = 0; i < 3 * own->count; i++) {
-        const landmark each = landmark_at(own, far, i);
+        const landmark each = landmark_at(own, 0, far, i);
         const double width = length3(cross3(each.first, each.second));
         wide = width > widest ? i : wide;
         widest = greatest(widest, width);
     }
-    return matching(landmark_at(own, far, wide), landmark_at(seen, far, wide));
+    return matching(landmark_at(own, 0, far, wide),
+                    landmark_at(seen, corner_in_file(held, numbers, 0), corner_in_file(held, numbers, far),
+                                corner_in_file(held, numbers, wide)));
 }
 
 // Each side's first triangle starts on the lower rim, and ends straight above that. An endless cylinder was cut off
@@ -94,8 +105,9 @@ placement recorded_placement(const recorded_walls *self, const model *world, siz
         found = place_plane(own, &seen);
     if (own->shape == PRILL_SHAPE_CYLINDER && seen.count == 2 * (size_t)TUBE_SIDES)
         found = place_cylinder(own, add3(own->point, world->origin), &seen);
-    if (own->shape == PRILL_SHAPE_MESH && seen.count == own->surface.triangles.count)
-        found = place_mesh(&own->surface.triangles, &seen);
+    if (own->shape == PRILL_SHAPE_MESH && seen.count && seen.count == own->surface.triangles.count)
+        found = place_mesh(&own->surface, &seen,
+                           self->numbers.count ? self->numbers.items + self->starts.items[index] : NULL);
     found = is_finite3(found.origin) ? found : modelled;
     found.is_there = seen.count;
     return found;

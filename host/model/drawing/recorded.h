@@ -11,11 +11,14 @@ typedef struct recorded_pair {
 
 typedef ARRAY(recorded_pair) recorded_pair_array;
 
+typedef ARRAY(double) triangle_values;
+
 // Starts zeroed.
 typedef struct recorded_walls {
-    triangle_array triangles;             // in the user's coordinates, wall by wall
-    ARRAY(size_t) starts;                 // of each wall's, and then their number
-    ARRAY(double) loads[WALL_COLOURINGS]; // for each triangle; empty unless they were recorded
+    triangle_array triangles; // in the user's coordinates, wall by wall
+    ARRAY(size_t) starts;     // of each wall's, and then their number
+    triangle_values numbers;  // of a mesh's triangles as they were given, if the file is in that order; else empty
+    triangle_values loads[WALL_COLOURINGS]; // for each triangle; empty unless they were recorded
 } recorded_walls;
 
 void recorded_walls_release(recorded_walls *self);

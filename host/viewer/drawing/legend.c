@@ -67,7 +67,7 @@ static prill_status draw_numbers(const colour_scale *scale, overlay *onto, recta
 
 prill_status legend_draw(const colour_scale *scale, const char *remark, overlay *onto, picture_size *room,
                          const theme *colours, prill_error *error) {
-    const float letter = onto->letter_height, height = (*remark ? 4.1f : 3) * letter;
+    const float letter = onto->letter_height, height = roundf((*remark ? 4.1f : 3) * letter);
     const float words = fmaxf(overlay_width(onto, scale->title), overlay_width(onto, remark));
     rectangle area;
     TRY(panel_backing(onto, *room, BOTTOM_RIGHT, fmaxf(BAR_LENGTH * letter, ceilf(words)), height, colours, &area,

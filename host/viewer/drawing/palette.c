@@ -1,6 +1,7 @@
 #include "viewer/drawing/palette.h"
 
 #define GOLDEN_DEGREES 137.5
+#define PALE_SHARE 0.3f // of a colour that is left where it is pale
 
 const theme *theme_for(const view_settings *view) {
     static const theme light = {
@@ -54,7 +55,7 @@ static colour chain(double share, const theme *colours) {
                       : from_oklab(0.74 - 0.42 * share, 0.13 + 0.06 * sin(M_PI * share), 62 - 55 * share);
 }
 
-colour scale_colour(const colour_scale *scale, double share, const theme *colours) {
+static colour mapped(const colour_scale *scale, double share, const theme *colours) {
     const double band = least(floor(share * scale->bands), scale->bands - 1);
     share = scale->bands ? ratio(band, scale->bands - 1) : share;
     switch (scale->map) {
@@ -69,6 +70,13 @@ colour scale_colour(const colour_scale *scale, double share, const theme *colour
     default:
         return ramp(share);
     }
+}
+
+colour scale_colour(const colour_scale *scale, double share, const theme *colours) {
+    const colour full = mapped(scale, share, colours), plain = colours->wall;
+    const float kept = scale->is_pale ? PALE_SHARE : 1;
+    return (colour){kept * full.red + (1 - kept) * plain.red, kept * full.green + (1 - kept) * plain.green,
+                    kept * full.blue + (1 - kept) * plain.blue, 1};
 }
 
 void fill_palette(const colour_scale *scale, const theme *colours, colour palette[PALETTE_COLOURS]) {

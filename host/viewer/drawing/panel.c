@@ -16,9 +16,13 @@ void panel_add(panel *self, const char *label, const char *format, ...) {
     va_end(arguments);
 }
 
+static float padding_of(const overlay *onto) {
+    return roundf(0.5f * onto->letter_height);
+}
+
 prill_status panel_backing(overlay *onto, picture_size size, panel_place place, float width, float height,
                            const theme *colours, rectangle *inside, prill_error *error) {
-    const float margin = roundf(1.2f * onto->letter_height), padding = roundf(0.5f * onto->letter_height);
+    const float margin = roundf(1.2f * onto->letter_height), padding = padding_of(onto);
     const float left = roundf(place & 1 ? (float)size.width - margin - width : margin);
     const float top = roundf(place & 2 ? (float)size.height - margin - height : margin);
     *inside = (rectangle){left, top, left + width, top + height};
@@ -28,7 +32,7 @@ prill_status panel_backing(overlay *onto, picture_size size, panel_place place, 
 }
 
 int panel_pitch(const overlay *onto, float height) {
-    return (int)ceilf(height + 1.2f * onto->letter_height);
+    return (int)(height + 2 * padding_of(onto));
 }
 
 float panel_height(const panel *self, const overlay *onto) {

@@ -185,7 +185,7 @@ static void draw_glasses(GLuint program, const scenery *walls, bool as_edges) {
 static prill_status draw_over_walls(const renderer *self, const shot *wanted, prill_error *error) {
     draw_glasses(self->glass_program, wanted->walls, false);
     if (wanted->paint)
-        TRY(wall_paint_draw(wanted->paint, wanted->view, &wanted->lens, wanted->frame, error));
+        TRY(wall_paint_draw(wanted->paint, wanted->view, &wanted->lens, wanted->frame, wanted->is_flat, error));
     draw_glasses(self->line_program, wanted->walls, true);
     draw_wall(self->line_program, &wanted->walls->planes, unmoved, true);
     return PRILL_OK;

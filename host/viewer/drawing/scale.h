@@ -13,6 +13,7 @@ typedef struct colour_scale {
     double offset, unit; // of a snapshot's values
     int bands;           // one for each whole value; zero where values are continuous
     uint64_t materials;  // a bit for each that spheres have had
+    bool is_pale;        // so that force chains stand out over it
     char title[80];
 } colour_scale;
 

@@ -9,6 +9,7 @@ enum { TUBE_STRIPES = 6 }; // lines along a cylinder, to show that it spins
 
 // How far a side of the stage may be from the subject and still be framed, in lengths of the subject.
 #define NEAR_SIDE 0.4
+#define NEAR_SIDE_WITHOUT_GRAVITY 1.0 // nothing keeps the spheres from that side
 #define SIDE_WITHIN_REACH 2.0
 #define FLOOR_WITHIN_REACH 20.0
 
@@ -216,7 +217,7 @@ static box3 with_cell(box3 subject, const model *world, box3 stage, bool will_mo
 }
 
 box3 scenery_subject(const scenery *self, const wall_moment *moment, box3 spheres, bool will_move) {
-    if (moment->world->cell.deforms)
+    if (moment->world->cell.deforms || length3(moment->world->cell.tilt) > 0)
         return with_cell(spheres, moment->world, self->stage, will_move);
     const real3 gravity = moment->world->gravity;
     const int down = longest_axis(gravity);
@@ -224,7 +225,8 @@ box3 scenery_subject(const scenery *self, const wall_moment *moment, box3 sphere
     if (will_move && length3(gravity) > 0)
         subject = out_to_side(subject, self->stage, down, along(gravity, down) > 0,
                               FLOOR_WITHIN_REACH * longest_side(subject));
-    const double reach = (will_move ? SIDE_WITHIN_REACH : NEAR_SIDE) * longest_side(subject);
+    const double near = length3(gravity) > 0 ? NEAR_SIDE : NEAR_SIDE_WITHOUT_GRAVITY;
+    const double reach = (will_move ? SIDE_WITHIN_REACH : near) * longest_side(subject);
     for (int face = 0; face < 6; face++)
         subject = out_to_side(subject, self->stage, face / 2, face % 2, reach);
     return subject;

@@ -10,18 +10,6 @@ void load_meter_release(load_meter *self) {
     free(self->present.patches.items);
 }
 
-static patch_totals totals_of(const model *world, const wall *own, size_t patch) {
-    if (wall_is_plain(own)) // it has only the sum of its impulses
-        return (patch_totals){{[BY_PRESSURE] = fabs(dot3(own->impulse, own->normal)),
-                               [BY_SHEAR] = length3(tangential3(own->impulse, own->normal))}};
-    if (own->first_patch + patch >= world->patches.count)
-        return (patch_totals){{0}};
-    const patch_load *sums = &world->patches.items[own->first_patch + patch];
-    return (patch_totals){{[BY_PRESSURE] = sums->normal_impulse.value,
-                           [BY_SHEAR] = sums->shear_impulse.value,
-                           [BY_WEAR] = sums->wear.value}};
-}
-
 static prill_status take_reading(load_reading *reading, prill_world *world, prill_error *error) {
     TRY(world_refresh(world, error));
     const model *contents = world_model(world);
@@ -29,7 +17,7 @@ static prill_status take_reading(load_reading *reading, prill_world *world, pril
     reading->patches.count = 0;
     for (const wall *own = contents->walls.items; own < contents->walls.items + contents->walls.count; own++)
         for (size_t patch = 0; patch < wall_patches(own); patch++)
-            TRY(ARRAY_PUSH(reading->patches, totals_of(contents, own, patch), error));
+            TRY(ARRAY_PUSH(reading->patches, patch_total_of(contents, own, patch), error));
     return PRILL_OK;
 }
 
@@ -71,12 +59,14 @@ prill_status load_meter_read(load_meter *self, prill_world *world, uint64_t *sin
     return PRILL_OK;
 }
 
-double load_meter_amount(const load_meter *self, const model *world, size_t patch, enum wall_colouring kind) {
-    const load_reading *before = baseline(self);
-    const double total = self->present.patches.items[patch].of[kind];
+double load_meter_amount(const load_meter *self, const model *world, const wall *own, size_t patch,
+                         enum wall_colouring kind) {
     if (kind == BY_WEAR)
-        return total;
-    const double duration = (double)(self->present.step - before->step) * world->dt;
-    return duration > 0 ? fabs(total - (before->patches.count ? before->patches.items[patch].of[kind] : 0)) / duration
-                        : 0;
+        return patch_wear(world, own, patch);
+    const load_reading *past = baseline(self);
+    const size_t place = own->first_patch + patch;
+    const patch_total now = self->present.patches.items[place];
+    const patch_total before = past->patches.count ? past->patches.items[place] : (patch_total){0};
+    const double duration = (double)(self->present.step - past->step) * world->dt;
+    return duration > 0 ? (kind == BY_SHEAR ? shear_gain : normal_gain)(own, now, before) / duration : 0;
 }

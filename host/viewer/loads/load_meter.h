@@ -4,16 +4,12 @@
 #define PRILL_VIEWER_LOADS_LOAD_METER_H
 
 #include "model/drawing/view.h"
+#include "model/walls/patch_totals.h"
 #include "world/world.h"
-
-// For each patch of each wall: the normal and the tangential impulse, and the worn volume.
-typedef struct patch_totals {
-    double of[WALL_COLOURINGS];
-} patch_totals;
 
 typedef struct load_reading {
     uint64_t step;
-    ARRAY(patch_totals) patches; // empty for all zeros
+    ARRAY(patch_total) patches; // of all the walls in their order; empty for all zeros
 } load_reading;
 
 // Starts zeroed, apart from the interval.
@@ -35,6 +31,7 @@ prill_status load_meter_prepare(load_meter *self, prill_world *world, uint64_t *
 prill_status load_meter_read(load_meter *self, prill_world *world, uint64_t *since, prill_error *error);
 
 // A force or, for wear, the volume that has been worn in all.
-double load_meter_amount(const load_meter *self, const model *world, size_t patch, enum wall_colouring kind);
+double load_meter_amount(const load_meter *self, const model *world, const wall *own, size_t patch,
+                         enum wall_colouring kind);
 
 #endif

@@ -39,6 +39,6 @@ void wall_paint_choose_scale(wall_paint *self, const view_settings *view, bool k
 
 // Over the picture that the renderer has bound, which has a depth buffer for this alone.
 prill_status wall_paint_draw(wall_paint *self, const view_settings *view, const lens *seen, const snapshot_frame *frame,
-                             prill_error *error);
+                             bool is_flat, prill_error *error);
 
 #endif

@@ -49,6 +49,7 @@ static prill_status make_marks(packer *self, const prill_sphere *spheres, size_t
         top = greatest(top, along(spheres[i].position, up));
         self->has_one_size &= fabs(spheres[i].radius - spheres[0].radius) <= noise;
     }
+    top = top - bottom > noise ? top : INFINITY; // spheres that lie level are one layer
     TRY(ARRAY_RESERVE(self->marks, count, error));
     for (size_t i = 0; i < count; i++) {
         const double below = floor(STARTING_LAYERS * ratio(along(spheres[i].position, up) - bottom, top - bottom));

@@ -10,18 +10,17 @@
 #define COMPONENT_NOISE 1e-5 // of the greatest size of the vector
 #define FLOAT_NOISE 1e-6
 
-// Shares of what a typical sphere's mass and radius make with a time: that of falling by a radius, or else a step.
-#define REST_UNDER_GRAVITY 1e-4
-#define REST_IN_A_STEP 1e-8
+// A pile at rest is left with speeds of up to about a thousandth of that of a fall by one radius.
+#define REST_SHARE 2e-3
+#define SLOWEST_STEPS 1e5 // stand for the time of that fall, where there is no gravity
 
 // What is left of a quantity of these dimensions when all is at rest.
 static double noise_at_rest(const value_source *source, int mass_power, int length_power, int time_power) {
     const double gravity = length3(source->setting->gravity), length = source->frame.length;
-    const double time = gravity > 0 ? sqrt(length / gravity) : source->setting->dt;
+    const double time = gravity > 0 ? sqrt(length / gravity) : SLOWEST_STEPS * source->setting->dt;
     if (!(time > 0))
         return 0;
-    return (gravity > 0 ? REST_UNDER_GRAVITY : REST_IN_A_STEP) * pow(source->frame.mass, mass_power) *
-           pow(length, length_power) * pow(time, time_power);
+    return REST_SHARE * pow(source->frame.mass, mass_power) * pow(length, length_power) * pow(time, time_power);
 }
 
 double force_noise(const value_source *source) {
@@ -162,6 +161,7 @@ static void fit_traits(const gathering *found, value_traits *traits) {
         extremes = (range){least(extremes.least, *value), greatest(extremes.greatest, *value)};
         traits->is_whole &= *value == rint(*value);
     }
+    traits->noise = traits->is_whole ? 0 : traits->noise;
     const bool has_any = extremes.least <= extremes.greatest;
     traits->offset = has_any ? clamped(0, extremes.least, extremes.greatest) : 0;
     const double reach = greatest(extremes.greatest - traits->offset, traits->offset - extremes.least);

@@ -24,7 +24,7 @@ typedef struct made_heap {
     packing kind;
     double radius, degrees; // in diameters
     double tip;             // within this radius it is rounded
-    int depth; // of a long one, which runs along y: so many spheres; 0 for a round one
+    int depth;              // of a long one, which runs along y: so many spheres; 0 for a round one
 } made_heap;
 
 static double height_of(made_heap heap, real3 at) {

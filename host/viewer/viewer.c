@@ -1,8 +1,5 @@
 #include "viewer/viewer.h"
 
-#include "viewer/drawing/axes.h"
-#include "viewer/drawing/legend.h"
-
 #include <stdio.h>
 
 enum { USUAL_LOAD_STEPS = 500 }; // over which the walls' loads are averaged
@@ -72,7 +69,7 @@ double viewer_time(const viewer *self) {
     return prill_world_time(self->world);
 }
 
-static bool paints_walls(const viewer *self) {
+bool viewer_paints_walls(const viewer *self) {
     return self->view.wall_colouring != PLAIN_WALLS && self->view.shows_walls;
 }
 
@@ -118,13 +115,13 @@ real3 viewer_chosen_position(const viewer *self) {
     return out_of_frame(&self->source.frame, from_floats(self->summary.chosen.position));
 }
 
-static bool expects_spheres(const viewer *self) {
+bool viewer_expects_spheres(const viewer *self) {
     return self->summary.count || self->setting->emitters.count;
 }
 
 static box3 with_spheres(const viewer *self, box3 box) {
     const box3 spheres = viewer_sphere_bounds(self);
-    return expects_spheres(self) ? including(including(box, spheres.low), spheres.high) : box;
+    return viewer_expects_spheres(self) ? including(including(box, spheres.low), spheres.high) : box;
 }
 
 static double aspect_of(const viewer *self) {
@@ -136,7 +133,7 @@ static box3 subject_of(const viewer *self, bool will_move) {
     const wall_moment moment = present_moment(self);
     if (!self->view.shows_walls)
         return viewer_sphere_bounds(self);
-    if (!expects_spheres(self))
+    if (!viewer_expects_spheres(self))
         return self->walls.stage;
     return scenery_subject(&self->walls, &moment, viewer_sphere_bounds(self), will_move || !self->summary.count);
 }
@@ -255,42 +252,6 @@ prill_status viewer_open_recording(viewer *self, const model *setting, const vie
     return fill_rest(self, error);
 }
 
-static prill_status draw_legends(viewer *self, picture_size room, const theme *colours, prill_error *error) {
-    static const char unknown[] = "not recorded";
-    overlay *onto = &self->text;
-    if (expects_spheres(self) && self->source.sphere_size > 0)
-        TRY(self->scale.map == HUE_MAP ? legend_list(&self->scale, self->setting, onto, &room, colours, error)
-                                       : legend_draw(&self->scale, "", onto, &room, colours, error));
-    if (self->view.shows_chains)
-        TRY(legend_draw(&self->forces.scale, self->forces.is_known ? "" : unknown, onto, &room, colours, error));
-    if (!paints_walls(self))
-        return PRILL_OK;
-    return legend_draw(&self->paint.scale, self->paint.is_known ? self->paint.remark : unknown, onto, &room, colours,
-                       error);
-}
-
-static double target_depth(const viewer *self) {
-    return dot3(subtract3(self->lens.eye, self->view.camera.target), self->lens.back);
-}
-
-static prill_status draw_text(viewer *self, const panel *panels, size_t panel_count, prill_error *error) {
-    const theme *colours = theme_for(&self->view);
-    TRY(overlay_begin(&self->text, self->size, error));
-    picture_size room = self->size;
-    if (self->played && self->played->is_drawn) {
-        TRY(timeline_draw(self->played, &self->text, self->size, colours, error));
-        room.height -= timeline_height(&self->text);
-    }
-    TRY(draw_legends(self, room, colours, error));
-    const double pixel =
-        2 * self->lens.half_height * (self->lens.is_parallel ? 1 : target_depth(self)) / self->size.height;
-    if (self->view.shows_axes)
-        TRY(axes_draw(&self->lens, pixel, &self->text, &room, colours, error));
-    for (size_t i = 0; i < panel_count; i++)
-        TRY(panel_draw(&panels[i], &self->text, room, colours, error));
-    return overlay_draw(&self->text, error);
-}
-
 // What OpenCL cannot draw, such as a picture too large for its buffers, OpenGL is given.
 static prill_status draw_shot(viewer *self, shot wanted, prill_error *error) {
     raster_choice *raster = &self->raster;
@@ -318,14 +279,14 @@ prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_
                          .scale = &self->scale,
                          .spheres = &self->spheres,
                          .walls = &self->walls,
-                         .paint = paints_walls(self) ? &self->paint : NULL,
+                         .paint = viewer_paints_walls(self) ? &self->paint : NULL,
                          .chains = view.shows_chains ? &self->forces : NULL,
                          .is_flat = self->setting->dimensions == 2,
                          .lens = self->lens,
                          .sphere_bounds = viewer_sphere_bounds(self),
                          .chosen_id = self->chosen_id};
     TRY(draw_shot(self, wanted, error));
-    return view.shows_text ? draw_text(self, panels, panel_count, error) : PRILL_OK;
+    return view.shows_text ? viewer_draw_captions(self, panels, panel_count, error) : PRILL_OK;
 }
 
 prill_status viewer_capture(viewer *self, unsigned char *pixels, prill_error *error) {
@@ -341,7 +302,7 @@ prill_status viewer_capture(viewer *self, unsigned char *pixels, prill_error *er
 prill_status viewer_pick(const viewer *self, int x, int y, uint32_t *id, double *depth, prill_error *error) {
     float share;
     TRY(renderer_probe(&self->painter, x, y, id, &share, error));
-    *depth = share < 1 ? share * self->lens.far : target_depth(self);
+    *depth = share < 1 ? share * self->lens.far : viewer_target_depth(self);
     return PRILL_OK;
 }
 
@@ -353,29 +314,4 @@ const char *viewer_way(const viewer *self) {
     if (self->raster.is_opencl)
         return "OpenCL";
     return self->source.is_shared ? "OpenGL, from a shared buffer" : "OpenGL, from a copied buffer";
-}
-
-static const char *lack_of_loads(const viewer *self) {
-    bool has_wear = false;
-    for (size_t w = 0; w < self->setting->walls.count; w++)
-        has_wear |= wall_wears(&self->setting->walls.items[w]);
-    if (self->view.wall_colouring == BY_WEAR && !has_wear)
-        return "the walls are not coloured, since none has the key wear";
-    if (self->paint.is_known)
-        return NULL;
-    return self->played ? "the walls are not coloured, since their loads were not recorded; a run needs output: "
-                          "{wall_loads: true}"
-                        : "the walls are not coloured, since their loads were not summed; take some steps, or give the "
-                          "scene's view a wall_colour";
-}
-
-const char *viewer_lack(const viewer *self, size_t index) {
-    const char *lacks[3] = {0}, **next = lacks;
-    if (self->view.shows_chains && !self->forces.is_known)
-        *next++ =
-            self->played
-                ? "no force chains are drawn, since no contacts were recorded; a run needs output: {contacts: true}"
-                : "no force chains are drawn, since nothing sets a time scale for this world to have forces";
-    *next = paints_walls(self) ? lack_of_loads(self) : NULL;
-    return index < COUNT_OF(lacks) ? lacks[index] : NULL;
 }

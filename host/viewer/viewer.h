@@ -69,6 +69,10 @@ prill_status viewer_pick(const viewer *self, int x, int y, uint32_t *id, double 
 // The point at a depth behind a pixel of the last picture.
 real3 viewer_point(const viewer *self, double x, double y, double depth);
 
+// captions.c. The time line, the legends, the axes and the panels, over the last picture.
+prill_status viewer_draw_captions(viewer *self, const panel *panels, size_t panel_count, prill_error *error);
+double viewer_target_depth(const viewer *self);
+
 // What the view asks for and the source does not have, as a warning; or null. `index` counts through them.
 const char *viewer_lack(const viewer *self, size_t index);
 
@@ -76,6 +80,8 @@ void viewer_frame_all(viewer *self);
 box3 viewer_sphere_bounds(const viewer *self);
 real3 viewer_chosen_position(const viewer *self);
 double viewer_time(const viewer *self);
+bool viewer_expects_spheres(const viewer *self); // it has some, or an emitter
+bool viewer_paints_walls(const viewer *self);
 
 // Which rasteriser draws the spheres, and how it gets them, in a few words.
 const char *viewer_way(const viewer *self);

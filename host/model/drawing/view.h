@@ -27,23 +27,18 @@ typedef struct view_settings {
     camera camera;
     double zoom;              // divides the distance, once
     enum colouring colouring; // COLOURINGS leaves it to the viewer
-    range values;             // at the ends of the colour map
-    bool is_cut;
+    enum wall_colouring wall_colouring;
+    range values, wall_values;   // at the ends of their colour maps
+    range chain_forces;          // of the weakest pair that is drawn, and of the thickest line
+    double sphere_size;          // the share of its radius that is drawn
     real3 cut_point, cut_normal; // the normal points to the side that is taken away
-    bool shows_spin, shows_walls, shows_text, has_shadows, is_dark, is_paused;
+    bool is_cut, shows_spin, shows_walls, shows_chains, shows_text, shows_axes, has_shadows, is_dark, is_paused;
     int samples; // along each side of a pixel
     double steps_per_frame;
-    bool shows_axes;
 
     // For BY_COLUMN. A column that only the scene's files have is carried here, in id order. The scene owns it.
     char column[64];
     ARRAY(carried_value) carried;
-
-    bool shows_chains;
-    range chain_forces; // of the weakest pair that is drawn, and of the thickest line
-    double sphere_size; // the share of its radius that is drawn
-    enum wall_colouring wall_colouring;
-    range wall_values;
 } view_settings;
 
 view_settings default_view(void);

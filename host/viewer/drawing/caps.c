@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#define GAP 0.02           // between a drum and its cap, or beyond it for a sphere, as a share of the drum's radius
-#define LEAST_BREADTH 0.5  // of the section, as a share of the whole drum's; a plane that only grazes it has less
-#define FLOOR_COSINE 0.7   // between a floor's normal and straight up
-#define FACING_COSINE -0.9 // between the normals of a floor and its lid
+#define GAP 0.02             // between a drum and its cap, or beyond it for a sphere, as a share of the drum's radius
+#define LEAST_BREADTH 0.5    // of the section, as a share of the whole drum's; a plane that only grazes it has less
+#define FLOOR_COSINE 0.7     // between a floor's normal and straight up
+#define FACING_COSINE (-0.9) // between the normals of a floor and its lid
 
 // A drum's section, a little in front of a plane.
 typedef struct section {

@@ -50,21 +50,20 @@ typedef struct particle_frame {
     // Only for frame_save_contacts.
     const frame_contact *contacts;
     size_t contact_count;
-    bool has_wall_contacts; // and so also the walls' names, and each contact's point and normal
 
     // Only for frame_save_walls: as they stand at this time.
     const frame_triangle *triangles;
     size_t triangle_count;
     const char *const *walls;
     size_t wall_count;
-    bool has_wall_loads; // and so each triangle's number and the figures after it
 
     // Only for frame_save_grid.
     frame_grid grid;
 
-    bool is_triclinic; // the domain is tilted, or may come to be
-    real3 tilt;        // xy, xz and yz
-
+    real3 tilt;              // of the domain: xy, xz and yz
+    bool is_triclinic;       // it is tilted, or may come to be
+    bool has_wall_contacts;  // so the contacts come with their points and normals, and with the walls' names
+    bool has_wall_loads;     // so the triangles come with their numbers and the figures after those
     bool is_from_timed_dump; // so that a dump of it has ITEM: TIME too
 
     // By the table of optional columns: null, or for each sphere as many numbers as the column is wide.

@@ -33,7 +33,7 @@ prill_status check_grid(const model *contents, const probe *grid, double other_c
         if ((unsigned char)*letter < ' ' || strchr("/\\", *letter))
             return FAIL(error, PRILL_BAD_INPUT,
                         "a grid's name is that of its files, so it cannot have a slash or a control character");
-    if (!cells_of_probe(grid) || (contents->dimensions == 2 && grid->cells[2] != 1))
+    if (cells_of_probe(grid) == 0 || (contents->dimensions == 2 && grid->cells[2] != 1))
         return FAIL(error, PRILL_BAD_INPUT,
                     "a grid needs at least one cell along each axis, and in two dimensions just one along z");
     if (other_cells + cells_of_probe(grid) > PRILL_MAX_GRID_CELLS)

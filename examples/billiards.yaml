@@ -31,4 +31,4 @@ spheres:
   - {position: [2.1034, 0.7494], radius: *r, material: stripes}
 
 output: {every: 0.005}
-view: {colour: material, spin: true, camera: {zoom: 0.92}}
+view: {colour: material, spin: true, camera: {target: [1.27, 0.635, 0], distance: 4.2}}

@@ -261,6 +261,7 @@ footing mesh_nearest(const mesh *held, real3 centre, double reach) {
 }
 
 typedef struct facet_search {
+    const prill_triangle *first_triangle;
     real3 centre;
     route along;
     bool is_flat;
@@ -278,7 +279,8 @@ static void offer_triangle(const prill_triangle *corners, void *context) {
     const plate on = plate_of(corners, search->centre);
     if (search->is_flat && !cuts_plane(on, search->along.radius))
         return;
-    const facet met = facet_of_plate(on, search->along);
+    facet met = facet_of_plate(on, search->along);
+    met.patch = (uint32_t)(corners - search->first_triangle);
     offer(search, met);
     if (met.rank < search->first.rank && length3(search->along.travel) > 0)
         offer(search, facet_at_end(on, search->along, met));
@@ -286,7 +288,8 @@ static void offer_triangle(const prill_triangle *corners, void *context) {
 
 int mesh_facets(const mesh *held, real3 centre, route along, uint32_t dimensions, facet found[MOST_FACETS]) {
     const box3 swept = including((box3){centre, centre}, add3(centre, along.travel));
-    facet_search search = {.centre = centre, .along = along, .is_flat = dimensions == 2};
+    facet_search search = {
+        .first_triangle = held->triangles.items, .centre = centre, .along = along, .is_flat = dimensions == 2};
     while (search.choice.count < MOST_FACETS) {
         search.first = no_facet();
         mesh_visit(held, widened(swept, along.radius + along.margin), offer_triangle, &search);

@@ -14,28 +14,37 @@ double wall_drift_speed(const wall *own) {
 }
 
 bool wall_moves(const wall *own) {
-    return wall_drift_speed(own) > 0 || length3(own->spin) > 0;
+    return wall_drift_speed(own) > 0 || length3(own->spin) > 0 || wall_yields(own);
 }
 
 bool wall_is_plain(const wall *own) {
-    return own->shape == PRILL_SHAPE_PLANE && !wall_moves(own) && own->from == 0 && isinf(own->until);
+    return own->shape == PRILL_SHAPE_PLANE && !wall_moves(own) && !wall_slides(own) && !wall_wears(own) &&
+           own->from == 0 && isinf(own->until);
 }
 
 bool wall_bends(const wall *own) {
-    return own->shape == PRILL_SHAPE_CYLINDER || length3(own->spin) > 0;
+    return own->shape == PRILL_SHAPE_CYLINDER || wall_turns(own);
 }
 
 static bool are_equal(real3 one, real3 other) {
     return compare_points(&one, &other) == 0;
 }
 
+static bool slide_alike(const wall *one, const wall *other) {
+    const real3 apart = subtract3(add3(one->pivot, one->sliding.lever), add3(other->pivot, other->sliding.lever));
+    return are_equal(one->sliding.velocity, other->sliding.velocity) &&
+           are_equal(one->sliding.spin, other->sliding.spin) && length3(cross3(one->sliding.spin, apart)) == 0;
+}
+
 bool walls_are_alike(const wall *one, const wall *other) {
     if (one->shape == PRILL_SHAPE_PLANE || other->shape == PRILL_SHAPE_PLANE || one->material != other->material)
+        return false;
+    if (wall_yields(one) || wall_yields(other) || !slide_alike(one, other))
         return false;
     if (!wall_moves(one) && !wall_moves(other))
         return true;
     return wall_start(one) == wall_start(other) && are_equal(one->velocity, other->velocity) &&
-           are_equal(one->amplitude, other->amplitude) && one->hertz == other->hertz &&
+           are_equal(one->amplitude, other->amplitude) && one->hertz == other->hertz && one->phase == other->phase &&
            are_equal(one->spin, other->spin) && length3(cross3(one->spin, subtract3(one->pivot, other->pivot))) == 0;
 }
 
@@ -70,6 +79,16 @@ bool wall_bounds(const wall *own, box3 *bounds) {
     return true;
 }
 
+double wall_extent(const wall *own) {
+    box3 bounds;
+    if (!wall_bounds(own, &bounds) || (own->shape == PRILL_SHAPE_CYLINDER && isinf(own->length)))
+        return 3 * sqrt(ratio(dot3(own->body.inertia.diagonal, make3(1, 1, 1)), 2 * own->body.mass));
+    double farthest = 0;
+    for (int corner = 0; corner < 8; corner++)
+        farthest = greatest(farthest, length3(add3(subtract3(own->point, own->pivot), box_corner(bounds, corner))));
+    return farthest;
+}
+
 static double speed_of_spin(const wall *own, real3 point) {
     return length3(cross3(own->spin, subtract3(point, own->pivot)));
 }
@@ -93,21 +112,45 @@ double wall_greatest_speed(const wall *own, box3 spheres) {
     return wall_drift_speed(own) + fastest + length3(own->spin) * own->radius;
 }
 
+double wall_surface_speed(const wall *own, box3 spheres) {
+    double speed = wall_greatest_speed(own, spheres) + own->servo.max_speed;
+    wall other = *own;
+    other.hertz = 0;
+    if (own->body.mass > 0) {
+        other.velocity = own->yielded.now.velocity;
+        other.spin = own->yielded.now.spin;
+        speed += wall_greatest_speed(&other, spheres);
+    }
+    other.velocity = own->sliding.velocity;
+    other.spin = own->sliding.spin;
+    other.pivot = add3(own->pivot, own->sliding.lever);
+    return wall_slides(own) ? speed + wall_greatest_speed(&other, spheres) : speed;
+}
+
 real3 wall_turn_at(const wall *own, double time) {
+    const quaternion turn = own->yielded.now.turn;
+    if (wall_yields(own))
+        return scale3(turn.axial, ratio(2 * atan2(length3(turn.axial), 1 + turn.dip), length3(turn.axial)));
     return scale3(own->spin, time - wall_start(own));
 }
 
 real3 wall_shift_at(const wall *own, double time) {
+    if (wall_yields(own))
+        return add3(own->yielded.now.shift, own->yielded.remainder.shift);
     const double age = time - wall_start(own);
-    return add_scaled3(scale3(own->velocity, age), own->amplitude, sin(2 * M_PI * own->hertz * age));
+    return add_scaled3(scale3(own->velocity, age), own->amplitude,
+                       sin(2 * M_PI * own->hertz * age + own->phase) - sin(own->phase));
 }
 
 placement wall_placed_at(const wall *own, double time) {
     const real3 turn = wall_turn_at(own, time);
     const real3 arm = subtract3(own->point, own->pivot);
-    placement at = {.frame = {turned3(make3(1, 0, 0), turn), turned3(make3(0, 1, 0), turn),
-                              turned3(make3(0, 0, 1), turn), turned3(arm, turn), zero3(), zero3(), zero3()},
-                    .is_there = wall_is_there(own, time)};
+    placement at = {
+        .frame = {turned3(make3(1, 0, 0), turn), turned3(make3(0, 1, 0), turn), turned3(make3(0, 0, 1), turn),
+                  turned3(arm, turn), .slides = wall_slides(own),
+                  .surface_velocity = subtract3(own->sliding.velocity, cross3(own->sliding.spin, own->sliding.lever)),
+                  .surface_spin = own->sliding.spin},
+        .is_there = wall_is_there(own, time)};
     at.origin = add3(own->point, add3(wall_shift_at(own, time), subtract3(at.frame.lever, arm)));
     return at;
 }
@@ -115,10 +158,14 @@ placement wall_placed_at(const wall *own, double time) {
 placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double share) {
     placement at = wall_placed_at(own, ((double)step + share) * dt);
     const double middle = ((double)step + 0.5) * dt, rate = 2 * M_PI * own->hertz;
-    at.frame.velocity = add_scaled3(own->velocity, own->amplitude,
-                                    2 * cos(rate * (middle - wall_start(own))) * ratio(sin(rate * dt / 2), dt));
-    at.frame.acceleration = scale3(own->amplitude, -rate * rate * sin(rate * (middle - wall_start(own))));
+    const double angle = rate * (middle - wall_start(own)) + own->phase;
+    at.frame.velocity = add_scaled3(own->velocity, own->amplitude, 2 * cos(angle) * ratio(sin(rate * dt / 2), dt));
+    at.frame.acceleration = scale3(own->amplitude, -rate * rate * sin(angle));
     at.frame.spin = own->spin;
+    if (wall_yields(own)) {
+        at.frame.velocity = own->yielded.now.velocity;
+        at.frame.spin = own->yielded.now.spin;
+    }
     at.is_there = wall_is_there(own, middle);
     return at;
 }

@@ -7,6 +7,7 @@
 #include "physics/pose.h"
 #include "physics/tiling.h"
 #include "physics/tube.h"
+#include "physics/yield_state.h"
 
 // All that has come to a patch of a wall so far. A patch is a triangle of a mesh, or the whole of another shape.
 typedef struct patch_load {
@@ -14,6 +15,28 @@ typedef struct patch_load {
     long_sum normal_impulse, shear_impulse; // the sums of the sizes of those parts
     long_sum wear;                          // a volume
 } patch_load;
+
+// The motion of a surface over its shape, in the world's axes.
+typedef struct surface_motion {
+    real3 velocity, spin;
+    real3 lever; // from the pivot to a point on the axis of that spin
+    real3 axis;  // a unit vector along the spin, either way; it outlasts a rest
+} surface_motion;
+
+// All zero unless the wall has mass.
+typedef struct wall_mass {
+    double mass;
+    symmetric3 inertia; // about the pivot, as the wall was placed
+    real3 centre;       // from the pivot, likewise
+    uint32_t free;      // of prill_freedom
+    real3 force;
+} wall_mass;
+
+// All zero unless the wall is a servo.
+typedef struct wall_servo {
+    real3 direction; // of unit length
+    double force, max_speed;
+} wall_servo;
 
 // As prill_wall_def and prill_wall_state describe it.
 typedef struct wall {
@@ -26,10 +49,17 @@ typedef struct wall {
     uint64_t triangles_given; // before any were dropped
 
     real3 pivot, velocity, spin, amplitude;
-    double hertz, from, until;
+    double hertz, phase, from, until;
+    surface_motion sliding;
+
+    // A wall that yields has none of the motion above. Its point and its pivot stay where it was placed.
+    wall_mass body;
+    wall_servo servo;
+    yield_state yielded;
 
     double archard, finnie; // coefficients of wear
     bool reports_power;
+    bool reports_place; // it began as one that yields; stats.csv keeps its columns whatever it becomes
     size_t first_patch; // among the model's
 
     // Unit vectors along `spin` and `amplitude`, either way. They outlast a rest, so that a new rate alone starts the
@@ -50,7 +80,24 @@ typedef struct wall {
 
 void wall_release(wall *held);
 
+// Whether its shape does, or may.
 bool wall_moves(const wall *own);
+
+static inline bool wall_slides(const wall *own) {
+    return length3(own->sliding.velocity) + length3(own->sliding.spin) > 0;
+}
+
+static inline bool wall_is_servo(const wall *own) {
+    return own->servo.max_speed > 0;
+}
+
+static inline bool wall_yields(const wall *own) {
+    return own->body.mass > 0 || wall_is_servo(own);
+}
+
+static inline bool wall_turns(const wall *own) {
+    return length3(own->spin) > 0 || (own->body.free & PRILL_FREE_TO_TURN);
+}
 
 static inline bool wall_wears(const wall *own) {
     return own->archard > 0 || own->finnie > 0;
@@ -60,7 +107,8 @@ static inline size_t wall_patches(const wall *own) {
     return own->shape == PRILL_SHAPE_MESH ? own->surface.triangles.count : 1;
 }
 
-// Whether it is a plane that is always there and never moves. The solvers meet every other wall through its facets.
+// Whether it is a plane that is always there, never moves and never wears. The solvers meet every other wall through
+// its facets.
 bool wall_is_plain(const wall *own);
 
 // Whether the surface under a sphere that goes straight turns: it is a tube, or it spins.
@@ -89,8 +137,14 @@ uint32_t wall_key_after(const wall *own, uint32_t index, uint32_t key);
 double wall_drift_speed(const wall *own);
 double wall_greatest_speed(const wall *own, box3 spheres);
 
+// Likewise, of its surface: that may slide, and a wall that yields may have a speed of its own.
+double wall_surface_speed(const wall *own, box3 spheres);
+
 // In its own frame; of an endless cylinder, those of one ring. False for a plane.
 bool wall_bounds(const wall *own, box3 *bounds);
+
+// How far from its pivot it reaches. For one with no end, three radii of gyration stand for that.
+double wall_extent(const wall *own);
 
 tube wall_tube(const wall *own);
 
@@ -105,7 +159,7 @@ typedef struct placement {
 // Its velocity is zero.
 placement wall_placed_at(const wall *own, double time);
 
-// At `share` of the way through a step, with the mean velocity of that step.
+// At `share` of the way through a step, with the mean velocity of that step. A wall that yields is as it is now.
 placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double share);
 
 // How far a point is from the wall's nearest image, and the way out. The distance is negative behind a plane. It is
@@ -117,9 +171,10 @@ typedef struct wall_touch {
     uint32_t key, material;
     real3 normal;
     double height;        // of the sphere's centre above the facet
-    real3 velocity, spin; // of the wall's frame, at the centre
+    real3 velocity, spin; // of the wall's surface, at the centre
     real3 acceleration;   // of the plane that stands for it
     real3 arm;            // from the pivot to the centre
+    uint32_t patch;       // among its wall's
     bool is_crossed;      // under the force solver, the centre has gone through it since the last step
 } wall_touch;
 

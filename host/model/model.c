@@ -24,6 +24,7 @@ void model_release(model *world) {
     free(world->materials.items);
     free(world->own_keys.items);
     free(world->leavers.items);
+    free(world->triangle_view.items);
     free(world->region_corners.items);
     model_release_changing(world);
 }

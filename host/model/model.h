@@ -142,8 +142,9 @@ typedef struct model {
     bool totals_walls; // whether their impulses are summed
     bool sums_patches; // whether the loads on patches are summed although no wall wears
     ARRAY(patch_load)
-    patches;              // of all the walls, in their order; empty unless they are summed, and zero for a plain wall
-    sphere_array spheres; // in id order
+    patches; // of all the walls, in their order; empty unless they are summed, and zero for a plain wall
+    ARRAY(prill_triangle_load) triangle_view; // of one wall, for the user
+    sphere_array spheres;                     // in id order
     optional_numbers optional[OPTIONAL_COUNT];
     history_array history;
     own_number_array own_history;
@@ -177,8 +178,9 @@ typedef struct model {
     X(steps)                                                                                                           \
     X(domain)                                                                                                          \
     X(cell)                                                                                                            \
-    X(removed) X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) X(virial) X(virial_remainder)  \
-        X(radii) X(masses) X(device_units) X(stiffness) X(audit)
+    X(removed)                                                                                                         \
+    X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) X(virial) X(virial_remainder) X(radii)    \
+        X(masses) X(device_units) X(stiffness) X(audit)
 
 void model_release(model *world);
 void model_release_changing(model *world); // only those arrays, and the optional columns

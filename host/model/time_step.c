@@ -5,6 +5,7 @@
 #include "model/extremes.h"
 #include "model/laws.h"
 #include "model/rule.h"
+#include "model/walls/machines.h"
 
 // The farthest that a sphere can fall under gravity before the domain or a plane stops it; the spheres' own height if
 // nothing does. It may fall to the bottom of a mesh or a cylinder, and from the top of one that moves.
@@ -42,7 +43,7 @@ double fastest_wall(const model *world) {
     const box3 spheres = lifetime_bounds(world);
     double speed = 0;
     for (size_t w = 0; w < world->walls.count; w++)
-        speed = greatest(speed, wall_greatest_speed(&world->walls.items[w], spheres));
+        speed = greatest(speed, wall_surface_speed(&world->walls.items[w], spheres));
     return speed;
 }
 
@@ -53,6 +54,25 @@ static double wall_rate(const model *world) {
         hertz =
             greatest(hertz, greatest(world->walls.items[w].hertz, length3(world->walls.items[w].spin) / (2 * M_PI)));
     return 100 * hertz;
+}
+
+// About how many spheres may touch one wall at once: twice a side of the cube that they would make. An emitter with no
+// limit is taken to keep ten thousand in the world.
+static double most_on_a_wall(const model *world) {
+    double count = (double)world->spheres.count;
+    for (size_t e = 0; e < world->emitters.count; e++)
+        count += world->emitters.items[e].limit ? (double)world->emitters.items[e].limit : 1e4;
+    return clamped(2 * pow(count, 1 - 1.0 / world->dimensions), 1, greatest(count, 1));
+}
+
+// The acceleration that a wall's own force gives it, with the spheres that it pushes if they all have this mass.
+static double pull_of_walls(const model *world, double mass) {
+    double pull = 0;
+    for (const wall *own = world->walls.items; own < world->walls.items + world->walls.count; own++)
+        if (wall_yields(own))
+            pull = greatest(pull, (length3(own->body.force) + own->servo.force) /
+                                      (own->body.mass + most_on_a_wall(world) * mass));
+    return pull;
 }
 
 double resting_rate(double pull, double diameter) {
@@ -89,10 +109,12 @@ static double rigid_dt(const model *world) {
     double pull = held_pull(world);
     double speeds_squared = 0;
     double moving = 0;
+    double lightest = INFINITY;
     double emitted_speed = 0;
     for (size_t i = 0; i < extreme_count(world); i++) {
         const prill_sphere sphere = extreme_at(world, i);
         diameter = least(diameter, 2 * sphere.radius);
+        lightest = least(lightest, sphere.mass);
         pull = greatest(pull, length3(model_acceleration(world, &sphere)));
         if (i < world->spheres.count) {
             speeds_squared += pow(length3(own_velocity(world, &sphere)), 2);
@@ -103,6 +125,7 @@ static double rigid_dt(const model *world) {
     }
     if (moving == 0 && !world->emitters.count)
         return 0;
+    pull = greatest(pull, pull_of_walls(world, lightest));
     const double typical_speed =
         greatest(sqrt(ratio(speeds_squared, moving)), greatest(emitted_speed, strain_speed(world)));
     const double face_speed = greatest_strain_rate(world) * length3(model_period(world));
@@ -119,6 +142,17 @@ static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_
     const head_on_impact hit = {sphere->mass / 2, sphere->radius, sphere_volume(sphere->radius), speed};
     const time_scale contact = law_of(world->law)->time_scale(&with, hit);
     return contact.duration / (25 + 160 * contact.damping_ratio);
+}
+
+// On its contacts, a wall with mass rings as a sphere would that had an equal share of it with each. They are damped
+// for more than that share.
+static double soft_wall_dt(const model *world, const prill_sphere *sphere, const wall *own, double speed) {
+    const coefficients with = model_coefficients(world, sphere->material, own->material, USER_UNITS);
+    const double mass = wall_least_mass(own), alone = 1 / (1 / sphere->mass + 1 / mass);
+    const head_on_impact hit = {1 / (1 / sphere->mass + most_on_a_wall(world) / mass), sphere->radius,
+                                sphere_volume(sphere->radius), speed};
+    const time_scale contact = law_of(world->law)->time_scale(&with, hit);
+    return contact.duration / (25 + 160 * contact.damping_ratio * sqrt(alone / hit.reduced_mass));
 }
 
 // The moving spheres of one material that may set the pace. Their masses are zero if there are none.
@@ -157,6 +191,10 @@ static double soft_dt(const model *world) {
             if (is_used[b])
                 dt = fmin(dt, fmin(soft_pair_dt(world, &of[a].lightest, b, speed),
                                    soft_pair_dt(world, &of[a].stiffest, b, speed)));
+    for (const wall *own = world->walls.items; own < world->walls.items + world->walls.count; own++)
+        for (size_t a = 0; own->body.mass > 0 && a < world->materials.count; a++)
+            if (of[a].lightest.mass > 0)
+                dt = fmin(dt, soft_wall_dt(world, &of[a].lightest, own, speed));
     return isfinite(dt) ? fmin(dt, 1 / wall_rate(world)) : 0;
 }
 

@@ -7,10 +7,10 @@ static real3 held_by_walls(const reference *self, uint32_t place, ending end) {
         end.travel = kept_near_path(end);
     for (uint32_t k = 0; k < own->touch_count; k++) {
         const uint32_t partner = FIRST_WALL_KEY + own->first_touch + k;
-        const wall_touch *touch = touch_of(self, partner);
-        end.travel = add_scaled3(end.travel, touch->normal,
-                                 lift_to_hold(end, pair_of(self, place, partner).relative, touch->velocity,
-                                              touch->normal, own->time, self->dt));
+        const wall_touch touch = answered_touch(self, partner);
+        end.travel = add_scaled3(end.travel, touch.normal,
+                                 lift_to_hold(end, pair_of(self, place, partner).relative, touch.velocity, touch.normal,
+                                              own->time, self->dt));
     }
     return end.travel;
 }
@@ -94,6 +94,7 @@ prill_status audit_step(reference *self, step_findings *found, prill_error *erro
     const audit_record *past = &self->world->audit;
     *found = (step_findings){.start_overlap = greatest(self->start_overlap, past->last_overlap),
                              .energy_made = -self->wall_work};
+    audit_yielding(self, found);
     for (uint32_t place = 0; place < self->paths.count; place++) {
         path *own = &self->paths.items[place];
         own->end = (motion){own->sphere->position, own->sphere->velocity, zero3()};

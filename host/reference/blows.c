@@ -5,12 +5,16 @@
 static stricken partner_in_blow(const reference *self, const settler *own, uint32_t partner) {
     if (!is_wall(partner))
         return settler_of(self, partner)->struck;
-    const wall_touch *touch = touch_of(self, partner);
-    return (stricken){touch->velocity, 0, scale3(touch->spin, rim_lever(own->next.radius, 0)), 0};
+    const wall_touch touch = answered_touch(self, partner);
+    return (stricken){touch.velocity, split_of_wall(self, partner, own->next.radius),
+                      scale3(touch.spin, rim_lever(own->next.radius, 0)), 0};
 }
 
 static onset onset_of(const reference *self, const settler *own, const contact *with) {
-    const body other = is_wall(with->partner) ? (body){0} : settler_of(self, with->partner)->next;
+    body other = is_wall(with->partner) ? (body){0} : settler_of(self, with->partner)->next;
+    if (is_wall(with->partner))
+        other.inverse_mass = inverse_mass_along(yielder_of(self, with->partner)->step.seen.ease,
+                                                touch_of(self, with->partner)->arm, with->shape.normal);
     return (onset){-dot3(pair_of(self, own->place, with->partner).relative.velocity, with->shape.normal),
                    with->between->restitution, other.radius, other.inverse_mass};
 }
@@ -57,7 +61,11 @@ static bool strike_contacts(reference *self, settler *own, uint32_t pass) {
                        is_hurried(self) && !self->is_last_try ? rebound_of(onset_of(self, own, with)) : 0,
                        momentum_in(pass), self->dt);
         with->blow = solved.after;
-        sum = with_impulse(sum, ahead_of(solved.after, momentum_in(pass + 1)), with->shape.normal);
+        const real3 ahead = ahead_of(solved.after, momentum_in(pass + 1));
+        sum = with_impulse(sum, ahead, with->shape.normal);
+        if (is_wall(with->partner))
+            load_yielder(self, with->partner, touch_of(self, with->partner)->arm, ahead,
+                         scale3(turning(ahead, with->shape.normal), own->next.radius));
         tolerance = greatest(tolerance, solved.tolerance);
         is_off |= solved.is_off;
     }
@@ -65,7 +73,7 @@ static bool strike_contacts(reference *self, settler *own, uint32_t pass) {
     return is_off;
 }
 
-static void end_blow(reference *self, settler *own) {
+static prill_status end_blow(reference *self, settler *own, prill_error *error) {
     const double radius = own->next.radius;
     blow_sum sum = {0};
     for (uint32_t k = 0; k < own->contact_count; k++) {
@@ -74,12 +82,13 @@ static void end_blow(reference *self, settler *own) {
         sum = with_impulse(sum, impulse, normal);
         self->wall_work += work_of_image(image_velocity_of(self, own->place, with->partner), impulse);
         if (is_wall(with->partner))
-            meet_wall(self, with->partner, touch_of(self, with->partner)->arm, impulse,
-                      scale3(turning(impulse, normal), radius));
+            TRY(load_wall(self, with->partner, touch_of(self, with->partner)->arm, impulse,
+                          scale3(turning(impulse, normal), radius), 0, error));
         else
             own->self.virial += radius * dot3(impulse, normal);
     }
     take_blow(&own->self, &own->next, sum);
+    return PRILL_OK;
 }
 
 prill_status resolve_blows(reference *self, prill_error *error) {
@@ -103,8 +112,10 @@ prill_status resolve_blows(reference *self, prill_error *error) {
                 TRY(stir_around(self, own, error));
             own->struck = own->next_struck;
         }
+        answer_stage(self, AFTER_PASS);
     }
     for (size_t k = 0; k < self->stirred.count; k++)
-        end_blow(self, &settlers[self->stirred.items[k]]);
+        TRY(end_blow(self, &settlers[self->stirred.items[k]], error));
+    answer_stage(self, AFTER_BLOW);
     return PRILL_OK;
 }

@@ -34,6 +34,13 @@ static prill_status gather_contacts(reference *self, uint32_t place, prill_error
     return PRILL_OK;
 }
 
+// A wall that yields must know its lasting contacts, and what they carry, before the first sub-step.
+static void count_on_wall(reference *self, const contact *with, double radius) {
+    yielder_of(self, with->partner)->weight++;
+    load_yielder(self, with->partner, touch_of(self, with->partner)->arm, with->carried.force,
+                 torque_of(with->carried, with->shape.normal, radius));
+}
+
 static prill_status add_settler(reference *self, uint32_t place, substep step, prill_error *error) {
     path *own = &self->paths.items[place];
     const size_t first = self->contacts.count;
@@ -47,6 +54,8 @@ static prill_status add_settler(reference *self, uint32_t place, substep step, p
     for (size_t k = 0; k < count; k++) {
         sum = with_load(sum, contacts[k].carried, contacts[k].shape.normal);
         normals = with_normal(normals, contacts[k].shape.normal);
+        if (is_wall(contacts[k].partner))
+            count_on_wall(self, &contacts[k], own->radius);
     }
     sum.rolling_torque = add3(sum.rolling_torque, model_external(self->world, OPTIONAL_external_torque, own->sphere));
     settler added = {.place = place, .first_contact = (uint32_t)first, .contact_count = (uint32_t)count};
@@ -63,21 +72,37 @@ typedef struct strain_sum {
     double total, count, greatest, stored, weight;
 } strain_sum;
 
-static void settle(reference *self, settler *own, substep step, strain_sum *strains) {
+static body body_of_partner(const reference *self, uint32_t partner, double radius, substep step) {
+    if (!is_wall(partner))
+        return settler_of(self, partner)->shown;
+    const wall_touch *touch = touch_of(self, partner);
+    const wall_answer *seen = &yielder_of(self, partner)->step.seen;
+    return answering_body(wall_body(touch->velocity, touch->acceleration, touch->spin, radius, step, self->dt),
+                          seen->shown, seen->travel, touch->arm, radius);
+}
+
+static prill_status press_wall(reference *self, const contact *with, double radius, real3 slip, substep step,
+                               prill_error *error) {
+    const real3 impulse = scale3(with->carried.force, step.length), normal = with->shape.normal;
+    const double wear =
+        wear_of_substep(wear_law_of(self, with->partner), impulse, normal, slip, with->between->friction);
+    return load_wall(self, with->partner, touch_of(self, with->partner)->arm, impulse,
+                     scale3(torque_of(with->carried, normal, radius), step.length), wear, error);
+}
+
+static prill_status settle(reference *self, settler *own, substep step, strain_sum *strains, prill_error *error) {
     resultant sum = no_resultant();
     own->is_deep = false;
     for (uint32_t k = 0; k < own->contact_count; k++) {
         contact *with = &self->contacts.items[own->first_contact + k];
         const bool on_wall = is_wall(with->partner);
-        const wall_touch *touch = on_wall ? touch_of(self, with->partner) : NULL;
-        const body other =
-            on_wall ? wall_body(touch->velocity, touch->acceleration, touch->spin, own->shown.radius, step, self->dt)
-                    : settler_of(self, with->partner)->shown;
+        const body other = body_of_partner(self, with->partner, own->shown.radius, step);
         const real3 normal = with->shape.normal;
         load *carried = &with->carried;
         const real3 image = image_velocity_of(self, own->place, with->partner);
-        const contact_motion pair =
+        contact_motion pair =
             with_moving_image(motion_at_contact(own->shown, other, with->shape), normal, image, step, self->dt);
+        pair.split += on_wall ? split_of_wall(self, with->partner, own->shown.radius) : 0;
         const solved_contact solved = solve_contact(pair, normal, carried->force, step);
         carried->force = gripping(solved.grip, solved.normal_force, normal, with->between->friction);
         carried->rolling_torque =
@@ -89,8 +114,7 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
         sum = with_load(with_normal_force(sum, solved, normal, other.radius), *carried, normal);
         self->wall_work += work_of_image(image, carried->force) * step.length;
         if (on_wall)
-            meet_wall(self, with->partner, touch->arm, scale3(carried->force, step.length),
-                      scale3(torque_of(*carried, normal, own->shown.radius), step.length));
+            TRY(press_wall(self, with, own->shown.radius, pair.slip, step, error));
         strains->total += solved.strain;
         strains->count += solved.normal_force > 0;
         strains->greatest = greatest(strains->greatest, solved.strain);
@@ -101,6 +125,7 @@ static void settle(reference *self, settler *own, substep step, strain_sum *stra
                                                                  self->paths.items[own->place].sphere));
     own->self = kicked(own->self, own->shown, sum, step);
     own->next = foreseen(moved(own->shown, own->self, sum, step), own->self, sum, step);
+    return PRILL_OK;
 }
 
 prill_status keep_history(reference *self, prill_error *error) {
@@ -134,17 +159,21 @@ prill_status find_contacts(reference *self, prill_error *error) {
     for (uint32_t place = 0; place < self->paths.count; place++)
         if (self->paths.items[place].may_last)
             TRY(add_settler(self, place, substep_in(self, 0), error));
+    answer_stage(self, AFTER_GATHERING);
     return PRILL_OK;
 }
 
-strain settle_contacts(reference *self) {
+prill_status settle_contacts(reference *self, strain *strained, prill_error *error) {
     strain_sum strains = {0};
     for (uint32_t index = 0; index < substeps_in_part(self->world, self->part); index++) {
         strains = (strain_sum){0};
         for (size_t s = 0; s < self->settlers.count; s++)
             self->settlers.items[s].shown = self->settlers.items[s].next;
         for (size_t s = 0; s < self->settlers.count; s++)
-            settle(self, &self->settlers.items[s], substep_in(self, index), &strains);
+            TRY(settle(self, &self->settlers.items[s], substep_in(self, index), &strains, error));
+        answer_stage(self, AFTER_SUBSTEP);
     }
-    return (strain){ratio(strains.total, strains.count), strains.greatest, sway_time(strains.stored, strains.weight)};
+    *strained =
+        (strain){ratio(strains.total, strains.count), strains.greatest, sway_time(strains.stored, strains.weight)};
+    return PRILL_OK;
 }

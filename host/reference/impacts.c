@@ -40,6 +40,8 @@ static prill_status search(reference *self, bool is_last, prill_error *error) {
         path *own = &self->paths.items[place];
         TRY(propose(self, place, is_last, error));
         own->searching = own->next.time != NEVER;
+        if (own->searching && is_wall(own->next.partner))
+            yielder_of(self, own->next.partner)->proposals++;
         if (own->searching)
             self->searchers.items[kept++] = place;
     }
@@ -78,39 +80,51 @@ static prill_status deflect(reference *self, uint32_t place, uint32_t partner, r
 
 static striker striker_of(const reference *self, uint32_t partner) {
     if (is_wall(partner))
-        return (striker){touch_of(self, partner)->spin, 0, 0};
+        return (striker){answered_touch(self, partner).spin, 0, 0};
     const path *own = &self->paths.items[partner];
     return (striker){own->spin, own->radius, own->inverse_mass};
 }
 
+static surface surface_between(const reference *self, uint32_t place, uint32_t partner) {
+    const prill_surface *between = surface_of(self, place, partner);
+    return (surface){between->restitution, between->friction, between->rolling_friction};
+}
+
+static prill_status strike_wall(reference *self, uint32_t place, uint32_t partner, double time, prill_error *error) {
+    const motion relative = pair_of(self, place, partner).relative;
+    const wall_touch *touch = touch_of(self, partner);
+    const real3 arm = add3(touch->arm, travel_by(relative, time)), velocity = velocity_at(relative, time);
+    const striker own = striker_of(self, place), other = striker_of(self, partner);
+    const surface between = surface_between(self, place, partner);
+    yielder *moving = yielder_of(self, partner);
+    const surface felt = moving->drive.mass > 0 ? yielding_surface(between, own, other.spin, touch->normal, velocity,
+                                                                   moving->step.seen.ease, arm, moving->proposals)
+                                                : between;
+    const impact hit = collide(own, other, scale3(touch->normal, own.radius), velocity, felt);
+    moving->weight += dot3(hit.impulse, touch->normal);
+    moving->timed += dot3(hit.impulse, touch->normal) * time;
+    const double wear =
+        wear_of_impact(wear_law_of(self, partner), own, other.spin, touch->normal, velocity, hit, between.friction);
+    TRY(load_wall(self, partner, arm, hit.impulse, twist_of(own, hit), wear, error));
+    return deflect(self, place, partner, hit.impulse, hit.spin, time, error);
+}
+
 static prill_status strike(reference *self, uint32_t place, prill_error *error) {
     model *world = self->world;
-    const uint32_t partner = self->paths.items[place].next.partner;
-    double time = self->paths.items[place].next.time;
-    pairing pair = pair_of(self, place, partner);
-    real3 separation;
-    if (is_wall(partner)) {
-        separation = scale3(touch_of(self, partner)->normal, pair.touch_distance);
-    } else {
-        pair.relative = image_at(pair.relative, time, self->box);
-        time = refined_impact_time(pair.relative, pair.touch_distance, time, pair.from, self->dt);
-        separation = position_at(pair.relative, time);
-    }
-    const prill_surface *between = surface_of(self, place, partner);
-    const impact hit =
-        collide(striker_of(self, place), striker_of(self, partner), separation, velocity_at(pair.relative, time),
-                (surface){between->restitution, between->friction, between->rolling_friction});
-    if (is_wall(partner)) {
-        meet_wall(self, partner, add3(touch_of(self, partner)->arm, travel_by(pair.relative, time)), hit.impulse,
-                  twist_of(striker_of(self, place), hit));
-    } else {
-        world->collisions++;
-        world->virial += hit.virial;
-        self->wall_work += 2 * work_of_image(image_velocity_of(self, place, partner), hit.impulse);
-    }
-    if (is_moving(self, partner))
-        TRY(deflect(self, partner, place, scale3(hit.impulse, -1), hit.other_spin, time, error));
-    return deflect(self, place, partner, hit.impulse, hit.spin, time, error);
+    const proposal next = self->paths.items[place].next;
+    if (is_wall(next.partner))
+        return strike_wall(self, place, next.partner, next.time, error);
+    const pairing pair = pair_of(self, place, next.partner);
+    const motion relative = image_at(pair.relative, next.time, self->box);
+    const double time = refined_impact_time(relative, pair.touch_distance, next.time, pair.from, self->dt);
+    const impact hit = collide(striker_of(self, place), striker_of(self, next.partner), position_at(relative, time),
+                               velocity_at(relative, time), surface_between(self, place, next.partner));
+    world->collisions++;
+    world->virial += hit.virial;
+    self->wall_work += 2 * work_of_image(image_velocity_of(self, place, next.partner), hit.impulse);
+    if (is_moving(self, next.partner))
+        TRY(deflect(self, next.partner, place, scale3(hit.impulse, -1), hit.other_spin, time, error));
+    return deflect(self, place, next.partner, hit.impulse, hit.spin, time, error);
 }
 
 static bool wins(const reference *self, uint32_t place) {
@@ -181,6 +195,7 @@ prill_status resolve_impacts(reference *self, prill_error *error) {
     for (self->round = 0; self->round < IMPACT_ROUNDS; self->round++) {
         TRY(search(self, false, error));
         TRY(collide_first_claims(self, error));
+        answer_stage(self, AFTER_ROUND);
     }
     return search(self, true, error);
 }

@@ -229,10 +229,10 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
                     .loaded = own->loaded || own->crowded,
                     .piled = own->piled};
     if (is_wall(partner)) {
-        const wall_touch *touch = touch_of(self, partner);
-        pair.relative.position = scale3(touch->normal, touch->height);
-        pair.relative.velocity = subtract3(pair.relative.velocity, touch->velocity);
-        pair.other_acceleration = touch->acceleration;
+        const wall_touch touch = answered_touch(self, partner);
+        pair.relative.position = scale3(touch.normal, touch.height);
+        pair.relative.velocity = subtract3(pair.relative.velocity, touch.velocity);
+        pair.other_acceleration = touch.acceleration;
         return pair;
     }
     const path *other = &self->paths.items[partner];

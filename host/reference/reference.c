@@ -1,6 +1,7 @@
 #include "reference/reference.h"
 
 #include "model/cell.h"
+#include "model/walls/machines.h"
 #include "reference/measuring.h"
 #include "reference/stages.h"
 
@@ -22,6 +23,8 @@ static prill_status one_step(reference *self, prill_error *error) {
     total_wall_loads(world);
     world->steps++;
     model_follow_cell(world);
+    for (size_t w = 0; w < world->walls.count; w++)
+        TRY(check_wall_in_range(world, &world->walls.items[w], error));
     return remove_leavers(self, error);
 }
 
@@ -83,11 +86,11 @@ static void destroy(backend *base) {
     reference *self = (reference *)base;
     grid_release(&self->cells);
     void *arrays[] = {
-        self->sweeps.items,          self->paths.items,      self->outsized.items, self->searchers.items,
-        self->neighbours.items,      self->runs.items,       self->contacts.items, self->settlers.items,
-        self->pulls.items,           self->laws.items,       self->sums.items,     self->new_history.items,
-        self->new_own_history.items, self->placements.items, self->touches.items,  self->stirred.items,
-        self->walls_before.items};
+        self->sweeps.items,          self->paths.items,      self->outsized.items,     self->searchers.items,
+        self->neighbours.items,      self->runs.items,       self->contacts.items,     self->settlers.items,
+        self->pulls.items,           self->laws.items,       self->sums.items,         self->new_history.items,
+        self->new_own_history.items, self->placements.items, self->touches.items,      self->stirred.items,
+        self->walls_before.items,    self->yielders.items,   self->patch_entries.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(self);

@@ -9,7 +9,7 @@ static prill_status try_part(reference *self, step_findings *found, strain *stra
     TRY(resolve_impacts(self, error));
     TRY(find_contacts(self, error));
     TRY(resolve_blows(self, error));
-    *strained = settle_contacts(self);
+    TRY(settle_contacts(self, strained, error));
     TRY(audit_step(self, found, error));
     self->pulls.count = 0;
     return PRILL_OK;
@@ -18,6 +18,8 @@ static prill_status try_part(reference *self, step_findings *found, strain *stra
 static prill_status keep_part(reference *self, step_findings found, prill_error *error) {
     model *world = self->world;
     TRY(keep_history(self, error));
+    end_yielding(self);
+    keep_patch_loads(self);
     for (uint32_t place = 0; place < self->paths.count; place++) {
         const path *own = &self->paths.items[place];
         own->sphere->spin = own->spin;

@@ -1,4 +1,5 @@
 // Forces at the middle of the step: those of rules, and the force solver's contacts.
+#include "laws/wall_contact.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "reference/stages.h"
@@ -61,8 +62,9 @@ static touch touch_at_half_step(const reference *self, uint32_t place, uint32_t 
     const soft_body own = soft_body_of(self->paths.items[place].sphere);
     if (is_wall(partner)) {
         const wall_touch *met = touch_of(self, partner);
-        return (touch){
-            {own, soft_body_of_wall(met, own.radius), met->normal, own.radius - met->height}, 0, met->material};
+        soft_body other = soft_body_of_wall(met, own.radius);
+        other.inverse_mass = inverse_mass_along(yielder_of(self, partner)->step.seen.ease, met->arm, met->normal);
+        return (touch){{own, other, met->normal, own.radius - met->height}, 0, met->material};
     }
     const prill_pair pair = pair_at_half_step(self, place, partner);
     soft_body other = soft_body_of(self->paths.items[partner].sphere);
@@ -83,6 +85,26 @@ static prill_status remember(reference *self, uint32_t id, uint32_t key, const s
     return ARRAY_PUSH(self->new_history, kept, error);
 }
 
+static double resistance_of(const model *world, const coefficients *with, soft_pair pair) {
+    const contact_law *law = law_of(world->law);
+    const double speed = probing_speed(pair, world->dt);
+    soft_history still = {0}, pushed = {0};
+    const double change =
+        law->force(with, probed_pair(pair, speed, world->dt), &pushed, false, world->dt).normal_force -
+        law->force(with, probed_pair(pair, 0, world->dt), &still, false, world->dt).normal_force;
+    return greatest(change / speed, 0);
+}
+
+static prill_status press_wall(reference *self, uint32_t partner, const coefficients *with, soft_pair pair,
+                               soft_sum terms, double wear, prill_error *error) {
+    const double dt = self->world->dt;
+    yielder *moving = yielder_of(self, partner);
+    if (moving->drive.max_speed > 0)
+        moving->weight += resistance_of(self->world, with, pair);
+    return load_wall(self, partner, touch_of(self, partner)->arm, scale3(terms.force, dt),
+                     scale3(net_load_of(terms, pair.own.radius).torque, dt), wear, error);
+}
+
 static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum, normal_load *pressed,
                                  prill_error *error) {
     model *world = self->world;
@@ -98,6 +120,7 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
         soft_history history = model_soft_history(world, model_recall(world, own->id, key_of(self, partner)));
         if (!law_acts_on(law, with, at.pair, &history))
             continue;
+        const real3 stretch = history.shear;
         const soft_contact made = law->force(with, at.pair, &history, self->has_rolling, world->dt);
         world->audit.worst_overlap = greatest(
             world->audit.worst_overlap, at.pair.overlap / (2 * smaller_radius(own->radius, at.pair.other.radius)));
@@ -106,8 +129,10 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
         const soft_sum terms = terms_of(made, at.pair.normal, at.distance);
         *sum = summed(*sum, terms);
         if (is_wall(partner))
-            load_wall(self, partner, touch_of(self, partner)->arm, scale3(terms.force, world->dt),
-                      scale3(net_load_of(terms, own->radius).torque, world->dt));
+            TRY(press_wall(self, partner, with, at.pair, terms,
+                           wear_of_soft_contact(wear_law_of(self, partner), at.pair, made.normal_force, stretch,
+                                                history.shear, world->dt),
+                           error));
         TRY(remember(self, own->id, key_of(self, partner), &history, error));
     }
     return PRILL_OK;
@@ -154,6 +179,8 @@ prill_status take_force_step(reference *self, prill_error *error) {
     }
     for (uint32_t place = 0; place < self->paths.count; place++)
         kick_and_drift(self, self->paths.items[place].sphere, self->sums.items[place]);
+    end_yielding(self);
+    keep_patch_loads(self);
     const history_array old = world->history;
     world->history = self->new_history;
     self->new_history = old;

@@ -7,6 +7,8 @@
 #include "model/laws.h"
 #include "physics/audit.h"
 #include "physics/blow.h"
+#include "physics/mobility.h"
+#include "physics/wear.h"
 #include "reference/grid.h"
 
 #define NOBODY UINT32_MAX
@@ -56,6 +58,22 @@ typedef struct settler {
     bool is_stirred, is_deep;
 } settler;
 
+// A wall through one step. All is zero unless it yields.
+typedef struct yielder {
+    wall_drive drive;
+    wall_step step;
+    screw taken;          // from the spheres, in the present stage
+    double weight, timed; // a count, a resistance or an impulse, as the stage has it; and that times the time
+    uint32_t proposals;
+} yielder;
+
+// What one contact gives a patch. It is kept apart until the step stands.
+typedef struct patch_entry {
+    size_t patch;
+    real3 impulse, normal; // on the sphere
+    double wear;
+} patch_entry;
+
 typedef struct reference {
     backend base;
     bool all_pairs, has_rolling, has_shapes, is_last_try;
@@ -72,6 +90,8 @@ typedef struct reference {
     place_array outsized, searchers, neighbours, stirred;
     run_array runs;
     ARRAY(placement) placements;
+    ARRAY(yielder) yielders; // one for each wall
+    ARRAY(patch_entry) patch_entries;
     ARRAY(wall_touch) touches; // under the impulse solver, carried back to the start of the step
     ARRAY(contact) contacts;
     ARRAY(settler) settlers;
@@ -114,14 +134,26 @@ void total_wall_loads(model *world);
 prill_status remove_leavers(reference *self, prill_error *error);
 
 // The impulse and the twist, which is about its centre, act on a sphere that is `arm` from the wall's pivot.
-void load_wall(const reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist);
+prill_status load_wall(reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist, double wear,
+                       prill_error *error);
+wear_law wear_law_of(const reference *self, uint32_t partner);
+void keep_patch_loads(reference *self);
+
+// yielding.c. Each wall that yields answers every stage that loads it.
+typedef enum yield_stage { AFTER_ROUND, AFTER_GATHERING, AFTER_PASS, AFTER_BLOW, AFTER_SUBSTEP } yield_stage;
+placement begin_yielding(reference *self, size_t index); // gives the wall's placement in this step
+void answer_stage(reference *self, yield_stage stage);
+void audit_yielding(reference *self, step_findings *found);
+void end_yielding(reference *self);
+wall_touch answered_touch(const reference *self, uint32_t partner); // with what the wall has gained in this step
+double split_of_wall(const reference *self, uint32_t partner, double radius);
 
 // rigid.c, and the stages that it runs
 prill_status move_rigid_spheres(reference *self, prill_error *error);
 prill_status resolve_impacts(reference *self, prill_error *error);
 prill_status find_contacts(reference *self, prill_error *error);
 prill_status resolve_blows(reference *self, prill_error *error);
-strain settle_contacts(reference *self);
+prill_status settle_contacts(reference *self, strain *strained, prill_error *error);
 prill_status audit_step(reference *self, step_findings *found, prill_error *error);
 prill_status keep_history(reference *self, prill_error *error);
 
@@ -149,10 +181,13 @@ static inline real3 wall_normal_of(const reference *self, uint32_t partner) {
     return is_wall(partner) ? touch_of(self, partner)->normal : zero3();
 }
 
-// As load_wall, and counts the wall's work.
-static inline void meet_wall(reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist) {
-    load_wall(self, partner, arm, impulse, twist);
-    self->wall_work += work_of_wall(touch_of(self, partner)->velocity, touch_of(self, partner)->spin, impulse, twist);
+static inline yielder *yielder_of(const reference *self, uint32_t partner) {
+    return &self->yielders.items[wall_of_key(touch_of(self, partner)->key)];
+}
+
+static inline void load_yielder(const reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist) {
+    yielder *own = yielder_of(self, partner);
+    own->taken = plus_screw(own->taken, reaction_to(arm, impulse, twist), 1);
 }
 
 static inline settler *settler_of(const reference *self, uint32_t place) {

@@ -1,19 +1,16 @@
 // The facets of the walls that a sphere's path comes near, and the loads on the walls.
 #include "model/division.h"
+#include "model/walls/machines.h"
 #include "model/walls/touches.h"
 #include "reference/stages.h"
 
-// The force solver meets the walls in the middle of the step, and the impulse solver follows them from its start.
 prill_status place_walls(reference *self, prill_error *error) {
     const model *world = self->world;
     TRY(ARRAY_RESERVE(self->placements, world->walls.count, error));
-    const double share = world->solver == PRILL_SOLVER_FORCE ? 0.5 : 0;
-    for (size_t w = 0; w < world->walls.count; w++) {
-        const wall *own = &world->walls.items[w];
-        self->placements.items[w] =
-            wall_repeated(world, own, wall_placed_in_step(own, parts_before(world, self->part), self->dt, share));
-    }
-    self->touches.count = 0;
+    TRY(ARRAY_RESERVE(self->yielders, world->walls.count, error));
+    for (size_t w = 0; w < world->walls.count; w++)
+        self->placements.items[w] = wall_repeated(world, &world->walls.items[w], begin_yielding(self, w));
+    self->touches.count = self->patch_entries.count = 0;
     return PRILL_OK;
 }
 
@@ -66,22 +63,56 @@ prill_status find_touches(reference *self, uint32_t place, prill_error *error) {
     return PRILL_OK;
 }
 
-void load_wall(const reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist) {
-    wall *pressed = &self->world->walls.items[wall_of_key(touch_of(self, partner)->key)];
-    pressed->force = add_scaled3(pressed->force, impulse, -1 / self->world->dt);
-    pressed->torque = add_scaled3(pressed->torque, add3(cross3(arm, impulse), twist), -1 / self->world->dt);
+prill_status load_wall(reference *self, uint32_t partner, real3 arm, real3 impulse, real3 twist, double wear,
+                       prill_error *error) {
+    const wall_touch *touch = touch_of(self, partner);
+    wall *pressed = &self->world->walls.items[wall_of_key(touch->key)];
+    const screw taken = reaction_to(arm, impulse, twist);
+    const double work = work_of_wall(touch->velocity, touch->spin, impulse, twist), rate = 1 / self->world->dt;
+    pressed->force = add_scaled3(pressed->force, taken.linear, rate);
+    pressed->torque = add_scaled3(pressed->torque, taken.angular, rate);
+    pressed->power += work * rate;
+    pressed->wear_rate += wear * rate;
+    self->wall_work += work;
+    load_yielder(self, partner, arm, impulse, twist);
+    const patch_entry entry = {pressed->first_patch + touch->patch, impulse, touch->normal, wear};
+    return has_patch_loads(self->world, pressed) ? ARRAY_PUSH(self->patch_entries, entry, error) : PRILL_OK;
+}
+
+wear_law wear_law_of(const reference *self, uint32_t partner) {
+    const wall *own = &self->world->walls.items[wall_of_key(touch_of(self, partner)->key)];
+    return (wear_law){own->archard, own->finnie};
+}
+
+void keep_patch_loads(reference *self) {
+    for (size_t k = 0; k < self->patch_entries.count; k++) {
+        const patch_entry *entry = &self->patch_entries.items[k];
+        patch_load *sums = &self->world->patches.items[entry->patch];
+        sums->wear = long_plus(sums->wear, entry->wear);
+        if (!self->world->sums_patches)
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            sums->impulse[axis] = long_plus(sums->impulse[axis], -along(entry->impulse, axis));
+        sums->normal_impulse = long_plus(sums->normal_impulse, dot3(entry->impulse, entry->normal));
+        sums->shear_impulse = long_plus(sums->shear_impulse, length3(tangential3(entry->impulse, entry->normal)));
+    }
 }
 
 void clear_wall_loads(model *world) {
-    for (size_t w = 0; w < world->walls.count; w++)
-        world->walls.items[w].force = world->walls.items[w].torque = zero3();
+    for (wall *own = world->walls.items; own < world->walls.items + world->walls.count; own++) {
+        own->force = own->torque = zero3();
+        own->power = own->wear_rate = 0;
+    }
 }
 
 void total_wall_loads(model *world) {
-    for (size_t w = 0; w < world->walls.count && world->totals_walls; w++) {
+    const size_t count = model_totals_walls(world) ? world->walls.count : 0;
+    for (size_t w = 0; w < count; w++) {
         wall *own = &world->walls.items[w];
         own->impulse = add_scaled3(own->impulse, own->force, world->dt);
         own->angular_impulse = add_scaled3(own->angular_impulse, own->torque, world->dt);
+        own->work = long_plus(own->work, own->power * world->dt);
+        own->wear = long_plus(own->wear, own->wear_rate * world->dt);
     }
 }
 

@@ -58,6 +58,13 @@ void lab_open_soft(laboratory *lab, prill_law law, prill_surface surface) {
     lab_open(lab, surface);
 }
 
+void lab_open_variant(laboratory *lab, double restitution, double friction) {
+    lab->def.solver = (prill_solver)lab->variant;
+    lab->def.law = PRILL_LAW_HOOKE;
+    lab->def.dt = lab->def.solver == PRILL_SOLVER_FORCE ? 5e-4 : 0.01;
+    lab_open(lab, springy(1e4, surface_with(restitution, friction, 0)));
+}
+
 void lab_open_gas(laboratory *lab, prill_surface surface, size_t count, double fraction) {
     const double side = cbrt((double)count / UNIT_MASS_DENSITY / fraction);
     lab->def.dt = 0.03;
@@ -76,12 +83,16 @@ void lab_add(laboratory *lab, prill_sphere sphere) {
     lab_require(lab, prill_world_add_spheres(lab->world, &sphere, 1, &lab->error));
 }
 
+void lab_add_wall(laboratory *lab, prill_wall_def def) {
+    lab_require(lab, prill_world_add_wall(lab->world, &def, &lab->error));
+}
+
 void lab_add_plane(laboratory *lab, real3 point, real3 normal, uint32_t made_of) {
     prill_wall_def plane = prill_default_wall_def();
     plane.point = point;
     plane.normal = normal;
     plane.material = made_of;
-    lab_require(lab, prill_world_add_wall(lab->world, &plane, &lab->error));
+    lab_add_wall(lab, plane);
 }
 
 void lab_add_floor(laboratory *lab) {
@@ -131,11 +142,15 @@ prill_stats lab_stats(laboratory *lab) {
     return stats;
 }
 
-real3 lab_wall_force(laboratory *lab, size_t index) {
+prill_wall_state lab_wall(laboratory *lab, size_t index) {
     prill_wall_state state = {.size = sizeof state};
     if (!prill_world_wall(lab->world, index, &state))
         lab_require(lab, FAIL(&lab->error, PRILL_BAD_INPUT, "there is no wall %zu", index));
-    return state.force;
+    return state;
+}
+
+real3 lab_wall_force(laboratory *lab, size_t index) {
+    return lab_wall(lab, index).force;
 }
 
 bool lab_expect(laboratory *lab, const char *quantity, double measured, double expected, double tolerance) {

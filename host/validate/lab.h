@@ -42,12 +42,15 @@ prill_surface springy(double stiffness, prill_surface between); // serves every 
 // Each replaces the lab's world with one that has one material, of UNIT_MASS_DENSITY.
 void lab_open(laboratory *lab, prill_surface surface);
 void lab_open_soft(laboratory *lab, prill_law law, prill_surface surface);
+// For spheres with a diameter of 1, under the solver that the experiment's variant names.
+void lab_open_variant(laboratory *lab, double restitution, double friction);
 // A periodic gas of spheres with diameter, mass and kT of 1, and dt = 0.03.
 void lab_open_gas(laboratory *lab, prill_surface surface, size_t count, double fraction);
 
 uint32_t lab_add_material(laboratory *lab, const char *name, prill_surface surface);
 void lab_add(laboratory *lab, prill_sphere sphere);
 void lab_add_plane(laboratory *lab, real3 point, real3 normal, uint32_t made_of);
+void lab_add_wall(laboratory *lab, prill_wall_def def);
 void lab_add_floor(laboratory *lab); // the plane z = 0
 void lab_fill(laboratory *lab, real3 low, real3 high, size_t count, range radii, double random_speed);
 
@@ -57,6 +60,7 @@ double lab_run_for(laboratory *lab, double time); // returns the time of the who
 
 const prill_sphere *lab_spheres(laboratory *lab); // until the next step
 prill_stats lab_stats(laboratory *lab);
+prill_wall_state lab_wall(laboratory *lab, size_t index);
 real3 lab_wall_force(laboratory *lab, size_t index);
 
 // Records one of the experiment's quantities. Of several readings, the worst is kept. True if this one passes.

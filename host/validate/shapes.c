@@ -6,16 +6,9 @@ enum { SQUARES = 8 }; // along a strip
 
 static void open_with_ball(laboratory *lab, real3 gravity, prill_sphere ball) {
     lab->def.gravity = gravity;
-    lab->def.solver = (prill_solver)lab->variant;
-    lab->def.law = PRILL_LAW_HOOKE;
-    lab->def.dt = lab->def.solver == PRILL_SOLVER_FORCE ? 5e-4 : 0.01;
-    lab_open(lab, springy(1e4, surface_with(0.5, 0.5, 0)));
+    lab_open_variant(lab, 0.5, 0.5);
     ball.radius = 0.5;
     lab_add(lab, ball);
-}
-
-static void add_wall(laboratory *lab, prill_wall_def def) {
-    lab_require(lab, prill_world_add_wall(lab->world, &def, &lab->error));
 }
 
 // A strip of triangles in z = 0, from x = -4 to 4, so that the ball crosses edges.
@@ -31,7 +24,7 @@ static void add_strip(laboratory *lab, real3 velocity) {
     strip.triangles = triangles;
     strip.triangle_count = COUNT_OF(triangles);
     strip.motion.velocity = velocity;
-    add_wall(lab, strip);
+    lab_add_wall(lab, strip);
 }
 
 static void roll_down_a_mesh(laboratory *lab) {
@@ -58,7 +51,7 @@ static void swing_in_a_tube(laboratory *lab) {
     pipe.shape = PRILL_SHAPE_CYLINDER;
     pipe.normal = make3(0, 1, 0);
     pipe.radius = 2.5;
-    add_wall(lab, pipe);
+    lab_add_wall(lab, pipe);
     lab_run_for(lab, M_PI / 2 / frequency);
     lab_expect_share(lab, "speed at the bottom of a tube", -lab_spheres(lab)->velocity.x, 2 * angle * frequency, 0.01);
 }
@@ -67,7 +60,7 @@ static void leave_a_piston(laboratory *lab) {
     open_with_ball(lab, zero3(), SPHERE(.position.z = 0.7));
     prill_wall_def piston = prill_default_wall_def();
     piston.motion.velocity.z = 1;
-    add_wall(lab, piston);
+    lab_add_wall(lab, piston);
     lab_run_for(lab, 1);
     lab_expect_share(lab, "speed off a piston", lab_spheres(lab)->velocity.z, 1 + 0.5, 0.01);
 }

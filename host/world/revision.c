@@ -72,9 +72,7 @@ prill_status revised_emitter(revision *self, size_t index, emitter_revision **dr
 }
 
 static prill_status check_wall(const model *contents, const wall_revision *draft, prill_error *error) {
-    prill_status status = check_motion(contents, &draft->motion, error);
-    if (status == PRILL_OK)
-        status = check_presence(draft->from, draft->until, error);
+    const prill_status status = check_wall_revision(contents, draft, error);
     if (status != PRILL_OK)
         error_prefix(error, "wall \"%s\": ", contents->walls.items[draft->index].name);
     return status;

@@ -14,13 +14,21 @@ size_t count_faces(const model *contents) {
 
 static prill_status find_movable(prill_world *world, size_t index, wall **found, prill_error *error) {
     const model *contents = &world->model;
-    if (index >= contents->walls.count)
-        return FAIL(error, PRILL_BAD_INPUT, "there is no wall %zu; the world has %zu", index, contents->walls.count);
+    TRY(check_wall_index(contents, index, error));
     *found = &contents->walls.items[index];
     if (index < count_faces(contents))
         return FAIL(error, PRILL_BAD_INPUT,
                     "\"%s\" is a face of the domain, which cannot move; add a plane in its place", (*found)->name);
     return world_fault(world, error);
+}
+
+static prill_status find_driven(prill_world *world, size_t index, wall **found, prill_error *error) {
+    TRY(find_movable(world, index, found, error));
+    if (wall_yields(*found))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "\"%s\" has mass or is a servo, so only an update can change its force or its velocity",
+                    (*found)->name);
+    return PRILL_OK;
 }
 
 // About the wall's point.
@@ -42,6 +50,7 @@ static void settle(const prill_world *world, wall *own) {
     own->point = wall_placed_at(own, begins).origin;
     own->pivot = add3(own->pivot, wall_shift_at(own, begins));
     turn_shape(world, own, wall_turn_at(own, begins));
+    own->yielded = (yield_state){0};
     own->since = now;
     own->from = greatest(own->from, 0);
 }
@@ -51,7 +60,7 @@ prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const
     model *contents = &world->model;
     wall *own;
     TRY(check_motion(contents, wanted, error));
-    TRY(find_movable(world, index, &own, error));
+    TRY(find_driven(world, index, &own, error));
     const bool was_plain = wall_is_plain(own);
     settle(world, own);
     give_motion(contents, own, wanted);
@@ -64,14 +73,42 @@ prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const
 prill_status begin_wall_revision(prill_world *world, size_t index, wall_revision *present, prill_error *error) {
     wall *own;
     TRY(find_movable(world, index, &own, error));
+    const yield_motion free = own->body.mass > 0 ? own->yielded.now : (yield_motion){0};
     *present = (wall_revision){
         .index = index,
-        .motion = {.velocity = own->velocity, .spin = own->spin, .amplitude = own->amplitude, .hertz = own->hertz},
+        .motion = {.velocity = add3(own->velocity, free.velocity),
+                   .spin = add3(own->spin, free.spin),
+                   .amplitude = own->amplitude,
+                   .hertz = own->hertz},
         .spin_axis = direction_along(own->spin, length3(own->spin_axis) > 0 ? own->spin_axis : make3(0, 0, 1)),
         .swing_direction = direction_along(own->amplitude, own->swing_direction),
         .from = greatest(own->from, 0),
-        .until = own->until};
+        .until = own->until,
+        .phase = own->phase,
+        .sliding = own->sliding,
+        .force = own->body.force,
+        .servo = own->servo};
+    if (length3(present->sliding.axis) == 0)
+        present->sliding.axis = make3(0, 0, 1);
     return PRILL_OK;
+}
+
+static prill_status check_revised_drive(const model *contents, const wall_revision *draft, prill_error *error) {
+    const wall *own = &contents->walls.items[draft->index];
+    if (own->body.mass > 0 && (draft->servo.max_speed > 0 || draft->has_new_pivot))
+        return FAIL(error, PRILL_BAD_INPUT, "a wall with mass cannot become a servo, or take a new pivot");
+    if (own->body.mass > 0)
+        return check_free_motion(own->body.free, draft->force, &draft->motion, error);
+    if (length3(draft->force) != 0)
+        return FAIL(error, PRILL_BAD_INPUT, "force is for a wall with mass; a servo's is servo.force");
+    return draft->servo.max_speed > 0 ? check_servo(contents, draft->servo, &draft->motion, error) : PRILL_OK;
+}
+
+prill_status check_wall_revision(const model *contents, const wall_revision *draft, prill_error *error) {
+    TRY(check_motion(contents, &draft->motion, error));
+    TRY(check_sliding(contents, draft->sliding, error));
+    TRY(check_presence(draft->from, draft->until, error));
+    return check_revised_drive(contents, draft, error);
 }
 
 static bool is_swing(real3 amplitude, double hertz) {
@@ -108,9 +145,11 @@ static void restart_motion(const prill_world *world, wall *own, const wall_revis
     const double swings = own->hertz * (now - wall_start(own));
     settle(world, own);
     take_rates(own, &wanted->motion);
+    own->servo = wanted->servo;
+    own->phase = wanted->phase;
     own->from = wanted->from;
     if (wanted->has_new_pivot)
-        own->pivot = subtract3(wanted->motion.pivot, world->model.origin);
+        move_pivot(own, subtract3(wanted->motion.pivot, world->model.origin));
     if (swings_on)
         backdate(world, own, (swings - floor(swings)) / own->hertz);
 }
@@ -120,9 +159,30 @@ static void restart_motion(const prill_world *world, wall *own, const wall_revis
 static bool keeps_its_clock(const wall *own, const wall_revision *wanted, double now) {
     const bool swings = is_swing(wanted->motion.amplitude, wanted->motion.hertz);
     if (now <= own->from || wanted->from != greatest(own->from, 0) || wanted->has_new_pivot ||
+        wanted->phase != own->phase || wanted->servo.max_speed > 0 ||
         compare_points(&own->spin, &wanted->motion.spin) != 0)
         return false;
     return swings ? is_swing(own->amplitude, own->hertz) && own->hertz == wanted->motion.hertz : length3(own->spin) > 0;
+}
+
+// A velocity or a spin that is set takes the place of the one that the wall has come to.
+static void revise_yielding(wall *own, const wall_revision *wanted) {
+    yield_state *state = &own->yielded;
+    if (own->body.mass > 0 && compare_points(&state->now.velocity, &wanted->motion.velocity) != 0) {
+        state->now.velocity = wanted->motion.velocity;
+        state->remainder.velocity = zero3();
+        own->jumps++;
+    }
+    if (own->body.mass > 0 && compare_points(&state->now.spin, &wanted->motion.spin) != 0) {
+        state->now.spin = wanted->motion.spin;
+        state->remainder.spin = zero3();
+        own->jumps++;
+    }
+    if (compare_points(&own->servo.direction, &wanted->servo.direction) != 0)
+        state->now.velocity = state->remainder.velocity = zero3();
+    own->body.force = wanted->force;
+    own->servo = wanted->servo;
+    own->from = wanted->from;
 }
 
 prill_status revise_wall(prill_world *world, const wall_revision *wanted, prill_error *error) {
@@ -130,7 +190,11 @@ prill_status revise_wall(prill_world *world, const wall_revision *wanted, prill_
     const bool was_plain = wall_is_plain(own);
     const double now = prill_world_time(world);
     own->jumps += wanted->from != greatest(own->from, 0) || wanted->until != own->until; // it may be near spheres anew
-    if (keeps_its_clock(own, wanted, now)) {
+    own->jumps += wall_is_servo(own) != (wanted->servo.max_speed > 0);
+    own->sliding = wanted->sliding;
+    if (own->body.mass > 0 || (wall_is_servo(own) && wanted->servo.max_speed > 0)) {
+        revise_yielding(own, wanted);
+    } else if (keeps_its_clock(own, wanted, now)) {
         const real3 shift = wall_shift_at(own, now);
         take_rates(own, &wanted->motion);
         shift_wall(own, subtract3(shift, wall_shift_at(own, now)));
@@ -152,7 +216,7 @@ prill_status prill_world_move_wall(prill_world *world, size_t index, prill_vec3 
     if (world->model.dimensions == 2 && (shift.z != 0 || turn.x != 0 || turn.y != 0))
         return FAIL(error, PRILL_BAD_INPUT, "in two dimensions a wall must shift in the plane, and turn about z");
     wall *own;
-    TRY(find_movable(world, index, &own, error));
+    TRY(find_driven(world, index, &own, error));
     const real3 first_turn = turned3(turn, scale3(wall_turn_at(own, greatest(prill_world_time(world), own->from)), -1));
     const real3 arm = subtract3(own->point, own->pivot);
     turn_shape(world, own, first_turn);

@@ -15,9 +15,14 @@ static prill_status append_wall(model *contents, const char *name, wall added, p
         if (strcmp(contents->walls.items[i].name, name) == 0)
             return FAIL(error, PRILL_BAD_INPUT, "there is already a wall \"%s\"", name);
     TRY(ARRAY_RESERVE(contents->walls, contents->walls.count + 1, error));
+    if (contents->walls.count)
+        added.first_patch = contents->walls.items[contents->walls.count - 1].first_patch +
+                            wall_patches(&contents->walls.items[contents->walls.count - 1]);
+    if (contents->patches.count || contents->sums_patches || wall_wears(&added))
+        TRY(ARRAY_RESERVE(contents->patches, added.first_patch + wall_patches(&added), error));
     TRY(copy_text(name, &added.name, error));
     contents->walls.items[contents->walls.count++] = added;
-    return PRILL_OK;
+    return contents->patches.capacity ? allot_patches(contents, error) : PRILL_OK;
 }
 
 // Zero along an axis that is not bounded both ways.
@@ -90,19 +95,46 @@ prill_status check_presence(double from, double until, prill_error *error) {
     return PRILL_OK;
 }
 
+prill_status check_sliding(const model *contents, surface_motion sliding, prill_error *error) {
+    if (!isfinite(length3(sliding.velocity) + length3(sliding.spin) + length3(sliding.lever)))
+        return FAIL(error, PRILL_BAD_INPUT, "the motion of a wall's surface must be finite");
+    if (contents->dimensions == 2 && (sliding.velocity.z != 0 || sliding.spin.x != 0 || sliding.spin.y != 0))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "in two dimensions a wall's surface must move in the plane, and spin about z");
+    return PRILL_OK;
+}
+
+prill_status check_wall_index(const model *contents, size_t index, prill_error *error) {
+    if (index >= contents->walls.count)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no wall %zu; the world has %zu", index, contents->walls.count);
+    return PRILL_OK;
+}
+
+void move_pivot(wall *own, real3 pivot) {
+    own->sliding.lever = add3(own->sliding.lever, subtract3(own->pivot, pivot));
+    own->pivot = pivot;
+}
+
 real3 direction_along(real3 vector, real3 known) {
     const bool is_parallel = length3(known) > 0 && length3(cross3(vector, known)) <= 1e-12 * length3(vector);
     return is_parallel || !isnormal(length3(vector)) ? known : unit3(vector);
 }
 
 void give_motion(const model *contents, wall *own, const prill_wall_motion *wanted) {
-    own->pivot = subtract3(wanted->pivot, contents->origin);
+    move_pivot(own, subtract3(wanted->pivot, contents->origin));
+    own->phase = 0;
     own->velocity = wanted->velocity;
     own->spin = wanted->spin;
     own->amplitude = wanted->amplitude;
     own->hertz = wanted->hertz;
     own->spin_axis = direction_along(own->spin, own->spin_axis);
     own->swing_direction = direction_along(own->amplitude, own->swing_direction);
+}
+
+// Its lever is measured from the motion's pivot.
+static surface_motion sliding_of(const prill_wall_def *def) {
+    return (surface_motion){def->surface_velocity, def->surface_spin, subtract3(def->surface_point, def->motion.pivot),
+                            direction_along(def->surface_spin, make3(0, 0, 1))};
 }
 
 static prill_status check_wall(const model *contents, const prill_wall_def *def, prill_error *error) {
@@ -113,7 +145,12 @@ static prill_status check_wall(const model *contents, const prill_wall_def *def,
                                               : check_mesh)(contents, def, error));
     TRY(refuse_if_deforming(contents, "a wall", error));
     TRY(check_presence(def->from, def->until, error));
-    return check_motion(contents, &def->motion, error);
+    if (!(def->archard >= 0 && def->finnie >= 0) || !isfinite(def->archard + def->finnie + def->phase))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a wall's phase must be finite, and its coefficients of wear also zero or more");
+    TRY(check_motion(contents, &def->motion, error));
+    TRY(check_sliding(contents, sliding_of(def), error));
+    return check_yielding(contents, def, error);
 }
 
 // The triangles are measured from the middle of those that are kept, where floats are densest.
@@ -135,7 +172,24 @@ static wall wall_from(const model *contents, const prill_wall_def *def) {
                   .radius = is_tube ? def->radius : 0,
                   .length = is_tube && contents->dimensions == 3 ? def->length : INFINITY,
                   .from = def->from,
-                  .until = def->until};
+                  .until = def->until,
+                  .archard = def->archard,
+                  .finnie = def->finnie,
+                  .reports_power = def->reports_power};
+}
+
+// A swing is about the place that the shape gives, so with a phase it starts off that.
+static prill_status make_wall(const model *contents, const prill_wall_def *def, wall *added, prill_error *error) {
+    *added = wall_from(contents, def);
+    give_motion(contents, added, &def->motion);
+    added->sliding = sliding_of(def);
+    added->since = model_time(contents);
+    if (def->shape == PRILL_SHAPE_MESH)
+        TRY(take_mesh(def, contents->origin, added, error));
+    added->phase = def->phase;
+    added->point = add_scaled3(added->point, added->amplitude, sin(def->phase));
+    added->pivot = add_scaled3(added->pivot, added->amplitude, sin(def->phase));
+    return make_yield(contents, def, added, error);
 }
 
 prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def, prill_error *error) {
@@ -148,11 +202,8 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     TRY(world_check_new_columns(world, "a wall", error));
     char numbered[32];
     snprintf(numbered, sizeof numbered, "wall%u", world->unnamed_walls + 1);
-    wall added = wall_from(contents, &whole);
-    give_motion(contents, &added, &whole.motion);
-    added.since = model_time(&world->model);
-    prill_status status =
-        whole.shape == PRILL_SHAPE_MESH ? take_mesh(&whole, contents->origin, &added, error) : PRILL_OK;
+    wall added;
+    prill_status status = make_wall(contents, &whole, &added, error);
     if (status == PRILL_OK)
         status = append_wall(contents, whole.name ? whole.name : numbered, added, error);
     if (status != PRILL_OK) {
@@ -164,40 +215,24 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     return world_send_scenery(world, error);
 }
 
-// Walls are never removed, so those that have no patches yet come last.
-static prill_status allot_patches(model *contents, prill_error *error) {
-    size_t count = 0;
-    for (size_t w = 0; w < contents->walls.count; w++) {
-        contents->walls.items[w].first_patch = count;
-        count += wall_patches(&contents->walls.items[w]);
-    }
-    TRY(ARRAY_RESERVE(contents->patches, count, error));
-    while (contents->patches.count < count)
-        contents->patches.items[contents->patches.count++] = (patch_load){0};
-    return PRILL_OK;
-}
-
-prill_status world_sum_patches(prill_world *world, prill_error *error) {
-    if (world->model.sums_patches)
-        return PRILL_OK;
-    TRY(world_extend(world, error));
-    TRY(allot_patches(&world->model, error));
-    world->model.sums_patches = true;
-    return PRILL_OK;
-}
-
 bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state) {
     if (index >= world->model.walls.count)
         return false;
     const wall *own = &world->model.walls.items[index];
-    const real3 shift = wall_shift_at(own, greatest(model_time(&world->model), own->from));
+    const double now = greatest(model_time(&world->model), own->from);
+    const real3 shift = wall_shift_at(own, now);
     const prill_wall_state found = {.size = sizeof found,
                                     .name = own->name,
-                                    .motion = {add3(add3(own->pivot, shift), world->model.origin), own->velocity,
-                                               own->spin, own->amplitude, own->hertz},
+                                    .motion = {add3(add3(own->pivot, shift), world->model.origin),
+                                               add3(own->velocity, own->yielded.now.velocity),
+                                               add3(own->spin, own->yielded.now.spin), own->amplitude, own->hertz},
                                     .force = own->force,
                                     .torque = own->torque,
                                     .impulse = own->impulse,
-                                    .angular_impulse = own->angular_impulse};
+                                    .angular_impulse = own->angular_impulse,
+                                    .turn = wall_turn_at(own, now),
+                                    .power = own->power,
+                                    .work = own->work.value,
+                                    .wear = own->wear.value};
     return write_sized(state, &found, NULL) == PRILL_OK;
 }

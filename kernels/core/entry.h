@@ -61,6 +61,9 @@ FORMULA world narrowed(world w) {
 #if defined(NO_SHAPES) || defined(PLAIN_SCENE)
     w.set.shape_count = 0;
 #endif
+#ifndef MACHINES
+    w.set.yielding_count = w.set.has_patches = w.set.sums_patches = 0;
+#endif
 #ifndef DEFORMS
     w.set.deforms = 0;
 #endif
@@ -122,6 +125,7 @@ FORMULA bool may_take_step(world *w) {
 
 #define RUN_ALONE_FOR_SHAPES(name, turn)
 #define RUN_ALONE_FOR_FEW(name, turn)
+#define RUN_ALONE_YIELDING(kind, number) (void)0
 
 // Runs its statement `phase` times in one work-item. For a small world on a CPU, launching the stages costs more than
 // running them.

@@ -50,13 +50,28 @@ FORMULA void add_energy(const world *w, uint kind, mask wanted, real value) {
     }
 }
 
+FORMULA float value_of_bin(long sum, uint bin) {
+    return ldexp((float)sum, (int)bin * BIN_SPACING - 150);
+}
+
+// Returns the sum of one number's bins, and resets them to zero.
+FORMULA float take_exactly(global uint *bins) {
+    float total = 0;
+    for (uint bin = 0; bin < LOAD_BINS; bin++, bins += 2) {
+        if (bins[0] | bins[1])
+            total += value_of_bin(as_long(upsample(bins[1], bins[0])), bin);
+        bins[0] = bins[1] = 0;
+    }
+    return total;
+}
+
 // Returns the sum over all stripes and bins, and resets them to zero.
 FORMULA float take_energy(const world *w, uint kind) {
     float total = 0;
     for (uint bin = 0; bin < LOAD_BINS; bin++) {
         const long sum = as_long(take_tally(w, ENERGY_BIN(kind, bin)));
         if (sum)
-            total += ldexp((float)sum, (int)bin * BIN_SPACING - 150);
+            total += value_of_bin(sum, bin);
     }
     return total;
 }

@@ -5,10 +5,9 @@
 #include "force/contact_forces.h"
 #include "walls/wall_tally.h"
 
-FORMULA void tally_wall_contact(const world *w, mask touches, uint index, real3 arm, real radius, soft_sum term) {
-    if (measures_walls(w))
-        tally_wall_loads(w, touches, (word)(index), arm, scale3(term.force, w->set.dt),
-                         scale3(net_load_of(term, radius).torque, w->set.dt));
+// The impulse and its moment that a wall takes in a step, from a sphere that is `arm` from it.
+FORMULA screw reaction_in_step(const world *w, real3 arm, real radius, soft_sum term) {
+    return reaction_to(arm, scale3(term.force, w->set.dt), scale3(net_load_of(term, radius).torque, w->set.dt));
 }
 
 // Where the contacts with shapes have been summed.
@@ -53,7 +52,9 @@ FORMULA gathered with_walls(const world *w, uint first, gathered all) {
                           REAL(0.0), &history, w->set.dt);
         write_soft_history(wall_springs(rows, slot), history);
         all = gathered_with(all, term);
-        tally_wall_contact(w, has_acted(term), key - FIRST_WALL_KEY, offset, own.radius, term.sum);
+        if (measures_walls(w))
+            tally_wall_loads(w, has_acted(term), (word)(key - FIRST_WALL_KEY),
+                             reaction_in_step(w, offset, own.radius, term.sum), REAL(0.0), REAL(0.0));
     }
     return all;
 }

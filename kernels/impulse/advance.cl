@@ -27,6 +27,7 @@ STAGE(end_step) {
     c->steps_done++;
     c->parity ^= 1;
     note_demands(w);
+    c->spent_facets = c->facets;
     c->rows[NEIGHBOUR_ROWS] = c->rows[CONTACT_ROWS] = c->links = c->facets = c->flagged = 0;
     c->due_passes[0] = c->due_passes[1] = c->start_overlap = c->end_overlap = c->deviation = 0;
     for (uint round = 0; round <= AUDIT_ROUND; round++)

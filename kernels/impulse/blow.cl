@@ -56,9 +56,12 @@ FORMULA stricken partner_in_blow(const world *w, uint pass, global const uint *c
     stricken other = stricken_from(listed_pairs(stricken_pairs(w, pass), contact + PARTNER * SLICE));
     const word places = facets_in(w, contact);
     if (any_lane(places != NONE)) {
-        const real3 rim = scale3(facet_record(w, places, FACET_SPIN).xyz, rim_lever(radius, REAL(0.0)));
-        other.velocity = choose3(places != NONE, facet_record(w, places, FACET_VELOCITY).xyz, other.velocity);
-        other.rim = choose3(places != NONE, rim, other.rim);
+        const screw wall = facet_motion(w, places);
+        other.velocity = choose3(places != NONE, wall.linear, other.velocity);
+        other.rim = choose3(places != NONE, scale3(wall.angular, rim_lever(radius, REAL(0.0))), other.rim);
+        const word entries = yielding_of(w, places);
+        if (any_yields(w, entries))
+            other.split_inverse_mass += split_of_wall(w, entries, places, read3(contact, NORMAL), radius);
     }
     return other;
 }
@@ -89,7 +92,14 @@ FORMULA bool strike_block(const world *w, uint first, uint pass) {
                        momentum, w->set.dt);
         write3(kept, BLOW_IMPULSE, solved.after.impulse);
         write3(kept, BLOW_CHANGE, solved.after.change);
-        sum = with_impulse(sum, ahead_of(solved.after, next_momentum), shape.normal);
+        const real3 ahead = ahead_of(solved.after, next_momentum);
+        sum = with_impulse(sum, ahead, shape.normal);
+        const word places = facets_in(w, contact), entries = yielding_of(w, places);
+        if (any_yields(w, entries))
+            load_yielding(w, entries,
+                          reaction_to(facet_record(w, places, FACET_ARM).xyz, ahead,
+                                      scale3(turning(ahead, shape.normal), shown.radius)),
+                          REAL(0.0), REAL(0.0));
         tolerance = greatest(tolerance, solved.tolerance);
         is_off |= solved.is_off;
     }
@@ -124,7 +134,8 @@ FORMULA void end_blow(const world *w, uint first, mask reached) {
         if (w->set.deforms)
             add_work(w, first, work_of_image(image_velocity_at(w, contact_at(rows, slot)), impulse));
         tally_contact(w, first, (key >= FIRST_WALL_KEY) & (dot3(impulse, normal) > REAL(0.0)), key,
-                      facets_in(w, contact_at(rows, slot)), impulse, scale3(turning(impulse, normal), shown.radius));
+                      facets_in(w, contact_at(rows, slot)), normal, impulse,
+                      scale3(turning(impulse, normal), shown.radius), REAL(0.0));
     }
     take_blow(&self, &shown, sum);
     store_movers(w, first, self);

@@ -19,13 +19,17 @@ FORMULA onset onset_of(const world *w, uint first, uint slot) {
     if (any_lane(on_wall))
         other.traits = on_wall ? gather_planes(w, on_wall, FIRST_WALL_KEY + wall_of_key(key)).traits : other.traits;
     if (any_lane(places != NONE))
-        other.velocity = choose3(places != NONE, facet_record(w, places, FACET_VELOCITY).xyz, other.velocity);
+        other.velocity = choose3(places != NONE, facet_motion(w, places).linear, other.velocity);
     const mask moves = valid & !has_trait(other.traits, FIXED);
-    const real other_inverse_mass = gather_inverse_masses(w, moves ? partner : first + LANE_NUMBERS);
+    real other_inverse_mass = gather_inverse_masses(w, moves ? partner : first + LANE_NUMBERS);
+    other_inverse_mass = moves ? other_inverse_mass : REAL(0.0);
+    const word entries = yielding_of(w, valid ? places : (word)(NONE));
+    if (any_yields(w, entries))
+        other_inverse_mass +=
+            inverse_mass_along(mobility_of(w, entries), facet_record(w, places, FACET_ARM).xyz, read3(contact, NORMAL));
     const real3 velocity = subtract3(subtract3(own.velocity, other.velocity), image_velocity_at(w, contact));
     const onset made = {valid ? -dot3(velocity, read3(contact, NORMAL)) : REAL(0.0),
-                        surface_between(w, own.traits, other.traits).x, other.radius,
-                        moves ? other_inverse_mass : REAL(0.0)};
+                        surface_between(w, own.traits, other.traits).x, other.radius, other_inverse_mass};
     return made;
 }
 

@@ -133,12 +133,17 @@ FORMULA void add_work(const world *w, uint first, real work) {
 }
 
 // What lasting contacts with walls do to the walls, and the work that the walls do. The twist is about the centre.
-FORMULA void tally_contact(const world *w, uint first, mask on_wall, word key, word places, real3 impulse,
-                           real3 twist) {
-    if (any_lane(on_wall & (places != NONE))) {
-        const real work = work_of_wall(facet_record(w, places, FACET_VELOCITY).xyz,
-                                       facet_record(w, places, FACET_SPIN).xyz, impulse, twist);
-        add_work(w, first, (on_wall & (places != NONE)) ? work : REAL(0.0));
+FORMULA void tally_contact(const world *w, uint first, mask on_wall, word key, word places, real3 normal, real3 impulse,
+                           real3 twist, real wear) {
+    places = on_wall ? places : (word)(NONE);
+    real work = 0.0f;
+    if (any_lane(places != NONE)) {
+        work = work_of_facet(w, places, impulse, twist);
+        add_work(w, first, work);
+        load_facets(w, places, impulse, normal, wear);
+        if (w->set.yielding_count)
+            load_yielding(w, yielding_of(w, places),
+                          reaction_to(facet_record(w, places, FACET_ARM).xyz, impulse, twist), REAL(0.0), REAL(0.0));
     }
     if (!measures_walls(w) || !any_lane(on_wall))
         return;
@@ -147,7 +152,13 @@ FORMULA void tally_contact(const world *w, uint first, mask on_wall, word key, w
                           gather_records(w->walls + WALL_POINT, point).xyz);
     if (w->set.shape_count)
         arm = choose3(places != NONE, facet_record(w, places, FACET_ARM).xyz, arm);
-    tally_wall_loads(w, on_wall, wall_of_key(key), arm, impulse, twist);
+    tally_wall_loads(w, on_wall, wall_of_key(key), reaction_to(arm, impulse, twist), work, wear);
+}
+
+// The term of a wall that yields in a contact's split inverse mass.
+FORMULA real split_of_wall(const world *w, word entries, word places, real3 normal, real radius) {
+    return split_inverse_mass_at(mobility_of(w, entries), answer_at(w, entries, ANSWER_SHARES).x,
+                                 facet_record(w, places, FACET_ARM).xyz, normal, radius);
 }
 
 FORMULA float notable_in(const world *w) {

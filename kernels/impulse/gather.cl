@@ -247,6 +247,14 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
         write1(contact_at(rows, slot), GAP, valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER);
         const real3 normal = choose3(valid, read3(contact_at(rows, slot), NORMAL), zero3());
         sum = with_load(sum, carried, normal);
+        if (w->set.yielding_count) {
+            const word places = valid ? facets_in(w, contact_at(rows, slot)) : (word)(NONE);
+            const real3 torque = torque_of(carried, normal, REALS_IN(home, RADIUS));
+            if (any_lane(places != NONE))
+                load_yielding(w, yielding_of(w, places),
+                              reaction_to(facet_record(w, places, FACET_ARM).xyz, carried.force, torque), REAL(1.0),
+                              REAL(0.0));
+        }
         used = valid ? (word)(slot + 1) : used;
         normals = with_normal(normals, normal);
         previous = key;

@@ -44,6 +44,9 @@ FORMULA mask propose(const world *w, candidates *c, word id, word last_partner, 
     const word_lanes self = {c->self};
     FOR_LANES (lane, lane_bits(ends_inside))
         flags(w, ENDS_INSIDE)[self.lane[lane]] = 1;
+    const word_lanes struck = {yielding_of(w, place_of_facet(name.all))};
+    FOR_LANES (lane, w->set.yielding_count ? lane_bits(struck.all != 0u) : 0)
+        atomic_inc(&w->yielding[struck.lane[lane]].proposals);
     word_lanes next_claim = {(word)(NONE)};
     if (!is_last) // before the other stores, since an atomic waits for those ahead of it
         FOR_LANES (lane, lane_bits((pending.all & (uint)PARTNER_MOVES) != 0u))

@@ -28,9 +28,12 @@ typedef struct {
 
 // A wall's contact points to the ground record, which is at rest. This puts in the motion of the walls that are facets.
 FORMULA body with_wall_motion(const world *w, body other, word places, real radius, substep step) {
-    const body wall =
-        wall_body(facet_record(w, places, FACET_VELOCITY).xyz, facet_record(w, places, FACET_ACCELERATION).xyz,
-                  facet_record(w, places, FACET_SPIN).xyz, radius, step, w->set.dt);
+    body wall = wall_body(facet_record(w, places, FACET_VELOCITY).xyz, facet_record(w, places, FACET_ACCELERATION).xyz,
+                          facet_record(w, places, FACET_SPIN).xyz, radius, step, w->set.dt);
+    const word entries = yielding_of(w, places);
+    if (any_yields(w, entries))
+        wall = answering_body(wall, answered(w, entries, ANSWER_SHOWN), answered(w, entries, ANSWER_TRAVEL),
+                              facet_record(w, places, FACET_ARM).xyz, radius);
     other.velocity = choose3(places != NONE, wall.velocity, other.velocity);
     other.rim = choose3(places != NONE, wall.rim, other.rim);
     other.travel = choose3(places != NONE, wall.travel, other.travel);
@@ -68,6 +71,9 @@ FORMULA void meet_partner(const world *w, const settling *s, uint slot, contact_
         other = with_wall_motion(w, other, facets_in(w, contact), s->own.radius, s->step);
     const contact_shape shape = {read3(contact, NORMAL), REALS_IN(contact, GAP)};
     work->pair = motion_at_contact(s->own, other, shape);
+    const word entries = yielding_of(w, facets_in(w, contact));
+    if (any_yields(w, entries))
+        work->pair.split += split_of_wall(w, entries, facets_in(w, contact), shape.normal, s->own.radius);
     if (w->set.deforms)
         work->pair = with_moving_image(work->pair, shape.normal, image_velocity_at(w, contact), s->step, w->set.dt);
     if (w->set.has_rolling)
@@ -132,8 +138,17 @@ FORMULA void tally_wall_contacts(const world *w, const settling *s, uint slots, 
         if (!any_lane(on_wall))
             continue;
         const load carried = read_history(w, history);
-        tally_contact(w, s->first, on_wall, key, places, scale3(carried.force, s->step.length),
-                      scale3(torque_of(carried, read3(contact, NORMAL), s->own.radius), s->step.length));
+        const real3 normal = read3(contact, NORMAL), impulse = scale3(carried.force, s->step.length);
+        real wear = 0.0f;
+        if (w->set.has_patches) {
+            const body ground = {zero3(), REAL(0.0), zero3(), REAL(0.0), zero3(), REAL(0.0)};
+            const contact_shape shape = {normal, REAL(0.0)};
+            const body wall = with_wall_motion(w, ground, places, s->own.radius, s->step);
+            wear = wear_of_substep(wear_law_of(w, places), impulse, normal, motion_at_contact(s->own, wall, shape).slip,
+                                   friction_in(w, contact));
+        }
+        tally_contact(w, s->first, on_wall, key, places, normal, impulse,
+                      scale3(torque_of(carried, normal, s->own.radius), s->step.length), wear);
     }
 }
 

@@ -70,7 +70,7 @@ FORMULA partner gather_partners(const world *w, path own, word names) {
     if (w->set.shape_count && any_lane(is_facet)) {
         const obstacle wall = facet_obstacle(w, places);
         with.wall_normal = choose3(is_facet, wall.normal, with.wall_normal);
-        with.wall_spin = choose3(is_facet, facet_record(w, places, FACET_SPIN).xyz, zero3());
+        with.wall_spin = choose3(is_facet, facet_motion(w, places).angular, zero3());
         with.wall_arm = choose3(is_facet, facet_record(w, places, FACET_ARM).xyz, with.wall_arm);
         with.known_as = is_facet ? wall.key : names;
         with.other.velocity = choose3(is_facet, wall.velocity, with.other.velocity);
@@ -121,6 +121,42 @@ FORMULA void scatter_work(const world *w, mask wanted, word spheres, real amount
     }
 }
 
+FORMULA real3 arm_at(partner with, real time) {
+    return add3(with.wall_arm, travel_by(with.pair.relative, time));
+}
+
+FORMULA surface answering_surface(const world *w, word places, partner with, striker own, surface between, real time) {
+    const word entries = yielding_of(w, places);
+    if (!any_yields(w, entries))
+        return between;
+    const word count = gather_words(&w->yielding->proposals, entries * (uint)(sizeof(yielding_wall) / 4));
+    const surface softer =
+        yielding_surface(between, own, with.wall_spin, with.wall_normal, velocity_at(with.pair.relative, time),
+                         mobility_of(w, entries), arm_at(with, time), real_from_word(count));
+    between.restitution = entries != 0u ? softer.restitution : between.restitution;
+    between.friction = entries != 0u ? softer.friction : between.friction;
+    return between;
+}
+
+// What the impacts do to the walls, and the work that the walls do.
+FORMULA void strike_walls(const world *w, mask on_wall, word spheres, word places, partner with, striker own,
+                          impact hit, real time, real friction) {
+    const real3 twist = twist_of(own, hit);
+    const screw taken = reaction_to(arm_at(with, time), hit.impulse, twist);
+    real work = 0.0f, wear = 0.0f;
+    if (w->set.shape_count && any_lane(places != NONE)) {
+        work = work_of_facet(w, places, hit.impulse, twist);
+        scatter_work(w, on_wall, spheres, work);
+        if (w->set.has_patches)
+            wear = wear_of_impact(wear_law_of(w, places), own, with.wall_spin, with.wall_normal,
+                                  velocity_at(with.pair.relative, time), hit, friction);
+        load_facets(w, places, hit.impulse, with.wall_normal, wear);
+        load_yielding(w, yielding_of(w, places), taken, dot3(hit.impulse, with.wall_normal), time);
+    }
+    if (measures_walls(w))
+        tally_wall_loads(w, on_wall, wall_of_key(with.known_as), taken, work, wear);
+}
+
 // Returns how many of the impacts were between spheres.
 FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool queues_partners) {
     const real4 proposed = gather_records(w->proposals, spheres);
@@ -142,17 +178,15 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     const real3 separation = choose3(with.is_wall, scale3(with.wall_normal, own.radius), position_at(relative, time));
     const real3 coefficients = surface_between(w, own.traits, with.other.traits);
     const surface between = {coefficients.x, coefficients.y, coefficients.z};
-    const impact hit = collide(first, second, separation, velocity_at(relative, time), between);
+    const word places = valid ? place_of_facet(names) : (word)(NONE);
+    const impact hit = collide(first, second, separation, velocity_at(relative, time),
+                               answering_surface(w, places, with, first, between, time));
 
     const word others = other_moves ? names : spheres;
     note_impact(w, valid, spheres, with.known_as, hit.spin, spin.w + (with.is_wall ? REAL(0.0) : hit.virial));
     note_impact(w, other_moves, others, spheres, hit.other_spin, other_spin.w);
-    if (measures_walls(w) && any_lane(valid & with.is_wall))
-        tally_wall_loads(w, valid & with.is_wall, wall_of_key(with.known_as),
-                         add3(with.wall_arm, travel_by(relative, time)), hit.impulse, twist_of(first, hit));
-    if (w->set.shape_count && any_lane(valid & with.is_wall))
-        scatter_work(w, valid & with.is_wall, spheres,
-                     work_of_wall(with.other.velocity, with.wall_spin, hit.impulse, twist_of(first, hit)));
+    if ((measures_walls(w) || w->set.shape_count) && any_lane(valid & with.is_wall))
+        strike_walls(w, valid & with.is_wall, spheres, places, with, first, hit, time, between.friction);
     if (w->set.deforms)
         scatter_work(w, valid & !with.is_wall, spheres, 2.0f * work_of_image(with.image_velocity, hit.impulse));
     deflect(w, round, true, valid, spheres, own, scale3(hit.impulse, first.inverse_mass), time);

@@ -30,8 +30,8 @@ FORMULA spring_response rolled(soft_body own, soft_body other, real3 roll, real 
                                real rolling_friction, real dt) {
     const real arm = rolling_friction * reduced_radius(own.radius, other.radius);
     const real stiffness = REAL(2.25) * normal_stiffness * arm * arm;
-    const real ease =
-        ratio(own.inverse_mass, own.radius * own.radius) + ratio(other.inverse_mass, other.radius * other.radius);
+    const real lever = rim_lever(own.radius, other.radius);
+    const real ease = ratio(own.inverse_mass, own.radius * own.radius) + ratio(other.inverse_mass, lever * lever);
     const real damping = REAL(0.6) * sqrt(ratio(stiffness, SPIN_EASE * ease));
     spring_response made = stretched(roll, relative_spin(own.rim, own.radius, other.rim, other.radius), stiffness,
                                      damping, arm * normal_force, dt);

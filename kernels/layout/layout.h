@@ -108,7 +108,10 @@ typedef struct settings {
     uint32_t contact_capacity[2];                             // in rows of a slice, by parity
     uint32_t list_capacity, link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
     uint32_t counting_planes;
-    uint32_t deforms; // the cell is tilted, or deforms
+    uint32_t yielding_count; // of walls
+    uint32_t has_patches;    // whose wear is summed
+    uint32_t sums_patches;   // their loads are, too
+    uint32_t deforms;        // the cell is tilted, or deforms
     cell_settings cell;
 } settings;
 
@@ -142,6 +145,7 @@ typedef struct control {
     uint32_t stops[2];        // whether a soft step may not be taken, by the parity of its number
     uint32_t found, overflow; // of find_touching
     uint32_t rows[ROW_KINDS], pair_blocks, too_many_rows, links, facets;
+    uint32_t spent_facets;                                     // of the last step that stood
     uint32_t sampled, sampled_touching;                        // entries of new lists
     uint32_t crossings;                                        // of meshes and tubes, by soft spheres' centres
     uint32_t strays[AUDIT_ROUND + 1];                          // by round
@@ -169,6 +173,8 @@ typedef struct control {
     X(uint, near_walls, 0, 0) \
     X(float4, facets, 0, 0) \
     X(uint, wall_impulses, 0, 0) \
+    X(yielding_wall, yielding, 0, 0) \
+    X(uint, patches, 0, 0) \
     X(counting_plane, counting_planes, 0, 0) \
     X(measure_request, measuring, 0, 0) \
     X(grid_level, levels, 0, 0) \
@@ -230,12 +236,13 @@ typedef struct control {
 #define RECORD_STAGES(X) X(write_neighbour_records) X(end_records)
 #define SPRING_STAGES(X) X(count_walls) X(unpack_springs) X(count_springs) X(pack_springs) X(find_pressed)
 #define APART_STAGES(X) X(sum_forces) X(integrate_loads)
+#define MACHINE_STAGES(X) X(yield_walls) X(load_patches_of_facets)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on
 
 // One step of the impulse solver, after begin_paths. RUN(stage, phase) runs a stage, RUN##_FOR_SHAPES does so if there
-// are any shapes, and RUN##_FOR_FEW if `takes_few` is set. The step has its blows, if any, between its start and its
-// finish, which is then resumed.
+// are any shapes, RUN##_YIELDING runs yield_walls if any yield, and RUN##_FOR_FEW if `takes_few` is set. The step has
+// its blows, if any, between its start and its finish, which is then resumed.
 #define IMPULSE_START(RUN, set)                                                                                        \
     for (uint32_t turn = 0; turn < (set).rounds + (!(set).takes_few || (set).rounds == IMPACT_ROUNDS); turn++) {       \
         RUN(link_strays, turn);                                                                                        \
@@ -245,19 +252,23 @@ typedef struct control {
         RUN(search_impacts, turn);                                                                                     \
         if (turn < (set).rounds)                                                                                       \
             RUN(collide_pairs, turn);                                                                                  \
+        if (turn < (set).rounds)                                                                                       \
+            RUN##_YIELDING(YIELD_ROUND, turn);                                                                         \
         if (turn < (set).rounds && (set).has_heavy)                                                                    \
             RUN(serve_followers, turn);                                                                                \
     }                                                                                                                  \
     RUN##_FOR_FEW(few_rounds, 0);                                                                                      \
     RUN(count_contacts, 0);                                                                                            \
     if (!(set).omits_contacts)                                                                                         \
-    RUN(gather_contacts, 0)
+        RUN(gather_contacts, 0);                                                                                       \
+    RUN##_YIELDING(YIELD_CONTACTS, 0)
 #define IMPULSE_FINISH(RUN, set, is_resumed, is_last, advance_phase)                                                   \
     for (uint32_t turn = 0; turn < (set).substeps && !(set).omits_contacts; turn++) {                                  \
         if ((set).lanes == 1 && !substep_measures(&(set), is_last, turn))                                              \
             RUN(settle_contacts, turn);                                                                                \
         else                                                                                                           \
             RUN(settle_and_measure, turn);                                                                             \
+        RUN##_YIELDING(YIELD_SUBSTEP, turn);                                                                           \
     }                                                                                                                  \
     RUN##_FOR_FEW(few_contacts, is_resumed);                                                                           \
     RUN(finish_paths, 0);                                                                                              \

@@ -6,6 +6,7 @@
 #define PRILL_LAYOUT_WALL_LAYOUT_H
 
 #include "physics/pose.h"
+#include "physics/yield_state.h"
 
 #ifdef __OPENCL_VERSION__
 typedef uint uint32_t;
@@ -31,6 +32,9 @@ typedef struct wall_shape {
     uint32_t index, kind, material;
     uint32_t family; // the index of the first wall that is like it, as walls_are_alike has it
     uint32_t most_facets, bends, has_images;
+    uint32_t yielding;     // its entry in the buffer of that name, or zero
+    uint32_t first_patch;  // NONE unless its patches are summed
+    float archard, finnie; // as shares of its unit of wear
     float radius, radius_remainder, low, high, high_remainder;
     float grid; // a power of two; a mesh's corners are multiples of it, plus their remainders
     uint32_t levels, first_plate, first_box[MOST_TREE_LEVELS]; // in words of the buffer
@@ -41,20 +45,23 @@ typedef struct wall_pose {
     float origin[3], remainder[3], x[3], y[3], z[3], lever[3], velocity[3], spin[3], acceleration[3];
     float x_remainder[3], y_remainder[3], z_remainder[3];
     float window_middle[3], window_half_size[3], window_cut_size[3]; // as in a tiling
-    uint32_t is_there, is_turned;
+    float surface_velocity[3], surface_spin[3];
+    uint32_t is_there, is_turned, slides;
     float drift, span; // for lists: how far its pivot can go in their life, and how long that is
+    float sway;        // and by what angle a wall that yields may turn, about any axis
 } wall_pose;
 
 // Under the impulse solver, the buffer `facets` is a pool of facets, each made of these float4 records. A remark that
 // begins with "and" names a record's fourth component. Lengths are those at the start of the step.
 enum facet_record {
-    FACET_NORMAL,   // and the height of the sphere's centre
-    FACET_VELOCITY, // and the key
-    FACET_SPIN,     // and the material
-    FACET_ARM,      // and the sphere's next facet
-    FACET_FORCE,    // what it carried in the last step
-    FACET_TORQUE,
-    FACET_ACCELERATION,
+    FACET_NORMAL,       // and the height of the sphere's centre
+    FACET_VELOCITY,     // and the key
+    FACET_SPIN,         // and the material
+    FACET_ARM,          // and the sphere's next facet
+    FACET_FORCE,        // what it carried in the last step; and its shape's number
+    FACET_TORQUE,       // and its patch, or NONE
+    FACET_ACCELERATION, // and the wear in this step
+    FACET_IMPULSE,      // on the sphere in this step, if it has a patch; and the sizes of the tangential parts, summed
     FACET_RECORDS
 };
 
@@ -74,8 +81,56 @@ enum sum_column {
 enum near_plane { NEAR_SHAPES, FIRST_FACET, NEAR_PLANES };
 
 // Loads on walls are summed exactly, in bins of 64 bits: bin b counts in units of 2^(BIN_SPACING b - 150). There are
-// bins for each set, stripe, wall and component, in that order. The components are an impulse and its moment.
-enum { BIN_SPACING = 12, LOAD_BINS = 22, LOAD_COMPONENTS = 6, WALL_BINS = LOAD_COMPONENTS * LOAD_BINS };
+// bins for each set, stripe, wall and component, in that order.
+enum load_component { LOAD_IMPULSE, LOAD_TURNING = 3, LOAD_WORK = 6, LOAD_WEAR, LOAD_COMPONENTS };
+enum { BIN_SPACING = 12, LOAD_BINS = 22, WALL_BINS = LOAD_COMPONENTS * LOAD_BINS };
 enum load_set { THIS_STEP, EARLIER_STEPS, LOAD_SETS };
+
+// The buffer `patches` has these sums for each patch. Each is a signed integer of three words, the lowest first, in
+// units of 2^-PATCH_DIGITS.
+enum patch_sum { PATCH_IMPULSE, PATCH_NORMAL = 3, PATCH_SHEAR, PATCH_WEAR, PATCH_SUMS };
+enum { PATCH_SUM_WORDS = 3, PATCH_WORDS = PATCH_SUMS * PATCH_SUM_WORDS, PATCH_DIGITS = 56 };
+
+#define REALS_OF(type) (sizeof(type) / sizeof(real))
+
+// A wall_answer, as the records that spheres read. Each screw and each half of the mobility takes two.
+enum answer_record {
+    ANSWER_EASE,
+    ANSWER_LEAD = 4,
+    ANSWER_SHIFT = 6,
+    ANSWER_SHOWN = 8,
+    ANSWER_TRAVEL = 10,
+    ANSWER_SHARES = 12,
+    ANSWER_RECORDS
+};
+
+// The buffer `yielding` has one for each wall that yields, after one of zeros that stands for all the others.
+typedef struct yielding_wall {
+    float answer[ANSWER_RECORDS][4];
+    float drive[REALS_OF(wall_drive)], state[REALS_OF(yield_state)], step[REALS_OF(wall_step)];
+    float marked_shift[3], marked_turn[4]; // when the spheres near it were marked
+    float drift, sway;                     // as in the pose that they were marked by
+    uint32_t is_servo;
+    uint32_t shape, proposals; // its number among the shapes; the spheres that would strike it in this round
+    uint32_t bins[WALL_BINS]
+                 [2]; // of the stage that has just run; the last two components are a weight, and that times a time
+} __attribute__((aligned(16))) yielding_wall;
+
+// The marks end once a wall has used this share of the room that they allow it. The rest is for what a step adds.
+#define MARKS_USED 0.75F
+
+// The stage yield_walls follows each stage that loads the walls. Its phase is one of these, plus YIELD_PHASES times the
+// number of the step, round, pass or sub-step.
+enum yield_phase {
+    YIELD_POSE,
+    YIELD_ROUND,
+    YIELD_CONTACTS,
+    YIELD_PASS,
+    YIELD_BLOW,
+    YIELD_SUBSTEP,
+    YIELD_END,
+    YIELD_PHASES
+};
+#define YIELD_PHASE(kind, number) ((kind) + YIELD_PHASES * (number))
 
 #endif

@@ -10,6 +10,13 @@
 #define MOST_FACETS 16      // of one wall, for one sphere
 #define MOST_NEAR_FACETS 12 // of those, that are near at the start; the rest is room for what the route comes to
 
+// A facet knows its triangle only where the loads on triangles can be summed.
+#if !defined(__OPENCL_VERSION__) || defined(MACHINES)
+#define WITH_PATCH(code) code
+#else
+#define WITH_PATCH(code)
+#endif
+
 // A straight path. The wall matters where it comes within the margin of the sphere's surface.
 typedef struct {
     real3 travel;
@@ -20,16 +27,18 @@ typedef struct {
     real3 point, normal; // on the wall, and towards the sphere
     real rank;           // NEVER if there is no facet
     mask on_edge;
+    WITH_PATCH(word patch;)
 } facet;
 
 FORMULA facet no_facet(void) {
-    const facet none = {zero3(), zero3(), NEVER, 0};
+    const facet none = {zero3(), zero3(), NEVER, 0, WITH_PATCH((word)(0))};
     return none;
 }
 
 FORMULA facet choose_facet(mask condition, facet one, facet other) {
     const facet made = {choose3(condition, one.point, other.point), choose3(condition, one.normal, other.normal),
-                        condition ? one.rank : other.rank, condition ? one.on_edge : other.on_edge};
+                        condition ? one.rank : other.rank, condition ? one.on_edge : other.on_edge,
+                        WITH_PATCH(condition ? one.patch : other.patch)};
     return made;
 }
 
@@ -63,7 +72,7 @@ FORMULA facet facet_at(route along, real share, footing under, real first_gap) {
                                                : (reached <= REAL(1.0) ? reached * length : length + first_gap);
     const facet made = {add_scaled3(under.point, along.travel, share), under.normal,
                         least_gap < along.margin ? rank + (under.on_edge ? FLUSH * along.radius : REAL(0.0)) : NEVER,
-                        under.on_edge};
+                        under.on_edge, WITH_PATCH((word)(0))};
     return made;
 }
 

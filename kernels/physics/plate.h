@@ -96,7 +96,8 @@ FORMULA facet facet_at_end(plate on, route along, facet first) {
     const mask exists = first.on_edge & (first.rank < NEVER) & !is_past_a_side(end) &
                         (height > along.radius - along.margin) & (end_height < along.radius + along.margin);
     const facet made = {add_scaled3(along.travel, normal, -end_height), normal,
-                        exists ? greatest(length3(along.travel), first.rank) + FLUSH * along.radius : NEVER, 0};
+                        exists ? greatest(length3(along.travel), first.rank) + FLUSH * along.radius : NEVER, 0,
+                        WITH_PATCH(first.patch)};
     return made;
 }
 

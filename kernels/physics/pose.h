@@ -72,6 +72,8 @@ typedef struct {
     real3 lever;          // from the pivot to the origin
     real3 velocity, spin; // the velocity is the pivot's, and its mean over the step
     real3 acceleration;
+    bool slides;                          // its surface moves over its shape, as a belt's does
+    real3 surface_velocity, surface_spin; // the velocity is that at the pivot
 } pose;
 
 FORMULA real3 into_wall(pose at, real3 vector) {

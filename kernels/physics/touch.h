@@ -55,11 +55,12 @@ FORMULA placed_facet choose_placed(mask condition, placed_facet one, placed_face
 
 // In two dimensions a facet is the line in which it cuts z = 0. `depth_axis` is 1 in three dimensions and 0 in two.
 FORMULA placed_facet facet_in_world(pose at, real3 offset, facet on, real curvature, scalar depth_axis) {
-    placed_facet made = {{out_of_wall(at, on.point), out_of_wall(at, on.normal), on.rank, on.on_edge},
-                         -dot3(on.point, on.normal),
-                         NEVER,
-                         curvature,
-                         offset};
+    placed_facet made = {
+        {out_of_wall(at, on.point), out_of_wall(at, on.normal), on.rank, on.on_edge, WITH_PATCH(on.patch)},
+        -dot3(on.point, on.normal),
+        NEVER,
+        curvature,
+        offset};
     if (depth_axis == 0) {
         made.on.normal.z = REAL(0.0);
         const real share = length3(made.on.normal);
@@ -176,6 +177,18 @@ FORMULA moving_plane plane_of_facet(placed_facet met, pose at) {
     const moving_plane made = {met.on.normal, met.height, velocity_of_frame(at, met.offset), at.acceleration,
                                add3(met.offset, at.lever)};
     return made;
+}
+
+// With the motion that the surface has and the shape has not. It lies along the facet, so it changes only the slip.
+FORMULA moving_plane with_surface_motion(moving_plane felt, pose at) {
+    if (at.slides)
+        felt.velocity =
+            add3(felt.velocity, tangential3(add3(at.surface_velocity, cross3(at.surface_spin, felt.arm)), felt.normal));
+    return felt;
+}
+
+FORMULA real3 spin_of_surface(pose at) {
+    return at.slides ? add3(at.spin, at.surface_spin) : at.spin;
 }
 
 // The part of a vector that goes round a tube.

@@ -106,7 +106,8 @@ FORMULA facet second_facet_of_tube(tube wall, route along, facet first) {
             break;
         const real3 travel = scale3(along.travel, least(share, REAL(1.0)));
         const footing under = footing_on_tube(tube_from(wall, travel));
-        facet met = {add3(under.point, travel), under.normal, greatest(length3(travel), first.rank), meets};
+        facet met = {add3(under.point, travel), under.normal, greatest(length3(travel), first.rank), meets,
+                     WITH_PATCH((word)(0))};
         const mask counts = meets & !under.on_edge & !covers(first, met, along.radius);
         met.on_edge = under.on_edge;
         second = choose_facet(counts, met, second);

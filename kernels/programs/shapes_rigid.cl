@@ -41,22 +41,25 @@ FORMULA load inherit_load(const world *w, uint first, const word *keys, uint cou
 
 // `so_far` is the sphere's travel, relative to the wall, before its path last changed. Returns the new first of the
 // chain.
-FORMULA word add_facets(const world *w, word next, uint number, moving_plane felt, word key, load carried,
-                        real3 so_far) {
+FORMULA word add_facets(const world *w, word next, uint number, moving_plane felt, word key, load carried, real3 so_far,
+                        word patch) {
+    const pose frame = frame_of(pose_at(w, number));
+    felt = with_surface_motion(felt, frame);
     const uint lanes = lane_bits(key != NONE);
     const record_lanes records[FACET_RECORDS] = {
         to_records(felt.normal, felt.height - dot3(so_far, felt.normal)),
         to_records(felt.velocity, as_real(key)),
-        to_records(SPREAD(pose_at(w, number)->spin), as_real((word)(shape_at(w, number)->material))),
+        to_records(spin_of_surface(frame), as_real((word)(shape_at(w, number)->material))),
         to_records(subtract3(felt.arm, so_far), as_real(next)),
-        to_records(carried.force, REAL(0.0)),
-        to_records(carried.rolling_torque, REAL(0.0)),
-        to_records(felt.acceleration, REAL(0.0))};
+        to_records(carried.force, as_real((word)(number))),
+        to_records(carried.rolling_torque, as_real(patch)),
+        to_records(felt.acceleration, REAL(0.0)),
+        to_records(zero3(), REAL(0.0))};
     word_lanes head = {next};
     uint place = atomic_add(&w->control->facets, popcount(lanes));
     FOR_LANES (lane, lanes) {
         if (place < w->set.facet_capacity) {
-            for (uint part = 0; part < FACET_RECORDS; part++)
+            for (uint part = 0; part < (w->set.has_patches ? FACET_RECORDS : FACET_IMPULSE); part++)
                 w->facets[place * FACET_RECORDS + part] = records[part].lane[lane];
             head.lane[lane] = place;
         }
@@ -95,7 +98,10 @@ FORMULA word chain_facets(const world *w, uint first, mask due) {
                 shape_at(w, number)->bends ? glided_plane(met, frame, frame.z, who.going) : plane_of_facet(met, frame);
             word key;
             const load carried = inherit_load(w, first, touches.keys, count, k, &key);
-            head = add_facets(w, head, number, felt, key, carried, add_scaled3(travelled, felt.velocity, -own.time));
+            word patch = shape_at(w, number)->first_patch;
+            WITH_PATCH(patch += patch != NONE ? met.on.patch : (word)(0);)
+            head = add_facets(w, head, number, felt, key, carried, add_scaled3(travelled, felt.velocity, -own.time),
+                              patch);
         }
     }
     return head;

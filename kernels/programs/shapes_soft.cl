@@ -2,7 +2,58 @@
 #include "core/entry.h"
 #include "force/facet_history.h"
 #include "force/wall_forces.h"
+#include "laws/wall_contact.h"
+#include "physics/audit.h"
+#include "walls/patches.h"
 #include "walls/shape_touches.h"
+#include "walls/yielding.h"
+
+// A contact with a facet, once the law has acted.
+typedef struct {
+    soft_pair pair;
+    real3 arm, spin;            // from the pivot to the centre; of the wall's surface
+    real3 stretch, new_stretch; // of friction's spring
+    gathered term;
+    word patch;
+} facet_contact;
+
+FORMULA real resistance_of(const world *w, coefficients with, soft_pair pair) {
+    const real speed = probing_speed(pair, w->set.dt);
+    real change = 0.0f;
+#pragma nounroll
+    for (uint pushes = 0; pushes < 2; pushes++) {
+        soft_history none = no_history();
+        change = law_force(&with, probed_pair(pair, speed * (float)pushes, w->set.dt), &none, false, w->set.dt)
+                     .normal_force -
+                 change;
+    }
+    return greatest(change / speed, REAL(0.0));
+}
+
+FORMULA void load_shape(const world *w, global const wall_shape *shape, coefficients with, facet_contact at) {
+    const mask acts = has_acted(at.term);
+    const bool has_patches = w->set.has_patches && shape->first_patch != NONE;
+    const bool yields = w->set.yielding_count && shape->yielding;
+    if (!(measures_walls(w) || has_patches || yields) || !any_lane(acts))
+        return;
+    const float dt = w->set.dt;
+    const net_load net = net_load_of(at.term.sum, at.pair.own.radius);
+    const screw taken = reaction_in_step(w, at.arm, at.pair.own.radius, at.term.sum);
+    real wear = 0.0f;
+    if (has_patches) {
+        const wear_law law = {(real)(shape->archard), (real)(shape->finnie)};
+        const real3 impulse = scale3(net.force, dt);
+        wear = wear_of_soft_contact(law, at.pair, at.term.normal_force, at.stretch, at.new_stretch, dt);
+        load_patches(w, acts, shape->first_patch + at.patch, impulse, at.pair.normal,
+                     length3(tangential3(impulse, at.pair.normal)), wear);
+    }
+    if (yields)
+        load_yielding(w, acts ? (word)(shape->yielding) : (word)(0), taken,
+                      w->yielding[shape->yielding].is_servo ? resistance_of(w, with, at.pair) : REAL(0.0), REAL(0.0));
+    if (measures_walls(w))
+        tally_wall_loads(w, acts, (word)(shape->index), taken,
+                         work_of_wall(at.pair.other.velocity, at.spin, net.force, net.torque) * dt, wear);
+}
 
 FORMULA gathered with_shape(const world *w, gathered all, wall_rows rows, uint first_slot, uint number,
                             half_step_state own, word near) {
@@ -22,15 +73,20 @@ FORMULA gathered with_shape(const world *w, gathered all, wall_rows rows, uint f
     for (uint k = 0; k < max(count, past.count); k++) {
         const placed_facet met = k < count ? touches.lists[0].slots[k] : none;
         const word key = k < count ? touches.keys[k] : (word)(NONE);
-        const moving_plane felt = plane_of_facet(met, frame);
-        const soft_pair pair = pair_with_facet(soft_body_of(own), met, frame);
         soft_history history = recall_facet_history(&past, key);
-        const gathered term = contact_terms(key != NONE, with, pair, REAL(0.0), &history, w->set.dt);
+        facet_contact at = {pair_with_facet(soft_body_of(own), met, frame), plane_of_facet(met, frame).arm,
+                            spin_of_surface(frame), history.shear};
+        WITH_PATCH(at.patch = met.on.patch;)
+        if (w->set.yielding_count && shape->yielding)
+            at.pair.other.inverse_mass =
+                inverse_mass_along(mobility_of(w, (word)(shape->yielding)), at.arm, at.pair.normal);
+        at.term = contact_terms(key != NONE, with, at.pair, REAL(0.0), &history, w->set.dt);
+        at.new_stretch = history.shear;
         write_soft_history(wall_springs(rows, first_slot + k), history);
         const word idle = key != NONE ? (word)(BARE_ENTRY) : k == 0 ? one_if(is_near) : (word)(FAR_ENTRY);
         WORDS_IN(wall_row(rows, first_slot + k), KEY) = is_remembered(history) ? key : first_key + idle;
-        all = gathered_with(all, term);
-        tally_wall_contact(w, has_acted(term), shape->index, felt.arm, own.radius, term.sum);
+        all = gathered_with(all, at.term);
+        load_shape(w, shape, with, at);
         crossed |= has_crossed(met, frame, own.velocity, w->set.dt);
     }
     if (shape->kind != PLANE_SHAPE && any_lane(crossed))

@@ -151,7 +151,8 @@ FORMULA facet first_of_lanes(facet each) {
     FOR_LANES (lane, lane_bits(each.rank < NEVER))
         first = rank.lane[lane] < rank.lane[first] ? lane : first;
     const facet made = {in_lane3(each.point, first), in_lane3(each.normal, first), (real)(rank.lane[first]),
-                        (word)(lane_bits(each.on_edge) >> first & 1u) != 0u};
+                        (word)(lane_bits(each.on_edge) >> first & 1u) != 0u,
+                        WITH_PATCH(as_word(in_lane(as_real(each.patch), first)))};
     return made;
 }
 
@@ -197,6 +198,8 @@ FORMULA void offer_triangles(const world *w, global const wall_shape *shape, two
                 counts &= cuts_plane(on, along.radius);
             facet met = facet_of_plate(on, along);
             met.rank = counts ? met.rank : NEVER;
+            WITH_PATCH(met.patch =
+                           (uint)(group - walk.words - shape->first_plate) / PLATE_COLUMNS + part + LANE_NUMBERS;)
             offer(offers, choice, met, along.radius);
             if (any_lane(met.on_edge & (met.rank < NEVER) & (length > REAL(0.0))))
                 offer(offers, choice, facet_at_end(on, along, met), along.radius);

@@ -7,6 +7,7 @@
 #include "physics/tube.h"
 #include "walls/mesh_search.h"
 #include "walls/near_walls.h"
+#include "walls/poses.h"
 
 // A block of spheres, and one shape as it is in this step.
 typedef struct {
@@ -15,16 +16,6 @@ typedef struct {
     pose frame;
     twofold3 offset; // of the centres, from the frame's origin
 } shape_view;
-
-FORMULA global const wall_pose *pose_at(const world *w, uint number) {
-    return w->poses + steps_done(w) * w->set.shape_count + number;
-}
-
-FORMULA pose frame_of(global const wall_pose *posed) {
-    const pose frame = {SPREAD(posed->x),        SPREAD(posed->y),    SPREAD(posed->z),           SPREAD(posed->lever),
-                        SPREAD(posed->velocity), SPREAD(posed->spin), SPREAD(posed->acceleration)};
-    return frame;
-}
 
 FORMULA shape_view view_of_shape(const world *w, uint number, twofold3 centre) {
     global const wall_pose *posed = pose_at(w, number);
@@ -108,7 +99,8 @@ FORMULA mask may_come_near(const world *w, shape_view whole, mask wanted, real r
         const shape_view view = view_of_image(w, whole, turns_of(walk));
         const real3 arm = add3(view.offset.value, view.frame.lever);
         const real speed = length3(cross3(view.frame.spin, arm)) + length3(view.frame.spin) * reach;
-        is_near |= is_image_within(w, view, asks, reach + GENEROUS * view.posed->span * speed);
+        const real sway = view.posed->sway * (length3(arm) + reach);
+        is_near |= is_image_within(w, view, asks, reach + GENEROUS * (view.posed->span * speed + sway));
     }
     return is_near;
 }

@@ -27,6 +27,18 @@ typedef struct prill_wall_motion {
     double hertz; // swings per unit time
 } prill_wall_motion;
 
+// What a wall with mass is free to do. The axes are the world's.
+enum prill_freedom {
+    PRILL_FREE_X = 1,
+    PRILL_FREE_Y = 2,
+    PRILL_FREE_Z = 4,
+    PRILL_FREE_TURN_X = 8,
+    PRILL_FREE_TURN_Y = 16,
+    PRILL_FREE_TURN_Z = 32,
+    PRILL_FREE_TO_SHIFT = 7,
+    PRILL_FREE_TO_TURN = 56,
+};
+
 // The wall is where its shape says at the time `from`, or when it is added if that is later. Its motion begins then.
 typedef struct prill_wall_def {
     size_t size;
@@ -40,6 +52,29 @@ typedef struct prill_wall_def {
     size_t triangle_count;
     prill_wall_motion motion;
     double from, until; // it is there in the steps whose middle is in this span of time
+
+    double phase; // in radians: the swing is amplitude * sin(2 pi * hertz * t + phase)
+
+    // The surface moves over the shape, as a belt's does: by as much of this motion as lies along it.
+    prill_vec3 surface_velocity, surface_spin;
+    prill_vec3 surface_point; // on the axis of that spin
+
+    // A wall with mass is moved by the spheres, by gravity and by `force`. Its motion's velocity and spin are those
+    // that it starts with. It turns about its pivot; if it can shift too, its centre of mass becomes its pivot.
+    double mass;
+    double density;     // in place of the mass, the inertia and the centre, for a closed mesh
+    prill_vec3 inertia; // about the pivot, along the axes
+    prill_vec3 centre;  // of mass; NaN: the middle of its surface, or a plane's point
+    uint32_t free;      // of prill_freedom
+    prill_vec3 force;
+
+    // A servo moves along its direction, no faster than its speed, until the spheres push back with its force. A speed
+    // of zero is no servo.
+    prill_vec3 servo_direction;
+    double servo_force, servo_speed;
+
+    double archard, finnie; // the volume that it loses for each unit of energy, in sliding and in impacts
+    bool reports_power;     // its work is summed, and stats.csv has its power
 } prill_wall_def;
 
 typedef struct prill_wall_state {
@@ -51,7 +86,20 @@ typedef struct prill_wall_state {
 
     // The sums of the two, times dt, over all steps. They are kept if the world's definition has sums_wall_impulses.
     prill_vec3 impulse, angular_impulse;
+
+    prill_vec3 turn; // since its motion began, about this direction and by its length
+    double power;    // that it gave the spheres in the last step
+    double work;     // likewise, in all steps; kept as the impulses are, or if any wall wears or reports its power
+    double wear;     // the volume that it has lost
 } prill_wall_state;
+
+// All that has come to one triangle of a mesh, since its loads began to be summed.
+typedef struct prill_triangle_load {
+    prill_vec3 impulse; // on the wall
+    double normal_impulse,
+        shear_impulse; // the sums of the sizes of those parts: over its area and time, pressure and shear
+    double wear;       // a volume
+} prill_triangle_load;
 
 // The floor z = 0, of material 0, at rest and there for ever. As a cylinder, it is along z and endless.
 static inline prill_wall_def prill_default_wall_def(void) {
@@ -59,6 +107,7 @@ static inline prill_wall_def prill_default_wall_def(void) {
     def.size = sizeof def;
     def.normal.z = 1;
     def.length = def.until = INFINITY;
+    def.centre.x = def.centre.y = def.centre.z = NAN;
     return def;
 }
 

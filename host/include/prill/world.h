@@ -159,7 +159,7 @@ PRILL_API prill_status prill_world_set_gravity(prill_world *world, prill_vec3 gr
 PRILL_API prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def, prill_error *error);
 
 // Begins a new motion from where the wall is now, or from its time `from` if that is still to come. This and the next
-// function refuse a face of the domain.
+// function refuse a face of the domain, a wall with mass and a servo.
 PRILL_API prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const prill_wall_motion *wanted,
                                                    prill_error *error);
 
@@ -184,6 +184,14 @@ PRILL_API prill_status prill_world_spheres(prill_world *world, const prill_spher
 
 // Describes a wall, without touching the device. False past the last one, or if the state's `size` is wrong.
 PRILL_API bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state);
+
+// Has the loads on every triangle summed from now on. It changes no result. Wear is summed without it.
+PRILL_API prill_status prill_world_sum_triangle_loads(prill_world *world, prill_error *error);
+
+// A load for each triangle of a mesh, in the order in which they were given; or one for the whole of another shape.
+// Refuses a wall that does not wear, unless loads are being summed; and a plane that is always there and never moves.
+PRILL_API prill_status prill_world_triangle_loads(prill_world *world, size_t index, const prill_triangle_load **loads,
+                                                  size_t *count, prill_error *error);
 
 // The warnings so far, oldest first; null past the last one. Stepping keeps those that give the worst of the run up to
 // date.

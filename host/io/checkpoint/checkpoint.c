@@ -53,14 +53,27 @@ static bool is_law_history_sound(const model *contents) {
     return true;
 }
 
+static bool are_triangles_sound(const wall *own) {
+    const mesh *held = &own->surface;
+    for (size_t k = 0; k < held->numbers.count; k++)
+        if (held->numbers.items[k] >= own->triangles_given)
+            return false;
+    return (own->shape == PRILL_SHAPE_MESH) == (held->triangles.count > 0) &&
+           held->triangles.count <= own->triangles_given && own->triangles_given <= PRILL_MAX_TRIANGLES &&
+           (!held->numbers.count || held->numbers.count == held->triangles.count);
+}
+
 static bool are_walls_sound(const model *contents) {
+    size_t patches = 0;
+    bool needs_patches = contents->sums_patches || contents->patches.count;
     for (size_t w = 0; w < contents->walls.count; w++) {
         const wall *own = &contents->walls.items[w];
-        if (!own->name || own->material >= contents->materials.count ||
-            (own->shape == PRILL_SHAPE_MESH) != (own->surface.triangles.count > 0))
+        if (!own->name || own->material >= contents->materials.count || !are_triangles_sound(own))
             return false;
+        patches += wall_patches(own);
+        needs_patches |= wall_wears(own);
     }
-    return contents->walls.count <= PRILL_MAX_WALLS;
+    return contents->walls.count <= PRILL_MAX_WALLS && (!needs_patches || contents->patches.count == patches);
 }
 
 static bool are_rules_sound(const model *contents) {

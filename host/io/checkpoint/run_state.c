@@ -1,6 +1,7 @@
 #include "io/checkpoint/run_state.h"
 
 #include "io/checkpoint/stage_list.h"
+#include "model/drawing/view.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,8 @@ const char *const frame_words[] = {[FRAMES_VTP] = "vtp", [FRAMES_DUMP] = "dump",
 
 void scene_release(scene *loaded) {
     prill_world_destroy(loaded->world);
+    if (loaded->view)
+        free(loaded->view->carried.items);
     free(loaded->view);
     ledger_release(&loaded->ledger);
     notes_release(&loaded->notes);

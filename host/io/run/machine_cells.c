@@ -3,8 +3,26 @@
 #include "model/cell.h"
 #include "world/deforming.h"
 
+#include <stdio.h>
+
+static void put_axes(cell_taker *to, const char *owner, const char *letter, real3 value) {
+    for (int axis = 0; axis < 3; axis++) {
+        char suffix[8];
+        snprintf(suffix, sizeof suffix, "_%s%c", letter, 'x' + axis);
+        put_cell(to, owner, suffix, along(value, axis));
+    }
+}
+
 void list_wall_cells(cell_taker *to, const model *contents, const wall *own, wall_total before, double span) {
-    (void)to, (void)contents, (void)own, (void)before, (void)span;
+    if (own->reports_place) {
+        const double now = greatest(model_time(contents), own->from);
+        put_axes(to, own->name, "", add3(add3(own->pivot, wall_shift_at(own, now)), contents->origin));
+        put_axes(to, own->name, "v", wall_placed_in_step(own, contents->steps, contents->dt, 0).frame.velocity);
+    }
+    if (own->reports_place || own->reports_power)
+        put_cell(to, own->name, "_power", span > 0 ? (own->work.value - before.work) / span : own->power);
+    if (wall_wears(own))
+        put_cell(to, own->name, "_wear", own->wear.value);
 }
 
 static void put_parts(cell_taker *to, const char *owner, const double parts[STRESS_PARTS]) {

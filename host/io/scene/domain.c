@@ -38,8 +38,15 @@ prill_status take_domain(const scene_loader *loader, const node *given, prill_do
     return take_boundary(node_child(given, "boundary"), domain, error);
 }
 
+static real3 tiled_tilt(const sphere_file *file) {
+    return product3(file->set.tilt, make3(file->copies.y, file->copies.z, file->copies.z));
+}
+
 real3 domain_tilt(const scene_loader *loader) {
-    return node_vector(node_child(node_child(loader->tree.root, "domain"), "tilt"), zero3());
+    const node *domain = node_child(loader->tree.root, "domain");
+    const bool takes_file_box =
+        domain && loader->files.count && !(node_child(domain, "min") && node_child(domain, "max"));
+    return node_vector(node_child(domain, "tilt"), takes_file_box ? tiled_tilt(loader->files.items) : zero3());
 }
 
 static bool is_deformed_later(const node *stages) {

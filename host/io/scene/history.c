@@ -35,11 +35,11 @@ static uint32_t new_id(const heritage *self, size_t tile, const prill_sphere *ol
 
 // A partner that was across a periodic face is now in the next tile.
 static size_t partner_tile(const heritage *self, size_t tile, real3 apart) {
-    const real3 inverse_period = model_periods(self->before).inverse_length;
+    const real3 turns = nearest_turns(apart, model_periods(self->before));
     size_t found = 0, stride = 1;
     for (int axis = 0; axis < 3; axis++) {
         const size_t copies = (size_t)along(self->copies, axis);
-        const long onward = lrint(along(apart, axis) * along(inverse_period, axis));
+        const long onward = lrint(along(turns, axis));
         found += (tile / stride + (size_t)((long)copies + onward)) % copies * stride;
         stride *= copies;
     }

@@ -1,7 +1,7 @@
 // A scene's `file` entries: reading them, giving their types materials, and tiling them.
 #include "io/formats/sphere_csv.h"
 #include "io/formats/trajectory.h"
-#include "io/scene/loader.h"
+#include "io/scene/view.h"
 #include "io/text/number.h"
 #include "model/cell.h"
 #include "prill/column.h"
@@ -48,6 +48,7 @@ static prill_status read_particles(scene_loader *loader, const node *entry, inpu
     const prill_status status = format_for_reading(node_text(named, loader->request->format), text, &format, error);
     TRY(named ? node_blame(named, status, error) : status);
     set->name = text->name;
+    set->extra.wanted = extra_column_for(loader->result->view);
     set->given_radius = node_number(node_child(entry, "radius"), loader->request->radius);
     const node *frame = node_child(entry, "frame");
     int64_t index;
@@ -293,6 +294,7 @@ static prill_status add_tiles(scene_loader *loader, const node *entry, const sph
     TRY(check_ids_are_new(loader, &file->set, spheres, total, error));
     TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, spheres, total, error), error));
     TRY(node_blame(entry, give_optional_columns(loader->result->world, &file->set, spheres, total, error), error));
+    TRY(carry_column(loader, &file->set, spheres, total, error));
     return file->set.is_checkpoint ? add_history(loader, entry, file, spheres, total, error) : PRILL_OK;
 }
 

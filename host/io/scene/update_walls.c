@@ -23,11 +23,16 @@ static prill_status take_axis(update *self, node *given, const value_type *type,
     return take_direction(self, given, type, &self->wall->spin_axis, &self->wall->motion.spin, error);
 }
 
-static prill_status take_rpm(update *self, node *given, const value_type *type, prill_error *error) {
-    double rpm = dot3(self->wall->motion.spin, self->wall->spin_axis) / spin_of_rpm(1);
+static prill_status take_rate(const update *self, node *given, const value_type *type, real3 axis, real3 *spin,
+                              prill_error *error) {
+    double rpm = dot3(*spin, axis) / spin_of_rpm(1);
     TRY(update_take_number(self, given, type, &rpm, error));
-    self->wall->motion.spin = scale3(self->wall->spin_axis, spin_of_rpm(rpm));
+    *spin = scale3(axis, spin_of_rpm(rpm));
     return PRILL_OK;
+}
+
+static prill_status take_rpm(update *self, node *given, const value_type *type, prill_error *error) {
+    return take_rate(self, given, type, self->wall->spin_axis, &self->wall->motion.spin, error);
 }
 
 static prill_status take_pivot(update *self, node *given, const value_type *type, prill_error *error) {
@@ -57,15 +62,86 @@ static prill_status take_hertz(update *self, node *given, const value_type *type
     return update_take_number(self, given, type, &self->wall->motion.hertz, error);
 }
 
+static prill_status take_phase(update *self, node *given, const value_type *type, prill_error *error) {
+    double degrees = self->wall->phase / radians(1);
+    TRY(update_take_number(self, given, type, &degrees, error));
+    self->wall->phase = radians(degrees);
+    return PRILL_OK;
+}
+
 // A first swing must be given whole, as in a scene.
 static prill_status take_swing(update *self, node *given, const value_type *type, prill_error *error) {
-    static const changeable rows[] = {
-        {"direction", take_swing_direction}, {"amplitude", take_amplitude}, {"hertz", take_hertz}, {0}};
+    static const changeable rows[] = {{"direction", take_swing_direction},
+                                      {"amplitude", take_amplitude},
+                                      {"hertz", take_hertz},
+                                      {"phase_degrees", take_phase},
+                                      {0}};
     if (length3(self->wall->swing_direction) == 0) {
         TRY(schema_check(given, type, "a wall's first oscillate", self->contents->dimensions, error));
         TRY(node_direction(node_child(given, "direction"), &self->wall->swing_direction, error));
     }
     return update_take_keys(self, given, type, rows, "walls.table.oscillate.hertz=30", error);
+}
+
+static prill_status take_surface_velocity(update *self, node *given, const value_type *type, prill_error *error) {
+    return update_take_vector(self, given, type, &self->wall->sliding.velocity, error);
+}
+
+static prill_status take_surface_rpm(update *self, node *given, const value_type *type, prill_error *error) {
+    return take_rate(self, given, type, self->wall->sliding.axis, &self->wall->sliding.spin, error);
+}
+
+static prill_status take_surface_axis(update *self, node *given, const value_type *type, prill_error *error) {
+    return take_direction(self, given, type, &self->wall->sliding.axis, &self->wall->sliding.spin, error);
+}
+
+static prill_status take_surface_point(update *self, node *given, const value_type *type, prill_error *error) {
+    prill_wall_state now = {.size = sizeof now};
+    TRY(update_check_value(self, given, type, error));
+    if (!update_is_repeated(self) && prill_world_wall(self->changes.world, self->wall->index, &now))
+        self->wall->sliding.lever = subtract3(node_vector(given, zero3()), now.motion.pivot);
+    return PRILL_OK;
+}
+
+static prill_status take_surface_spin(update *self, node *given, const value_type *type, prill_error *error) {
+    static const changeable rows[] = {
+        {"rpm", take_surface_rpm}, {"axis", take_surface_axis}, {"point", take_surface_point}, {0}};
+    return update_take_keys(self, given, type, rows, "walls.disc.surface_spin.rpm=30", error);
+}
+
+static prill_status take_force(update *self, node *given, const value_type *type, prill_error *error) {
+    return update_take_vector(self, given, type, &self->wall->force, error);
+}
+
+static prill_status take_servo_direction(update *self, node *given, const value_type *type, prill_error *error) {
+    TRY(update_check_value(self, given, type, error));
+    return node_direction(given, &self->wall->servo.direction, error);
+}
+
+static prill_status take_servo_force(update *self, node *given, const value_type *type, prill_error *error) {
+    return update_take_number(self, given, type, &self->wall->servo.force, error);
+}
+
+static prill_status take_servo_speed(update *self, node *given, const value_type *type, prill_error *error) {
+    return update_take_at_once(self, given, type, &self->wall->servo.max_speed, error);
+}
+
+// A first servo must be given whole, as in a scene. It ends the velocity that the wall had, but not one that is set
+// with it.
+static prill_status take_servo(update *self, node *given, const value_type *type, prill_error *error) {
+    static const changeable rows[] = {
+        {"direction", take_servo_direction}, {"force", take_servo_force}, {"max_speed", take_servo_speed}, {0}};
+    wall_revision *draft = self->wall;
+    if (given->kind != NODE_MAP) {
+        draft->servo = (wall_servo){0};
+        return update_check_value(self, given, type, error);
+    }
+    if (draft->servo.max_speed == 0) {
+        TRY(schema_check(given, type, "a wall's first servo", self->contents->dimensions, error));
+        if (compare_points(&draft->motion.velocity, &self->contents->walls.items[draft->index].velocity) == 0)
+            draft->motion.velocity = zero3();
+    }
+    return update_take_keys(self, given, type, rows, "walls.piston.servo.force=100", error);
 }
 
 static prill_status take_wall_from(update *self, node *given, const value_type *type, prill_error *error) {
@@ -99,6 +175,10 @@ static const changeable wall_rows[] = {
     {"velocity", take_velocity},
     {"spin", take_spin},
     {"oscillate", take_swing},
+    {"surface_velocity", take_surface_velocity},
+    {"surface_spin", take_surface_spin},
+    {"force", take_force},
+    {"servo", take_servo},
     {"from", take_wall_from},
     {"until", take_wall_until},
     {"present", take_present},

@@ -1,7 +1,7 @@
 // A scene's walls: their shapes, where those are placed, and how they move.
 #include "geometry/box.h"
 #include "io/formats/mesh_file.h"
-#include "io/scene/loader.h"
+#include "io/scene/machines.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -85,6 +85,7 @@ static prill_status take_motion(const node *entry, prill_wall_def *def, prill_er
     def->motion.pivot = node_vector(node_child(spin, "point"), def->point);
     def->motion.velocity = node_vector(node_child(entry, "velocity"), zero3());
     def->motion.hertz = node_number(node_child(swing, "hertz"), 0);
+    def->phase = radians(node_number(node_child(swing, "phase_degrees"), 0));
     TRY(check_present(entry, error));
     const bool is_present = node_flag(node_child(entry, "present"), true);
     def->from = node_number(node_child(entry, "from"), is_present ? 0 : NEVER_FROM);
@@ -98,6 +99,7 @@ static prill_status take_motion(const node *entry, prill_wall_def *def, prill_er
 static prill_status keep_directions(const node *entry, wall *added, prill_error *error) {
     const node *swing = node_child(entry, "oscillate");
     TRY(node_direction(node_child(node_child(entry, "spin"), "axis"), &added->spin_axis, error));
+    TRY(node_direction(node_child(node_child(entry, "surface_spin"), "axis"), &added->sliding.axis, error));
     return swing ? node_direction(node_child(swing, "direction"), &added->swing_direction, error) : PRILL_OK;
 }
 
@@ -107,6 +109,7 @@ prill_status add_wall(const scene_loader *loader, const node *entry, prill_error
     TRY(material_named_by(loader, node_child(entry, "material"), &def.material, error));
     TRY(take_shape(entry, &def, error));
     TRY(take_motion(entry, &def, error));
+    TRY(take_machine(loader, entry, &def, error));
     triangle_array triangles = {0};
     prill_status status = def.shape == PRILL_SHAPE_MESH ? read_placed_mesh(loader, entry, &triangles, error) : PRILL_OK;
     def.triangles = triangles.items;

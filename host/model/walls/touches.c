@@ -13,6 +13,11 @@ static box3 swept_bounds(const wall *own, const placement *at) {
     wall_bounds(own, &bounds);
     const real3 arm = subtract3(own->point, own->pivot);
     const bool is_tube = own->shape == PRILL_SHAPE_CYLINDER, is_endless = is_tube && isinf(own->length);
+    if (own->body.free & PRILL_FREE_TO_TURN) {
+        const double reach = is_endless ? INFINITY : wall_extent(own);
+        const real3 pivot = scale3(at->frame.lever, -1);
+        return widened((box3){pivot, pivot}, reach);
+    }
     if (length3(own->spin) == 0 || (is_tube && is_along(own->spin, own->normal) && is_along(arm, own->normal))) {
         for (int axis = 0; axis < 3; axis++)
             if (is_endless && along(own->normal, axis) != 0)
@@ -44,7 +49,8 @@ bool wall_has_images(const model *world, const wall *own) {
         return false;
     const bool has_one_axis = (period.x > 0) + (period.y > 0) + (period.z > 0) == 1;
     return !(own->shape == PRILL_SHAPE_CYLINDER && isinf(own->length) && has_one_axis &&
-             is_along(own->normal, unit3(period)) && is_along(own->spin, own->normal));
+             is_along(own->normal, unit3(period)) && is_along(own->spin, own->normal) &&
+             !(own->body.free & PRILL_FREE_TO_TURN));
 }
 
 // A mesh that was drawn one period long may be a little longer, once its corners have been rounded to floats.
@@ -154,15 +160,17 @@ static void order_by_key(wall_touch *touches, size_t count) {
 static wall_touch touch_on(const model *world, const placement *at, uint32_t index, placed_facet met, trip going) {
     const wall *own = &world->walls.items[index];
     const bool is_soft = world->solver == PRILL_SOLVER_FORCE;
-    const moving_plane felt = !is_soft && wall_bends(own)
-                                  ? glided_plane(met, at->frame, out_of_wall(at->frame, own->normal), going)
-                                  : plane_of_facet(met, at->frame);
+    const moving_plane felt = with_surface_motion(
+        !is_soft && wall_bends(own) ? glided_plane(met, at->frame, out_of_wall(at->frame, own->normal), going)
+                                    : plane_of_facet(met, at->frame),
+        at->frame);
     return (wall_touch){.key = first_key_of_wall(index) + normal_code(met.on.normal),
                         .material = own->material,
                         .normal = felt.normal,
                         .height = is_soft ? pressed_height(met, going.along.radius) : felt.height,
                         .velocity = felt.velocity,
-                        .spin = at->frame.spin,
+                        .spin = spin_of_surface(at->frame),
+                        .patch = met.on.patch,
                         .acceleration = felt.acceleration,
                         .arm = felt.arm,
                         .is_crossed = is_soft && own->shape != PRILL_SHAPE_PLANE &&

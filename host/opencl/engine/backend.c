@@ -18,6 +18,7 @@ static prill_status upload(backend *base, model *world, prill_error *error) {
     // Even a gas has a few lasting contacts, and a step that runs out of room for them is taken again.
     for (uint32_t parity = 0; parity < 2 && !self->set.is_soft; parity++)
         TRY(reserve_contacts(self, parity, self->set.count / self->slice / 16, error));
+    TRY(clear_patches(self, world, error));
     TRY(build_kernels(self, world, error));
     TRY(upload_spheres(self, world, error));
     return warm_up(self, world, error);
@@ -25,6 +26,7 @@ static prill_status upload(backend *base, model *world, prill_error *error) {
 
 static prill_status download(backend *base, model *world, prill_error *error) {
     TRY(pack_springs((engine *)base, error));
+    TRY(collect_patches((engine *)base, world, error));
     return download_spheres((engine *)base, world, error);
 }
 

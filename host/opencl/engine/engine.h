@@ -14,7 +14,7 @@
     LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) X(count_contacts) \
     X(advance_spheres) IMPULSE_STAGES(X) FEW_STAGES(X) X(serve_followers) \
     BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
-    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) SHAPE_STAGES(X)
+    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) MACHINE_STAGES(X) SHAPE_STAGES(X)
 // clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
@@ -22,7 +22,7 @@ typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
 // Whether a stage runs in one work-item.
 static inline bool is_single(stage which) {
     return which == STAGE_end_step || which == STAGE_blow_alone || which == STAGE_end_records ||
-           which == STAGE_impulse_steps_alone;
+           which == STAGE_yield_walls || which == STAGE_impulse_steps_alone;
 }
 
 // Whether it runs in one work-group.
@@ -59,7 +59,7 @@ typedef struct engine {
     bool is_plain; // the impulse solver is built for no shapes, one material and no rolling friction
     uint32_t soft_variant, shapes_variant,
         measure_variant; // which builds of those programs there are; zero for none
-    bool is_built_to_deform;
+    bool is_built_to_deform, is_built_for_machines;
     uint64_t version;
     buffer buffers[BUFFER_COUNT];
     settings set;
@@ -123,6 +123,8 @@ static inline bool is_small(const engine *self) {
 #define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
 #define QUEUE_FOR_SHAPES(name, phase)                                                                                  \
     TRY(self->set.shape_count ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
+#define QUEUE_YIELDING(kind, number)                                                                                   \
+    TRY(self->set.yielding_count ? launch_stage(self, STAGE_yield_walls, YIELD_PHASE(kind, number), error) : PRILL_OK)
 #define QUEUE_FOR_FEW(name, phase)                                                                                     \
     TRY(self->set.takes_few ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
 

@@ -69,9 +69,21 @@ static stage_program next_piece(const engine *self, stage_program *rest) {
     return piece;
 }
 
+// Whether any shape yields, or has the loads on its patches summed.
+static bool has_machines(const engine *self) {
+    return self->set.yielding_count || (self->set.has_patches && self->set.shape_count);
+}
+
+// Whether the stage's program loads shapes, and so has a build for machines.
+static bool loads_shapes(stage which) {
+    return (STAGE_screen_paths <= which && which <= STAGE_blow_alone) || which >= STAGE_yield_walls;
+}
+
 static program_def def_of(const engine *self, stage_program piece) {
     program_def made = {.file = piece.file};
     add_options(&made, FLUSH_DENORMALS "%s%s", piece.defines, self->set.deforms ? " -DDEFORMS" : "");
+    if (has_machines(self) && loads_shapes(piece.from))
+        add_options(&made, " -DMACHINES");
     if (piece.world) {
         const bool is_soft = self->set.is_soft;
         snprintf(made.chosen, sizeof made.chosen, "laws/%s.c", law_words[piece.world->law]);
@@ -150,6 +162,7 @@ static const struct late_program {
     {"programs/blows.cl", STAGE_begin_blows, STAGE_end_blows, STAGE_blow_alone},
     {"programs/impulse_alone.cl", STAGE_impulse_steps_alone, STAGE_blow_alone, STAGE_impulse_steps_alone},
     {"programs/cell.cl", STAGE_strain_spheres, STAGE_strain_spheres, STAGE_strain_spheres},
+    {"programs/machines.cl", STAGE_yield_walls, STAGE_load_patches_of_facets, STAGE_load_patches_of_facets},
 };
 
 // An empty one if the stage's program is not among those.
@@ -184,6 +197,16 @@ static void choose_cell_build(engine *self) {
         release_kernel(&self->kernels[which]);
     self->soft_variant = self->shapes_variant = self->measure_variant = 0;
     self->is_built_to_deform = self->set.deforms;
+}
+
+static void choose_machine_build(engine *self) {
+    if (self->is_built_for_machines == has_machines(self))
+        return;
+    for (stage which = 0; which < STAGE_COUNT; which++)
+        if (loads_shapes(which))
+            release_kernel(&self->kernels[which]);
+    self->shapes_variant = 0;
+    self->is_built_for_machines = has_machines(self);
 }
 
 static stage_program force_program(const engine *self, const model *world) {
@@ -245,6 +268,7 @@ void opencl_compile(device *target, const program_def *def) {
 prill_status build_kernels(engine *self, const model *world, prill_error *error) {
     TRY(build_rules(self, world, error));
     choose_cell_build(self);
+    choose_machine_build(self);
     choose_impulse_build(self);
     if (shares_kernels(&self->device) && !self->kernels[STAGE_list_neighbours].group_size)
         foretell_programs(self, world);

@@ -15,6 +15,14 @@ static bool follows_at_once(const engine *self, uint32_t step) {
     return step > 0 && !self->set.has_rules && !self->set.deforms && !is_rebuild_planned(self, step);
 }
 
+// What the walls take of a step that stands.
+static prill_status end_machines(engine *self, uint32_t step, prill_error *error) {
+    QUEUE_YIELDING(YIELD_END, step);
+    if (self->set.has_patches)
+        QUEUE_FOR_SHAPES(load_patches_of_facets, step);
+    return PRILL_OK;
+}
+
 prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, double time, prill_error *error) {
     if (is_rebuild_planned(self, step))
         TRY(queue_rebuild(self, error));
@@ -23,14 +31,15 @@ prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, dou
     TRY(launch_rules(self, step, time, error));
     if (!follows_at_once(self, step))
         QUEUE(begin_paths, 0);
+    QUEUE_YIELDING(YIELD_POSE, step);
     IMPULSE_START(QUEUE, self->set);
     IMPULSE_FINISH(QUEUE, self->set, false, step + 1 == self->steps_wanted,
                    ADVANCE_PHASE(step, step + 1 < batch && follows_at_once(self, step + 1)));
-    return PRILL_OK;
+    return end_machines(self, step, error);
 }
 
 static prill_status run_blows(engine *self, prill_error *error) {
-    if (is_small(self)) {
+    if (is_small(self) && !self->set.yielding_count) {
         QUEUE(blow_alone, 1);
         return PRILL_OK;
     }
@@ -42,8 +51,10 @@ static prill_status run_blows(engine *self, prill_error *error) {
                 break;
         }
         QUEUE(pass_blows, pass);
+        QUEUE_YIELDING(YIELD_PASS, pass);
     }
     QUEUE(end_blows, 0);
+    QUEUE_YIELDING(YIELD_BLOW, 0);
     return PRILL_OK;
 }
 
@@ -59,6 +70,7 @@ prill_status finish_halted_blow(engine *self, prill_error *error) {
     TRY(run_blows(self, error));
     const uint32_t step = self->last.steps_done;
     IMPULSE_FINISH(QUEUE, self->set, true, step + 1 == self->steps_wanted, ADVANCE_PHASE(step, false));
+    TRY(end_machines(self, step, error));
     TRY(read_control(self, error));
     self->list_age += self->last.steps_done - step;
     return PRILL_OK;

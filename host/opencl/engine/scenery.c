@@ -33,6 +33,8 @@ static void describe_space(engine *self, const model *world) {
     set->unit_mass = (float)self->unit.mass;
     set->unit_time = (float)self->unit.time;
     set->is_soft = world->solver == PRILL_SOLVER_FORCE;
+    set->has_patches = world->patches.count > 0;
+    set->sums_patches = world->sums_patches;
     set->has_rules = world->rules.count > 0;
     self->sums_apart = set->is_soft && world->sums_apart;
     set->own_history = model_own_history_width(world);
@@ -82,7 +84,7 @@ bool can_follow_scenery(const backend *base, const model *world) {
     const units unit = choose_units(world);
     return world->device_units.mass > 0 && self->set.level_count && unit.length == self->unit.length &&
            unit.mass == self->unit.mass && self->set.has_rolling == model_has_rolling(world) &&
-           self->set.deforms == world->cell.deforms;
+           self->set.deforms == world->cell.deforms && self->walls.patch_count == world->patches.count;
 }
 
 prill_status upload_scenery(engine *self, const model *world, prill_error *error) {

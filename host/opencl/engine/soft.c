@@ -6,7 +6,10 @@
 
 prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_error *error) {
     TRY(launch_rules(self, step, time, error));
+    if (step == 0)
+        QUEUE_YIELDING(YIELD_POSE, 0);
     QUEUE_FOR_SHAPES(meet_shapes, step);
+    QUEUE_YIELDING(YIELD_END, step);
     if (!self->sums_apart)
         return launch_stage(self, STAGE_force_step, step, error);
     QUEUE(sum_forces, step);

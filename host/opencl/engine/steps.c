@@ -2,6 +2,7 @@
 #include "model/cell.h"
 #include "model/division.h"
 #include "model/firmness.h"
+#include "model/walls/machines.h"
 #include "opencl/engine/measure.h"
 
 bool steps_alone(const engine *self) {
@@ -134,7 +135,7 @@ static prill_status run_batch(engine *self, model *world, uint32_t batch, uint32
     if (!self->set.is_soft)
         choose_stages(self);
     note_progress(self, world);
-    return PRILL_OK;
+    return self->last.halt == DIVERGED ? PRILL_OK : download_yielding(self, world, error);
 }
 
 // Takes some of the steps whole. One that fails its audit is left to be taken in halves.
@@ -188,8 +189,8 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
     engine *self = (engine *)base;
     self->set.relaxation_time = (float)relaxation_time(world->stiffness);
     self->set.firmness = (float)world->stiffness.now;
-    self->set.measures_walls = measure_walls || world->totals_walls;
-    self->set.totals_walls = world->totals_walls;
+    self->set.totals_walls = model_totals_walls(world);
+    self->set.measures_walls = measure_walls || self->set.totals_walls;
     TRY(begin_crossings(self, world, error));
     choose_part(self, world, WHOLE_STEP_PART, false);
     const uint64_t end = world->steps + steps;

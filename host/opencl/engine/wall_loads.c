@@ -17,6 +17,8 @@ static wall_totals totals_so_far(const wall *own) {
         made.before[axis] = (long_sum){along(own->impulse, axis), along(own->impulse_remainder, axis)};
         made.before[3 + axis] = (long_sum){along(own->angular_impulse, axis), along(own->angular_remainder, axis)};
     }
+    made.before[LOAD_WORK] = own->work;
+    made.before[LOAD_WEAR] = own->wear;
     return made;
 }
 
@@ -76,6 +78,7 @@ static void add_set(const engine *self, enum load_set set, size_t index, load_bi
 typedef struct summed_load {
     real3 impulse, moment;
     real3 impulse_remainder, moment_remainder;
+    long_sum work, wear;
 } summed_load;
 
 static long_sum plus_bins(long_sum sum, const int64_t bins[LOAD_BINS], double unit) {
@@ -91,7 +94,10 @@ static summed_load sum_of(const engine *self, const wall *own, const wall_totals
     real3 since;
     for (int axis = 0; axis < 3; axis++)
         *component(&since, axis) = plus_bins((long_sum){0}, total->bins[axis], unit).value;
-    summed_load made;
+    const double energy = unit_of(self, 1, 2, -2);
+    summed_load made = {.work = plus_bins(total->before[LOAD_WORK], total->bins[LOAD_WORK], energy),
+                        .wear =
+                            plus_bins(total->before[LOAD_WEAR], total->bins[LOAD_WEAR], energy * unit_of_wear(own))};
     for (int axis = 0; axis < 3; axis++) {
         const long_sum impulse = plus_bins(total->before[axis], total->bins[axis], unit);
         const long_sum moment = plus_bins(long_plus(total->before[3 + axis], along(cross3(lever, since), axis)),
@@ -116,6 +122,8 @@ prill_status read_wall_loads(engine *self, model *world, prill_error *error) {
         const summed_load in_step = sum_of(self, own, &last);
         own->force = divide3(in_step.impulse, world->dt);
         own->torque = divide3(in_step.moment, world->dt);
+        own->power = in_step.work.value / world->dt;
+        own->wear_rate = in_step.wear.value / world->dt;
         if (!self->set.totals_walls)
             continue;
         wall_totals *total = &self->walls.totals.items[w];
@@ -126,6 +134,8 @@ prill_status read_wall_loads(engine *self, model *world, prill_error *error) {
         own->impulse_remainder = in_all.impulse_remainder;
         own->angular_impulse = in_all.moment;
         own->angular_remainder = in_all.moment_remainder;
+        own->work = in_all.work;
+        own->wear = in_all.wear;
     }
     return PRILL_OK;
 }

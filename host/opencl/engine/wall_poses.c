@@ -17,7 +17,7 @@ static void put_axes(const wall *own, pose frame, wall_pose *made) {
     put_floats(remainders_of(frame.x), made->x_remainder);
     put_floats(remainders_of(frame.y), made->y_remainder);
     put_floats(remainders_of(frame.z), made->z_remainder);
-    made->is_turned = own->shape != PRILL_SHAPE_MESH || length3(own->spin) > 0;
+    made->is_turned = own->shape != PRILL_SHAPE_MESH || wall_turns(own);
 }
 
 static void put_window(const engine *self, tiling tiles, wall_pose *made) {
@@ -42,7 +42,16 @@ static wall_pose pose_in_step(const engine *self, const wall *own, int64_t steps
     put_floats(scale3(at.frame.spin, self->unit.time), made.spin);
     put_floats(divide3(at.frame.acceleration, self->unit.length / (self->unit.time * self->unit.time)),
                made.acceleration);
+    made.slides = at.frame.slides;
+    put_floats(scale3(at.frame.surface_velocity, self->unit.time / self->unit.length), made.surface_velocity);
+    put_floats(scale3(at.frame.surface_spin, self->unit.time), made.surface_spin);
     return made;
+}
+
+// The device moves a wall that yields, from where that was placed.
+static wall_pose pose_for_batch(const engine *self, wall own, uint32_t step) {
+    own.yielded = (yield_state){0};
+    return pose_in_step(self, &own, step, self->set.is_soft ? 0.5 : 0);
 }
 
 static prill_status write_poses(engine *self, prill_error *error) {
@@ -73,8 +82,14 @@ prill_status mark_near_walls(engine *self, prill_error *error) {
         made.is_there = own->from < now + span && own->until > now - world->dt;
         made.drift = (float)(wall_drift_speed(own) * span / self->unit.length);
         made.span = (float)(span / self->unit.time);
-        TRY(ARRAY_PUSH(self->walls.poses, made, error));
         sent_wall *sent = &self->walls.sent.items[w];
+        if (wall_yields(own)) {
+            give_room(self, own, sent, room * self->unit.length);
+            made.drift = (float)(sent->drift_room / self->unit.length);
+            made.sway = (float)sent->turn_room;
+            made.span = 0;
+        }
+        TRY(ARRAY_PUSH(self->walls.poses, made, error));
         sent->drift_left = wall_drift_speed(own) * span;
         sent->turn_left = length3(own->spin) * span;
         sent->since = now;
@@ -101,7 +116,8 @@ void spend_marks(engine *self, sent_wall *was, const wall *now) {
         was->turn_left = 0;
     const double span =
         least(speed > 0 ? was->drift_left / speed : INFINITY, spin > 0 ? was->turn_left / spin : INFINITY);
-    const bool hold = now->jumps == was->as_sent.jumps && wall_is_plain(now) == wall_is_plain(&was->as_sent);
+    const bool hold = now->jumps == was->as_sent.jumps && wall_is_plain(now) == wall_is_plain(&was->as_sent) &&
+                      now->servo.max_speed <= was->as_sent.servo.max_speed;
     const double life = hold ? greatest(floor(span / world->dt) - 2, 0) : 0;
     self->walls.marks_end = (uint64_t)least((double)self->walls.marks_end, (double)world->steps + life);
     self->lists_are_stale |= life == 0;
@@ -118,13 +134,14 @@ prill_status upload_poses(engine *self, uint32_t *steps, prill_error *error) {
     const model *world = self->walls.world;
     *steps = (uint32_t)least(*steps, least((double)(self->walls.marks_end - world->steps),
                                            floor((double)MOST_POSES / self->set.shape_count)));
-    TRY(ARRAY_RESERVE(self->walls.poses, (size_t)*steps * self->set.shape_count, error));
+    const uint32_t posed = *steps + (self->set.yielding_count > 0); // a soft step's end poses them for the next
+    TRY(ARRAY_RESERVE(self->walls.poses, (size_t)posed * self->set.shape_count, error));
+    TRY(upload_yielding(self, error));
     self->walls.poses.count = 0;
-    for (uint32_t s = 0; s < *steps; s++)
+    for (uint32_t s = 0; s < posed; s++)
         for (size_t w = 0; w < world->walls.count; w++)
             if (!wall_is_plain(&world->walls.items[w]))
-                self->walls.poses.items[self->walls.poses.count++] =
-                    pose_in_step(self, &world->walls.items[w], s, self->set.is_soft ? 0.5 : 0);
+                self->walls.poses.items[self->walls.poses.count++] = pose_for_batch(self, world->walls.items[w], s);
     return write_poses(self, error);
 }
 

@@ -1,6 +1,7 @@
 // The walls' shapes, and the trees of their meshes, in the device's units.
 #include "geometry/box.h"
 #include "model/extremes.h"
+#include "model/walls/machines.h"
 #include "model/walls/touches.h"
 #include "opencl/engine/engine.h"
 
@@ -105,6 +106,9 @@ static wall_shape shape_of(const engine *self, const model *world, size_t index)
                         .most_facets = (uint32_t)wall_most_facets(world, own),
                         .bends = wall_bends(own),
                         .has_images = wall_has_images(world, own),
+                        .first_patch = has_patch_loads(world, own) ? (uint32_t)own->first_patch : NONE,
+                        .archard = (float)(own->archard / unit_of_wear(own)),
+                        .finnie = (float)(own->finnie / unit_of_wear(own)),
                         .radius = (float)radius,
                         .radius_remainder = remainder_of(radius),
                         .low = (float)(round.low / self->unit.length),
@@ -138,7 +142,7 @@ static prill_status put_walls(engine *self, const model *world, bool with_trees,
     uint32_t start;
     TRY(extend(words, count * (4 * WALL_RECORDS + shape_words), &start, error));
     self->set.wall_count = (uint32_t)count;
-    self->set.shape_count = 0;
+    self->set.shape_count = self->set.yielding_count = 0;
     held->greatest_speed = 0;
     for (size_t w = 0; w < count; w++) {
         const wall *own = &world->walls.items[w];
@@ -148,6 +152,7 @@ static prill_status put_walls(engine *self, const model *world, bool with_trees,
         if (wall_is_plain(own))
             continue;
         wall_shape shape = shape_of(self, world, w);
+        shape.yielding = wall_yields(own) ? ++self->set.yielding_count : 0;
         if (!with_trees)
             copy_tree(&shape, &sent->shape);
         else if (own->shape == PRILL_SHAPE_MESH)
@@ -161,6 +166,9 @@ static prill_status put_walls(engine *self, const model *world, bool with_trees,
         const double speed = length3(own->spin) > 0 ? wall_greatest_speed(own, held->spheres) : wall_drift_speed(own);
         held->greatest_speed = greatest(held->greatest_speed, speed * world->dt / self->unit.length);
     }
+    if (self->set.yielding_count)
+        TRY(buffer_reserve(&self->device, BUFFER(self, yielding),
+                           (self->set.yielding_count + 1) * sizeof(yielding_wall), error));
     TRY(buffer_reserve(&self->device, BUFFER(self, walls), 4 * words->count, error));
     return buffer_write(&self->device, BUFFER(self, walls), words->items, 4 * words->count, error);
 }
@@ -171,7 +179,8 @@ prill_status upload_walls(engine *self, const model *world, prill_error *error) 
     TRY(reserve_wall_loads(self, world, error));
     TRY(ARRAY_RESERVE(held->sent, world->walls.count, error));
     bool needs_trees = !held->world || held->sent.count != world->walls.count || held->length_unit != self->unit.length;
-    bool has_changed = needs_trees;
+    bool has_changed = needs_trees || held->sums_patches != world->sums_patches;
+    held->sums_patches = world->sums_patches;
     self->lists_are_stale |= needs_trees;
     held->world = world;
     for (size_t w = 0; w < held->sent.count; w++) {
@@ -200,4 +209,5 @@ void release_walls(wall_keeping *held) {
     free(held->poses.items);
     free(held->bins.items);
     free(held->totals.items);
+    free(held->yielding.items);
 }

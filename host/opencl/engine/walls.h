@@ -21,6 +21,10 @@ typedef struct sent_wall {
     // it had when they were made. Both count from the time `since`.
     double drift_left, turn_left, since;
     real3 marked_spin;
+
+    // Of a wall that yields: where it was then, and the room that it was given.
+    yield_motion marked;
+    double drift_room, turn_room;
 } sent_wall;
 
 typedef struct wall_keeping {
@@ -33,6 +37,9 @@ typedef struct wall_keeping {
     ARRAY(wall_pose) poses;
     ARRAY(uint32_t) bins; // as on the device, the low word first
     ARRAY(wall_totals) totals;
+    ARRAY(yielding_wall) yielding;
+    bool sums_patches;  // as the shapes were sent
+    size_t patch_count; // that the device has
 } wall_keeping;
 
 // wall_shapes.c
@@ -51,6 +58,16 @@ prill_status upload_poses(engine *self, uint32_t *steps, prill_error *error);
 
 // For measuring: as the last step left them.
 prill_status upload_present_poses(engine *self, prill_error *error);
+
+// yielding.c. The device moves these walls through a batch, and the model has them between batches.
+void give_room(engine *self, const wall *own, sent_wall *sent, double room); // as the spheres are marked
+prill_status upload_yielding(engine *self, prill_error *error);
+prill_status download_yielding(engine *self, model *world, prill_error *error);
+
+// patches.c. The device has what has come to each since the last download.
+double unit_of_wear(const wall *own); // the coefficient that the device's are shares of
+prill_status clear_patches(engine *self, const model *world, prill_error *error);
+prill_status collect_patches(engine *self, model *world, prill_error *error);
 
 // wall_loads.c
 prill_status reserve_wall_loads(engine *self, const model *world, prill_error *error);

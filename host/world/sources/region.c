@@ -1,75 +1,8 @@
-// A point is inside a mesh if a ray from it passes through an odd number of triangles, so winding does not matter.
 #include "world/sources/region.h"
 
 #include "base/error.h"
 #include "geometry/box.h"
-
-#define LEAKAGE 1e-3 // the share of a mesh that may be open, as rounding in a file leaves cracks
-
-// A line along an axis, and the triangles that it passes through on either side of a point.
-typedef struct ray {
-    real3 point;
-    int axis;
-    const prill_triangle *ignored;
-    uint32_t above, below;
-} ray;
-
-// Two triangles that share an edge give it the same verdict, so a ray through the edge meets exactly one.
-static bool passes_left_of(const ray *line, real3 a, real3 b) {
-    const int v = (line->axis + 2) % 3;
-    const real3 low = along(a, v) < along(b, v) ? a : b, high = along(a, v) < along(b, v) ? b : a;
-    return along(low, v) <= along(line->point, v) && along(line->point, v) < along(high, v) &&
-           along(cross3(subtract3(high, low), subtract3(line->point, low)), line->axis) > 0;
-}
-
-static void count_crossing(const prill_triangle *triangle, void *context) {
-    ray *line = context;
-    const real3 *corners = triangle->corners;
-    bool is_pierced = false;
-    for (int k = 0; k < 3; k++)
-        is_pierced ^= passes_left_of(line, corners[k], corners[(k + 1) % 3]);
-    if (!is_pierced || triangle == line->ignored)
-        return;
-    const real3 normal = doubled_area(triangle);
-    const bool is_above = (dot3(subtract3(corners[0], line->point), normal) > 0) == (along(normal, line->axis) > 0);
-    line->above += is_above;
-    line->below += !is_above;
-}
-
-static ray cast(const mesh *surface, real3 point, int axis, const prill_triangle *ignored) {
-    ray line = {point, axis, ignored, 0, 0};
-    box3 within = {point, point};
-    *component(&within.low, axis) = -INFINITY;
-    *component(&within.high, axis) = INFINITY;
-    mesh_visit(surface, within, count_crossing, &line);
-    return line;
-}
-
-// Two rays of three decide, so that one may slip through a crack.
-static bool is_enclosed(const mesh *surface, real3 point) {
-    const bool first = cast(surface, point, 0, NULL).above % 2, second = cast(surface, point, 1, NULL).above % 2;
-    return first == second ? first : cast(surface, point, 2, NULL).above % 2;
-}
-
-// The sum of the prisms under the triangles, each signed by the side that is inside. NaN if lines along the axis go in
-// and do not come out.
-static double volume_along(const mesh *surface, int axis) {
-    const double base = along(mesh_bounds(surface).low, axis);
-    double volume = 0, shadow = 0, open = 0;
-    for (size_t i = 0; i < surface->triangles.count; i++) {
-        const prill_triangle *triangle = &surface->triangles.items[i];
-        const real3 *corners = triangle->corners;
-        const real3 middle = divide3(add3(add3(corners[0], corners[1]), corners[2]), 3);
-        const double area = fabs(along(doubled_area(triangle), axis)) / 2;
-        if (area == 0)
-            continue;
-        const ray line = cast(surface, middle, axis, triangle);
-        volume += (line.above % 2 ? -area : area) * (along(middle, axis) - base);
-        shadow += area;
-        open += (line.above + line.below) % 2 ? 0 : area;
-    }
-    return open > LEAKAGE * shadow ? NAN : volume;
-}
+#include "geometry/solid.h"
 
 static prill_status read_mesh(const prill_region *def, fill_region *where, mesh *surface, prill_error *error) {
     if (def->triangle_count > PRILL_MAX_TRIANGLES)
@@ -79,14 +12,11 @@ static prill_status read_mesh(const prill_region *def, fill_region *where, mesh 
             return FAIL(error, PRILL_BAD_INPUT, "triangle %zu of the mesh to fill is not finite", i / 3 + 1);
     TRY(mesh_create(surface, def->triangles, def->triangle_count, error));
     *where = (fill_region){.shape = PRILL_REGION_MESH, .triangle_count = surface->triangles.count};
-    for (int axis = 0; axis < 3; axis++) {
-        const double volume = where->triangle_count ? volume_along(surface, axis) : 0;
-        where->measure = axis ? where->measure : volume;
-        if (!(volume > 0 && fabs(volume - where->measure) < 10 * LEAKAGE * volume))
-            return FAIL(error, PRILL_BAD_INPUT,
-                        "the mesh is not closed, or passes through itself, so it has no inside to fill; close it, or "
-                        "fill a cylinder or a box");
-    }
+    where->measure = mesh_volume(surface);
+    if (isnan(where->measure))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "the mesh is not closed, or passes through itself, so it has no inside to fill; close it, or "
+                    "fill a cylinder or a box");
     where->bounds = mesh_bounds(surface);
     return PRILL_OK;
 }
@@ -147,7 +77,7 @@ bool region_is_prism(const fill_region *where, int axis) {
 footing region_depth(const fill_region *where, const mesh *surface, real3 point, double reach, bool has_ends) {
     if (where->shape == PRILL_REGION_MESH) {
         const footing nearest = mesh_nearest(surface, point, reach);
-        const double side = is_enclosed(surface, point) ? 1 : -1;
+        const double side = mesh_encloses(surface, point) ? 1 : -1;
         return (footing){.normal = nearest.distance < reach ? scale3(nearest.normal, side) : zero3(),
                          .distance = side * least(nearest.distance, reach)};
     }

@@ -83,18 +83,28 @@ static void print_stages(const prill_world *world) {
 // Takes the columns of stats.csv that are what a machine or a test is run for.
 typedef struct result_printer {
     cell_taker base;
+    const model *contents;
     double since; // the time from which a power is averaged
 } result_printer;
 
+// Any other wall's work is summed only while a run writes its folder.
+static bool asks_for_power(const model *contents, const char *name) {
+    for (size_t w = 0; w < contents->walls.count; w++)
+        if (strcmp(contents->walls.items[w].name, name) == 0)
+            return contents->walls.items[w].reports_power;
+    return false;
+}
+
 static void print_result(cell_taker *base, const char *owner, const char *suffix, double value) {
+    const result_printer *self = (result_printer *)base;
     if (strcmp(suffix, "_degrees") == 0)
         printf("angle       %.1f degrees, of %s\n", value, owner);
     else if (strcmp(suffix, "_lacey") == 0)
         printf("mixing      %.3f by Lacey's index, of %s\n", value, owner);
     else if (strcmp(suffix, "_wear") == 0)
         printf("wear        %g in volume, of %s\n", value, owner);
-    else if (strcmp(suffix, "_power") == 0)
-        printf("power       %g from %s, on average since time %g\n", value, owner, ((result_printer *)base)->since);
+    else if (strcmp(suffix, "_power") == 0 && asks_for_power(self->contents, owner))
+        printf("power       %g from %s, on average since time %g\n", value, owner, self->since);
 }
 
 // Averages run through the last stage or, if there is none, the whole run.
@@ -111,7 +121,7 @@ static prill_status print_results(prill_world *world, measurements *found, run_l
         TRY(ARRAY_PUSH(at_zero->walls, (wall_total){0}, error));
     const stage_list *stages = stages_of(world);
     const run_ledger *from = stages && contents->steps ? &stages->progress.at_start : at_zero;
-    result_printer printer = {{print_result}, (double)(from->next_step - 1) * contents->dt};
+    result_printer printer = {{print_result}, contents, (double)(from->next_step - 1) * contents->dt};
     list_stats_cells(&printer.base, contents, needs_measuring ? found : NULL, from);
     return PRILL_OK;
 }

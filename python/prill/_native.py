@@ -34,6 +34,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "world_update": (STATUS, POINTER, POINTER, c_size_t),
     "world_material_name": (c_char_p, POINTER, c_uint32),
     "world_wall": (c_bool, POINTER, c_size_t, POINTER),
+    "world_sum_triangle_loads": (STATUS, POINTER),
+    "world_triangle_loads": (STATUS, POINTER, c_size_t, POINTER, POINTER),
     "world_stage": (c_bool, POINTER, c_size_t, POINTER),
     "world_warning": (c_char_p, POINTER, c_size_t),
     "world_stats": (STATUS, POINTER, POINTER),

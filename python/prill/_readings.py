@@ -51,6 +51,12 @@ def _record_of(struct: Any) -> Record:
     return Record({name: value if np.isscalar(value) else _vector(value) for name, value in values.items()})
 
 
+def _index_of(name: str, kind: str, names: list[str]) -> int:
+    if name not in names:
+        raise InputError(f"there is no {kind} {name!r}; there are: {', '.join(names) or 'none'}")
+    return names.index(name)
+
+
 def walls_of(world: Handle) -> Record:
     walls = Record()
     state = _structs.WallState()
@@ -58,7 +64,8 @@ def walls_of(world: Handle) -> Record:
         index = 0
         while world.call("world_wall", index, byref(state)):
             motion = {name: _vector(getattr(state.motion, name)) for name in ("pivot", "velocity", "spin")}
-            walls[text_of(state.name)] = Record(force=_vector(state.force), torque=_vector(state.torque), **motion)
+            vectors = {name: _vector(getattr(state, name)) for name in ("force", "torque", "turn")}
+            walls[text_of(state.name)] = Record(vectors | motion, power=state.power, work=state.work, wear=state.wear)
             index += 1
     return walls
 
@@ -106,10 +113,8 @@ def probes_of(world: Handle) -> Record:
 def grid_of(world: Handle, name: str) -> Record:
     address, counts = c_void_p(), (c_uint32 * 3)()
     with world.lock, world.pointer:
-        names = list(listed(partial(world.call, "world_probe_name")))
-        if name not in names:
-            raise InputError(f"there is no probe {name!r}; there are: {', '.join(names) or 'none'}")
-        world.call("world_read_grid", names.index(name), byref(address), counts)
+        index = _index_of(name, "probe", list(listed(partial(world.call, "world_probe_name"))))
+        world.call("world_read_grid", index, byref(address), counts)
         cells = copied(address.value, math.prod(counts), _structs.GridCell).reshape(counts[:], order="F")
     return Record({field: _vector(cells[field]) for field in cells.dtype.names or ()})
 
@@ -120,9 +125,14 @@ def domain_of(world: Handle) -> Record:
     return _record_of(state)
 
 
-def contacts_of(world: Handle, function: str, kind: Any) -> np.recarray[Any, Any]:
+def records_of(world: Handle, function: str, kind: Any, *arguments: object) -> np.recarray[Any, Any]:
     """From a C function that gives an array of that struct."""
     address, count = c_void_p(), c_size_t()
     with world.lock, world.pointer:
-        world.call(function, byref(address), byref(count))
+        world.call(function, *arguments, byref(address), byref(count))
         return copied_pairs(address.value, count.value, kind)
+
+
+def triangle_loads_of(world: Handle, wall: str) -> np.recarray[Any, Any]:
+    index = _index_of(wall, "wall", list(walls_of(world)))
+    return records_of(world, "world_triangle_loads", _structs.TriangleLoad, index)

@@ -88,7 +88,17 @@ class WallMotion(Structure):
 
 
 class WallState(Sized):
-    _fields_ = fields(SIZE, ("name", c_char_p), ("motion", WallMotion), ("force torque impulse angular_impulse", Vec3))
+    _fields_ = fields(
+        SIZE,
+        ("name", c_char_p),
+        ("motion", WallMotion),
+        ("force torque impulse angular_impulse turn", Vec3),
+        ("power work wear", c_double),
+    )
+
+
+class TriangleLoad(Structure):
+    _fields_ = fields(("impulse", Vec3), ("normal_impulse shear_impulse wear", c_double))
 
 
 class Stats(Sized):

@@ -170,7 +170,8 @@ class World:
 
     @property
     def walls(self) -> Record:
-        """Each wall by its name: `force` and `torque` over the last step, and `pivot`, `velocity` and `spin`."""
+        """Each wall by its name: `force`, `torque` and `power` over the last step; where its `pivot` is, its `turn`,
+        `velocity` and `spin`; and its `work` and `wear` so far."""
         return _readings.walls_of(self._handle)
 
     @property
@@ -206,14 +207,23 @@ class World:
         """
         self._start()
         if forces:
-            return _readings.contacts_of(self._handle, "world_contact_forces", _structs.ContactForce)
-        return _readings.contacts_of(self._handle, "world_contacts", _structs.Contact)
+            return _readings.records_of(self._handle, "world_contact_forces", _structs.ContactForce)
+        return _readings.records_of(self._handle, "world_contacts", _structs.Contact)
 
     def wall_contacts(self) -> np.recarray[Any, Any]:
         """Where spheres touch walls: the sphere's `id`, the `wall` by its place in `walls`, `overlap`, `point` and
         `normal`, and the `force` on the sphere with its parts `normal_force` and `tangential_force`."""
         self._start()
-        return _readings.contacts_of(self._handle, "world_wall_contacts", _structs.WallContact)
+        return _readings.records_of(self._handle, "world_wall_contacts", _structs.WallContact)
+
+    def sum_triangle_loads(self) -> None:
+        """Has the loads on the walls' triangles summed from now on. It changes no result."""
+        self._handle.call("world_sum_triangle_loads")
+
+    def triangle_loads(self, wall: str) -> np.recarray[Any, Any]:
+        """What each triangle of a mesh has taken so far, in its file's order: `impulse`, `normal_impulse`,
+        `shear_impulse` and the volume of its `wear`. The wall must wear, or its loads must be being summed."""
+        return _readings.triangle_loads_of(self._handle, wall)
 
     def grid(self, name: str) -> Record:
         """A grid probe's cells as they are now: `fraction`, `velocity`, `granular_temperature` and `stress`, as arrays

@@ -1,6 +1,8 @@
 """Walls that move or wear, a domain that deforms, and the further probes. The reference serves, since the C tests
 compare the back ends."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -34,6 +36,30 @@ def test_a_domain_is_strained_by_an_update_and_reports_its_shape():
     assert_allclose(domain.stress, 0, atol=1e-6)
     world.save("sheared.data")
     assert_allclose(prill.read("sheared.data")[0].tilt, [0, 2, 0], atol=1e-9)
+
+
+def test_a_wall_with_mass_reports_where_its_force_has_taken_it():
+    lid = FLOOR | {"mass": 4, "free": ["z"], "force": [0, 0, -2]}
+    world = world_of(HOOKE, walls=[lid], spheres=[ball(0, 0, 5)])
+    world.run(time=1)
+    assert_allclose([world.walls.floor.pivot, world.walls.floor.velocity], [[0, 0, -0.25], [0, 0, -0.5]], atol=1e-3)
+
+
+def test_a_belt_reports_its_power_and_the_triangle_that_wears():
+    """Friction is half of the weight of 2, so the slip is 10 - 7 t / 4. Archard's law takes the load times the slip."""
+    Path("belt.obj").write_text("v -9 -9 0\nv 9 -9 0\nv 9 9 0\nv -9 9 0\nf 1 2 3\nf 1 3 4\n")
+    belt = {"name": "belt", "mesh": "belt.obj", "surface_velocity": [10, 0, 0], "wear": {"archard": 1e-3}}
+    world = world_of({"dt": 0.01, "gravity": [0, 0, -1]}, walls=[belt], spheres=[ball(-4, 4, 0.5)])
+    world.sum_triangle_loads()
+    world.run(time=1)
+    state, loads = world.walls.belt, world.triangle_loads("belt")
+    assert (state.power, state.work) == pytest.approx((10, 10), rel=0.02)
+    assert_allclose(loads.impulse, [[0, 0, 0], [-1, 0, -2]], rtol=0.02, atol=1e-9)
+    assert_allclose([loads.normal_impulse, loads.shear_impulse], [[0, 2], [0, 1]], rtol=0.02)
+    assert_allclose(loads.wear, [0, state.wear])
+    assert state.wear == pytest.approx(1e-3 * 2 * (10 - 1.75 / 2), rel=0.02)
+    with pytest.raises(prill.InputError, match="no wall 'blet'; there are: belt"):
+        world.triangle_loads("blet")
 
 
 def test_wall_contacts_name_their_sphere_and_wall():

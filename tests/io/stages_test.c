@@ -199,6 +199,25 @@ Test(stages, a_domain_that_a_later_stage_deforms_has_its_columns_from_the_start)
         EXPECT_NEAR(stats_cell("box", row, "domain_strain_zz"), strains[row], 1e-4);
 }
 
+// The lid comes down 1 at its greatest speed, and then follows a ramp of its force.
+#define PRESS                                                                                                          \
+    "solver: force\ndt: 1e-3\ncontact: {law: hooke, stiffness: 1e4}\n"                                                 \
+    "spheres: [{position: [0, 0, 0.5], radius: 0.5, mass: 2}]\nwalls:\n"                                               \
+    "  - {name: floor, plane: {point: [0, 0, 0], normal: [0, 0, 1]}}\n"                                                \
+    "  - {name: lid, plane: {point: [0, 0, 2], normal: [0, 0, -1]}}\nstages:\n  - {duration: 0.1}\n"                   \
+    "  - {duration: 9, until: {column: lid_z, below: 1.05},\n"                                                         \
+    "     set: {walls.lid.servo: {direction: [0, 0, -1], force: 10, max_speed: 1}}}\n"                                 \
+    "  - {duration: 2, ramp: 1, set: {walls.lid.servo.force: 50}}\n"
+
+Test(stages, a_wall_that_a_later_stage_makes_a_servo_has_its_columns_from_the_start) {
+    prill_world *world = staged(ON_HOST, PRESS);
+    run(world, 1555);
+    cr_expect_eq(stage_at(world, 1).step, 1100);
+    SUCCEEDS(prill_world_write_checkpoint(world, "copy.h5", &last_error));
+    EXPECT_SHARE(force_on_wall(finished(world), 1).z, 50, 0.02);
+    cr_expect_eq(stats_of(finished(world_of_checkpoint(ON_HOST, "copy.h5"))).state_hash, stats_of(world).state_hash);
+}
+
 static void expect_same_ends(prill_world *world, prill_world *expected) {
     for (size_t i = 0; i < 3; i++)
         cr_expect_eq(stage_at(world, i).step, stage_at(expected, i).step);
@@ -367,4 +386,15 @@ Test(stages, the_summary_gives_their_ends_and_the_last_readings) {
     const char *const printed = PRILL("run", "layers.yaml", "--backend=reference", "--steps=40").output;
     expect_text(printed, "wait ended at step 32 and time 0.32, on its condition\nstage       stage2 has yet to end\n");
     expect_text(printed, "0.000 by Lacey's index, of mix\n");
+}
+
+// A weight of 2 is lifted at 0.5, once it has got up to that speed.
+Test(stages, the_summary_gives_a_walls_mean_power_through_the_last) {
+    write_file("lift.yaml", "dt: 0.01\ngravity: [0, 0, -1]\nspheres: [{position: [0, 0, 0.5], radius: 0.5, mass: 2}]\n"
+                            "walls: [{name: floor, plane: {point: [0, 0, 0], normal: [0, 0, 1]}, power: true}]\n"
+                            "stages: [{duration: 3, ramp: 2, set: {walls.floor.velocity.2: 0.5}}, {duration: 1}]");
+    const char *const line = strstr(PRILL("run", "lift.yaml", "--backend=reference").output, "\npower ");
+    cr_assert_not_null(line);
+    EXPECT_SHARE(strtod(line + strlen("\npower "), NULL), 1, 0.01);
+    expect_text(line, " from floor, on average since time 3\n");
 }

@@ -150,10 +150,12 @@ static prill_status keep_still_idle(const scene_loader *loader, prill_world *sta
 }
 
 // The columns of stats.csv cannot change within a run, so it has from the start those that any stage brings.
-static prill_status reserve_columns(prill_world *world, const model *at_the_end, prill_error *error) {
-    const deformation still = present_deformation(world_model(world));
-    const bool begins_deforming = at_the_end->cell.deforms && !world_model(world)->cell.deforms;
-    return begins_deforming ? world_deform(world, &still, error) : PRILL_OK;
+static prill_status reserve_columns(prill_world *world, const model *staged, prill_error *error) {
+    model *contents = world_model_to_load(world);
+    for (size_t w = 0; w < contents->walls.count; w++)
+        contents->walls.items[w].reports_place |= wall_yields(&staged->walls.items[w]);
+    const deformation still = present_deformation(contents);
+    return staged->cell.deforms && !contents->cell.deforms ? world_deform(world, &still, error) : PRILL_OK;
 }
 
 static prill_status take_stages(scene_loader *loader, prill_world *stand_in, note_list *idle, prill_error *error) {
@@ -167,9 +169,9 @@ static prill_status take_stages(scene_loader *loader, prill_world *stand_in, not
         stage_def *stage = &list->defs.items[i];
         TRY(take_name(list, entry, stage, error));
         TRY(take_settings(loader, stand_in, entry, stage, error));
+        TRY(reserve_columns(loader->result->world, world_model(stand_in), error));
         TRY(keep_still_idle(loader, stand_in, idle, error));
     }
-    TRY(reserve_columns(loader->result->world, world_model(stand_in), error));
     for (size_t i = 0; i < node_count(entries); i++)
         TRY(take_condition(world_model(loader->result->world), node_child(entries->children.items[i], "until"),
                            &list->defs.items[i], error));

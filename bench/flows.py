@@ -17,11 +17,12 @@ UNIT_MASS_DENSITY = 6 / np.pi  # for a diameter of 1
 Table = NDArray[Any]
 
 
-def flow_parser(description: str | None) -> argparse.ArgumentParser:
+def flow_parser(description: str | None, plots: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--program", type=Path, default=BUILD / "prill")
     parser.add_argument("--results", type=Path, default=ROOT / "bench" / "flow_results", help="where figures are kept")
-    parser.add_argument("--plot", type=Path, help="only draw the figures that are there, into this picture")
+    if plots:
+        parser.add_argument("--plot", type=Path, help="only draw the figures that are there, into this picture")
     return parser
 
 

@@ -280,7 +280,7 @@ Test(update, a_refusal_says_why_and_changes_nothing) {
         {"walls.padle.until=1", "did you mean \"paddle\""},
         {"walls[3].until=1", "floor, paddle, lid"},
         {"walls.xmin.velocity=[1, 0, 0]", "a face of the domain"},
-        {"walls.floor.material=sand", "what can be set here is: velocity, spin, oscillate, from, until"},
+        {"walls.floor.material=sand", "what can be set here is: velocity, spin, oscillate, surface_velocity"},
         {"walls.floor.velocity=[1e300, 0, 0]", "must be finite"},
         {"walls.floor.spin.axis=[0, 0, 0]", "axis must not be zero"},
         {"walls.floor.spin=", "name the part of spin"},

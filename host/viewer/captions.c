@@ -4,7 +4,7 @@
 #include "viewer/viewer.h"
 
 static prill_status draw_legends(viewer *self, picture_size room, const theme *colours, prill_error *error) {
-    static const char unknown[] = "not recorded";
+    const char *unknown = self->played ? "not recorded" : "not known yet";
     overlay *onto = &self->text;
     if (viewer_expects_spheres(self) && self->source.sphere_size > 0)
         TRY(self->scale.map == HUE_MAP ? legend_list(&self->scale, self->setting, onto, &room, colours, error)

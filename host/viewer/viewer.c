@@ -193,7 +193,8 @@ static prill_status fill_paint(viewer *self, const wall_moment *moment, prill_er
     const enum wall_colouring kind = self->view.wall_colouring;
     TRY(self->played ? wall_paint_of_recording(&self->paint, kind, self->played->walls, &self->walls, moment, error)
                      : wall_paint_of_world(&self->paint, kind, &self->meter, self->world, &self->walls, moment, error));
-    wall_paint_choose_scale(&self->paint, &self->view, self->keeps_scale);
+    const value_source source = packer_source(&self->source);
+    wall_paint_choose_scale(&self->paint, &self->view, force_noise(&source), self->keeps_scale);
     return PRILL_OK;
 }
 

@@ -30,21 +30,23 @@ static const char *picture(const char *source, const char *steps, const char *se
     return name;
 }
 
-// The second stage turns each wall back, so the checkpoint's motions say nothing of step 20. With wall_loads, the
-// triangles of a mesh are written in another order.
+// The second stage turns each wall back and the lid falls, so the checkpoint's motions say nothing of step 20. With
+// wall_loads, the triangles of a mesh are written in another order.
 Test(view_folder, walls_stand_where_they_did_though_a_stage_has_changed_their_motion) {
     write_file("arm.obj",
                "v 4 0 0\nv 0 0 0\nv 0 0 1\nv 4 0 1\nv 4 2 1\nv 4 2 0\nv 9 2 0\nf 6 5 7\nf 1 4 5 6\nf 1 2 3 4\n");
-    write_file("a.yaml",
-               "dt: 0.05\ndomain: {min: [-6, -6, -6], max: [6, 6, 6], boundary: [open, open, open]}\n"
-               "spheres: [{position: [-5, -5, 5], radius: 0.4}]\noutput: {every: 1}\nview: {" CAMERA "}\nwalls:\n"
-               "- {name: arm, mesh: arm.obj, spin: {axis: [0, 1, 1], point: [0, 0, 0], rpm: 10}}\n"
-               "- {name: tube, cylinder: {point: [-3, 2, 0], axis: [0, 0, 1], radius: 1, length: 3},\n"
-               "   spin: {axis: [1, 0, 1], point: [-3, 2, 0], rpm: 7}}\n"
-               "- {name: floor, plane: {point: [0, 0, -5], normal: [0, 0, 1]}, velocity: [0, 0, 1],\n"
-               "   spin: {axis: [1, 0, 0], point: [0, 0, -5], rpm: 1}}\n"
-               "stages: [{duration: 2}, {duration: 1, set: {walls.arm.spin.rpm: -20, walls.tube.spin.rpm: -9,\n"
-               "  walls.floor.velocity: [0, 0, -2], walls.floor.spin.rpm: 0}}]\n");
+    write_file(
+        "a.yaml",
+        "dt: 0.05\ndomain: {min: [-6, -6, -6], max: [6, 6, 6], boundary: [open, open, open]}\n"
+        "spheres: [{position: [-5, -5, 5], radius: 0.4}]\noutput: {every: 1}\nview: {" CAMERA "}\nwalls:\n"
+        "- {name: arm, mesh: arm.obj, spin: {axis: [0, 1, 1], point: [0, 0, 0], rpm: 10}}\n"
+        "- {name: tube, cylinder: {point: [-3, 2, 0], axis: [0, 0, 1], radius: 1, length: 3},\n"
+        "   spin: {axis: [1, 0, 1], point: [-3, 2, 0], rpm: 7}}\n"
+        "- {name: lid, mesh: arm.obj, scale: 0.5, translate: [0, -4, 4], mass: 1, free: [z], force: [0, 0, -2]}\n"
+        "- {name: floor, plane: {point: [0, 0, -5], normal: [0, 0, 1]}, velocity: [0, 0, 1],\n"
+        "   spin: {axis: [1, 0, 0], point: [0, 0, -5], rpm: 1}}\n"
+        "stages: [{duration: 2}, {duration: 1, set: {walls.arm.spin.rpm: -20, walls.tube.spin.rpm: -9,\n"
+        "  walls.floor.velocity: [0, 0, -2], walls.floor.spin.rpm: 0}}]\n");
     picture("a.yaml", "20", "view.colour=radius", "live.png");
     static const char *const outputs[] = {"output.wall_loads=false", "output.wall_loads=true"};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {

@@ -10,6 +10,7 @@ enum { TUBE_STRIPES = 6 }; // lines along a cylinder, to show that it spins
 // How far a side of the stage may be from the subject and still be framed, in lengths of the subject.
 #define NEAR_SIDE 0.4
 #define NEAR_SIDE_WITHOUT_GRAVITY 1.0 // nothing keeps the spheres from that side
+#define NEAR_OPEN_FACE 0.15           // which is only a few lines
 #define SIDE_WITHIN_REACH 2.0
 #define FLOOR_WITHIN_REACH 20.0
 
@@ -226,8 +227,11 @@ box3 scenery_subject(const scenery *self, const wall_moment *moment, box3 sphere
         subject = out_to_side(subject, self->stage, down, along(gravity, down) > 0,
                               FLOOR_WITHIN_REACH * longest_side(subject));
     const double near = length3(gravity) > 0 ? NEAR_SIDE : NEAR_SIDE_WITHOUT_GRAVITY;
-    const double reach = (will_move ? SIDE_WITHIN_REACH : near) * longest_side(subject);
-    for (int face = 0; face < 6; face++)
-        subject = out_to_side(subject, self->stage, face / 2, face % 2, reach);
+    const double length = longest_side(subject);
+    for (int face = 0; face < 6; face++) {
+        const bool is_open = moment->world->domain.boundary[face / 2][face % 2] == PRILL_BOUNDARY_OPEN;
+        const double reach = will_move ? SIDE_WITHIN_REACH : is_open ? NEAR_OPEN_FACE : near;
+        subject = out_to_side(subject, self->stage, face / 2, face % 2, reach * length);
+    }
     return subject;
 }

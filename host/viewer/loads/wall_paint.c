@@ -13,6 +13,7 @@ void wall_paint_release(wall_paint *self) {
 static void clear(wall_paint *self, bool is_known) {
     self->triangles.count = 0;
     self->values = empty_summary();
+    self->greatest_area = 0;
     self->is_known = is_known;
     *self->remark = '\0';
 }
@@ -27,9 +28,10 @@ static double area_of(const model *world, const prill_triangle *triangles, size_
 // Spreads a force or a volume over a patch's triangles.
 static prill_status add_patch(wall_paint *self, const model *world, const wall *own, const prill_triangle *triangles,
                               size_t count, double amount, prill_error *error) {
-    const double value = amount / area_of(world, triangles, count);
+    const double area = area_of(world, triangles, count), value = amount / area;
     if (!(value > 0 && isfinite(value)))
         return PRILL_OK;
+    self->greatest_area = greatest(self->greatest_area, area);
     summary_add_size(&self->values, value);
     for (size_t i = 0; i < count; i++)
         TRY(ARRAY_PUSH(self->triangles, ((painted_triangle){triangles[i], value, own->shape == PRILL_SHAPE_PLANE}),
@@ -91,11 +93,12 @@ prill_status wall_paint_of_recording(wall_paint *self, enum wall_colouring kind,
     return PRILL_OK;
 }
 
-void wall_paint_choose_scale(wall_paint *self, const view_settings *view, bool keeps_scale) {
+void wall_paint_choose_scale(wall_paint *self, const view_settings *view, double noise, bool keeps_scale) {
     static const char *const titles[] = {
         [BY_PRESSURE] = "pressure on walls", [BY_SHEAR] = "shear stress on walls", [BY_WEAR] = "depth of wear"};
-    self->scale = scale_for_sizes(HEAT_MAP, titles[view->wall_colouring], view->wall_values, &self->values, 0,
-                                  keeps_scale ? &self->scale : NULL);
+    const bool is_stress = view->wall_colouring != BY_WEAR && self->greatest_area > 0;
+    self->scale = scale_for_sizes(HEAT_MAP, titles[view->wall_colouring], view->wall_values, &self->values,
+                                  is_stress ? noise / self->greatest_area : 0, keeps_scale ? &self->scale : NULL);
 }
 
 static bool faces_away(const prill_triangle *own, const lens *seen) {

@@ -19,6 +19,7 @@ typedef struct painted_triangle {
 typedef struct wall_paint {
     ARRAY(painted_triangle) triangles;
     snapshot_summary values; // one for each patch that is painted
+    double greatest_area;    // of those
     colour_scale scale;
     bool is_known;          // false where there are no loads to be had
     char remark[64];        // for the legend
@@ -35,7 +36,8 @@ prill_status wall_paint_of_world(wall_paint *self, enum wall_colouring kind, loa
 prill_status wall_paint_of_recording(wall_paint *self, enum wall_colouring kind, const recorded_walls *recorded,
                                      const scenery *walls, const wall_moment *moment, prill_error *error);
 
-void wall_paint_choose_scale(wall_paint *self, const view_settings *view, bool keeps_scale);
+// `noise` is a force.
+void wall_paint_choose_scale(wall_paint *self, const view_settings *view, double noise, bool keeps_scale);
 
 // Over the picture that the renderer has bound, which has a depth buffer for this alone.
 prill_status wall_paint_draw(wall_paint *self, const view_settings *view, const lens *seen, const snapshot_frame *frame,

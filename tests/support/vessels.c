@@ -98,6 +98,10 @@ void draw_vessel(unsigned short state[3], double size, prill_world_def *def, ves
 void add_vessel(prill_world *world, const vessel *drawn) {
     prill_wall_def def = prill_default_wall_def();
     def.motion = drawn->motion;
+    add_vessel_like(world, drawn, def);
+}
+
+void add_vessel_like(prill_world *world, const vessel *drawn, prill_wall_def def) {
     for (size_t k = 0; k < drawn->side_count && !drawn->triangle_count; k++) {
         def.normal = drawn->sides[k].normal;
         def.point = scale3(def.normal, -drawn->sides[k].distance);
@@ -112,8 +116,9 @@ void add_vessel(prill_world *world, const vessel *drawn) {
         add_wall_to(world, def);
     }
     if (drawn->triangle_count) {
-        def = mesh_wall(drawn->triangles, drawn->triangle_count);
-        def.motion = drawn->motion;
+        def.shape = PRILL_SHAPE_MESH;
+        def.triangles = drawn->triangles;
+        def.triangle_count = drawn->triangle_count;
         add_wall_to(world, def);
     }
 }

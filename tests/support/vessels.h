@@ -27,6 +27,7 @@ typedef struct vessel {
 // Also gives the definition its domain. Its dimensions and the length of its gravity must be set.
 void draw_vessel(unsigned short state[3], double size, prill_world_def *def, vessel *drawn);
 void add_vessel(prill_world *world, const vessel *drawn);
+void add_vessel_like(prill_world *world, const vessel *drawn, prill_wall_def def); // which gives all but the shapes
 
 // How far a point is from the nearest wall at this time; negative outside.
 double depth_in_vessel(const vessel *drawn, real3 point, double time);

@@ -1,10 +1,13 @@
 #include "world/running/self_test.h"
 
 #include "base/random.h"
+#include "model/cell.h"
 #include "model/laws.h"
+#include "model/walls/machines.h"
 #include "opencl/backend.h"
 #include "opencl/runtime/cache.h"
 #include "opencl/runtime/program.h"
+#include "prill/deform.h"
 #include "prill/rule.h"
 #include "world/world.h"
 
@@ -19,11 +22,11 @@ typedef struct variant {
     prill_solver solver;
     prill_law law;
     int side; // of a square of groups
-    bool rolls, is_mixed, has_shapes, has_rules, sums_apart;
+    bool rolls, is_mixed, has_shapes, has_rules, sums_apart, has_machines, deforms;
 } variant;
 
 // One sphere slides on the floor, and two above it meet obliquely. No contact starts or ends near the end of a step,
-// where rounding could move it to the next.
+// where rounding could move it to the next. A domain that deforms has no floor, and a fourth comes through its top.
 static prill_status add_group(prill_world *world, variant kind, int group, prill_error *error) {
     const bool is_soft = kind.solver == PRILL_SOLVER_FORCE;
     const random_draw draw = random_uniform((random_key){0}, (uint64_t)group);
@@ -35,8 +38,9 @@ static prill_status add_group(prill_world *world, variant kind, int group, prill
          .spin.y = draw.values[2],
          .radius = 0.4,
          .mass = 1 + draw.values[3],
-         .material = kind.is_mixed}};
-    return prill_world_add_spheres(world, spheres, COUNT_OF(spheres), error);
+         .material = kind.is_mixed},
+        {.position = {x, y, is_soft ? 8.5 : 8.44}, .velocity = {2, 0, 1}, .radius = 0.5, .mass = 1}};
+    return prill_world_add_spheres(world, spheres, COUNT_OF(spheres) - !kind.deforms, error);
 }
 
 static prill_vec3 pull_of_spring(const prill_pair *pair, double time, void *context) {
@@ -75,6 +79,12 @@ static prill_status add_shapes(prill_world *world, variant kind, prill_error *er
     ridge.triangles = roof;
     ridge.triangle_count = COUNT_OF(roof);
     ridge.motion.velocity.z = 0.1;
+    if (kind.has_machines) {
+        ridge.mass = 20;
+        ridge.force.z = ridge.mass;
+        ridge.free = PRILL_FREE_Z;
+        drum.archard = 1;
+    }
     const double sunk = kind.solver == PRILL_SOLVER_FORCE ? 0.1 : 0;
     const prill_sphere spheres[] = {
         {.position = {6, -19, 1.5 - sunk}, .radius = 0.5, .mass = 1},
@@ -107,12 +117,18 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
                                 .boundary = {{PRILL_BOUNDARY_PERIODIC, PRILL_BOUNDARY_PERIODIC},
                                              {PRILL_BOUNDARY_NONE, PRILL_BOUNDARY_NONE},
                                              {PRILL_BOUNDARY_WALL, PRILL_BOUNDARY_NONE}}};
+    for (int face = 2; face < 6 && kind.deforms; face++)
+        def.domain.boundary[face / 2][face % 2] = PRILL_BOUNDARY_PERIODIC;
     TRY(prill_world_create(&def, made, error));
     (*made)->is_trusted = true;
     (*made)->model.sums_apart = kind.sums_apart;
     TRY(add_material(*made, "first", kind, error));
     if (kind.is_mixed)
         TRY(add_material(*made, "second", kind, error));
+    prill_deformation shear = prill_default_deformation();
+    shear.rate[STRESS_XZ] = 0.1;
+    if (kind.deforms)
+        TRY(prill_world_deform(*made, &shear, error));
     for (int group = 0; group < kind.side * kind.side; group++)
         TRY(add_group(*made, kind, group, error));
     if (kind.has_shapes)
@@ -156,6 +172,13 @@ static bool has_shapes(const model *contents) {
     return false;
 }
 
+static bool has_machines(const model *contents) {
+    for (size_t i = 0; i < contents->walls.count; i++)
+        if (wall_yields(&contents->walls.items[i]) || has_patch_loads(contents, &contents->walls.items[i]))
+            return true;
+    return false;
+}
+
 static int side_for(const model *contents, const prill_device_info *tested) {
     return contents->spheres.count <= (tested->lanes == 1 ? MOST_IN_GROUP : MOST_ALONE) ? NARROW : WIDE;
 }
@@ -171,13 +194,13 @@ static variant variant_of(const model *contents, const prill_device_info *tested
                      .is_mixed = is_mixed || is_general,
                      .has_shapes = has_shapes(contents),
                      .has_rules = contents->rules.count > 0,
-                     .sums_apart = is_soft && contents->sums_apart};
+                     .sums_apart = is_soft && contents->sums_apart, .has_machines = has_machines(contents), .deforms = model_deforms(contents)};
 }
 
 // Never zero.
 static uint32_t number_of(variant kind) {
     const bool traits[] = {kind.solver,     kind.side > NARROW, kind.rolls,     kind.is_mixed,
-                           kind.has_shapes, kind.has_rules,     kind.sums_apart};
+                           kind.has_shapes, kind.has_rules, kind.sums_apart, kind.has_machines, kind.deforms};
     uint32_t number = 1 + kind.law;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];

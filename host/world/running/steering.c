@@ -6,8 +6,10 @@
 #include "world/deforming.h"
 #include "world/measure/readings.h"
 
-// A measurement costs about three soft steps, or half of a rigid one.
-enum { SOFT_STRETCH = 64, RIGID_STRETCH = 8 };
+// In steps. A measurement costs about three soft ones, or half of a rigid one.
+static uint64_t stretch_of(const model *contents) {
+    return contents->solver == PRILL_SOLVER_FORCE ? 64 : 8;
+}
 
 // The shares of a stress's error that one stretch sets out to mend, and that it adds to the steady rate. The second
 // takes away the lag behind a strain that another part drives.
@@ -31,13 +33,14 @@ static void hold_stresses(model *contents, const measurements *found, double spa
     periodic_cell *cell = &contents->cell;
     const double modulus = modulus_of(contents, found, greatest_held_stress(contents));
     const double most = greatest_servo_rate(contents);
+    const bool is_whole = contents->steps % stretch_of(contents) == 0; // and not one that a change has cut short
     for (int part = 0; part < STRESS_PARTS; part++) {
         if (isnan(cell->wanted.stress[part]))
             continue;
         const double mending = ratio(found->domain_stress[part] - cell->wanted.stress[part], modulus * span);
         const double rate = PROPORTIONAL_GAIN * mending + cell->steady_rate[part];
         cell->strain_rate[part] = clamped(rate, -most, most);
-        if (fabs(rate) < most)
+        if (is_whole && fabs(rate) < most)
             cell->steady_rate[part] = clamped(cell->steady_rate[part] + INTEGRAL_GAIN * mending, -most, most);
     }
 }
@@ -104,7 +107,7 @@ prill_status steer_cell(prill_world *world, uint64_t *room, prill_error *error) 
     const model *contents = &world->model;
     if (!model_deforms(contents))
         return PRILL_OK;
-    const uint64_t whole = contents->solver == PRILL_SOLVER_FORCE ? SOFT_STRETCH : RIGID_STRETCH;
+    const uint64_t whole = stretch_of(contents);
     const uint64_t left = whole - contents->steps % whole;
     *room = left < *room ? left : *room;
     if (left < whole && !contents->cell.has_changed)

@@ -14,15 +14,15 @@ walls:
   - {name: blades, mesh: meshes/impeller.obj, spin: {rpm: 0}, material: steel, power: true}
 
 spheres:
-  - {fill: {cylinder: {point: [0, 0, 0], radius: 0.08, length: 0.04}}, fraction: 0.4, radius: [0.0025, 0.003], material: white}
-  - {fill: {cylinder: {point: [0, 0, 0.04], radius: 0.08, length: 0.04}}, fraction: 0.4, radius: [0.0025, 0.003], material: red}
+  - {fill: {cylinder: {point: [0, 0, 0], radius: 0.08, length: 0.04}}, fraction: 0.4, radius: [0.003, 0.0035], material: white}
+  - {fill: {cylinder: {point: [0, 0, 0.04], radius: 0.08, length: 0.04}}, fraction: 0.4, radius: [0.003, 0.0035], material: red}
 
 probes:
   - {name: mix, mixing: {between: [white, red], cell: 0.0135}}
 
 stages:
   - {name: settle, duration: 1, until: {speed_below: 2e-3}}
-  - {name: stir, duration: 10, set: {walls.blades.spin.rpm: 60}, ramp: 0.2, until: {column: mix_lacey, above: 0.95}}
+  - {name: stir, duration: 10, set: {walls.blades.spin.rpm: 90}, ramp: 0.2, until: {column: mix_lacey, above: 0.9}}
 
 output: {every: 0.05}
 view: {colour: material, camera: [-60, 35]}

@@ -137,22 +137,30 @@ static double rigid_dt(const model *world) {
 }
 
 // A contact takes 25 steps, and more the more it is damped, which keeps its restitution right to 3%.
-static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_t other_material, double speed) {
-    const coefficients with = model_coefficients(world, sphere->material, other_material, USER_UNITS);
-    const head_on_impact hit = {sphere->mass / 2, sphere->radius, sphere_volume(sphere->radius), speed};
-    const time_scale contact = law_of(world->law)->time_scale(&with, hit);
+static double resolving_dt(time_scale contact) {
     return contact.duration / (25 + 160 * contact.damping_ratio);
 }
 
-// On its contacts, a wall with mass rings as a sphere would that had an equal share of it with each. They are damped
-// for more than that share.
+static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_t other_material, double speed) {
+    const coefficients with = model_coefficients(world, sphere->material, other_material, USER_UNITS);
+    const head_on_impact hit = {sphere->mass / 2, sphere->radius, sphere_volume(sphere->radius), speed};
+    return resolving_dt(law_of(world->law)->time_scale(&with, hit));
+}
+
+// One sphere's impact on a wall with mass is as finely resolved as any. On all of its contacts the wall rings as a
+// sphere would that had an equal share of it with each, and they are damped for more than that share. That mode need
+// only be stable, and the step is about a quarter of the longest at which it is.
 static double soft_wall_dt(const model *world, const prill_sphere *sphere, const wall *own, double speed) {
     const coefficients with = model_coefficients(world, sphere->material, own->material, USER_UNITS);
-    const double mass = wall_least_mass(own), alone = 1 / (1 / sphere->mass + 1 / mass);
-    const head_on_impact hit = {1 / (1 / sphere->mass + most_on_a_wall(world) / mass), sphere->radius,
-                                sphere_volume(sphere->radius), speed};
-    const time_scale contact = law_of(world->law)->time_scale(&with, hit);
-    return contact.duration / (25 + 160 * contact.damping_ratio * sqrt(alone / hit.reduced_mass));
+    const double mass = wall_least_mass(own);
+    const head_on_impact alone = {1 / (1 / sphere->mass + 1 / mass), sphere->radius, sphere_volume(sphere->radius),
+                                  speed};
+    head_on_impact together = alone;
+    together.reduced_mass = 1 / (1 / sphere->mass + most_on_a_wall(world) / mass);
+    const time_scale ringing = law_of(world->law)->time_scale(&with, together);
+    const double damping_ratio = ringing.damping_ratio * sqrt(alone.reduced_mass / together.reduced_mass);
+    return fmin(resolving_dt(law_of(world->law)->time_scale(&with, alone)),
+                ringing.duration / (6 + 12 * damping_ratio));
 }
 
 // The moving spheres of one material that may set the pace. Their masses are zero if there are none.

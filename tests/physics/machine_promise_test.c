@@ -1,7 +1,9 @@
-// Vessels drawn at random that spheres can push and turn, or whose surface slides, at default settings. Momentum, energy
-// and overlap are worked out here, from the spheres and from the vessel's motion.
+// Vessels drawn at random that spheres can push and turn, or whose surface slides, at default settings. Momentum,
+// energy and overlap are worked out here, from the spheres and from the vessel's motion.
 #include "support/drawn_scenes.h"
 #include "support/walls.h"
+#include <stdio.h>  //DBG
+#include <stdlib.h> //DBG
 
 enum { QUICK_SCENES = 6, LONG_SCENES = 200 };
 
@@ -82,6 +84,12 @@ static void check_free_vessel(prill_world_def def, uint64_t *seed) {
                               mass_of_spheres() * dot3(drawn.def.gravity, now.pivot);
         lowest = is_rigid ? lesser_or_nan(lowest, energy) : start; // springs give back what they hold
         rise = greater_or_nan(rise, energy - lowest);
+        if (getenv("DBG") && (int)*seed == atoi(getenv("DBG")))
+            fprintf(stderr, "%ld E %.5f made %.5f col %d con %d v %.3g w %.3g n %d M/m %g dim %d e %g mu %g\n", step,
+                    energy / start, stats_of(world).energy_made / start, (int)stats_of(world).collisions,
+                    (int)stats_of(world).contacts, length3(now.velocity) / speed, length3(now.spin) * dt,
+                    (int)drawn.count, vessel_def.mass / mass_of_spheres(), drawn.def.dimensions,
+                    drawn.surface.restitution, drawn.surface.friction); // DBG
         overlap = greater_or_nan(overlap, overlap_within(spheres, around));
         drift = greater_or_nan(drift, distance3(momentum_of(spheres, vessel_def.mass, now.velocity), momentum));
     }

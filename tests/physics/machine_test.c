@@ -75,6 +75,7 @@ static double wear_of_slope(prill_world_def def, size_t cells) {
     slope.archard = 1e-3;
     slope.finnie = 2e-3;
     add_wall_to(world, slope);
+    SUCCEEDS(prill_world_sum_triangle_loads(world, &last_error));
     fill_box(world, make3(-14, -10, 0), make3(-2, 10, 2), 40, (range){0.4, 0.5}, 0);
     run_for(world, 4);
     const prill_wall_state whole = state_of_wall(world, 0);
@@ -106,8 +107,11 @@ UNDER_BOTH_SOLVERS(machine, triangles_sum_to_their_wall_and_a_finer_mesh_wears_a
 BOTH(machine, a_mesh_with_a_density_spins_as_its_solid_does) {
     write_file("brick.obj", "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 0 2 0\nv 0 0 3\nv 1 0 3\nv 1 2 3\nv 0 2 3\n"
                             "f 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n");
-    prill_world *world = world_of_scene(def, "dt: 0.002\nspheres: [{position: [20, 0, 0], radius: 1}]\n"
-        "walls: [{mesh: brick.obj, density: 2, force: [6, 0, 0], spin: {axis: [1, 9, 1], rpm: 20}}]\n", NULL);
+    prill_world *world =
+        world_of_scene(def,
+                       "dt: 0.002\nspheres: [{position: [20, 0, 0], radius: 1}]\n"
+                       "walls: [{mesh: brick.obj, density: 2, force: [6, 0, 0], spin: {axis: [1, 9, 1], rpm: 20}}]\n",
+                       NULL);
     const real3 inertia = make3(4 + 9, 1 + 9, 1 + 4), spin = state_of_wall(world, 0).motion.spin;
     run_for(world, 4);
     const prill_wall_state brick = state_of_wall(world, 0);

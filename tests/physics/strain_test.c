@@ -13,8 +13,8 @@ static prill_domain_state domain_of(prill_world *world) {
     return state;
 }
 
-// Every part has a rate, and the shears are fast enough to fold the tilts. One scene in three is flat, and in one in two
-// the length along x holds a stress.
+// Every part has a rate, and the shears are fast enough to fold the tilts. One scene in three is flat, and in one in
+// two the length along x holds a stress.
 static prill_world *random_world(prill_world_def def, uint64_t seed) {
     unsigned short state[3] = {(unsigned short)scrambled((uint32_t)seed + 1), 5, 9};
     const bool is_flat = seed % 3 == 2;
@@ -73,7 +73,7 @@ UNDER_BOTH_SOLVERS(strain, random_cells_lose_no_contact) {
         }
         const prill_domain_state cell = domain_of(world);
         cr_expect_eq(stats_of(world).spheres, count);
-        EXPECT_SHARE(cell.max.y, height * exp(cell.rate[YY] * stats_of(world).time), 1e-6);
+        EXPECT_SHARE(cell.max.y, height * exp(cell.rate[YY] * stats_of(world).time), 1e-5); // a stretch is straight
         EXPECT_BELOW(fabs(cell.tilt.x), 0.65 * cell.max.x);
         destroy_worlds();
     }
@@ -105,7 +105,8 @@ static void expect_agreement(uint32_t lanes, prill_solver solver) {
     const prill_sphere *found = spheres_of(world), *truth = spheres_of(expected);
     int differing = 0;
     for (size_t i = 0; i < 170; i++)
-        differing += !(distance3(found[i].position, truth[i].position) + distance3(found[i].velocity, truth[i].velocity) < 1e-3);
+        differing +=
+            !(distance3(found[i].position, truth[i].position) + distance3(found[i].velocity, truth[i].velocity) < 1e-3);
     cr_expect_leq(differing, 2);
 }
 

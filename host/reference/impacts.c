@@ -97,10 +97,10 @@ static prill_status strike_wall(reference *self, uint32_t place, uint32_t partne
     const striker own = striker_of(self, place), other = striker_of(self, partner);
     const surface between = surface_between(self, place, partner);
     yielder *moving = yielder_of(self, partner);
-    const surface felt = moving->drive.mass > 0 ? yielding_surface(between, own, other.spin, touch->normal, velocity,
-                                                                   moving->step.seen.ease, arm, moving->proposals)
-                                                : between;
-    const impact hit = collide(own, other, scale3(touch->normal, own.radius), velocity, felt);
+    const impact hit = moving->drive.mass > 0
+                           ? collide_with_yielding(between, own, other, touch->normal, velocity, moving->step.seen.ease,
+                                                   arm, moving->proposals)
+                           : collide(own, other, scale3(touch->normal, own.radius), velocity, between);
     moving->weight += dot3(hit.impulse, touch->normal);
     moving->timed += dot3(hit.impulse, touch->normal) * time;
     const double wear =

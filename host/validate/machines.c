@@ -30,6 +30,7 @@ static void set_on_a_belt(laboratory *lab) {
     lab_expect_share(lab, "Archard's wear", worn, archard / (7 * friction), 0.01);
     lab_run_for(lab, 1);
     lab_expect_share(lab, "speed on a belt", lab_spheres(lab)->velocity.x, 2.0 / 7, 0.01);
+    lab_expect_share(lab, "work of a belt", lab_wall(lab, 0).work, 2.0 / 7, 0.01);
     lab_expect(lab, "wear by rolling, as a share", lab_wall(lab, 0).wear / worn - 1, 0, 1e-6);
 }
 
@@ -125,7 +126,8 @@ static void wear_walls(laboratory *lab) {
 #define YIELDING                                                                                                       \
     "speed of a struck wall", "speed off it", "spin of a struck flap", "load under a lid", "force on a servo"
 #define WEARING                                                                                                        \
-    "time of slip on a belt", "speed on a belt", "Archard's wear", "wear by rolling, as a share", "Finnie's wear"
+    "time of slip on a belt", "speed on a belt", "work of a belt", "Archard's wear", "wear by rolling, as a share",    \
+        "Finnie's wear"
 
 const experiment machine_experiments[] = {
     {"machines that yield, rigid", yield_to_spheres, {YIELDING}, PRILL_SOLVER_IMPULSE},

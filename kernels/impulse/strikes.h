@@ -125,17 +125,19 @@ FORMULA real3 arm_at(partner with, real time) {
     return add3(with.wall_arm, travel_by(with.pair.relative, time));
 }
 
-FORMULA surface answering_surface(const world *w, word places, partner with, striker own, surface between, real time) {
+// `hit` is the impact as it is if the wall does not yield.
+FORMULA impact answered_impact(const world *w, word places, partner with, striker own, striker struck, surface between,
+                               real time, impact hit) {
     const word entries = yielding_of(w, places);
     if (!any_yields(w, entries))
-        return between;
+        return hit;
     const word count = gather_words(&w->yielding->proposals, entries * (uint)(sizeof(yielding_wall) / 4));
-    const surface softer =
-        yielding_surface(between, own, with.wall_spin, with.wall_normal, velocity_at(with.pair.relative, time),
-                         mobility_of(w, entries), arm_at(with, time), real_from_word(count));
-    between.restitution = entries != 0u ? softer.restitution : between.restitution;
-    between.friction = entries != 0u ? softer.friction : between.friction;
-    return between;
+    const impact softer =
+        collide_with_yielding(between, own, struck, with.wall_normal, velocity_at(with.pair.relative, time),
+                              mobility_of(w, entries), arm_at(with, time), real_from_word(count));
+    hit.impulse = choose3(entries != 0u, softer.impulse, hit.impulse);
+    hit.spin = choose3(entries != 0u, softer.spin, hit.spin);
+    return hit;
 }
 
 // What the impacts do to the walls, and the work that the walls do.
@@ -179,8 +181,8 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     const real3 coefficients = surface_between(w, own.traits, with.other.traits);
     const surface between = {coefficients.x, coefficients.y, coefficients.z};
     const word places = valid ? place_of_facet(names) : (word)(NONE);
-    const impact hit = collide(first, second, separation, velocity_at(relative, time),
-                               answering_surface(w, places, with, first, between, time));
+    const impact hit = answered_impact(w, places, with, first, second, between, time,
+                                       collide(first, second, separation, velocity_at(relative, time), between));
 
     const word others = other_moves ? names : spheres;
     note_impact(w, valid, spheres, with.known_as, hit.spin, spin.w + (with.is_wall ? REAL(0.0) : hit.virial));

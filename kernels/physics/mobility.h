@@ -87,25 +87,37 @@ FORMULA body answering_body(body posed, screw shown, screw travel, real3 arm, re
 }
 
 // The coefficients with which a wall that cannot yield would give the same impact. The `count` impacts of a round each
-// have an equal share of the wall's mass, so that together they make no energy. Friction that turns the wall also moves
-// it along the normal, and Newton's restitution may then make energy: the impulse is cut to one that makes none.
+// have an equal share of the wall's mass, so that together they make no energy.
 FORMULA surface yielding_surface(surface between, striker own, real3 wall_spin, real3 normal, real3 velocity,
                                  mobility ease, real3 arm, real count) {
-    const real3 point = add_scaled3(arm, normal, -own.radius);
+    const real inverse_mass = own.inverse_mass + count * inverse_mass_along(ease, arm, normal);
+    const real normal_impulse =
+        (REAL(1.0) + between.restitution) * greatest(-dot3(velocity, normal), REAL(0.0)) / inverse_mass;
     const real3 slip = slip_velocity(velocity, scale3(subtract3(own.spin, wall_spin), own.radius), normal);
-    const real closing = greatest(-dot3(velocity, normal), REAL(0.0)), speed = length3(slip);
-    const real3 against = scale3(slip, -ratio(REAL(1.0), speed));
-    const real own_sliding = (REAL(1.0) + SPIN_EASE) * own.inverse_mass;
-    const real newtons = (REAL(1.0) + between.restitution) * closing /
-                         (own.inverse_mass + count * inverse_mass_along(ease, point, normal));
-    const real sticking = speed / (own_sliding + count * inverse_mass_along(ease, point, against));
-    const real grip = least(between.friction, ratio(sticking, newtons));
-    const real lossless = REAL(2.0) * (closing + grip * speed) /
-                          (own.inverse_mass + grip * grip * own_sliding +
-                           count * inverse_mass_along(ease, point, add_scaled3(normal, against, grip)));
-    between.restitution = ratio(least(newtons, lossless) * own.inverse_mass, closing) - REAL(1.0);
-    between.friction = grip;
+    const real speed = length3(slip);
+    const real sliding =
+        inverse_mass_along(ease, add_scaled3(arm, normal, -own.radius), scale3(slip, ratio(REAL(1.0), speed)));
+    const real sticking = speed / ((REAL(1.0) + SPIN_EASE) * own.inverse_mass + count * sliding);
+    between.restitution = (REAL(1.0) + between.restitution) * own.inverse_mass / inverse_mass - REAL(1.0);
+    between.friction = least(between.friction, ratio(sticking, normal_impulse));
     return between;
+}
+
+// Friction that turns the wall also moves it along the normal, and Newton's restitution may then make energy. The
+// impact is cut to the share of it that makes none.
+FORMULA impact collide_with_yielding(surface between, striker own, striker struck, real3 normal, real3 velocity,
+                                     mobility ease, real3 arm, real count) {
+    impact hit = collide(own, struck, scale3(normal, own.radius), velocity,
+                         yielding_surface(between, own, struck.spin, normal, velocity, ease, arm, count));
+    const real3 twist = twist_of(own, hit), spun = subtract3(hit.spin, own.spin);
+    const screw taken = reaction_to(arm, hit.impulse, twist), answer = response_to(ease, taken);
+    const real lost = -dot3(hit.impulse, velocity) - dot3(twist, subtract3(own.spin, struck.spin));
+    const real gained = dot3(hit.impulse, scale3(hit.impulse, own.inverse_mass)) + dot3(twist, spun) +
+                        count * (dot3(taken.linear, answer.linear) + dot3(taken.angular, answer.angular));
+    const real share = clamped(ratio(REAL(2.0) * lost, gained), REAL(0.0), REAL(1.0));
+    hit.impulse = scale3(hit.impulse, share);
+    hit.spin = add_scaled3(own.spin, spun, share);
+    return hit;
 }
 
 #endif

@@ -33,3 +33,23 @@ def test_any_choice_of_device_draws_and_a_wrong_key_has_the_programs_message(cho
     assert world.picture(size=(64, 48), cut=(0, -1, 0)).shape == (48, 64, 3)
     with pytest.raises(prill.InputError, match='did you mean "colour"'):
         world.picture(color="speed")
+
+
+def test_a_picture_shows_components_chains_and_the_loads_on_walls():
+    scene = {
+        "dt": 0.01,
+        "gravity": [0, 0, -10],
+        "domain": {"min": [-2, -2, 0], "max": [2, 2, 5]},
+        "spheres": [{"position": [0, 0, z], "radius": 1} for z in (1, 3)],
+        "view": {"wall_colour": "pressure", "text": False, "samples": 1},
+    }
+    world = prill.World(scene, backend="reference")
+    world.step(20)
+
+    def red_pixels(**view):
+        picture = world.picture(size=(80, 60), **view).astype(int)
+        return np.count_nonzero(picture[..., 0] > picture[..., 2] + 40)
+
+    assert red_pixels(wall_colour="none", colour="vx") == 0
+    assert red_pixels(wall_colour="none", colour="vx", chains=True) > 10
+    assert red_pixels(colour="vx") > 100

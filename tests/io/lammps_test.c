@@ -112,7 +112,7 @@ Test(lammps, the_manual_translates_units_boundaries_files_and_sources) {
 }
 
 Test(lammps, the_manual_translates_walls_and_their_motion) {
-    EXPECT_TRANSLATIONS("walls", "wiggle");
+    EXPECT_TRANSLATIONS("walls", "wiggle", "deform");
 }
 
 Test(lammps, the_manual_translates_the_meshes_of_liggghts) {

@@ -158,23 +158,30 @@ def walls():
     floor = f"{HOOKE_PAIRS}fix floor all wall/gran {HOOKE} zplane 0 NULL"
     write_spheres(FALLING)
     agree("wall/gran", lammps(floor), prill({**HOOKE_SCENE, "walls": [FLOOR]}))
-    belt = {**FLOOR, "velocity": [0, 0.7, 0]}
+    belt = {**FLOOR, "surface_velocity": [0, 0.7, 0]}
     agree("shear", lammps(floor + " shear y 0.7"), prill({**HOOKE_SCENE, "walls": [belt]}))
 
 
 def wiggle():
-    """Amplitude 0.2 and period 4. prill's wall starts where LAMMPS's is after a quarter of a period."""
+    """Amplitude 0.2 and period 4."""
     for axis, direction in (("z", [0, 0, 1]), ("x", [1, 0, 0])):
         write_spheres(RESTING)
         floor = f"{HOOKE_PAIRS}{WEIGHT}fix floor all wall/gran {HOOKE} zplane 0 NULL wiggle {axis} 0.2 4\n"
-        expected = lammps(floor + "run 2000\nwrite_data quarter.data", steps=3000, dt=5e-4)
         wall = {
             **FLOOR,
             "translate": [0.2 * part for part in direction],
-            "oscillate": {"direction": direction, "amplitude": 0.2, "hertz": 1 / 4},
+            "oscillate": {"direction": direction, "amplitude": 0.2, "hertz": 1 / 4, "phase_degrees": -90},
         }
-        scene = {**HOOKE_SCENE, "gravity": [0, 0, -1], "walls": [wall], "spheres": [{"file": "quarter.data"}]}
-        agree(f"wiggle {axis}", expected, prill(scene, steps=3000, dt=5e-4))
+        scene = {**HOOKE_SCENE, "gravity": [0, 0, -1], "walls": [wall]}
+        agree(f"wiggle {axis}", lammps(floor, steps=5000, dt=5e-4), prill(scene, steps=5000, dt=5e-4))
+
+
+def deform():
+    """The two meet across the sheared face, where the upper one's image moves at 3 along x."""
+    write_spheres([sphere((0, 0, 2.5), (3, 0, 1)), sphere((0.1, 0, -2.49), (0.4, 0.2, -1), (0, 2, 0), kind=2)])
+    commands = f"change_box all triclinic\n{HOOKE_PAIRS}fix shear all deform 1 xz erate 0.5 remap v"
+    scene = {**HOOKE_SCENE, "domain": {"boundary": "periodic", "deform": {"xz": {"rate": 0.5}}}}
+    agree("deform", lammps(commands, setup="boundary p p p\nnewton off"), prill(scene))
 
 
 def output():

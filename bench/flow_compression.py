@@ -30,17 +30,17 @@ def compress(program: Path, count: int, friction: float) -> dict[str, Any]:
     side = DIAMETER * np.cbrt(count * np.pi / 6 / 0.45)
     box = {"min": [0, 0, 0], "max": [side] * 3}
     deform = {part: {"stress": PRESSURE} for part in ("xx", "yy", "zz")} | {"max_rate": 1e-3 / UNIT_TIME}
-    glass = {"density": DENSITY, "young": 7e10, "poisson": 0.3, "restitution": 0.3, "friction": friction}
+    glass = {"density": DENSITY, "young": 7e10, "poisson": 0.3, "restitution": 1, "friction": 0}
+    lossy = {"restitution": 0.3, "friction": friction}
     scene = {
         "solver": "force",
-        "domain": {**box, "boundary": "periodic", "deform": deform},
+        "domain": {**box, "boundary": "periodic"},
         "materials": {"glass": glass},
         "spheres": [{"fill": box, "count": count, "radius": DIAMETER / 2, "random_speed": DIAMETER / UNIT_TIME}],
         # An elastic gas first forgets the lattice that it was placed on.
         "stages": [
-            {"duration": 20 * UNIT_TIME, "set": {"materials.glass": glass | {"restitution": 1, "friction": 0},
-                                                 "domain.deform": {"zz": {"rate": 0}}}},
-            {"duration": 200 * UNIT_TIME, "set": {"materials.glass": glass, "domain.deform": deform}},
+            {"duration": 20 * UNIT_TIME},
+            {"duration": 200 * UNIT_TIME, "set": {"materials.glass": lossy, "domain.deform": deform}},
         ],
         "output": {"every": 22 * UNIT_TIME, "frames": "csv", "contacts": True},
     }

@@ -1,7 +1,7 @@
 # A belt carries ore to a chute, which it wears. Units are SI.
 # In a run's folder, stats.csv has the mass that has been delivered, the belt's power and the volume worn from the chute.
 prill: 1
-time: 4
+time: 3
 gravity: [0, 0, -9.81]
 domain: {min: [-0.8, -0.2, -0.6], max: [0.5, 0.2, 0.2], boundary: open}
 
@@ -28,4 +28,4 @@ probes:
   - {name: delivered, plane: {point: [0, 0, -0.06], normal: [0, 0, -1]}}
 
 output: {every: 0.05, wall_loads: true}
-view: {colour: speed, wall_colour: wear, camera: [-125, 30]}
+view: {colour: speed, wall_colour: wear, camera: {degrees: [-130, 28], target: [-0.2, 0, -0.2], distance: 1.85}}

@@ -21,4 +21,4 @@ stages:
   - {name: load, duration: 0.1, set: {materials.sand.friction: 0.5, domain.deform.zz: {rate: -2}}}
 
 output: {every: 0.002}
-view: {colour: force, camera: [-60, 15]}
+view: {colour: force, chains: true, chain_range: [0.7, 2.4], camera: [-60, 15]}

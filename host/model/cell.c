@@ -103,18 +103,28 @@ double held_pull(const model *world) {
     return lightest.mass > 0 ? stress * pow(2 * lightest.radius, world->dimensions - 1) / lightest.mass : 0;
 }
 
-// By default the inertial number stays under about a hundredth.
+double inertial_rate(const model *world) {
+    return held_pull(world) > 0 ? sqrt(held_pull(world) / (2 * lightest_sphere(world).radius)) : 0;
+}
+
+double greatest_driven_rate(const model *world) {
+    double most = 0;
+    for (int part = 0; part < STRESS_PARTS; part++)
+        most = greatest(most, isnan(world->cell.wanted.stress[part]) ? fabs(world->cell.wanted.rate[part]) : 0);
+    return most;
+}
+
+// By default the inertial number stays under a hundredth, unless another part drives the spheres faster than that.
 double greatest_servo_rate(const model *world) {
-    if (world->cell.wanted.max_rate > 0 || held_pull(world) == 0)
+    if (world->cell.wanted.max_rate > 0)
         return world->cell.wanted.max_rate;
-    return 0.01 * sqrt(held_pull(world) / (2 * lightest_sphere(world).radius));
+    return greatest(0.01 * inertial_rate(world), greatest_driven_rate(world));
 }
 
 double greatest_strain_rate(const model *world) {
-    double most = 0;
+    double most = greatest_driven_rate(world);
     for (int part = 0; part < STRESS_PARTS; part++)
-        most = greatest(most, isnan(world->cell.wanted.stress[part]) ? fabs(world->cell.wanted.rate[part])
-                                                                     : greatest_servo_rate(world));
+        most = isnan(world->cell.wanted.stress[part]) ? most : greatest(most, greatest_servo_rate(world));
     return most;
 }
 

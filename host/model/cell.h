@@ -52,6 +52,8 @@ double greatest_held_stress(const model *world);
 double held_pull(const model *world);
 
 // Of the parts that hold a stress; and of any part.
+double inertial_rate(const model *world);        // the strain rate at which that stress gives an inertial number of 1
+double greatest_driven_rate(const model *world); // among the parts that hold no stress
 double greatest_servo_rate(const model *world);
 double greatest_strain_rate(const model *world);
 

@@ -74,3 +74,35 @@ Test(example, the_shaken_box_lifts_its_contents, .fini = release) {
     const box3 bounds = bounds_of(world);
     cr_expect(bounds.low.z > 0.0116 && bounds.low.x > 0 && bounds.high.x < 0.12);
 }
+
+// The ore needs 0.7 s to reach the end of the belt, and its batches are evened out by then.
+Test(example, the_belt_delivers_what_it_is_fed, .fini = release) {
+    prill_world *world = run_example("conveyor", "spheres.0.radius=[0.007, 0.009]", 1.1);
+    prill_probe_reading before = {.size = sizeof before}, delivered = before;
+    SUCCEEDS(prill_world_read_probe(world, 0, &before, &last_error));
+    run(world, (uint64_t)(2.5 / world->model.dt));
+    SUCCEEDS(prill_world_read_probe(world, 0, &delivered, &last_error));
+    EXPECT_SHARE(delivered.crossed - before.crossed, 3 * 2.5, 0.02);
+    cr_expect_gt(world->model.walls.items[1].wear.value, 0);
+}
+
+Test(example, the_triaxial_sample_is_loaded_while_its_sides_hold, .fini = release) {
+    prill_world *world = run_example("triaxial", "spheres.0.radius=[0.0016, 0.0024]", 0.016);
+    prill_domain_state sample = {.size = sizeof sample};
+    for (int look = 0; look < 40; look++) {
+        run(world, (uint64_t)(0.001 / world->model.dt));
+        SUCCEEDS(prill_world_read_domain(world, &sample, &last_error));
+        EXPECT_SHARE(sample.stress[0], 1e5, 0.02);
+        EXPECT_SHARE(sample.stress[1], 1e5, 0.02);
+    }
+    EXPECT_BELOW(2e5, sample.stress[2]);
+}
+
+Test(example, the_lifted_cylinder_leaves_a_heap_and_the_blades_do_work, .fini = release) {
+    prill_world *world = run_example("repose", "spheres.0.radius=[0.005, 0.006]", 2.2);
+    const box3 heap = bounds_of(world);
+    cr_expect(heap.high.z > 0.02 && heap.high.z < 0.07 && heap.high.x > 0.06);
+    release();
+    world = run_example("mixer", "spheres.1.fraction=0.05", 0.5);
+    cr_expect_gt(world->model.walls.items[2].work.value, 0);
+}

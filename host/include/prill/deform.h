@@ -12,7 +12,7 @@ typedef struct prill_deformation {
     size_t size;
     double rate[6];   // of true strain; xz is how fast the velocity along x grows with z
     double stress[6]; // that the part holds, whatever its rate says; NaN where it goes by its rate
-    double max_rate;  // of the parts that hold a stress; 0: a hundredth of what the stress would give a free sphere
+    double max_rate;  // of the parts that hold a stress; 0: an inertial number of 0.01, or the greatest rate
 } prill_deformation;
 
 typedef struct prill_domain_state {

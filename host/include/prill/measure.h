@@ -64,7 +64,7 @@ typedef struct prill_contact_force {
 // The same for a sphere and a wall. A sphere in a crease has several with one wall, and a fixed sphere has none.
 typedef struct prill_wall_contact {
     uint32_t id;       // of the sphere
-    uint32_t wall;     // its index, as for prill_world_wall_state
+    uint32_t wall;     // its index, as for prill_world_wall
     double overlap;    // a length; negative if they have just parted
     prill_vec3 point;  // on the wall, or on its periodic image
     prill_vec3 normal; // of unit length, from the wall to the sphere

@@ -96,9 +96,11 @@ typedef struct prill_wall_state {
 // All that has come to one triangle of a mesh, since its loads began to be summed.
 typedef struct prill_triangle_load {
     prill_vec3 impulse; // on the wall
-    double normal_impulse,
-        shear_impulse; // the sums of the sizes of those parts: over its area and time, pressure and shear
-    double wear;       // a volume
+
+    // The sums of the sizes of those parts. Over its area and the time, they are its pressure and its shear.
+    double normal_impulse, shear_impulse;
+
+    double wear; // a volume
 } prill_triangle_load;
 
 // The floor z = 0, of material 0, at rest and there for ever. As a cylinder, it is along z and endless.

@@ -16,32 +16,50 @@ static uint64_t stretch_of(const model *contents) {
 #define PROPORTIONAL_GAIN 0.5
 #define INTEGRAL_GAIN 0.1
 
-// The stress that a unit of strain along every axis adds at once: the sum of k r^2 over the contacts, over 3 V. A
-// contact's stiffness k is at most 1.5 times its force over its overlap, and grows as Hertz's does on the way to the
-// stress that is wanted. The impulse solver's contacts are stiffer at first than their overlaps say.
-static double modulus_of(const model *contents, const measurements *found, double wanted) {
+// How fast the spheres are made to flow: by a part that is driven, or by a shear stress that they cannot bear.
+static double flow_rate(const model *contents) {
+    double rate = greatest_driven_rate(contents);
+    for (int part = STRESS_XY; part < STRESS_PARTS; part++)
+        rate = greatest(rate, fabs(contents->cell.steady_rate[part]));
+    return rate;
+}
+
+// The stress that a unit of strain along every axis adds within a stretch. At once, that is the sum of k r^2 over the
+// contacts, over 3 V. A contact's stiffness k is at most 1.5 times its force over its overlap, and grows as Hertz's
+// does on the way to the stress that is wanted. The impulse solver's contacts are stiffer at first than their overlaps
+// say. But a flow renews the contacts, and so relaxes the stress, once its strain passes a few overlaps.
+static double modulus_of(const model *contents, const measurements *found, double wanted, double flow_strain) {
     const double *stress = found->domain_stress;
     const double pressure = (stress[STRESS_XX] + stress[STRESS_YY] + stress[STRESS_ZZ]) / contents->dimensions;
     const double of_gas = 20 * greatest(pressure, wanted);
     if (!(found->mean_overlap > 0 && pressure > 0))
         return of_gas;
     const double firmer = contents->solver == PRILL_SOLVER_IMPULSE ? 4 : cbrt(greatest(wanted / pressure, 1));
-    return greatest(1.5 * firmer * pressure / found->mean_overlap, of_gas);
+    const double relaxing = 0.2 * flow_strain / (wanted > 0 ? wanted : pressure);
+    return greatest(1 / (found->mean_overlap / (1.5 * firmer * pressure) + relaxing), of_gas);
+}
+
+// Over many stretches a flow at the inertial number I has a modulus of only about 5 p / I, since its packing fraction
+// falls by I / 4. The steady rate must change more slowly in that ratio, or the domain would swing.
+static double integral_gain(const model *contents, double modulus, double wanted) {
+    const double of_flow = ratio(5 * wanted * inertial_rate(contents), flow_rate(contents));
+    return INTEGRAL_GAIN * (wanted > 0 ? least(ratio(of_flow, modulus), 1) : 1);
 }
 
 static void hold_stresses(model *contents, const measurements *found, double span) {
     periodic_cell *cell = &contents->cell;
-    const double modulus = modulus_of(contents, found, greatest_held_stress(contents));
-    const double most = greatest_servo_rate(contents);
+    const double wanted = greatest_held_stress(contents), most = greatest_servo_rate(contents);
+    const double modulus = modulus_of(contents, found, wanted, flow_rate(contents) * span);
     const bool is_whole = contents->steps % stretch_of(contents) == 0; // and not one that a change has cut short
+    const double gain = is_whole ? integral_gain(contents, modulus, wanted) : 0;
     for (int part = 0; part < STRESS_PARTS; part++) {
         if (isnan(cell->wanted.stress[part]))
             continue;
         const double mending = ratio(found->domain_stress[part] - cell->wanted.stress[part], modulus * span);
         const double rate = PROPORTIONAL_GAIN * mending + cell->steady_rate[part];
         cell->strain_rate[part] = clamped(rate, -most, most);
-        if (is_whole && fabs(rate) < most)
-            cell->steady_rate[part] = clamped(cell->steady_rate[part] + INTEGRAL_GAIN * mending, -most, most);
+        if (fabs(rate) < most)
+            cell->steady_rate[part] = clamped(cell->steady_rate[part] + gain * mending, -most, most);
     }
 }
 

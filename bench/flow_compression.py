@@ -13,6 +13,7 @@ import numpy as np
 from flows import Table, flow_parser, read_table, run_scene, save_figures
 
 DIAMETER, DENSITY, PRESSURE = 1e-3, 2500, 1e4
+AT_REST = 1e-9  # the kinetic energy of a sphere, over the pressure times its diameter cubed
 UNIT_TIME = DIAMETER * np.sqrt(DENSITY * np.pi / 6 / PRESSURE)  # the inertial number is a strain rate times this
 
 
@@ -34,15 +35,20 @@ def compress(program: Path, count: int, friction: float) -> dict[str, Any]:
     lossy = {"restitution": 0.3, "friction": friction}
     scene = {
         "solver": "force",
+        "dt": 2e-4 * UNIT_TIME,  # restitution hardly matters here, so contacts need few steps
         "domain": {**box, "boundary": "periodic"},
         "materials": {"glass": glass},
         "spheres": [{"fill": box, "count": count, "radius": DIAMETER / 2, "random_speed": DIAMETER / UNIT_TIME}],
         # An elastic gas first forgets the lattice that it was placed on.
         "stages": [
             {"duration": 20 * UNIT_TIME},
-            {"duration": 200 * UNIT_TIME, "set": {"materials.glass": lossy, "domain.deform": deform}},
+            {
+                "duration": 900 * UNIT_TIME,
+                "set": {"materials.glass": lossy, "domain.deform": deform},
+                "until": {"column": "kinetic_energy", "below": AT_REST * count * PRESSURE * DIAMETER**3},
+            },
         ],
-        "output": {"every": 22 * UNIT_TIME, "frames": "csv", "contacts": True},
+        "output": {"every": 50 * UNIT_TIME, "frames": "csv", "contacts": True},
     }
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -39,8 +39,8 @@ def shear_lammps(folder: Path, rate: float, dt: float, solid: float) -> dict[str
         "units lj\natom_style sphere\nnewton off\ncomm_modify vel yes\nread_data last.data\n"
         "neighbor 0.15 bin\nneigh_modify every 1 delay 0\n"
         f"pair_style gran/hooke/history {STIFFNESS} NULL {damping} NULL {FRICTION} 1\npair_coeff * *\n"
-        "compute heat all temp/deform\ncompute p all pressure heat\n"
-        f"variable rise equal 0.05*{rate}*lz*(c_p[3]-1)/(1+0.1*c_p[3])\nvariable risen equal lz-$(lz)+v_rise*dt\n"
+        "compute heat all temp/deform\ncompute p all pressure heat\nfix p all ave/time 1 1 1 c_p[3]\n"
+        f"variable rise equal 0.05*{rate}*lz*(f_p-1)/(1+0.1*f_p)\nvariable risen equal lz-$(lz)+v_rise*dt\n"
         f"timestep {dt}\nfix move all nve/sphere\n"
         f"fix shear all deform 1 xz erate {rate} z variable v_risen v_rise remap v\n"
         f'fix out all print {every} "$(c_p[5]) $(c_p[3]) $(vol)" file stress.txt screen no\n'

@@ -1,7 +1,7 @@
 # A belt carries ore to a chute, which it wears. Units are SI.
 # In a run's folder, stats.csv has the mass that has been delivered, the belt's power and the volume worn from the chute.
 prill: 1
-time: 3
+time: 4
 gravity: [0, 0, -9.81]
 domain: {min: [-0.8, -0.2, -0.6], max: [0.5, 0.2, 0.2], boundary: open}
 

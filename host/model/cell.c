@@ -79,6 +79,13 @@ double model_strain(const model *world, int part) {
     return cell->strain[part] + cell->strain_rate[part] * (double)(world->steps - cell->since) * world->dt;
 }
 
+bool holds_a_stress(const model *world) {
+    bool holds = false;
+    for (int part = 0; part < STRESS_PARTS; part++)
+        holds |= !isnan(world->cell.wanted.stress[part]);
+    return holds && model_deforms(world);
+}
+
 double greatest_held_stress(const model *world) {
     double most = 0;
     for (int part = 0; part < STRESS_PARTS; part++)
@@ -87,7 +94,7 @@ double greatest_held_stress(const model *world) {
 }
 
 // The model's ranges are known only once it has started.
-static prill_sphere lightest_sphere(const model *world) {
+prill_sphere lightest_sphere(const model *world) {
     prill_sphere found = {.radius = world->radii.least, .mass = world->masses.least};
     for (size_t i = 0; world->masses.least == 0 && i < world->spheres.count; i++)
         if (found.mass == 0 || world->spheres.items[i].mass < found.mass)
@@ -122,10 +129,7 @@ double greatest_servo_rate(const model *world) {
 }
 
 double greatest_strain_rate(const model *world) {
-    double most = greatest_driven_rate(world);
-    for (int part = 0; part < STRESS_PARTS; part++)
-        most = isnan(world->cell.wanted.stress[part]) ? most : greatest(most, greatest_servo_rate(world));
-    return most;
+    return greatest(greatest_driven_rate(world), holds_a_stress(world) ? greatest_servo_rate(world) : 0);
 }
 
 triangular model_velocity_gradient(const model *world) {

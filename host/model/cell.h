@@ -48,6 +48,10 @@ double model_strain(const model *world, int part);
 // The greatest size of the stresses that it holds; zero if there are none.
 double greatest_held_stress(const model *world);
 
+bool holds_a_stress(const model *world);
+
+prill_sphere lightest_sphere(const model *world); // the least radius and the least mass
+
 // The acceleration that this stress gives the lightest sphere, if it acts on one side alone.
 double held_pull(const model *world);
 

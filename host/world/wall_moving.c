@@ -101,7 +101,11 @@ static prill_status check_revised_drive(const model *contents, const wall_revisi
         return check_free_motion(own->body.free, draft->force, &draft->motion, error);
     if (length3(draft->force) != 0)
         return FAIL(error, PRILL_BAD_INPUT, "force is for a wall with mass; a servo's is servo.force");
-    return draft->servo.max_speed > 0 ? check_servo(contents, draft->servo, &draft->motion, error) : PRILL_OK;
+    if (draft->servo.max_speed == 0)
+        return PRILL_OK;
+    TRY(check_servo(contents, draft->servo, &draft->motion, error));
+    const real3 normal = turned3(own->normal, wall_turn_at(own, model_time(contents)));
+    return check_servo_direction(own->shape, normal, draft->servo.direction, error);
 }
 
 prill_status check_wall_revision(const model *contents, const wall_revision *draft, prill_error *error) {

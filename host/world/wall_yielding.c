@@ -14,6 +14,13 @@ prill_status check_servo(const model *contents, wall_servo servo, const prill_wa
     return PRILL_OK;
 }
 
+prill_status check_servo_direction(prill_shape shape, real3 normal, real3 direction, prill_error *error) {
+    if (shape != PRILL_SHAPE_PLANE || dot3(normal, direction) > 0)
+        return PRILL_OK;
+    return FAIL(error, PRILL_BAD_INPUT,
+                "a plane presses only towards its normal's side, and the servo's direction does not point there");
+}
+
 // `first` is the freedom of the x axis.
 static prill_status check_is_free(real3 vector, uint32_t free, uint32_t first, const char *what, prill_error *error) {
     if (!is_finite3(vector))
@@ -67,8 +74,10 @@ prill_status check_yielding(const model *contents, const prill_wall_def *def, pr
     if (!has_mass && (def->free || length3(def->force) != 0 || length3(def->inertia) != 0 || is_finite3(def->centre)))
         return FAIL(error, PRILL_BAD_INPUT,
                     "free, force, inertia and centre_of_mass are for a wall with a mass or a density");
-    if (is_servo)
-        return check_servo(contents, servo, &def->motion, error);
+    if (is_servo) {
+        TRY(check_servo(contents, servo, &def->motion, error));
+        return check_servo_direction(def->shape, def->normal, servo.direction, error);
+    }
     if (has_mass)
         TRY(check_mass(def, error));
     return has_mass ? check_freedom(contents, def, error) : PRILL_OK;

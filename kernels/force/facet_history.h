@@ -41,7 +41,8 @@ FORMULA soft_history recall_facet_history(const past_facets *past, word key) {
 }
 
 FORMULA soft_pair pair_with_facet(soft_body own, placed_facet met, pose frame) {
-    const moving_plane felt = with_surface_motion(plane_of_facet(met, frame), frame);
+    const moving_plane felt =
+        with_surface_motion(plane_of_facet(met, frame), met, frame, standing_trip(own.radius, own.velocity));
     const soft_body wall = {felt.velocity, scale3(spin_of_surface(frame), rim_lever(own.radius, REAL(0.0))), REAL(0.0),
                             REAL(0.0)};
     const soft_pair pair = {own, wall, felt.normal, own.radius - pressed_height(met, own.radius)};

@@ -179,11 +179,16 @@ FORMULA moving_plane plane_of_facet(placed_facet met, pose at) {
     return made;
 }
 
-// With the motion that the surface has and the shape has not. It lies along the facet, so it changes only the slip.
-FORMULA moving_plane with_surface_motion(moving_plane felt, pose at) {
-    if (at.slides)
-        felt.velocity =
-            add3(felt.velocity, tangential3(add3(at.surface_velocity, cross3(at.surface_spin, felt.arm)), felt.normal));
+// With the motion that the surface has and the shape has not. It lies along the facet, so it changes only the slip. A
+// surface that spins is followed along the sphere's way: a grain that it carried straight on would spiral outwards.
+FORMULA moving_plane with_surface_motion(moving_plane felt, placed_facet met, pose at, trip going) {
+    if (!at.slides)
+        return felt;
+    const real3 swerve = cross3(at.surface_spin, subtract3(going.velocity, at.velocity));
+    const real3 now = add3(at.surface_velocity, cross3(at.surface_spin, add3(met.offset, at.lever)));
+    const real lead = going.from == REAL(0.0) ? REAL(0.5) * going.until : REAL(0.0);
+    felt.velocity = add3(felt.velocity, tangential3(add_scaled3(now, swerve, lead), felt.normal));
+    felt.acceleration = add3(felt.acceleration, choose3(lead > REAL(0.0), tangential3(swerve, felt.normal), zero3()));
     return felt;
 }
 

@@ -44,7 +44,6 @@ FORMULA load inherit_load(const world *w, uint first, const word *keys, uint cou
 FORMULA word add_facets(const world *w, word next, uint number, moving_plane felt, word key, load carried, real3 so_far,
                         word patch) {
     const pose frame = frame_of(pose_at(w, number));
-    felt = with_surface_motion(felt, frame);
     const uint lanes = lane_bits(key != NONE);
     const record_lanes records[FACET_RECORDS] = {
         to_records(felt.normal, felt.height - dot3(so_far, felt.normal)),
@@ -100,8 +99,8 @@ FORMULA word chain_facets(const world *w, uint first, mask due) {
             const load carried = inherit_load(w, first, touches.keys, count, k, &key);
             word patch = shape_at(w, number)->first_patch;
             WITH_PATCH(patch += patch != NONE ? met.on.patch : (word)(0);)
-            head = add_facets(w, head, number, felt, key, carried, add_scaled3(travelled, felt.velocity, -own.time),
-                              patch);
+            head = add_facets(w, head, number, with_surface_motion(felt, met, frame, who.going), key, carried,
+                              add_scaled3(travelled, felt.velocity, -own.time), patch);
         }
     }
     return head;

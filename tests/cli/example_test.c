@@ -103,6 +103,6 @@ Test(example, the_lifted_cylinder_leaves_a_heap_and_the_blades_do_work, .fini = 
     const box3 heap = bounds_of(world);
     cr_expect(heap.high.z > 0.02 && heap.high.z < 0.07 && heap.high.x > 0.06);
     release();
-    world = run_example("mixer", "spheres.1.fraction=0.05", 0.5);
+    world = run_example("mixer", "stages=[{duration: 1, set: {walls.blades.spin.rpm: 90}}]", 0.03);
     cr_expect_gt(world->model.walls.items[2].work.value, 0);
 }

@@ -18,6 +18,9 @@ Test(machine_refusal, contradictions_name_their_line) {
     } cases[] = {
         {PLANE SERVO "    velocity: [0, 0, 1]\n", 4, "servo or velocity"},
         {PLANE SERVO "    mass: 1\n", 2, "cannot have a mass"},
+        {PLANE "    servo: {direction: [0, 0, -1], force: 1, max_speed: 1}\n", 2, "its normal's side"},
+        {PLANE "    mass: 1\n    inertia: [1, 1, 1]\n    pivot: [1, 0, 0]\n", 5, "for a hinge"},
+        {PLANE "    mass: 1\n    name: a\nprobes: [{name: a, box: {min: [0, 0, 0], max: [1, 1, 1]}}]\n", 5, "twice"},
         {PLANE "    free: [z]\n", 2, "for a wall with a mass"},
         {PLANE "    mass: 1\n    free: [z]\n    force: [1, 0, 0]\n", 2, "free lacks x"},
         {PLANE "    mass: 1\n    free: [turn_x]\n", 2, "needs an inertia"},

@@ -140,3 +140,32 @@ BOTH(machine, a_checkpoint_of_version_4_opens_and_goes_on) {
     SUCCEEDS(prill_world_read_domain(world, &cell, &last_error));
     EXPECT_NEAR(cell.strain[4], 0.1 * stats_of(world).time, 1e-9);
 }
+
+// It goes round ten times.
+BOTH(machine, a_rigid_grain_keeps_its_place_on_a_spinning_surface) {
+    prill_world *world = make_world(def_with_solver(def, PRILL_SOLVER_IMPULSE), surface_with(0.5, 0.8, 0.5));
+    prill_wall_def disc = prill_default_wall_def();
+    disc.surface_spin.z = 0.25;
+    add_wall_to(world, disc);
+    add_sphere(world, SPHERE(.position = {3, 0, 0.5}, .velocity.y = 0.75, .spin.z = 0.25, .radius = 0.5));
+    run_for(world, 10 * 2 * M_PI / 0.25);
+    EXPECT_SHARE(hypot(spheres_of(world)->position.x, spheres_of(world)->position.y), 3, 0.005);
+}
+
+Test(machine, a_stage_waits_for_a_wall_that_is_on_its_way) {
+    const char *const drives[] = {"mass: 9, free: [z]", "servo: {direction: [0, 0, -1], force: 9, max_speed: 1}"};
+    for (size_t k = 0; k < COUNT_OF(drives); k++) {
+        prill_world *world =
+            world_of_scene(def_for(PRILL_BACKEND_REFERENCE),
+                           formatted("gravity: [0, 0, -1]\nspheres: [{position: [0, 0, 0.5], radius: 0.5, mass: 1}]\n"
+                                     "walls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}}, {plane: {point: [0, 0, "
+                                     "4], normal: [0, 0, -1]}, %s}]\n"
+                                     "stages: [{duration: 30, until: {speed_below: 1e-3}}]\n",
+                                     drives[k]),
+                           NULL);
+        prill_run_def plan = prill_default_run_def();
+        SUCCEEDS(prill_world_run(world, &plan, &last_error));
+        EXPECT_BELOW(stats_of(world).time, 25);
+        EXPECT_SHARE(force_on_wall(world, 1).z, 9, 0.02);
+    }
+}

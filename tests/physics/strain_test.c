@@ -138,3 +138,22 @@ UNDER_BOTH_SOLVERS(strain, steady_shear_has_the_friction_of_a_peer) {
     EXPECT_NEAR(pressure, 1, 0.1);
     EXPECT_NEAR(shear / pressure, 0.457, 0.025);
 }
+
+// So few spheres jam at once, and from then on are far stiffer than the gas that they were.
+BOTH(strain, rigid_spheres_come_to_rest_at_a_stress) {
+    for (int seed = 1; seed <= 2; seed++) {
+        prill_world *world = world_of_scene(
+            def,
+            "dimensions: 2\nmaterials: {sand: {density: 2650}}\n"
+            "domain: {min: [0, 0], max: [0.04, 0.04], boundary: periodic, deform: {xx: {stress: 200}, yy: {stress: "
+            "200}}}\n"
+            "spheres: [{fill: {min: [0, 0], max: [0.04, 0.04]}, fraction: 0.6, radius: [0.0015, 0.0025]}]\n",
+            LISTED(formatted("seed=%d", seed)));
+        run(world, 5000);
+        for (int look = 0; look < 10; look++) {
+            run(world, 7);
+            EXPECT_SHARE(domain_of(world).stress[XX], 200, 0.02);
+            EXPECT_SHARE(domain_of(world).stress[YY], 200, 0.02);
+        }
+    }
+}

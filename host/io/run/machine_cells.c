@@ -7,7 +7,7 @@
 
 static void put_axes(cell_taker *to, const char *owner, const char *letter, real3 value) {
     for (int axis = 0; axis < 3; axis++) {
-        char suffix[8];
+        char suffix[16];
         snprintf(suffix, sizeof suffix, "_%s%c", letter, 'x' + axis);
         put_cell(to, owner, suffix, along(value, axis));
     }
@@ -18,6 +18,10 @@ void list_wall_cells(cell_taker *to, const model *contents, const wall *own, wal
         const double now = greatest(model_time(contents), own->from);
         put_axes(to, own->name, "", add3(add3(own->pivot, wall_shift_at(own, now)), contents->origin));
         put_axes(to, own->name, "v", wall_placed_in_step(own, contents->steps, contents->dt, 0).frame.velocity);
+    }
+    if (own->body.free & PRILL_FREE_TO_TURN) {
+        put_axes(to, own->name, "turn_", wall_turn_at(own, model_time(contents)));
+        put_axes(to, own->name, "spin_", own->yielded.now.spin);
     }
     if (own->reports_place || own->reports_power)
         put_cell(to, own->name, "_power", span > 0 ? (own->work.value - before.work) / span : own->power);

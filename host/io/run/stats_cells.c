@@ -3,6 +3,10 @@
 #include "base/error.h"
 #include "io/run/machine_cells.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 void put_vector(cell_taker *to, const char *owner, char letter, real3 value) {
     for (int axis = 0; axis < 3; axis++)
         put_cell(to, owner, (const char[]){'_', letter, (char)('x' + axis), '\0'}, along(value, axis));
@@ -72,6 +76,44 @@ void list_stats_cells(cell_taker *to, const model *contents, const measurements 
     for (size_t p = 0; p < contents->probes.count; p++)
         put_probe(to, &contents->probes.items[p], found ? found->probes.items[p] : (prill_probe_reading){0});
     put_walls(to, contents, ledger);
+}
+
+typedef struct column_name {
+    char text[96];
+} column_name;
+
+typedef struct name_taker {
+    cell_taker base;
+    ARRAY(column_name) names;
+    prill_status status;
+    prill_error *error;
+} name_taker;
+
+static void take_name(cell_taker *base, const char *owner, const char *suffix, double value) {
+    (void)value;
+    name_taker *self = (name_taker *)base;
+    column_name name;
+    snprintf(name.text, sizeof name.text, "%s%s", owner, suffix);
+    if (self->status == PRILL_OK)
+        self->status = ARRAY_PUSH(self->names, name, self->error);
+}
+
+static int compare_names(const void *one, const void *other) {
+    return strcmp(one, other);
+}
+
+prill_status check_stats_names(const model *contents, prill_error *error) {
+    name_taker all = {{take_name}, .error = error};
+    list_stats_cells(&all.base, contents, NULL, &(run_ledger){0});
+    if (all.status == PRILL_OK)
+        qsort(all.names.items, all.names.count, sizeof(column_name), compare_names);
+    for (size_t k = 1; k < all.names.count && all.status == PRILL_OK; k++)
+        if (compare_names(&all.names.items[k - 1], &all.names.items[k]) == 0)
+            all.status =
+                FAIL(error, PRILL_BAD_INPUT, "stats.csv would have the column %s twice; rename the probe or the wall",
+                     all.names.items[k].text);
+    free(all.names.items);
+    return all.status;
 }
 
 prill_status note_stats_row(const model *contents, run_ledger *ledger, prill_error *error) {

@@ -14,6 +14,9 @@ typedef struct cell_taker {
 // Averages run from the ledger's last row. Where only the names matter, `found` may be null.
 void list_stats_cells(cell_taker *to, const model *contents, const measurements *found, const run_ledger *ledger);
 
+// Refuses a probe or a wall whose name would give two columns one name.
+prill_status check_stats_names(const model *contents, prill_error *error);
+
 // Makes the present the ledger's last row.
 prill_status note_stats_row(const model *contents, run_ledger *ledger, prill_error *error);
 

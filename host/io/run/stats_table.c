@@ -101,6 +101,8 @@ bool stats_table_agrees(const char *path, const run_ledger *ledger) {
 
 prill_status stats_table_open(const char *path, const model *contents, run_ledger *ledger, int *descriptor,
                               prill_error *error) {
+    *descriptor = -1;
+    TRY(check_stats_names(contents, error));
     *descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (*descriptor < 0 || !cut_back(*descriptor, ledger))
         return fail_to_write(path, errno, error);

@@ -1,6 +1,7 @@
 // Warnings for the values in a scene that change nothing. Each is probably a mistake, and the run would not show it.
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
+#include "model/cell.h"
 #include "model/drawing/view.h"
 #include "model/extremes.h"
 #include "model/laws.h"
@@ -323,6 +324,11 @@ static void review_walls(review *self, const node *entries) {
             note_idle(self, swing, " with hertz: 0");
     }
     const node *domain = node_child(self->root, "domain"), *boundary = node_child(domain, "boundary");
+    const node *wall_loads = node_child(node_child(self->root, "output"), "wall_loads");
+    if (!self->contents->walls.count && node_flag(wall_loads, false))
+        note_idle(self, wall_loads, ", since there are no walls");
+    if (!node_child(self->root, "stages") && !holds_a_stress(self->contents))
+        note_idle(self, node_child(node_child(domain, "deform"), "max_rate"), ", since no part holds a stress");
     if (self->contents->walls.count == node_count(entries))
         note_idle(self, node_child(domain, "material"), ", since no face of the domain is a wall");
     if (self->contents->dimensions == 2 && node_count(boundary) == 3 &&

@@ -34,12 +34,9 @@ static prill_status take_pivot(const node *entry, prill_wall_def *def, prill_err
     def->motion.pivot = node_vector(pivot, def->motion.pivot);
     if (!(pivot || on_axis) || !(def->free & PRILL_FREE_TO_SHIFT) || !(def->free & PRILL_FREE_TO_TURN))
         return PRILL_OK;
-    if (def->density > 0 || is_finite3(def->centre))
-        return NODE_FAIL(pivot ? pivot : on_axis, error,
-                         "a wall that is free to shift and to turn does so about its centre of mass, so it takes no "
-                         "pivot; for a hinge, give free only turns");
-    def->centre = def->motion.pivot;
-    return PRILL_OK;
+    return NODE_FAIL(pivot ? pivot : on_axis, error,
+                     "a wall that is free to shift and to turn does so about its centre of mass, so it takes no "
+                     "pivot; for a hinge, give free only turns, such as [turn_y]");
 }
 
 static prill_status take_mass(const node *entry, uint32_t dimensions, prill_wall_def *def, prill_error *error) {

@@ -1,4 +1,5 @@
 // The scene's `probes`.
+#include "io/run/stats_cells.h"
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
 #include "io/scene/values.h"
@@ -119,5 +120,6 @@ prill_status add_probes(const scene_loader *loader, prill_error *error) {
     const node *entries = node_child(loader->tree.root, "probes");
     for (size_t i = 0; i < node_count(entries); i++)
         TRY(add_probe(loader, entries->children.items[i], error));
-    return PRILL_OK;
+    return entries ? node_blame(entries, check_stats_names(world_model(loader->result->world), error), error)
+                   : PRILL_OK;
 }

@@ -158,7 +158,7 @@ static prill_status take_density(update *self, node *given, const value_type *ty
         if (draft->spheres.items[i].material == self->between[0])
             return notes_add(&self->notes, error,
                              "the new density of \"%s\" is for spheres that are yet to come; those that are there keep "
-                             "their mass, which is a column that can be set",
+                             "their mass",
                              changed->name);
     return PRILL_OK;
 }

@@ -163,7 +163,7 @@ static wall_touch touch_on(const model *world, const placement *at, uint32_t ind
     const moving_plane felt = with_surface_motion(
         !is_soft && wall_bends(own) ? glided_plane(met, at->frame, out_of_wall(at->frame, own->normal), going)
                                     : plane_of_facet(met, at->frame),
-        at->frame);
+        met, at->frame, going);
     return (wall_touch){.key = first_key_of_wall(index) + normal_code(met.on.normal),
                         .material = own->material,
                         .normal = felt.normal,

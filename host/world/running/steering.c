@@ -24,6 +24,17 @@ static double flow_rate(const model *contents) {
     return rate;
 }
 
+// The least modulus of rigid spheres that touch, whether or not they carry a load just now. A contact's stiffness is
+// about a sixth of the mass, over the square of a sub-step.
+static double rigid_modulus(const model *contents, const measurements *found) {
+    if (contents->solver != PRILL_SOLVER_IMPULSE)
+        return 0;
+    const prill_sphere lightest = lightest_sphere(contents);
+    const double stiffness = lightest.mass / 6 * pow(contents->stiffness.now / contents->dt, 2);
+    return (double)found->contacts * stiffness * pow(2 * lightest.radius, 2) /
+           (contents->dimensions * model_cell_volume(contents));
+}
+
 // The stress that a unit of strain along every axis adds within a stretch. At once, that is the sum of k r^2 over the
 // contacts, over 3 V. A contact's stiffness k is at most 1.5 times its force over its overlap, and grows as Hertz's
 // does on the way to the stress that is wanted. The impulse solver's contacts are stiffer at first than their overlaps
@@ -33,10 +44,11 @@ static double modulus_of(const model *contents, const measurements *found, doubl
     const double pressure = (stress[STRESS_XX] + stress[STRESS_YY] + stress[STRESS_ZZ]) / contents->dimensions;
     const double of_gas = 20 * greatest(pressure, wanted);
     if (!(found->mean_overlap > 0 && pressure > 0))
-        return of_gas;
+        return greatest(rigid_modulus(contents, found), of_gas);
     const double firmer = contents->solver == PRILL_SOLVER_IMPULSE ? 4 : cbrt(greatest(wanted / pressure, 1));
     const double relaxing = 0.2 * flow_strain / (wanted > 0 ? wanted : pressure);
-    return greatest(1 / (found->mean_overlap / (1.5 * firmer * pressure) + relaxing), of_gas);
+    const double at_once = greatest(1.5 * firmer * pressure / found->mean_overlap, rigid_modulus(contents, found));
+    return greatest(1 / (1 / at_once + relaxing), of_gas);
 }
 
 // Over many stretches a flow at the inertial number I has a modulus of only about 5 p / I, since its packing fraction
@@ -60,19 +72,19 @@ static void hold_stresses(model *contents, const measurements *found, double spa
         cell->strain_rate[part] = clamped(rate, -most, most);
         if (fabs(rate) < most)
             cell->steady_rate[part] = clamped(cell->steady_rate[part] + gain * mending, -most, most);
+        else if (rate * cell->steady_rate[part] < 0)
+            cell->steady_rate[part] = 0;
     }
 }
 
 static prill_status choose_rates(prill_world *world, double span, prill_error *error) {
     periodic_cell *cell = &world->model.cell;
-    bool holds_any = false;
     for (int part = 0; part < STRESS_PARTS; part++) {
-        holds_any |= !isnan(cell->wanted.stress[part]);
         cell->strain[part] = model_strain(&world->model, part);
         cell->strain_rate[part] = cell->wanted.rate[part];
     }
     measurements found = {0};
-    const prill_status status = holds_any ? world_measure(world, false, &found, error) : PRILL_OK;
+    const prill_status status = holds_a_stress(&world->model) ? world_measure(world, false, &found, error) : PRILL_OK;
     hold_stresses(&world->model, &found, span);
     measurements_release(&found);
     return status;

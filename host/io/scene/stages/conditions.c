@@ -3,6 +3,7 @@
 #include "io/scene/stages/stages.h"
 #include "io/text/notes.h"
 #include "io/text/spelling.h"
+#include "model/cell.h"
 #include "world/changes.h"
 #include "world/measure/readings.h"
 
@@ -107,6 +108,23 @@ static bool will_emit(const model *contents, double then) {
     return false;
 }
 
+// Whether a wall that yields, or a domain that holds a stress, is still on its way.
+static bool is_closing_in(const model *contents, double limit) {
+    for (const wall *own = contents->walls.items; own < contents->walls.items + contents->walls.count; own++) {
+        const yield_motion *now = &own->yielded.now;
+        const double speed = length3(now->velocity) + (wall_turns(own) ? length3(now->spin) * wall_extent(own) : 0);
+        const bool is_there = own->from <= model_time(contents) && model_time(contents) < own->until;
+        if (wall_yields(own) && is_there &&
+            speed >= (wall_is_servo(own) ? least(limit, 0.5 * own->servo.max_speed) : limit))
+            return true;
+    }
+    for (int part = 0; part < STRESS_PARTS && model_deforms(contents); part++)
+        if (!isnan(contents->cell.wanted.stress[part]) &&
+            fabs(contents->cell.strain_rate[part]) >= greatest_servo_rate(contents))
+            return true;
+    return false;
+}
+
 // Spheres that are slow need not be at rest: they may have just been let go, or be at the top of a flight. So the speed
 // must stay low for as long as gravity takes to reverse it, and must not then be rising fast enough to pass the limit
 // within the stage.
@@ -122,7 +140,8 @@ static prill_status check_settled(prill_world *world, bool *is_met, double *spee
     const double pull = length3(contents->gravity);
     const double interval = (double)steps_between_checks(contents) * contents->dt;
     const double foreseen = *speed + (*speed - progress->last_speed) * greatest(end - now, 0) / interval;
-    const bool is_slow = *speed < stage->limit && !will_emit(contents, found.count ? now : end);
+    const bool is_slow = *speed < stage->limit && !will_emit(contents, found.count ? now : end) &&
+                         !is_closing_in(contents, stage->limit);
     *is_met = is_slow && progress->calm_by > 0 && now >= progress->calm_by && foreseen < stage->limit;
     if (!is_slow || progress->calm_by == 0)
         progress->calm_by = is_slow ? now + (pull > 0 ? 2 * *speed / pull : 0) : 0;

@@ -233,7 +233,7 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
         pair.relative.position = scale3(touch.normal, touch.height);
         pair.relative.velocity = subtract3(pair.relative.velocity, touch.velocity);
         pair.other_acceleration = touch.acceleration;
-        return pair;
+        return pressed_by_wall(pair, yielder_of(self, partner)->step.seen.acceleration, touch.arm);
     }
     const path *other = &self->paths.items[partner];
     pair.relative.position = separation_of(self, &self->sweeps.items[place], &self->sweeps.items[partner]);

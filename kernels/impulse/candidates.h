@@ -218,7 +218,7 @@ FORMULA meeting pair_candidate(const world *w, candidates *c) {
         made.image_velocity = zero3();
         made.pair = pair_with_wall(w, c->own, wall);
         if (is_at_facet(w, c))
-            made.pair.other_acceleration = facet_record(w, place_of_facet(c->name), FACET_ACCELERATION).xyz;
+            made.pair = pressed_by_facet(w, made.pair, place_of_facet(c->name));
         return made;
     }
     const path other = gather_paths(w, c->name);

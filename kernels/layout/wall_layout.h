@@ -100,7 +100,8 @@ enum answer_record {
     ANSWER_SHIFT = 6,
     ANSWER_SHOWN = 8,
     ANSWER_TRAVEL = 10,
-    ANSWER_SHARES = 12,
+    ANSWER_ACCELERATION = 12,
+    ANSWER_SHARES = 14,
     ANSWER_RECORDS
 };
 

@@ -78,6 +78,15 @@ FORMULA real split_inverse_mass_at(mobility ease, real shares, real3 arm, real3 
     return shares * (pressing + REAL(2.0) * GRIP_RATE / (REAL(1.0) + SPIN_EASE) * greatest(all - pressing, REAL(0.0)));
 }
 
+// A wall's own force presses it on a sphere as gravity does a ball on a floor, so it sets their impact threshold too.
+// Otherwise a light wall would chatter for ever.
+FORMULA pairing pressed_by_wall(pairing pair, screw acceleration, real3 arm) {
+    const real3 pressing = screw_at(acceleration, arm);
+    pair.other_acceleration = add3(pair.other_acceleration, pressing);
+    pair.pull = greatest(pair.pull, length3(pressing));
+    return pair;
+}
+
 // The wall as a sub-step sees it, given the body that its pose makes.
 FORMULA body answering_body(body posed, screw shown, screw travel, real3 arm, real radius) {
     posed.velocity = add3(posed.velocity, screw_at(shown, arm));

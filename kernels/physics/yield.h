@@ -75,8 +75,8 @@ FORMULA wall_step free_step(wall_drive drive, yield_state state, real dt) {
     real3 spin = state.now.spin;
     for (int pass = 0; pass < 2; pass++) {
         const screw applied = {drive.force, subtract3(torque, cross3(spin, times_symmetric(made.inertia, spin)))};
-        made.acceleration = response_to(made.seen.ease, applied);
-        spin = add_scaled3(state.now.spin, made.acceleration.angular, REAL(0.5) * dt);
+        made.seen.acceleration = response_to(made.seen.ease, applied);
+        spin = add_scaled3(state.now.spin, made.seen.acceleration.angular, REAL(0.5) * dt);
     }
     made.seen.lead = made.seen.shift = made.seen.shown = made.seen.travel = no_screw();
     made.posed = made.kick = made.gained = made.carried = no_screw();
@@ -101,7 +101,7 @@ FORMULA yield_state after_soft_step(wall_drive drive, yield_state state, wall_st
     state.carried.linear = add_scaled3(state.carried.linear, drive.direction,
                                        fabs(speed) < drive.max_speed ? SERVO_MEMORY * mending : REAL(0.0));
     const mask is_servo = drive.max_speed > REAL(0.0);
-    const screw gained = plus_screw(response_to(step.seen.ease, impulse), step.acceleration, dt);
+    const screw gained = plus_screw(response_to(step.seen.ease, impulse), step.seen.acceleration, dt);
     state = advanced(state, scaled_screw(plus_screw(velocity_of_wall(state), gained, REAL(0.5)), dt), gained);
     state.now.velocity = choose3(is_servo, scale3(drive.direction, speed), state.now.velocity);
     return state;
@@ -119,11 +119,12 @@ FORMULA wall_step begin_wall_step(wall_drive drive, yield_state state, real dt, 
     wall_step made = free_step(drive, state, dt);
     const screw held = response_to(made.seen.ease, state.carried);
     const real speed = dot3(state.now.velocity, drive.direction);
-    const real pull = dot3(add3(made.acceleration.linear, held.linear), drive.direction);
+    const real pull = dot3(add3(made.seen.acceleration.linear, held.linear), drive.direction);
     const real reached =
         clamped(speed + (pull - speed / (SERVO_DECAY * whole_dt)) * dt, -drive.max_speed, drive.max_speed);
-    made.acceleration.linear = add_scaled3(made.acceleration.linear, drive.direction, (reached - speed) / dt - pull);
-    made.posed = scaled_screw(plus_screw(made.acceleration, held, REAL(1.0)), REAL(0.5) * dt);
+    made.seen.acceleration.linear =
+        add_scaled3(made.seen.acceleration.linear, drive.direction, (reached - speed) / dt - pull);
+    made.posed = scaled_screw(plus_screw(made.seen.acceleration, held, REAL(1.0)), REAL(0.5) * dt);
     return made;
 }
 
@@ -140,7 +141,7 @@ FORMULA screw velocity_past_pose(wall_step step) {
 }
 
 FORMULA wall_step foreseen_wall(wall_step step, real length) {
-    const screw rate = plus_screw(step.acceleration, response_to(step.seen.ease, step.carried), REAL(1.0));
+    const screw rate = plus_screw(step.seen.acceleration, response_to(step.seen.ease, step.carried), REAL(1.0));
     step.seen.shown = plus_screw(velocity_past_pose(step), rate, length);
     return step;
 }
@@ -164,12 +165,12 @@ FORMULA wall_step after_blow(wall_step step, screw impulse, real length) {
 
 // As a sphere is kicked and moved.
 FORMULA wall_step after_substep(wall_step step, screw impulse, real length) {
-    step.gained =
-        plus_screw(plus_screw(step.gained, step.acceleration, length), response_to(step.seen.ease, impulse), REAL(1.0));
+    step.gained = plus_screw(plus_screw(step.gained, step.seen.acceleration, length),
+                             response_to(step.seen.ease, impulse), REAL(1.0));
     step.carried = scaled_screw(impulse, REAL(1.0) / length);
     const real lag = dot3(impulse.linear, impulse.linear) > REAL(0.0) ? REAL(0.0) : REAL(-0.5) * length;
     step.seen.travel =
-        plus_screw(step.seen.travel, plus_screw(velocity_past_pose(step), step.acceleration, lag), length);
+        plus_screw(step.seen.travel, plus_screw(velocity_past_pose(step), step.seen.acceleration, lag), length);
     return foreseen_wall(step, length);
 }
 
@@ -196,7 +197,7 @@ FORMULA wall_findings findings_of_wall(wall_drive drive, yield_state state, wall
     const screw astray = plus_screw(step.seen.shift, step.seen.travel, REAL(1.0));
     const wall_findings made = {
         inertial_product(drive, step, change, plus_screw(scaled_screw(change, REAL(0.5)), step.posed, REAL(-1.0))) -
-            inertial_product(drive, step, step.acceleration, astray),
+            inertial_product(drive, step, step.seen.acceleration, astray),
         REAL(0.5) * inertial_product(drive, step, velocity, velocity) + length3(drive.force) * least_radius,
         (length3(astray.linear) + length3(astray.angular) * drive.extent) / (REAL(0.08) * least_radius)};
     return made;

@@ -59,13 +59,13 @@ typedef struct {
     mobility ease;
     screw lead, shift;   // of its path: a velocity, and where that puts it at the start of the step
     screw shown, travel; // in the next sub-step, as a body has them
+    screw acceleration;  // without the spheres
     real shares;         // into which its lasting contacts split its mass
 } wall_answer;
 
 typedef struct {
     wall_answer seen;
     symmetric3 inertia; // in the world's axes
-    screw acceleration; // without the spheres
     screw posed;        // the velocity of its pose, less that which it starts with
     screw kick, gained; // velocity: from the rounds, and from all that follows
     screw carried;

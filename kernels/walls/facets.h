@@ -47,6 +47,14 @@ FORMULA screw facet_motion(const world *w, word places) {
     return made;
 }
 
+FORMULA pairing pressed_by_facet(const world *w, pairing pair, word places) {
+    pair.other_acceleration = facet_record(w, places, FACET_ACCELERATION).xyz;
+    const word entries = yielding_of(w, places);
+    if (any_yields(w, entries))
+        pair = pressed_by_wall(pair, answered(w, entries, ANSWER_ACCELERATION), facet_record(w, places, FACET_ARM).xyz);
+    return pair;
+}
+
 // A step may be taken again, so a facet holds what comes to its patch until the step stands. Only its sphere writes it.
 FORMULA void load_facets(const world *w, word places, real3 impulse, real3 normal, real wear) {
     if (!w->set.has_patches)

@@ -67,7 +67,7 @@ def compress(program: Path, count: int, friction: float) -> dict[str, Any]:
 
 def main() -> None:
     parser = flow_parser(__doc__, plots=False)
-    parser.add_argument("--spheres", type=int, default=1372)
+    parser.add_argument("--spheres", type=int, default=4000)
     options = parser.parse_args()
     runs = []
     for friction in (0, 0.3):

@@ -44,8 +44,10 @@ float3 rule(const prill_pair pair, const float time) { return pair.overlap * pai
 
 # A program that is not named here has one variant, which variants_of() chooses by what it includes.
 VARIANTS = {
-    "force.cl": [HOOKE, FULL_HERTZ],
+    "force.cl": [HOOKE, FULL_HERTZ, HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS")],
     "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials")],
+    "cell.cl": [Variant(options=f"{WITHOUT_LAW.options} -DDEFORMS")],
+    "machines.cl": [Variant(options=f"{WITHOUT_LAW.options} -DMACHINES")],
     "rule.cl": [Variant("a spring", "-cl-single-precision-constant", supplied=SPRING_RULE)],
 }
 

@@ -211,6 +211,30 @@ static prill_status meet_as_on_a_gpu(const job *self, uint64_t *result, prill_er
     return meet(&narrow, result, error);
 }
 
+static prill_status step_and_sum_loads(prill_world *world, uint64_t *result, prill_error *error) {
+    const prill_triangle_load *loads;
+    size_t count;
+    prill_stats stats = {.size = sizeof stats};
+    TRY(prill_world_sum_triangle_loads(world, error));
+    TRY(prill_world_step(world, 3, error));
+    if (prill_world_wall(world, 0, &(prill_wall_state){.size = sizeof(prill_wall_state)}))
+        TRY(prill_world_triangle_loads(world, 0, &loads, &count, error));
+    TRY(prill_world_write_checkpoint(world, "saved.h5", error));
+    TRY(prill_world_stats(world, &stats, error));
+    *result = stats.state_hash;
+    return PRILL_OK;
+}
+
+static prill_status work_machines(const job *self, uint64_t *result, prill_error *error) {
+    prill_world_def where = prill_default_world_def();
+    where.backend = self->backend;
+    prill_world *world;
+    TRY(prill_world_load(&(prill_load_def){sizeof(prill_load_def), self->text, .world = &where}, &world, NULL, error));
+    const prill_status status = step_and_sum_loads(world, result, error);
+    prill_world_destroy(world);
+    return status;
+}
+
 static prill_status parse(const job *self, uint64_t *result, prill_error *error) {
     *result = 1;
     return parse_and_use(self->text, error);
@@ -299,6 +323,11 @@ Test(failing, each_allocation_of_a_run_that_is_steered_and_read_back) {
         "{dt: 1, walls: [{plane: {point: [0, 0, -9], normal: [0, 0, 1]}}], spheres: [{position: [0, 0, 0], "
         "radius: 1}, {emit: {min: [5, 5, 5], max: [9, 9, 9]}, radius: 1, rate: 1}]}";
     fail_in_turn((job){steer_and_replay, PRILL_BACKEND_REFERENCE, .text = text}, ALLOCATION);
+}
+
+Test(failing, each_allocation_of_machines_and_of_a_domain_that_deforms) {
+    fail_in_turn((job){work_machines, PRILL_BACKEND_REFERENCE, .text = PARSER_INPUTS "/machines.yaml"}, ALLOCATION);
+    fail_in_turn((job){work_machines, PRILL_BACKEND_REFERENCE, .text = PARSER_INPUTS "/sheared.yaml"}, ALLOCATION);
 }
 
 Test(failing, each_allocation_and_opencl_call_of_meeting) {

@@ -2,20 +2,24 @@
 """Measures what a wall that yields, wear, and a domain that deforms each add to a step.
 
 Each is timed against the same scene without it. The wall is the floor of `bed` or `pile`, as a plane or as a mesh, and
-where it yields a force holds it up. The domains are `gas`, and a soft one that is denser.
+where it yields a force holds it up. The domains are `gas`, and a soft one that is denser. Whole runs are too noisy, so
+the worlds are all kept open, and after a warm-up they take turns at a few steps.
 """
 
 import argparse
 import functools
+import statistics
 
-from alternating import BUILD, Figures, alternate, run_prill
+from alternating import BUILD
+from python_cost import prill, seconds_of
 
 FLOOR_MESH = BUILD / "bench" / "floor.obj"
 PACKING = BUILD / "bench" / "packing.yaml"
-NO_FLOOR = "domain.boundary=[periodic, periodic, none]"
 WEIGHT = 1.01 * 131072  # of the spheres
 
-Scenes = dict[str, list[str]]  # the settings of each; the first is what the others are compared with
+WARM_UP = 6  # turns
+
+Scenes = dict[str, dict[str, object]]  # the settings of each; the first is what the others are compared with
 
 
 def write_files() -> None:
@@ -31,49 +35,55 @@ def write_files() -> None:
     )
 
 
-def floors(shape: str) -> Scenes:
-    kinds = {
-        "a still floor": "",
-        "mass": f", mass: 1e4, free: [z], force: [0, 0, {WEIGHT + 1e4}]",
-        "a servo": f", servo: {{direction: [0, 0, 1], force: {WEIGHT}, max_speed: 0.1}}",
-        "wear": ", wear: {archard: 1e-9, finnie: 1e-9}",
+def floors(shape: dict[str, object]) -> Scenes:
+    kinds: Scenes = {
+        "a still floor": {},
+        "mass": {"mass": WEIGHT, "free": ["z"], "force": [0, 0, 2 * WEIGHT]},
+        "a servo": {"servo": {"direction": [0, 0, 1], "force": WEIGHT, "max_speed": 0.1}},
+        "wear": {"wear": {"archard": 1e-9, "finnie": 1e-9}},
     }
-    return {name: [NO_FLOOR, f"walls=[{{{shape}{keys}}}]"] for name, keys in kinds.items()}
+    return {name: {"domain.boundary.2": "none", "walls": [shape | keys]} for name, keys in kinds.items()}
 
 
 def cells(stress: float) -> Scenes:
+    shear = {"xz": {"rate": 0.001}}
     return {
-        "a fixed domain": [],
-        "shear": ["domain.deform={xz: {rate: 0.001}}"],
-        "shear, at a stress": [f"domain.deform={{xz: {{rate: 0.001}}, zz: {{stress: {stress}}}, max_rate: 0.001}}"],
+        "a fixed domain": {},
+        "shear": {"domain.deform": shear},
+        "shear at a stress": {"domain.deform": {**shear, "zz": {"stress": stress}, "max_rate": 0.001}},
     }
 
 
-def step_time(source: str, steps: int, settings: list[str]) -> Figures:
-    return {"seconds": run_prill(source, "--steps", steps, *(f"--set={each}" for each in settings))["seconds"]}
+def compare(title: str, source: str, steps: int, scenes: Scenes, rounds: int) -> None:
+    worlds = {name: prill.World(source, set=own) for name, own in scenes.items()}
+    for world in worlds.values():
+        world.step(WARM_UP * steps)
+    turns = [[seconds_of(functools.partial(world.step, steps), 1) for world in worlds.values()] for _ in range(rounds)]
+    base, *others = worlds
+    for index, name in enumerate(others, 1):
+        ratio = statistics.median(turn[index] / turn[0] for turn in turns)
+        whole = sum(turn[index] for turn in turns) / sum(turn[0] for turn in turns)
+        print(f"{title}: {name} takes {ratio:.2f} times as long as {base} in the median, {whole:.2f} in all", flush=True)
 
 
 def main() -> None:
-    plane, mesh = "plane: {point: [0, 0, 0], normal: [0, 0, 1]}", f"mesh: '{FLOOR_MESH}'"
+    plane: dict[str, object] = {"plane": {"point": [0, 0, 0], "normal": [0, 0, 1]}}
+    mesh: dict[str, object] = {"mesh": str(FLOOR_MESH)}
     comparisons = {
-        "soft plane": ("bed", 500, floors(plane)),
-        "rigid plane": ("pile", 60, floors(plane)),
-        "soft mesh": ("bed", 500, floors(mesh)),
-        "rigid mesh": ("pile", 60, floors(mesh)),
-        "soft domain": (str(PACKING), 500, cells(3)),
-        "rigid domain": ("gas", 60, cells(2.28)),
+        "soft plane": ("bed", 128, floors(plane)),
+        "rigid plane": ("pile", 16, floors(plane)),
+        "soft mesh": ("bed", 128, floors(mesh)),
+        "rigid mesh": ("pile", 16, floors(mesh)),
+        "soft domain": (str(PACKING), 128, cells(3)),
+        "rigid domain": ("gas", 16, cells(2.28)),
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=comparisons, action="append", help="repeatable")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     write_files()
     for title in options.only or comparisons:
-        source, steps, scenes = comparisons[title]
-        rivals = {name: functools.partial(step_time, source, steps, settings) for name, settings in scenes.items()}
-        (base, without), *others = alternate(rivals, options.rounds).items()
-        for name, figures in others:
-            print(f"{title}: {name} takes {figures['seconds'] / without['seconds']:.2f} times as long as {base}", flush=True)
+        compare(title, *comparisons[title], options.rounds)
 
 
 if __name__ == "__main__":

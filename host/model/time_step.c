@@ -65,13 +65,14 @@ static double most_on_a_wall(const model *world) {
     return clamped(2 * pow(count, 1 - 1.0 / world->dimensions), 1, greatest(count, 1));
 }
 
-// The acceleration that a wall's own force gives it, with the spheres that it pushes if they all have this mass.
+// The acceleration that a wall's own force gives it, with a bed of 16 layers of spheres of this mass. That is the
+// gravity under which the bed would press as hard; firmness takes care of a bed's depth.
 static double pull_of_walls(const model *world, double mass) {
     double pull = 0;
     for (const wall *own = world->walls.items; own < world->walls.items + world->walls.count; own++)
         if (wall_yields(own))
             pull = greatest(pull, (length3(own->body.force) + own->servo.force) /
-                                      (own->body.mass + most_on_a_wall(world) * mass));
+                                      (own->body.mass + 16 * most_on_a_wall(world) * mass));
     return pull;
 }
 

@@ -148,7 +148,7 @@ static void squeeze_a_crystal(laboratory *lab) {
         lab_expect_share(lab, "pressure at a strain", domain_of(lab).stress[axis], CRYSTAL_PRESSURE, 1e-3);
     open_crystal(lab);
     deform(lab, held);
-    lab_run(lab, 8 * steps);
+    lab_run(lab, 16 * steps);
     for (int axis = 0; axis < 3; axis++)
         lab_expect_share(lab, "strain at a pressure", expm1(domain_of(lab).strain[axis]), -1e-3, 1e-3);
 }

@@ -58,7 +58,7 @@ FORMULA world narrowed(world w) {
 #if LANES > 1
     w.set.takes_few = w.set.omits_contacts = w.set.omits_audit = 0;
 #endif
-#if defined(NO_SHAPES) || defined(PLAIN_SCENE)
+#if defined(NO_SHAPES) || (defined(PLAIN_SCENE) && !defined(MACHINES))
     w.set.shape_count = 0;
 #endif
 #ifndef MACHINES

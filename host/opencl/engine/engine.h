@@ -56,7 +56,7 @@ typedef struct engine {
     stage_kernel kernels[STAGE_COUNT];
     ARRAY(stage_kernel) rules;
     bool sums_apart;
-    bool is_plain; // the impulse solver is built for no shapes, one material and no rolling friction
+    bool is_plain; // the impulse solver is built for one material, no rolling friction, and no shapes or else machines
     uint32_t soft_variant, shapes_variant,
         measure_variant; // which builds of those programs there are; zero for none
     bool is_built_to_deform, is_built_for_machines;

@@ -181,9 +181,11 @@ prill_status build_when_needed(engine *self, stage which, prill_error *error) {
     return self->kernels[which].group_size ? PRILL_OK : build_stages(self, late_program_of(self, which), error);
 }
 
-// Each further build costs a first run several seconds, so the impulse solver has only two.
+// Each further build costs a first run several seconds, so the impulse solver has only two, and two for
+// machines.
 static void choose_impulse_build(engine *self) {
-    const bool is_plain = !self->set.shape_count && self->set.materials == 1 && !self->set.has_rolling;
+    const bool is_plain =
+        (!self->set.shape_count || has_machines(self)) && self->set.materials == 1 && !self->set.has_rolling;
     for (stage which = STAGE_screen_paths; is_plain != self->is_plain && which <= STAGE_end_step; which++)
         release_kernel(&self->kernels[which]);
     self->is_plain = is_plain;

@@ -186,7 +186,8 @@ static int side_for(const model *contents, const prill_device_info *tested) {
 static variant variant_of(const model *contents, const prill_device_info *tested) {
     const bool is_soft = contents->solver == PRILL_SOLVER_FORCE;
     const bool rolls = model_has_rolling(contents), is_mixed = contents->materials.count > 1;
-    const bool is_general = !is_soft && (rolls || is_mixed || has_shapes(contents)); // as the impulse solver is built
+    // As the impulse solver is built.
+    const bool is_general = !is_soft && (rolls || is_mixed || (has_shapes(contents) && !has_machines(contents)));
     return (variant){.solver = contents->solver,
                      .law = is_soft ? contents->law : PRILL_LAW_HERTZ,
                      .side = side_for(contents, tested),
@@ -194,13 +195,15 @@ static variant variant_of(const model *contents, const prill_device_info *tested
                      .is_mixed = is_mixed || is_general,
                      .has_shapes = has_shapes(contents),
                      .has_rules = contents->rules.count > 0,
-                     .sums_apart = is_soft && contents->sums_apart, .has_machines = has_machines(contents), .deforms = model_deforms(contents)};
+                     .sums_apart = is_soft && contents->sums_apart,
+                     .has_machines = has_machines(contents),
+                     .deforms = model_deforms(contents)};
 }
 
 // Never zero.
 static uint32_t number_of(variant kind) {
-    const bool traits[] = {kind.solver,     kind.side > NARROW, kind.rolls,     kind.is_mixed,
-                           kind.has_shapes, kind.has_rules, kind.sums_apart, kind.has_machines, kind.deforms};
+    const bool traits[] = {kind.solver,    kind.side > NARROW, kind.rolls,        kind.is_mixed, kind.has_shapes,
+                           kind.has_rules, kind.sums_apart,    kind.has_machines, kind.deforms};
     uint32_t number = 1 + kind.law;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];

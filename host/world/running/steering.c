@@ -6,9 +6,9 @@
 #include "world/deforming.h"
 #include "world/measure/readings.h"
 
-// In steps. A measurement costs about three soft ones, or half of a rigid one.
+// In steps. A measurement costs about ten soft ones, or two thirds of a rigid one.
 static uint64_t stretch_of(const model *contents) {
-    return contents->solver == PRILL_SOLVER_FORCE ? 64 : 8;
+    return contents->solver == PRILL_SOLVER_FORCE ? 128 : 8;
 }
 
 // The shares of a stress's error that one stretch sets out to mend, and that it adds to the steady rate. The second

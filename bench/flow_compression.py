@@ -13,7 +13,7 @@ import numpy as np
 from flows import Table, flow_parser, read_table, run_scene, save_figures
 
 DIAMETER, DENSITY, PRESSURE = 1e-3, 2500, 1e4
-AT_REST = 1e-9  # the kinetic energy of a sphere, over the pressure times its diameter cubed
+AT_REST = 3e-9  # the kinetic energy of a sphere, over the pressure times its diameter cubed
 UNIT_TIME = DIAMETER * np.sqrt(DENSITY * np.pi / 6 / PRESSURE)  # the inertial number is a strain rate times this
 
 
@@ -27,15 +27,15 @@ def contacts_without_rattlers(contacts: Table, fewest: int) -> float:
         pairs = pairs[held]
 
 
-def compress(program: Path, count: int, friction: float) -> dict[str, Any]:
+def compress(program: Path, count: int, friction: float, restitution: float) -> dict[str, Any]:
     side = DIAMETER * np.cbrt(count * np.pi / 6 / 0.45)
     box = {"min": [0, 0, 0], "max": [side] * 3}
     deform = {part: {"stress": PRESSURE} for part in ("xx", "yy", "zz")} | {"max_rate": 1e-3 / UNIT_TIME}
     glass = {"density": DENSITY, "young": 7e10, "poisson": 0.3, "restitution": 1, "friction": 0}
-    lossy = {"restitution": 0.3, "friction": friction}
+    lossy = {"restitution": restitution, "friction": friction}
     scene = {
         "solver": "force",
-        "dt": 2e-4 * UNIT_TIME,  # restitution hardly matters here, so contacts need few steps
+        "dt": 4e-4 * UNIT_TIME,  # a dozen steps for the briefest contact, since only the packing matters
         "domain": {**box, "boundary": "periodic"},
         "materials": {"glass": glass},
         "spheres": [{"fill": box, "count": count, "radius": DIAMETER / 2, "random_speed": DIAMETER / UNIT_TIME}],
@@ -57,6 +57,7 @@ def compress(program: Path, count: int, friction: float) -> dict[str, Any]:
         contacts = read_table(max((folder / "run" / "frames").glob("contacts_*.csv")))
     return {
         "friction": friction,
+        "restitution": restitution,
         **{key: result[key] for key in ("device", "spheres")},
         "pressure": last["domain_stress_zz"],
         "energy": last["kinetic_energy"] / (count * PRESSURE * DIAMETER**3),
@@ -68,10 +69,12 @@ def compress(program: Path, count: int, friction: float) -> dict[str, Any]:
 def main() -> None:
     parser = flow_parser(__doc__, plots=False)
     parser.add_argument("--spheres", type=int, default=4000)
+    parser.add_argument("--frictions", nargs="+", type=float, default=[0, 0.3])
+    parser.add_argument("--restitution", type=float, default=0.5)
     options = parser.parse_args()
     runs = []
-    for friction in (0, 0.3):
-        runs.append(compress(options.program, options.spheres, friction))
+    for friction in options.frictions:
+        runs.append(compress(options.program, options.spheres, friction, options.restitution))
         print(runs[-1], flush=True)
     save_figures(options.results / "compression.json", {"runs": runs})
 

@@ -3,8 +3,6 @@
 #include "world/changes.h"
 #include "world/walls.h"
 
-#include <string.h>
-
 // Walls are never removed, so those that have no patches yet come last.
 prill_status allot_patches(model *contents, prill_error *error) {
     size_t count = 0;
@@ -38,16 +36,17 @@ prill_status prill_world_triangle_loads(prill_world *world, size_t index, const 
         return FAIL(error, PRILL_BAD_INPUT, "the loads on \"%s\" are not summed, since %s", own->name,
                     wall_is_plain(own) ? "it is a plane at rest; its totals say all"
                                        : "it does not wear, and they were not asked for");
+    const double known = contents->sums_patches ? 1 : NAN;
     const size_t given = own->shape == PRILL_SHAPE_MESH ? own->triangles_given : 1;
     TRY(world_refresh(world, error));
     TRY(ARRAY_RESERVE(contents->triangle_view, given, error));
-    memset(contents->triangle_view.items, 0, given * sizeof **loads);
+    for (size_t k = 0; k < given; k++)
+        contents->triangle_view.items[k] = (prill_triangle_load){0};
     for (size_t k = 0; k < wall_patches(own); k++) {
         const patch_load *sums = &contents->patches.items[own->first_patch + k];
         contents->triangle_view.items[mesh_number_of(&own->surface, k)] =
-            (prill_triangle_load){{sums->impulse[0].value, sums->impulse[1].value, sums->impulse[2].value},
-                                  sums->normal_impulse.value,
-                                  sums->shear_impulse.value,
+            (prill_triangle_load){scale3(make3(sums->impulse[0].value, sums->impulse[1].value, sums->impulse[2].value), known),
+known * sums->normal_impulse.value, known * sums->shear_impulse.value,
                                   sums->wear.value};
     }
     *loads = contents->triangle_view.items;

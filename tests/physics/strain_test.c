@@ -115,7 +115,7 @@ Test(strain, one_lane_agrees_with_the_reference) {
     expect_agreement(1, PRILL_SOLVER_FORCE);
 }
 
-// LAMMPS gives 0.457 here: see bench/flow_shear.py. Rigid spheres must flow as stiff soft ones do.
+// LAMMPS gives 0.46 here: see bench/flow_shear.py. Rigid spheres must flow as stiff soft ones do.
 UNDER_BOTH_SOLVERS(strain, steady_shear_has_the_friction_of_a_peer) {
     if (def.backend == PRILL_BACKEND_REFERENCE)
         skip_unless_long_run();
@@ -136,7 +136,7 @@ UNDER_BOTH_SOLVERS(strain, steady_shear_has_the_friction_of_a_peer) {
         pressure += domain_of(world).stress[ZZ] / 400;
     }
     EXPECT_NEAR(pressure, 1, 0.1);
-    EXPECT_NEAR(shear / pressure, 0.457, 0.025);
+    EXPECT_NEAR(shear / pressure, 0.46, 0.025);
 }
 
 // So few spheres jam at once, and from then on are far stiffer than the gas that they were.

@@ -185,7 +185,8 @@ PRILL_API prill_status prill_world_spheres(prill_world *world, const prill_spher
 // Describes a wall, without touching the device. False past the last one, or if the state's `size` is wrong.
 PRILL_API bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *state);
 
-// Has the loads on every triangle summed from now on. It changes no result. Wear is summed without it.
+// Has the loads on every triangle summed from now on. It changes no result. Wear is summed without it, and
+// a triangle's impulses are then NaN.
 PRILL_API prill_status prill_world_sum_triangle_loads(prill_world *world, prill_error *error);
 
 // A load for each triangle of a mesh, in the order in which they were given; or one for the whole of another shape.

@@ -22,7 +22,7 @@ static prill_status take_reading(load_reading *reading, prill_world *world, pril
 }
 
 prill_status load_meter_start(load_meter *self, prill_world *world, prill_error *error) {
-    const bool has_totals = world_model(world)->patches.count;
+    const bool has_totals = world_model(world)->sums_patches;
     self->is_on = true;
     self->older.step = self->newer.step = self->older.patches.count = self->newer.patches.count = 0;
     world_sum_wall_impulses(world);

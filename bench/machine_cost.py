@@ -11,7 +11,9 @@ import functools
 import statistics
 
 from alternating import BUILD
-from python_cost import prill, seconds_of
+from python_cost import seconds_of  # which also finds this checkout's package
+
+import prill
 
 FLOOR_MESH = BUILD / "bench" / "floor.obj"
 PACKING = BUILD / "bench" / "packing.yaml"
@@ -63,7 +65,9 @@ def compare(title: str, source: str, steps: int, scenes: Scenes, rounds: int) ->
     for index, name in enumerate(others, 1):
         ratio = statistics.median(turn[index] / turn[0] for turn in turns)
         whole = sum(turn[index] for turn in turns) / sum(turn[0] for turn in turns)
-        print(f"{title}: {name} takes {ratio:.2f} times as long as {base} in the median, {whole:.2f} in all", flush=True)
+        print(
+            f"{title}: {name} takes {ratio:.2f} times as long as {base} in the median, {whole:.2f} in all", flush=True
+        )
 
 
 def main() -> None:

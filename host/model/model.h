@@ -174,13 +174,11 @@ typedef struct model {
 #define CHANGING_ARRAYS(X)                                                                                             \
     X(spheres)                                                                                                         \
     X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(patches) X(emitters) X(probes)
-#define CHANGING_VALUES(X)                                                                                             \
-    X(steps)                                                                                                           \
-    X(domain)                                                                                                          \
-    X(cell)                                                                                                            \
-    X(removed)                                                                                                         \
-    X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) X(virial) X(virial_remainder) X(radii)    \
-        X(masses) X(device_units) X(stiffness) X(audit)
+// clang-format off
+#define CHANGING_VALUES(X) \
+    X(steps) X(domain) X(cell) X(removed) X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) \
+    X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit)
+// clang-format on
 
 void model_release(model *world);
 void model_release_changing(model *world); // only those arrays, and the optional columns

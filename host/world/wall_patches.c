@@ -44,10 +44,9 @@ prill_status prill_world_triangle_loads(prill_world *world, size_t index, const 
         contents->triangle_view.items[k] = (prill_triangle_load){0};
     for (size_t k = 0; k < wall_patches(own); k++) {
         const patch_load *sums = &contents->patches.items[own->first_patch + k];
-        contents->triangle_view.items[mesh_number_of(&own->surface, k)] =
-            (prill_triangle_load){scale3(make3(sums->impulse[0].value, sums->impulse[1].value, sums->impulse[2].value), known),
-known * sums->normal_impulse.value, known * sums->shear_impulse.value,
-                                  sums->wear.value};
+        contents->triangle_view.items[mesh_number_of(&own->surface, k)] = (prill_triangle_load){
+            scale3(make3(sums->impulse[0].value, sums->impulse[1].value, sums->impulse[2].value), known),
+            known * sums->normal_impulse.value, known * sums->shear_impulse.value, sums->wear.value};
     }
     *loads = contents->triangle_view.items;
     *count = given;

@@ -41,7 +41,7 @@ FORMULA twofold twofold_product(real a, real a_remainder, real b, real b_remaind
     return made;
 }
 
-#define TWOFOLD_PRODUCT(a, i, b, j) twofold_product(a.value.i, a.remainder.i, b.value.j, b.remainder.j)
+#define TWOFOLD_PRODUCT(a, i, b, j) twofold_product((a).value.i, (a).remainder.i, (b).value.j, (b).remainder.j)
 
 FORMULA twofold twofold_dot(twofold3 a, twofold3 b) {
     const twofold x = TWOFOLD_PRODUCT(a, x, b, x), y = TWOFOLD_PRODUCT(a, y, b, y), z = TWOFOLD_PRODUCT(a, z, b, z);

@@ -67,20 +67,26 @@ static void write_scene_with_shapes(const char *solver) {
 
 static void write_scene_with_machines(const char *solver) {
     write_file("flap.obj", "v 0 0 1\nv 4 0 1\nv 4 4 1\nv 0 4 1\nf 1 2 3 4\n");
-    write_file("scene.yaml", formatted(
-        "solver: %s\ndt: 0.004\nsteps: 4\ngravity: [0, 0, -1]\ncontact: {law: hooke, stiffness: 1e3}\n"
-        "walls:\n"
-        "  - {mesh: flap.obj, mass: 30, inertia: [90, 90, 90], wear: {archard: 1, finnie: 1}}\n"
-        "  - {plane: {point: [0, 0, 0], normal: [0, 1, 0]}, servo: {direction: [0, 1, 0], force: 900, max_speed: 1}}\n"
-        "spheres: [{fill: {min: [0, 0, 0], max: [4, 4, 2]}, count: 40, radius: 0.3, random_speed: 9}]\n"
-        "output: {wall_loads: true}\n", solver));
+    write_file(
+        "scene.yaml",
+        formatted("solver: %s\ndt: 0.004\nsteps: 4\ngravity: [0, 0, -1]\ncontact: {law: hooke, stiffness: 1e3}\n"
+                  "walls:\n"
+                  "  - {mesh: flap.obj, mass: 30, inertia: [90, 90, 90], wear: {archard: 1, finnie: 1}}\n"
+                  "  - {plane: {point: [0, 0, 0], normal: [0, 1, 0]}, servo: {direction: [0, 1, 0], force: 900, "
+                  "max_speed: 1}}\n"
+                  "spheres: [{fill: {min: [0, 0, 0], max: [4, 4, 2]}, count: 40, radius: 0.3, random_speed: 9}]\n"
+                  "output: {wall_loads: true}\n",
+                  solver));
 }
 
 static void write_sheared_scene(const char *solver) {
-    write_file("scene.yaml", formatted(
-        "solver: %s\ndt: 0.004\nsteps: 10\ncontact: {law: hooke, stiffness: 1e3}\n"
-        "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: periodic, deform: {xz: {rate: 1}, zz: {stress: 9}}}\n"
-        "spheres: [{fill: {min: [0, 0, 0], max: [3, 3, 3]}, count: 60, radius: 0.3, random_speed: 4}]\n", solver));
+    write_file(
+        "scene.yaml",
+        formatted(
+            "solver: %s\ndt: 0.004\nsteps: 10\ncontact: {law: hooke, stiffness: 1e3}\n"
+            "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: periodic, deform: {xz: {rate: 1}, zz: {stress: 9}}}\n"
+            "spheres: [{fill: {min: [0, 0, 0], max: [3, 3, 3]}, count: 60, radius: 0.3, random_speed: 4}]\n",
+            solver));
 }
 
 // The reference runs no rule that is written in OpenCL C, so there the machine's own device is the peer. --out makes

@@ -40,7 +40,8 @@ UNDER_BOTH_SOLVERS(machine, a_restart_short_calls_and_summing_loads_change_no_bi
     }
     size_t count;
     cr_expect(state_of_wall(whole, FLAP).wear > 0 && length3(state_of_wall(whole, FLAP).turn) > 0.01);
-    cr_expect(isnan(loads_on(whole, FLAP, &count)->normal_impulse) && loads_on(pieces, FLAP, &count)->normal_impulse > 0);
+    cr_expect(isnan(loads_on(whole, FLAP, &count)->normal_impulse) &&
+              loads_on(pieces, FLAP, &count)->normal_impulse > 0);
     cr_expect_eq(loads_on(pieces, FLAP, &count)->wear, loads_on(whole, FLAP, &count)->wear);
 }
 

@@ -59,13 +59,15 @@ typedef struct prill_wall_def {
     prill_vec3 surface_velocity, surface_spin;
     prill_vec3 surface_point; // on the axis of that spin
 
+    bool reports_power; // its work is summed, and stats.csv has its power
+
     // A wall with mass is moved by the spheres, by gravity and by `force`. Its motion's velocity and spin are those
     // that it starts with. It turns about its pivot; if it can shift too, its centre of mass becomes its pivot.
+    uint32_t free; // of prill_freedom
     double mass;
     double density;     // in place of the mass, the inertia and the centre, for a closed mesh
     prill_vec3 inertia; // about the pivot, along the axes
     prill_vec3 centre;  // of mass; NaN: the middle of its surface, or a plane's point
-    uint32_t free;      // of prill_freedom
     prill_vec3 force;
 
     // A servo moves along its direction, no faster than its speed, until the spheres push back with its force. A speed
@@ -74,7 +76,6 @@ typedef struct prill_wall_def {
     double servo_force, servo_speed;
 
     double archard, finnie; // the volume that it loses for each unit of energy, in sliding and in impacts
-    bool reports_power;     // its work is summed, and stats.csv has its power
 } prill_wall_def;
 
 typedef struct prill_wall_state {

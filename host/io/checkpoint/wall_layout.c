@@ -38,12 +38,14 @@ static const archive_column wall_columns[] = {
 };
 
 // The last argument leads from the wall to a yield_motion.
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot have them
 #define MOTION_COLUMNS(group, in) \
     COLUMN(group "shift", wall, in.shift), \
     COLUMN(group "velocity", wall, in.velocity), \
     COLUMN(group "turn_axial", wall, in.turn.axial), \
     COLUMN(group "turn_dip", wall, in.turn.dip), \
     COLUMN(group "spin", wall, in.spin) // NOLINT(bugprone-macro-parentheses): members
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Of one wall. These lie apart, so that a world with no machine has none of them.
 static const archive_column machine_columns[] = {

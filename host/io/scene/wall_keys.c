@@ -97,5 +97,6 @@ static const schema_key plane_wall_keys[] = {
 static const value_type mesh_wall = {VALUE_RECORD, .keys = mesh_wall_keys};
 static const value_type tube_wall = {VALUE_RECORD, .keys = tube_wall_keys, .alternative = &mesh_wall};
 static const value_type any_wall = {VALUE_RECORD, "a map with a plane, a cylinder or a mesh", .keys = plane_wall_keys,
-                                .alternative = &tube_wall};
-const value_type walls_type = {VALUE_LIST, "a list of at most 1024 walls", RANGE(0, PRILL_MAX_WALLS), .item = &any_wall};
+                                    .alternative = &tube_wall};
+const value_type walls_type = {VALUE_LIST, "a list of at most 1024 walls", RANGE(0, PRILL_MAX_WALLS),
+                               .item = &any_wall};

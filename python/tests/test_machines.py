@@ -29,7 +29,8 @@ def test_a_domain_is_strained_by_an_update_and_reports_its_shape():
     world.update({"domain.deform": {"yy": {"rate": -0.5}, "xz": {"rate": 0.2}}})
     world.run(time=1)
     domain = world.domain
-    assert_allclose(domain.max, [10, 10 * np.exp(-0.5), 10], rtol=2e-4)  # edges change linearly through 64 steps
+    straight = (0.5 * 128 * world.dt) ** 2 / 8  # the most by which an edge leaves the exponential within a stretch
+    assert_allclose(domain.max, [10, 10 * np.exp(-0.5), 10], rtol=straight)
     assert_allclose(domain.tilt, [0, 2, 0], atol=1e-9)
     assert_allclose([domain.rate, domain.strain], [[0, -0.5, 0, 0, 0.2, 0]] * 2, atol=1e-9)
     assert domain.fraction == pytest.approx(np.pi / 6 / domain.max.prod())

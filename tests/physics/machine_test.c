@@ -64,7 +64,8 @@ static void expect_agreement(uint32_t lanes, prill_solver solver) {
 
 Test(machine, each_width_agrees_with_the_reference) {
     for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
-        expect_agreement(1, solver);
+        if (is_long_run()) // compiling takes a minute, and Oclgrind has run soft spheres at one lane
+            expect_agreement(1, solver);
         expect_agreement(0, solver);
     }
 }

@@ -110,9 +110,12 @@ static void expect_agreement(uint32_t lanes, prill_solver solver) {
     cr_expect_leq(differing, 2);
 }
 
-Test(strain, one_lane_agrees_with_the_reference) {
-    expect_agreement(1, PRILL_SOLVER_IMPULSE);
-    expect_agreement(1, PRILL_SOLVER_FORCE);
+Test(strain, each_width_agrees_with_the_reference) {
+    for (prill_solver solver = PRILL_SOLVER_IMPULSE; solver <= PRILL_SOLVER_FORCE; solver++) {
+        if (is_long_run()) // compiling takes a minute, and Oclgrind has run soft spheres at one lane
+            expect_agreement(1, solver);
+        expect_agreement(0, solver);
+    }
 }
 
 // LAMMPS gives 0.46 here: see bench/flow_shear.py. Rigid spheres must flow as stiff soft ones do.
@@ -141,7 +144,7 @@ UNDER_BOTH_SOLVERS(strain, steady_shear_has_the_friction_of_a_peer) {
 
 // So few spheres jam at once, and from then on are far stiffer than the gas that they were.
 BOTH(strain, rigid_spheres_come_to_rest_at_a_stress) {
-    for (int seed = 1; seed <= 2; seed++) {
+    for (int seed = 1; seed <= (is_long_run() ? 5 : 1); seed++) {
         prill_world *world = world_of_scene(
             def,
             "dimensions: 2\nmaterials: {sand: {density: 2650}}\n"

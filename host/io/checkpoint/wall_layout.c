@@ -44,7 +44,7 @@ static const archive_column wall_columns[] = {
     COLUMN(group "velocity", wall, in.velocity), \
     COLUMN(group "turn_axial", wall, in.turn.axial), \
     COLUMN(group "turn_dip", wall, in.turn.dip), \
-    COLUMN(group "spin", wall, in.spin) // NOLINT(bugprone-macro-parentheses): members
+    COLUMN(group "spin", wall, in.spin)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Of one wall. These lie apart, so that a world with no machine has none of them.

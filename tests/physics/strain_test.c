@@ -28,6 +28,7 @@ static prill_world *random_world(prill_world_def def, uint64_t seed) {
         if (!is_flat || part == XX || part == YY || part == XY)
             wanted.rate[part] = uniform(state, -1, 1) * (part <= ZZ ? 0.04 : 0.6);
     wanted.stress[XX] = seed % 2 ? 3 : NAN;
+    wanted.max_rate = 0.1;
     SUCCEEDS(prill_world_deform(world, &wanted, &last_error));
     fill_box(world, zero3(), def.domain.max, is_flat ? 100 : 170, (range){0.25, 0.55}, 1);
     return world;

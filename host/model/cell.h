@@ -55,9 +55,10 @@ prill_sphere lightest_sphere(const model *world); // the least radius and the le
 // The acceleration that this stress gives the lightest sphere, if it acts on one side alone.
 double held_pull(const model *world);
 
-// Of the parts that hold a stress; and of any part.
 double inertial_rate(const model *world);        // the strain rate at which that stress gives an inertial number of 1
 double greatest_driven_rate(const model *world); // among the parts that hold no stress
+
+// Of the parts that hold a stress; and of any part.
 double greatest_servo_rate(const model *world);
 double greatest_strain_rate(const model *world);
 

@@ -3,13 +3,12 @@
 #define PRILL_MODEL_PERIODIC_CELL_H
 
 #include "physics/motion.h"
-
-enum { STRAIN_PARTS = 6 }; // xx, yy, zz, xy, xz and yz, as a stress has them
+#include "physics/stress.h"
 
 // How each part of the strain is driven.
 typedef struct deformation {
-    double rate[STRAIN_PARTS];
-    double stress[STRAIN_PARTS]; // NaN where the part goes by its rate
+    double rate[STRESS_PARTS];
+    double stress[STRESS_PARTS]; // NaN where the part goes by its rate
     double max_rate;             // of the parts that hold a stress; zero to have it chosen
 } deformation;
 
@@ -22,8 +21,8 @@ typedef struct periodic_cell {
 
     uint64_t since;                                         // the step at which it did
     triangular start, rate;                                 // the edges then, and how fast they change
-    double strain[STRAIN_PARTS], strain_rate[STRAIN_PARTS]; // the strain is that at the start, too
-    double steady_rate[STRAIN_PARTS];                       // the integral term of each servo
+    double strain[STRESS_PARTS], strain_rate[STRESS_PARTS]; // the strain is that at the start, too
+    double steady_rate[STRESS_PARTS];                       // the integral term of each servo
 } periodic_cell;
 
 #endif

@@ -103,9 +103,8 @@ static prill_status check_revised_drive(const model *contents, const wall_revisi
         return FAIL(error, PRILL_BAD_INPUT, "force is for a wall with mass; a servo's is servo.force");
     if (draft->servo.max_speed == 0)
         return PRILL_OK;
-    TRY(check_servo(contents, draft->servo, &draft->motion, error));
     const real3 normal = turned3(own->normal, wall_turn_at(own, model_time(contents)));
-    return check_servo_direction(own->shape, normal, draft->servo.direction, error);
+    return check_servo(contents, own->shape, normal, draft->servo, &draft->motion, error);
 }
 
 prill_status check_wall_revision(const model *contents, const wall_revision *draft, prill_error *error) {

@@ -5,9 +5,7 @@
 
 // Walls are never removed, so those that have no patches yet come last.
 prill_status allot_patches(model *contents, prill_error *error) {
-    size_t count = 0;
-    for (size_t w = 0; w < contents->walls.count; w++)
-        count += wall_patches(&contents->walls.items[w]);
+    const size_t count = count_patches(contents);
     TRY(ARRAY_RESERVE(contents->patches, count, error));
     while (contents->patches.count < count)
         contents->patches.items[contents->patches.count++] = (patch_load){0};

@@ -2,7 +2,8 @@
 #include "geometry/solid.h"
 #include "world/walls.h"
 
-prill_status check_servo(const model *contents, wall_servo servo, const prill_wall_motion *wanted, prill_error *error) {
+prill_status check_servo(const model *contents, prill_shape shape, real3 normal, wall_servo servo,
+                         const prill_wall_motion *wanted, prill_error *error) {
     if (!isnormal(length3(servo.direction)) || (contents->dimensions == 2 && servo.direction.z != 0))
         return FAIL(error, PRILL_BAD_INPUT,
                     "a servo's direction must be finite and not zero, and in two dimensions must have z = 0");
@@ -11,14 +12,10 @@ prill_status check_servo(const model *contents, wall_servo servo, const prill_wa
     if (length3(wanted->velocity) + length3(wanted->spin) + length3(wanted->amplitude) > 0)
         return FAIL(error, PRILL_BAD_INPUT,
                     "a servo finds its own speed, so it cannot have a velocity, a spin or an oscillate too");
+    if (shape == PRILL_SHAPE_PLANE && !(dot3(normal, servo.direction) > 0))
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "a plane presses only towards its normal's side, and the servo's direction does not point there");
     return PRILL_OK;
-}
-
-prill_status check_servo_direction(prill_shape shape, real3 normal, real3 direction, prill_error *error) {
-    if (shape != PRILL_SHAPE_PLANE || dot3(normal, direction) > 0)
-        return PRILL_OK;
-    return FAIL(error, PRILL_BAD_INPUT,
-                "a plane presses only towards its normal's side, and the servo's direction does not point there");
 }
 
 // `first` is the freedom of the x axis.
@@ -74,10 +71,8 @@ prill_status check_yielding(const model *contents, const prill_wall_def *def, pr
     if (!has_mass && (def->free || length3(def->force) != 0 || length3(def->inertia) != 0 || is_finite3(def->centre)))
         return FAIL(error, PRILL_BAD_INPUT,
                     "free, force, inertia and centre_of_mass are for a wall with a mass or a density");
-    if (is_servo) {
-        TRY(check_servo(contents, servo, &def->motion, error));
-        return check_servo_direction(def->shape, def->normal, servo.direction, error);
-    }
+    if (is_servo)
+        return check_servo(contents, def->shape, def->normal, servo, &def->motion, error);
     if (has_mass)
         TRY(check_mass(def, error));
     return has_mass ? check_freedom(contents, def, error) : PRILL_OK;

@@ -33,8 +33,8 @@ prill_status world_sum_patches(prill_world *world, prill_error *error);
 
 // wall_yielding.c. The last gives a new wall, which has its shape and its motion, the mass or the servo that it is to
 // have.
-prill_status check_servo(const model *contents, wall_servo servo, const prill_wall_motion *wanted, prill_error *error);
-prill_status check_servo_direction(prill_shape shape, real3 normal, real3 direction, prill_error *error);
+prill_status check_servo(const model *contents, prill_shape shape, real3 normal, wall_servo servo,
+                         const prill_wall_motion *wanted, prill_error *error);
 prill_status check_free_motion(uint32_t free, real3 force, const prill_wall_motion *wanted, prill_error *error);
 prill_status check_yielding(const model *contents, const prill_wall_def *def, prill_error *error);
 prill_status make_yield(const model *contents, const prill_wall_def *def, wall *added, prill_error *error);

@@ -2,14 +2,26 @@
 
 #include "base/error.h"
 #include "io/run/machine_cells.h"
+#include "model/cell.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void put_vector(cell_taker *to, const char *owner, char letter, real3 value) {
+static void put_component(cell_taker *to, const char *owner, const char *stem, const char *part, double value) {
+    char suffix[16];
+    snprintf(suffix, sizeof suffix, "_%s%s", stem, part);
+    put_cell(to, owner, suffix, value);
+}
+
+void put_vector(cell_taker *to, const char *owner, const char *stem, real3 value) {
     for (int axis = 0; axis < 3; axis++)
-        put_cell(to, owner, (const char[]){'_', letter, (char)('x' + axis), '\0'}, along(value, axis));
+        put_component(to, owner, stem, (const char[]){(char)('x' + axis), '\0'}, along(value, axis));
+}
+
+void put_tensor(cell_taker *to, const char *owner, const char *stem, const double parts[STRESS_PARTS]) {
+    for (int part = 0; part < STRESS_PARTS; part++)
+        put_component(to, owner, stem, stress_part_names[part], parts[part]);
 }
 
 static void put_totals(cell_taker *to, const model *contents, const measurements *found) {
@@ -32,9 +44,6 @@ static void put_totals(cell_taker *to, const model *contents, const measurements
 }
 
 static void put_probe(cell_taker *to, const probe *placed, prill_probe_reading reading) {
-    static const char *const parts[] = {
-        [STRESS_XX] = "_stress_xx", [STRESS_YY] = "_stress_yy", [STRESS_ZZ] = "_stress_zz",
-        [STRESS_XY] = "_stress_xy", [STRESS_XZ] = "_stress_xz", [STRESS_YZ] = "_stress_yz"};
     if (placed->shape == PRILL_PROBE_PLANE)
         put_cell(to, placed->name, "_crossed", reading.crossed);
     if (placed->shape == PRILL_PROBE_MIXING)
@@ -45,9 +54,8 @@ static void put_probe(cell_taker *to, const probe *placed, prill_probe_reading r
         return;
     put_cell(to, placed->name, "_count", (double)reading.count);
     put_cell(to, placed->name, "_fraction", reading.fraction);
-    put_vector(to, placed->name, 'v', reading.velocity);
-    for (int part = 0; part < STRESS_PARTS; part++)
-        put_cell(to, placed->name, parts[part], reading.stress[part]);
+    put_vector(to, placed->name, "v", reading.velocity);
+    put_tensor(to, placed->name, "stress_", reading.stress);
 }
 
 static wall_total total_of(const wall *own) {
@@ -63,8 +71,8 @@ static void put_walls(cell_taker *to, const model *contents, const run_ledger *l
         const wall_total now = total_of(own), before = w < ledger->walls.count ? ledger->walls.items[w] : now;
         const real3 force = scale3(subtract3(now.impulse, before.impulse), rate);
         const real3 torque = scale3(subtract3(now.angular_impulse, before.angular_impulse), rate);
-        put_vector(to, own->name, 'f', steps > 0 ? force : own->force);
-        put_vector(to, own->name, 't', steps > 0 ? torque : own->torque);
+        put_vector(to, own->name, "f", steps > 0 ? force : own->force);
+        put_vector(to, own->name, "t", steps > 0 ? torque : own->torque);
         list_wall_cells(to, contents, own, before, steps * contents->dt);
     }
 }

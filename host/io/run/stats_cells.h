@@ -24,7 +24,8 @@ static inline void put_cell(cell_taker *to, const char *owner, const char *suffi
     to->take(to, owner, suffix, value);
 }
 
-// Three cells, such as OWNER_fx, OWNER_fy and OWNER_fz for the letter f.
-void put_vector(cell_taker *to, const char *owner, char letter, real3 value);
+// Three cells, such as OWNER_fx, OWNER_fy and OWNER_fz for the stem f; and six, from xx to yz.
+void put_vector(cell_taker *to, const char *owner, const char *stem, real3 value);
+void put_tensor(cell_taker *to, const char *owner, const char *stem, const double parts[STRESS_PARTS]);
 
 #endif

@@ -1,14 +1,8 @@
 #include "io/run/wall_frames.h"
 
 #include "base/error.h"
+#include "model/walls/machines.h"
 #include "model/walls/outline.h"
-
-static size_t count_patches(const model *contents) {
-    size_t count = 0;
-    for (size_t w = 0; w < contents->walls.count; w++)
-        count += wall_patches(&contents->walls.items[w]);
-    return count;
-}
 
 bool has_patch_totals(const model *contents, const run_ledger *ledger) {
     return ledger->patches.count == count_patches(contents) && ledger->patches_step <= contents->steps;

@@ -53,6 +53,13 @@ prill_status check_wall_in_range(const model *world, const wall *own, prill_erro
                 model_time(world), own->name, world->dt);
 }
 
+size_t count_patches(const model *world) {
+    size_t count = 0;
+    for (size_t w = 0; w < world->walls.count; w++)
+        count += wall_patches(&world->walls.items[w]);
+    return count;
+}
+
 bool model_totals_walls(const model *world) {
     bool totals = world->totals_walls;
     for (size_t w = 0; w < world->walls.count; w++)

@@ -113,8 +113,7 @@ static bool is_closing_in(const model *contents, double limit) {
     for (const wall *own = contents->walls.items; own < contents->walls.items + contents->walls.count; own++) {
         const yield_motion *now = &own->yielded.now;
         const double speed = length3(now->velocity) + (wall_turns(own) ? length3(now->spin) * wall_extent(own) : 0);
-        const bool is_there = own->from <= model_time(contents) && model_time(contents) < own->until;
-        if (wall_yields(own) && is_there &&
+        if (wall_yields(own) && wall_is_there(own, model_time(contents)) &&
             speed >= (wall_is_servo(own) ? least(limit, 0.5 * own->servo.max_speed) : limit))
             return true;
     }

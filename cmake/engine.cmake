@@ -9,7 +9,7 @@ set(engine_needs ${OpenCL_LIBRARIES} ${PRILL_GMP_LINK_LIBRARIES} ${CMAKE_THREAD_
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS host/base/*.c host/geometry/*.c host/contact/*.c host/model/*.c host/reference/*.c
   host/opencl/*.c host/meeting/*.c host/world/*.c)
 # All contact laws take the same arguments, and few need every one.
-file(GLOB law_sources CONFIGURE_DEPENDS kernels/laws/*.c)
+file(GLOB law_sources CONFIGURE_DEPENDS kernels/laws/*.c kernels/cohesion/*.c)
 set_source_files_properties(${law_sources} PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
 add_library(prill_engine STATIC EXCLUDE_FROM_ALL ${engine_sources} ${law_sources})
 prill_own_code(prill_engine)

@@ -6,6 +6,11 @@ _Static_assert((int)PRILL_LAW_HERTZ == LAW_NUMBER_hertz && (int)PRILL_LAW_HOOKE 
                    (int)PRILL_LAW_VOLUME == LAW_NUMBER_volume,
                "the table numbers the laws as the interface does");
 
+_Static_assert((int)PRILL_COHESION_JKR == COHESION_NUMBER_jkr && (int)PRILL_COHESION_SJKR == COHESION_NUMBER_sjkr &&
+                   (int)PRILL_COHESION_SJKR2 == COHESION_NUMBER_sjkr2 &&
+                   (int)PRILL_COHESION_LIQUID == COHESION_NUMBER_liquid,
+               "and the kinds of cohesion");
+
 #define AS_DECLARATION(name) extern const contact_law name##_law;
 #define AS_ADDRESS(name) &name##_law,
 #define AS_WORD(name) #name,
@@ -14,8 +19,19 @@ LAWS(AS_DECLARATION)
 static const contact_law *const laws[] = {LAWS(AS_ADDRESS)};
 const char *const law_words[] = {LAWS(AS_WORD) NULL};
 
+#define AS_COHESION_DECLARATION(name) extern const cohesion_model name##_cohesion;
+#define AS_COHESION_ADDRESS(name) &name##_cohesion,
+
+COHESIONS(AS_COHESION_DECLARATION)
+static const cohesion_model *const cohesions[] = {NULL, COHESIONS(AS_COHESION_ADDRESS)};
+const char *const cohesion_words[] = {"none", COHESIONS(AS_WORD) NULL};
+
 const contact_law *law_of(prill_law number) {
     return laws[number];
+}
+
+const cohesion_model *cohesion_of(prill_cohesion number) {
+    return cohesions[number];
 }
 
 uint32_t own_history_width(const contact_law *law) {
@@ -25,11 +41,19 @@ uint32_t own_history_width(const contact_law *law) {
     return width;
 }
 
-const surface_key *surface_key_of(const contact_law *law, size_t offset) {
-    for (size_t k = 0; k < MOST_LAW_KEYS && law->keys[k].offset; k++)
-        if (law->keys[k].offset == offset)
-            return &law->keys[k];
+static const surface_key *key_among(const surface_key *keys, size_t most, size_t offset) {
+    for (size_t k = 0; k < most && keys[k].offset; k++)
+        if (keys[k].offset == offset)
+            return &keys[k];
     return NULL;
+}
+
+const surface_key *surface_key_of(const contact_law *law, size_t offset) {
+    return key_among(law->keys, MOST_LAW_KEYS, offset);
+}
+
+const surface_key *cohesion_key_of(const cohesion_model *cohesion, size_t offset) {
+    return cohesion ? key_among(cohesion->keys, MOST_ATTRACTION, offset) : NULL;
 }
 
 const own_key *own_key_of(const contact_law *law, const char *name) {

@@ -14,6 +14,7 @@ typedef struct surface_property {
 #define MEMBER(member, ...)                                                                                            \
     { .name = #member, .offset = SURFACE(member), __VA_ARGS__ }
 #define NOT_NEGATIVE "finite and not negative", 0, DBL_MAX
+#define THERMAL .is_thermal = true, .is_unmixed = true
 
 static const surface_property of_surface[] = {
     {MEMBER(restitution, .is_for_rigid = true), "restitution", "from 0 to 1", 0, 1, false},
@@ -26,6 +27,14 @@ static const surface_property of_surface[] = {
     {MEMBER(damping, ), "damping", NOT_NEGATIVE, true},
     {MEMBER(tangential_damping, ), "tangential damping", NOT_NEGATIVE, true},
     {MEMBER(viscosity, ), "viscosity", NOT_NEGATIVE, false},
+    {MEMBER(work_of_adhesion, .is_cohesive = true), "work of adhesion", NOT_NEGATIVE, true},
+    {MEMBER(cohesion_energy_density, .is_cohesive = true), "cohesion energy density", NOT_NEGATIVE, true},
+    {MEMBER(surface_tension, .is_cohesive = true), "surface tension", NOT_NEGATIVE, true},
+    {MEMBER(bridge_volume, .is_cohesive = true), "bridge volume", NOT_NEGATIVE, true},
+    {MEMBER(wetting_degrees, .is_cohesive = true, .is_angle = true), "the wetting angle", "from 0 to 90", 0, 90, false},
+    {MEMBER(conductivity, THERMAL), "conductivity", "zero or more", 0, INFINITY, true},
+    {MEMBER(heat_capacity, THERMAL), "heat capacity", "finite and positive", DBL_MIN, DBL_MAX, true},
+    {MEMBER(real_young, THERMAL), "real young", "positive", DBL_MIN, INFINITY, true},
 };
 
 property property_at(size_t index) {
@@ -55,6 +64,8 @@ prill_status read_surface(const prill_surface *given, prill_surface *whole, pril
 
 // Stiffnesses are those of two springs in series, each being half of a contact between like materials.
 double mixed_property(property which, double a, double b) {
+    if (which.is_angle)
+        return a == b ? a : acos((cos(a * M_PI / 180) + cos(b * M_PI / 180)) / 2) * 180 / M_PI;
     return which.is_stiffness ? 2 / (1 / a + 1 / b) : sqrt(a * b);
 }
 

@@ -8,8 +8,11 @@ typedef struct property {
     const char *name;  // its key in a scene
     size_t offset;     // in prill_surface; zero for a law's own
     bool is_stiffness; // two materials mix by the harmonic mean, and otherwise by the geometric
+    bool is_angle;     // or by the mean of their cosines
     bool is_unmixed;   // only a material has it, never a pair
     bool is_for_rigid; // the impulse solver reads it too
+    bool is_cohesive;  // only a cohesion reads it
+    bool is_thermal;   // only heat does
 } property;
 
 // First come prill_surface's, then each that any law adds. Past the last, the name is null.

@@ -98,12 +98,32 @@ double size_of_unit(units unit, dimension of) {
     return pow(unit.mass, of.mass) * pow(unit.length, of.length) * pow(unit.time, of.time);
 }
 
+const contact_law *model_law(const model *world) {
+    const cohesion_model *cohesion = cohesion_of(world->cohesion);
+    return cohesion && cohesion->law ? cohesion->law : law_of(world->law);
+}
+
+const cohesion_model *model_pull(const model *world) {
+    const cohesion_model *cohesion = cohesion_of(world->cohesion);
+    return cohesion && !cohesion->law ? cohesion : NULL;
+}
+
+bool model_reads(const model *world, property which) {
+    if (which.is_cohesive)
+        return cohesion_key_of(cohesion_of(world->cohesion), which.offset);
+    if (world->solver == PRILL_SOLVER_IMPULSE)
+        return which.is_for_rigid;
+    return which.offset ? surface_key_of(model_law(world), which.offset) != NULL
+                        : own_key_of(model_law(world), which.name) != NULL;
+}
+
 // A law sees only the keys that it has declared, so that its list of them cannot be wrong unnoticed.
-static law_materials materials_for(const contact_law *law, const prill_surface *pair, const prill_surface *first,
-                                   const prill_surface *second, units unit) {
+static law_materials materials_for(const contact_law *law, const cohesion_model *cohesion, const prill_surface *pair,
+                                   const prill_surface *first, const prill_surface *second, units unit) {
     law_materials given = {0};
     for (size_t offset = SURFACE(restitution); offset < sizeof(prill_surface); offset += sizeof(double)) {
-        const surface_key *key = surface_key_of(law, offset);
+        const surface_key *key =
+            surface_key_of(law, offset) ? surface_key_of(law, offset) : cohesion_key_of(cohesion, offset);
         const double size = key ? size_of_unit(unit, key->unit) : NAN;
         *surface_member_at(&given.pair, offset) = surface_member(pair, offset) / size;
         *surface_member_at(&given.first, offset) = surface_member(first, offset) / size;
@@ -115,22 +135,25 @@ static law_materials materials_for(const contact_law *law, const prill_surface *
 }
 
 const char *coefficients_of_surface(const contact_law *law, const prill_surface *surface, coefficients *with) {
-    const law_materials given = materials_for(law, surface, surface, surface, USER_UNITS);
+    const law_materials given = materials_for(law, NULL, surface, surface, surface, USER_UNITS);
+    *with = (coefficients){.law = law};
     return law->derive(&given, with);
 }
 
 static const char *derive_between(const model *world, size_t first, size_t second, units unit, coefficients *with) {
-    const contact_law *law = law_of(world->law);
+    const contact_law *law = model_law(world);
     const material *materials = world->materials.items;
-    law_materials given =
-        materials_for(law, &world->pairs[first][second], &materials[first].surface, &materials[second].surface, unit);
+    law_materials given = materials_for(law, cohesion_of(world->cohesion), &world->pairs[first][second],
+                                        &materials[first].surface, &materials[second].surface, unit);
     for (size_t k = 0; k < MOST_LAW_KEYS && law->own_keys[k].name; k++) {
         const own_key *key = &law->own_keys[k];
         const property which = {.name = key->name, .is_stiffness = key->is_stiffness};
         given.own[k] = model_property(world, which, (uint32_t)first, (uint32_t)second) / size_of_unit(unit, key->unit);
     }
-    *with = (coefficients){0};
-    return law->derive(&given, with);
+    *with = (coefficients){.law = law, .on_top = model_pull(world)};
+    const char *for_law = law->derive(&given, with);
+    const char *for_pull = with->on_top ? with->on_top->derive(&given.pair, &with->pull) : NULL;
+    return for_law && world->solver == PRILL_SOLVER_FORCE ? for_law : for_pull;
 }
 
 coefficients model_coefficients(const model *world, size_t first, size_t second, units unit) {
@@ -139,20 +162,29 @@ coefficients model_coefficients(const model *world, size_t first, size_t second,
     return with;
 }
 
+attraction model_attraction(const model *world, size_t first, size_t second, units unit) {
+    return model_coefficients(world, first, second, unit).pull;
+}
+
 const char *model_missing_coefficient(const model *world, size_t first, size_t second) {
     coefficients with;
     return derive_between(world, first, second, USER_UNITS, &with);
 }
 
+static double reach_between(const model *world, const coefficients *with, double radius, double other_radius) {
+    return world->solver == PRILL_SOLVER_FORCE ? soft_reach(with, radius, other_radius)
+                                               : with->on_top->reach(&with->pull, radius, other_radius);
+}
+
 // Materials that lack a coefficient never meet, or the world would have been refused.
 static double reach_at_radius(const model *world, double radius) {
-    const contact_law *law = law_of(world->law);
     double widest = 0;
     for (size_t a = 0; a < world->materials.count; a++) {
         for (size_t b = 0; b <= a; b++) {
             coefficients with;
             if (!derive_between(world, a, b, USER_UNITS, &with))
-                widest = fmax(widest, fmax(law->reach(&with, radius, radius), law->reach(&with, radius, 0)));
+                widest = fmax(
+                    widest, fmax(reach_between(world, &with, radius, radius), reach_between(world, &with, radius, 0)));
         }
     }
     return widest;
@@ -160,7 +192,7 @@ static double reach_at_radius(const model *world, double radius) {
 
 // Reach never narrows as a radius grows. So a law that has none for a vast sphere needs no look at the real ones.
 double model_law_reach(const model *world) {
-    if (world->solver != PRILL_SOLVER_FORCE || reach_at_radius(world, FLT_MAX) == 0)
+    if ((world->solver != PRILL_SOLVER_FORCE && !model_pull(world)) || reach_at_radius(world, FLT_MAX) == 0)
         return 0;
     return reach_at_radius(world, greatest(lifetime_radii(world).greatest, world->radii.greatest));
 }
@@ -170,7 +202,9 @@ double extra_reach(const model *world, double law_reach) {
 }
 
 uint32_t model_own_history_width(const model *world) {
-    return world->solver == PRILL_SOLVER_FORCE ? own_history_width(law_of(world->law)) : 0;
+    const cohesion_model *pull = model_pull(world);
+    return world->solver == PRILL_SOLVER_FORCE ? own_history_width(model_law(world)) + (pull && pull->outlasts_touch)
+                                               : 0;
 }
 
 soft_history model_soft_history(const model *world, const contact_history *entry) {

@@ -26,12 +26,21 @@ prill_status model_set_own_key(model *world, const char *name, uint32_t first, u
 // The size, in the user's units, of a unit of that dimension.
 double size_of_unit(units unit, dimension of);
 
+// The law, or the cohesion that takes its place; and the pull that is on top of it, or null.
+const contact_law *model_law(const model *world);
+const cohesion_model *model_pull(const model *world);
+
+// Whether the world's solver, law or cohesion reads it.
+bool model_reads(const model *world, property which);
+
 // For one material with itself. Returns what it lacks, to follow "needs", or null.
 const char *coefficients_of_surface(const contact_law *law, const prill_surface *surface, coefficients *with);
 
 coefficients model_coefficients(const model *world, size_t first, size_t second, units unit);
 
-// What two materials lack, to follow "needs", or null.
+attraction model_attraction(const model *world, size_t first, size_t second, units unit); // of a world that has a pull
+
+// What two materials lack for the world's solver, law and cohesion, to follow "needs", or null.
 const char *model_missing_coefficient(const model *world, size_t first, size_t second);
 
 // The widest gap across which any two spheres, or a sphere and a wall, can be in contact.
@@ -40,7 +49,7 @@ double model_law_reach(const model *world);
 // How far beyond its surface each sphere must look for partners, on account of the law and of rules.
 double extra_reach(const model *world, double law_reach);
 
-// How many numbers of the law's own each contact remembers; none under the impulse solver.
+// How many numbers of the law's own, and its pull's, each contact remembers; none under the impulse solver.
 uint32_t model_own_history_width(const model *world);
 
 // All that the contact of this entry remembers. The entry may be null, for a new contact.

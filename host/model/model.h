@@ -125,6 +125,7 @@ typedef struct model {
     uint32_t dimensions;
     prill_solver solver;
     prill_law law;
+    prill_cohesion cohesion;
     bool sums_apart; // the force solver sums forces in one stage and integrates in another; it changes no result
     ARRAY(struct prill_rule *) rules;
     double dt;

@@ -10,7 +10,6 @@
 struct prill_rule {
     prill_rule_def def; // with its own copies of the name, the source and the parameters
     bool is_law;
-    prill_law law;
     coefficients with;
     double step_rate; // of a world's copy: the steps that it needs in a unit of time; zero until it has been sampled
 };

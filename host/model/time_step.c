@@ -145,7 +145,7 @@ static double resolving_dt(time_scale contact) {
 static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_t other_material, double speed) {
     const coefficients with = model_coefficients(world, sphere->material, other_material, USER_UNITS);
     const head_on_impact hit = {sphere->mass / 2, sphere->radius, sphere_volume(sphere->radius), speed};
-    return resolving_dt(law_of(world->law)->time_scale(&with, hit));
+    return resolving_dt(soft_time_scale(&with, hit));
 }
 
 // One sphere's impact on a wall with mass is as finely resolved as any. On all of its contacts the wall rings as a
@@ -158,10 +158,9 @@ static double soft_wall_dt(const model *world, const prill_sphere *sphere, const
                                   speed};
     head_on_impact together = alone;
     together.reduced_mass = 1 / (1 / sphere->mass + most_on_a_wall(world) / mass);
-    const time_scale ringing = law_of(world->law)->time_scale(&with, together);
+    const time_scale ringing = soft_time_scale(&with, together);
     const double damping_ratio = ringing.damping_ratio * sqrt(alone.reduced_mass / together.reduced_mass);
-    return fmin(resolving_dt(law_of(world->law)->time_scale(&with, alone)),
-                ringing.duration / (6 + 12 * damping_ratio));
+    return fmin(resolving_dt(soft_time_scale(&with, alone)), ringing.duration / (6 + 12 * damping_ratio));
 }
 
 // The moving spheres of one material that may set the pace. Their masses are zero if there are none.
@@ -205,6 +204,20 @@ static double soft_dt(const model *world) {
             if (of[a].lightest.mass > 0)
                 dt = fmin(dt, soft_wall_dt(world, &of[a].lightest, own, speed));
     return isfinite(dt) ? fmin(dt, 1 / wall_rate(world)) : 0;
+}
+
+// The time in which a surface wave goes half round a sphere, with the usual fit for its speed.
+double rayleigh_time(const model *world) {
+    double shortest = NAN;
+    for (size_t i = 0; i < extreme_count(world); i++) {
+        const prill_sphere sphere = extreme_at(world, i);
+        const prill_surface *own = &world->materials.items[sphere.material].surface;
+        const double shear = own->young / (2 * (1 + own->poisson)),
+                     density = sphere.mass / sphere_volume(sphere.radius);
+        if (!sphere.fixed && isfinite(shear))
+            shortest = fmin(shortest, M_PI * sphere.radius * sqrt(density / shear) / (0.1631 * own->poisson + 0.8766));
+    }
+    return shortest;
 }
 
 double advised_dt(const model *world) {

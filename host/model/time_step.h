@@ -16,4 +16,7 @@ double closing_speed(const model *world);
 // The greatest speed of any part of a wall that may matter to the spheres.
 double fastest_wall(const model *world);
 
+// The shortest of any sphere that moves; NaN if none has a finite Young's modulus.
+double rayleigh_time(const model *world);
+
 #endif

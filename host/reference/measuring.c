@@ -61,12 +61,11 @@ static const coefficients *coefficients_for(const measurer *self, size_t place, 
 static inline bool soft_force(const measurer *self, size_t place, const contact_history *past, uint32_t other_material,
                               soft_pair pair, real3 *force) {
     const model *contents = self->contents;
-    const contact_law *law = law_of(contents->law);
     const coefficients *with = coefficients_for(self, place, other_material);
     soft_history history = model_soft_history(contents, past);
-    const bool acts = law_acts_on(law, with, pair, &history);
-    *force =
-        acts ? law->force(with, pair, &history, false, contents->steps ? contents->dt / 2 : 0).applied.force : zero3();
+    const bool acts = law_acts_on(with, pair, &history);
+    *force = acts ? soft_contact_of(with, pair, &history, false, contents->steps ? contents->dt / 2 : 0).applied.force
+                  : zero3();
     return acts;
 }
 
@@ -248,7 +247,7 @@ static prill_status measure_wall_touches(const measurer *self, uint32_t place, u
     wall_touch touches[MOST_FACETS];
     const bool is_soft = contents->solver == PRILL_SOLVER_FORCE;
     const coefficients *with = coefficients_for(self, place, contents->walls.items[index].material);
-    const double reach = is_soft ? law_of(contents->law)->reach(with, own->radius, 0) : 0;
+    const double reach = is_soft ? soft_reach(with, own->radius, 0) : 0;
     const size_t count = wall_touches(contents, self->walls, index, own->position,
                                       reaching_trip(own->radius, reach, own->velocity), touches);
     for (const wall_touch *touch = touches; touch < touches + count; touch++) {

@@ -86,12 +86,11 @@ static prill_status remember(reference *self, uint32_t id, uint32_t key, const s
 }
 
 static double resistance_of(const model *world, const coefficients *with, soft_pair pair) {
-    const contact_law *law = law_of(world->law);
     const double speed = probing_speed(pair, world->dt);
     soft_history still = {0}, pushed = {0};
     const double change =
-        law->force(with, probed_pair(pair, speed, world->dt), &pushed, false, world->dt).normal_force -
-        law->force(with, probed_pair(pair, 0, world->dt), &still, false, world->dt).normal_force;
+        soft_contact_of(with, probed_pair(pair, speed, world->dt), &pushed, false, world->dt).normal_force -
+        soft_contact_of(with, probed_pair(pair, 0, world->dt), &still, false, world->dt).normal_force;
     return greatest(change / speed, 0);
 }
 
@@ -108,7 +107,6 @@ static prill_status press_wall(reference *self, uint32_t partner, const coeffici
 static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum, normal_load *pressed,
                                  prill_error *error) {
     model *world = self->world;
-    const contact_law *law = law_of(world->law);
     const prill_sphere *own = self->paths.items[place].sphere;
     TRY(find_neighbours_by_key(self, place, error));
     for (size_t k = 0; k < self->neighbours.count; k++) {
@@ -118,10 +116,10 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
         if (-at.pair.overlap >= self->law_reach) // spares looking up the history
             continue;
         soft_history history = model_soft_history(world, model_recall(world, own->id, key_of(self, partner)));
-        if (!law_acts_on(law, with, at.pair, &history))
+        if (!law_acts_on(with, at.pair, &history))
             continue;
         const real3 stretch = history.shear;
-        const soft_contact made = law->force(with, at.pair, &history, self->has_rolling, world->dt);
+        const soft_contact made = soft_contact_of(with, at.pair, &history, self->has_rolling, world->dt);
         world->audit.worst_overlap = greatest(
             world->audit.worst_overlap, at.pair.overlap / (2 * smaller_radius(own->radius, at.pair.other.radius)));
         pressed->touching++;

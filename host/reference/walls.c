@@ -31,7 +31,7 @@ static size_t touches_of(const reference *self, uint32_t place, uint32_t index, 
     const motion flight = motion_of(self, place);
     if (world->solver == PRILL_SOLVER_FORCE) {
         const coefficients *with = coefficients_between(self, own->material, world->walls.items[index].material);
-        const trip going = reaching_trip(own->radius, law_of(world->law)->reach(with, own->radius, 0), flight.velocity);
+        const trip going = reaching_trip(own->radius, soft_reach(with, own->radius, 0), flight.velocity);
         return wall_touches(world, self->placements.items, index,
                             add_scaled3(flight.position, flight.velocity, self->dt / 2), going, found);
     }

@@ -35,7 +35,6 @@ prill_status prill_rule_create_law(prill_law law, const prill_surface *surface, 
     const prill_rule_def def = prill_default_rule_def();
     TRY(create(&def, rule, error));
     (*rule)->is_law = true;
-    (*rule)->law = law;
     (*rule)->with = with;
     return PRILL_OK;
 }
@@ -54,8 +53,7 @@ bool prill_rule_applies(const prill_rule *rule, const prill_sphere *to, const pr
     const prill_pair pair = pair_in_open_space(to, by);
     if (!rule->is_law)
         return rule_reaches(rule, &pair);
-    return !(to->fixed && by->fixed) &&
-           law_acts_on(law_of(rule->law), &rule->with, soft_pair_of(to, by, &pair), &(soft_history){0});
+    return !(to->fixed && by->fixed) && law_acts_on(&rule->with, soft_pair_of(to, by, &pair), &(soft_history){0});
 }
 
 prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by, double time,
@@ -67,9 +65,7 @@ prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, co
         return FAIL(error, PRILL_BAD_INPUT, "a query needs spheres with finite values, and a positive radius and mass");
     prill_pair pair = pair_in_open_space(to, by);
     if (rule->is_law) {
-        *force = law_of(rule->law)
-                     ->force(&rule->with, soft_pair_of(to, by, &pair), &(soft_history){0}, false, 0)
-                     .applied.force;
+        *force = soft_contact_of(&rule->with, soft_pair_of(to, by, &pair), &(soft_history){0}, false, 0).applied.force;
         return PRILL_OK;
     }
     const double sign = orient_pair(rule, to, by, &pair);

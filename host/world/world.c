@@ -6,6 +6,7 @@
 #include "model/firmness.h"
 #include "world/changes.h"
 #include "world/deforming.h"
+#include "world/running/survey.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -41,6 +42,9 @@ static prill_status check_def(const prill_world_def *def, prill_error *error) {
         return FAIL(error, PRILL_BAD_INPUT, "an OpenCL queue settles the back end and the device, so name neither");
     if (def->solver > PRILL_SOLVER_FORCE || (uint32_t)def->law >= LAW_COUNT)
         return FAIL(error, PRILL_BAD_INPUT, "there is no solver %d with a law %d", def->solver, def->law);
+    if ((uint32_t)def->cohesion >= COHESION_COUNT)
+        return FAIL(error, PRILL_BAD_INPUT, "there is no cohesion %d", def->cohesion);
+    TRY(check_cohesion(def->solver, def->law, def->cohesion, error));
     if (def->dimensions != 2 && def->dimensions != 3)
         return FAIL(error, PRILL_BAD_INPUT, "dimensions must be 2 or 3, not %u", def->dimensions);
     if (!(def->dt >= 0) || isinf(def->dt))
@@ -64,6 +68,7 @@ static prill_status set_up(prill_world *world, prill_world_def def, prill_error 
     world->model.dimensions = def.dimensions;
     world->model.solver = def.solver;
     world->model.law = def.law;
+    world->model.cohesion = def.cohesion;
     world->model.seed = def.seed;
     world->model.dt = def.dt;
     world->model.gravity = def.gravity;

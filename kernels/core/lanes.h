@@ -176,6 +176,16 @@ FORMULA real inverse_root(real value) {
 #define inverse_root rsqrt
 #endif
 
+// For positive, finite values. A CPU's cbrt goes lane by lane. A float's bits are nearly its logarithm, so a third of
+// them gives an estimate within 4%, which three Newton steps bring to the last digit with no division.
+FORMULA real inverse_cube_root(real value) {
+    real root = as_real(0x54a2fa8cu - to_word(real_from_word(as_word(value)) * (1.0f / 3)));
+#pragma unroll
+    for (uint step = 0; step < 3; step++)
+        root += (1.0f / 3) * root * (1.0f - value * root * root * root);
+    return root;
+}
+
 // The square root to its last digit, given inverse_root of the same value. AVX2 has taken the root on its way there.
 FORMULA real root_from_inverse(real value, real inverse) {
 #ifdef HAS_AVX2

@@ -1,13 +1,45 @@
 // The contact law that a program is compiled for, and where its coefficients and its history lie. The host names the
 // law's file, and defines OWN_HISTORY; ROLLS, if there is rolling friction; and MIXED, if there are several materials.
+// With PULL_ON_TOP it names a cohesion's file too, and the law's names are given to the two together.
 #ifndef PRILL_FORCE_CHOSEN_LAW_H
 #define PRILL_FORCE_CHOSEN_LAW_H
 
+#include "cohesion/cohesion.h"
 #include "core/history.h"
 #include "force/half_step.h"
 #include "laws/law.h"
 
+#ifdef PULL_ON_TOP
+typedef struct base_coefficients base_coefficients;
+#define coefficients base_coefficients
+#define law_reach base_reach
+#define law_acts base_acts
+#define law_force base_force
+#endif
+
 #include "chosen"
+
+#ifdef PULL_ON_TOP
+#undef coefficients
+#undef law_reach
+#undef law_acts
+#undef law_force
+struct coefficients {
+    base_coefficients base;
+    attraction pull;
+};
+#define BASE_OF(with) (&(with)->base)
+#define PULL_OF(with) (&(with)->pull)
+#define OUTLASTS(with) OUTLASTS_TOUCH
+#define BASE_HISTORY(with) (OWN_HISTORY - OUTLASTS_TOUCH)
+#include "cohesion/on_top.h"
+#endif
+
+#ifndef OWN_CONTACT_RADIUS
+FORMULA real law_contact_radius(const coefficients *with, soft_pair pair) {
+    return hertz_radius(pair);
+}
+#endif
 
 // The coefficients of each two materials fill so many records of eight floats.
 #define COEFFICIENT_RECORDS ((uint)(sizeof(coefficients) / sizeof(real) + 7) / 8)

@@ -6,6 +6,8 @@
 //   law_force             the force on the sphere `own`; it also brings the history up to date
 //   NAME_law              in C only: its descriptor
 //
+// A law whose surfaces do not meet in Hertz's circle also defines OWN_CONTACT_RADIUS, and law_contact_radius.
+//
 // Both spheres of a pair work out the law for themselves, and must reach the same bits. A kernel works out law_force
 // for pairs on which the law does not act too, and throws the result away.
 #ifndef PRILL_LAWS_LAW_H
@@ -32,6 +34,11 @@ typedef struct {
     real3 shear, roll; // how far friction's springs are stretched: a length along the surface, and an angle
     real own[OWN_HISTORY > 0 ? OWN_HISTORY : 1];
 } soft_history;
+
+// The radius of the circle in which elastic spheres meet.
+FORMULA real hertz_radius(soft_pair pair) {
+    return sqrt(reduced_radius(pair.own.radius, pair.other.radius) * greatest(pair.overlap, REAL(0.0)));
+}
 
 // Neighbour lists hold only the pairs within the law's reach, so a law is never allowed to act beyond it.
 #define ACTS_WITHIN_REACH(reach, acts, with, pair, history)                                                            \
@@ -96,6 +103,7 @@ typedef struct contact_law {
     // Returns what the materials lack, in words that follow "needs", or null.
     const char *(*derive)(const law_materials *given, coefficients *with);
     time_scale (*time_scale)(const coefficients *with, head_on_impact hit);
+    real (*contact_radius)(const coefficients *with, soft_pair pair); // where the law acts; null for Hertz's
 
     // LAW_FORMULAS sets these.
     size_t coefficient_count;
@@ -104,12 +112,13 @@ typedef struct contact_law {
     soft_contact (*force)(const coefficients *with, soft_pair pair, soft_history *history, bool rolls, real dt);
 } contact_law;
 
-// The array has a negative size, and so does not compile, if the law has more than MOST_COEFFICIENTS.
+// The array has a negative size, and so does not compile, if there are too many.
+#define COEFFICIENTS_IN(type, most)                                                                                    \
+    (sizeof(char[sizeof(type) <= (most) * sizeof(real) ? (int)sizeof(type) : -1]) / sizeof(real))
+
 #define LAW_FORMULAS                                                                                                   \
-    .coefficient_count =                                                                                               \
-        sizeof(char[sizeof(coefficients) <= MOST_COEFFICIENTS * sizeof(real) ? (int)sizeof(coefficients) : -1]) /      \
-        sizeof(real),                                                                                                  \
-    .reach = law_reach, .acts = law_acts, .force = law_force
+    .coefficient_count = COEFFICIENTS_IN(coefficients, MOST_COEFFICIENTS), .reach = law_reach, .acts = law_acts,       \
+    .force = law_force
 
 static inline double given_or(double value, double fallback) {
     return isnan(value) ? fallback : value;

@@ -28,6 +28,7 @@ typedef prill_vec3 real3;
 #define nearest_whole rint
 #define reciprocal(value) (1 / (value))
 #define inverse_root(value) (1 / sqrt(value))
+#define inverse_cube_root(value) (1 / cbrt(value))
 #endif
 
 FORMULA real least(real a, real b) {

@@ -71,6 +71,7 @@ class WorldDef(Sized):
         ("lanes max_buckets", c_uint32),
         ("all_pairs", c_bool),
         ("tilt", Vec3),
+        ("cohesion", c_int),
     )
 
 

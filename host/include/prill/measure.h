@@ -19,6 +19,7 @@ typedef struct prill_survey {
     uint64_t triangles;            // of all the meshes, as they were given
     prill_vec3 mesh_min, mesh_max; // their bounds, before their motion
     double to_emit;                // how many more spheres the emitters will give, if there is room; may be infinite
+    double rayleigh_time;          // the shortest of any sphere that moves; NaN if none has a Young's modulus
 } prill_survey;
 
 typedef struct prill_stats {

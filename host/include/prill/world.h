@@ -35,6 +35,15 @@ typedef enum prill_law {
     PRILL_LAW_VOLUME, // the volume of intersection times (stiffness * normal - viscosity * relative velocity)
 } prill_law;
 
+// What makes spheres stick, to each other and to walls.
+typedef enum prill_cohesion {
+    PRILL_COHESION_NONE,
+    PRILL_COHESION_JKR,    // in place of Hertz's law; needs work_of_adhesion
+    PRILL_COHESION_SJKR,   // on top of the force solver's law, as in LIGGGHTS; needs cohesion_energy_density
+    PRILL_COHESION_SJKR2,  // likewise
+    PRILL_COHESION_LIQUID, // bridges, under either solver; needs surface_tension and bridge_volume
+} prill_cohesion;
+
 typedef struct prill_domain {
     prill_vec3 min, max;
     prill_boundary boundary[3][2]; // by axis, then low and high face
@@ -66,6 +75,8 @@ typedef struct prill_world_def {
     // Leans a periodic domain as LAMMPS does: its edges along y and z are shifted by xy, and by xz and yz. deform.h
     // says what such a domain can hold.
     prill_vec3 tilt; // xy, xz, yz
+
+    prill_cohesion cohesion;
 } prill_world_def;
 
 // How two materials behave where they touch.
@@ -82,6 +93,17 @@ typedef struct prill_surface {
     double damping;              // Hooke's, per unit of reduced mass, so a rate; by default from the restitution
     double tangential_damping;   // by default half of the damping
     double viscosity;            // the volume law's: a force per volume and speed
+
+    // For cohesion. NaN, the default of all but the angle, means not given.
+    double work_of_adhesion;        // an energy per area: twice the surface energy
+    double cohesion_energy_density; // a force per area of contact
+    double surface_tension, bridge_volume;
+    double wetting_degrees; // 0 to 90; two materials have the mean of their cosines
+
+    // For heat: a material's own, never a pair's. NaN, the default, means not given.
+    double conductivity;  // may be infinite
+    double heat_capacity; // per mass
+    double real_young;    // of a material whose young has been lowered to lengthen the step
 } prill_surface;
 
 typedef struct prill_sphere {
@@ -111,6 +133,8 @@ static inline prill_surface prill_default_surface(void) {
     usual.restitution = usual.friction = 0.5;
     usual.poisson = 0.3;
     usual.young = usual.stiffness = usual.tangential_stiffness = usual.damping = usual.tangential_damping = NAN;
+    usual.work_of_adhesion = usual.cohesion_energy_density = usual.surface_tension = usual.bridge_volume = NAN;
+    usual.conductivity = usual.heat_capacity = usual.real_young = NAN;
     return usual;
 }
 

@@ -11,9 +11,17 @@
 #include <stdlib.h>
 
 // Version 2 adds the optional columns, version 3 emitters whose pace has changed, and version 4 what machines and
-// laboratory tests need: stages, walls that yield or wear, a box that deforms, and further probes. An older prill would
-// pass over all these. A world is written in the first version that holds it.
-enum { FIRST_VERSION = 1, OPTIONAL_COLUMNS_VERSION, PACE_VERSION, MACHINES_VERSION, VERSION = MACHINES_VERSION };
+// laboratory tests need: stages, walls that yield or wear, a box that deforms, and further probes. Version 5 adds what
+// powders need: cohesion, fluids and heat. An older prill would pass over all these. A world is written in the first
+// version that holds it.
+enum {
+    FIRST_VERSION = 1,
+    OPTIONAL_COLUMNS_VERSION,
+    PACE_VERSION,
+    MACHINES_VERSION,
+    POWDERS_VERSION,
+    VERSION = POWDERS_VERSION
+};
 
 typedef struct heading {
     uint32_t version;
@@ -240,8 +248,14 @@ static bool holds_machines(const scene *run) {
            run_needs_machines(run) || view_needs_machines(run->view);
 }
 
+static bool holds_powders(const model *contents) {
+    return materials_need_powders(contents);
+}
+
 static uint32_t version_for(const scene *run) {
     const model *contents = world_model(run->world);
+    if (holds_powders(contents))
+        return POWDERS_VERSION;
     if (holds_machines(run))
         return MACHINES_VERSION;
     for (size_t e = 0; e < contents->emitters.count; e++)
@@ -347,6 +361,7 @@ void checkpoint_layout(archive *store, void *subject) {
     archive_record(store, "/counters", counter_columns, run->world);
     lay_out_cell(store, contents);
     lay_out_materials(store, contents);
+    lay_out_powder_materials(store, contents);
     ARCHIVE_ROWS(store, "/spheres", sphere_columns, contents->spheres);
     lay_out_optional_columns(store, contents);
     ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);

@@ -1,5 +1,5 @@
-// The parts of a checkpoint that have files of their own. Each can tell whether it holds what only the version for
-// machines has: see layout.c.
+// The parts of a checkpoint that have files of their own. Each can tell whether it holds what only a later
+// version has: see layout.c.
 #ifndef PRILL_IO_CHECKPOINT_PARTS_H
 #define PRILL_IO_CHECKPOINT_PARTS_H
 
@@ -30,6 +30,10 @@ bool walls_need_machines(const model *contents);
 // probe_layout.c, which also has the totals from which a run's next row and frame take their averages.
 void lay_out_probes(archive *store, scene *run);
 bool probes_need_machines(const scene *run);
+
+// powder_layout.c, after the materials
+void lay_out_powder_materials(archive *store, model *contents);
+bool materials_need_powders(const model *contents);
 
 // run_layout.c
 void lay_out_run(archive *store, scene *run);

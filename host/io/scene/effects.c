@@ -72,14 +72,27 @@ typedef struct coefficient {
          (which).what = property_at(++(which).index)) // NOLINT(bugprone-macro-parentheses): a declaration
 
 static bool is_in_law(const review *self, property which) {
-    const contact_law *law = law_of(self->contents->law);
+    const contact_law *law = model_law(self->contents);
     return which.offset ? surface_key_of(law, which.offset) != NULL : own_key_of(law, which.name) != NULL;
+}
+
+// A scene that says `cohesion: none` has chosen that, and may keep the values for one.
+static bool review_for_cohesion(review *self, const node *value, coefficient which) {
+    const bool is_read = model_reads(self->contents, which.what);
+    prill_cohesion reader = PRILL_COHESION_NONE;
+    while (!cohesion_key_of(cohesion_of(reader), which.what.offset))
+        reader++;
+    if (!is_read && (self->contents->cohesion || !node_child(node_child(self->root, "contact"), "cohesion")))
+        note_idle(self, value, " without contact: {cohesion: %s}", cohesion_words[reader]);
+    return is_read;
 }
 
 // A scene that names the impulse solver has chosen it, and may keep the other's values for `--set solver=force`. One
 // that names none may have been meant for the other. Returns whether the value has passed.
 static bool review_for_law(review *self, const node *value, coefficient which) {
     const bool is_soft = self->contents->solver == PRILL_SOLVER_FORCE;
+    if (which.what.is_cohesive)
+        return review_for_cohesion(self, value, which);
     if (!is_soft && which.what.is_for_rigid)
         return true;
     if (!node_child(self->root, "solver"))
@@ -92,7 +105,7 @@ static bool review_for_law(review *self, const node *value, coefficient which) {
 // Why the contact between two materials takes no notice of a coefficient that it has, or null.
 static const char *why_unread(const review *self, coefficient which, size_t a, size_t b) {
     const prill_surface *pair = &self->contents->pairs[a][b];
-    const surface_key *key = surface_key_of(law_of(self->contents->law), which.what.offset);
+    const surface_key *key = surface_key_of(model_law(self->contents), which.what.offset);
     if (!key || self->contents->solver != PRILL_SOLVER_FORCE)
         return NULL;
     if (key->yields_to_damping && !isnan(pair->damping))
@@ -158,8 +171,10 @@ static void review_material(review *self, const node *entry, size_t index) {
 
 static void review_contact(review *self, const node *contact) {
     if (!node_child(self->root, "solver")) {
-        note_idle(self, contact, " without solver: force");
-        return;
+        const bool has_cohesion = node_child(contact, "cohesion");
+        note_idle(self, has_cohesion ? node_child(contact, "law") : contact, " without solver: force");
+        if (!has_cohesion)
+            return;
     }
     FOR_COEFFICIENTS (which) {
         const node *value = node_child(contact, which.what.name);

@@ -60,10 +60,14 @@ static uint32_t new_partner(const heritage *self, size_t tile, const prill_spher
                  : NO_PARTNER;
 }
 
+static bool has_same_law(const heritage *self) {
+    return self->before->law == self->now->law && self->before->cohesion == self->now->cohesion;
+}
+
 // Another law would mean something else by its own numbers, so it takes only friction's springs.
 static prill_status inherit_contact(heritage *self, size_t tile, const contact_history *old, prill_error *error) {
     const prill_sphere *own = model_find_sphere(self->before, old->id);
-    const uint32_t own_width = self->before->law == self->now->law ? model_own_history_width(self->now) : 0;
+    const uint32_t own_width = has_same_law(self) ? model_own_history_width(self->now) : 0;
     if (!own || !(own_width || is_kept(old)))
         return PRILL_OK;
     contact_history carried = *old;
@@ -99,10 +103,10 @@ static prill_status inherit_from(const scene_loader *loader, const node *entry, 
     if (obstacle && self->before->history.count)
         return notes_add(&loader->result->notes, error, "%s: its contact history is left out, because %s", file->path,
                          obstacle);
-    if (self->before->law != self->now->law && self->before->own_history.count)
+    if (!has_same_law(self) && self->before->own_history.count)
         TRY(notes_add(&loader->result->notes, error,
                       "%s: what the law %s remembers is left out, but for friction's springs", file->path,
-                      law_words[self->before->law]));
+                      self->before->cohesion ? cohesion_words[self->before->cohesion] : law_words[self->before->law]));
     return obstacle ? PRILL_OK : inherit(self, total / self->before->spheres.count, error);
 }
 

@@ -9,6 +9,11 @@ static const value_type young = {VALUE_NUMBER, "a positive number, or rigid", RA
                                  .alternative = &rigid};
 static const value_type poisson = {VALUE_NUMBER, "a number above -1, and at most 0.5", RANGE(-1 + DBL_EPSILON, 0.5)};
 
+static const value_type wetting = {VALUE_NUMBER, "an angle from 0 to 90 degrees", RANGE(0, 90)};
+static const value_type infinite = {VALUE_WORD, .words = WORDS("infinite")};
+static const value_type conductivity = {VALUE_NUMBER, "a number, zero or more, or infinite", RANGE(0, DBL_MAX),
+                                        .alternative = &infinite};
+
 // clang-format off
 #define SURFACE_KEYS \
     {"restitution", &share_type, .description = "The share of its approach speed that an impact returns."}, \
@@ -20,7 +25,12 @@ static const value_type poisson = {VALUE_NUMBER, "a number above -1, and at most
     {"tangential_stiffness", &not_negative_type, .description = "Of Hooke's law; by default 2/7 of the stiffness."}, \
     {"damping", &not_negative_type, .description = "Of Hooke's law, per reduced mass; by default from the restitution."}, \
     {"tangential_damping", &not_negative_type, .description = "Of Hooke's law; by default half of the damping."}, \
-    {"viscosity", &not_negative_type, .description = "Of the volume law."}
+    {"viscosity", &not_negative_type, .description = "Of the volume law."}, \
+    {"work_of_adhesion", &not_negative_type, .description = "Of jkr: twice the surface energy."}, \
+    {"cohesion_energy_density", &not_negative_type, .description = "Of sjkr and sjkr2: a pull per area of contact."}, \
+    {"surface_tension", &not_negative_type, .description = "Of the liquid in a bridge."}, \
+    {"bridge_volume", &not_negative_type, .description = "The liquid in each bridge."}, \
+    {"wetting_degrees", &wetting, .description = "The liquid's contact angle; by default 0."}
 // clang-format on
 
 static schema_key key_of_a_law(size_t index) {
@@ -33,6 +43,9 @@ static const schema_key material_keys[] = {
     {"young", &young, .description = "Young's modulus, for Hertz's law."},
     {"poisson", &poisson, .description = "Poisson's ratio, for Hertz's law."},
     SURFACE_KEYS,
+    {"conductivity", &conductivity, .description = "Of heat."},
+    {"heat_capacity", &positive_type, .description = "Per mass."},
+    {"real_young", &young, .description = "For heat, the true modulus of a material that young makes softer."},
     {0},
 };
 static const value_type material = {VALUE_RECORD, .expected = "a map such as {density, restitution, friction}",
@@ -169,8 +182,10 @@ static const value_type spheres = {VALUE_LIST, "a list, with a dash before each 
 
 #define AS_LISTED(name) " " #name
 static const value_type law = {VALUE_WORD, "one of these:" LAWS(AS_LISTED), .words = law_words};
+static const value_type cohesion = {VALUE_WORD, "one of these: none" COHESIONS(AS_LISTED), .words = cohesion_words};
 static const schema_key contact_keys[] = {
     {"law", &law, .description = "By default hertz."},
+    {"cohesion", &cohesion, .description = "What makes spheres stick; by default none."},
     LAW_KEYS,
     {0},
 };
@@ -212,7 +227,7 @@ static const schema_key scene_keys[] = {
     {"materials", &materials, .description = "By name. The first is the default."},
     {"pairs", &pairs, .description = "How two materials behave together."},
     {"walls", &walls_type, .description = "Walls other than the domain's faces."},
-    {"contact", &contact, .description = "The force solver's contact law."},
+    {"contact", &contact, .description = "The force solver's contact law, and cohesion."},
     {"view", &view_type, .description = "The camera, the colours and the cut of `prill view`."},
     {"probes", &probes_type, .description = "Regions to measure."},
     {"rules", &rules, .description = "Extra pair forces."},

@@ -39,7 +39,7 @@ prill_status add_materials(scene_loader *loader, prill_error *error);
 bool find_material(const prill_world *world, const char *name, uint32_t *index);
 prill_status material_called(const prill_world *world, const char *name, const node *place, uint32_t *index,
                              prill_error *error);            // blames `place` if there is none
-double node_coefficient(const node *given, double fallback); // a number, or rigid
+double node_coefficient(const node *given, double fallback); // a number, or rigid or infinite
 prill_status material_named_by(const scene_loader *loader, const node *name, uint32_t *index,
                                prill_error *error); // leaves `index` as it is if `name` is null
 prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error);

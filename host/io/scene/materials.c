@@ -38,7 +38,8 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
 }
 
 double node_coefficient(const node *given, double fallback) {
-    return same_letters(node_text(given, ""), "rigid") ? INFINITY : node_number(given, fallback);
+    const char *said = node_text(given, "");
+    return same_letters(said, "rigid") || same_letters(said, "infinite") ? INFINITY : node_number(given, fallback);
 }
 
 static prill_surface surface_of(const node *entry, prill_surface surface) {
@@ -118,7 +119,8 @@ prill_status add_materials(scene_loader *loader, prill_error *error) {
 
 prill_status check_law(const scene_loader *loader, prill_error *error) {
     const node *root = loader->tree.root, *solver = node_child(root, "solver"), *contact = node_child(root, "contact");
-    if (node_word(solver, solver_words, PRILL_SOLVER_IMPULSE) == PRILL_SOLVER_FORCE)
+    const model *contents = world_model(loader->result->world);
+    if (contents->solver == PRILL_SOLVER_FORCE || contents->cohesion)
         return node_blame(contact ? contact : solver, check_contents(loader->result->world, error), error);
     return PRILL_OK;
 }

@@ -1,11 +1,13 @@
 #include "io/scene/scene.h"
 
+#include "cohesion/table.h"
 #include "io/formats/formats.h"
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
 #include "io/scene/view.h"
 #include "io/text/spelling.h"
 #include "laws/table.h"
+#include "world/running/survey.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -103,6 +105,10 @@ static prill_status create_world(scene_loader *loader, prill_error *error) {
     def.dimensions = loader->dimensions;
     def.solver = (prill_solver)node_word(node_child(root, "solver"), solver_words, PRILL_SOLVER_IMPULSE);
     def.law = (prill_law)node_word(node_child(node_child(root, "contact"), "law"), law_words, PRILL_LAW_HERTZ);
+    const node *cohesion = node_child(node_child(root, "contact"), "cohesion");
+    def.cohesion = (prill_cohesion)node_word(cohesion, cohesion_words, PRILL_COHESION_NONE);
+    if (cohesion)
+        TRY(node_blame(cohesion, check_cohesion(def.solver, def.law, def.cohesion, error), error));
     def.dt = node_number(node_child(root, "dt"), 0);
     def.seed = (uint64_t)node_number(node_child(root, "seed"), 1);
     if (domain)

@@ -130,22 +130,17 @@ static prill_status take_gravity(update *self, node *given, const value_type *ty
 
 // Materials and pairs
 
-static bool is_read(const model *contents, property which) {
-    if (contents->solver == PRILL_SOLVER_IMPULSE)
-        return which.is_for_rigid;
-    const contact_law *law = law_of(contents->law);
-    return which.offset ? surface_key_of(law, which.offset) != NULL : own_key_of(law, which.name) != NULL;
-}
-
 static prill_status take_coefficient(update *self, node *given, const value_type *type, prill_error *error) {
     const property which = property_called(given->key);
     model *draft;
     TRY(revised_materials(&self->changes, &draft, error));
     double value = model_property(draft, which, self->between[0], self->between[1]);
     TRY(update_take_number(self, given, type, &value, error));
-    if (!is_read(draft, which))
+    if (!model_reads(draft, which))
         TRY(notes_add(&self->notes, error, "setting %s has no effect, since the %s does not read it", which.name,
-                      draft->solver == PRILL_SOLVER_IMPULSE ? "impulse solver" : "contact law"));
+                      which.is_cohesive                       ? "world's cohesion"
+                      : draft->solver == PRILL_SOLVER_IMPULSE ? "impulse solver"
+                                                              : "contact law"));
     return model_set_property(draft, which, self->between[0], self->between[1], value, error);
 }
 

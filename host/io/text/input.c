@@ -42,7 +42,7 @@ static prill_status refill(input *file, prill_error *error) {
     memmove(file->buffer, file->buffer + file->start, file->end);
     file->start = 0;
     const size_t room = MAX_LINE_BYTES - file->end;
-    size_t count;
+    size_t count = 0;
     if (file->embedded) {
         const size_t left = file->embedded->length - file->taken;
         count = left < room ? left : room;

@@ -42,7 +42,7 @@ typedef struct own_columns {
 static own_columns own_columns_of(const engine *self, const model *world) {
     own_columns made = {.first = HISTORY_COLUMNS(self->set) - self->set.own_history, .count = self->set.own_history};
     for (uint32_t k = 0; k < made.count; k++)
-        made.units[k] = size_of_unit(self->unit, law_of(world->law)->history[k].unit);
+        made.units[k] = size_of_unit(self->unit, model_law(world)->history[k].unit);
     return made;
 }
 

@@ -1,5 +1,5 @@
 // Building the programs that a scene needs, for the features that it has, and making their kernels.
-#include "contact/law_table.h"
+#include "model/laws.h"
 #include "opencl/backend.h"
 #include "opencl/engine/engine.h"
 #include "opencl/rules.h"
@@ -79,6 +79,18 @@ static bool loads_shapes(stage which) {
     return (STAGE_screen_paths <= which && which <= STAGE_blow_alone) || which >= STAGE_yield_walls;
 }
 
+static void choose_law(program_def *def, const model *world) {
+    const bool is_soft = world->solver == PRILL_SOLVER_FORCE, has_pull = is_soft && model_pull(world);
+    const char *law = law_words[world->law], *cohesion = cohesion_words[world->cohesion];
+    if (has_pull)
+        snprintf(def->chosen, sizeof def->chosen, "laws/%s.c cohesion/%s.c", law, cohesion);
+    else if (is_soft && world->cohesion)
+        snprintf(def->chosen, sizeof def->chosen, "cohesion/%s.c", cohesion);
+    else
+        snprintf(def->chosen, sizeof def->chosen, "laws/%s.c", law);
+    add_options(def, " -DOWN_HISTORY=%u%s", model_own_history_width(world), has_pull ? " -DPULL_ON_TOP" : "");
+}
+
 static program_def def_of(const engine *self, stage_program piece) {
     program_def made = {.file = piece.file};
     add_options(&made, FLUSH_DENORMALS "%s%s", piece.defines, self->set.deforms ? " -DDEFORMS" : "");
@@ -86,9 +98,8 @@ static program_def def_of(const engine *self, stage_program piece) {
         add_options(&made, " -DMACHINES");
     if (piece.world) {
         const bool is_soft = self->set.is_soft;
-        snprintf(made.chosen, sizeof made.chosen, "laws/%s.c", law_words[piece.world->law]);
-        add_options(&made, " -DOWN_HISTORY=%u -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d",
-                    own_history_width(law_of(piece.world->law)), is_soft && self->set.has_rolling,
+        choose_law(&made, piece.world);
+        add_options(&made, " -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d", is_soft && self->set.has_rolling,
                     is_soft && self->set.materials > 1, self->sums_apart);
     } else if (!self->set.own_history) {
         add_options(&made, " -DNO_OWN_HISTORY");

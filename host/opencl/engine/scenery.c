@@ -60,10 +60,12 @@ static prill_status upload_table(engine *self, buffer *to, void *table, size_t b
 }
 
 // For each two materials: the impulse solver's three numbers in four floats, or the contact law's coefficients
-// in records of eight.
+// and then its pull's, in records of eight.
 static prill_status upload_surfaces(engine *self, const model *world, prill_error *error) {
     const size_t count = world->materials.count;
-    const size_t floats = self->set.is_soft ? round_up(law_of(world->law)->coefficient_count, 8) : 4;
+    const size_t of_law = model_law(world)->coefficient_count;
+    const size_t of_pull = model_pull(world) ? model_pull(world)->coefficient_count : 0;
+    const size_t floats = self->set.is_soft ? round_up(of_law + of_pull, 8) : 4;
     float *table;
     TRY(ALLOCATE(table, count * count * floats, error));
     self->set.materials = (uint32_t)count;
@@ -71,9 +73,11 @@ static prill_status upload_surfaces(engine *self, const model *world, prill_erro
     for (size_t k = 0; k < count * count; k++) {
         const prill_surface *pair = &world->pairs[k / count][k % count];
         const coefficients with = model_coefficients(world, k / count, k % count, self->unit);
-        const double rigid[4] = {pair->restitution, pair->friction, pair->rolling_friction};
-        for (size_t f = 0; f < floats; f++)
-            table[k * floats + f] = (float)(self->set.is_soft ? with.numbers[f] : rigid[f]);
+        const double rigid[3] = {pair->restitution, pair->friction, pair->rolling_friction};
+        for (size_t f = 0; f < (self->set.is_soft ? of_law + of_pull : 3); f++)
+            table[k * floats + f] = (float)(!self->set.is_soft ? rigid[f]
+                                            : f < of_law       ? with.numbers[f]
+                                                               : with.pull.numbers[f - of_law]);
     }
     return upload_table(self, BUFFER(self, surfaces), table, count * count * floats * sizeof *table, error);
 }

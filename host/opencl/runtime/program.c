@@ -39,6 +39,14 @@ static void splice_folder(splicer *source, const char *folder) {
             splice(source, file);
 }
 
+static void splice_chosen(splicer *source) {
+    char name[128];
+    int length;
+    for (const char *rest = source->chosen; sscanf(rest, "%127s%n", name, &length) == 1; rest += length)
+        if (embedded_find(kernel_files, name))
+            splice(source, embedded_find(kernel_files, name));
+}
+
 // Drivers look for #include files on disk, so the embedded ones are written in place.
 static void splice(splicer *source, const embedded_file *file) {
     if (!is_first_sight(source, file))
@@ -49,14 +57,16 @@ static void splice(splicer *source, const embedded_file *file) {
         const size_t length = strcspn(line, "\n");
         char name[128] = "";
         const bool includes = line[0] == '#' && sscanf(line, "#include \"%127[^\"]", name) == 1;
-        const embedded_file *included =
-            includes ? embedded_find(kernel_files, strcmp(name, "chosen") == 0 ? source->chosen : name) : NULL;
+        const embedded_file *included = includes ? embedded_find(kernel_files, name) : NULL;
+        const bool is_chosen = strcmp(name, "chosen") == 0;
         const bool is_folder = *name && name[strlen(name) - 1] == '/';
-        if (included || is_folder || strcmp(name, "supplied") == 0) {
+        if (included || is_folder || is_chosen || strcmp(name, "supplied") == 0) {
             if (included)
                 splice(source, included);
             else if (is_folder)
                 splice_folder(source, name);
+            else if (is_chosen)
+                splice_chosen(source);
             else
                 fputs(source->supplied, source->out);
             fprintf(source->out, "#line %d \"%s\"\n", number + 1, file->name);

@@ -18,7 +18,7 @@ prill_status program_build_around(const device *target, const char *file, const 
 // A key for the cache that changes with the purpose, the device, its driver, its lanes and any kernel file.
 uint64_t kernels_key(const prill_device_info *target, const char *purpose);
 
-// Where `file` includes "chosen", it gets the kernel file of that name.
+// Where `file` includes "chosen", it gets the kernel files of those names, which spaces part.
 prill_status program_build_choosing(const device *target, const char *file, const char *chosen, const char *options,
                                     cl_program *program, prill_error *error);
 

@@ -23,12 +23,11 @@ typedef struct inspection {
 // With both sides still. A wall has a radius of zero.
 static double elastic_force(const model *contents, const prill_sphere *own, uint32_t other_material,
                             double other_radius, double overlap) {
-    const contact_law *law = law_of(contents->law);
     const coefficients with = model_coefficients(contents, own->material, other_material, USER_UNITS);
     const soft_pair pair = {
         {.radius = own->radius, .inverse_mass = 1 / own->mass}, {.radius = other_radius}, make3(1, 0, 0), overlap};
     soft_history fresh = {0};
-    return law_acts_on(law, &with, pair, &fresh) ? law->force(&with, pair, &fresh, false, 0).normal_force : 0;
+    return law_acts_on(&with, pair, &fresh) ? soft_contact_of(&with, pair, &fresh, false, 0).normal_force : 0;
 }
 
 static prill_status sum_loads(inspection *self, prill_error *error) {

@@ -21,6 +21,7 @@ _Static_assert(3 * WIDE * WIDE > MOST_ALONE && WIDE * WIDE > MOST_IN_GROUP,
 typedef struct variant {
     prill_solver solver;
     prill_law law;
+    prill_cohesion cohesion;
     int side; // of a square of groups
     bool rolls, is_mixed, has_shapes, has_rules, sums_apart, has_machines, deforms;
 } variant;
@@ -100,6 +101,8 @@ static prill_status add_material(prill_world *world, const char *name, variant k
     prill_surface surface = prill_default_surface();
     surface.stiffness = surface.young = 100;
     surface.rolling_friction = kind.rolls ? 0.1 : 0;
+    surface.work_of_adhesion = surface.cohesion_energy_density = surface.surface_tension = 0.2;
+    surface.bridge_volume = 1e-3;
     uint32_t index;
     TRY(prill_world_add_material(world, name, 1, &surface, &index, error));
     const own_key *keys = law_of(kind.law)->own_keys;
@@ -111,6 +114,7 @@ static prill_status add_material(prill_world *world, const char *name, variant k
 static prill_status step_scene(prill_world_def def, variant kind, prill_world **made, prill_error *error) {
     def.solver = kind.solver;
     def.law = kind.law;
+    def.cohesion = kind.cohesion;
     def.dt = kind.solver == PRILL_SOLVER_FORCE ? 0.01 : 0.04;
     def.gravity.z = -1;
     def.domain = (prill_domain){.max = {4.0 * kind.side, 4.0 * kind.side, 9},
@@ -190,6 +194,7 @@ static variant variant_of(const model *contents, const prill_device_info *tested
     const bool is_general = !is_soft && (rolls || is_mixed || (has_shapes(contents) && !has_machines(contents)));
     return (variant){.solver = contents->solver,
                      .law = is_soft ? contents->law : PRILL_LAW_HERTZ,
+                     .cohesion = contents->cohesion,
                      .side = side_for(contents, tested),
                      .rolls = rolls || is_general,
                      .is_mixed = is_mixed || is_general,
@@ -204,7 +209,7 @@ static variant variant_of(const model *contents, const prill_device_info *tested
 static uint32_t number_of(variant kind) {
     const bool traits[] = {kind.solver,    kind.side > NARROW, kind.rolls,        kind.is_mixed, kind.has_shapes,
                            kind.has_rules, kind.sums_apart,    kind.has_machines, kind.deforms};
-    uint32_t number = 1 + kind.law;
+    uint32_t number = 1 + kind.law * COHESION_COUNT + kind.cohesion;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];
     return number;

@@ -13,6 +13,20 @@
 
 #include <stdlib.h>
 
+prill_status check_cohesion(prill_solver solver, prill_law law, prill_cohesion kind, prill_error *error) {
+    const cohesion_model *cohesion = cohesion_of(kind);
+    if (cohesion && solver == PRILL_SOLVER_IMPULSE && !cohesion->is_for_rigid)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "the impulse solver lacks the cohesion %s, since its spheres are rigid; give solver: force, or "
+                    "cohesion: liquid",
+                    cohesion_words[kind]);
+    if (cohesion && cohesion->law && cohesion->in_place_of != law)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "the cohesion %s does not go with the law %s; give law: %s, or cohesion: sjkr",
+                    cohesion_words[kind], law_words[law], law_words[cohesion->in_place_of]);
+    return PRILL_OK;
+}
+
 // Only materials that can meet need the law's coefficients.
 static prill_status check_law(const model *contents, prill_error *error) {
     material_uses uses = {0}; // found only when needed, since that takes a look at every sphere
@@ -44,7 +58,7 @@ prill_status check_interactions(const model *contents, prill_error *error) {
         TRY(check_reach(contents, "a rule's range", model_rule_reach(contents), error));
     if (model_law_reach(contents) > 0)
         TRY(check_reach(contents, "the contact law's reach", model_law_reach(contents) / 2, error));
-    return contents->solver == PRILL_SOLVER_FORCE ? check_law(contents, error) : PRILL_OK;
+    return contents->solver == PRILL_SOLVER_FORCE || contents->cohesion ? check_law(contents, error) : PRILL_OK;
 }
 
 prill_status check_contents(const prill_world *world, prill_error *error) {
@@ -108,7 +122,8 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
                           .min_radius = radii.least,
                           .max_radius = radii.greatest,
                           .device_bytes = opencl_bytes(contents, in_all),
-                          .to_emit = to_emit};
+                          .to_emit = to_emit,
+                          .rayleigh_time = rayleigh_time(contents)};
     TRY(world_advised_dt(world, &found.advised_dt, error));
     survey_meshes(contents, &found);
     TRY(count_overlaps(contents, &found.overlapping_pairs, error));

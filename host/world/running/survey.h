@@ -13,4 +13,7 @@ prill_status review_contents(prill_world *world, prill_error *error);
 // The part of check_contents that is about the contact law and the rules.
 prill_status check_interactions(const model *contents, prill_error *error);
 
+// Refuses a cohesion that the solver or the law cannot have.
+prill_status check_cohesion(prill_solver solver, prill_law law, prill_cohesion kind, prill_error *error);
+
 #endif

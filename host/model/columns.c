@@ -16,11 +16,11 @@
     {#name, shape, AS_DOUBLES, offsetof(prill_sphere, name), NAME, (floats) == 2, 0, length_power, time_power},
 #define PROPERTY_SPEC(name, held_as) {#name, A_NUMBER, held_as, offsetof(prill_sphere, name), 0, false, 0, 0, 0},
 #define OPTIONAL_SPEC(name, shape, mass_power, length_power, time_power, changes)                                      \
-    {#name, shape, AS_DOUBLES, 0, 0, false, mass_power, length_power, time_power},
+    {#name, shape, AS_DOUBLES, 0, 0, FLOATS_IF_##changes == 2, mass_power, length_power, time_power},
 const column_spec column_table[] = {VECTOR_COLUMNS(VECTOR_SPEC) PROPERTY_COLUMNS(PROPERTY_SPEC)
                                         OPTIONAL_COLUMNS(OPTIONAL_SPEC)};
 
-#define PLUS_WIDTH(name, shape, mass_power, length_power, time_power, changes) +WIDTH_OF(shape) // NOLINT
+#define PLUS_WIDTH(name, shape, mass, length, time, changes) +WIDTH_OF(shape) * FLOATS_IF_##changes // NOLINT
 _Static_assert(0 OPTIONAL_COLUMNS(PLUS_WIDTH) <= MOST_OPTIONAL_WORDS, "a transfer has one bit for each optional word");
 
 table_row row_called(const char *name) {

@@ -35,6 +35,11 @@ static inline uint32_t width_of_row(table_row row) {
     return WIDTH_OF(column_table[row].shape);
 }
 
+// How many floats a device holds it in.
+static inline uint32_t floats_of_row(table_row row) {
+    return width_of_row(row) * (column_table[row].compensated ? 2 : 1);
+}
+
 // TABLE_ROWS if there is no column of this name.
 table_row row_called(const char *name);
 

@@ -242,6 +242,11 @@ static inline real3 model_external(const model *world, enum optional_column whic
     return found ? ((const real3 *)world->optional[which].items)[found - world->spheres.items] : zero3();
 }
 
+// Of the sphere at this place; zero in a world that has none.
+static inline double model_temperature(const model *world, size_t place) {
+    return world->optional[OPTIONAL_temperature].is_there ? world->optional[OPTIONAL_temperature].items[place] : 0;
+}
+
 // What a sphere that moves has on top of gravity: its own acceleration, and that of the external force.
 static inline real3 model_own_acceleration(const model *world, const prill_sphere *sphere) {
     return world->optional[OPTIONAL_external_force].is_there

@@ -20,6 +20,11 @@ FORMULA real3 with_external_torque(const world *w, uint first, real3 torque) {
                : torque;
 }
 
+// To a float's precision, and zero in a world that has none.
+FORMULA real temperature_of(const world *w, uint first) {
+    return HAS_OPTIONAL(w, temperature) ? REALS_IN(OPTIONAL_HOME(w, w->optional, first, temperature), 0) : REAL(0.0);
+}
+
 FORMULA void advance_optional_columns(const world *w, uint first, sphere_step step) {
 #define ADVANCE(name, shape, mass_power, length_power, time_power, changes)                                            \
     IF_##changes(if (HAS_OPTIONAL(w, name)) {                                                                          \

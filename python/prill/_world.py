@@ -72,6 +72,7 @@ class World:
     fixed: NDArray[np.bool_]
     external_force: Floats
     external_torque: Floats
+    temperature: Floats
 
     def __init__(
         self,

@@ -5,10 +5,11 @@
 //   radius, mass                              setting one leaves the other as it is
 //   position, velocity, spin, acceleration    three numbers each
 //   external_force, external_torque           likewise; they act in every step until they are set again
+//   temperature                               one number
 //
 // All travel as doubles, a sphere's numbers side by side. A device holds floats, so after the first step a column
-// reads back as it was rounded there: position and velocity to about 1e-14 of their size, spin, acceleration and the
-// external columns to 1e-7.
+// reads back as it was rounded there: position, velocity and temperature to about 1e-14 of their size, spin,
+// acceleration and the external columns to 1e-7.
 #ifndef PRILL_COLUMN_H
 #define PRILL_COLUMN_H
 

@@ -31,9 +31,13 @@ static prill_status get_splits(const image *copy, const cell *home, model *world
 
 void get_row(const image *copy, size_t slot, table_row row, model *world, size_t place) {
     if (row >= FIRST_OPTIONAL_ROW) {
-        for (size_t k = 0; k < width_of_row(row); k++)
-            optional_values(world, row, place)[k] =
-                optional_home_of(copy, slot, row)[k * copy->slice].number * copy->row_units[row];
+        const cell *next = optional_home_of(copy, slot, row);
+        for (size_t k = 0; k < width_of_row(row); k++, next += copy->slice) {
+            double value = next->number;
+            if (column_table[row].compensated)
+                value += next[width_of_row(row) * copy->slice].number;
+            optional_values(world, row, place)[k] = value * copy->row_units[row];
+        }
         return;
     }
     const column_spec *spec = &column_table[row];

@@ -23,7 +23,7 @@ void plan_storage(engine *self, const model *world) {
     set->optional_width = 0;
     for (table_row row = FIRST_OPTIONAL_ROW; row < TABLE_ROWS; row++) {
         set->optional_starts[row - FIRST_OPTIONAL_ROW] = model_has_row(world, row) ? set->optional_width : NONE;
-        set->optional_width += model_has_row(world, row) ? width_of_row(row) : 0;
+        set->optional_width += model_has_row(world, row) ? floats_of_row(row) : 0;
     }
 }
 

@@ -84,14 +84,14 @@ static uint32_t run_of_bits(uint32_t first, uint32_t count) {
 }
 
 static uint32_t words_of_vector(table_row row) {
-    return run_of_bits(column_table[row].device_column, column_table[row].compensated ? 6 : 3);
+    return run_of_bits(column_table[row].device_column, floats_of_row(row));
 }
 
 // The device's words that a column of the table decides. A radius decides the level of the grid, which is a trait.
 static transfer_settings words_of_row(const engine *self, table_row row) {
     transfer_settings set = {.kept_traits = ~(uint32_t)(MATERIAL_BITS | LEVEL_BITS << LEVEL_SHIFT | FIXED)};
     if (row >= FIRST_OPTIONAL_ROW)
-        set.optional_words = run_of_bits(self->set.optional_starts[row - FIRST_OPTIONAL_ROW], width_of_row(row));
+        set.optional_words = run_of_bits(self->set.optional_starts[row - FIRST_OPTIONAL_ROW], floats_of_row(row));
     else if (row < VECTOR_ROWS)
         set.state_words = words_of_vector(row);
     else

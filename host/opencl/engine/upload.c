@@ -32,11 +32,26 @@ void put_sphere(const engine *self, const image *copy, size_t slot, const prill_
         sphere->material | level_for(self, sphere->radius) << LEVEL_SHIFT | (sphere->fixed ? FIXED : 0);
 }
 
+// A remainder may round to half of the leading float's last digit. Their sum, which a download gives, would then be
+// split otherwise than the number itself. So it is that sum that is split.
+static void put_twofold(cell *leading, cell *remainder, double value) {
+    const volatile float rounded = (float)value;
+    const double held = (double)rounded + remainder_of(value);
+    leading->number = (float)held;
+    remainder->number = remainder_of(held);
+}
+
 void put_optional(const image *copy, size_t slot, const model *world, size_t place) {
-    FOR_OPTIONAL_ROWS_OF (world, row)
-        for (size_t k = 0; k < width_of_row(row); k++)
-            optional_home_of(copy, slot, row)[k * copy->slice].number =
-                (float)(optional_values(world, row, place)[k] / copy->row_units[row]);
+    FOR_OPTIONAL_ROWS_OF (world, row) {
+        cell *next = optional_home_of(copy, slot, row);
+        for (size_t k = 0; k < width_of_row(row); k++, next += copy->slice) {
+            const double value = optional_values(world, row, place)[k] / copy->row_units[row];
+            if (column_table[row].compensated)
+                put_twofold(next, next + width_of_row(row) * copy->slice, value);
+            else
+                next->number = (float)value;
+        }
+    }
 }
 
 // What the model holds for a number that the device holds in two parts.

@@ -30,11 +30,16 @@ prill_status take_in_parts(model *world, part_taker *take, void *context, prill_
 
 double energy_of_height(const model *world) {
     const prill_sphere *spheres = world->spheres.items;
-    double lowest = INFINITY, energy = 0;
-    for (size_t i = 0; i < world->spheres.count; i++)
+    double lowest = INFINITY, highest = -INFINITY, energy = 0;
+    for (size_t i = 0; i < world->spheres.count; i++) {
         lowest = least(lowest, -dot3(world->gravity, spheres[i].position));
-    for (size_t i = 0; i < world->spheres.count; i++)
-        energy += spheres[i].fixed ? 0 : spheres[i].mass * (-dot3(world->gravity, spheres[i].position) - lowest);
+        highest = greatest(highest, -dot3(world->gravity, spheres[i].position));
+    }
+    for (size_t i = 0; i < world->spheres.count; i++) {
+        const double share = spheres[i].fixed ? 0 : model_share_of_gravity(world, &spheres[i]);
+        energy +=
+            spheres[i].mass * share * (-dot3(world->gravity, spheres[i].position) - (share < 0 ? highest : lowest));
+    }
     return energy;
 }
 

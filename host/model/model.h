@@ -9,7 +9,9 @@
 #include "model/periodic_cell.h"
 #include "model/probe.h"
 #include "model/sources.h"
+#include "physics/drag.h"
 #include "prill/fill.h"
+#include "prill/fluid.h"
 #include "prill/measure.h"
 
 typedef ARRAY(prill_sphere) sphere_array;
@@ -127,10 +129,11 @@ typedef struct model {
     prill_law law;
     prill_cohesion cohesion;
     bool sums_apart; // the force solver sums forces in one stage and integrates in another; it changes no result
-    ARRAY(struct prill_rule *) rules;
+    ARRAY(struct prill_rule *) rules; // between pairs, and the forces on single spheres
     double dt;
     real3 gravity;
-    real3 origin; // every position here is relative to it; zero until the world starts
+    prill_fluid fluid; // all zero, its size too, where there is none
+    real3 origin;      // every position here is relative to it; zero until the world starts
     prill_domain domain;
     periodic_cell cell;
     ARRAY(material) materials;
@@ -255,8 +258,21 @@ static inline real3 model_own_acceleration(const model *world, const prill_spher
                : sphere->acceleration;
 }
 
+// The mass of the fluid in a sphere of unit radius.
+static inline double model_displaced_mass(const model *world) {
+    return 4 * M_PI / 3 * world->fluid.density;
+}
+
+// What buoyancy leaves of it; negative for a sphere that rises.
+static inline double model_share_of_gravity(const model *world, const prill_sphere *sphere) {
+    return world->fluid.density > 0 ? 1 - buoyant_share(model_displaced_mass(world), sphere->radius, 1 / sphere->mass)
+                                    : 1;
+}
+
 static inline real3 model_acceleration(const model *world, const prill_sphere *sphere) {
-    return sphere->fixed ? zero3() : add3(world->gravity, model_own_acceleration(world, sphere));
+    return sphere->fixed ? zero3()
+                         : add_scaled3(model_own_acceleration(world, sphere), world->gravity,
+                                       model_share_of_gravity(world, sphere));
 }
 
 bool sphere_is_in_range(const model *world, const prill_sphere *sphere);

@@ -8,17 +8,20 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
 // A parameter's name is written into source code, so it must be a name and nothing more.
-static const char *parameter_fault(const prill_rule_def *def, size_t index) {
-    static const char *const taken[] = {"rule",        "pair",        "time",      "normal",    "velocity", "distance",
-                                        "overlap",     "volume",      "radius_to", "radius_by", "mass_to",  "mass_by",
-                                        "material_to", "material_by", "x",         "y",         "z"};
+static const char *parameter_fault(const prill_rule_def *def, size_t index, bool is_one_body) {
+    static const char *const of_rules[] = {
+        "rule",      "pair",    "time",    "normal",      "velocity",    "distance", "overlap", "volume", "radius_to",
+        "radius_by", "mass_to", "mass_by", "material_to", "material_by", "x",        "y",       "z",      NULL};
+    static const char *const of_forces[] = {"force", "sphere", "time", "position",    "velocity",
+                                            "spin",  "radius", "mass", "temperature", "material",
+                                            "x",     "y",      "z",    NULL};
     const prill_rule_parameter *parameter = &def->parameters[index];
     const char *name = parameter->name;
     if (!strspn(name, LETTERS) || name[strspn(name, LETTERS "0123456789")])
         return "must be a letter followed by letters, digits and underscores";
-    for (size_t i = 0; i < COUNT_OF(taken); i++)
-        if (strcmp(name, taken[i]) == 0)
-            return "has a name that rules use already";
+    for (const char *const *taken = is_one_body ? of_forces : of_rules; *taken; taken++)
+        if (strcmp(name, *taken) == 0)
+            return is_one_body ? "has a name that forces use already" : "has a name that rules use already";
     for (size_t i = 0; i < index; i++)
         if (strcmp(name, def->parameters[i].name) == 0)
             return "is given twice";
@@ -26,12 +29,13 @@ static const char *parameter_fault(const prill_rule_def *def, size_t index) {
     return size == 0 || (size >= FLT_MIN && size <= FLT_MAX) ? NULL : "must be within the range of a float";
 }
 
-static prill_status copy_parameters(const prill_rule_def *def, prill_rule_def *copy, prill_error *error) {
+static prill_status copy_parameters(const prill_rule_def *def, prill_rule *made, prill_error *error) {
+    prill_rule_def *copy = &made->def;
     prill_rule_parameter *parameters;
     TRY(ALLOCATE(parameters, def->parameter_count, error));
     copy->parameters = parameters;
     for (size_t i = 0; i < def->parameter_count; i++) {
-        const char *fault = parameter_fault(def, i);
+        const char *fault = parameter_fault(def, i, made->is_one_body);
         if (fault)
             return FAIL(error, PRILL_BAD_INPUT, "the parameter \"%.60s\" %s", def->parameters[i].name, fault);
         char *name;
@@ -41,19 +45,47 @@ static prill_status copy_parameters(const prill_rule_def *def, prill_rule_def *c
     return PRILL_OK;
 }
 
-prill_status rule_copy(const prill_rule_def *def, prill_rule **made, prill_error *error) {
-    TRY(ALLOCATE(*made, 1, error));
-    if (!(def->range >= 0) || isinf(def->range))
-        return FAIL(error, PRILL_BAD_INPUT, "a rule's range must be finite and not negative, not %g", def->range);
-    prill_rule_def *copy = &(*made)->def;
+static prill_status copy_def(const prill_rule_def *def, prill_rule *made, prill_error *error) {
+    prill_rule_def *copy = &made->def;
     *copy = *def;
     copy->name = copy->source = NULL;
     copy->parameters = NULL;
     copy->parameter_count = 0;
-    TRY(copy_text(def->name ? def->name : "rule", (char **)&copy->name, error));
+    TRY(copy_text(def->name ? def->name : rule_kind(made), (char **)&copy->name, error));
     if (def->source)
         TRY(copy_text(def->source, (char **)&copy->source, error));
-    return copy_parameters(def, copy, error);
+    return copy_parameters(def, made, error);
+}
+
+prill_status rule_copy(const prill_rule_def *def, prill_rule **made, prill_error *error) {
+    TRY(ALLOCATE(*made, 1, error));
+    if (!(def->range >= 0) || isinf(def->range))
+        return FAIL(error, PRILL_BAD_INPUT, "a rule's range must be finite and not negative, not %g", def->range);
+    return copy_def(def, *made, error);
+}
+
+prill_status force_copy(const prill_force_def *def, prill_rule **made, prill_error *error) {
+    TRY(ALLOCATE(*made, 1, error));
+    **made = (prill_rule){.is_one_body = true, .force = def->function, .on = def->on_count ? 0 : UINT64_MAX};
+    for (size_t k = 0; k < def->on_count; k++)
+        (*made)->on |= 1ULL << def->on[k];
+    prill_rule_def common = prill_default_rule_def();
+    common.name = def->name;
+    common.source = def->source;
+    common.parameters = def->parameters;
+    common.parameter_count = def->parameter_count;
+    common.context = def->context;
+    return copy_def(&common, *made, error);
+}
+
+prill_body body_after(const model *world, const prill_sphere *sphere, double temperature, double drift) {
+    return (prill_body){.position = add3(add_scaled3(sphere->position, sphere->velocity, drift), world->origin),
+                        .velocity = sphere->velocity,
+                        .spin = sphere->spin,
+                        .radius = sphere->radius,
+                        .mass = sphere->mass,
+                        .temperature = temperature,
+                        .material = sphere->material};
 }
 
 void prill_rule_destroy(prill_rule *rule) {
@@ -85,7 +117,7 @@ prill_pair pair_between(const prill_sphere *to, const prill_sphere *by, real3 se
 
 bool rule_reaches(const prill_rule *rule, const prill_pair *pair) {
     const rule_scope scope = {rule->def.between[0], rule->def.between[1], rule->def.symmetric, rule->def.range};
-    return is_in_scope(scope, pair->material_to, pair->material_by, pair->overlap);
+    return !rule->is_one_body && is_in_scope(scope, pair->material_to, pair->material_by, pair->overlap);
 }
 
 double orient_pair(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by, prill_pair *pair) {
@@ -103,6 +135,13 @@ double orient_pair(const prill_rule *rule, const prill_sphere *to, const prill_s
                          by->material,
                          to->material};
     return -1;
+}
+
+bool model_has_pair_rules(const model *world) {
+    for (size_t i = 0; i < world->rules.count; i++)
+        if (!world->rules.items[i]->is_one_body)
+            return true;
+    return false;
 }
 
 double model_rule_reach(const model *world) {

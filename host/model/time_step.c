@@ -3,14 +3,15 @@
 #include "geometry/box.h"
 #include "model/cell.h"
 #include "model/extremes.h"
+#include "model/fluid.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "model/walls/machines.h"
 
-// The farthest that a sphere can fall under gravity before the domain or a plane stops it; the spheres' own height if
+// The farthest that a sphere can fall along `pull` before the domain or a plane stops it; the spheres' own height if
 // nothing does. It may fall to the bottom of a mesh or a cylinder, and from the top of one that moves.
-static double fall_height(const model *world) {
-    const real3 up = scale3(world->gravity, -ratio(1, length3(world->gravity)));
+static double fall_height(const model *world, real3 pull) {
+    const real3 up = scale3(pull, -ratio(1, length3(pull)));
     double top = -INFINITY;
     double bottom = INFINITY;
     real3 highest = zero3();
@@ -37,6 +38,35 @@ static double fall_height(const model *world) {
         }
     }
     return greatest(top - bottom, isfinite(drop) ? drop : 0);
+}
+
+static double fall_speed(const model *world, real3 pull) {
+    return length3(pull) > 0 ? sqrt(2 * length3(pull) * fall_height(world, pull)) : 0;
+}
+
+// Of spheres that sink or rise in the fluid, were there no drag.
+static double buoyed_speed(const model *world, fluid_extremes most) {
+    return greatest(fall_speed(world, scale3(world->gravity, most.sinking)),
+                    fall_speed(world, scale3(world->gravity, -most.rising)));
+}
+
+// Of spheres that a user's force drives, once it has been sampled.
+static double forced_speed(const model *world) {
+    double speed = 0;
+    for (size_t i = 0; i < world->rules.count; i++)
+        speed = greatest(speed, fall_speed(world, world->rules.items[i]->strongest_pull));
+    return speed;
+}
+
+// Drag is not counted as slowing a fall here. The speed of the free fall also stands for the load at the bottom of a
+// bed, which stiffens Hertz's contacts however gently the bed has settled. A flow presses a bed on a wall likewise.
+static double speed_in_fluid(const model *world) {
+    if (!model_has_fluid(world))
+        return 0;
+    const fluid_extremes most = fluid_extremes_of(world);
+    const real3 flow = world->fluid.velocity;
+    return greatest(buoyed_speed(world, most),
+                    greatest(length3(flow), fall_speed(world, scale3(flow, most.rate_at_rest))));
 }
 
 double fastest_wall(const model *world) {
@@ -100,11 +130,24 @@ double closing_speed(const model *world) {
         fastest = greatest(fastest, length3(own_velocity(world, &sphere)));
         pull = greatest(pull, length3(model_acceleration(world, &sphere)));
     }
-    return hypot(2 * fastest, sqrt(2 * pull * fall_height(world)));
+    const double falling = sqrt(2 * pull * fall_height(world, world->gravity));
+    return hypot(2 * fastest, greatest(falling, greatest(speed_in_fluid(world), forced_speed(world))));
+}
+
+// In one step, a sphere at the end of the longest fall travels at most a third of the diameter. A fluid holds it to its
+// final speed, and carries it along. The flow presses a resting sphere as gravity does. The drag is held through a step
+// whatever the contacts do within it, so a step is at most the time in which a sphere responds to the fluid.
+static double falling_rate(const model *world, double diameter) {
+    if (!model_has_fluid(world))
+        return greatest(fall_speed(world, world->gravity), forced_speed(world)) / diameter * 3;
+    const fluid_extremes most = fluid_extremes_of(world);
+    const double flow = length3(world->fluid.velocity);
+    const double speed = flow + greatest(least(buoyed_speed(world, most), most.settling_speed), forced_speed(world));
+    return greatest(speed / diameter * 3, greatest(resting_rate(most.rate_at_rest * flow, diameter), most.slope));
 }
 
 // In one step, for the smallest diameter d: gravity moves a resting sphere under d/2000, a typical sphere travels at
-// most d/20, a wall or a face of the domain at most d/10, and a sphere at the end of the longest fall at most d/3.
+// most d/20, and a wall or a face of the domain at most d/10.
 static double rigid_dt(const model *world) {
     double diameter = INFINITY;
     double pull = held_pull(world);
@@ -131,9 +174,8 @@ static double rigid_dt(const model *world) {
         greatest(sqrt(ratio(speeds_squared, moving)), greatest(emitted_speed, strain_speed(world)));
     const double face_speed = greatest_strain_rate(world) * length3(model_period(world));
     const double moving_rate = greatest(typical_speed * 20, greatest(fastest_wall(world), face_speed) * 10) / diameter;
-    const double falling_rate = sqrt(2 * length3(world->gravity) * fall_height(world)) / diameter * 3;
-    const double rate =
-        greatest(greatest(resting_rate(pull, diameter), wall_rate(world)), greatest(moving_rate, falling_rate));
+    const double rate = greatest(greatest(resting_rate(pull, diameter), wall_rate(world)),
+                                 greatest(moving_rate, falling_rate(world, diameter)));
     return isnormal(rate) ? 1 / rate : 0;
 }
 

@@ -21,7 +21,8 @@ static void write_file_name(FILE *out, const char *name) {
         fprintf(out, *byte < ' ' || *byte == '"' || *byte == '\\' || *byte == '?' ? "\\%03o" : "%c", *byte);
 }
 
-static void write_rule(FILE *out, const prill_rule_def *def, bool is_first) {
+static void write_rule(FILE *out, const prill_rule *rule, bool is_first) {
+    const prill_rule_def *def = &rule->def;
     for (size_t i = 0; i < def->parameter_count; i++) {
         fprintf(out, "#define %s ", def->parameters[i].name);
         write_float(out, def->parameters[i].value);
@@ -32,8 +33,13 @@ static void write_rule(FILE *out, const prill_rule_def *def, bool is_first) {
     fprintf(out, "\"\n%s\n\n", def->source);
     for (size_t i = 0; i < def->parameter_count; i++)
         fprintf(out, "#undef %s\n", def->parameters[i].name);
-    fprintf(out, "#define RULE_IS_FIRST %d\n#define RULE_SCOPE {(word)(%uu), (word)(%uu), %d, (real)", is_first,
-            def->between[0], def->between[1], def->symmetric);
+    fprintf(out, "#define RULE_IS_FIRST %d\n", is_first);
+    if (rule->is_one_body) {
+        fprintf(out, "#define FORCE_ON 0x%llxul\n", (unsigned long long)rule->on);
+        return;
+    }
+    fprintf(out, "#define RULE_SCOPE {(word)(%uu), (word)(%uu), %d, (real)", def->between[0], def->between[1],
+            def->symmetric);
     write_float(out, def->range);
     fputs("}\n", out);
 }
@@ -45,15 +51,15 @@ prill_status build_rule(const device *target, const prill_rule *rule, bool is_fi
     size_t length;
     FILE *out = open_memstream(&text, &length);
     if (out)
-        write_rule(out, &rule->def, is_first);
+        write_rule(out, rule, is_first);
     prill_status status = out && fclose(out) == 0 && text
                               ? PRILL_OK
                               : FAIL(error, PRILL_SYSTEM_FAILURE, "out of memory for a rule's source");
     if (status == PRILL_OK)
-        status =
-            program_build_around(target, "programs/rule.cl", text, "-cl-single-precision-constant", program, error);
+        status = program_build_around(target, rule->is_one_body ? "programs/one_body.cl" : "programs/rule.cl", text,
+                                      "-cl-single-precision-constant", program, error);
     if (status == PRILL_BAD_INPUT)
-        error_prefix(error, "the rule \"%s\" ", rule->def.name);
+        error_prefix(error, "the %s \"%s\" ", rule_kind(rule), rule->def.name);
     free(text);
     return status;
 }
@@ -70,7 +76,7 @@ static prill_status open_evaluator(evaluator *self, const prill_rule *rule, cons
                                    prill_error *error) {
     TRY(device_open_for(where, &self->device, error));
     TRY(build_rule(&self->device, rule, is_first, &self->program, error));
-    TRY(program_kernel(self->program, "evaluate_rule", &self->kernel, error));
+    TRY(program_kernel(self->program, rule->is_one_body ? "evaluate_force" : "evaluate_rule", &self->kernel, error));
     TRY(buffer_reserve(&self->device, &self->numbers, (PAIR_NUMBERS + 1) * sizeof(float), error));
     TRY_CL(clSetKernelArg(self->kernel, 0, sizeof(cl_mem), &self->numbers.memory), "binding a buffer", error);
     return PRILL_OK;
@@ -85,15 +91,22 @@ static void close_evaluator(evaluator *self) {
     device_close(&self->device);
 }
 
-static prill_status evaluate(evaluator *self, rule_query *query, prill_error *error) {
+_Static_assert(BODY_NUMBERS <= PAIR_NUMBERS, "one buffer holds either");
+
+static prill_status evaluate(evaluator *self, bool is_one_body, rule_query *query, prill_error *error) {
     const prill_pair *pair = &query->pair;
-    const double given[PAIR_NUMBERS + 1] = {pair->normal.x,   pair->normal.y,    pair->normal.z,    pair->velocity.x,
-                                            pair->velocity.y, pair->velocity.z,  pair->distance,    pair->overlap,
-                                            pair->volume,     pair->radius_to,   pair->radius_by,   pair->mass_to,
-                                            pair->mass_by,    pair->material_to, pair->material_by, query->time};
+    const prill_body *one = &query->body;
+    const double of_body[PAIR_NUMBERS + 1] = {one->position.x, one->position.y, one->position.z, one->velocity.x,
+                                              one->velocity.y, one->velocity.z, one->spin.x,     one->spin.y,
+                                              one->spin.z,     one->radius,     one->mass,       one->temperature,
+                                              one->material,   query->time};
+    const double of_pair[PAIR_NUMBERS + 1] = {pair->normal.x,   pair->normal.y,    pair->normal.z,    pair->velocity.x,
+                                              pair->velocity.y, pair->velocity.z,  pair->distance,    pair->overlap,
+                                              pair->volume,     pair->radius_to,   pair->radius_by,   pair->mass_to,
+                                              pair->mass_by,    pair->material_to, pair->material_by, query->time};
     float numbers[PAIR_NUMBERS + 1];
     for (size_t k = 0; k < COUNT_OF(numbers); k++)
-        numbers[k] = (float)given[k];
+        numbers[k] = (float)(is_one_body ? of_body : of_pair)[k];
     TRY(buffer_write(&self->device, &self->numbers, numbers, sizeof numbers, error));
     TRY(queue_launch(&self->device, self->kernel, (launch_size){1, 1}, &self->has_run, error));
     TRY(buffer_read(&self->device, &self->numbers, numbers, sizeof numbers, error));
@@ -103,15 +116,17 @@ static prill_status evaluate(evaluator *self, rule_query *query, prill_error *er
 
 prill_status answer_queries(const prill_rule *rule, const prill_world_def *where, bool is_first, rule_query *queries,
                             size_t count, prill_error *error) {
-    if (rule->def.function || !count) {
+    if (rule_has_function(rule) || !count) {
         for (size_t k = 0; k < count; k++)
-            queries[k].force = rule->def.function(&queries[k].pair, queries[k].time, rule->def.context);
+            queries[k].force = rule->is_one_body
+                                   ? rule->force(&queries[k].body, queries[k].time, rule->def.context)
+                                   : rule->def.function(&queries[k].pair, queries[k].time, rule->def.context);
         return PRILL_OK;
     }
     evaluator self = {0};
     prill_status status = open_evaluator(&self, rule, where, is_first, error);
     for (size_t k = 0; status == PRILL_OK && k < count; k++)
-        status = evaluate(&self, &queries[k], error);
+        status = evaluate(&self, rule->is_one_body, &queries[k], error);
     close_evaluator(&self);
     return status;
 }

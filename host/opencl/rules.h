@@ -1,4 +1,4 @@
-// Users' rules as OpenCL programs.
+// Users' rules and forces as OpenCL programs.
 #ifndef PRILL_OPENCL_RULES_H
 #define PRILL_OPENCL_RULES_H
 
@@ -10,7 +10,8 @@ prill_status build_rule(const device *target, const prill_rule *rule, bool is_fi
                         prill_error *error);
 
 typedef struct rule_query {
-    prill_pair pair;
+    prill_pair pair; // for a rule
+    prill_body body; // for a force
     double time;
     real3 force; // the answer
 } rule_query;

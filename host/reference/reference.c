@@ -9,6 +9,7 @@
 
 static prill_status move_soft_spheres(reference *self, prill_error *error) {
     TRY(apply_rules(self, error));
+    TRY(add_one_body_pulls(self, error));
     TRY(begin_paths(self, error));
     TRY(take_force_step(self, error));
     self->pulls.count = 0;

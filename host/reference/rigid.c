@@ -5,6 +5,7 @@
 static prill_status try_part(reference *self, step_findings *found, strain *strained, prill_error *error) {
     self->start_overlap = self->wall_work = 0;
     TRY(apply_rules(self, error));
+    TRY(add_one_body_pulls(self, error));
     TRY(begin_paths(self, error));
     TRY(resolve_impacts(self, error));
     TRY(find_contacts(self, error));

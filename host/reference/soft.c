@@ -1,5 +1,6 @@
 // Forces at the middle of the step: those of rules, and the force solver's contacts.
 #include "laws/wall_contact.h"
+#include "model/fluid.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "reference/stages.h"
@@ -35,7 +36,7 @@ static real3 force_of_rules(const reference *self, uint32_t place, uint32_t part
 }
 
 prill_status apply_rules(reference *self, prill_error *error) {
-    if (!self->world->rules.count)
+    if (!model_has_pair_rules(self->world))
         return PRILL_OK;
     TRY(begin_paths(self, error));
     TRY(ARRAY_RESERVE(self->pulls, self->paths.count, error));
@@ -150,7 +151,9 @@ static void count_wall_crossings(reference *self, const path *own) {
 static void kick_and_drift(reference *self, prill_sphere *sphere, soft_sum sum) {
     model *world = self->world;
     const soft_body own = soft_body_of(sphere);
-    const real3 acceleration = add_scaled3(acceleration_of(self, sphere), sum.force, own.inverse_mass);
+    real3 acceleration = add_scaled3(acceleration_of(self, sphere), sum.force, own.inverse_mass);
+    if (model_drags(world))
+        acceleration = dragged(model_drag_on(world, sphere), model_slip(world, sphere), acceleration, world->dt);
     const motion flight = {sphere->position, sphere->velocity, acceleration};
     sum.rolling_torque = add3(sum.rolling_torque, model_external(world, OPTIONAL_external_torque, sphere));
     sphere->spin = add3(sphere->spin, spin_gained(net_load_of(sum, own.radius).torque, own, world->dt));

@@ -95,7 +95,7 @@ typedef struct reference {
     ARRAY(wall_touch) touches; // under the impulse solver, carried back to the start of the step
     ARRAY(contact) contacts;
     ARRAY(settler) settlers;
-    ARRAY(real3) pulls; // the rules' accelerations, in the model's order; empty if there are none
+    ARRAY(real3) pulls; // accelerations that vary, in the model's order; empty if there are none
     ARRAY(coefficients) laws;
     ARRAY(soft_sum) sums;
     history_array new_history;
@@ -156,6 +156,9 @@ prill_status resolve_blows(reference *self, prill_error *error);
 prill_status settle_contacts(reference *self, strain *strained, prill_error *error);
 prill_status audit_step(reference *self, step_findings *found, prill_error *error);
 prill_status keep_history(reference *self, prill_error *error);
+
+// one_body.c, after all other pulls
+prill_status add_one_body_pulls(reference *self, prill_error *error);
 
 // soft.c
 prill_status apply_rules(reference *self, prill_error *error);

@@ -33,6 +33,7 @@ prill_status world_rewind(prill_world *world, const world_copy *copy, prill_erro
     TRY(world_edit(world, error));
     TRY(model_copy_changing(&world->model, &copy->storage, error));
     world->model.gravity = copy->world.model.gravity;
+    world->model.fluid = copy->world.model.fluid;
     world->model.sums_patches = copy->world.model.sums_patches;
     world->greatest_id = copy->world.greatest_id;
     world->seconds = copy->world.seconds;

@@ -1,6 +1,7 @@
 #include "world/deforming.h"
 
 #include "model/cell.h"
+#include "model/fluid.h"
 #include "world/changes.h"
 #include "world/measure/readings.h"
 
@@ -24,6 +25,8 @@ static const char *obstacle_to_deforming(const model *contents) {
     for (size_t p = 0; p < contents->probes.count; p++)
         if (contents->probes.items[p].shape == PRILL_PROBE_PLANE)
             return "a probe that counts crossings";
+    if (model_has_fluid(contents))
+        return "a fluid";
     return contents->walls.count ? "a wall" : contents->emitters.count ? "an emitter" : NULL;
 }
 

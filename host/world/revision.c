@@ -1,8 +1,10 @@
 #include "world/revision.h"
 
+#include "model/fluid.h"
 #include "world/changes.h"
 #include "world/copy.h"
 #include "world/deforming.h"
+#include "world/fluid.h"
 #include "world/running/emitting.h"
 #include "world/running/survey.h"
 
@@ -14,6 +16,13 @@ real3 *revised_gravity(revision *self) {
         self->gravity = self->world->model.gravity;
     self->has_gravity = true;
     return &self->gravity;
+}
+
+prill_fluid *revised_fluid(revision *self) {
+    if (!self->has_fluid)
+        self->fluid = model_has_fluid(&self->world->model) ? self->world->model.fluid : prill_default_fluid();
+    self->has_fluid = true;
+    return &self->fluid;
 }
 
 deformation *revised_deformation(revision *self) {
@@ -83,6 +92,10 @@ static prill_status check_revision(const revision *self, prill_error *error) {
     TRY(world_fault(self->world, error));
     if (self->has_gravity)
         TRY(check_gravity(self->gravity, contents->dimensions, error));
+    if (self->has_fluid)
+        TRY(check_fluid(contents, &self->fluid, error));
+    if (self->has_fluid && self->has_deformation)
+        return FAIL(error, PRILL_BAD_INPUT, "a fluid in a domain that deforms is not built");
     if (self->has_deformation)
         TRY(check_deformation(contents, &self->deformation, error));
     if (self->has_deformation && !contents->cell.deforms)
@@ -124,9 +137,11 @@ prill_status revision_apply(revision *self, prill_error *error) {
         TRY(world_deform(world, &self->deformation, error));
     if (self->has_gravity)
         contents->gravity = self->gravity;
+    if (self->has_fluid)
+        contents->fluid = self->fluid;
     for (size_t k = 0; k < self->walls.count; k++)
         TRY(revise_wall(world, &self->walls.items[k], error));
-    return self->has_gravity || self->walls.count ? world_send_scenery(world, error) : PRILL_OK;
+    return self->has_gravity || self->has_fluid || self->walls.count ? world_send_scenery(world, error) : PRILL_OK;
 }
 
 void revision_release(revision *self) {

@@ -15,6 +15,8 @@ typedef struct revision {
     prill_world *world;
     bool has_gravity;
     real3 gravity;
+    bool has_fluid;
+    prill_fluid fluid;
     bool has_deformation;
     deformation deformation;
     model *materials; // null until they change: the world's model, but with materials and pairs of its own
@@ -24,6 +26,7 @@ typedef struct revision {
 
 // Each gives the part to be changed, as the revision has it so far. It lasts until the next call.
 real3 *revised_gravity(revision *self);
+prill_fluid *revised_fluid(revision *self);
 deformation *revised_deformation(revision *self);
 prill_status revised_materials(revision *self, model **draft, prill_error *error);
 prill_status revised_wall(revision *self, size_t index, wall_revision **draft, prill_error *error);

@@ -1,4 +1,4 @@
-// Making rules, querying them, and adding them to a world.
+// Making rules, querying them, and adding them and forces to a world.
 #include "opencl/rules.h"
 #include "model/laws.h"
 #include "model/rule.h"
@@ -76,11 +76,17 @@ prill_status prill_rule_force(const prill_rule *rule, const prill_sphere *to, co
     return PRILL_OK;
 }
 
+static prill_status check_in_time(const prill_world *world, const prill_rule *rule, prill_error *error) {
+    if (world->backend)
+        return FAIL(error, PRILL_BAD_INPUT, "the %s \"%s\" comes too late: the world has started", rule_kind(rule),
+                    rule->def.name);
+    return PRILL_OK;
+}
+
 prill_status prill_world_add_rule(prill_world *world, const prill_rule *rule, prill_error *error) {
     if (rule->is_law)
         return FAIL(error, PRILL_BAD_INPUT, "a built-in law is chosen in the world's definition, not added as a rule");
-    if (world->backend)
-        return FAIL(error, PRILL_BAD_INPUT, "the rule \"%s\" comes too late: the world has started", rule->def.name);
+    TRY(check_in_time(world, rule, error));
     for (int side = 0; side < 2; side++)
         if (rule->def.between[side] != PRILL_ANY_MATERIAL)
             TRY(world_check_material(world, rule->def.between[side], error));
@@ -88,4 +94,24 @@ prill_status prill_world_add_rule(prill_world *world, const prill_rule *rule, pr
     TRY(create(&rule->def, &world->model.rules.items[world->model.rules.count], error));
     world->model.rules.count++;
     return PRILL_OK;
+}
+
+static prill_status add_force(prill_world *world, const prill_force_def *def, prill_rule **made, prill_error *error) {
+    if (!def->source && !def->function)
+        return FAIL(error, PRILL_BAD_INPUT, "a force needs source or a function");
+    for (size_t k = 0; k < def->on_count; k++)
+        TRY(world_check_material(world, def->on[k], error));
+    TRY(force_copy(def, made, error));
+    TRY(check_in_time(world, *made, error));
+    return ARRAY_PUSH(world->model.rules, *made, error);
+}
+
+prill_status prill_world_add_force(prill_world *world, const prill_force_def *def, prill_error *error) {
+    prill_force_def whole = prill_default_force_def();
+    TRY(read_sized(&whole, def, error));
+    prill_rule *made = NULL;
+    const prill_status status = add_force(world, &whole, &made, error);
+    if (status != PRILL_OK)
+        prill_rule_destroy(made);
+    return status;
 }

@@ -6,13 +6,14 @@
 #include "core/optional.h"
 #include "measure/crossings.h"
 #include "neighbours/grid.h"
+#include "physics/drag.h"
 
 FORMULA real unless_fixed(word traits, real value) {
     return has_trait(traits, FIXED) ? REAL(0.0) : value;
 }
 
-// Gravity, the sphere's own acceleration and the external force. In a sort, the state and the optional columns are the
-// sorted ones.
+// Gravity, buoyancy, the sphere's own acceleration and the external force. In a sort, the state and the optional
+// columns are the sorted ones.
 FORMULA real3 constant_acceleration(const world *w, global const uint *state, global const uint *optional, uint first,
                                     word traits) {
     global const uint *home = state + HOME(first);
@@ -20,17 +21,20 @@ FORMULA real3 constant_acceleration(const world *w, global const uint *state, gl
     if (HAS_OPTIONAL(w, external_force))
         own =
             add_scaled3(own, read3(OPTIONAL_HOME(w, optional, first, external_force), 0), REALS_IN(home, INVERSE_MASS));
+    if (w->set.fluid.displaced > 0.0f)
+        own = add_scaled3(own, SPREAD(w->set.gravity),
+                          -buoyant_share(w->set.fluid.displaced, REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS)));
     return choose3(has_trait(traits, FIXED), zero3(), add3(SPREAD(w->set.gravity), own));
 }
 
-// What the rules add in this step: an acceleration, and a virial.
+// What the kernels that come before the step, such as the rules', add in it: an acceleration, and a virial.
 FORMULA global uint *pulls_of(const world *w, uint first) {
     return w->pulls + ROW_HOME(first / SLICE, first, PULL_COLUMNS);
 }
 
 FORMULA real3 acceleration_with(const world *w, uint first, word traits) {
     const real3 constant_part = constant_acceleration(w, w->state, w->optional, first, traits);
-    return w->set.has_rules ? add3(constant_part, read3(pulls_of(w, first), PULL)) : constant_part;
+    return w->set.has_pulls ? add3(constant_part, read3(pulls_of(w, first), PULL)) : constant_part;
 }
 
 FORMULA real3 acceleration_of(const world *w, uint first) {
@@ -114,7 +118,7 @@ FORMULA void add_virial(const world *w, uint first, real3 velocity, real inverse
         return;
     global uint *home = w->state + HOME(first);
     real rate = ratio(dot3(velocity, velocity), inverse_mass);
-    if (w->set.has_rules)
+    if (w->set.has_pulls)
         rate += REALS_IN(pulls_of(w, first), PULL_VIRIAL);
     real virial = REALS_IN(home, VIRIAL), remainder = REALS_IN(home, VIRIAL_REMAINDER);
     accumulate(&virial, &remainder, of_contacts + rate * w->set.dt);

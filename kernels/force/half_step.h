@@ -44,6 +44,15 @@ FORMULA recorded recorded_from(real8 front, real8 back) {
     return made;
 }
 
+FORMULA recorded recorded_in_state(const world *w, uint first) {
+    global const uint *home = w->state + HOME(first);
+    const recorded made = {{read3(home, POSITION), read3(home, POSITION + 3), read3(home, VELOCITY),
+                            REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS), WORDS_IN(home, TRAITS)},
+                           read3(home, SPIN),
+                           WORDS_IN(home, ID)};
+    return made;
+}
+
 FORMULA recorded read_lines(lane_lines lines) {
     const real8 front = load_half_lines(lines, 0);
     return recorded_from(front, load_half_lines(lines, 1));

@@ -36,6 +36,7 @@ enum {
     ROWS_AHEAD = 6,                  // of those that it works on, whose partners a CPU prefetches
     SPARE_ROWS = 16,                 // that a CPU may read past the end of the lists
     PAIR_NUMBERS = 15,               // in a rule's prill_pair
+    BODY_NUMBERS = 13,               // in a force's prill_body
 };
 
 // Paths and bodies lie in planes of one record to a sphere. These are where each starts, in float4s a sphere.
@@ -76,6 +77,11 @@ typedef struct grid_level {
     uint32_t first_bucket;
 } grid_level;
 
+// All zero where there is none. See physics/drag.h.
+typedef struct fluid_settings {
+    float displaced, viscous, reynolds, inertial, velocity[3];
+} fluid_settings;
+
 typedef struct settings {
     float dt, gravity[3]; // dt is that of the part that is being taken
     float whole_dt, relaxation_time, least_radius;
@@ -90,11 +96,11 @@ typedef struct settings {
     float path_tolerance;      // how far a soft sphere may stray from its predicted path; zero if there are none
     uint32_t prediction_steps; // and for how many steps
     float unit_length, unit_mass, unit_time;
-    float rule_time; // in the user's units
-    uint32_t count;  // a whole number of slices, covering every sphere that is not removed
-    uint32_t stored; // also covers the removed ones; the record at this index stands for the walls
-    uint32_t plane;  // records in a plane
-    uint32_t chunk;  // spheres to a work-item
+    float rule_time, origin[3]; // in the user's units
+    uint32_t count;             // a whole number of slices, covering every sphere that is not removed
+    uint32_t stored;            // also covers the removed ones; the record at this index stands for the walls
+    uint32_t plane;             // records in a plane
+    uint32_t chunk;             // spheres to a work-item
     uint32_t lanes, materials, wall_count, shape_count, wall_stripes, level_count, bucket_count, substeps;
     uint32_t is_alone;  // one work-item takes a whole batch of steps
     uint32_t rounds;    // of impacts that are queued; a step that needs more is taken again
@@ -102,7 +108,7 @@ typedef struct settings {
     uint32_t takes_few; // stages that have FEW spheres are left to the kernels of programs/impulse_few.cl
     uint32_t omits_contacts, omits_audit; // then, whether the usual kernels for these are not queued at all
     uint32_t is_narrow;                   // a period is so short that listed neighbours may meet through another image
-    uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_rules, has_heavy, has_accelerations, sums_virial,
+    uint32_t is_soft, is_regrouped, is_periodic, has_rolling, has_pulls, has_heavy, has_accelerations, sums_virial,
         measures_walls, totals_walls;
     uint32_t optional_width, optional_starts[OPTIONAL_COUNT]; // each one's first column, or NONE
     uint32_t contact_capacity[2];                             // in rows of a slice, by parity
@@ -113,6 +119,7 @@ typedef struct settings {
     uint32_t sums_patches;   // their loads are, too
     uint32_t deforms;        // the cell is tilted, or deforms
     cell_settings cell;
+    fluid_settings fluid;
 } settings;
 
 enum halt {

@@ -3,6 +3,7 @@
 // One kernel does it all, unless SUMS_APART. Then one sums each sphere's force and torque and a second integrates them,
 // so that other stages can come between, to add loads of their own or to move several spheres as one body.
 #include "core/entry.h"
+#include "core/fluid.h"
 #include "force/springs.cl"
 #include "force/wall_forces.h"
 #include "neighbours/predicted_paths.h"
@@ -24,8 +25,12 @@ FORMULA recorded integrate(const world *w, uint first, recorded own, net_load ne
     const half_step_state halfway = at_half_step(w, own);
     const float dt = w->set.dt;
     const soft_body pushed = soft_body_of(halfway);
-    const real3 gained =
-        scale3(add_scaled3(acceleration_with(w, first, halfway.traits), net.force, pushed.inverse_mass), dt);
+    real3 acceleration = add_scaled3(acceleration_with(w, first, halfway.traits), net.force, pushed.inverse_mass);
+#ifdef DRAGS
+    const real3 slip = slip_through_fluid(w, pushed.velocity);
+    acceleration = dragged(drag_in(w, pushed.radius, pushed.inverse_mass, slip), slip, acceleration, dt);
+#endif
+    const real3 gained = scale3(acceleration, dt);
     own.sphere =
         after_step(w, first, own.sphere, scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
                    read3(w->state + HOME(first), VELOCITY + 3), virial * dt, is_unstable(net.force, pushed, dt));
@@ -105,11 +110,7 @@ STAGE(integrate_loads) {
 
 STAGE(write_neighbour_records) {
     FOR_BLOCKS (first, w->set.count) {
-        global const uint *home = w->state + HOME(first);
-        const recorded own = {{read3(home, POSITION), read3(home, POSITION + 3), read3(home, VELOCITY),
-                               REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS), WORDS_IN(home, TRAITS)},
-                              read3(home, SPIN),
-                              WORDS_IN(home, ID)};
+        const recorded own = recorded_in_state(w, first);
         write_motion(w, first, w->control->parity, own);
         for (uint parity = 0; parity <= w->set.is_soft; parity++)
             write_constants(w, first, parity, own);

@@ -1,8 +1,8 @@
 // A periodic domain that is strained, sheared or held at a stress. Threads and ownership are as in world.h.
 //
 // Its lowest corner stays where it is, and the spheres' velocities are their true ones. It must be periodic along every
-// axis, and have no walls, emitters, fixed spheres or probes that count crossings. Arrays of six are in the order xx,
-// yy, zz, xy, xz, yz, and compression is a positive stress.
+// axis, and have no walls, emitters, fluid, fixed spheres or probes that count crossings. Arrays of six are in the
+// order xx, yy, zz, xy, xz, yz, and compression is a positive stress.
 #ifndef PRILL_DEFORM_H
 #define PRILL_DEFORM_H
 

@@ -6,6 +6,7 @@
 #include "prill/column.h"
 #include "prill/deform.h"
 #include "prill/fill.h"
+#include "prill/fluid.h"
 #include "prill/measure.h"
 #include "prill/meet.h"
 #include "prill/opencl.h"

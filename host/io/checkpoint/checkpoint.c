@@ -5,6 +5,7 @@
 #include "model/division.h"
 #include "model/drawing/view.h"
 #include "model/firmness.h"
+#include "model/fluid.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "world/world.h"
@@ -100,14 +101,15 @@ static const char *unsound_part(const model *contents) {
     const bool can_step = (contents->dimensions == 2 || contents->dimensions == 3) && contents->dt > 0 &&
                           contents->stiffness.now >= 1 && contents->stiffness.now <= MOST_SUBSTEPS &&
                           contents->audit.halvings <= (uint32_t)ilogb(MOST_PARTS);
-    return !can_step                         ? "world"
-           : !are_materials_sound(contents)  ? "materials"
-           : !are_spheres_sound(contents)    ? "spheres"
-           : !is_law_history_sound(contents) ? "law_history"
-           : !are_walls_sound(contents)      ? "walls"
-           : !are_rules_sound(contents)      ? "rules"
-           : !are_emitters_sound(contents)   ? "emitters"
-                                             : NULL;
+    return !can_step                                             ? "world"
+           : !are_materials_sound(contents)                      ? "materials"
+           : !are_spheres_sound(contents)                        ? "spheres"
+           : !is_law_history_sound(contents)                     ? "law_history"
+           : !are_walls_sound(contents)                          ? "walls"
+           : !are_rules_sound(contents)                          ? "rules"
+           : fluid_fault(&contents->fluid, contents->dimensions) ? "fluid"
+           : !are_emitters_sound(contents)                       ? "emitters"
+                                                                 : NULL;
 }
 
 prill_status checkpoint_load(const char *path, const prill_world_def *def, scene *loaded, prill_error *error) {

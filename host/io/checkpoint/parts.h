@@ -23,6 +23,10 @@ static inline group_name numbered(const char *kind, size_t index, const char *pa
 // cell_layout.c
 void lay_out_cell(archive *store, model *contents);
 
+// fluid_layout.c, after the rules
+void lay_out_fluid(archive *store, model *contents);
+bool fluid_needs_powders(const model *contents);
+
 // wall_layout.c
 void lay_out_walls(archive *store, model *contents);
 bool walls_need_machines(const model *contents);

@@ -48,8 +48,8 @@ prill_status attachment_prepare_writing(attachment *self, prill_error *error) {
     const model *contents = world_model(running->world);
     for (size_t r = 0; r < contents->rules.count; r++)
         if (!contents->rules.items[r]->def.source)
-            return FAIL(error, PRILL_BAD_INPUT, "the rule \"%s\" is a C function, which a checkpoint cannot hold",
-                        contents->rules.items[r]->def.name);
+            return FAIL(error, PRILL_BAD_INPUT, "the %s \"%s\" is a C function, which a checkpoint cannot hold",
+                        rule_kind(contents->rules.items[r]), contents->rules.items[r]->def.name);
     TRY(prill_world_start(running->world, NULL, error));
     TRY(world_refresh(running->world, error));
     if (!running->view) {

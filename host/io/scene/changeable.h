@@ -53,6 +53,7 @@ prill_status update_take_keys(update *self, const node *given, const value_type 
                               const char *example, prill_error *error);
 
 taker update_walls;  // in update_walls.c
+taker update_fluid;  // in fluid.c
 taker update_domain; // in update_domain.c
 
 #endif

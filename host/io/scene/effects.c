@@ -4,6 +4,7 @@
 #include "model/cell.h"
 #include "model/drawing/view.h"
 #include "model/extremes.h"
+#include "model/fluid.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "world/world.h"
@@ -253,8 +254,15 @@ static bool mentions(const char *source, const char *name) {
     return false;
 }
 
+static void review_parameters(review *self, const node *entry, const prill_rule_def *def) {
+    const node *parameters = node_child(entry, "parameters");
+    for (size_t i = 0; i < node_count(parameters); i++)
+        if (!mentions(def->source, parameters->children.items[i]->key))
+            note_idle(self, parameters->children.items[i], ", since %s does not use it", def->name);
+}
+
 static void review_rule(review *self, const node *entry, const prill_rule_def *def) {
-    const node *between = node_child(entry, "between"), *parameters = node_child(entry, "parameters");
+    const node *between = node_child(entry, "between");
     const uint32_t to = def->between[0], by = def->between[1];
     if (between && !(has(self->uses.spheres, to) && has(self->uses.spheres, by)))
         note_idle(self, entry, ", since no sphere is of \"%s\", and rules do not act on walls",
@@ -263,9 +271,24 @@ static void review_rule(review *self, const node *entry, const prill_rule_def *d
         note_idle(self, entry, ", since there is only one sphere, and rules do not act on walls");
     else if (between && !has(self->uses.moving, to) && !(def->symmetric && has(self->uses.moving, by)))
         note_idle(self, entry, ", since the spheres that it acts on are all fixed");
-    for (size_t i = 0; i < node_count(parameters); i++)
-        if (!mentions(def->source, parameters->children.items[i]->key))
-            note_idle(self, parameters->children.items[i], ", since %s does not use it", def->name);
+    review_parameters(self, entry, def);
+}
+
+// `first` is the index of the first force among the model's rules.
+static void review_forces(review *self, const node *entries, size_t first) {
+    for (size_t i = 0; i < node_count(entries); i++) {
+        const prill_rule *force = self->contents->rules.items[first + i];
+        if (!(force->on & self->uses.moving))
+            note_idle(self, entries->children.items[i], ", since it acts on no sphere that moves");
+        review_parameters(self, entries->children.items[i], &force->def);
+    }
+}
+
+static void review_fluid(review *self, const node *given) {
+    if (!self->uses.moving)
+        note_idle(self, given, ", since every sphere is fixed");
+    else if (!model_drags(self->contents) && length3(self->contents->fluid.velocity) > 0)
+        note_idle(self, node_child(given, "velocity"), ", since with no viscosity this fluid has no drag");
 }
 
 // Whether any sphere is left to the entry's `material`.
@@ -361,6 +384,8 @@ prill_status note_idle_values(const scene_loader *loader, prill_error *error) {
     TRY(review_materials(&self));
     for (size_t i = 0; i < node_count(rules); i++)
         review_rule(&self, rules->children.items[i], &contents->rules.items[i]->def);
+    review_forces(&self, node_child(root, "forces"), node_count(rules));
+    review_fluid(&self, node_child(root, "fluid"));
     review_spheres(&self, node_child(root, "spheres"));
     review_walls(&self, node_child(root, "walls"));
     if (loader->result->view->colouring == BY_MATERIAL && !isnan(loader->result->view->values.least))

@@ -205,6 +205,17 @@ static const schema_key rule_keys[] = {
 static const value_type rule = {VALUE_RECORD, .expected = "a map such as {source, range}", .keys = rule_keys};
 static const value_type rules = {VALUE_LIST, "a list", RANGE(0, DBL_MAX), .item = &rule};
 
+static const value_type some_names = {VALUE_LIST, "a list of one or more materials", RANGE(1, PRILL_MAX_MATERIALS),
+                                      .item = &name_type};
+static const schema_key force_keys[] = {
+    {"source", &name_type, .description = "A file of OpenCL C, relative to the scene.", .required = true},
+    {"on", &some_names, .description = "The materials that it acts on; by default all."},
+    {"parameters", &parameters, .description = "Named constants for the source."},
+    {0},
+};
+static const value_type force = {VALUE_RECORD, .expected = "a map such as {source, on}", .keys = force_keys};
+static const value_type forces = {VALUE_LIST, "a list", RANGE(0, DBL_MAX), .item = &force};
+
 static const value_type version = {VALUE_WHOLE, "1, the only version of the format", RANGE(1, 1)};
 static const value_type dimensions = {VALUE_WHOLE, "2 or 3", RANGE(2, 3)};
 static const value_type solver = {VALUE_WORD, "impulse or force", .words = solver_words};
@@ -231,6 +242,8 @@ static const schema_key scene_keys[] = {
     {"view", &view_type, .description = "The camera, the colours and the cut of `prill view`."},
     {"probes", &probes_type, .description = "Regions to measure."},
     {"rules", &rules, .description = "Extra pair forces."},
+    {"forces", &forces, .description = "Extra forces on single spheres."},
+    {"fluid", &fluid_type, .description = "A fluid that drags and buoys the spheres."},
     {"output", &output_type, .description = "Frames and checkpoints."},
     {0},
 };

@@ -49,10 +49,13 @@ prill_status check_law(const scene_loader *loader, prill_error *error); // once 
 prill_status note_idle_values(const scene_loader *loader, prill_error *error);
 prill_status note_idle_options(const scene_loader *loader, prill_error *error); // those for particle files
 
+// fluid.c
+prill_status add_fluid(const scene_loader *loader, prill_error *error);
+
 // probes.c
 prill_status add_probes(const scene_loader *loader, prill_error *error);
 
-// rules.c
+// rules.c. In the model, the forces follow the rules.
 prill_status add_rules(const scene_loader *loader, prill_error *error);
 
 // sources.c. A fill or an emitter, of spheres like the prototype.

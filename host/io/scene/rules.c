@@ -1,6 +1,6 @@
-// A scene's rules.
+// A scene's rules and forces.
 #include "io/scene/loader.h"
-#include "prill/rule.h"
+#include "prill/fluid.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +12,7 @@ typedef struct rule_parts {
     input file;
     ARRAY(char) source;
     prill_rule_parameter *parameters;
+    size_t parameter_count;
     prill_rule *rule;
 } rule_parts;
 
@@ -30,36 +31,58 @@ static prill_status read_source(rule_parts *parts, prill_error *error) {
     }
 }
 
-static prill_status add_rule(const scene_loader *loader, const node *entry, rule_parts *parts, prill_error *error) {
-    const node *source = node_child(entry, "source"), *between = node_child(entry, "between");
-    const node *parameters = node_child(entry, "parameters");
+static prill_status read_parts(const scene_loader *loader, const node *entry, rule_parts *parts, prill_error *error) {
+    const node *source = node_child(entry, "source"), *parameters = node_child(entry, "parameters");
     TRY(resolve_path(loader, source, &parts->path, error));
     TRY(node_blame(source, input_open(&parts->file, parts->path, error), error));
     TRY(read_source(parts, error));
     TRY(ALLOCATE(parts->parameters, node_count(parameters), error));
+    for (; parts->parameter_count < node_count(parameters); parts->parameter_count++) {
+        const node *parameter = parameters->children.items[parts->parameter_count];
+        parts->parameters[parts->parameter_count] = (prill_rule_parameter){parameter->key, node_number(parameter, 0)};
+    }
+    return PRILL_OK;
+}
 
+typedef prill_status adder(const scene_loader *loader, const node *entry, rule_parts *parts, prill_error *error);
+
+static prill_status add_rule(const scene_loader *loader, const node *entry, rule_parts *parts, prill_error *error) {
+    const node *between = node_child(entry, "between");
     prill_rule_def def = prill_default_rule_def();
     def.name = parts->path;
     def.source = parts->source.items;
     def.range = node_number(node_child(entry, "range"), 0);
     def.symmetric = node_flag(node_child(entry, "symmetric"), true);
     def.parameters = parts->parameters;
-    for (; def.parameter_count < node_count(parameters); def.parameter_count++) {
-        const node *parameter = parameters->children.items[def.parameter_count];
-        parts->parameters[def.parameter_count] = (prill_rule_parameter){parameter->key, node_number(parameter, 0)};
-    }
+    def.parameter_count = parts->parameter_count;
     for (size_t side = 0; side < node_count(between); side++)
         TRY(material_named_by(loader, between->children.items[side], &def.between[side], error));
     TRY(node_blame(entry, prill_rule_create(&def, &parts->rule, error), error));
     return node_blame(entry, prill_world_add_rule(loader->result->world, parts->rule, error), error);
 }
 
-prill_status add_rules(const scene_loader *loader, prill_error *error) {
-    const node *rules = node_child(loader->tree.root, "rules");
+static prill_status add_force(const scene_loader *loader, const node *entry, rule_parts *parts, prill_error *error) {
+    const node *names = node_child(entry, "on");
+    uint32_t on[PRILL_MAX_MATERIALS];
+    for (size_t k = 0; k < node_count(names); k++)
+        TRY(material_named_by(loader, names->children.items[k], &on[k], error));
+    const prill_force_def def = {.size = sizeof def,
+                                 .name = parts->path,
+                                 .source = parts->source.items,
+                                 .parameters = parts->parameters,
+                                 .parameter_count = parts->parameter_count,
+                                 .on = on,
+                                 .on_count = node_count(names)};
+    return node_blame(entry, prill_world_add_force(loader->result->world, &def, error), error);
+}
+
+static prill_status add_each(const scene_loader *loader, const node *entries, adder *add, prill_error *error) {
     prill_status status = PRILL_OK;
-    for (size_t i = 0; status == PRILL_OK && i < node_count(rules); i++) {
+    for (size_t i = 0; status == PRILL_OK && i < node_count(entries); i++) {
         rule_parts parts = {0};
-        status = add_rule(loader, rules->children.items[i], &parts, error);
+        status = read_parts(loader, entries->children.items[i], &parts, error);
+        if (status == PRILL_OK)
+            status = add(loader, entries->children.items[i], &parts, error);
         prill_rule_destroy(parts.rule);
         free(parts.parameters);
         free(parts.source.items);
@@ -67,4 +90,9 @@ prill_status add_rules(const scene_loader *loader, prill_error *error) {
         free(parts.path);
     }
     return status;
+}
+
+prill_status add_rules(const scene_loader *loader, prill_error *error) {
+    TRY(add_each(loader, node_child(loader->tree.root, "rules"), add_rule, error));
+    return add_each(loader, node_child(loader->tree.root, "forces"), add_force, error);
 }

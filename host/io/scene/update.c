@@ -298,9 +298,11 @@ static prill_status take_emitters(update *self, node *given, const value_type *t
 }
 
 static const changeable scene_rows[] = {
-    {"gravity", take_gravity},  {"materials", take_materials}, {"pairs", take_pairs},
-    {"contact", take_contact},  {"walls", update_walls},       {"emitters", take_emitters},
-    {"spheres", take_emitters}, {"domain", update_domain},     {0},
+    {"gravity", take_gravity},  {"materials", take_materials},
+    {"pairs", take_pairs},      {"contact", take_contact},
+    {"walls", update_walls},    {"emitters", take_emitters},
+    {"spheres", take_emitters}, {"domain", update_domain},
+    {"fluid", update_fluid},    {0},
 };
 
 // dt was chosen for the materials that the world began with.

@@ -52,6 +52,6 @@ prill_status follow_scenery(backend *base, model *world, prill_error *error) {
     if (self->set.shape_count != before.shape_count)
         queue_all_stages(self);
     self->lists_are_stale |= self->set.extra_reach != before.extra_reach || self->set.wall_reach != before.wall_reach;
-    self->is_pulled |= length3(world->gravity) > 0;
+    self->is_pulled |= length3(world->gravity) > 0 || self->set.has_pulls;
     return PRILL_OK;
 }

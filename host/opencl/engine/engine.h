@@ -14,7 +14,8 @@
     LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) X(count_contacts) \
     X(advance_spheres) IMPULSE_STAGES(X) FEW_STAGES(X) X(serve_followers) \
     BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
-    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) MACHINE_STAGES(X) SHAPE_STAGES(X)
+    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) X(hold_drag) \
+    MACHINE_STAGES(X) SHAPE_STAGES(X)
 // clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
 typedef enum stage { ALL_STAGES(AS_STAGE_NUMBER) STAGE_COUNT } stage;
@@ -47,6 +48,7 @@ typedef struct band {
     size_t count;        // of all that it has had
     int size;            // how often their radius must be doubled to pass half of the engine's `top_radius`
     double radius, pull; // the greatest radius and own acceleration, in the user's units
+    double bulk;         // the greatest radius cubed over mass, which buoyancy goes with
     double reach;        // the greatest when the lists were last built, in the device's units
 } band;
 
@@ -55,6 +57,7 @@ typedef struct engine {
     device device;
     stage_kernel kernels[STAGE_COUNT];
     ARRAY(stage_kernel) rules;
+    bool has_pair_rules, drags;
     bool sums_apart;
     bool is_plain; // the impulse solver is built for one material, no rolling friction, and no shapes or else machines
     uint32_t soft_variant, shapes_variant,
@@ -102,7 +105,7 @@ typedef struct engine {
 
 // Whether forces are summed straight from the lists, which must then be in order of id.
 static inline bool uses_records(const engine *self) {
-    return self->set.is_soft || self->rules.count;
+    return self->set.is_soft || self->has_pair_rules;
 }
 
 // Lasting contacts that come from ordered lists need no sorting.

@@ -34,6 +34,7 @@ void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere,
     own->count += is_new;
     own->radius = greatest(own->radius, sphere->radius);
     own->pull = greatest(own->pull, pull);
+    own->bulk = greatest(own->bulk, buoyant_share(1, sphere->radius, sphere_inverse_mass(sphere)));
     self->is_pulled |= pull > 0;
     set->has_accelerations |= length3(sphere->acceleration) > 0;
 }
@@ -45,7 +46,7 @@ void plan_lists(engine *self, const model *world) {
     double speeds = 0;
     self->top_radius = radii.greatest;
     self->set.level_count = self->set.has_accelerations = 0;
-    self->is_pulled = length3(world->gravity) > 0;
+    self->is_pulled = length3(world->gravity) > 0 || self->set.has_pulls;
     self->set.sums_virial = model_is_bounded(world);
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
@@ -64,8 +65,9 @@ static void measure_bands(engine *self) {
     self->fullest_level = 0;
     for (uint32_t level = 0; level < self->set.level_count; level++) {
         band *own = &self->bands[level];
+        const double share = greatest(1, model_displaced_mass(world) * own->bulk - 1); // of gravity, up or down
         const double reach =
-            listed_reach(self->set.is_soft, own->radius, length3(world->gravity) + own->pull, world->dt);
+            listed_reach(self->set.is_soft, own->radius, share * length3(world->gravity) + own->pull, world->dt);
         own->reach = reach / self->unit.length + self->set.extra_reach;
         if (own->count > self->bands[self->fullest_level].count)
             self->fullest_level = level;
@@ -228,7 +230,7 @@ static prill_status regroup(engine *self, size_t *rows, prill_error *error) {
 // Regrouping serves the stages whose lanes follow lists.
 static bool repays_regrouping(const engine *self) {
     if (self->set.is_soft)
-        return !uses_pairs(self) || self->set.has_rules;
+        return !uses_pairs(self) || self->has_pair_rules;
     return self->is_pulled || self->list_life >= REGROUPED_LIFE;
 }
 

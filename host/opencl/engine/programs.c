@@ -79,6 +79,12 @@ static bool loads_shapes(stage which) {
     return (STAGE_screen_paths <= which && which <= STAGE_blow_alone) || which >= STAGE_yield_walls;
 }
 
+// Whether the piece has the stage that moves soft spheres.
+static bool integrates(const engine *self, stage_program piece) {
+    const stage moving = self->sums_apart ? STAGE_integrate_loads : STAGE_force_step;
+    return self->set.is_soft && piece.from <= moving && moving < piece.until;
+}
+
 static void choose_law(program_def *def, const model *world) {
     const bool is_soft = world->solver == PRILL_SOLVER_FORCE, has_pull = is_soft && model_pull(world);
     const char *law = law_words[world->law], *cohesion = cohesion_words[world->cohesion];
@@ -96,6 +102,8 @@ static program_def def_of(const engine *self, stage_program piece) {
     add_options(&made, FLUSH_DENORMALS "%s%s", piece.defines, self->set.deforms ? " -DDEFORMS" : "");
     if (has_machines(self) && loads_shapes(piece.from))
         add_options(&made, " -DMACHINES");
+    if (self->drags && integrates(self, piece))
+        add_options(&made, " -DDRAGS");
     if (piece.world) {
         const bool is_soft = self->set.is_soft;
         choose_law(&made, piece.world);
@@ -153,7 +161,8 @@ static prill_status build_rules(engine *self, const model *world, prill_error *e
         cl_program program;
         status = build_rule(&self->device, world->rules.items[r], r == 0, &program, error);
         if (status == PRILL_OK)
-            status = make_kernel(self, program, "apply_rule", STAGE_COUNT, NONE, &self->rules.items[r], error);
+            status = make_kernel(self, program, world->rules.items[r]->is_one_body ? "apply_force" : "apply_rule",
+                                 STAGE_COUNT, NONE, &self->rules.items[r], error);
         if (program)
             clReleaseProgram(program);
     }
@@ -173,6 +182,7 @@ static const struct late_program {
     {"programs/blows.cl", STAGE_begin_blows, STAGE_end_blows, STAGE_blow_alone},
     {"programs/impulse_alone.cl", STAGE_impulse_steps_alone, STAGE_blow_alone, STAGE_impulse_steps_alone},
     {"programs/cell.cl", STAGE_strain_spheres, STAGE_strain_spheres, STAGE_strain_spheres},
+    {"programs/drag.cl", STAGE_hold_drag, STAGE_hold_drag, STAGE_hold_drag},
     {"programs/machines.cl", STAGE_yield_walls, STAGE_load_patches_of_facets, STAGE_load_patches_of_facets},
 };
 
@@ -286,7 +296,7 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
     if (shares_kernels(&self->device) && !self->kernels[STAGE_list_neighbours].group_size)
         foretell_programs(self, world);
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
-    const uint32_t variant = 1U + rolls + 2U * mixed + 4U * self->sums_apart;
+    const uint32_t variant = 1U + rolls + 2U * mixed + 4U * self->sums_apart + 8U * (self->set.is_soft && self->drags);
     if (uses_records(self) && variant != self->soft_variant) {
         TRY(build_stages(self, force_program(self, world), error));
         self->soft_variant = variant;

@@ -10,9 +10,9 @@ _Static_assert((int)MOST_IN_GROUP == (int)FEW, "the self-test must know which ke
 
 static const struct demands ALL_DEMANDS = {IMPACT_ROUNDS, FEW, FEW};
 
-// A step's end writes the next one's paths, unless rules, a rebuild or a new cell must come between.
+// A step's end writes the next one's paths, unless pulls, a rebuild or a new cell must come between.
 static bool follows_at_once(const engine *self, uint32_t step) {
-    return step > 0 && !self->set.has_rules && !self->set.deforms && !is_rebuild_planned(self, step);
+    return step > 0 && !self->set.has_pulls && !self->set.deforms && !is_rebuild_planned(self, step);
 }
 
 // What the walls take of a step that stands.
@@ -26,9 +26,11 @@ static prill_status end_machines(engine *self, uint32_t step, prill_error *error
 prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, double time, prill_error *error) {
     if (is_rebuild_planned(self, step))
         TRY(queue_rebuild(self, error));
-    if (self->set.has_rules)
+    if (self->has_pair_rules)
         TRY(write_neighbour_records(self, error));
     TRY(launch_rules(self, step, time, error));
+    if (self->drags)
+        QUEUE(hold_drag, self->rules.count > 0);
     if (!follows_at_once(self, step))
         QUEUE(begin_paths, 0);
     QUEUE_YIELDING(YIELD_POSE, step);

@@ -1,5 +1,7 @@
 // All but the spheres, in the device's units: the step, the domain, materials and walls.
+#include "model/fluid.h"
 #include "model/laws.h"
+#include "model/rule.h"
 #include "opencl/engine/engine.h"
 #include "physics/impact.h"
 
@@ -35,7 +37,10 @@ static void describe_space(engine *self, const model *world) {
     set->is_soft = world->solver == PRILL_SOLVER_FORCE;
     set->has_patches = world->patches.count > 0;
     set->sums_patches = world->sums_patches;
-    set->has_rules = world->rules.count > 0;
+    self->has_pair_rules = model_has_pair_rules(world);
+    self->drags = model_drags(world);
+    set->has_pulls = world->rules.count > 0 || (self->drags && !set->is_soft);
+    put_floats(world->origin, set->origin);
     self->sums_apart = set->is_soft && world->sums_apart;
     set->own_history = model_own_history_width(world);
     const double law_reach = (1 + 1e-5) * model_law_reach(world); // the kernels find it in floats
@@ -48,6 +53,15 @@ static void describe_space(engine *self, const model *world) {
         set->open_low[axis] = (float)(along(inside.low, axis) / length);
         set->open_high[axis] = (float)(along(inside.high, axis) / length);
     }
+}
+
+static void describe_fluid(engine *self, const model *world) {
+    const drag_law law = model_drag_law(world);
+    self->set.fluid = (fluid_settings){.displaced = (float)(model_displaced_mass(world) / unit_of(self, 1, -3, 0)),
+                                       .viscous = (float)(law.viscous / unit_of(self, 1, -1, -1)),
+                                       .reynolds = (float)(law.reynolds / unit_of(self, 0, -2, 1)),
+                                       .inertial = (float)(law.inertial / unit_of(self, 1, -3, 0))};
+    put_floats(divide3(world->fluid.velocity, unit_of(self, 0, 1, -1)), self->set.fluid.velocity);
 }
 
 // Frees the table.
@@ -95,6 +109,7 @@ prill_status upload_scenery(engine *self, const model *world, prill_error *error
     self->set.has_heavy = world->masses.greatest > 0.99 * HEAVY_RATIO * world->masses.least;
     self->unit = choose_units(world);
     describe_space(self, world);
+    describe_fluid(self, world);
     TRY(upload_surfaces(self, world, error));
     return upload_walls(self, world, error);
 }

@@ -21,11 +21,11 @@ static prill_status try_until_room(engine *self, pair_work *queue, void *context
 }
 
 prill_status run_on_present_pairs(engine *self, pair_work *queue, void *context, prill_error *error) {
-    const uint32_t has_rules = self->set.has_rules;
-    self->set.has_rules = false; // their last accelerations belong to another step, or to none yet
+    const uint32_t has_pulls = self->set.has_pulls;
+    self->set.has_pulls = false; // their last accelerations belong to another step, or to none yet
     settings_changed(self);
     const prill_status status = try_until_room(self, queue, context, error);
-    self->set.has_rules = has_rules;
+    self->set.has_pulls = has_pulls;
     settings_changed(self);
     return status;
 }

@@ -3,12 +3,14 @@
 #include "model/extremes.h"
 #include "model/time_step.h"
 #include "opencl/rules.h"
+#include "world/running/force_timing.h"
 
 #include <stdlib.h>
 
 // A profile is the force on one pair at one time, at GAPS gaps: the range, halved again and again because most forces
 // are steepest near contact; then none; then an overlap as deep as a contact's.
 enum { GAPS = 12, TOUCHING = GAPS - 2, PRESSED = GAPS - 1 };
+enum { TIMES = 4 };
 
 typedef ARRAY(rule_query) query_array;
 
@@ -21,11 +23,16 @@ typedef struct extremes {
 // What the scene is like without its rules.
 typedef struct backdrop {
     extremes of[PRILL_MAX_MATERIALS];
-    double dt, speed, pull;
+    double speed, pull;
+    double times[TIMES]; // at which to sample
 } backdrop;
 
+// A rule may start from nothing, so it is also sampled later, after numbers of steps that no period is likely to
+// divide.
 static backdrop backdrop_of(const model *world) {
-    backdrop found = {.dt = advised_dt(world), .speed = closing_speed(world), .pull = length3(world->gravity)};
+    const double dt = advised_dt(world);
+    backdrop found = {
+        .speed = closing_speed(world), .pull = length3(world->gravity), .times = {0, 7 * dt, 61 * dt, 523 * dt}};
     for (size_t i = 0; i < extreme_count(world); i++) {
         prill_sphere sphere = extreme_at(world, i);
         sphere.velocity = zero3();
@@ -42,19 +49,16 @@ static double gap_at(int index, double reach, double diameter) {
     return index == PRESSED ? -0.01 * diameter : index == TOUCHING ? 0 : ldexp(0.999 * reach, -index);
 }
 
-// A rule may start from nothing, so it is also sampled later, after numbers of steps that no period is likely to
-// divide.
-static prill_status add_profiles(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by, double dt,
-                                 query_array *queries, prill_error *error) {
-    static const double steps[] = {0, 7, 61, 523};
+static prill_status add_profiles(const prill_rule *rule, const prill_sphere *to, const prill_sphere *by,
+                                 const double times[TIMES], query_array *queries, prill_error *error) {
     const prill_pair touching = pair_between(to, by, make3(to->radius + by->radius, 0, 0), 1);
     if (to->radius == 0 || by->radius == 0 || !rule_reaches(rule, &touching))
         return PRILL_OK;
-    for (size_t k = 0; k < COUNT_OF(steps); k++) {
+    for (size_t k = 0; k < TIMES; k++) {
         for (int index = 0; index < GAPS; index++) {
             const double gap = gap_at(index, rule->def.range, 2 * least(to->radius, by->radius));
             const rule_query query = {.pair = pair_between(to, by, make3(touching.distance + gap, 0, 0), 1),
-                                      .time = steps[k] * dt};
+                                      .time = times[k]};
             TRY(ARRAY_PUSH(*queries, query, error));
         }
     }
@@ -66,9 +70,9 @@ static prill_status plan_queries(const prill_rule *rule, const backdrop *scene, 
     for (size_t k = 0; k < materials * materials; k++) {
         const prill_sphere *to = &scene->of[k / materials].lightest;
         const extremes *by = &scene->of[k % materials];
-        TRY(add_profiles(rule, to, &by->lightest, scene->dt, queries, error));
+        TRY(add_profiles(rule, to, &by->lightest, scene->times, queries, error));
         if (by->largest.radius > by->lightest.radius)
-            TRY(add_profiles(rule, to, &by->largest, scene->dt, queries, error));
+            TRY(add_profiles(rule, to, &by->largest, scene->times, queries, error));
     }
     return PRILL_OK;
 }
@@ -117,8 +121,10 @@ static double profile_rate(const prill_rule *rule, const rule_query samples[GAPS
 static prill_status time_rule(const prill_world *world, size_t index, const backdrop *scene, query_array *queries,
                               prill_error *error) {
     prill_rule *rule = world->model.rules.items[index];
-    if (!rule->def.function && (world->def.backend == PRILL_BACKEND_REFERENCE || !prill_device_count()))
+    if (!rule_has_function(rule) && (world->def.backend == PRILL_BACKEND_REFERENCE || !prill_device_count()))
         return PRILL_OK;
+    if (rule->is_one_body)
+        return time_force(world, index, scene->times, TIMES, error);
     queries->count = 0;
     TRY(plan_queries(rule, scene, world->model.materials.count, queries, error));
     TRY(answer_queries(rule, &world->def, index == 0, queries->items, queries->count, error));
@@ -131,8 +137,10 @@ prill_status time_rules(prill_world *world, prill_error *error) {
     const model *contents = &world->model;
     if (!contents->rules.count)
         return PRILL_OK;
-    for (size_t i = 0; i < contents->rules.count; i++)
+    for (size_t i = 0; i < contents->rules.count; i++) {
         contents->rules.items[i]->step_rate = 0;
+        contents->rules.items[i]->strongest_pull = zero3();
+    }
     const backdrop scene = backdrop_of(contents);
     query_array queries = {0};
     prill_status status = PRILL_OK;

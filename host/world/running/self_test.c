@@ -2,7 +2,9 @@
 
 #include "base/random.h"
 #include "model/cell.h"
+#include "model/fluid.h"
 #include "model/laws.h"
+#include "model/rule.h"
 #include "model/walls/machines.h"
 #include "opencl/backend.h"
 #include "opencl/runtime/cache.h"
@@ -24,6 +26,7 @@ typedef struct variant {
     prill_cohesion cohesion;
     int side; // of a square of groups
     bool rolls, is_mixed, has_shapes, has_rules, sums_apart, has_machines, deforms;
+    bool drags;
 } variant;
 
 // One sphere slides on the floor, and two above it meet obliquely. No contact starts or ends near the end of a step,
@@ -139,6 +142,9 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
         TRY(add_shapes(*made, kind, error));
     if (kind.has_rules)
         TRY(add_test_spring(*made, error));
+    const prill_fluid wind = {sizeof wind, .density = 0.1, .viscosity = 0.01, .velocity = {1, 0.5, 0}};
+    if (kind.drags)
+        TRY(prill_world_set_fluid(*made, &wind, error));
     TRY(prill_world_step(*made, STEPS, error));
     return world_refresh(*made, error);
 }
@@ -199,7 +205,8 @@ static variant variant_of(const model *contents, const prill_device_info *tested
                      .rolls = rolls || is_general,
                      .is_mixed = is_mixed || is_general,
                      .has_shapes = has_shapes(contents),
-                     .has_rules = contents->rules.count > 0,
+                     .has_rules = model_has_pair_rules(contents),
+                     .drags = model_drags(contents),
                      .sums_apart = is_soft && contents->sums_apart,
                      .has_machines = has_machines(contents),
                      .deforms = model_deforms(contents)};
@@ -208,7 +215,7 @@ static variant variant_of(const model *contents, const prill_device_info *tested
 // Never zero.
 static uint32_t number_of(variant kind) {
     const bool traits[] = {kind.solver,    kind.side > NARROW, kind.rolls,        kind.is_mixed, kind.has_shapes,
-                           kind.has_rules, kind.sums_apart,    kind.has_machines, kind.deforms};
+                           kind.has_rules, kind.sums_apart,    kind.has_machines, kind.deforms,  kind.drags};
     uint32_t number = 1 + kind.law * COHESION_COUNT + kind.cohesion;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];

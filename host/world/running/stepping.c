@@ -45,7 +45,7 @@ static void move_origin(model *contents) {
 static const prill_rule *foreign_rule(const model *contents, prill_backend backend_kind) {
     for (size_t i = 0; i < contents->rules.count; i++) {
         const prill_rule *rule = contents->rules.items[i];
-        if (backend_kind == PRILL_BACKEND_REFERENCE ? !rule->def.function : !rule->def.source)
+        if (backend_kind == PRILL_BACKEND_REFERENCE ? !rule_has_function(rule) : !rule->def.source)
             return rule;
     }
     return NULL;
@@ -63,7 +63,7 @@ static prill_status create_backend(prill_world *world, prill_error *error) {
     }
     const prill_rule *foreign = foreign_rule(&world->model, world->chosen);
     if (foreign)
-        return FAIL(error, PRILL_BAD_INPUT, "the rule \"%s\" is %s", foreign->def.name,
+        return FAIL(error, PRILL_BAD_INPUT, "the %s \"%s\" is %s", rule_kind(foreign), foreign->def.name,
                     foreign->def.source ? "OpenCL source, which cannot run on the reference back end"
                                         : "a C function, which runs only on the reference back end");
     if (world->chosen == PRILL_BACKEND_REFERENCE)

@@ -54,7 +54,7 @@ static prill_status check_reach(const model *contents, const char *whose, double
 }
 
 prill_status check_interactions(const model *contents, prill_error *error) {
-    if (contents->rules.count)
+    if (model_has_pair_rules(contents))
         TRY(check_reach(contents, "a rule's range", model_rule_reach(contents), error));
     if (model_law_reach(contents) > 0)
         TRY(check_reach(contents, "the contact law's reach", model_law_reach(contents) / 2, error));

@@ -50,6 +50,7 @@ typedef struct prill_force_def {
     size_t on_count;
 } prill_force_def;
 
+// On all materials, with no source or function yet.
 static inline prill_force_def prill_default_force_def(void) {
     prill_force_def def = PRILL_ZEROED;
     def.size = sizeof def;

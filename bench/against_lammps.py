@@ -5,6 +5,7 @@ A short trial picks LAMMPS's fastest set-up among ranks, `newton` and skin. Then
 
 bed      the built-in scene, under Hooke's law
 hertz    the same spheres under Hertz-Mindlin with rolling friction, against LAMMPS's `granular` style
+jkr      the same again with adhesion, against that style's `jkr`; the Bond number is 10
 chute    LAMMPS's own benchmark; give the path of its data file with --chute
 scaling  prill alone: `bed` against ten times as much of it
 
@@ -27,6 +28,7 @@ FOLDER = BUILD / "bench"
 BED_DATA = FOLDER / "bed.data"
 HOOKE = "20000 NULL 50 NULL 0.5 1"
 HERTZ = "hertz/material 2.4e6 0.5 0.3 tangential mindlin NULL 1 0.5 rolling sds 700 5 0.1 damping tsuji"
+JKR = "jkr 2.4e6 0.5 0.3 4.244 tangential mindlin NULL 1 0.5 rolling sds 700 5 0.1 damping tsuji"
 ON_THE_BED = "fix fall all gravity 1 vector 0 0 -1\nfix move all nve/sphere\ntimestep 5e-4\n"
 
 
@@ -52,10 +54,10 @@ def bed() -> Workload:
     return Workload("bed", ["bed"], BED_DATA, law + floor + ON_THE_BED, 200)
 
 
-def hertz() -> Workload:
-    law = f"pair_style granular\npair_coeff * * {HERTZ}\nfix floor all wall/gran granular {HERTZ} zplane 0 NULL\n"
+def granular(name: str, style: str, contact: str) -> Workload:
+    law = f"pair_style granular\npair_coeff * * {style}\nfix floor all wall/gran granular {style} zplane 0 NULL\n"
     grain = "materials.grain={density: 1.909859, young: 2.4e6, restitution: 0.5, friction: 0.5, rolling_friction: 0.1}"
-    return Workload("hertz", ["bed", "--set", "contact={law: hertz}", "--set", grain], BED_DATA, law + ON_THE_BED, 100)
+    return Workload(name, ["bed", "--set", f"contact={{{contact}}}", "--set", grain], BED_DATA, law + ON_THE_BED, 100)
 
 
 def chute(data: Path) -> Workload:
@@ -139,7 +141,7 @@ def compare_sizes(rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", choices=("bed", "hertz", "chute", "scaling"))
+    parser.add_argument("--only", choices=("bed", "hertz", "jkr", "chute", "scaling"))
     parser.add_argument("--chute", type=Path, help="data.chute, from LAMMPS's bench folder")
     parser.add_argument("--ranks", type=int, default=os.cpu_count())
     parser.add_argument("--lanes", type=int, help="prill's vector width; by default the processor's")
@@ -149,7 +151,9 @@ def main() -> None:
         parser.error("the chute needs --chute")
     FOLDER.mkdir(exist_ok=True)
     write_bed_data()
-    for work in [bed(), hertz(), *([chute(options.chute.resolve())] if options.chute else [])]:
+    hertz = granular("hertz", HERTZ, "law: hertz")
+    jkr = granular("jkr", JKR, "cohesion: jkr, work_of_adhesion: 8.488")
+    for work in [bed(), hertz, jkr, *([chute(options.chute.resolve())] if options.chute else [])]:
         if options.only in (None, work.name):
             compare(work, options)
     if options.only in (None, "scaling"):

@@ -10,18 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from flows import ROOT, Table, flow_parser, load_figures, new_figure, read_table, run_file, save_figures
+from flows import ROOT, Table, flow_parser, load_figures, new_figure, read_table, run_file, save_figures, slab_fraction
 
 DIAMETER, SIDE = 0.01, 0.16  # as in the scene
 MARGIN = 5  # diameters left out at the bottom and at the top
 
 
 def fraction_between(spheres: Table, low: float, high: float) -> float:
-    radius = spheres["radius"]
-    bottom, top = (np.clip(level * DIAMETER - spheres["z"], -radius, radius) for level in (low, high))
-    return float(
-        np.pi * np.sum(radius**2 * (top - bottom) - (top**3 - bottom**3) / 3) / (SIDE**2 * (high - low) * DIAMETER)
-    )
+    return slab_fraction(spheres, low * DIAMETER, high * DIAMETER, SIDE**2)
 
 
 def pour(program: Path, solver: str) -> dict[str, Any]:

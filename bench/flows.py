@@ -43,6 +43,13 @@ def read_table(path: Path) -> Table:
     return np.atleast_1d(np.genfromtxt(path, delimiter=",", names=True))
 
 
+def slab_fraction(spheres: Table, bottom: float, top: float, area: float) -> float:
+    """The exact share of a level slab that spheres cover."""
+    radius = spheres["radius"]
+    low, high = (np.clip(level - spheres["z"], -radius, radius) for level in (bottom, top))
+    return float(np.pi * np.sum(radius**2 * (high - low) - (high**3 - low**3) / 3) / (area * (top - bottom)))
+
+
 def save_figures(path: Path, figures: dict[str, Any]) -> None:
     """Keeps five digits, and one line for each run."""
     rounded = json.loads(json.dumps(figures), parse_float=lambda text: float(f"{float(text):.5g}"))

@@ -184,10 +184,14 @@ static double resolving_dt(time_scale contact) {
     return contact.duration / (25 + 160 * contact.damping_ratio);
 }
 
-static double soft_pair_dt(const model *world, const prill_sphere *sphere, size_t other_material, double speed) {
-    const coefficients with = model_coefficients(world, sphere->material, other_material, USER_UNITS);
-    const head_on_impact hit = {sphere->mass / 2, sphere->radius, sphere_volume(sphere->radius), speed};
-    return resolving_dt(soft_time_scale(&with, hit));
+static void consider_impact(brief_impact *briefest, const model *world, const prill_sphere *sphere,
+                            size_t other_material, double speed) {
+    brief_impact own = {model_coefficients(world, sphere->material, other_material, USER_UNITS),
+                        {sphere->mass / 2, sphere->radius, sphere_volume(sphere->radius), speed},
+                        0};
+    own.advised_dt = resolving_dt(soft_time_scale(&own.with, own.hit));
+    if (own.advised_dt < briefest->advised_dt)
+        *briefest = own;
 }
 
 // One sphere's impact on a wall with mass is as finely resolved as any. On all of its contacts the wall rings as a
@@ -220,7 +224,7 @@ static void consider_pace(pacemakers *known, prill_sphere sphere) {
 }
 
 // The shortest contact with any material in use decides, or else the travel of the smallest sphere that moves.
-static double soft_dt(const model *world) {
+static double soft_dt(const model *world, brief_impact *briefest) {
     pacemakers of[PRILL_MAX_MATERIALS] = {0};
     bool is_used[PRILL_MAX_MATERIALS] = {0};
     double radius = INFINITY;
@@ -235,17 +239,25 @@ static double soft_dt(const model *world) {
     for (size_t w = 0; w < world->walls.count; w++)
         is_used[world->walls.items[w].material] = true;
     const double speed = closing_speed(world);
-    double dt = 0.1 * radius / speed;
+    *briefest = (brief_impact){.advised_dt = INFINITY};
     for (size_t a = 0; a < world->materials.count; a++)
         for (size_t b = 0; of[a].lightest.mass > 0 && b < world->materials.count; b++)
-            if (is_used[b])
-                dt = fmin(dt, fmin(soft_pair_dt(world, &of[a].lightest, b, speed),
-                                   soft_pair_dt(world, &of[a].stiffest, b, speed)));
+            if (is_used[b]) {
+                consider_impact(briefest, world, &of[a].lightest, b, speed);
+                consider_impact(briefest, world, &of[a].stiffest, b, speed);
+            }
+    double dt = fmin(0.1 * radius / speed, briefest->advised_dt);
     for (const wall *own = world->walls.items; own < world->walls.items + world->walls.count; own++)
         for (size_t a = 0; own->body.mass > 0 && a < world->materials.count; a++)
             if (of[a].lightest.mass > 0)
                 dt = fmin(dt, soft_wall_dt(world, &of[a].lightest, own, speed));
     return isfinite(dt) ? fmin(dt, 1 / wall_rate(world)) : 0;
+}
+
+brief_impact briefest_impact(const model *world) {
+    brief_impact briefest;
+    soft_dt(world, &briefest);
+    return briefest;
 }
 
 // The time in which a surface wave goes half round a sphere, with the usual fit for its speed.
@@ -263,7 +275,7 @@ double rayleigh_time(const model *world) {
 }
 
 double advised_dt(const model *world) {
-    double dt = world->solver == PRILL_SOLVER_FORCE ? soft_dt(world) : rigid_dt(world);
+    double dt = world->solver == PRILL_SOLVER_FORCE ? soft_dt(world, &(brief_impact){0}) : rigid_dt(world);
     for (size_t i = 0; i < world->rules.count; i++) {
         const double rate = world->rules.items[i]->step_rate;
         if (isnormal(rate) && (dt == 0 || dt * rate > 1))

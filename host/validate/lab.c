@@ -129,6 +129,16 @@ double lab_run_for(laboratory *lab, double time) {
     return steps * dt;
 }
 
+void lab_rebuild_lists(laboratory *lab) {
+    backend *stepper = world_backend(lab->world);
+    if (stepper->rebuild_lists)
+        lab_require(lab, stepper->rebuild_lists(stepper, &lab->error));
+}
+
+void lab_reload(laboratory *lab) {
+    lab_require(lab, world_edit(lab->world, &lab->error));
+}
+
 const prill_sphere *lab_spheres(laboratory *lab) {
     const prill_sphere *spheres = NULL;
     size_t count;

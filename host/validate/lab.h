@@ -57,6 +57,8 @@ void lab_fill(laboratory *lab, real3 low, real3 high, size_t count, range radii,
 double lab_start(laboratory *lab); // returns dt
 void lab_run(laboratory *lab, uint64_t steps);
 double lab_run_for(laboratory *lab, double time); // returns the time of the whole steps in it
+void lab_rebuild_lists(laboratory *lab);          // of a world that has stepped
+void lab_reload(laboratory *lab);                 // takes the state off the device, as a checkpoint does, and back
 
 const prill_sphere *lab_spheres(laboratory *lab); // until the next step
 prill_stats lab_stats(laboratory *lab);

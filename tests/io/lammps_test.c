@@ -127,6 +127,10 @@ Test(lammps, the_manual_translates_contact_laws) {
     EXPECT_TRANSLATIONS("hooke", "hertz_history", "tsuji", "types", "rolling");
 }
 
+Test(lammps, the_manual_translates_cohesion) {
+    EXPECT_TRANSLATIONS("jkr", "sjkr");
+}
+
 Test(lammps, the_manual_translates_an_overlaid_pair_style) {
     EXPECT_TRANSLATIONS("overlay");
 }

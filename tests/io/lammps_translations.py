@@ -330,6 +330,48 @@ def overlay():
     agree("hybrid/overlay", lammps(both), found)
 
 
+def jkr():
+    """One pair parts after stretching its neck, and one sticks. LAMMPS takes the surface energy, which is half of w."""
+    law = granular(0.5).replace("hertz/material 400000.0 0.5 0.3", "jkr 4e5 0.5 0.3 100")
+    scene = hertz_scene(restitution=0.616, work_of_adhesion=200)
+    scene["contact"]["cohesion"] = "jkr"
+    for spheres in (GLANCING, HEAD_ON, [sphere((-0.5, 0, 0), (0.5, 0.1, 0)), sphere((0.502, 0, 0))]):
+        write_spheres(spheres)
+        expected = lammps(f"pair_style granular\npair_coeff * * {law}")
+        agree("jkr", expected, prill(scene), 1e-3)
+        assert difference(expected, prill(hertz_scene(restitution=0.616))) > 0.01
+
+
+def liggghts(model, commands, steps=4000):
+    law = f"model hertz tangential history {model}"
+    Path("in.test").write_text(
+        "units si\natom_style granular\natom_modify map array\nboundary f f f\nnewton off\n"
+        "communicate single vel yes\nread_data start.data\nneighbor 0.2 bin\nneigh_modify delay 0\n"
+        "fix e all property/global youngsModulus peratomtype 6e6 6e6\n"
+        "fix p all property/global poissonsRatio peratomtype 0.3 0.3\n"
+        "fix r all property/global coefficientRestitution peratomtypepair 2 0.5 0.5 0.5 0.5\n"
+        "fix f all property/global coefficientFriction peratomtypepair 2 0.5 0.5 0.5 0.5\n"
+        "fix k all property/global cohesionEnergyDensity peratomtypepair 2 2e4 2e4 2e4 2e4\n"
+        f"pair_style gran {law}\npair_coeff * *\ntimestep {DT / 4}\nfix move all nve/sphere\n{commands.format(law=law)}"
+        f"dump end all custom {steps} liggghts.dump id {words(MOTION)}\ndump_modify end sort id\nrun {steps}\n"
+    )
+    output_of("liggghts", "-in", "in.test", "-log", "none")
+    return read_dump("liggghts.dump")
+
+
+def sjkr():
+    floor = "fix floor all wall/gran {law} primitive type 1 zplane 0\n"
+    for cohesion in ("sjkr", "sjkr2"):
+        scene = hertz_scene(young=6e6, restitution=0.5, cohesion_energy_density=2e4)
+        scene["contact"]["cohesion"] = cohesion
+        unequal = [HEAD_ON[0], GLANCING[1]]
+        for spheres, commands, walls in ((unequal, "", []), ([sphere((0, 0, 0.502), (0, 0, -1))], floor, [FLOOR])):
+            write_spheres(spheres)
+            expected = liggghts(f"cohesion {cohesion}", commands)
+            agree(cohesion, expected, prill({**scene, "walls": walls}, steps=4000, dt=DT / 4), 1e-3)
+            assert difference(expected, liggghts("", commands)) > 0.04
+
+
 def meshes():
     """A plate strikes a sphere, as LIGGGHTS moves it. Unlike LAMMPS's, its wiggle is a sine."""
     write_spheres([sphere((1, 0, 0.502))])
@@ -340,22 +382,10 @@ def meshes():
         ("wiggle amplitude 0 0 0.1 period 0.5", {"oscillate": {"direction": [0, 0, 1], "amplitude": 0.1, "hertz": 2}}),
         ("rotate origin 0 0 0 axis 0 -1 0 period 6", {"spin": {"axis": [0, -1, 0], "point": [0, 0, 0], "rpm": 10}}),
     ):
-        Path("in.test").write_text(
-            "units si\natom_style granular\natom_modify map array\nboundary f f f\nnewton off\n"
-            "communicate single vel yes\nread_data start.data\nneighbor 0.2 bin\nneigh_modify delay 0\n"
-            "fix e all property/global youngsModulus peratomtype 6e6 6e6\n"
-            "fix p all property/global poissonsRatio peratomtype 0.3 0.3\n"
-            "fix r all property/global coefficientRestitution peratomtypepair 2 0.5 0.5 0.5 0.5\n"
-            "fix f all property/global coefficientFriction peratomtypepair 2 0.5 0.5 0.5 0.5\n"
-            f"pair_style gran model hertz tangential history\npair_coeff * *\ntimestep {DT / 4}\n"
-            "fix move all nve/sphere\nfix plate all mesh/surface file plate.stl type 1\n"
-            "fix wall all wall/gran model hertz tangential history mesh n_meshes 1 meshes plate\n"
-            f"fix motion all move/mesh mesh plate {motion}\n"
-            f"dump end all custom 4000 liggghts.dump id {words(MOTION)}\nrun 4000\n"
-        )
-        output_of("liggghts", "-in", "in.test", "-log", "none")
+        plate = "fix plate all mesh/surface file plate.stl type 1\nfix wall all wall/gran {law} mesh n_meshes 1 meshes plate"
+        expected = liggghts("", f"{plate}\nfix motion all move/mesh mesh plate {motion}\n")
         scene = {**hertz_scene(young=6e6, restitution=0.5), "walls": [{"mesh": "plate.stl", **keys}]}
-        agree(motion, read_dump("liggghts.dump"), prill(scene, steps=4000, dt=DT / 4), 0.02)
+        agree(motion, expected, prill(scene, steps=4000, dt=DT / 4), 0.02)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ static void expect_cases_to_pass(validation_plan plan, size_t index) {
 }
 
 static struct criterion_test_params indices_of(bool meetings) {
-    static size_t kinds[2][128];
+    static size_t kinds[2][256];
     size_t count = 0;
     for (size_t index = 0; experiment_at(index); index++) {
         if (count == COUNT_OF(*kinds))

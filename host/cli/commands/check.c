@@ -5,10 +5,34 @@
 #include "cli/loading.h"
 #include "opencl/rules.h"
 #include "prill/io.h"
+#include "world/running/stickiness.h"
 #include "world/world.h"
 
 #include <inttypes.h>
 #include <math.h>
+
+static json_t *stickinesses_as_json(const model *contents) {
+    stickiness found[MOST_STICKINESSES];
+    json_t *list = json_array();
+    for (size_t count = find_stickinesses(contents, found), i = 0; i < count; i++) {
+        json_t *entry = json_object();
+        entry = json_with_field(entry, "material", json_from_text(contents->materials.items[found[i].material].name));
+        entry = json_with_number(entry, "radius", found[i].radius);
+        entry = json_with_number(entry, "pull_off_force", found[i].pull_off_force);
+        entry = json_with_number(entry, "overlap_at_rest", found[i].overlap_at_rest);
+        entry = json_with_number(entry, "bond_number", found[i].bond_number);
+        entry = json_with_number(entry, "sticking_speed", found[i].sticking_speed);
+        entry = json_with_number(entry, "damped_sticking_speed", found[i].damped_sticking_speed);
+        list = json_with_item(list, entry);
+    }
+    return list;
+}
+
+// Of the step that a run would take. NaN under the impulse solver, whose step has nothing to do with that time.
+static double rayleigh_share(const model *contents, const prill_survey *survey) {
+    const double dt = contents->dt > 0 ? contents->dt : survey->advised_dt;
+    return contents->solver == PRILL_SOLVER_FORCE && dt > 0 ? dt / survey->rayleigh_time : NAN;
+}
 
 static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *survey) {
     json_t *warnings = json_array();
@@ -25,11 +49,27 @@ static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *su
     result = json_with_field(result, "mesh_min", survey->triangles ? json_from_vector(survey->mesh_min) : json_null());
     result = json_with_field(result, "mesh_max", survey->triangles ? json_from_vector(survey->mesh_max) : json_null());
     result = json_with_number(result, "dt", survey->advised_dt > 0 ? survey->advised_dt : NAN);
+    const model *contents = world_model(loaded->contents.world);
+    result = json_with_number(result, "rayleigh_time", survey->rayleigh_time);
+    result = json_with_number(result, "rayleigh_share", rayleigh_share(contents, survey));
+    result = json_with_field(result, "cohesion", stickinesses_as_json(contents));
     result = json_with_count(result, "device_bytes", survey->device_bytes);
     return json_with_field(result, "warnings", warnings);
 }
 
-static void print_survey(const prill_survey *survey) {
+static void print_stickinesses(const model *contents) {
+    stickiness found[MOST_STICKINESSES];
+    for (const stickiness *own = found, *end = found + find_stickinesses(contents, found); own < end; own++) {
+        printf("cohesion           \"%s\" at radius %g: pull-off %.4g", contents->materials.items[own->material].name,
+               own->radius, own->pull_off_force);
+        if (isfinite(own->bond_number))
+            printf(", Bond number %.4g", own->bond_number);
+        printf("; sticks below a speed of %.4g, or %.4g with damping\n", own->sticking_speed,
+               own->damped_sticking_speed);
+    }
+}
+
+static void print_survey(const model *contents, const prill_survey *survey) {
     printf("spheres            %" PRIu64 "\n", survey->spheres);
     if (isinf(survey->to_emit))
         puts("to be emitted      without end");
@@ -48,6 +88,10 @@ static void print_survey(const prill_survey *survey) {
         printf("advised dt         %g\n", survey->advised_dt);
     else
         puts("advised dt         none: nothing sets a time scale");
+    if (isfinite(rayleigh_share(contents, survey)))
+        printf("Rayleigh time      %g, of which %s dt is %.3g%%\n", survey->rayleigh_time,
+               contents->dt > 0 ? "the given" : "that", 100 * rayleigh_share(contents, survey));
+    print_stickinesses(contents);
     printf("device memory      about %.1f MiB\n", (double)survey->device_bytes / (1 << 20));
 }
 
@@ -90,7 +134,7 @@ static prill_status describe(loaded_scene *loaded, const options *given, prill_e
     TRY(prill_world_survey(loaded->contents.world, &survey, error));
     if (given->json)
         return json_print(survey_as_json(loaded, &survey), error);
-    print_survey(&survey);
+    print_survey(world_model(loaded->contents.world), &survey);
     print_stages(loaded->contents.world);
     return PRILL_OK;
 }

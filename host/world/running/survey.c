@@ -9,7 +9,9 @@
 #include "world/deforming.h"
 #include "world/running/buried.h"
 #include "world/running/emitting.h"
+#include "world/running/long_step.h"
 #include "world/running/rule_timing.h"
+#include "world/running/stickiness.h"
 
 #include <stdlib.h>
 
@@ -68,18 +70,12 @@ prill_status check_contents(const prill_world *world, prill_error *error) {
 }
 
 prill_status review_contents(prill_world *world, prill_error *error) {
-    const model *contents = &world->model;
     TRY(check_contents(world, error));
     if (world->is_reviewed)
         return PRILL_OK;
     world->is_reviewed = true;
-    double advised = 0;
-    if (contents->dt > 0) // only a given dt can be too long
-        TRY(world_advised_dt(world, &advised, error));
-    if (advised > 0 && contents->dt > 4 * advised)
-        TRY(world_warn(world, error, "dt is %g, and %g is advised; with a step this long, %s", contents->dt, advised,
-                       contents->solver == PRILL_SOLVER_FORCE ? "contacts are inexact and the run may diverge"
-                                                              : "piles are soft and dense flows inexact"));
+    TRY(warn_of_long_step(world, error));
+    TRY(warn_of_deep_cohesion(world, error));
     return warn_of_buried_spheres(world, error);
 }
 

@@ -158,3 +158,39 @@ Test(cohesion, a_pull_that_crushes_a_soft_material_is_warned_of) {
     const outcome checked = PRILL("check", write_file("a.yaml", POWDER), "--set", "materials.powder.young=5e3");
     expect_text(checked.messages, "cohesion alone makes spheres of \"powder\" overlap by 8% of their diameter");
 }
+
+// A neck is stretched by 0.2 um between two spheres, and another between a sphere and the floor.
+BOTH(cohesion, a_stretched_neck_is_in_every_measurement_and_reading_it_changes_nothing) {
+    const double pull = 227.555e-6, on_floor = 461.432e-6, height = 1e-3 + 0.2e-6, apart = 2e-3 + 0.2e-6;
+    prill_world *world = world_of_scene(
+        def, POWDER,
+        LISTED("dt=1e-8", "gravity=[0,0,0]", "materials.floor={young: rigid, restitution: 1, work_of_adhesion: 0.1}",
+               "walls=[{plane: {point: [0, 0, 0], normal: [0, 0, 1]}, material: floor}]",
+               "probes=[{box: {min: [-0.5, -0.5, 0.005], max: [0.5, 0.5, 1.005]}}]",
+               "spheres=[{position: [0, 0, 0.999e-3], radius: 1e-3}, {position: [0, 0, 0.01], radius: 1e-3}, "
+               "{position: [1.999e-3, 0, 0.01], radius: 1e-3}]"));
+    run(world, 1);
+    const double places[] = {0, 0, height, 0, 0, 0.01, apart, 0, 0.01};
+    SUCCEEDS(prill_world_set_column(world, "position", NULL, 3, places, &last_error));
+    for (int look = 0; look < 2; look++) {
+        run(world, 1);
+        const prill_contact_force *forces;
+        const prill_wall_contact *on_walls;
+        const prill_sphere_load *loads;
+        prill_probe_reading box = {.size = sizeof box};
+        size_t count;
+        SUCCEEDS(prill_world_contact_forces(world, &forces, &count, &last_error));
+        cr_assert_eq(count, 1);
+        EXPECT_SHARE(forces->force.x, pull, 1e-3);
+        SUCCEEDS(prill_world_wall_contacts(world, &on_walls, &count, &last_error));
+        cr_assert_eq(count, 1);
+        EXPECT_SHARE(on_walls->normal_force, -on_floor, 1e-3);
+        EXPECT_SHARE(force_on_wall(world, 0).z, on_floor, 1e-3);
+        SUCCEEDS(prill_world_sphere_loads(world, &loads, &count, &last_error));
+        EXPECT_SHARE(loads[0].force.z, -on_floor, 1e-3);
+        EXPECT_SHARE(loads[2].force.x, -pull, 1e-3);
+        SUCCEEDS(prill_world_read_probe(world, 0, &box, &last_error));
+        EXPECT_SHARE(box.stress[0], -pull * apart, 1e-3);
+        cr_expect_eq(stats_of(world).contacts, 0);
+    }
+}

@@ -41,13 +41,19 @@ float3 rule(const prill_pair pair, const float time) { return pair.overlap * pai
 #define RULE_IS_FIRST 1
 #define RULE_SCOPE {~0u, ~0u, 1, 0.1f}
 """
+DAMPING_FORCE = """
+float3 force(const prill_body sphere, const float time) { return -sphere.velocity; }
+#define RULE_IS_FIRST 1
+#define FORCE_ON ~0ul
+"""
 
 # A program that is not named here has one variant, which variants_of() chooses by what it includes.
 VARIANTS = {
-    "force.cl": [HOOKE, FULL_HERTZ, HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS")],
+    "force.cl": [HOOKE, FULL_HERTZ, HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS"), HOOKE._replace(name="hooke, in a fluid", options=f"{HOOKE.options} -DDRAGS")],
     "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials")],
     "cell.cl": [Variant(options=f"{WITHOUT_LAW.options} -DDEFORMS")],
     "machines.cl": [Variant(options=f"{WITHOUT_LAW.options} -DMACHINES")],
+    "one_body.cl": [Variant("a damping", "-cl-single-precision-constant", supplied=DAMPING_FORCE)],
     "rule.cl": [Variant("a spring", "-cl-single-precision-constant", supplied=SPRING_RULE)],
 }
 

@@ -68,6 +68,17 @@ Test(example, the_drum_carries_its_bed_up_one_side, .fini = release) {
     cr_expect(bounds.low.z > -0.15 && bounds.low.x > -0.15 && bounds.low.x + bounds.high.x < -0.03);
 }
 
+Test(example, the_wind_carries_the_husks_further_than_the_grain, .fini = release) {
+    prill_world *world = run_example("winnowing", NULL, 0.45);
+    const prill_sphere *spheres = spheres_of(world);
+    size_t landed[2] = {0}, strays = 0;
+    for (size_t i = stats_of(world).spheres; i-- > 0;) {
+        landed[spheres[i].material] += spheres[i].position.z < 0.06;
+        strays += spheres[i].position.z < 0.06 && (spheres[i].position.x > 0.1) != spheres[i].material;
+    }
+    cr_expect(landed[0] > 50 && landed[1] > 50 && strays < 10, "%zu, %zu and %zu", landed[0], landed[1], strays);
+}
+
 // An eighth of a second is one swing, and a quarter of one more brings the floor to its top.
 Test(example, the_shaken_box_lifts_its_contents, .fini = release) {
     prill_world *world = run_example("shaken-box", "spheres.1.fraction=0.1", 0.125 * 1.25);

@@ -151,7 +151,7 @@ class Reader:
         for error in self.editor.iter_errors(scene):
             raise Fault(f"the schema refuses it: {error.message}")
         # To check compiles a rule; to run would also compile a solver for it.
-        self.shell(f"prill {'check' if scene.get('rules') else 'run'} {name}")
+        self.shell(f"prill {'check' if scene.get('rules') or scene.get('forces') else 'run'} {name}")
 
     def program(self, block: Block) -> None:
         is_whole = "main(" in block.text

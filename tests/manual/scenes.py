@@ -12,9 +12,12 @@ Scene = dict[str, Any]
 
 
 class Loader(yaml.SafeLoader):
-    """PyYAML follows YAML 1.1, in which 1e7 is text. Editors follow 1.2."""
+    """PyYAML follows YAML 1.1, in which 1e7 is text and the key `on` is true. Editors follow 1.2."""
 
 
+Loader.yaml_implicit_resolvers = {
+    letter: list(resolvers) for letter, resolvers in Loader.yaml_implicit_resolvers.items() if letter != "o"
+}
 Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^[-+]?[0-9.]+e[-+]?[0-9]+$"), list("-+0123456789"))
 
 

@@ -17,7 +17,25 @@ static double work_of_walls(const drawn_scene *drawn, const prill_world *world, 
     return work;
 }
 
-static void check_promises(prill_world_def def, uint64_t seed) {
+// At rest, so it only takes energy. It may float a ball, and a grain responds to it in about the time of its fall.
+static prill_fluid draw_fluid(const drawn_scene *drawn, uint64_t seed) {
+    unsigned short state[3] = {(unsigned short)scrambled((uint32_t)seed), 19, (unsigned short)seed};
+    const prill_sphere *grain = &drawn->spheres[drawn->count - 1];
+    const double response = sqrt(drawn->around.size / 9.81) * log_uniform(state, 0.02, 10);
+    return (prill_fluid){sizeof(prill_fluid), .density = uniform(state, 0, 2000),
+                         .viscosity = grain->mass / (6 * M_PI * grain->radius * response)};
+}
+
+// With that of the fluid, which fills what the spheres leave. The vessel's top is the zero of its height.
+static double energy_with(const drawn_scene *drawn, const prill_sphere *spheres, double fluid_density) {
+    double energy = energy_in(drawn, spheres);
+    for (const prill_sphere *own = spheres; own < spheres + drawn->count; own++)
+        energy += fluid_density * sphere_volume(own->radius) * 9.81 *
+                  (drawn->around.size - dot3(own->position, drawn->around.up));
+    return energy;
+}
+
+static void check_promises(prill_world_def def, uint64_t seed, bool has_fluid) {
     static drawn_scene drawn;
     drawn.def = def;
     draw_scene(seed, &drawn);
@@ -25,16 +43,18 @@ static void check_promises(prill_world_def def, uint64_t seed) {
     add_vessel(world, &drawn.around);
     for (size_t i = 0; i < drawn.count; i++)
         add_sphere(world, drawn.spheres[i]);
+    const prill_fluid fluid = has_fluid ? draw_fluid(&drawn, seed) : (prill_fluid){0};
+    SUCCEEDS(prill_world_set_fluid(world, has_fluid ? &fluid : NULL, &last_error));
     double dt;
     SUCCEEDS(prill_world_start(world, &dt, &last_error));
 
-    const double start = energy_in(&drawn, spheres_of(world));
+    const double start = energy_with(&drawn, spheres_of(world), fluid.density);
     double work = 0, given = 0, lowest = start, rise = 0, overlap = 0;
     for (long step = 1; step < lround(6 * sqrt(drawn.around.size / 9.81) / dt); step++) {
         run(world, 1);
         work += work_of_walls(&drawn, world, (double)step * dt, dt);
         given = greater_or_nan(given, work);
-        const double own_energy = energy_in(&drawn, spheres_of(world)) - work;
+        const double own_energy = energy_with(&drawn, spheres_of(world), fluid.density) - work;
         lowest = lesser_or_nan(lowest, own_energy);
         rise = greater_or_nan(rise, own_energy - lowest);
         overlap = greater_or_nan(overlap, deepest_overlap(&drawn, spheres_of(world), (double)step * dt));
@@ -50,11 +70,16 @@ static void check_promises(prill_world_def def, uint64_t seed) {
 
 BOTH(promise, random_scenes_make_no_energy_and_keep_apart) {
     for (uint64_t seed = 0; seed < QUICK_SCENES; seed++)
-        check_promises(def, seed);
+        check_promises(def, seed, false);
+}
+
+BOTH(promise, random_scenes_in_a_fluid_make_no_energy_and_keep_apart) {
+    for (uint64_t seed = 0; seed < (is_long_run() ? LONG_SCENES / 5 : QUICK_SCENES / 3); seed++)
+        check_promises(def, seed, true);
 }
 
 BOTH(promise, five_hundred_scenes_make_no_energy_and_keep_apart) {
     skip_unless_long_run();
     for (uint64_t seed = 0; seed < LONG_SCENES; seed++)
-        check_promises(def, seed);
+        check_promises(def, seed, false);
 }

@@ -105,8 +105,8 @@ PRILL_API prill_status prill_world_load(const prill_load_def *def, prill_world *
                                         prill_error *error);
 
 // Changes a world, before it starts or between steps. Each setting is PATH=VALUE, as for --set, in a scene's keys and
-// units. They reach gravity, materials, pairs, the coefficients of `contact`, a wall's motion, force, servo and
-// presence, the domain's `deform`, and an emitter's rate and times. What they do not name stays as it is. All take
+// units. They reach gravity, the fluid, materials, pairs, the coefficients of `contact`, a wall's motion, force, servo
+// and presence, the domain's `deform`, and an emitter's rate and times. What they do not name stays as it is. All take
 // effect, or none does.
 PRILL_API prill_status prill_world_update(prill_world *world, const char *const *settings, size_t count,
                                           prill_error *error);

@@ -37,6 +37,22 @@ static json_t *with_stages(json_t *result, const prill_world *world) {
     return json_with_field(result, "stages", ends);
 }
 
+// Only a world with temperatures has these.
+static json_t *with_heat(json_t *result, const prill_world *world, const prill_stats *stats) {
+    if (isnan(stats->mean_temperature))
+        return result;
+    json_t *flows = json_object(), *totals = json_object();
+    prill_wall_state state = {.size = sizeof state};
+    for (size_t i = 0; prill_world_wall(world, i, &state); i++) {
+        if (isnan(state.temperature))
+            continue;
+        flows = json_with_number(flows, state.name, state.heat_flow);
+        totals = json_with_number(totals, state.name, state.heat);
+    }
+    result = json_with_number(result, "mean_temperature", stats->mean_temperature);
+    return json_with_field(json_with_field(result, "wall_heat_flows", flows), "wall_heat", totals);
+}
+
 json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     json_t *result = json_object();
     result = json_with_count(result, "spheres", stats->spheres);
@@ -63,6 +79,7 @@ json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     result = json_with_number(result, "pressure", stats->pressure);
     result = json_with_field(result, "wall_forces", wall_loads(world, false));
     result = json_with_field(result, "wall_torques", wall_loads(world, true));
+    result = with_heat(result, world, stats);
     result = with_stages(result, world);
     result = json_with_count(result, "device_bytes", stats->device_bytes);
     return json_with_field(result, "state_hash", json_sprintf(HASH_FORMAT, stats->state_hash));
@@ -151,6 +168,11 @@ static void print_stats(const prill_world *world, const prill_stats *stats) {
     prill_wall_state state = {.size = sizeof state};
     for (size_t i = 0; prill_world_wall(world, i, &state); i++)
         printf("force       %g %g %g on %s\n", state.force.x, state.force.y, state.force.z, state.name);
+    if (!isnan(stats->mean_temperature))
+        printf("temperature %g on average\n", stats->mean_temperature);
+    for (size_t i = 0; prill_world_wall(world, i, &state); i++)
+        if (!isnan(state.temperature))
+            printf("heat        %g from %s, and now %g per unit time\n", state.heat, state.name, state.heat_flow);
 }
 
 prill_status summary_print(prill_world *world, const prill_stats *stats, prill_error *error) {

@@ -127,17 +127,43 @@ double wall_surface_speed(const wall *own, box3 spheres) {
     return wall_slides(own) ? speed + wall_greatest_speed(&other, spheres) : speed;
 }
 
+static double age_at(const wall *own, double time) {
+    return own->is_paused ? own->paused_age : time - wall_start(own);
+}
+
+// To a device, either is a jump: the wall is not where its motion would have taken it.
+static void set_paused(wall *own, bool is_paused) {
+    own->is_paused = is_paused;
+    own->moves++;
+    own->jumps++;
+}
+
+void wall_pause(wall *own, double now) {
+    if (own->is_paused || !wall_moves(own) || wall_yields(own))
+        return;
+    own->paused_age = greatest(age_at(own, now), 0);
+    set_paused(own, true);
+}
+
+void wall_resume(wall *own, double now) {
+    if (!own->is_paused)
+        return;
+    own->since = now - own->paused_age;
+    own->paused_age = 0;
+    set_paused(own, false);
+}
+
 real3 wall_turn_at(const wall *own, double time) {
     const quaternion turn = own->yielded.now.turn;
     if (wall_yields(own))
         return scale3(turn.axial, ratio(2 * atan2(length3(turn.axial), 1 + turn.dip), length3(turn.axial)));
-    return scale3(own->spin, time - wall_start(own));
+    return scale3(own->spin, age_at(own, time));
 }
 
 real3 wall_shift_at(const wall *own, double time) {
     if (wall_yields(own))
         return add3(own->yielded.now.shift, own->yielded.remainder.shift);
-    const double age = time - wall_start(own);
+    const double age = age_at(own, time);
     return add_scaled3(scale3(own->velocity, age), own->amplitude,
                        sin(2 * M_PI * own->hertz * age + own->phase) - sin(own->phase));
 }
@@ -158,7 +184,7 @@ placement wall_placed_at(const wall *own, double time) {
 placement wall_placed_in_step(const wall *own, uint64_t step, double dt, double share) {
     placement at = wall_placed_at(own, ((double)step + share) * dt);
     const double middle = ((double)step + 0.5) * dt, rate = 2 * M_PI * own->hertz;
-    const double angle = rate * (middle - wall_start(own)) + own->phase;
+    const double angle = rate * age_at(own, middle) + own->phase;
     at.frame.velocity = add_scaled3(own->velocity, own->amplitude, 2 * cos(angle) * ratio(sin(rate * dt / 2), dt));
     at.frame.acceleration = scale3(own->amplitude, -rate * rate * sin(angle));
     at.frame.spin = own->spin;

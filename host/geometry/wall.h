@@ -70,6 +70,15 @@ typedef struct wall {
     uint64_t moves;        // how often it has been moved, or its motion changed
     uint64_t jumps, turns; // since it was loaded: how often it has been moved at once, and its triangles rewritten
 
+    // While the world is frozen, its motion stays at this age.
+    bool is_paused;
+    double paused_age;
+
+    bool has_temperature;
+    double temperature;
+    double heat_flow; // to the spheres, when heat was last conducted
+    long_sum heat;    // likewise, in all
+
     real3 force, torque;
     double power, wear_rate; // like those, in the last step
     long_sum work, wear;     // what it has done to the spheres in all steps, and the volume that it has lost
@@ -125,6 +134,10 @@ static inline bool wall_is_there(const wall *own, double time) {
 static inline double wall_start(const wall *own) {
     return greatest(own->from, own->since);
 }
+
+// Stops the clock of its motion, and lets it go on. Each does nothing where there is no need.
+void wall_pause(wall *own, double now);
+void wall_resume(wall *own, double now);
 
 // How far its pivot has moved, and how it has turned, from its start to this time.
 real3 wall_shift_at(const wall *own, double time);

@@ -72,6 +72,14 @@ struct backend {
     // been folded back, the spheres are wrapped into the new cell.
     prill_status (*strain)(backend *self, model *world, triangular change, bool is_folded, prill_error *error);
 
+    // Finds the conductance of every contact, as things are now. `stable` gets the least of the spheres' heat
+    // capacities over the sums of their conductances, and is infinite if nothing conducts.
+    prill_status (*find_conductances)(backend *self, model *world, double *stable, prill_error *error);
+
+    // Takes so many explicit steps of the temperatures through those, each as long as `span`, and brings the walls'
+    // heat up to date. It may be called again, if nothing else has come between.
+    prill_status (*conduct)(backend *self, model *world, double span, uint32_t passes, prill_error *error);
+
     void (*destroy)(backend *self);
 
     // What it runs on: the queue, the counts of work, profiles and sharing with OpenGL. Null on the reference.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/extremes.h"
+#include "model/heat.h"
 #include "model/rule.h"
 
 #include <stdio.h>
@@ -109,6 +110,8 @@ const cohesion_model *model_pull(const model *world) {
 }
 
 bool model_reads(const model *world, property which) {
+    if (heat_reads(world, which))
+        return true;
     if (which.is_cohesive)
         return cohesion_key_of(cohesion_of(world->cohesion), which.offset);
     if (world->solver == PRILL_SOLVER_IMPULSE)

@@ -37,6 +37,8 @@ typedef struct measurements {
     // Of a box that deforms, and zero otherwise. Its kinetic part is that of motion relative to the box's own flow.
     double domain_stress[STRESS_PARTS];
 
+    double mean_temperature; // the world adds this to what its back end has found
+
     // No back end fills these. They hold what the public functions for them have last returned.
     wall_contact_array wall_contacts;
     ARRAY(prill_grid_cell) grid_cells;

@@ -122,6 +122,14 @@ typedef struct step_part {
 
 #define WHOLE_STEP_PART ((step_part){0, 1})
 
+// How far heat has got, in steps: see world/running/heating.c.
+typedef struct heat_clock {
+    bool is_frozen;        // nothing moves
+    uint64_t frozen_steps; // in all
+    uint64_t since;        // when heat began, or was last disturbed
+    uint64_t done, due;    // the temperatures are those of the first, until the second; that is zero until it is chosen
+} heat_clock;
+
 typedef struct model {
     uint64_t seed;
     uint32_t dimensions;
@@ -166,6 +174,7 @@ typedef struct model {
     units device_units; // zero until a device has held a sphere that moves
     firmness stiffness; // of lasting contacts
     audit_record audit;
+    heat_clock heat;
     uint64_t steps, removed, collisions, sphere_steps, pair_tests;
     uint64_t crossings;                // how often the force solver has pressed a centre through a mesh or a tube
     double virial;                     // twice the kinetic energy plus the virial, integrated over time
@@ -181,7 +190,7 @@ typedef struct model {
 // clang-format off
 #define CHANGING_VALUES(X) \
     X(steps) X(domain) X(cell) X(removed) X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) \
-    X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit)
+    X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit) X(heat)
 // clang-format on
 
 void model_release(model *world);

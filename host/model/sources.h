@@ -39,6 +39,9 @@ typedef struct emitter {
     double every;           // the time between batches; zero to have it chosen
     uint64_t limit;         // on the number of spheres; zero for none
 
+    bool has_temperature;
+    double temperature;
+
     uint32_t entry; // its place among a scene's `spheres`, from 1; zero if it has none
 
     // Zero unless its pace has changed since it began: when it last did, and how much was due by then.

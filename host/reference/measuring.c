@@ -289,12 +289,8 @@ static prill_status prepare(measurer *self, prill_error *error) {
     for (size_t k = 0; k < materials * materials; k++)
         self->laws[k] = model_coefficients(contents, k / materials, k % materials, USER_UNITS);
     TRY(ALLOCATE(self->walls, contents->walls.count, error));
-    const bool has_stepped = contents->steps > 0;
-    for (size_t w = 0; w < contents->walls.count; w++) {
-        const wall *own = &contents->walls.items[w];
-        self->walls[w] = wall_repeated(
-            contents, own, wall_placed_in_step(own, contents->steps - has_stepped, contents->dt, has_stepped));
-    }
+    for (size_t w = 0; w < contents->walls.count; w++)
+        self->walls[w] = wall_placed_now(contents, &contents->walls.items[w]);
     TRY(ALLOCATE(self->first_histories, count + 1, error));
     for (size_t i = 0, k = 0; i <= count; self->first_histories[i++] = k)
         while (k < contents->history.count &&

@@ -77,6 +77,16 @@ static prill_status strain_spheres(backend *base, model *world, triangular chang
     return PRILL_OK;
 }
 
+static prill_status find_conductances(backend *base, model *world, double *stable, prill_error *error) {
+    return network_find(&((reference *)base)->network, world, stable, error);
+}
+
+static prill_status conduct(backend *base, model *world, double span, uint32_t passes, prill_error *error) {
+    (void)error;
+    network_conduct(&((reference *)base)->network, world, span, passes);
+    return PRILL_OK;
+}
+
 // The reference works on the model itself.
 static prill_status transfer_nothing(backend *base, model *world, prill_error *error) {
     (void)base, (void)world, (void)error;
@@ -86,6 +96,7 @@ static prill_status transfer_nothing(backend *base, model *world, prill_error *e
 static void destroy(backend *base) {
     reference *self = (reference *)base;
     grid_release(&self->cells);
+    network_release(&self->network);
     void *arrays[] = {
         self->sweeps.items,          self->paths.items,      self->outsized.items,     self->searchers.items,
         self->neighbours.items,      self->runs.items,       self->contacts.items,     self->settlers.items,
@@ -107,6 +118,8 @@ prill_status reference_create(bool all_pairs, backend **created, prill_error *er
                            .measure = measure,
                            .strain = strain_spheres,
                            .create_packer = create_model_packer,
+                           .find_conductances = find_conductances,
+                           .conduct = conduct,
                            .destroy = destroy,
                            .device_name = REFERENCE_NAME};
     self->all_pairs = all_pairs;

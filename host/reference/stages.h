@@ -9,6 +9,7 @@
 #include "physics/blow.h"
 #include "physics/mobility.h"
 #include "physics/wear.h"
+#include "reference/conduction.h"
 #include "reference/grid.h"
 
 #define NOBODY UINT32_MAX
@@ -98,6 +99,7 @@ typedef struct reference {
     ARRAY(real3) pulls; // accelerations that vary, in the model's order; empty if there are none
     ARRAY(coefficients) laws;
     ARRAY(soft_sum) sums;
+    heat_network network;
     history_array new_history;
     own_number_array new_own_history;
     double law_reach, extra_reach;

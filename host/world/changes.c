@@ -1,5 +1,7 @@
 #include "world/changes.h"
 
+#include "world/running/heating.h"
+
 #include <stdlib.h>
 
 // Calls on the device. After a failure nothing is known of its state, so the world keeps the fault.
@@ -132,6 +134,7 @@ static bool are_equal(range one, range other) {
 // that it starts with count.
 prill_status prepare_for_spheres(prill_world *world, const sphere_change *change, prill_error *error) {
     model *contents = &world->model;
+    TRY(disturb_if_frozen(world, error));
     if (!change->is_live)
         TRY(world_extend(world, error));
     if (!contents->steps || (are_equal(contents->radii, change->radii) && are_equal(contents->masses, change->masses)))
@@ -193,6 +196,7 @@ prill_status world_append(prill_world *world, const prill_sphere *added, size_t 
 
 // The partners forget these spheres in their next step, as they do those that leave through an open face.
 prill_status world_remove(prill_world *world, selection gone, prill_error *error) {
+    TRY(disturb_if_frozen(world, error));
     index_release(&world->index);
     world->departure_step = world->model.steps;
     if (world_is_live(world)) {

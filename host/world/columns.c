@@ -1,6 +1,8 @@
 // Reading and setting the spheres' columns by name.
 #include "prill/column.h"
 #include "world/changes.h"
+#include "world/heat.h"
+#include "world/running/heating.h"
 
 #include <stdlib.h>
 
@@ -78,6 +80,8 @@ static const char *values_fault(const model *contents, table_row row, const doub
         return "must be about z in two dimensions";
     if ((row == ROW_radius || row == ROW_mass) && !(isnormal(*values) && *values > 0))
         return "must be positive";
+    if (row == ROW_temperature && isinf((float)*values))
+        return "must be finite";
     if (row == ROW_fixed && *values != 0 && *values != 1)
         return "must be 1 or 0";
     if (row == ROW_material &&
@@ -131,6 +135,10 @@ static prill_status set_column(prill_world *world, const char *name, request *as
     TRY(check_values(contents, asked, values, error));
     const table_row row = asked->row;
     const uint32_t width = width_of_row(row);
+    if (row == ROW_temperature) {
+        TRY(check_new_temperature(world, 0, error));
+        TRY(disturb_heat(world, error));
+    }
     if (!model_has_row(contents, row)) {
         TRY(world_edit(world, error));
         TRY(model_add_row(contents, row, error));

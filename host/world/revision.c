@@ -1,11 +1,14 @@
 #include "world/revision.h"
 
 #include "model/fluid.h"
+#include "model/heat.h"
+#include "prill/heat.h"
 #include "world/changes.h"
 #include "world/copy.h"
 #include "world/deforming.h"
 #include "world/fluid.h"
 #include "world/running/emitting.h"
+#include "world/running/heating.h"
 #include "world/running/survey.h"
 
 #include <stdlib.h>
@@ -102,6 +105,8 @@ static prill_status check_revision(const revision *self, prill_error *error) {
         TRY(world_check_new_columns(self->world, "a deformation of the domain", error));
     if (self->materials)
         TRY(check_interactions(self->materials, error));
+    if (self->has_frozen && !self->is_frozen)
+        TRY(check_heat(self->materials ? self->materials : contents, true, NULL, error));
     for (size_t k = 0; k < self->walls.count; k++)
         TRY(check_wall(contents, &self->walls.items[k], error));
     for (size_t k = 0; k < self->emitters.count; k++)
@@ -122,17 +127,30 @@ static void take_materials(prill_world *world, model *draft) {
     world->has_stand_in_material = false;
 }
 
+// Heat must first be conducted as things were. A wall's motion bears on it only as a sphere's does.
+static prill_status prepare_heat(const revision *self, prill_error *error) {
+    bool changes = self->materials;
+    for (size_t k = 0; k < self->walls.count; k++) {
+        const wall_revision *draft = &self->walls.items[k];
+        changes |= draft->temperature != self->world->model.walls.items[draft->index].temperature;
+    }
+    return !changes ? PRILL_OK : (self->is_gradual ? catch_up_heat : disturb_heat)(self->world, error);
+}
+
 // New materials are sent by themselves, because they may take a download, which must find the walls as they were.
 prill_status revision_apply(revision *self, prill_error *error) {
     prill_world *world = self->world;
     model *contents = &world->model;
     TRY(check_revision(self, error));
+    TRY(prepare_heat(self, error));
     for (size_t k = 0; k < self->emitters.count; k++)
         change_pace(contents, &contents->emitters.items[self->emitters.items[k].index], &self->emitters.items[k].pace);
     if (self->materials) {
         take_materials(world, self->materials);
         TRY(world_send_scenery(world, error));
     }
+    if (self->has_frozen)
+        TRY(prill_world_set_frozen(world, self->is_frozen, error));
     if (self->has_deformation)
         TRY(world_deform(world, &self->deformation, error));
     if (self->has_gravity)

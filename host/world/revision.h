@@ -19,6 +19,8 @@ typedef struct revision {
     prill_fluid fluid;
     bool has_deformation;
     deformation deformation;
+    bool has_frozen, is_frozen;
+    bool is_gradual;  // it is one stair of a ramp
     model *materials; // null until they change: the world's model, but with materials and pairs of its own
     ARRAY(wall_revision) walls;
     ARRAY(emitter_revision) emitters;

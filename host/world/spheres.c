@@ -2,6 +2,7 @@
 #include "model/cell.h"
 #include "world/changes.h"
 #include "world/deforming.h"
+#include "world/heat.h"
 #include "world/sources/packing.h"
 
 #include <inttypes.h>
@@ -117,6 +118,8 @@ static prill_status fill(prill_world *world, const prill_fill_def *def, sphere_a
     if (length3(world->model.cell.tilt) > 0)
         return FAIL(error, PRILL_BAD_INPUT,
                     "a fill in a tilted domain is not built; fill an upright one, and shear it");
+    if (def->has_temperature)
+        TRY(check_new_temperature(world, def->temperature, error));
     TRY(world_refresh(world, error));
     TRY(pack_spheres(&world->model, &world->index, def, world->fills, found, &wanted, error));
     for (prill_sphere *sphere = found->items; sphere < found->items + found->count; sphere++) {
@@ -124,6 +127,8 @@ static prill_status fill(prill_world *world, const prill_fill_def *def, sphere_a
         sphere->position = add3(sphere->position, world->model.origin);
     }
     TRY(prill_world_add_spheres(world, found->items, found->count, error));
+    if (def->has_temperature)
+        TRY(give_temperature(world, found->count, def->temperature, error));
     world->fills++;
     if (found->count < wanted)
         return world_warn(world, error, "only %zu of the %" PRIu64 " spheres fitted into the region to fill",

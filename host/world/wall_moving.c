@@ -3,6 +3,8 @@
 #include "geometry/box.h"
 #include "world/changes.h"
 #include "world/copy.h"
+#include "world/heat.h"
+#include "world/running/heating.h"
 #include "world/walls.h"
 
 size_t count_faces(const model *contents) {
@@ -62,8 +64,10 @@ prill_status prill_world_set_wall_motion(prill_world *world, size_t index, const
     TRY(check_motion(contents, wanted, error));
     TRY(find_driven(world, index, &own, error));
     const bool was_plain = wall_is_plain(own);
+    TRY(begin_wall_change(world, own, error));
     settle(world, own);
     give_motion(contents, own, wanted);
+    end_wall_change(world, own);
     own->moves++;
     if (was_plain != wall_is_plain(own))
         TRY(world_renew_wall_keys(world, (uint32_t)index, error));
@@ -87,7 +91,8 @@ prill_status begin_wall_revision(prill_world *world, size_t index, wall_revision
         .phase = own->phase,
         .sliding = own->sliding,
         .force = own->body.force,
-        .servo = own->servo};
+        .servo = own->servo,
+        .temperature = own->temperature};
     if (length3(present->sliding.axis) == 0)
         present->sliding.axis = make3(0, 0, 1);
     return PRILL_OK;
@@ -190,6 +195,10 @@ static void revise_yielding(wall *own, const wall_revision *wanted) {
 
 prill_status revise_wall(prill_world *world, const wall_revision *wanted, prill_error *error) {
     wall *own = &world->model.walls.items[wanted->index];
+    own->temperature = wanted->temperature;
+    if (!wanted->changes_motion)
+        return PRILL_OK;
+    TRY(begin_wall_change(world, own, error));
     const bool was_plain = wall_is_plain(own);
     const double now = prill_world_time(world);
     own->jumps += wanted->from != greatest(own->from, 0) || wanted->until != own->until; // it may be near spheres anew
@@ -208,6 +217,7 @@ prill_status revise_wall(prill_world *world, const wall_revision *wanted, prill_
     own->spin_axis = wanted->spin_axis;
     own->swing_direction = wanted->swing_direction;
     own->moves++;
+    end_wall_change(world, own);
     return was_plain == wall_is_plain(own) ? PRILL_OK : world_renew_wall_keys(world, (uint32_t)wanted->index, error);
 }
 
@@ -220,6 +230,7 @@ prill_status prill_world_move_wall(prill_world *world, size_t index, prill_vec3 
         return FAIL(error, PRILL_BAD_INPUT, "in two dimensions a wall must shift in the plane, and turn about z");
     wall *own;
     TRY(find_driven(world, index, &own, error));
+    TRY(disturb_if_frozen(world, error));
     const real3 first_turn = turned3(turn, scale3(wall_turn_at(own, greatest(prill_world_time(world), own->from)), -1));
     const real3 arm = subtract3(own->point, own->pivot);
     turn_shape(world, own, first_turn);

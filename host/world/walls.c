@@ -4,6 +4,8 @@
 #include "geometry/box.h"
 #include "world/changes.h"
 #include "world/deforming.h"
+#include "world/heat.h"
+#include "world/running/heating.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -175,7 +177,9 @@ static wall wall_from(const model *contents, const prill_wall_def *def) {
                   .until = def->until,
                   .archard = def->archard,
                   .finnie = def->finnie,
-                  .reports_power = def->reports_power};
+                  .reports_power = def->reports_power,
+                  .has_temperature = def->has_temperature,
+                  .temperature = def->has_temperature ? def->temperature : 0};
 }
 
 // A swing is about the place that the shape gives, so with a phase it starts off that.
@@ -200,6 +204,9 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
     TRY(world_check_material(world, whole.material, error));
     TRY(world_fault(world, error));
     TRY(world_check_new_columns(world, "a wall", error));
+    if (whole.has_temperature)
+        TRY(check_new_temperature(world, whole.temperature, error));
+    TRY(disturb_if_frozen(world, error));
     char numbered[32];
     snprintf(numbered, sizeof numbered, "wall%u", world->unnamed_walls + 1);
     wall added;
@@ -210,6 +217,7 @@ prill_status prill_world_add_wall(prill_world *world, const prill_wall_def *def,
         wall_release(&added);
         return status;
     }
+    end_wall_change(world, &contents->walls.items[contents->walls.count - 1]);
     world->unnamed_walls += !whole.name;
     world->has_stand_in_material = false;
     return world_send_scenery(world, error);
@@ -233,6 +241,9 @@ bool prill_world_wall(const prill_world *world, size_t index, prill_wall_state *
                                     .turn = wall_turn_at(own, now),
                                     .power = own->power,
                                     .work = own->work.value,
-                                    .wear = own->wear.value};
+                                    .wear = own->wear.value,
+                                    .temperature = own->has_temperature ? own->temperature : NAN,
+                                    .heat_flow = own->heat_flow,
+                                    .heat = own->heat.value};
     return write_sized(state, &found, NULL) == PRILL_OK;
 }

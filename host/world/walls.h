@@ -14,6 +14,8 @@ typedef struct wall_revision {
     surface_motion sliding;
     real3 force;
     wall_servo servo;
+    double temperature;
+    bool changes_motion; // or its presence; false if only its temperature is new
 } wall_revision;
 
 // walls.c

@@ -164,6 +164,7 @@ typedef struct control {
     uint32_t start_overlap, end_overlap, deviation; // floats' bits: the greatest of a rigid step, or of a soft batch
     uint32_t worst_overlap;                         // likewise, of the run
     uint32_t is_gaining;
+    uint32_t quickest_heating; // a float's bits: the greatest sum of a sphere's conductances, over its heat capacity
     float stored_energy, sway_weight; // of the last step
     float severity, last_overlap, energy_scale, energy_made[MOST_RIGID_STEPS];
     uint32_t sums[SUM_STRIPES][SUMS][2]; // the tallies and the energies' bins: the low word, then the high
@@ -229,6 +230,8 @@ typedef struct control {
     X(uint, sort_arrays, small_pool)            /* in a sort */ \
     X(float4, proposals, small_pool)            /* in an impulse step */ \
     X(float4, predicted_velocities, small_pool) /* under the force solver, between sorts */ \
+    X(uint, heat_tables, measuring)             /* these two while heat is conducted */ \
+    X(uint, heat_network, found) \
     X(uint, even_history, history_pool)           /* under the impulse solver always; else through a sort */ \
     X(float4, force_records, history_pool)      /* under the force solver, between sorts */
 
@@ -243,6 +246,7 @@ typedef struct control {
 #define RECORD_STAGES(X) X(write_neighbour_records) X(end_records)
 #define SPRING_STAGES(X) X(count_walls) X(unpack_springs) X(count_springs) X(pack_springs) X(find_pressed)
 #define APART_STAGES(X) X(sum_forces) X(integrate_loads)
+#define HEAT_STAGES(X) X(write_heat_records) X(link_loaded) X(find_conductances) X(conduct_heat)
 #define MACHINE_STAGES(X) X(yield_walls) X(load_patches_of_facets)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on

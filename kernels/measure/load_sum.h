@@ -54,12 +54,16 @@ FORMULA void add_overlap(load_sum *sum, mask touches, real overlap, real radius,
     sum->deepest = greatest(sum->deepest, share);
 }
 
+// The power of two that gives the greatest term FRACTION_BITS as an integer.
+FORMULA real scale_of_integers(real greatest_term) {
+    return as_real(min(2u * 127u + FRACTION_BITS - (as_word(greatest_term) >> 23), (word)(253)) << 23);
+}
+
 // Whether the contacts must be gone through again. If so, the sum is made ready for that.
 FORMULA bool needs_another_pass(load_sum *sum) {
     if (SOFT || !any_lane(sum->greatest_force > REAL(0.0)))
         return false;
-    const word exponent = min(2u * 127u + FRACTION_BITS - (as_word(sum->greatest_force) >> 23), (word)(253));
-    const load_sum fresh = {.scale = as_real(exponent << 23)};
+    const load_sum fresh = {.scale = scale_of_integers(sum->greatest_force)};
     *sum = fresh;
     return true;
 }

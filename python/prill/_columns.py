@@ -93,11 +93,23 @@ def _check_for_adding(world: Handle, name: str, rows: NDArray[np.float64]) -> No
         raise InputError(f"a material must be the index or the name of one of: {', '.join(material_names(world))}")
 
 
+def _checked_temperatures(values: ArrayLike, count: int) -> NDArray[np.float64]:
+    """They are set after the spheres are added, and so must not be refused then."""
+    rows = rows_of(values, "temperature", count, 1)
+    if not (abs(rows) <= np.finfo(np.float32).max).all():
+        raise InputError("a temperature must be finite")
+    return rows
+
+
 def add_spheres(world: Handle, columns: Mapping[str, ArrayLike]) -> NDArray[np.int64]:
     position = floats_of(columns["position"], "position")
     spheres = np.zeros(len(position) if position.ndim > 1 or not position.size else 1, SPHERE)
+    temperature = None
     for name, values in columns.items():
         width = width_of(name)
+        if name == "temperature":
+            temperature = _checked_temperatures(values, len(spheres))
+            continue
         if name not in (SPHERE.names or ()):
             raise InputError(f"add the spheres first, and then set their {name}")
         rows = rows_of(_numbers_for(world, name, values), name, len(spheres), width)
@@ -106,5 +118,9 @@ def add_spheres(world: Handle, columns: Mapping[str, ArrayLike]) -> NDArray[np.i
     with world.lock:
         world.call("world_add_spheres", spheres.ctypes.data, len(spheres))
         if "id" in columns or not len(spheres):
-            return spheres["id"].astype(np.int64)
-        return get_column(world, "id", None)[-len(spheres) :].copy()
+            ids = spheres["id"].astype(np.int64)
+        else:
+            ids = get_column(world, "id", None)[-len(spheres) :].copy()
+        if temperature is not None:
+            set_column(world, "temperature", temperature, ids)
+    return ids

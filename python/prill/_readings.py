@@ -65,7 +65,9 @@ def walls_of(world: Handle) -> Record:
         while world.call("world_wall", index, byref(state)):
             motion = {name: _vector(getattr(state.motion, name)) for name in ("pivot", "velocity", "spin")}
             vectors = {name: _vector(getattr(state, name)) for name in ("force", "torque", "turn")}
-            walls[text_of(state.name)] = Record(vectors | motion, power=state.power, work=state.work, wear=state.wear)
+            numbers = {name: getattr(state, name) for name in ("power", "work", "wear", "heat_flow", "heat")}
+            temperature = None if math.isnan(state.temperature) else state.temperature
+            walls[text_of(state.name)] = Record(vectors | motion | numbers, temperature=temperature)
             index += 1
     return walls
 
@@ -78,6 +80,17 @@ def stages_of(world: Handle) -> Record:
             end = {name: getattr(state, name) if state.has_ended else None for name in ("step", "time")}
             stages[text_of(state.name)] = Record(duration=state.duration, is_met=state.is_met, **end)
     return stages
+
+
+def _heat_of(mean_temperature: float, walls: Record) -> dict[str, Any]:
+    if math.isnan(mean_temperature):
+        return {}
+    heated = {name: wall for name, wall in walls.items() if wall.temperature is not None}
+    return {
+        "mean_temperature": mean_temperature,
+        "wall_heat_flows": {name: wall.heat_flow for name, wall in heated.items()},
+        "wall_heat": {name: wall.heat for name, wall in heated.items()},
+    }
 
 
 def stats_of(world: Handle) -> Record:
@@ -96,6 +109,7 @@ def stats_of(world: Handle) -> Record:
         wall_forces={name: wall.force.tolist() for name, wall in walls.items()},
         wall_torques={name: wall.torque.tolist() for name, wall in walls.items()},
         state_hash=f"{found.state_hash:016x}",
+        **_heat_of(found.mean_temperature, walls),
         **({"stages": ends} if stages else {}),
     )
 

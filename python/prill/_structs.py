@@ -94,7 +94,7 @@ class WallState(Sized):
         ("name", c_char_p),
         ("motion", WallMotion),
         ("force torque impulse angular_impulse turn", Vec3),
-        ("power work wear", c_double),
+        ("power work wear temperature heat_flow heat", c_double),
     )
 
 
@@ -120,7 +120,7 @@ class Stats(Sized):
         ("pressure", c_double),
         ("device_bytes state_hash pair_tests", c_uint64),
         ("solver", c_int),
-        ("worst_overlap energy_made", c_double),
+        ("worst_overlap energy_made mean_temperature", c_double),
     )
 
 

@@ -243,8 +243,8 @@ class World:
     def add(self, *, position: ArrayLike, radius: ArrayLike, **columns: ArrayLike) -> NDArray[np.int64]:
         """Adds spheres, overlapping or not, and returns their ids.
 
-        The other columns are `velocity`, `spin`, `acceleration`, `mass`, `material`, `fixed` and `id`. Each has a row
-        for every position, or one for all.
+        The other columns are `velocity`, `spin`, `acceleration`, `mass`, `material`, `fixed`, `temperature` and `id`.
+        Each has a row for every position, or one for all.
         """
         self._pace.forget()
         return _columns.add_spheres(self._handle, {"position": position, "radius": radius, **columns})
@@ -255,7 +255,7 @@ class World:
         self._handle.call("world_remove_spheres", checked.ctypes.data, len(checked))
 
     def update(self, changes: Mapping[str, object]) -> None:
-        """Changes gravity, materials, pairs, walls' motion, emitters or the domain's strain, by the scene's keys.
+        """Changes gravity, materials, pairs, walls, emitters, the domain's strain or `frozen`, by the scene's keys.
 
         For example, `{"gravity": [0, 0, -1], "walls.gate.velocity": [1, 0, 0]}`.
         """

@@ -38,6 +38,8 @@ typedef struct prill_fill_def {
     size_t sieve_count;
     double random_speed;    // root mean square, added to the prototype's velocity
     prill_sphere prototype; // gives all but position, radius and id
+    bool has_temperature;
+    double temperature;
 } prill_fill_def;
 
 // When an emitter gives its spheres.

@@ -44,8 +44,9 @@ typedef struct prill_stats {
     uint64_t state_hash;              // equal states give equal hashes
     uint64_t pair_tests;              // distance tests so far: a measure of work that no clock disturbs
     prill_solver solver;
-    double worst_overlap; // the greatest in any step so far, walls included, as a fraction of the smaller diameter
-    double energy_made;   // under the impulse solver, the sum of the steps' rises that no wall or rule accounts for
+    double worst_overlap;    // the greatest in any step so far, walls included, as a fraction of the smaller diameter
+    double energy_made;      // under the impulse solver, the sum of the steps' rises that no wall or rule accounts for
+    double mean_temperature; // weighted by heat capacity, or without one by mass; NaN if the spheres have none
 } prill_stats;
 
 typedef struct prill_contact {

@@ -7,6 +7,7 @@
 #include "prill/deform.h"
 #include "prill/fill.h"
 #include "prill/fluid.h"
+#include "prill/heat.h"
 #include "prill/measure.h"
 #include "prill/meet.h"
 #include "prill/opencl.h"

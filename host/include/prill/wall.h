@@ -76,6 +76,9 @@ typedef struct prill_wall_def {
     double servo_force, servo_speed;
 
     double archard, finnie; // the volume that it loses for each unit of energy, in sliding and in impacts
+
+    bool has_temperature; // without one it passes no heat
+    double temperature;
 } prill_wall_def;
 
 typedef struct prill_wall_state {
@@ -92,6 +95,10 @@ typedef struct prill_wall_state {
     double power;    // that it gave the spheres in the last step
     double work;     // likewise, in all steps; kept as the impulses are, or if any wall wears or reports its power
     double wear;     // the volume that it has lost
+
+    double temperature; // NaN if it has none
+    double heat_flow;   // into the spheres, per unit time, when heat was last conducted
+    double heat;        // that it has given them in all
 } prill_wall_state;
 
 // All that has come to one triangle of a mesh, since its loads began to be summed.

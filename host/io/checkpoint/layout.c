@@ -249,7 +249,7 @@ static bool holds_machines(const scene *run) {
 }
 
 static bool holds_powders(const model *contents) {
-    return materials_need_powders(contents) || fluid_needs_powders(contents);
+    return materials_need_powders(contents) || holds_heat(contents) || fluid_needs_powders(contents);
 }
 
 static uint32_t version_for(const scene *run) {
@@ -375,6 +375,7 @@ void checkpoint_layout(archive *store, void *subject) {
     lay_out_fluid(store, contents);
     ARCHIVE_ROWS(store, "/emitters", emitter_columns, contents->emitters);
     ARCHIVE_ROWS(store, "/emitters/region", corner_columns, contents->region_corners);
+    lay_out_heat(store, contents);
     lay_out_probes(store, run);
     lay_out_run(store, run);
     lay_out_view(store, run->view);

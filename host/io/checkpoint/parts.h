@@ -39,6 +39,10 @@ bool probes_need_machines(const scene *run);
 void lay_out_powder_materials(archive *store, model *contents);
 bool materials_need_powders(const model *contents);
 
+// heat_layout.c, after the spheres, the walls and the emitters
+void lay_out_heat(archive *store, model *contents);
+bool holds_heat(const model *contents);
+
 // run_layout.c
 void lay_out_run(archive *store, scene *run);
 bool run_needs_machines(const scene *run);

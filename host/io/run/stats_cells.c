@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "io/run/machine_cells.h"
 #include "model/cell.h"
+#include "model/columns.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,6 +42,8 @@ static void put_totals(cell_taker *to, const model *contents, const measurements
     put_cell(to, "", "mean_overlap", found->mean_overlap);
     put_cell(to, "", "max_overlap", found->max_overlap);
     put_cell(to, "", "collisions", (double)contents->collisions);
+    if (model_has_row(contents, ROW_temperature))
+        put_cell(to, "", "mean_temperature", found->mean_temperature);
 }
 
 static void put_probe(cell_taker *to, const probe *placed, prill_probe_reading reading) {
@@ -74,6 +77,10 @@ static void put_walls(cell_taker *to, const model *contents, const run_ledger *l
         put_vector(to, own->name, "f", steps > 0 ? force : own->force);
         put_vector(to, own->name, "t", steps > 0 ? torque : own->torque);
         list_wall_cells(to, contents, own, before, steps * contents->dt);
+        if (own->has_temperature) {
+            put_cell(to, own->name, "_heat_flow", own->heat_flow);
+            put_cell(to, own->name, "_heat", own->heat.value);
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 #include "model/drawing/view.h"
 #include "model/extremes.h"
 #include "model/fluid.h"
+#include "model/heat.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "world/world.h"
@@ -92,6 +93,12 @@ static bool review_for_cohesion(review *self, const node *value, coefficient whi
 // that names none may have been meant for the other. Returns whether the value has passed.
 static bool review_for_law(review *self, const node *value, coefficient which) {
     const bool is_soft = self->contents->solver == PRILL_SOLVER_FORCE;
+    if (heat_reads(self->contents, which.what))
+        return false;
+    if (which.what.is_thermal) {
+        note_idle(self, value, ", since no sphere has a temperature");
+        return false;
+    }
     if (which.what.is_cohesive)
         return review_for_cohesion(self, value, which);
     if (!is_soft && which.what.is_for_rigid)
@@ -163,6 +170,8 @@ static void review_material(review *self, const node *entry, size_t index) {
                   has(self->uses.spheres, index)
                       ? "every sphere of this material has its own mass, from its entry or its file"
                       : "only walls are of this material");
+    if (model_conducts(self->contents) && !has(self->uses.spheres, index))
+        note_idle(self, node_child(entry, "heat_capacity"), ", since only walls are of this material");
     FOR_COEFFICIENTS (which) {
         const node *value = node_child(entry, which.what.name);
         if (value && review_for_law(self, value, which))

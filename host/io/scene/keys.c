@@ -70,6 +70,7 @@ static const value_type pairs = {VALUE_LIST, "a list", RANGE(0, DBL_MAX), .item 
     {"acceleration", &vector_type, .description = "A constant acceleration, on top of gravity."}, \
     {"mass", &positive_type, .description = "The mass; by default from the material's density."}, \
     {"material", &name_type, .description = "The material; by default the first."}, \
+    {"temperature", &number_type, .description = "The temperature at the start."}, \
     {"fixed", &flag_type, .description = "Whether it never moves."}
 // clang-format on
 
@@ -94,6 +95,7 @@ static const schema_key file_keys[] = {
     {"types", &type_map, .description = "The material for each of the file's types."},
     {"fixed_types", &type_list, .description = "The types that never move."},
     {"fixed", &flag_type, .description = "Whether all of the spheres never move."},
+    {"temperature", &number_type, .description = "The temperature of all the spheres, in place of the file's own."},
     {"box", &box_type, .description = "The file's box, in its own units."},
     {"replicate", &tiling, .description = "Copies of the box along each axis."},
     {"renumber", &flag_type, .description = "Whether to give new ids in place of the file's own."},
@@ -234,6 +236,7 @@ static const schema_key scene_keys[] = {
     {"stages", &stages_type, .description = "What happens in turn, in place of time or steps.", .rival = "time"},
     {"seed", &whole_type, .description = "Decides every random number."},
     {"gravity", &vector_type, .description = "The acceleration of every sphere that is not fixed."},
+    {"frozen", &flag_type, .description = "Stops all motion, and steps heat alone."},
     {"domain", &domain_type, .description = "The box; by default space is unbounded."},
     {"materials", &materials, .description = "By name. The first is the default."},
     {"pairs", &pairs, .description = "How two materials behave together."},

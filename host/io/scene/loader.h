@@ -52,6 +52,12 @@ prill_status note_idle_options(const scene_loader *loader, prill_error *error); 
 // fluid.c
 prill_status add_fluid(const scene_loader *loader, prill_error *error);
 
+// heat.c. The first follows the adding of an entry's spheres, which are `added` unless the world chose their ids. The
+// second comes once all spheres and walls are there, and refuses what their heat lacks.
+prill_status take_temperature(const scene_loader *loader, const node *entry, const prill_sphere *added, size_t count,
+                              prill_error *error);
+prill_status finish_heat(const scene_loader *loader, prill_error *error);
+
 // probes.c
 prill_status add_probes(const scene_loader *loader, prill_error *error);
 

@@ -139,7 +139,8 @@ static prill_status add_single(const scene_loader *loader, const node *entry, pr
     prill_sphere sphere = {.position = node_vector(node_child(entry, "position"), zero3()),
                            .radius = node_number(node_child(entry, "radius"), 0)};
     TRY(take_properties(loader, entry, &sphere, error));
-    return node_blame(entry, prill_world_add_spheres(loader->result->world, &sphere, 1, error), error);
+    TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, &sphere, 1, error), error));
+    return take_temperature(loader, entry, NULL, 1, error);
 }
 
 static prill_status add_many(const scene_loader *loader, const node *entry, prill_error *error) {
@@ -185,6 +186,7 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     TRY(add_spheres(loader, spheres, error));
     TRY(add_probes(loader, error)); // they may name the materials of files
     TRY(check_mesh_units(loader, walls, error));
+    TRY(finish_heat(loader, error));
     TRY(check_law(loader, error));
     TRY(settle_view(loader, error));
     TRY(note_idle_options(loader, error));

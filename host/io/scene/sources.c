@@ -56,6 +56,8 @@ static prill_status place(const scene_loader *loader, const node *entry, prill_s
     def.fraction = node_number(node_child(entry, "fraction"), 0);
     def.random_speed = node_number(node_child(entry, "random_speed"), 0);
     def.prototype = prototype;
+    def.has_temperature = node_child(entry, "temperature");
+    def.temperature = node_number(node_child(entry, "temperature"), 0);
     return node_blame(entry,
                       emitted ? add_emitter(loader, entry, &def, error)
                               : prill_world_fill(loader->result->world, &def, NULL, error),

@@ -294,6 +294,7 @@ static prill_status add_tiles(scene_loader *loader, const node *entry, const sph
     TRY(check_ids_are_new(loader, &file->set, spheres, total, error));
     TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, spheres, total, error), error));
     TRY(node_blame(entry, give_optional_columns(loader->result->world, &file->set, spheres, total, error), error));
+    TRY(take_temperature(loader, entry, spheres, total, error));
     TRY(carry_column(loader, &file->set, spheres, total, error));
     return file->set.is_checkpoint ? add_history(loader, entry, file, spheres, total, error) : PRILL_OK;
 }

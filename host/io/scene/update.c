@@ -128,6 +128,13 @@ static prill_status take_gravity(update *self, node *given, const value_type *ty
     return update_take_vector(self, given, type, revised_gravity(&self->changes), error);
 }
 
+static prill_status take_frozen(update *self, node *given, const value_type *type, prill_error *error) {
+    TRY(update_check_value(self, given, type, error));
+    self->changes.has_frozen = true;
+    self->changes.is_frozen = node_flag(given, false);
+    return PRILL_OK;
+}
+
 // Materials and pairs
 
 static prill_status take_coefficient(update *self, node *given, const value_type *type, prill_error *error) {
@@ -136,12 +143,14 @@ static prill_status take_coefficient(update *self, node *given, const value_type
     TRY(revised_materials(&self->changes, &draft, error));
     double value = model_property(draft, which, self->between[0], self->between[1]);
     TRY(update_take_number(self, given, type, &value, error));
+    TRY(model_set_property(draft, which, self->between[0], self->between[1], value, error));
     if (!model_reads(draft, which))
         TRY(notes_add(&self->notes, error, "setting %s has no effect, since the %s does not read it", which.name,
                       which.is_cohesive                       ? "world's cohesion"
+                      : which.is_thermal                      ? "world, having no temperatures,"
                       : draft->solver == PRILL_SOLVER_IMPULSE ? "impulse solver"
                                                               : "contact law"));
-    return model_set_property(draft, which, self->between[0], self->between[1], value, error);
+    return PRILL_OK;
 }
 
 static prill_status take_density(update *self, node *given, const value_type *type, prill_error *error) {
@@ -298,11 +307,17 @@ static prill_status take_emitters(update *self, node *given, const value_type *t
 }
 
 static const changeable scene_rows[] = {
-    {"gravity", take_gravity},  {"materials", take_materials},
-    {"pairs", take_pairs},      {"contact", take_contact},
-    {"walls", update_walls},    {"emitters", take_emitters},
-    {"spheres", take_emitters}, {"domain", update_domain},
-    {"fluid", update_fluid},    {0},
+    {"gravity", take_gravity},
+    {"materials", take_materials},
+    {"pairs", take_pairs},
+    {"contact", take_contact},
+    {"walls", update_walls},
+    {"emitters", take_emitters},
+    {"spheres", take_emitters},
+    {"domain", update_domain},
+    {"frozen", take_frozen},
+    {"fluid", update_fluid},
+    {0},
 };
 
 // dt was chosen for the materials that the world began with.
@@ -372,7 +387,7 @@ prill_status scene_update(prill_world *world, const node *settings, prill_error 
 
 prill_status stage_update(prill_world *world, const node *settings, ramp_stair *stair, note_list *notes,
                           prill_error *error) {
-    update self = {.changes.world = world, .contents = world_model(world), .stair = stair};
+    update self = {.changes = {.world = world, .is_gradual = stair}, .contents = world_model(world), .stair = stair};
     const prill_status status = take_settings(&self, settings, error);
     return release_update(&self, status == PRILL_OK ? finish_stage(&self, settings, notes, error) : status);
 }

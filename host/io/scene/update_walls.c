@@ -1,6 +1,7 @@
 // The keys of a wall that can change as a world runs.
 #include "io/scene/changeable.h"
 #include "io/text/spelling.h"
+#include "world/heat.h"
 
 #include <string.h>
 
@@ -171,6 +172,14 @@ static prill_status take_present(update *self, node *given, const value_type *ty
     return PRILL_OK;
 }
 
+// stats.csv has no columns for one that began without.
+static prill_status take_wall_temperature(update *self, node *given, const value_type *type, prill_error *error) {
+    if (!self->contents->walls.items[self->wall->index].has_temperature)
+        return NODE_FAIL(given, error, "this wall has no temperature to change; give it one in the scene's walls");
+    TRY(update_take_number(self, given, type, &self->wall->temperature, error));
+    return node_blame(given, check_new_temperature(self->changes.world, self->wall->temperature, error), error);
+}
+
 static const changeable wall_rows[] = {
     {"velocity", take_velocity},
     {"spin", take_spin},
@@ -182,6 +191,7 @@ static const changeable wall_rows[] = {
     {"from", take_wall_from},
     {"until", take_wall_until},
     {"present", take_present},
+    {"temperature", take_wall_temperature},
     {0},
 };
 
@@ -216,6 +226,7 @@ prill_status update_walls(update *self, node *given, const value_type *type, pri
         TRY(find_wall(self->contents, entry, &index, error));
         TRY(check_present(entry, error));
         TRY(node_blame(entry, revised_wall(&self->changes, index, &self->wall, error), error));
+        self->wall->changes_motion |= node_count(entry) > 1 || !node_child(entry, "temperature");
         TRY(update_take_keys(self, entry, type->item, wall_rows, example, error));
     }
     return PRILL_OK;

@@ -80,6 +80,7 @@ static const value_type wear = {VALUE_RECORD, .expected = "a map such as {archar
     {"force", &vector_type, .description = "Acts on a wall with mass, on top of its weight."}, \
     {"servo", &servo, .description = "Moves the wall until the spheres push back with a force."}, \
     {"wear", &wear, .description = "Sums the volume that the spheres wear from it."}, \
+    {"temperature", &number_type, .description = "Which it keeps. Without one it passes no heat."}, \
     {"power", &flag_type, .description = "Whether stats.csv has the power that it gives the spheres."}, \
     {"present", &flag_type, .description = "With false, the wall is not there until a stage sets this."}, \
     {"from", &not_negative_type, .description = "When the wall appears, and starts to move."}, \

@@ -107,6 +107,8 @@ prill_status add_wall(const scene_loader *loader, const node *entry, prill_error
     prill_wall_def def = prill_default_wall_def();
     def.name = node_text(node_child(entry, "name"), NULL);
     TRY(material_named_by(loader, node_child(entry, "material"), &def.material, error));
+    def.has_temperature = node_child(entry, "temperature");
+    def.temperature = node_number(node_child(entry, "temperature"), 0);
     TRY(take_shape(entry, &def, error));
     TRY(take_motion(entry, &def, error));
     TRY(take_machine(loader, entry, &def, error));

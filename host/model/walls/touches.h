@@ -10,6 +10,12 @@ bool wall_has_images(const model *world, const wall *own);
 // The same placement, with the images that the world's periodic axes give the wall.
 placement wall_repeated(const model *world, const wall *own, placement at);
 
+// That placement at the end of the last step.
+static inline placement wall_placed_now(const model *world, const wall *own) {
+    const bool has_stepped = world->steps > 0;
+    return wall_repeated(world, own, wall_placed_in_step(own, world->steps - has_stepped, world->dt, has_stepped));
+}
+
 // How many facets of this wall one sphere can have.
 int wall_most_facets(const model *world, const wall *own);
 

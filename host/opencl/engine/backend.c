@@ -1,6 +1,8 @@
 #include "opencl/backend.h"
 
+#include "layout/heat_layout.h"
 #include "model/extremes.h"
+#include "model/heat.h"
 #include "model/laws.h"
 #include "model/time_step.h"
 #include "opencl/engine/measure.h"
@@ -40,6 +42,7 @@ static void destroy(backend *base) {
     engine *self = (engine *)base;
     release_kernels(self);
     release_walls(&self->walls);
+    free(self->heat_tables.items);
     release_transfer_tools(&self->device, &self->transfer);
     for (int b = 0; b < BUFFER_COUNT; b++)
         buffer_release(&self->device, &self->buffers[b]);
@@ -58,6 +61,8 @@ prill_status opencl_create(const prill_world_def *def, backend **created, prill_
                            .create_packer = create_device_packer,
                            .rebuild_lists = rebuild_lists,
                            .strain = strain_on_device,
+                           .find_conductances = find_conductances_on_device,
+                           .conduct = conduct_on_device,
                            .destroy = destroy,
                            .device = &self->device,
                            .state = &device_state_access,
@@ -108,7 +113,13 @@ static uint64_t bytes_with_lists(const model *world) {
     return bytes_per_sphere(false) + (settles ? (uint64_t)bytes_for_contacts(world, plain) : 4 * 24);
 }
 
+// A temperature, its copy in a sort, and the network's records, with conductances for 12 neighbours and a wall.
+static uint64_t bytes_for_heat(const model *world) {
+    return model_conducts(world) ? 4 * (2 * floats_of_row(ROW_temperature) + HEAT_WALLS + 13) : 0;
+}
+
 // A mesh's tree has fewer boxes than it has triangles.
 uint64_t opencl_bytes(const model *world, uint64_t spheres) {
-    return spheres * bytes_with_lists(world) + model_triangles(world) * 4 * (PLATE_COLUMNS + BOX_COLUMNS);
+    return spheres * (bytes_with_lists(world) + bytes_for_heat(world)) +
+           model_triangles(world) * 4 * (PLATE_COLUMNS + BOX_COLUMNS);
 }

@@ -14,7 +14,8 @@
     LIST_STAGES(X) PATH_STAGES(X) SUMMING_STAGES(X) X(settle_contacts) X(count_contacts) \
     X(advance_spheres) IMPULSE_STAGES(X) FEW_STAGES(X) X(serve_followers) \
     BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
-    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) X(hold_drag) \
+    X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) HEAT_STAGES(X) \
+    X(hold_drag) \
     MACHINE_STAGES(X) SHAPE_STAGES(X)
 // clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
@@ -98,6 +99,8 @@ typedef struct engine {
     uint32_t list_age, list_life; // in steps: of these lists so far, and of the last ones
     uint32_t planned_life;        // of lists that are rebuilt without a read, or zero
     uint32_t rebuilds, fullest_level;
+    ARRAY(float) heat_tables; // the host's copy
+    uint32_t heat_variant, heat_parity;
     triangular listed_edges; // of a cell that deforms, when the lists were made
 } engine;
 
@@ -135,6 +138,7 @@ static inline bool is_small(const engine *self) {
 prill_status build_kernels(engine *self, const model *world, prill_error *error);
 prill_status build_when_needed(engine *self, stage which, prill_error *error);
 prill_status build_measuring(engine *self, const model *world, bool meets_shapes, prill_error *error);
+prill_status build_heating(engine *self, const model *world, bool meets_shapes, prill_error *error);
 void release_kernels(engine *self);
 
 // launch.c
@@ -193,6 +197,10 @@ void describe_periods(engine *self, periods box);
 void follow_cell(engine *self, uint32_t parts_ahead); // of the part that is being taken
 void list_cell(engine *self);                         // before the lists are made
 prill_status strain_on_device(backend *base, model *world, triangular change, bool is_folded, prill_error *error);
+
+// heat.c
+prill_status find_conductances_on_device(backend *base, model *world, double *stable, prill_error *error);
+prill_status conduct_on_device(backend *base, model *world, double span, uint32_t passes, prill_error *error);
 
 // changes.c
 prill_status append_spheres(backend *base, model *world, const prill_sphere *added, size_t count, prill_error *error);

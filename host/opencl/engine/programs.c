@@ -322,6 +322,23 @@ prill_status build_measuring(engine *self, const model *world, bool meets_shapes
     return PRILL_OK;
 }
 
+// Most laws share Hertz's radius, and so one build. One that meets shapes serves where that is not needed, too.
+prill_status build_heating(engine *self, const model *world, bool meets_shapes, prill_error *error) {
+    const bool needs_law = self->set.is_soft && model_law(world)->contact_radius;
+    const uint32_t variant = 2 * (needs_law ? self->soft_variant : 0) + meets_shapes;
+    if (self->kernels[STAGE_conduct_heat].group_size &&
+        (self->heat_variant == variant || self->heat_variant == (variant | 1)))
+        return PRILL_OK;
+    char defines[64];
+    snprintf(defines, sizeof defines, " -DSOFT=%u -DMEETS_SHAPES=%d%s", self->set.is_soft, meets_shapes,
+             needs_law ? " -DLAW_RADIUS" : "");
+    self->heat_variant = variant;
+    return build_stages(self,
+                        (stage_program){"programs/heat.cl", defines, needs_law ? world : NULL, STAGE_write_heat_records,
+                                        STAGE_conduct_heat + 1},
+                        error);
+}
+
 void release_kernels(engine *self) {
     for (int which = 0; which < STAGE_COUNT; which++)
         release_kernel(&self->kernels[which]);

@@ -1,6 +1,7 @@
 // The public forces and probes. One measurement serves them all, until the world steps or changes.
 #include "world/measure/readings.h"
 
+#include "model/heat.h"
 #include "model/probes.h"
 #include "reference/measuring.h"
 #include "reference/regions.h"
@@ -43,6 +44,8 @@ prill_status world_measure(prill_world *world, bool with_loads, measurements *fo
     TRY(world_update_roster(world, error));
     world->fault_status = world->backend->measure(world->backend, &world->model, with_loads, found, &world->fault);
     TRY(world_fault(world, error));
+    TRY(world_fetch(world, ROW_temperature, all_spheres(&world->model), error));
+    found->mean_temperature = model_mean_temperature(&world->model);
     if (model_deforms(&world->model))
         TRY(read_regions(world, found, error));
     for (size_t p = 0; p < world->model.probes.count; p++)

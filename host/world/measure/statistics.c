@@ -1,5 +1,6 @@
 // Measuring a world. Sums run in double and in id order, so that they repeat.
 #include "model/columns.h"
+#include "model/heat.h"
 #include "reference/measuring.h"
 #include "world/world.h"
 
@@ -56,8 +57,8 @@ static double mean_pressure(const model *contents, double kinetic_energy) {
     double volume = 1;
     for (int axis = 0; axis < (int)contents->dimensions; axis++)
         volume *= along(contents->domain.max, axis) - along(contents->domain.min, axis);
-    const double time = model_time(contents);
-    return (contents->steps ? contents->virial / time : 2 * kinetic_energy) / (contents->dimensions * volume);
+    const double time = (double)(contents->steps - contents->heat.frozen_steps) * contents->dt;
+    return (time > 0 ? contents->virial / time : 2 * kinetic_energy) / (contents->dimensions * volume);
 }
 
 prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_error *error) {
@@ -92,6 +93,7 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
     found.worst_overlap = greatest(contents->audit.worst_overlap, found.max_overlap);
     found.energy_made = contents->audit.energy_made;
     found.pressure = mean_pressure(contents, found.kinetic_energy);
+    found.mean_temperature = model_mean_temperature(contents);
     found.device_bytes = world->backend->device_bytes;
     return write_sized(stats, &found, error);
 }

@@ -4,6 +4,7 @@
 
 #include "world/changes.h"
 #include "world/deforming.h"
+#include "world/heat.h"
 #include "world/sources/packing.h"
 
 #include <inttypes.h>
@@ -46,11 +47,17 @@ static prill_status add_emitter(prill_world *world, const prill_fill_def *sphere
                      .from = pace->from,
                      .until = pace->until,
                      .every = pace->every,
-                     .limit = spheres->count};
+                     .limit = spheres->count,
+                     .has_temperature = spheres->has_temperature,
+                     .temperature = spheres->has_temperature ? spheres->temperature : 0};
     TRY(read_recipe(spheres, contents->dimensions, &added.makes, surface, error));
     TRY(world_check_material(world, added.makes.prototype.material, error));
     TRY(refuse_if_deforming(contents, "an emitter", error));
     TRY(check_fits_period(contents, added.makes.sizes.max_radius, error));
+    if (added.has_temperature) {
+        TRY(check_new_temperature(world, added.temperature, error));
+        TRY(world_add_temperatures(world, error));
+    }
     TRY(world_extend(world, error));
     added.makes.where.first_corner = contents->region_corners.count;
     for (size_t i = 0; i < 3 * surface->triangles.count; i++)
@@ -162,7 +169,7 @@ uint64_t next_batch(const model *contents) {
 // What has fallen due stays due, fractions included, so a controller that sets the rate in every step gets its
 // integral. But spheres that have waited for room for more than a batch are let go, or a lower rate would not be felt.
 static void close_account(const model *contents, emitter *source) {
-    if (is_stopped(source))
+    if (is_stopped(source) || contents->heat.is_frozen)
         return;
     const double now = least(model_time(contents), source->until);
     const double given = source->rate > 0 ? (double)source->emitted : source->emitted_mass;
@@ -171,6 +178,13 @@ static void close_account(const model *contents, emitter *source) {
     const double due = least(amount_due(source, now - source->from), source->has_warned ? given + batch : INFINITY);
     source->spheres_due = source->rate > 0 ? due : (double)source->emitted;
     source->mass_due = source->rate > 0 ? source->emitted_mass : due;
+}
+
+void mark_pause(const model *contents, emitter *source) {
+    if (model_time(contents) > source->from) {
+        close_account(contents, source);
+        source->since = model_time(contents);
+    }
 }
 
 void change_pace(const model *contents, emitter *source, const prill_emitter_def *pace) {
@@ -262,6 +276,8 @@ static prill_status place_and_add(prill_world *world, emitter *source, uint64_t 
     source->emitted += batch->count;
     if (batch->count)
         TRY(prill_world_add_spheres(world, batch->items, batch->count, error));
+    if (batch->count && source->has_temperature)
+        TRY(give_temperature(world, batch->count, source->temperature, error));
     for (size_t i = contents->spheres.count - batch->count; around->nearby && i < contents->spheres.count; i++)
         TRY(ARRAY_PUSH(around->nearby->spheres, contents->spheres.items[i], error));
     return PRILL_OK;

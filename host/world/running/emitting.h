@@ -18,4 +18,7 @@ uint64_t next_batch(const model *contents);
 // How many spheres the emitters have yet to give, if there is room; it may be infinite.
 double yet_to_emit(const model *contents);
 
+// Just before the world is frozen or thawed. Nothing falls due between the two.
+void mark_pause(const model *contents, emitter *source);
+
 #endif

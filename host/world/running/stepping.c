@@ -10,6 +10,7 @@
 #include "reference/reference.h"
 #include "world/deforming.h"
 #include "world/running/emitting.h"
+#include "world/running/heating.h"
 #include "world/running/promises.h"
 #include "world/running/rule_timing.h"
 #include "world/running/self_test.h"
@@ -84,6 +85,7 @@ prill_status world_open_backend(prill_world *world, prill_error *error) {
     double dt = contents->dt;
     if (dt == 0)
         TRY(world_advised_dt(world, &dt, error));
+    TRY(advise_dt_for_heat(contents, &dt, error));
     if (dt == 0)
         return FAIL(error, PRILL_BAD_INPUT, "nothing moves or accelerates, so nothing sets a time scale; give dt");
     TRY(create_backend(world, error));
@@ -133,8 +135,11 @@ static prill_status attend(prill_world *world, uint64_t *room, prill_error *erro
 
 // Takes at least one step, and counts `steps` down. The loads on walls are measured in the last of them.
 static prill_status take_batch(prill_world *world, uint64_t *steps, prill_error *error) {
+    if (world->model.heat.is_frozen)
+        return take_frozen_steps(world, steps, error);
     uint64_t room;
     TRY(attend(world, &room, error));
+    await_heat(&world->model, &room);
     const bool is_rigid = world->model.solver == PRILL_SOLVER_IMPULSE;
     const uint64_t until_review = is_rigid ? steps_to_review(&world->model) : LONGEST_BATCH;
     const uint64_t batch = fewer(*steps, fewer(room, until_review));
@@ -144,7 +149,7 @@ static prill_status take_batch(prill_world *world, uint64_t *steps, prill_error 
     TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, *steps == 0, error));
     if (is_rigid && batch == until_review)
         review_firmness(&world->model, world->backend->last_strain);
-    return PRILL_OK;
+    return conduct_if_due(world, error);
 }
 
 static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *error) {

@@ -1,6 +1,7 @@
 #include "world/running/survey.h"
 
 #include "model/extremes.h"
+#include "model/heat.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "model/time_step.h"
@@ -9,6 +10,7 @@
 #include "world/deforming.h"
 #include "world/running/buried.h"
 #include "world/running/emitting.h"
+#include "world/running/heating.h"
 #include "world/running/long_step.h"
 #include "world/running/rule_timing.h"
 #include "world/running/stickiness.h"
@@ -56,6 +58,7 @@ static prill_status check_reach(const model *contents, const char *whose, double
 }
 
 prill_status check_interactions(const model *contents, prill_error *error) {
+    TRY(check_heat(contents, !contents->heat.is_frozen, NULL, error));
     if (model_has_pair_rules(contents))
         TRY(check_reach(contents, "a rule's range", model_rule_reach(contents), error));
     if (model_law_reach(contents) > 0)
@@ -121,6 +124,7 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
                           .to_emit = to_emit,
                           .rayleigh_time = rayleigh_time(contents)};
     TRY(world_advised_dt(world, &found.advised_dt, error));
+    TRY(advise_dt_for_heat(contents, &found.advised_dt, error));
     survey_meshes(contents, &found);
     TRY(count_overlaps(contents, &found.overlapping_pairs, error));
     return write_sized(survey, &found, error);

@@ -9,6 +9,9 @@
 // A stair may send a turning mesh to the device, so there are not many, and none is very short.
 enum { USUAL_STAIRS = 200, SHORTEST_STAIR = 4, LONGEST_STAIR = 1000 };
 
+// A frozen stage may have millions of steps for the cost of one, so it is checked only so often in all.
+enum { FROZEN_CHECKS = 4096 };
+
 // Of the present stage, in steps from its first.
 typedef struct stage_timing {
     uint64_t now, length, ramp, stair;
@@ -26,11 +29,14 @@ static stage_timing timing_of(const prill_world *world) {
     const uint64_t first = stage_first_step(list);
     const double length = least(stages_end_step(list, 1, contents->dt), 2 * GREATEST_WHOLE) - (double)first;
     const double ramp = least(step_at(stage->ramp, contents->dt), length);
-    return (stage_timing){.now = contents->steps - first,
-                          .length = (uint64_t)length,
-                          .ramp = (uint64_t)ramp,
-                          .stair = (uint64_t)clamped(ceil(ramp / USUAL_STAIRS), SHORTEST_STAIR, LONGEST_STAIR),
-                          .check = stage->until == UNTIL_DURATION ? (uint64_t)length : steps_between_checks(contents)};
+    const bool is_frozen = contents->heat.is_frozen;
+    const double check = greatest((double)steps_between_checks(contents), is_frozen ? length / FROZEN_CHECKS : 0);
+    return (stage_timing){
+        .now = contents->steps - first,
+        .length = (uint64_t)length,
+        .ramp = (uint64_t)ramp,
+        .stair = (uint64_t)clamped(ceil(ramp / USUAL_STAIRS), SHORTEST_STAIR, is_frozen ? INFINITY : LONGEST_STAIR),
+        .check = (uint64_t)(stage->until == UNTIL_DURATION ? length : check)};
 }
 
 static prill_status read_and_apply(prill_world *world, input *text, document *tree, ramp_stair *stair,
@@ -73,13 +79,18 @@ static prill_status begin_stage(prill_world *world, stage_timing times, prill_er
     list->progress.calm_by = 0;
     TRY(note_stats_row(world_model(world), &list->progress.at_start, error));
     TRY(note_stats_row(world_model(world), &list->progress.at_check, error));
-    return times.ramp ? PRILL_OK : stage_apply(world, stage, NULL, error);
+    if (!times.ramp)
+        return stage_apply(world, stage, NULL, error);
+    // The stairs' length depends on whether the world is frozen. So a stair of no height takes that first.
+    return strstr(stage->settings, "frozen")
+               ? stage_apply(world, stage, &(ramp_stair){.share_left = 1, .is_first = true}, error)
+               : PRILL_OK;
 }
 
 static prill_status before_step(prill_world *world, uint64_t *room, prill_error *error) {
-    const stage_timing times = timing_of(world);
-    if (!times.now)
-        TRY(begin_stage(world, times, error));
+    if (!timing_of(world).now)
+        TRY(begin_stage(world, timing_of(world), error));
+    const stage_timing times = timing_of(world); // afresh, since the stage may have frozen or thawed the world
     *room = fewer(times.length - times.now, times.check - times.now % times.check);
     if (times.now >= times.ramp)
         return PRILL_OK;

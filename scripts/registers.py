@@ -49,7 +49,12 @@ float3 force(const prill_body sphere, const float time) { return -sphere.velocit
 
 # A program that is not named here has one variant, which variants_of() chooses by what it includes.
 VARIANTS = {
-    "force.cl": [HOOKE, FULL_HERTZ, HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS"), HOOKE._replace(name="hooke, in a fluid", options=f"{HOOKE.options} -DDRAGS")],
+    "force.cl": [
+        HOOKE,
+        FULL_HERTZ,
+        HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS"),
+        HOOKE._replace(name="hooke, in a fluid", options=f"{HOOKE.options} -DDRAGS"),
+    ],
     "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials")],
     "cell.cl": [Variant(options=f"{WITHOUT_LAW.options} -DDEFORMS")],
     "machines.cl": [Variant(options=f"{WITHOUT_LAW.options} -DMACHINES")],

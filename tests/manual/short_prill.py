@@ -47,7 +47,11 @@ def simulation(command: str, arguments: list[str]) -> list[str]:
     """A few spheres and steps, on the reference back end, which needs no compiling. Later options win."""
     scene = scene_of(arguments)
     added = fewer_spheres(scene) if scene else []
-    needs_opencl = (scene and (scene.get("rules") or scene.get("forces"))) or {"--profile", "--device", "--lanes"} & set(arguments)
+    needs_opencl = (scene and (scene.get("rules") or scene.get("forces"))) or {
+        "--profile",
+        "--device",
+        "--lanes",
+    } & set(arguments)
     if not needs_opencl:
         arguments = [*arguments, "--backend=reference"]
     if command != "check" and (scene or {"--steps", "--time"} & set(arguments)):

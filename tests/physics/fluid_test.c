@@ -1,5 +1,4 @@
 // Drag and buoyancy, beyond the cases of `prill validate`. One material and Hooke's law keep these to one build.
-#include "model/time_step.h"
 #include "support/drawn_scenes.h"
 #include "support/loaded.h"
 #include "support/soft.h"
@@ -147,7 +146,10 @@ static double advised_for(const char *fluid, const char *radius) {
                                  "walls: [{plane: {point: [0, 0, 0], normal: [0, 0, 1]}}]\n"
                                  "spheres: [{position: [0, 0, 1], radius: %s}]\n",
                                  fluid, radius);
-    return advised_dt(world_model(load((scene_request){.source = "scene", .text = text}).contents.world));
+    prill_survey survey = {.size = sizeof survey};
+    SUCCEEDS(prill_world_survey(load((scene_request){.source = "scene", .text = text}).contents.world, &survey,
+                                &last_error));
+    return survey.advised_dt;
 }
 
 Test(fluid, the_automatic_step_follows_the_final_speed_the_flow_and_the_response_time) {

@@ -1,6 +1,7 @@
 #include "model/time_step.h"
 
 #include "geometry/box.h"
+#include "model/bridges.h"
 #include "model/cell.h"
 #include "model/extremes.h"
 #include "model/fluid.h"
@@ -174,8 +175,9 @@ static double rigid_dt(const model *world) {
         greatest(sqrt(ratio(speeds_squared, moving)), greatest(emitted_speed, strain_speed(world)));
     const double face_speed = greatest_strain_rate(world) * length3(model_period(world));
     const double moving_rate = greatest(typical_speed * 20, greatest(fastest_wall(world), face_speed) * 10) / diameter;
-    const double rate = greatest(greatest(resting_rate(pull, diameter), wall_rate(world)),
-                                 greatest(moving_rate, falling_rate(world, diameter)));
+    const double pulling_rate = greatest(resting_rate(pull, diameter), bridge_rate(world));
+    const double rate =
+        greatest(greatest(pulling_rate, wall_rate(world)), greatest(moving_rate, falling_rate(world, diameter)));
     return isnormal(rate) ? 1 / rate : 0;
 }
 

@@ -40,6 +40,8 @@ static void finish_path(reference *self, uint32_t place, step_findings *found) {
         gained = settled->self.gained;
         own->spin = settled->self.spin;
         found->energy_lifted += settled->self.lifted;
+        found->energy_made -= settled->bridge_work;
+        found->energy_scale += settled->bridge_pull * own->radius;
         self->world->virial += settled->self.virial;
     } else {
         own->spin = add_scaled3(own->spin, torque, inverse_inertia(own->inverse_mass, own->radius) * self->dt);

@@ -3,14 +3,6 @@
 #include "model/firmness.h"
 #include "reference/stages.h"
 
-static contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner, double time) {
-    const pairing pair = pair_of(self, place, partner);
-    if (is_wall(partner))
-        return shape_along(pair, touch_of(self, partner)->normal);
-    return shape_between(pair, time, self->box, key_of(self, place), key_of(self, partner),
-                         self->world->dimensions - 2);
-}
-
 static prill_status gather_contacts(reference *self, uint32_t place, prill_error *error) {
     TRY(find_neighbours_by_key(self, place, error));
     for (size_t k = 0; k < self->neighbours.count; k++) {
@@ -19,16 +11,20 @@ static prill_status gather_contacts(reference *self, uint32_t place, prill_error
         const encounter met = is_at_rest(pair, self->dt)
                                   ? (encounter){.lasting_if_last = is_near_at_rest(pair, self->dt)}
                                   : encounter_of(self, place, partner);
-        if (!met.lasting_if_last || (!is_wall(partner) && !self->paths.items[partner].may_last))
+        const bool is_lasting = met.lasting_if_last && (is_wall(partner) || self->paths.items[partner].may_last);
+        if (!is_lasting && !self->is_wet)
+            continue;
+        contact found = {.key = key_of(self, partner),
+                         .partner = partner,
+                         .shape = shape_of(self, place, partner, met.contact_time),
+                         .carried = recalled_load(self->world, key_of(self, place), key_of(self, partner)),
+                         .between = surface_of(self, place, partner)};
+        const bool is_bridged = self->is_wet && find_bridge(self, place, is_lasting, &found);
+        if (!is_lasting && !is_bridged)
             continue;
         if (pair.from == 0)
             self->start_overlap =
                 greatest(self->start_overlap, overlap_share(pair, is_wall(partner), wall_normal_of(self, partner)));
-        const contact found = {.key = key_of(self, partner),
-                               .partner = partner,
-                               .shape = shape_of(self, place, partner, met.contact_time),
-                               .carried = recalled_load(self->world, key_of(self, place), key_of(self, partner)),
-                               .between = surface_of(self, place, partner)};
         TRY(ARRAY_PUSH(self->contacts, found, error));
     }
     return PRILL_OK;
@@ -85,31 +81,46 @@ static prill_status press_wall(reference *self, const contact *with, double radi
                                prill_error *error) {
     const real3 impulse = scale3(with->carried.force, step.length), normal = with->shape.normal;
     const double wear =
-        wear_of_substep(wear_law_of(self, with->partner), impulse, normal, slip, with->between->friction);
+        wear_of_substep(wear_law_of(self, with->partner), without_pull(impulse, normal, with->pull * step.length),
+                        normal, slip, with->between->friction);
     return load_wall(self, with->partner, touch_of(self, with->partner)->arm, impulse,
                      scale3(torque_of(with->carried, normal, radius), step.length), wear, error);
 }
 
+// Returns what presses, which is more than the contact carries if it has a bridge.
+static solved_contact update_load(contact *with, contact_motion pair, body own, body other, substep step) {
+    const real3 normal = with->shape.normal;
+    load *carried = &with->carried;
+    const solved_contact solved = with->pull > 0 ? solve_bridge(pair, normal, carried->force, with->pull, step)
+                                                 : solve_contact(pair, normal, carried->force, step);
+    carried->force = gripping(solved.grip, solved.normal_force, normal, with->between->friction);
+    if (with->pull > 0)
+        carried->force = with_pull(carried->force, normal, with->pull);
+    carried->rolling_torque =
+        with->between->rolling_friction > 0
+            ? capped_rolling(corrected_rolling(own, other, carried->rolling_torque, step), own.radius, other.radius,
+                             solved.normal_force, with->between->rolling_friction)
+            : zero3();
+    return solved;
+}
+
 static prill_status settle(reference *self, settler *own, substep step, strain_sum *strains, prill_error *error) {
     resultant sum = no_resultant();
+    bridge_sum bridges = no_bridges();
     own->is_deep = false;
     for (uint32_t k = 0; k < own->contact_count; k++) {
         contact *with = &self->contacts.items[own->first_contact + k];
         const bool on_wall = is_wall(with->partner);
         const body other = body_of_partner(self, with->partner, own->shown.radius, step);
         const real3 normal = with->shape.normal;
-        load *carried = &with->carried;
+        const load *carried = &with->carried;
         const real3 image = image_velocity_of(self, own->place, with->partner);
         contact_motion pair =
             with_moving_image(motion_at_contact(own->shown, other, with->shape), normal, image, step, self->dt);
         pair.split += on_wall ? split_of_wall(self, with->partner, own->shown.radius) : 0;
-        const solved_contact solved = solve_contact(pair, normal, carried->force, step);
-        carried->force = gripping(solved.grip, solved.normal_force, normal, with->between->friction);
-        carried->rolling_torque =
-            with->between->rolling_friction > 0
-                ? capped_rolling(corrected_rolling(own->shown, other, carried->rolling_torque, step), own->shown.radius,
-                                 other.radius, solved.normal_force, with->between->rolling_friction)
-                : zero3();
+        const solved_contact solved = update_load(with, pair, own->shown, other, step);
+        if (with->pull > 0)
+            bridges = with_bridge(bridges, with->pull, pair, with->shape, own->shown.radius, step);
         own->is_deep |= is_deep(pair, step, notable_overlap(self->world->audit.worst_overlap));
         sum = with_load(with_normal_force(sum, solved, normal, other.radius), *carried, normal);
         self->wall_work += work_of_image(image, carried->force) * step.length;
@@ -123,8 +134,10 @@ static prill_status settle(reference *self, settler *own, substep step, strain_s
     strains->weight += sway_weight(sum, own->self.acceleration, own->shown.inverse_mass);
     sum.rolling_torque = add3(sum.rolling_torque, model_external(self->world, OPTIONAL_external_torque,
                                                                  self->paths.items[own->place].sphere));
-    own->self = kicked(own->self, own->shown, sum, step);
-    own->next = foreseen(moved(own->shown, own->self, sum, step), own->self, sum, step);
+    own->bridge_pull = bridges.pull;
+    own->bridge_work = bridges.work;
+    own->self = with_bridges_counted(kicked(own->self, own->shown, sum, step), own->shown, sum, bridges, step);
+    own->next = foreseen(moved(own->shown, pulled_by(own->self, own->shown, bridges), sum, step), own->self, sum, step);
     return PRILL_OK;
 }
 

@@ -112,6 +112,8 @@ static prill_status strike_wall(reference *self, uint32_t place, uint32_t partne
 static prill_status strike(reference *self, uint32_t place, prill_error *error) {
     model *world = self->world;
     const proposal next = self->paths.items[place].next;
+    if (self->is_wet)
+        note_struck(self, place, next.partner);
     if (is_wall(next.partner))
         return strike_wall(self, place, next.partner, next.time, error);
     const pairing pair = pair_of(self, place, next.partner);

@@ -3,7 +3,7 @@
 
 #include "base/compiler.h"
 #include "base/error.h"
-#include "model/laws.h"
+#include "model/bridges.h"
 #include "model/probes.h"
 #include "model/walls/touches.h"
 #include "physics/impact.h"
@@ -129,6 +129,7 @@ static striker striker_of(const prill_sphere *sphere) {
     return (striker){sphere->spin, sphere->radius, sphere_inverse_mass(sphere)};
 }
 
+// A pair that has a force is on a stretched bridge, which raises its threshold.
 static void foresee_impact(const measurer *self, pair_force pair) {
     const model *contents = self->contents;
     const prill_sphere *own = &contents->spheres.items[pair.first], *other = &contents->spheres.items[pair.second];
@@ -136,7 +137,8 @@ static void foresee_impact(const measurer *self, pair_force pair) {
     const real3 apart = scale3(pair.normal, touch_distance - pair.overlap);
     const real3 velocity = relative_velocity(own, other, &self->box);
     const double pull =
-        greatest(length3(model_acceleration(contents, own)), length3(model_acceleration(contents, other)));
+        greatest(length3(model_acceleration(contents, own)), length3(model_acceleration(contents, other))) +
+        length3(pair.force) * (sphere_inverse_mass(own) + sphere_inverse_mass(other));
     const coming_impact coming =
         foreseen_impact(apart, velocity, touch_distance, impact_threshold(pull, contents->dt), self->ahead);
     if (!coming.happens)
@@ -155,7 +157,8 @@ static prill_status measure_pair(measurer *self, near_pair near, prill_error *er
     if (pair.overlap < 0 && self->contents->solver == PRILL_SOLVER_FORCE)
         return dot3(pair.force, pair.force) > 0 ? add_pair(self, pair, error) : PRILL_OK;
     if (pair.overlap < 0) {
-        if (self->ahead > 0 && dot3(pair.force, pair.force) == 0)
+        const bool is_stretched = has_rigid_bridges(self->contents) && dot3(pair.force, pair.normal) < 0;
+        if (self->ahead > 0 && (dot3(pair.force, pair.force) == 0 || is_stretched))
             foresee_impact(self, pair);
         return PRILL_OK;
     }

@@ -96,7 +96,8 @@ static path path_of(const reference *self, prill_sphere *sphere) {
 
 static prill_status look_up_law(reference *self, prill_error *error) {
     const model *world = self->world;
-    const size_t count = world->solver == PRILL_SOLVER_FORCE ? world->materials.count : 0;
+    self->is_wet = has_rigid_bridges(world);
+    const size_t count = world->solver == PRILL_SOLVER_FORCE || self->is_wet ? world->materials.count : 0;
     TRY(ARRAY_RESERVE(self->laws, count * count, error));
     for (size_t k = 0; k < count * count; k++)
         self->laws.items[k] = model_coefficients(world, k / count, k % count, USER_UNITS);
@@ -217,7 +218,7 @@ const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t 
     return &self->world->pairs[self->paths.items[place].material][other];
 }
 
-pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
+static inline pairing dry_pairing(const reference *self, uint32_t place, uint32_t partner) {
     const path *own = &self->paths.items[place];
     pairing pair = {.relative = motion_of(self, place),
                     .from = own->time,
@@ -248,6 +249,20 @@ pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
     pair.piled |= other->piled;
     pair.held = (own->loaded || own->fixed) && (other->loaded || other->fixed);
     return pair;
+}
+
+pairing pair_of(const reference *self, uint32_t place, uint32_t partner) {
+    if (self->is_wet)
+        return wet_pairing(self, place, partner, dry_pairing(self, place, partner));
+    return dry_pairing(self, place, partner);
+}
+
+contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner, double time) {
+    const pairing pair = pair_of(self, place, partner);
+    if (is_wall(partner))
+        return shape_along(pair, touch_of(self, partner)->normal);
+    return shape_between(pair, time, self->box, key_of(self, place), key_of(self, partner),
+                         self->world->dimensions - 2);
 }
 
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner) {

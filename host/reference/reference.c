@@ -98,11 +98,11 @@ static void destroy(backend *base) {
     grid_release(&self->cells);
     network_release(&self->network);
     void *arrays[] = {
-        self->sweeps.items,          self->paths.items,      self->outsized.items,     self->searchers.items,
-        self->neighbours.items,      self->runs.items,       self->contacts.items,     self->settlers.items,
-        self->pulls.items,           self->laws.items,       self->sums.items,         self->new_history.items,
-        self->new_own_history.items, self->placements.items, self->touches.items,      self->stirred.items,
-        self->walls_before.items,    self->yielders.items,   self->patch_entries.items};
+        self->sweeps.items,          self->paths.items,      self->outsized.items,      self->searchers.items,
+        self->neighbours.items,      self->runs.items,       self->contacts.items,      self->settlers.items,
+        self->pulls.items,           self->laws.items,       self->sums.items,          self->new_history.items,
+        self->new_own_history.items, self->placements.items, self->touches.items,       self->stirred.items,
+        self->walls_before.items,    self->yielders.items,   self->patch_entries.items, self->struck.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(self);

@@ -7,6 +7,8 @@ static prill_status try_part(reference *self, step_findings *found, strain *stra
     TRY(apply_rules(self, error));
     TRY(add_one_body_pulls(self, error));
     TRY(begin_paths(self, error));
+    if (self->is_wet)
+        TRY(begin_bridges(self, error));
     TRY(resolve_impacts(self, error));
     TRY(find_contacts(self, error));
     TRY(resolve_blows(self, error));

@@ -4,9 +4,10 @@
 
 #include "base/error.h"
 #include "model/backend.h"
-#include "model/laws.h"
+#include "model/bridges.h"
 #include "physics/audit.h"
 #include "physics/blow.h"
+#include "physics/bridge.h"
 #include "physics/mobility.h"
 #include "physics/wear.h"
 #include "reference/conduction.h"
@@ -47,6 +48,7 @@ typedef struct contact {
     uint32_t key, partner; // the partner is as in a proposal
     contact_shape shape;
     load carried;
+    double pull; // of its bridge
     blow_load blow;
     const prill_surface *between;
 } contact;
@@ -56,6 +58,7 @@ typedef struct settler {
     mover self;
     body shown, next;
     stricken struck, next_struck;
+    double bridge_pull, bridge_work; // as the last sub-step summed them
     bool is_stirred, is_deep;
 } settler;
 
@@ -77,7 +80,7 @@ typedef struct patch_entry {
 
 typedef struct reference {
     backend base;
-    bool all_pairs, has_rolling, has_shapes, is_last_try;
+    bool is_wet, all_pairs, has_rolling, has_shapes, is_last_try;
     model *world;
     step_part part; // that is being taken
     double dt;      // its length
@@ -94,6 +97,7 @@ typedef struct reference {
     ARRAY(yielder) yielders; // one for each wall
     ARRAY(patch_entry) patch_entries;
     ARRAY(wall_touch) touches; // under the impulse solver, carried back to the start of the step
+    place_array struck;        // in a wet world: for each path and round, the key of the partner that it struck
     ARRAY(contact) contacts;
     ARRAY(settler) settlers;
     ARRAY(real3) pulls; // accelerations that vary, in the model's order; empty if there are none
@@ -125,6 +129,7 @@ load recalled_load(const model *world, uint32_t id, uint32_t key); // zero for a
 void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity);
 pairing pair_of(const reference *self, uint32_t place, uint32_t partner);
 real3 image_velocity_of(const reference *self, uint32_t place, uint32_t partner); // on top of the partner's own
+contact_shape shape_of(const reference *self, uint32_t place, uint32_t partner, double time);
 encounter encounter_of(const reference *self, uint32_t place, uint32_t partner);
 const prill_surface *surface_of(const reference *self, uint32_t place, uint32_t partner);
 
@@ -140,6 +145,13 @@ prill_status load_wall(reference *self, uint32_t partner, real3 arm, real3 impul
                        prill_error *error);
 wear_law wear_law_of(const reference *self, uint32_t partner);
 void keep_patch_loads(reference *self);
+
+// bridges.c, for a wet world
+prill_status begin_bridges(reference *self, prill_error *error);
+void note_struck(reference *self, uint32_t place, uint32_t partner);
+pairing wet_pairing(const reference *self, uint32_t place, uint32_t partner, pairing pair);
+// Gives the contact its pull, if it has a bridge. One that is not lasting has a shape only then. Returns whether so.
+bool find_bridge(const reference *self, uint32_t place, bool is_lasting, contact *with);
 
 // yielding.c. Each wall that yields answers every stage that loads it.
 typedef enum yield_stage { AFTER_ROUND, AFTER_GATHERING, AFTER_PASS, AFTER_BLOW, AFTER_SUBSTEP } yield_stage;

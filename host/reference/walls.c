@@ -35,7 +35,7 @@ static size_t touches_of(const reference *self, uint32_t place, uint32_t index, 
         return wall_touches(world, self->placements.items, index,
                             add_scaled3(flight.position, flight.velocity, self->dt / 2), going, found);
     }
-    const route rest = rest_of_route(flight, own->time, own->radius, own->pull, self->dt);
+    const route rest = rest_of_route(flight, own->time, own->radius, own->pull, self->law_reach, self->dt);
     const trip going = {
         rest, own->time, self->dt, flight.velocity, own->pulled, self->dt / substeps_in_part(world, self->part)};
     const size_t count =

@@ -1,4 +1,5 @@
 // Reading and setting the spheres' columns by name.
+#include "model/bridges.h"
 #include "prill/column.h"
 #include "world/changes.h"
 #include "world/heat.h"
@@ -143,6 +144,8 @@ static prill_status set_column(prill_world *world, const char *name, request *as
         TRY(world_edit(world, error));
         TRY(model_add_row(contents, row, error));
     }
+    if (row == ROW_fixed && has_rigid_bridges(contents)) // so that the next upload shares them
+        TRY(world_edit(world, error));
     sphere_change change = begin_sphere_change(world);
     for (size_t i = 0; i < asked->count && row < FIRST_OPTIONAL_ROW; i++)
         foresee_sphere(

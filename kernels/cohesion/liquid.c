@@ -34,6 +34,7 @@ const cohesion_model liquid_cohesion = {
     .keys = {{.offset = SURFACE(surface_tension), .unit = {1, 0, -2}},
              {.offset = SURFACE(bridge_volume), .unit = {0, 3, 0}},
              {.offset = SURFACE(wetting_degrees)}},
+    .is_for_rigid = true,
     .derive = derive,
     PULL_FORMULAS,
 };

@@ -67,6 +67,10 @@ FORMULA world narrowed(world w) {
 #ifndef DEFORMS
     w.set.deforms = 0;
 #endif
+#if defined(SOLVES_CONTACTS) && !defined(WET)
+    w.set.is_wet = 0;
+    w.set.bridge_reach = 0.0f;
+#endif
 #ifdef PLAIN_SCENE
     w.set.materials = 1;
     w.set.has_rolling = 0;

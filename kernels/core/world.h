@@ -125,7 +125,8 @@ FORMULA global uint *list_of(const world *w, uint first) {
     return w->neighbours + ROW_HOME(rows_of(w, NEIGHBOUR_ROWS)[first / SLICE], first, 1);
 }
 
-enum chain { FIRST_CLAIM, FIRST_LINK, LAST_PARTNER, FIRST_SCREENING, DUE_LISTS };
+// Only a wet world has STRUCK_PARTNERS. It has a plane for each round, with the partner that each sphere struck then.
+enum chain { FIRST_CLAIM, FIRST_LINK, LAST_PARTNER, FIRST_SCREENING, DUE_LISTS, STRUCK_PARTNERS = DUE_LISTS + 2 };
 FORMULA global uint *chain(const world *w, uint which) {
     return w->chains + which * w->set.plane;
 }

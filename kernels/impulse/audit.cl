@@ -51,6 +51,15 @@ FORMULA real3 held_by_walls(const world *w, uint first, path own, mask wanted, e
     return end.travel;
 }
 
+// Bridges give a scale of energy to spheres at rest, as weight does.
+FORMULA void stake_bridges(const world *w, uint first, real radius) {
+    const contact_rows rows = contact_rows_of(w, first);
+    real pull = 0.0f;
+    for (uint slot = 0; slot < greatest_lane(WORDS_AT(counts_of(w, CONTACT_ROWS), first)); slot++)
+        pull += pull_in(w, contact_at(rows, slot));
+    add_energy(w, ENERGY_AT_STAKE, pull > REAL(0.0), pull * radius);
+}
+
 FORMULA void tally_energy(const world *w, uint first, path own, progress made) {
     global const uint *home = w->state + HOME(first);
     const mask moves = !has_trait(own.traits, FIXED);
@@ -59,6 +68,8 @@ FORMULA void tally_energy(const world *w, uint first, path own, progress made) {
     if (w->control->rows[CONTACT_ROWS])
         add_energy(w, ENERGY_AT_STAKE, moves,
                    ratio(energy_at_stake(before, own.acceleration, own.radius), inverse_mass));
+    if (w->set.is_wet)
+        stake_bridges(w, first, own.radius);
     const mask is_changed = made.is_settled | (WORDS_AT(chain(w, LAST_PARTNER), first) != NONE);
     if (!any_lane(is_changed))
         return;

@@ -26,9 +26,13 @@ FORMULA void begin_block(const world *w, uint first) {
     store_records(path_plane(w, PATH_SPIN), first, read3(home, SPIN), REAL(0.0));
     for (uint which = FIRST_CLAIM; which <= LAST_PARTNER; which++)
         WORDS_AT(chain(w, which), first) = NONE;
+    for (uint round = 0; w->set.is_wet && round < IMPACT_ROUNDS; round++)
+        WORDS_AT(chain(w, STRUCK_PARTNERS + round), first) = NONE;
     // Loaded and fixed spheres are flagged in advance as having lasting contacts. A needless flag costs only time,
-    // and these let the search skip most of the pairs in a pile.
-    const mask may_last = has_trait(own.traits, LOADED | FIXED) & !has_trait(own.traits, REMOVED);
+    // and these let the search skip most of the pairs in a pile. In a wet world all are, since any impact leaves a
+    // bridge.
+    const mask is_held = w->set.is_wet ? (mask)(-1) : has_trait(own.traits, LOADED | FIXED);
+    const mask may_last = is_held & !has_trait(own.traits, REMOVED);
     BYTES_AT(flags(w, MAY_LAST), first) = WIDE(convert_uchar)(one_if(may_last));
     for (uint which = CHANGED; which <= STIRRED + 1; which++)
         BYTES_AT(flags(w, which), first) = 0;

@@ -3,6 +3,8 @@
 #ifndef PRILL_IMPULSE_CANDIDATES_H
 #define PRILL_IMPULSE_CANDIDATES_H
 
+#include "impulse/liquid.h"
+#include "physics/bridge.h"
 #include "walls/facets.h"
 
 typedef struct {
@@ -166,7 +168,8 @@ FORMULA bool next_sphere(const world *w, candidates *c) {
 FORMULA mask may_meet_wall(const world *w, const path *own, uint index) {
     const plane wall = plane_at(w, index);
     const real height = height_above(own->position, own->remainder, wall);
-    return height + least(dot3(own->velocity, wall.normal) * w->set.dt, REAL(0.0)) < own->reach;
+    const real reach = w->set.is_wet ? own->reach + 0.5f * w->set.bridge_reach : own->reach;
+    return height + least(dot3(own->velocity, wall.normal) * w->set.dt, REAL(0.0)) < reach;
 }
 
 FORMULA bool next_wall(const world *w, candidates *c) {
@@ -202,16 +205,17 @@ FORMULA obstacle obstacle_of(const world *w, const candidates *c) {
 typedef struct {
     pairing pair;
     real3 wall_normal, image_velocity;
-    word traits;   // the partner's
+    real radius; // the partner's
+    word traits;
     word known_as; // a sphere's index, or a wall's key
 } meeting;
 
-// Clears `valid` where the partner has been removed.
-FORMULA meeting pair_candidate(const world *w, candidates *c) {
+FORMULA meeting dry_meeting(const world *w, candidates *c) {
     meeting made;
     c->own = read_again(w, c->self, c->own);
     if (c->is_wall) {
         const obstacle wall = obstacle_of(w, c);
+        made.radius = REAL(0.0);
         made.traits = wall.traits;
         made.known_as = wall.key;
         made.wall_normal = wall.normal;
@@ -223,11 +227,28 @@ FORMULA meeting pair_candidate(const world *w, candidates *c) {
     }
     const path other = gather_paths(w, c->name);
     c->valid &= !has_trait(other.traits, REMOVED);
+    made.radius = other.radius;
     made.traits = other.traits;
     made.known_as = c->name;
     made.wall_normal = zero3();
     made.image_velocity = image_velocity_of(w, c->own, other);
     made.pair = pair_spheres(w, c->own, other);
+    return made;
+}
+
+FORMULA pairing wet_pairing(const world *w, const candidates *c, meeting with) {
+    const attraction liquid = attraction_between(w, c->own.traits, with.traits);
+    const real own_ease = unless_fixed(c->own.traits, gather_inverse_masses(w, c->self));
+    const real other_ease = c->is_wall ? REAL(0.0) : unless_fixed(with.traits, gather_inverse_masses(w, c->name));
+    return with_attraction(with.pair, cohesion_pull(&liquid, c->own.radius, with.radius, REAL(0.0)),
+                           own_ease + other_ease, cohesion_reach(&liquid, c->own.radius, with.radius), w->set.dt);
+}
+
+// Clears `valid` where the partner has been removed.
+FORMULA meeting pair_candidate(const world *w, candidates *c) {
+    meeting made = dry_meeting(w, c);
+    if (w->set.is_wet)
+        made.pair = wet_pairing(w, c, made);
     return made;
 }
 

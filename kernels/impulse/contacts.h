@@ -4,6 +4,7 @@
 
 #include "core/history.h"
 #include "physics/audit.h"
+#include "physics/bridge.h"
 #include "walls/facets.h"
 #include "walls/wall_tally.h"
 
@@ -39,6 +40,10 @@ FORMULA real3 image_velocity_at(const world *w, global const uint *contact) {
 
 FORMULA real friction_in(const world *w, global const uint *contact) {
     return w->set.materials > 1 ? REALS_IN(contact, FRICTION) : (real)(w->surfaces[0].y);
+}
+
+FORMULA real pull_in(const world *w, global const uint *contact) {
+    return REALS_IN(contact, BRIDGE_COLUMN(w->set) + BRIDGE_PULL);
 }
 
 FORMULA load read_history(const world *w, global const uint *home) {
@@ -123,9 +128,9 @@ FORMULA word flying_traits(path own) {
     return (own.traits & ~(uint)(LOADED | PILED | CROWDED)) | one_if(own.time > REAL(0.0)) * (uint)STRUCK;
 }
 
-// Whether walls or the cell can do work, which the audit must then allow for.
+// Whether walls, the cell or bridges can do work, which the audit must then allow for.
 FORMULA bool is_worked_on(const world *w) {
-    return w->set.shape_count || w->set.deforms;
+    return w->set.shape_count || w->set.deforms || w->set.is_wet;
 }
 
 FORMULA void add_work(const world *w, uint first, real work) {

@@ -1,15 +1,16 @@
 // Finding this step's lasting contacts, and the loads that they carried in the last. Both spheres of a pair must have
 // been flagged by the search, so that both, or neither, hold the contact.
 #include "impulse/blows.h"
-#include "impulse/candidates.h"
+#include "impulse/bridges.h"
 #include "impulse/rounds.h"
 #include "neighbours/rows.cl"
 
 // The first round's quick test is reused, to save repeating it. That is not valid if a later round has found a lasting
-// contact in this block (FLAGGED_LATE), because an impact may have brought in a new partner.
+// contact in this block (FLAGGED_LATE), because an impact may have brought in a new partner. No round looks for
+// bridges, so it is not valid in a wet world either.
 FORMULA candidates settling_candidates(const world *w, uint first) {
     candidates c = candidates_of_block(w, first, is_flagged(w, MAY_LAST, first), FIXED);
-    if (!any_lane(is_flagged(w, FLAGGED_LATE, first))) {
+    if (!w->set.is_wet && !any_lane(is_flagged(w, FLAGGED_LATE, first))) {
         c.passed = c.searching ? WORDS_AT(chain(w, FIRST_SCREENING), first) : (word)(0);
         c.screened = 32;
     }
@@ -48,11 +49,6 @@ STAGE(count_contacts) {
     }
     if (LANES > 1)
         allot_contacts(w, item);
-}
-
-FORMULA contact_shape choose_shape(mask condition, contact_shape one, contact_shape other) {
-    const contact_shape chosen = {choose3(condition, one.normal, other.normal), condition ? one.gap : other.gap};
-    return chosen;
 }
 
 // The shape of the contact with the current candidate. Where that is no lasting contact, its gap is NEVER.
@@ -111,7 +107,10 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, list_
     for (candidates c = settling_candidates(w, first); next_candidate(w, &c);) {
         const word partner_id = c.is_wall ? (word)(NONE) : c.valid ? gather_ids(w, c.name) : (word)(NONE);
         const meeting with = pair_candidate(w, &c);
-        const contact_shape shape = shape_with(w, &c, with, id, partner_id);
+        possible_bridge bridge = {shape_with(w, &c, with, id, partner_id)};
+        if (w->set.is_wet)
+            bridge = bridge_with(w, &c, with, bridge.shape, id, partner_id);
+        const contact_shape shape = bridge.shape;
         const mask lasting = shape.gap < NEVER;
         prefetch_next_row(w, ahead);
         if (c.is_unfinished || !any_lane(lasting))
@@ -132,6 +131,8 @@ FORMULA uint write_contacts(const world *w, uint first, contact_rows rows, list_
             WORDS_IN(home, FACET_COLUMN(w->set)) = lasting ? place_of_facet(c.name) : (word)(NONE);
         if (w->set.deforms)
             write3(home, IMAGE_COLUMN(w->set), choose3(lasting, with.image_velocity, zero3()));
+        if (w->set.is_wet)
+            write_bridge(w, home, bridge);
         if (w->set.materials > 1) {
             const real3 coefficients = surface_between(w, c.own.traits, with.traits);
             write1(home, FRICTION, coefficients.y);
@@ -237,12 +238,14 @@ FORMULA void gather_block(const world *w, uint first, real *deepest) {
         prefetch_next_row(w, &ahead);
         prefetch_columns(contact_at(rows, slot + ROWS_AHEAD), FRICTION);
         prefetch_columns(history_at(rows, slot + ROWS_AHEAD), ROLLING_TORQUE);
-        const mask valid = (REALS_IN(contact_at(rows, slot), GAP) < NEVER) & (key != previous);
+        mask valid = (REALS_IN(contact_at(rows, slot), GAP) < NEVER) & (key != previous);
         load carried = adjacent ? recall_adjacent(w, past.history + old_row.lane[0], old_count, slot, key, valid,
                                                   rows.history_stride)
                                 : recall(w, &past, key, valid, rows.history_stride);
         if (w->set.shape_count)
             carried = with_facet_loads(w, contact_at(rows, slot), carried);
+        if (w->set.is_wet)
+            valid = choose_pulls(w, contact_at(rows, slot), valid, carried.force);
         write_history(w, history_at(rows, slot), carried);
         write1(contact_at(rows, slot), GAP, valid ? REALS_IN(contact_at(rows, slot), GAP) : NEVER);
         const real3 normal = choose3(valid, read3(contact_at(rows, slot), NORMAL), zero3());

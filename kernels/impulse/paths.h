@@ -52,9 +52,11 @@ FORMULA path load_paths(const world *w, uint first) {
     return path_from(load_pairs(path_pairs(w, PATH_SWEEP), first), load_pairs(path_pairs(w, PATH_DETAIL), first));
 }
 
-// The quick tests ignore the positions' remainders, so the reach is widened by the error that this can cause.
+// The quick tests ignore the positions' remainders, so the reach is widened by the error that this can cause. Each
+// sphere of a pair reaches half way across a bridge.
 FORMULA real reach_along(const world *w, path own) {
-    return reach_of(own.radius, length3(own.acceleration), w->set.dt) + rounding_at(w, own.position);
+    const real dry = reach_of(own.radius, length3(own.acceleration), w->set.dt) + rounding_at(w, own.position);
+    return w->set.is_wet ? dry + 0.5f * w->set.bridge_reach : dry;
 }
 
 // A sphere that carries a load is held up by it, and is taken not to accelerate until the contacts are solved.
@@ -81,7 +83,8 @@ FORMULA pairing pairing_from(const world *w, path own, path other, real3 separat
                           has_trait(own.traits | other.traits, LOADED | CROWDED),
                           has_trait(own.traits | other.traits, PILED),
                           has_trait(own.traits, LOADED | FIXED) & has_trait(other.traits, LOADED | FIXED) &
-                              (other.radius > REAL(0.0))};
+                              (other.radius > REAL(0.0)),
+                          REAL(0.0)};
     return pair;
 }
 

@@ -82,14 +82,23 @@ FORMULA void meet_partner(const world *w, const settling *s, uint slot, contact_
 }
 
 // The gap of an empty slot is so wide that it gets no force and no push.
-FORMULA solved_contact solve_slot(const settling *s, uint slot, const contact_work *work) {
-    return solve_contact(work->pair, read3(contact_at(s->rows, slot), NORMAL), read3(history_at(s->rows, slot), FORCE),
-                         s->step);
+FORMULA solved_contact solve_slot(const world *w, const settling *s, uint slot, const contact_work *work) {
+    global const uint *contact = contact_at(s->rows, slot);
+    const real3 normal = read3(contact, NORMAL), force = read3(history_at(s->rows, slot), FORCE);
+    if (w->set.is_wet)
+        return solve_bridge(work->pair, normal, force, pull_in(w, contact), s->step);
+    return solve_contact(work->pair, normal, force, s->step);
+}
+
+FORMULA bridge_sum with_slot(const world *w, const settling *s, uint slot, const contact_work *work, bridge_sum sum) {
+    global const uint *contact = contact_at(s->rows, slot);
+    const contact_shape shape = {read3(contact, NORMAL), REALS_IN(contact, GAP)};
+    return with_bridge(sum, pull_in(w, contact), work->pair, shape, s->own.radius, s->step);
 }
 
 FORMULA resultant press(const world *w, const settling *s, uint slot, contact_work *work, resultant sum) {
     prefetch_partners(w, s->index, contact_at(s->rows, slot) + s->rows_ahead * s->rows.contact_stride);
-    const solved_contact solved = solve_slot(s, slot, work);
+    const solved_contact solved = solve_slot(w, s, slot, work);
     work->grip = solved.grip;
     work->normal_force = solved.normal_force;
     return with_normal_force(sum, solved, read3(contact_at(s->rows, slot), NORMAL), work->pair.other_radius);
@@ -103,6 +112,8 @@ FORMULA resultant grip(const world *w, const settling *s, uint slot, const conta
     const mask presses = work->normal_force > REAL(0.0);
     load carried = {gripping(work->grip, work->normal_force, normal, friction_in(w, contact)), zero3()};
     carried.force = choose3(presses, carried.force, zero3());
+    if (w->set.is_wet)
+        carried.force = with_pull(carried.force, normal, pull_in(w, contact));
     if (w->set.has_rolling) {
         const real friction = w->set.materials > 1 ? REALS_IN(contact, ROLLING_FRICTION) : (real)(w->surfaces[0].z);
         const real3 torque =
@@ -144,12 +155,36 @@ FORMULA void tally_wall_contacts(const world *w, const settling *s, uint slots, 
             const body ground = {zero3(), REAL(0.0), zero3(), REAL(0.0), zero3(), REAL(0.0)};
             const contact_shape shape = {normal, REAL(0.0)};
             const body wall = with_wall_motion(w, ground, places, s->own.radius, s->step);
-            wear = wear_of_substep(wear_law_of(w, places), impulse, normal, motion_at_contact(s->own, wall, shape).slip,
-                                   friction_in(w, contact));
+            const real3 pressing =
+                w->set.is_wet ? without_pull(impulse, normal, pull_in(w, contact) * s->step.length) : impulse;
+            wear = wear_of_substep(wear_law_of(w, places), pressing, normal,
+                                   motion_at_contact(s->own, wall, shape).slip, friction_in(w, contact));
         }
         tally_contact(w, s->first, on_wall, key, places, normal, impulse,
                       scale3(torque_of(carried, normal, s->own.radius), s->step.length), wear);
     }
+}
+
+FORMULA mover move_block(const world *w, const settling *s, resultant sum, bridge_sum bridges) {
+    sum.rolling_torque = with_external_torque(w, s->first, sum.rolling_torque);
+    mover self = kicked(load_movers(w, s->first), s->own, sum, s->step), pulled = self;
+    if (w->set.is_wet) {
+        self = with_bridges_counted(self, s->own, sum, bridges, s->step);
+        pulled = pulled_by(self, s->own, bridges);
+    }
+    store_movers(w, s->first, self);
+    store_bodies(w, s->index + 1, s->first, foreseen(moved(s->own, pulled, sum, s->step), self, sum, s->step));
+    return self;
+}
+
+// A bridge is a load too, even where nothing presses.
+FORMULA void end_settling(const world *w, uint first, resultant sum, bridge_sum bridges, mask has_deep) {
+    const mask is_loaded = (sum.normal_force > REAL(0.0)) | (bridges.pull > REAL(0.0));
+    const mask is_piled = (sum.normal_force_of_spheres > REAL(0.0)) | (bridges.moment > REAL(0.0));
+    WORDS_IN(movers_of(w, first), MOVER_TRAITS) =
+        one_if(is_loaded) * LOADED | one_if(is_piled) * PILED | one_if(has_deep) * DEEP;
+    if (w->set.is_wet)
+        add_work(w, first, bridges.work);
 }
 
 // Returns the greatest strains, if they are measured.
@@ -165,6 +200,7 @@ FORMULA word settle_block(const world *w, uint first, uint index, substep step, 
     const bool on_walls = may_measure && measures_walls(w);
     resultant sum = no_resultant();
     strain_sum strains = {REAL(0.0), (word)(0), (word)(0), (word)(0)};
+    bridge_sum bridges = no_bridges();
     mask has_deep = 0;
     for (uint from = 0; from < slots; from += RUN_OF_SLOTS) {
         contact_work work[RUN_OF_SLOTS];
@@ -174,23 +210,21 @@ FORMULA word settle_block(const world *w, uint first, uint index, substep step, 
         if (is_last)
             FOR_RUN (k, length)
                 has_deep |= is_deep(work[k].pair, step, notable_in(w));
+        if (w->set.is_wet)
+            FOR_RUN (k, length)
+                bridges = with_slot(w, &s, from + k, work + k, bridges);
         if (measures)
             FOR_RUN (k, length)
-                strains = with_strain(strains, solve_slot(&s, from + k, work + k));
+                strains = with_strain(strains, solve_slot(w, &s, from + k, work + k));
         FOR_RUN (k, length)
             sum = press(w, &s, from + k, work + k, sum);
         prefetch_settling(w, first + LANES);
         FOR_RUN (k, length)
             sum = grip(w, &s, from + k, work + k, sum);
     }
-    sum.rolling_torque = with_external_torque(w, first, sum.rolling_torque);
-    const mover self = kicked(load_movers(w, first), s.own, sum, step);
-    store_movers(w, first, self);
-    store_bodies(w, index + 1, first, foreseen(moved(s.own, self, sum, step), self, sum, step));
+    const mover self = move_block(w, &s, sum, bridges);
     if (is_last)
-        WORDS_IN(movers_of(w, first), MOVER_TRAITS) = one_if(sum.normal_force > REAL(0.0)) * LOADED |
-                                                      one_if(sum.normal_force_of_spheres > REAL(0.0)) * PILED |
-                                                      one_if(has_deep) * DEEP;
+        end_settling(w, first, sum, bridges, has_deep);
     if (measures)
         tally_strains(w, strains, sum, self, s.own.inverse_mass);
     if (on_walls || w->set.shape_count)

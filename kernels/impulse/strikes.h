@@ -92,6 +92,13 @@ FORMULA void note_impact(const world *w, mask moves, word spheres, word partners
     }
 }
 
+// A sphere may strike again within the step, and must still find the bridge that each impact has left.
+FORMULA void note_struck(const world *w, uint round, mask valid, word spheres, word partners) {
+    const word_lanes at = {spheres}, partner = {partners};
+    FOR_LANES (lane, lane_bits(valid))
+        chain(w, STRUCK_PARTNERS + round)[at.lane[lane]] = partner.lane[lane];
+}
+
 FORMULA void deflect(const world *w, uint round, bool queues, mask moves, word spheres, path own, real3 change,
                      real time) {
     if (!any_lane(moves))
@@ -187,6 +194,8 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     const word others = other_moves ? names : spheres;
     note_impact(w, valid, spheres, with.known_as, hit.spin, spin.w + (with.is_wall ? REAL(0.0) : hit.virial));
     note_impact(w, other_moves, others, spheres, hit.other_spin, other_spin.w);
+    if (w->set.is_wet)
+        note_struck(w, round, valid, spheres, with.known_as);
     if ((measures_walls(w) || w->set.shape_count) && any_lane(valid & with.is_wall))
         strike_walls(w, valid & with.is_wall, spheres, places, with, first, hit, time, between.friction);
     if (w->set.deforms)

@@ -50,12 +50,14 @@ enum body_plane { BODY_MOTION = 0, BODY_TRAVEL = 2, BODY_PLANES, GAINS = 2 * BOD
 
 // A contact has its own coefficients only if there are several materials, and a load has a torque only if some pair has
 // rolling friction. Where there are shapes, a contact ends with the place of its facet, or NONE. In a cell that
-// deforms, it ends with the velocity that its partner's image adds.
+// deforms, it ends with the velocity that its partner's image adds. After all these comes its bridge, if there are any.
 enum contact_column { PARTNER, NORMAL, GAP = NORMAL + 3, FRICTION, ROLLING_FRICTION };
+enum bridge_column { BRIDGE_PULL, NEW_BRIDGE_PULL, BRIDGE_COLUMNS }; // the second serves only while they are gathered
 enum history_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define FACET_COLUMN(set) (FRICTION + ((set).materials > 1) * (1 + (set).has_rolling))
 #define IMAGE_COLUMN(set) (FACET_COLUMN(set) + ((set).shape_count > 0))
-#define CONTACT_COLUMNS(set) (IMAGE_COLUMN(set) + 3 * (set).deforms)
+#define BRIDGE_COLUMN(set) (IMAGE_COLUMN(set) + 3 * (set).deforms)
+#define CONTACT_COLUMNS(set) (BRIDGE_COLUMN(set) + BRIDGE_COLUMNS * (set).is_wet)
 #ifdef NO_OWN_HISTORY // a constant zero lets the compiler drop the loops over these columns
 #define OWN_COLUMNS(set) 0u
 #else
@@ -64,7 +66,8 @@ enum history_column { KEY, FORCE, ROLLING_TORQUE = FORCE + 3 };
 #define SPRING_COLUMNS(set) (3 + 3 * (set).has_rolling + OWN_COLUMNS(set)) // the contact law's own numbers come last
 #define HISTORY_COLUMNS(set) (FORCE + SPRING_COLUMNS(set))
 enum blow_column { BLOW_IMPULSE, BLOW_CHANGE = 3, BLOW_COLUMNS = 6 };
-enum { BLOW_RECORD_BYTES = 64 }; // of a sphere, in both planes
+enum { BLOW_RECORD_BYTES = 64 };           // of a sphere, in both planes
+enum { STRUCK_BYTES = 4 * IMPACT_ROUNDS }; // that a wet sphere has in the chains besides
 enum mover_column { MOVER_VELOCITY, MOVER_SPIN = 3, MOVER_LIFTED = 6, MOVER_TRAITS, MOVER_WALL_WORK, MOVER_COLUMNS };
 enum net_column { NET_FORCE, NET_TORQUE = 3, NET_VIRIAL = 6, NET_COLUMNS };
 enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };
@@ -92,6 +95,8 @@ typedef struct settings {
     float firmness, skin, marks_per_length;
     float extra_reach;         // how far past its surface each sphere looks for partners, for rules and the contact law
     float wall_reach;          // added for walls, since a wall has no extra reach of its own
+    float bridge_reach;        // the widest gap that a bridge spans under the impulse solver
+    uint32_t is_wet;           // that solver has bridges
     uint32_t own_history;      // the numbers that the contact law remembers, beside friction's springs
     float path_tolerance;      // how far a soft sphere may stray from its predicted path; zero if there are none
     uint32_t prediction_steps; // and for how many steps

@@ -37,23 +37,31 @@ FORMULA void add_pair(const world *w, load_sum *sum, const partners *each, place
         if (any_lane(remembers))
             force = scale3(recall3(&past, FORCE, remembers), pair.is_turned ? REAL(-1.0) : REAL(1.0));
     }
+    const mask is_stretched =
+        w->set.is_wet ? !pair_touches(pair) & (dot3(force, pair.separation) < REAL(0.0)) : (mask)(0);
     if (w->measuring->ahead > 0) {
-        const real pull = greatest(length3(own_path.acceleration), length3(other_path.acceleration));
+        real pull = greatest(length3(own_path.acceleration), length3(other_path.acceleration));
+        if (any_lane(is_stretched))
+            pull += is_stretched
+                        ? length3(force) * (striker_in(w, own).inverse_mass + striker_in(w, other).inverse_mass)
+                        : REAL(0.0);
         coming = foreseen_impact(pair.separation, velocity, own.radius + other.radius,
                                  impact_threshold(pull, w->set.dt), w->measuring->ahead);
     }
     const mask is_borne = pair_touches(pair) | is_nonzero(force);
-    const mask strikes = pair.exists & coming.happens & !is_borne;
+    const mask strikes = pair.exists & coming.happens & (!is_borne | is_stretched);
     pair.exists &= (is_borne | strikes) & !is_repeated(w, each, is_borne | strikes);
     count_pair(sum, pair);
     if (!w->measuring->wants_forces || !any_lane(pair.exists))
         return;
     real3 normal = normal_of_pair(w, pair, velocity);
+    if (any_lane(strikes & is_stretched))
+        add_force(sum, pair.exists & strikes & is_stretched, is_borne, normal, arm_of_pair(pair), force);
     if (any_lane(strikes)) {
         normal = choose3(strikes, divide3(coming.separation, own.radius + other.radius), normal);
         force = choose3(strikes, force_of_impact(w, pair, coming.separation, velocity), force);
     }
-    add_force(sum, pair.exists, is_borne, normal, strikes ? REAL(1.0) : arm_of_pair(pair), force);
+    add_force(sum, pair.exists, is_borne & !strikes, normal, strikes ? REAL(1.0) : arm_of_pair(pair), force);
 }
 
 FORMULA void add_wall_loads(const world *w, load_sum *sum, history_cursor past) {

@@ -72,12 +72,13 @@ typedef struct {
     real from;           // the later of the two spheres' last impacts in this step
     real touch_distance; // of the centres; against a plane, of the centre from it
     real smaller_radius;
-    real pull;                              // the greater of the spheres' accelerations
+    real pull;                              // the greater of the spheres' accelerations, plus `attraction`
     real3 acceleration, other_acceleration; // whether or not a load holds them up
     mask inelastic;                         // or the step is hurried
-    mask loaded; // either sphere carried a load in the last step, or is still being struck when the rounds run out
-    mask piled;  // either was pressed by a sphere
-    mask held;   // both are spheres, and each is fixed or carried a load
+    mask loaded;     // either sphere carried a load in the last step, or is still being struck when the rounds run out
+    mask piled;      // either was pressed by a sphere
+    mask held;       // both are spheres, and each is fixed or carried a load
+    real attraction; // the acceleration with which a bridge would draw the two together
 } pairing;
 
 FORMULA mask coincides(real3 separation, real touch_distance) {
@@ -102,7 +103,7 @@ FORMULA real pull_along(pairing pair, real3 way, real length, mask touches) {
     if (!any_lane(touches & !pair.piled & (pair.pull > REAL(0.0))))
         return pair.pull;
     const real along = greatest(magnitude(dot3(pair.acceleration, way)), magnitude(dot3(pair.other_acceleration, way)));
-    return pair.piled ? pair.pull : clamped(ratio(along, length), REAL(0.02) * pair.pull, pair.pull);
+    return pair.piled ? pair.pull : clamped(ratio(along, length) + pair.attraction, REAL(0.02) * pair.pull, pair.pull);
 }
 
 // At the time `from`, in smaller diameters. Against a wall the normal is given.

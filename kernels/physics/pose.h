@@ -59,10 +59,11 @@ FORMULA mask repeats_impact(word key, word last_key, real time, real last_time) 
     return (key == last_key) & ((key < FIRST_FACET_KEY) | (time <= last_time));
 }
 
-// Under the impulse solver, what is left of a path at the time `from`. The margin allows for its bend.
-FORMULA route rest_of_route(motion flight, real from, real radius, real pull, real dt) {
+// Under the impulse solver, what is left of a path at the time `from`. The margin allows for its bend, and
+// for a bridge of this reach.
+FORMULA route rest_of_route(motion flight, real from, real radius, real pull, real bridge_reach, real dt) {
     const route rest = {scale3(velocity_at(flight, REAL(0.5) * (from + dt)), dt - from), radius,
-                        contact_margin(radius, pull, dt) + REAL(0.125) * pull * dt * dt};
+                        contact_margin(radius, pull, dt) + REAL(0.125) * pull * dt * dt + bridge_reach};
     return rest;
 }
 

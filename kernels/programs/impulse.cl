@@ -1,4 +1,6 @@
 // The rest of an impulse step, but for what few steps need.
+#define SOLVES_CONTACTS
+
 #include "core/entry.h"
 #include "impulse/advance.cl"
 #include "impulse/collide.cl"

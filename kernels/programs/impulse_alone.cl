@@ -1,5 +1,6 @@
 // Whole impulse steps in one work-item.
 #define NO_SHAPES
+#define SOLVES_CONTACTS
 
 #include "core/entry.h"
 #include "impulse/advance.cl"

@@ -5,6 +5,7 @@
 // stage's count alone, never from what the host has queued. If the usual kernel is needed and was omitted, the step
 // halts.
 #define NO_SHAPES
+#define SOLVES_CONTACTS
 
 #include "core/entry.h"
 #include "impulse/advance.cl"

@@ -71,14 +71,14 @@ FORMULA word add_facets(const world *w, word next, uint number, moving_plane fel
 FORMULA word shapes_to_search(const world *w, uint first, real3 start, route rest) {
     const real4 anchor = load_records(w->anchors, first);
     const real reach = length3(subtract3(start, anchor.xyz)) + length3(rest.travel) + rest.radius + rest.margin;
-    return reach < anchor.w ? WORDS_AT(near_plane(w, NEAR_SHAPES), first) : (word)(NONE);
+    return reach < anchor.w + w->set.wall_reach ? WORDS_AT(near_plane(w, NEAR_SHAPES), first) : (word)(NONE);
 }
 
 FORMULA word chain_facets(const world *w, uint first, mask due) {
     const path own = load_paths(w, first);
     const float dt = w->set.dt;
     const motion flight = {zero3(), own.velocity, free_acceleration(own)};
-    const route rest = rest_of_route(flight, own.time, own.radius, length3(own.acceleration), dt);
+    const route rest = rest_of_route(flight, own.time, own.radius, length3(own.acceleration), w->set.bridge_reach, dt);
     const real3 travelled = travel_by(flight, own.time);
     const word near = (due & !has_trait(own.traits, FIXED))
                           ? shapes_to_search(w, first, add3(own.position, travelled), rest)

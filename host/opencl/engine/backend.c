@@ -1,9 +1,9 @@
 #include "opencl/backend.h"
 
 #include "layout/heat_layout.h"
+#include "model/bridges.h"
 #include "model/extremes.h"
 #include "model/heat.h"
-#include "model/laws.h"
 #include "model/time_step.h"
 #include "opencl/engine/measure.h"
 
@@ -105,12 +105,14 @@ static uint64_t bytes_with_lists(const model *world) {
     const settings plain = {.materials = (uint32_t)world->materials.count,
                             .has_rolling = model_has_rolling(world),
                             .own_history = model_own_history_width(world),
+                            .is_wet = has_rigid_bridges(world),
                             .shape_count = model_triangles(world) > 0,
                             .deforms = world->cell.deforms};
     if (world->solver == PRILL_SOLVER_FORCE)
         return bytes_per_sphere(true) + 4 * 10 * (SPRING_COLUMNS(plain) - 1);
-    const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1;
-    return bytes_per_sphere(false) + (settles ? (uint64_t)bytes_for_contacts(world, plain) : 4 * 24);
+    const bool settles = length3(world->gravity) > 0 || world->pairs[0][0].restitution < 1 || plain.is_wet;
+    return bytes_per_sphere(false) + plain.is_wet * STRUCK_BYTES +
+           (settles ? (uint64_t)bytes_for_contacts(world, plain) : 4 * 24);
 }
 
 // A temperature, its copy in a sort, and the network's records, with conductances for 12 neighbours and a wall.

@@ -46,7 +46,7 @@ void plan_lists(engine *self, const model *world) {
     double speeds = 0;
     self->top_radius = radii.greatest;
     self->set.level_count = self->set.has_accelerations = 0;
-    self->is_pulled = length3(world->gravity) > 0 || self->set.has_pulls;
+    self->is_pulled = length3(world->gravity) > 0 || self->set.has_pulls || self->set.is_wet;
     self->set.sums_virial = model_is_bounded(world);
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];

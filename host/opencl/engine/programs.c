@@ -186,14 +186,20 @@ static const struct late_program {
     {"programs/machines.cl", STAGE_yield_walls, STAGE_load_patches_of_facets, STAGE_load_patches_of_facets},
 };
 
+// Only the programs that solve contacts have builds for bridges. The others ask the settings.
+static const char *build_of(const engine *self, stage first) {
+    if (self->set.is_wet && (first == STAGE_screen_paths || first == STAGE_few_rounds))
+        return " -DWET";
+    return self->is_plain && first == STAGE_screen_paths ? " -DPLAIN_SCENE" : "";
+}
+
 // An empty one if the stage's program is not among those.
 static stage_program late_program_of(const engine *self, stage which) {
     for (size_t p = 0; p < COUNT_OF(late_programs); p++) {
         const struct late_program *program = &late_programs[p];
         const stage last = self->set.lanes > 1 ? program->last_on_cpu : program->last;
-        const bool is_plain = self->is_plain && program->first == STAGE_screen_paths;
         if (program->first <= which && which <= last)
-            return (stage_program){program->file, is_plain ? " -DPLAIN_SCENE" : "", NULL, program->first, last + 1};
+            return (stage_program){program->file, build_of(self, program->first), NULL, program->first, last + 1};
     }
     return (stage_program){0};
 }
@@ -203,10 +209,10 @@ prill_status build_when_needed(engine *self, stage which, prill_error *error) {
 }
 
 // Each further build costs a first run several seconds, so the impulse solver has only two, and two for
-// machines.
+// machines. Bridges have just the general one.
 static void choose_impulse_build(engine *self) {
-    const bool is_plain =
-        (!self->set.shape_count || has_machines(self)) && self->set.materials == 1 && !self->set.has_rolling;
+    const bool is_plain = (!self->set.shape_count || has_machines(self)) && self->set.materials == 1 &&
+                          !self->set.has_rolling && !self->set.is_wet;
     for (stage which = STAGE_screen_paths; is_plain != self->is_plain && which <= STAGE_end_step; which++)
         release_kernel(&self->kernels[which]);
     self->is_plain = is_plain;

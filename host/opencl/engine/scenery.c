@@ -1,6 +1,6 @@
 // All but the spheres, in the device's units: the step, the domain, materials and walls.
+#include "model/bridges.h"
 #include "model/fluid.h"
-#include "model/laws.h"
 #include "model/rule.h"
 #include "opencl/engine/engine.h"
 #include "physics/impact.h"
@@ -46,6 +46,8 @@ static void describe_space(engine *self, const model *world) {
     const double law_reach = (1 + 1e-5) * model_law_reach(world); // the kernels find it in floats
     set->extra_reach = (float)(extra_reach(world, law_reach) / length);
     set->wall_reach = (float)(greatest(law_reach - extra_reach(world, law_reach), 0) / length);
+    set->is_wet = has_rigid_bridges(world);
+    set->bridge_reach = set->is_wet ? (float)(law_reach / length) : 0;
     set->depth_axis = world->dimensions == 3 ? 1 : 0;
     describe_periods(self, model_periods(world));
     for (int axis = 0; axis < 3; axis++) {
@@ -74,14 +76,15 @@ static prill_status upload_table(engine *self, buffer *to, void *table, size_t b
 }
 
 // For each two materials: the impulse solver's three numbers in four floats, or the contact law's coefficients
-// and then its pull's, in records of eight.
+// and then its pull's, in records of eight. The impulse solver's bridges have a table of their own after its first.
 static prill_status upload_surfaces(engine *self, const model *world, prill_error *error) {
     const size_t count = world->materials.count;
     const size_t of_law = model_law(world)->coefficient_count;
     const size_t of_pull = model_pull(world) ? model_pull(world)->coefficient_count : 0;
     const size_t floats = self->set.is_soft ? round_up(of_law + of_pull, 8) : 4;
+    const size_t size = count * count * floats, whole_size = size * (1 + self->set.is_wet);
     float *table;
-    TRY(ALLOCATE(table, count * count * floats, error));
+    TRY(ALLOCATE(table, whole_size, error));
     self->set.materials = (uint32_t)count;
     self->set.has_rolling = model_has_rolling(world);
     for (size_t k = 0; k < count * count; k++) {
@@ -92,8 +95,10 @@ static prill_status upload_surfaces(engine *self, const model *world, prill_erro
             table[k * floats + f] = (float)(!self->set.is_soft ? rigid[f]
                                             : f < of_law       ? with.numbers[f]
                                                                : with.pull.numbers[f - of_law]);
+        for (size_t f = 0; self->set.is_wet && f < of_pull; f++)
+            table[size + k * floats + f] = (float)with.pull.numbers[f];
     }
-    return upload_table(self, BUFFER(self, surfaces), table, count * count * floats * sizeof *table, error);
+    return upload_table(self, BUFFER(self, surfaces), table, whole_size * sizeof *table, error);
 }
 
 // New units, or another width of history, would change every sphere's state.

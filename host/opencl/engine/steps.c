@@ -6,7 +6,8 @@
 #include "opencl/engine/measure.h"
 
 bool steps_alone(const engine *self) {
-    return is_small(self) && !self->set.has_pulls && !self->set.shape_count && !self->sums_apart && !self->set.deforms;
+    return is_small(self) && !self->set.has_pulls && !self->set.is_wet && !self->set.shape_count && !self->sums_apart &&
+           !self->set.deforms;
 }
 
 static prill_status queue_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {

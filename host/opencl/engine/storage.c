@@ -178,6 +178,8 @@ prill_status reserve_for_spheres(engine *self, prill_error *error) {
     TRY(reserve(self, BUFFER(self, optional), optional_bytes(self), error));
     TRY(reserve(self, BUFFER(self, sorted_optional), optional_bytes(self), error));
     TRY(reserve(self, BUFFER(self, pulls), self->set.has_pulls * plane * 4 * PULL_COLUMNS, error));
+    if (self->set.is_wet)
+        TRY(reserve(self, BUFFER(self, chains), (sphere_bytes[BUFFER_chains][is_soft] + STRUCK_BYTES) * plane, error));
     TRY(reserve(self, BUFFER(self, balls), uses_pairs(self) * plane * 32, error));
     TRY(reserve(self, BUFFER(self, net_loads), self->sums_apart * plane * 4 * NET_COLUMNS, error));
     if (self->set.shape_count)

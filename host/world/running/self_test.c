@@ -197,7 +197,8 @@ static variant variant_of(const model *contents, const prill_device_info *tested
     const bool is_soft = contents->solver == PRILL_SOLVER_FORCE;
     const bool rolls = model_has_rolling(contents), is_mixed = contents->materials.count > 1;
     // As the impulse solver is built.
-    const bool is_general = !is_soft && (rolls || is_mixed || (has_shapes(contents) && !has_machines(contents)));
+    const bool is_general =
+        !is_soft && (rolls || is_mixed || contents->cohesion || (has_shapes(contents) && !has_machines(contents)));
     return (variant){.solver = contents->solver,
                      .law = is_soft ? contents->law : PRILL_LAW_HERTZ,
                      .cohesion = contents->cohesion,

@@ -1,6 +1,7 @@
 // Starting a world on a back end, and stepping it.
 #include "base/clock.h"
 #include "geometry/box.h"
+#include "model/bridges.h"
 #include "model/division.h"
 #include "model/extremes.h"
 #include "model/firmness.h"
@@ -110,6 +111,7 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
         model_widen_ranges(&world->model);
         if (!world->model.steps)
             world->model.audit.energy_scale = energy_of_height(&world->model);
+        TRY(share_bridges(&world->model, error));
         TRY(world->backend->upload(world->backend, &world->model, error));
     }
     world->backend_is_behind = false;

@@ -20,7 +20,7 @@ Test(help, init_writes_an_example_with_just_the_files_that_it_needs) {
     cr_expect_str_eq(run.output, "meshes/hopper.obj\nhopper.yaml\n");
     cr_expect_str_eq(read_file("hopper.yaml"), read_file(PRILL_SOURCE_DIR "/examples/hopper.yaml"));
     cr_expect_str_eq(read_file("meshes/hopper.obj"), read_file(PRILL_SOURCE_DIR "/examples/meshes/hopper.obj"));
-    cr_expect_str_eq(PRILL("init", "wet-sand.yaml").output, "rules/cohesion.cl\nwet-sand.yaml\n");
+    cr_expect_str_eq(PRILL("init", "own-rule.yaml").output, "rules/cohesion.cl\nown-rule.yaml\n");
     cr_expect_str_eq(PRILL("init", "bed").output, "tiles/bed.csv\nbed.yaml\n");
 }
 
@@ -33,8 +33,8 @@ Test(help, init_overwrites_nothing) {
     cr_expect_neq(access("meshes", F_OK), 0);
 
     output_of_bash("mkdir rules; printf mine >rules/cohesion.cl; ln -s elsewhere.yaml box.yaml");
-    const outcome kept = PRILL("init", "wet-sand");
-    cr_expect_str_eq(kept.output, "wet-sand.yaml\n");
+    const outcome kept = PRILL("init", "own-rule");
+    cr_expect_str_eq(kept.output, "own-rule.yaml\n");
     expect_text(kept.messages, "rules/cohesion.cl exists already");
     cr_expect_str_eq(read_file("rules/cohesion.cl"), "mine");
     cr_expect_eq(PRILL("init", "box").exit_code, 2);

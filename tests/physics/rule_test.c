@@ -199,9 +199,9 @@ Test(rule_file, mistakes_are_bad_input_and_name_the_users_file_and_line) {
     expect_rule_refused("{source: missing.cl}", "opencl", "scene.yaml:4:");
 }
 
-Test(rule_file, the_wet_sand_example_runs) {
+Test(rule_file, the_example_of_a_rule_runs) {
     const json_t *result =
-        json_result(PRILL("run", formatted("%s/examples/wet-sand.yaml", PRILL_SOURCE_DIR), "--json", "--steps", "500"));
+        json_result(PRILL("run", formatted("%s/examples/own-rule.yaml", PRILL_SOURCE_DIR), "--json", "--steps", "500"));
     EXPECT_BELOW(json_field(result, "spheres") / 2, json_field(result, "contacts")); // bridges have drawn them together
 }
 

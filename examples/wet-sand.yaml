@@ -20,4 +20,4 @@ spheres:
   - {fill: {min: [0, 0, 0], max: [0.012, 0.012, 0.02]}, fraction: 0.5, radius: [0.00045, 0.00055], material: wet}
   - {fill: {min: [0.042, 0, 0], max: [0.054, 0.012, 0.02]}, fraction: 0.5, radius: [0.00045, 0.00055], material: dry}
 
-view: {colour: material, camera: {degrees: [-80, 16], target: [0.033, 0.006, 0.005], distance: 0.085}}
+view: {colour: material, camera: {degrees: [-80, 16], target: [0.029, 0.006, 0.004], distance: 0.125}}

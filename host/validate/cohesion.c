@@ -19,22 +19,6 @@ static jkr_scales scales_against(partner other) {
                         sqrt(2 * loss / (share * DENSITY * sphere_volume(RADIUS)))};
 }
 
-// A strip in z = 0, whose edges the x axis crosses every half of a radius.
-static void add_strip(laboratory *lab, uint32_t made_of) {
-    prill_triangle triangles[16];
-    for (int k = 0; k < 8; k++) {
-        const double x = RADIUS * (k - 0.7), next = RADIUS * (k + 1 - 0.7);
-        triangles[2 * k] = (prill_triangle){{{x, -RADIUS, 0}, {next, -RADIUS, 0}, {next, RADIUS, 0}}};
-        triangles[2 * k + 1] = (prill_triangle){{{x, -RADIUS, 0}, {next, RADIUS, 0}, {x, RADIUS, 0}}};
-    }
-    prill_wall_def strip = prill_default_wall_def();
-    strip.shape = PRILL_SHAPE_MESH;
-    strip.triangles = triangles;
-    strip.triangle_count = COUNT_OF(triangles);
-    strip.material = made_of;
-    lab_add_wall(lab, strip);
-}
-
 // The partner's top is at the origin, and sphere 1 stands on it. A wall is rigid.
 static void open_pair(laboratory *lab, prill_cohesion kind, partner other, prill_surface between, double speed) {
     const double mass = DENSITY * sphere_volume(RADIUS);
@@ -51,20 +35,12 @@ static void open_pair(laboratory *lab, prill_cohesion kind, partner other, prill
     else if (other == A_PLANE)
         lab_add_plane(lab, zero3(), make3(0, 0, 1), rigid);
     else
-        add_strip(lab, rigid);
+        lab_add_strip(lab, RADIUS, rigid);
 }
 
 // Holds the pair at an overlap for a step, in which sphere 1 has a velocity, and gives the force on it.
 static real3 force_moving(laboratory *lab, double overlap, double x, real3 velocity) {
-    const size_t count = lab_stats(lab).spheres;
-    const double places[] = {x, 0, RADIUS - overlap, 0, 0, -RADIUS}, still[6] = {0};
-    const double speeds[6] = {velocity.x, velocity.y, velocity.z};
-    lab_require(lab, prill_world_set_column(lab->world, "position", NULL, count, places, &lab->error));
-    lab_require(lab, prill_world_set_column(lab->world, "velocity", NULL, count, speeds, &lab->error));
-    lab_require(lab, prill_world_set_column(lab->world, "spin", NULL, count, still, &lab->error));
-    lab_run(lab, 1);
-    const prill_sphere *own = lab_spheres(lab);
-    return scale3(subtract3(own->velocity, velocity), own->mass / lab->def.dt);
+    return lab_force_from(lab, make3(x, 0, RADIUS - overlap), velocity, make3(0, 0, -RADIUS));
 }
 
 static double force_at(laboratory *lab, double overlap) {

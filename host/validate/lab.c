@@ -43,6 +43,12 @@ prill_surface springy(double stiffness, prill_surface between) {
     return between;
 }
 
+prill_surface wetted(double surface_tension, double bridge_volume, prill_surface between) {
+    between.surface_tension = surface_tension;
+    between.bridge_volume = bridge_volume;
+    return between;
+}
+
 void lab_open(laboratory *lab, prill_surface surface) {
     prill_world_destroy(lab->world);
     lab->world = NULL;
@@ -99,6 +105,21 @@ void lab_add_floor(laboratory *lab) {
     lab_add_plane(lab, zero3(), make3(0, 0, 1), 0);
 }
 
+void lab_add_strip(laboratory *lab, double side, uint32_t made_of) {
+    prill_triangle triangles[16];
+    for (int k = 0; k < 8; k++) {
+        const double x = side * (k - 0.7), next = side * (k + 1 - 0.7);
+        triangles[2 * k] = (prill_triangle){{{x, -side, 0}, {next, -side, 0}, {next, side, 0}}};
+        triangles[2 * k + 1] = (prill_triangle){{{x, -side, 0}, {next, side, 0}, {x, side, 0}}};
+    }
+    prill_wall_def strip = prill_default_wall_def();
+    strip.shape = PRILL_SHAPE_MESH;
+    strip.triangles = triangles;
+    strip.triangle_count = COUNT_OF(triangles);
+    strip.material = made_of;
+    lab_add_wall(lab, strip);
+}
+
 void lab_fill(laboratory *lab, real3 low, real3 high, size_t count, range radii, double random_speed) {
     prill_fill_def fill = prill_default_fill_def();
     fill.region.min = low;
@@ -127,6 +148,18 @@ double lab_run_for(laboratory *lab, double time) {
     const double dt = lab_start(lab), steps = floor(time / dt);
     lab_run(lab, (uint64_t)steps);
     return steps * dt;
+}
+
+real3 lab_force_from(laboratory *lab, real3 place, real3 velocity, real3 other_place) {
+    const size_t count = lab_stats(lab).spheres;
+    const double places[] = {place.x, place.y, place.z, other_place.x, other_place.y, other_place.z}, still[6] = {0};
+    const double speeds[6] = {velocity.x, velocity.y, velocity.z};
+    lab_require(lab, prill_world_set_column(lab->world, "position", NULL, count, places, &lab->error));
+    lab_require(lab, prill_world_set_column(lab->world, "velocity", NULL, count, speeds, &lab->error));
+    lab_require(lab, prill_world_set_column(lab->world, "spin", NULL, count, still, &lab->error));
+    lab_run(lab, 1);
+    const prill_sphere *own = lab_spheres(lab);
+    return scale3(subtract3(own->velocity, velocity), own->mass / lab->def.dt);
 }
 
 void lab_rebuild_lists(laboratory *lab) {

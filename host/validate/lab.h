@@ -38,6 +38,7 @@ void *lab_allocate(laboratory *lab, size_t count, size_t size); // zeroed; it la
 prill_domain box_of(real3 size, prill_boundary boundary);
 prill_surface surface_with(double restitution, double friction, double rolling_friction);
 prill_surface springy(double stiffness, prill_surface between); // serves every law: it is Young's modulus too
+prill_surface wetted(double surface_tension, double bridge_volume, prill_surface between);
 
 // Each replaces the lab's world with one that has one material, of UNIT_MASS_DENSITY.
 void lab_open(laboratory *lab, prill_surface surface);
@@ -52,6 +53,8 @@ void lab_add(laboratory *lab, prill_sphere sphere);
 void lab_add_plane(laboratory *lab, real3 point, real3 normal, uint32_t made_of);
 void lab_add_wall(laboratory *lab, prill_wall_def def);
 void lab_add_floor(laboratory *lab); // the plane z = 0
+// A mesh in z = 0, whose edges the x axis crosses every half of a side.
+void lab_add_strip(laboratory *lab, double side, uint32_t made_of);
 void lab_fill(laboratory *lab, real3 low, real3 high, size_t count, range radii, double random_speed);
 
 double lab_start(laboratory *lab); // returns dt
@@ -59,6 +62,9 @@ void lab_run(laboratory *lab, uint64_t steps);
 double lab_run_for(laboratory *lab, double time); // returns the time of the whole steps in it
 void lab_rebuild_lists(laboratory *lab);          // of a world that has stepped
 void lab_reload(laboratory *lab);                 // takes the state off the device, as a checkpoint does, and back
+
+// Takes a step from there, with the other sphere at rest if there is one, and gives the force on sphere 1.
+real3 lab_force_from(laboratory *lab, real3 place, real3 velocity, real3 other_place);
 
 const prill_sphere *lab_spheres(laboratory *lab); // until the next step
 prill_stats lab_stats(laboratory *lab);

@@ -61,6 +61,20 @@ Test(example, the_hopper_holds_its_grain_until_the_gate_opens, .fini = release) 
     cr_expect(stats.removed > 20 && world->model.probes.items[0].crossed.value > stats.removed_mass);
 }
 
+// The bridges draw the loose fill together, and it then stands.
+Test(example, the_wet_column_stands_and_the_dry_one_runs_out, .fini = release) {
+    prill_world *world = run_example(
+        "wet-sand",
+        "spheres=[{fill: {min: [0, 0, 0], max: [0.005, 0.005, 0.008]}, fraction: 0.5, radius: 0.0005, material: wet}, "
+        "{fill: {min: [0.04, 0, 0], max: [0.045, 0.005, 0.008]}, fraction: 0.5, radius: 0.0005, material: dry}]",
+        0.15);
+    const prill_sphere *spheres = spheres_of(world);
+    double tops[2] = {0};
+    for (size_t i = stats_of(world).spheres; i-- > 0;)
+        tops[spheres[i].material] = greatest(tops[spheres[i].material], spheres[i].position.z);
+    cr_expect(tops[0] > 0.006 && tops[1] < 0.003, "%g and %g high", tops[0], tops[1]);
+}
+
 // It turns about y, so its bottom moves towards -x.
 Test(example, the_drum_carries_its_bed_up_one_side, .fini = release) {
     prill_world *world = run_example("drum", "spheres.0.fraction=0.02", 0.6);

@@ -10,8 +10,8 @@ static prill_world *random_world(prill_world_def *def, unsigned short seed_numbe
     def->domain = box_of(make3(side, side, side), PRILL_BOUNDARY_NONE);
     for (int axis = 0; axis < 3; axis++)
         def->domain.boundary[axis][0] = def->domain.boundary[axis][1] = (prill_boundary)((seed_number + axis) % 4);
-    prill_world *world = make_world(*def, surface_with(0.6, 0.4, seed_number % 2 ? 0.1 : 0));
-    const prill_surface other = surface_with(1, 0.1, 0);
+    prill_world *world = make_world(*def, wetted(0.5, 0.002, surface_with(0.6, 0.4, seed_number % 2 ? 0.1 : 0)));
+    const prill_surface other = wetted(0.1, 0.02, surface_with(1, 0.1, 0));
     if (seed_number % 3)
         SUCCEEDS(prill_world_add_material(world, "other", 5, &other, NULL, &last_error));
     add_plane(world, make3(1, 1, 1), make3(1, 2, 3));
@@ -29,12 +29,14 @@ static prill_world *random_world(prill_world_def *def, unsigned short seed_numbe
 
 static void expect_agreement(prill_world_def def, unsigned short seed, size_t count) {
     prill_world_def exact = def_for(PRILL_BACKEND_REFERENCE);
+    exact.cohesion = def.cohesion;
     exact.all_pairs = true;
     prill_world *expected = random_world(&exact, seed, count);
     prill_world *world = random_world(&def, seed, count);
     expect_true_pairs(world, def);
-    run(expected, 1);
-    run(world, 1);
+    const uint64_t steps = def.cohesion ? 2 : 1; // a bridge must be remembered, too
+    run(expected, steps);
+    run(world, steps);
     const prill_stats stats = stats_of(expected);
     cr_assert_eq(stats_of(world).spheres, stats.spheres);
     cr_expect_eq(stats_of(world).collisions, stats.collisions, "seed %d, %zu spheres", seed, count);
@@ -56,26 +58,36 @@ static void expect_agreement(prill_world_def def, unsigned short seed, size_t co
 }
 
 // The counts lie either side of the lane widths, the slices, the work-group size and a CPU's chunk.
-static void expect_agreement_at_many_counts(prill_backend backend, uint32_t lanes) {
+static void expect_agreement_at_many_counts(prill_backend backend, uint32_t lanes, prill_cohesion cohesion) {
     static const size_t counts[] = {0, 1, 2, 7, 9, 15, 16, 17, 31, 33, 127, 128, 129, 1023, 1025, 2049, 3000};
     prill_world_def def = def_for(backend);
     def.lanes = lanes;
+    def.cohesion = cohesion;
     for (size_t k = 0; k < COUNT_OF(counts); k++)
         expect_agreement(def, (unsigned short)k, counts[k]);
 }
 
 Test(agreement, of_the_references_grid) {
-    expect_agreement_at_many_counts(PRILL_BACKEND_REFERENCE, 0);
+    expect_agreement_at_many_counts(PRILL_BACKEND_REFERENCE, 0, PRILL_COHESION_NONE);
 }
 
 Test(agreement, at_one_lane) {
-    expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 1);
+    expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 1, PRILL_COHESION_NONE);
 }
 
 Test(agreement, at_8_lanes) {
-    expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 8);
+    expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 8, PRILL_COHESION_NONE);
 }
 
 Test(agreement, at_16_lanes) {
-    expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 16);
+    expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 16, PRILL_COHESION_NONE);
+}
+
+Test(agreement, with_bridges) {
+    expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 0, PRILL_COHESION_LIQUID);
+}
+
+Test(agreement, with_bridges_at_one_lane) {
+    skip_unless_long_run();
+    expect_agreement_at_many_counts(PRILL_BACKEND_OPENCL, 1, PRILL_COHESION_LIQUID);
 }

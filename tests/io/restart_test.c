@@ -10,7 +10,7 @@ static prill_world *eventful_world(prill_world_def def, prill_solver solver) {
     def.domain = box_of(make3(12.1, 12, 12), PRILL_BOUNDARY_WALL);
     def.domain.boundary[0][0] = def.domain.boundary[0][1] = PRILL_BOUNDARY_PERIODIC;
     def.domain.boundary[1][1] = PRILL_BOUNDARY_OPEN;
-    prill_world *world = make_world(def, springy(2000, surface_with(0.6, 0.5, 0.05)));
+    prill_world *world = make_world(def, wetted(0.5, 0.002, springy(2000, surface_with(0.6, 0.5, 0.05))));
     add_sphere(world, SPHERE(.radius = 2, .position = {6, 11.9, 6}, .velocity.y = 8));
     fill_box(world, zero3(), def.domain.max, 1500, (range){0.2, 0.6}, 2);
     return world;
@@ -32,6 +32,11 @@ static void expect_reloading_changes_nothing(prill_world_def def, prill_solver s
 }
 
 BOTH(restart, storing_and_loading_rigid_spheres_changes_no_bit) {
+    expect_reloading_changes_nothing(def, PRILL_SOLVER_IMPULSE);
+}
+
+BOTH(restart, storing_and_loading_rigid_spheres_with_bridges_changes_no_bit) {
+    def.cohesion = PRILL_COHESION_LIQUID;
     expect_reloading_changes_nothing(def, PRILL_SOLVER_IMPULSE);
 }
 

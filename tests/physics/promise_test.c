@@ -3,7 +3,7 @@
 #include "support/drawn_scenes.h"
 #include "support/walls.h"
 
-enum { QUICK_SCENES = 12, LONG_SCENES = 500 };
+enum { QUICK_SCENES = 12, LONG_SCENES = 500, QUICK_WET_SCENES = 4, LONG_WET_SCENES = 100 };
 
 // In the step that has just ended at this time.
 static double work_of_walls(const drawn_scene *drawn, const prill_world *world, double time, double dt) {
@@ -35,10 +35,21 @@ static double energy_with(const drawn_scene *drawn, const prill_sphere *spheres,
     return energy;
 }
 
+// The smallest grain is pulled with up to 30 times its weight.
+static void wet_scene(drawn_scene *drawn, uint64_t seed) {
+    unsigned short state[3] = {(unsigned short)seed, 19, (unsigned short)scrambled((uint32_t)seed)};
+    const prill_sphere *grain = &drawn->spheres[drawn->count - 1];
+    const double tension = log_uniform(state, 0.3, 30) * 9.81 * grain->mass / (2 * M_PI * grain->radius);
+    drawn->surface = wetted(tension, log_uniform(state, 1e-3, 0.1) * pow(grain->radius, 3), drawn->surface);
+}
+
+// A bridge gives back what stretched it, so in a wet scene energy counts from the start and not from its lowest.
 static void check_promises(prill_world_def def, uint64_t seed, bool has_fluid) {
     static drawn_scene drawn;
     drawn.def = def;
     draw_scene(seed, &drawn);
+    if (def.cohesion)
+        wet_scene(&drawn, seed);
     prill_world *world = make_world(drawn.def, drawn.surface);
     add_vessel(world, &drawn.around);
     for (size_t i = 0; i < drawn.count; i++)
@@ -55,7 +66,7 @@ static void check_promises(prill_world_def def, uint64_t seed, bool has_fluid) {
         work += work_of_walls(&drawn, world, (double)step * dt, dt);
         given = greater_or_nan(given, work);
         const double own_energy = energy_with(&drawn, spheres_of(world), fluid.density) - work;
-        lowest = lesser_or_nan(lowest, own_energy);
+        lowest = def.cohesion ? start : lesser_or_nan(lowest, own_energy);
         rise = greater_or_nan(rise, own_energy - lowest);
         overlap = greater_or_nan(overlap, deepest_overlap(&drawn, spheres_of(world), (double)step * dt));
     }
@@ -76,6 +87,12 @@ BOTH(promise, random_scenes_make_no_energy_and_keep_apart) {
 BOTH(promise, random_scenes_in_a_fluid_make_no_energy_and_keep_apart) {
     for (uint64_t seed = 0; seed < (is_long_run() ? LONG_SCENES / 5 : QUICK_SCENES / 3); seed++)
         check_promises(def, seed, true);
+}
+
+BOTH(promise, wet_scenes_make_no_energy_and_keep_apart) {
+    def.cohesion = PRILL_COHESION_LIQUID;
+    for (uint64_t seed = 0; seed < (is_long_run() ? LONG_WET_SCENES : QUICK_WET_SCENES); seed++)
+        check_promises(def, seed, false);
 }
 
 BOTH(promise, five_hundred_scenes_make_no_energy_and_keep_apart) {

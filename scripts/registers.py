@@ -33,6 +33,7 @@ class Variant(NamedTuple):
 STAGE_OPTIONS = "-cl-denorms-are-zero -DMEETS_SHAPES=0"
 WITHOUT_LAW = Variant(options=f"{STAGE_OPTIONS} -DNO_OWN_HISTORY")
 PLAIN_IMPULSE = Variant("plain", f"{WITHOUT_LAW.options} -DPLAIN_SCENE")
+WET_IMPULSE = Variant("with bridges", f"{WITHOUT_LAW.options} -DWET")
 LAW_OPTIONS = f"{STAGE_OPTIONS} -DOWN_HISTORY=0 -DSUMS_APART=0"
 HOOKE = Variant("hooke", f"{LAW_OPTIONS} -DROLLS=0 -DMIXED=0", "laws/hooke.c")
 FULL_HERTZ = Variant("hertz, rolling, several materials", f"{LAW_OPTIONS} -DROLLS=1 -DMIXED=1", "laws/hertz.c")
@@ -55,7 +56,8 @@ VARIANTS = {
         HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS"),
         HOOKE._replace(name="hooke, in a fluid", options=f"{HOOKE.options} -DDRAGS"),
     ],
-    "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials")],
+    "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials"), WET_IMPULSE],
+    "impulse_few.cl": [WITHOUT_LAW, WET_IMPULSE],
     "cell.cl": [Variant(options=f"{WITHOUT_LAW.options} -DDEFORMS")],
     "machines.cl": [Variant(options=f"{WITHOUT_LAW.options} -DMACHINES")],
     "one_body.cl": [Variant("a damping", "-cl-single-precision-constant", supplied=DAMPING_FORCE)],

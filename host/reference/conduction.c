@@ -1,10 +1,11 @@
 #include "reference/conduction.h"
 
 #include "base/error.h"
+#include "model/bridges.h"
 #include "model/columns.h"
 #include "model/heat.h"
-#include "model/laws.h"
 #include "model/walls/touches.h"
+#include "physics/bridge.h"
 #include "reference/near_pairs.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ typedef struct finder {
     const model *world;
     bool bears_loads;
     conduction *conductions; // these two for each two materials
-    coefficients *laws;      // null under the impulse solver
+    coefficients *laws;      // null under the impulse solver, unless it has bridges
     placement *walls;
     near_pair_array near;
 } finder;
@@ -30,9 +31,10 @@ static double by_overlap(const finder *self, const prill_sphere *own, double oth
     const size_t both = pair_of(self, own, other_material);
     if (!(overlap > 0))
         return 0;
-    return conductance_of_circle(self->conductions[both],
-                                 self->laws ? soft_contact_radius(&self->laws[both], pair) : hertz_radius(pair),
-                                 own->radius, other_radius);
+    return conductance_of_circle(
+        self->conductions[both],
+        self->world->solver == PRILL_SOLVER_FORCE ? soft_contact_radius(&self->laws[both], pair) : hertz_radius(pair),
+        own->radius, other_radius);
 }
 
 static prill_status add_conduit(const finder *self, bool is_to_wall, conduit found, prill_error *error) {
@@ -71,30 +73,51 @@ static prill_status add_wall_overlaps(const finder *self, uint32_t index, prill_
     return PRILL_OK;
 }
 
+// A rigid contact carries its bridge's pull as well, but conducts by the force that presses the solids together.
+static double bridge_load(const finder *self, const prill_sphere *own, double other_radius, uint32_t other_material,
+                          double gap) {
+    const coefficients *with = &self->laws[pair_of(self, own, other_material)];
+    return pull_on_solids(with->on_top->pull(&with->pull, own->radius, other_radius, 0), gap,
+                          smaller_radius(own->radius, other_radius));
+}
+
+static prill_status add_wall_load(const finder *self, const prill_sphere *own, const contact_history *carried,
+                                  prill_error *error) {
+    const model *world = self->world;
+    const uint32_t index = wall_of_key(carried->partner);
+    const wall *under = &world->walls.items[index];
+    if (!wall_conducts(world, under))
+        return PRILL_OK;
+    double pressing =
+        dot3(carried->force, carried->partner < FIRST_FACET_KEY ? under->normal : normal_in_key(carried->partner));
+    if (has_rigid_bridges(world)) {
+        const wall_touch touch = loaded_touch(world, self->walls, own, (wall_touch){carried->partner, .height = NEVER});
+        pressing += bridge_load(self, own, 0, under->material, touch.height - own->radius);
+    }
+    const double found =
+        conductance_of_load(self->conductions[pair_of(self, own, under->material)], pressing, own->radius, 0);
+    return add_conduit(self, true, (conduit){(uint32_t)(own - world->spheres.items), index, found}, error);
+}
+
 // A pair's load is taken from its sphere of lower id, unless that one is fixed.
 static prill_status add_load(const finder *self, const contact_history *carried, prill_error *error) {
     const model *world = self->world;
     const prill_sphere *own = model_find_sphere(world, carried->id), *spheres = world->spheres.items;
     if (!own || own->fixed)
         return PRILL_OK;
-    if (carried->partner >= FIRST_WALL_KEY) {
-        const uint32_t index = wall_of_key(carried->partner);
-        const wall *under = &world->walls.items[index];
-        const real3 normal = carried->partner < FIRST_FACET_KEY ? under->normal : normal_in_key(carried->partner);
-        const double found = conductance_of_load(self->conductions[pair_of(self, own, under->material)],
-                                                 dot3(carried->force, normal), own->radius, 0);
-        return wall_conducts(world, under)
-                   ? add_conduit(self, true, (conduit){(uint32_t)(own - spheres), index, found}, error)
-                   : PRILL_OK;
-    }
+    if (carried->partner >= FIRST_WALL_KEY)
+        return add_wall_load(self, own, carried, error);
     const prill_sphere *other = model_find_sphere(world, carried->partner);
     if (!other || (other->id < own->id && !other->fixed))
         return PRILL_OK;
     const periods box = model_periods(world);
     const real3 apart = nearest_separation(own->position, other->position, &box);
-    const double found =
-        conductance_of_load(self->conductions[pair_of(self, own, other->material)],
-                            ratio(dot3(carried->force, apart), length3(apart)), own->radius, other->radius);
+    double pressing = ratio(dot3(carried->force, apart), length3(apart));
+    if (has_rigid_bridges(world))
+        pressing +=
+            bridge_load(self, own, other->radius, other->material, length3(apart) - own->radius - other->radius);
+    const double found = conductance_of_load(self->conductions[pair_of(self, own, other->material)], pressing,
+                                             own->radius, other->radius);
     return add_conduit(self, false, (conduit){(uint32_t)(own - spheres), (uint32_t)(other - spheres), found}, error);
 }
 
@@ -102,7 +125,7 @@ static prill_status prepare(finder *self, prill_error *error) {
     const model *world = self->world;
     const size_t materials = world->materials.count;
     TRY(ALLOCATE(self->conductions, materials * materials, error));
-    if (world->solver == PRILL_SOLVER_FORCE)
+    if (world->solver == PRILL_SOLVER_FORCE || has_rigid_bridges(world))
         TRY(ALLOCATE(self->laws, materials * materials, error));
     for (size_t k = 0; k < materials * materials; k++) {
         self->conductions[k] = model_conduction(world, k / materials, k % materials, USER_UNITS);

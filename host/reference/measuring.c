@@ -210,22 +210,6 @@ static void add_wall_load(const measurer *self, uint32_t place, real3 normal, do
     add_moment(self, place, normal, height, force);
 }
 
-// The facet that a rigid sphere's load has come from, as it is now. A sphere that has rolled off an edge in the last
-// step may be near none, and keeps the `rough` one.
-static wall_touch loaded_touch(const measurer *self, uint32_t place, wall_touch rough) {
-    const prill_sphere *own = &self->contents->spheres.items[place];
-    wall_touch touches[MOST_FACETS], best = rough;
-    const size_t count = wall_touches(self->contents, self->walls, wall_of_key(rough.key), own->position,
-                                      reaching_trip(own->radius, own->radius, own->velocity), touches);
-    double nearest = FAR_KEY;
-    for (const wall_touch *touch = touches; touch < touches + count; touch++) {
-        const double distance = touch->key == rough.key ? 0 : distance_of_keys(touch->key, rough.key);
-        best = distance < nearest ? *touch : best;
-        nearest = least(nearest, distance);
-    }
-    return best;
-}
-
 // A rigid sphere's loads on walls. A facet's key holds its normal to about a degree.
 static prill_status measure_wall_loads(const measurer *self, uint32_t place, prill_error *error) {
     const model *contents = self->contents;
@@ -238,7 +222,8 @@ static prill_status measure_wall_loads(const measurer *self, uint32_t place, pri
                                  : normal_in_key(carried->partner);
         wall_touch touch = {carried->partner, .normal = normal, .height = contents->spheres.items[place].radius};
         add_wall_load(self, place, normal, touch.height, carried->force);
-        touch = self->wall_contacts ? loaded_touch(self, place, touch) : touch;
+        touch =
+            self->wall_contacts ? loaded_touch(contents, self->walls, &contents->spheres.items[place], touch) : touch;
         TRY(list_wall_contact(self, place, &touch, carried->force, error));
     }
     return PRILL_OK;

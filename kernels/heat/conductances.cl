@@ -7,6 +7,9 @@
 #ifdef LAW_RADIUS
 #include "force/chosen_law.h"
 #endif
+#ifdef WET
+#include "heat/bridges.h"
+#endif
 
 FORMULA global float8 *heat_places(const world *w) {
     return (global float8 *)network_part(w, HEAT_PLACES);
@@ -73,8 +76,14 @@ FORMULA real by_load(const world *w, mask wanted, placed_pair pair, history_curs
     if (!any_lane(remembers))
         return REAL(0.0);
     const real along = ratio(dot3(recall3(&past, FORCE, remembers), pair.separation), length3(pair.separation));
-    return conductance_of_load(conduction_between(w, pair.own.traits, pair.other.traits),
-                               pair.is_turned ? -along : along, pair.own.radius, pair.other.radius);
+    real pressing = pair.is_turned ? -along : along;
+#ifdef WET
+    pressing += is_kept(&past, remembers)
+                    ? bridge_load(w, pair.own, pair.other.radius, pair.other.traits, -pair.overlap)
+                    : REAL(0.0);
+#endif
+    return conductance_of_load(conduction_between(w, pair.own.traits, pair.other.traits), pressing, pair.own.radius,
+                               pair.other.radius);
 }
 
 FORMULA real conductance_with_partner(const world *w, const partners *each, placed_sphere own, history_cursor past) {
@@ -94,7 +103,8 @@ FORMULA real conductance_with_partner(const world *w, const partners *each, plac
     return is_repeated(w, each, found > REAL(0.0)) ? REAL(0.0) : found;
 }
 
-FORMULA real by_loads_on_wall(const world *w, global const heated_wall *wall, placed_sphere own, history_cursor past) {
+FORMULA real by_loads_on_wall(const world *w, uint first, global const heated_wall *wall, placed_sphere own,
+                              history_cursor past) {
     const conduction with = conduction_between(w, own.traits, (word)(wall->material));
     real sum = 0.0f;
     for (skip_to(&past, (word)(FIRST_WALL_KEY), (mask)(-1), HISTORY_STRIDE); any_lane(past.left > 0u);
@@ -104,7 +114,11 @@ FORMULA real by_loads_on_wall(const world *w, global const heated_wall *wall, pl
             continue;
         const real3 normal =
             choose3(past.key < FIRST_FACET_KEY, plane_at(w, wall->index).normal, normal_in_key(past.key));
-        const real pressing = carries ? dot3(recall3(&past, FORCE, carries), normal) : REAL(0.0);
+        real pressing = carries ? dot3(recall3(&past, FORCE, carries), normal) : REAL(0.0);
+#ifdef WET
+        const real gap = gap_to_wall(w, first, wall->index, own, past.key);
+        pressing += is_kept(&past, carries) ? bridge_load(w, own, REAL(0.0), (word)(wall->material), gap) : REAL(0.0);
+#endif
         sum += conductance_of_load(with, pressing, own.radius, REAL(0.0));
     }
     return sum;
@@ -130,7 +144,7 @@ FORMULA real by_overlaps_with_shape(const world *w, uint first, global const hea
 FORMULA real conductance_with_wall(const world *w, uint first, global const heated_wall *wall, placed_sphere own,
                                    history_cursor past) {
     const mask overlaps = !has_trait(own.traits, REMOVED) & !bears_load(w, own.traits);
-    real found = !SOFT && request_of(w)->bears_loads ? by_loads_on_wall(w, wall, own, past) : REAL(0.0);
+    real found = !SOFT && request_of(w)->bears_loads ? by_loads_on_wall(w, first, wall, own, past) : REAL(0.0);
     if (!shape_number(w, wall->index))
         found += by_overlap(w, overlaps, own, REAL(0.0), (word)(wall->material),
                             own.radius - height_above(own.position, own.remainder, plane_at(w, wall->index)));

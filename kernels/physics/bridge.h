@@ -34,6 +34,10 @@ FORMULA mask is_struck_wall(word key, word struck) {
     return (key == struck) | ((key >= FIRST_FACET_KEY) & (distance_of_keys(key & ~FRESH_FACET, struck) < REAL(3.5)));
 }
 
+FORMULA mask is_touching(real gap, real smaller_radius) {
+    return gap <= FLUSH * smaller_radius;
+}
+
 // How a bridge would act in this step. Its pull is the mean of those at two gaps, times `share`.
 typedef struct {
     real early_gap, late_gap;
@@ -55,7 +59,7 @@ FORMULA bridge_span span_of_bridge(pairing pair, contact_shape shape, real gap, 
     const real mean_gap = middle_gap + rise * (REAL(0.5) * (start + end) - middle);
     const real spread = REAL(0.288675) * rise * (end - start), fewest = REAL(0.001);
 
-    const mask has_touched = has_struck | (gap <= FLUSH * pair.smaller_radius);
+    const mask has_touched = has_struck | is_touching(gap, pair.smaller_radius);
     const mask will_touch = is_lasting & (end_gap < REAL(0.0));
     const real touching_share = greatest(ratio(-end_gap, gap - end_gap) * (dt - pair.from) / dt, fewest);
     const bridge_span made = {mean_gap - spread, mean_gap + spread, greatest((end - start) / dt, fewest),
@@ -65,6 +69,11 @@ FORMULA bridge_span span_of_bridge(pairing pair, contact_shape shape, real gap, 
 
 FORMULA real mean_pull(bridge_span span, real early_pull, real late_pull) {
     return REAL(0.5) * span.share * (early_pull + late_pull);
+}
+
+// What a bridge adds to a contact's normal force, to give the force between the solids. Across a gap they have none.
+FORMULA real pull_on_solids(real pull_at_touch, real gap, real smaller_radius) {
+    return is_touching(gap, smaller_radius) ? pull_at_touch : REAL(0.0);
 }
 
 // The force of a contact, less its bridge's.

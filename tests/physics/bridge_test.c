@@ -129,3 +129,48 @@ BOTH(bridge, a_cloud_gathers_and_keeps_its_momentum_in_whole_steps) {
     EXPECT_BELOW(total_energy(world), 0.7 * start.kinetic_energy);
     EXPECT_BELOW(80, (double)end.contacts);
 }
+
+static double temperature_of(prill_world *world, uint32_t id) {
+    double temperature;
+    SUCCEEDS(prill_world_get_column(world, "temperature", &id, 1, &temperature, &last_error));
+    return temperature;
+}
+
+// From how sphere `id` warms in the next step, beside something that is at 1.
+static double conductance_in_step(prill_world *world, uint32_t id, double capacity) {
+    set_column(world, "temperature", id, (double[]){0});
+    run(world, 1);
+    return temperature_of(world, id) * capacity / world->model.dt;
+}
+
+// With no weight, the contacts carry nothing in all. Sphere 1 is on a plane, 2 on a mesh, and 3 on the fixed sphere 4.
+BOTH(bridge, heat_passes_by_the_force_between_the_solids_and_not_across_a_gap) {
+    const double capacity = 100, modulus = 1e3 / 2 / (1 - 0.3 * 0.3);
+    const prill_triangle tile = {{{2, -1, 2}, {4, -1, 2}, {3, 1, 2}}};
+    const real3 places[] = {{0, 0, 0.5}, {3, 0, 2.5}, {6, 0, 4}, {6, 0, 3}};
+    prill_surface own = wetted(TENSION, VOLUME, springy(1e3, surface_with(0.5, 0.5, 0)));
+    own.conductivity = 1;
+    own.heat_capacity = capacity;
+    def.cohesion = PRILL_COHESION_LIQUID;
+    def.dt = 0.01;
+    prill_world *world = make_world(def, own);
+    prill_wall_def hot = prill_default_wall_def();
+    hot.has_temperature = true;
+    hot.temperature = 1;
+    SUCCEEDS(prill_world_add_wall(world, &hot, &last_error));
+    hot.shape = PRILL_SHAPE_MESH;
+    hot.triangles = &tile;
+    hot.triangle_count = 1;
+    SUCCEEDS(prill_world_add_wall(world, &hot, &last_error));
+    for (int k = 0; k < 4; k++)
+        add_sphere(world, SPHERE(.radius = 0.5, .mass = 1, .position = places[k], .fixed = k == 3));
+    SUCCEEDS(prill_world_set_column(world, "temperature", NULL, 4, (double[]){1, 1, 1, 1}, &last_error));
+    run(world, 300);
+    for (uint32_t id = 1; id <= 3; id++) {
+        const double pull = id < 3 ? 2 : 1, reduced_radius = id < 3 ? 0.5 : 0.25;
+        EXPECT_SHARE(conductance_in_step(world, id, capacity), 2 * cbrt(0.75 * pull * reduced_radius / modulus), 1e-3);
+        set_column(world, "position", id, (double[]){places[id - 1].x, 0, places[id - 1].z + 0.02});
+        cr_expect_eq(conductance_in_step(world, id, capacity), 0);
+        EXPECT_BELOW(spheres_of(world)[id - 1].velocity.z, -0.5 * pull * def.dt); // the bridge is still there
+    }
+}

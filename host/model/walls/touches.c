@@ -202,3 +202,16 @@ size_t wall_touches(const model *world, const placement *places, uint32_t index,
     order_by_key(found, count);
     return count;
 }
+
+wall_touch loaded_touch(const model *world, const placement *places, const prill_sphere *own, wall_touch rough) {
+    wall_touch touches[MOST_FACETS], best = rough;
+    const size_t count = wall_touches(world, places, wall_of_key(rough.key), own->position,
+                                      reaching_trip(own->radius, own->radius, own->velocity), touches);
+    double nearest = FAR_KEY;
+    for (const wall_touch *touch = touches; touch < touches + count; touch++) {
+        const double distance = touch->key == rough.key ? 0 : distance_of_keys(touch->key, rough.key);
+        best = distance < nearest ? *touch : best;
+        nearest = least(nearest, distance);
+    }
+    return best;
+}

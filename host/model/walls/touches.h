@@ -25,4 +25,8 @@ int wall_most_facets(const model *world, const wall *own);
 size_t wall_touches(const model *world, const placement *places, uint32_t index, real3 centre, trip going,
                     wall_touch found[MOST_FACETS]);
 
+// The facet that a rigid sphere's load has come from, as it is now. A sphere that has rolled off an edge in the last
+// step may be near none, and keeps the `rough` one.
+wall_touch loaded_touch(const model *world, const placement *places, const prill_sphere *own, wall_touch rough);
+
 #endif

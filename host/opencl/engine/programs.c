@@ -336,8 +336,8 @@ prill_status build_heating(engine *self, const model *world, bool meets_shapes, 
         (self->heat_variant == variant || self->heat_variant == (variant | 1)))
         return PRILL_OK;
     char defines[64];
-    snprintf(defines, sizeof defines, " -DSOFT=%u -DMEETS_SHAPES=%d%s", self->set.is_soft, meets_shapes,
-             needs_law ? " -DLAW_RADIUS" : "");
+    snprintf(defines, sizeof defines, " -DSOFT=%u -DMEETS_SHAPES=%d%s%s", self->set.is_soft, meets_shapes,
+             self->set.is_wet ? " -DWET" : "", needs_law ? " -DLAW_RADIUS" : "");
     self->heat_variant = variant;
     return build_stages(self,
                         (stage_program){"programs/heat.cl", defines, needs_law ? world : NULL, STAGE_write_heat_records,

@@ -43,9 +43,10 @@ static void open_pair(laboratory *lab, prill_surface between, double gap, double
         lab_add_wall(lab, drum);
 }
 
-// The two are parting, too slowly to change the gap but fast enough that rigid ones do not press.
+// The two are parting, too slowly to change the gap but fast enough that rigid ones do not press. A float holds
+// the speed exactly, so that its rounding is not taken for a force.
 static double pull_at(laboratory *lab, double gap, double x) {
-    return -lab_force_from(lab, make3(x, 0, RADIUS + gap), make3(0, 0, 1e-4), make3(0, 0, -RADIUS)).z;
+    return -lab_force_from(lab, make3(x, 0, RADIUS + gap), make3(0, 0, 0x1p-13), make3(0, 0, -RADIUS)).z;
 }
 
 static void expect_pull(laboratory *lab, const char *quantity, double gap, double x) {

@@ -1,6 +1,6 @@
 // Finding the conductance of each contact, from the state between two steps.
+#include "cohesion/cohesion.h" // a file is spliced in only once, and either branch below may need this one
 #include "heat/network.h"
-#include "laws/law.h"
 #include "measure/shapes.h"
 #include "physics/heat.h"
 

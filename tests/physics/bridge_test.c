@@ -1,6 +1,8 @@
-// Liquid bridges under the impulse solver, beyond the cases of `prill validate`.
-#include "support/worlds.h"
+// Liquid bridges, beyond the cases of `prill validate`. The solver is the impulse solver unless a test says otherwise.
+#include "support/scenes.h"
 #include "world/world.h"
+
+TestSuite(bridge, .init = enter_scratch_folder, .fini = leave_scenes);
 
 // Between spheres with a diameter of 1, a bridge pulls with 1 at touch, and breaks at a gap of 0.2.
 static const double TENSION = 1 / M_PI, VOLUME = 0.008;
@@ -112,6 +114,51 @@ BOTH(bridge, tension_is_in_the_stress) {
     SUCCEEDS(prill_world_read_probe(world, 0, &box, &last_error));
     EXPECT_SHARE(box.stress[0], stress, 1e-3);
     EXPECT_SHARE(stats_of(world).pressure, stress / 3, 3e-3);
+}
+
+// Heavy spheres touch a plane, a mesh and each other, and are then moved 0.1 away. Sphere 5 is as near the plane and
+// sphere 1, but has touched neither.
+static prill_world *stretched_world(prill_world_def def) {
+    const prill_triangle tile = {{{2, -1, 2}, {4, -1, 2}, {3, 1, 2}}};
+    const real3 places[] = {{0, 0, 0.499}, {3, 0, 2.499}, {6, 0, 3.999}, {6, 0, 3}, {-1.1, 0, 0.6}};
+    def.cohesion = PRILL_COHESION_LIQUID;
+    def.dt = 0.01;
+    prill_world *world = make_world(def, wetted(TENSION, VOLUME, springy(1e3, surface_with(0.5, 0.5, 0))));
+    prill_wall_def tiled = prill_default_wall_def();
+    tiled.shape = PRILL_SHAPE_MESH;
+    tiled.triangles = &tile;
+    tiled.triangle_count = 1;
+    add_plane(world, zero3(), make3(0, 0, 1));
+    SUCCEEDS(prill_world_add_wall(world, &tiled, &last_error));
+    for (size_t k = 0; k < COUNT_OF(places); k++)
+        add_sphere(world, SPHERE(.radius = 0.5, .mass = 1e6, .position = places[k]));
+    run(world, 1);
+    for (uint32_t k = 0; k < 4; k++) // the fourth may have been pushed out of its overlap
+        set_column(world, "position", k + 1, (double[]){places[k].x, 0, places[k].z + (k < 3 ? 0.101 : 0)});
+    run(world, 2);
+    return world;
+}
+
+// On a wall, R is twice as great.
+static void expect_stretched(prill_world *world) {
+    run(world, 20);
+    EXPECT_SHARE(forces_in(world, 1)->force.z, -pull_across(0.1), 1e-3);
+    for (uint32_t k = 0; k < 2; k++)
+        EXPECT_SHARE(force_on_wall(world, k).z, 2 * pull_across(0.1 * M_SQRT2), 1e-3);
+}
+
+BOTH(bridge, a_checkpoint_keeps_the_stretched_ones_and_adds_none_under_either_solver) {
+    const prill_solver solvers[] = {PRILL_SOLVER_IMPULSE, PRILL_SOLVER_FORCE};
+    for (size_t k = 0; k < COUNT_OF(solvers); k++) {
+        def.solver = solvers[k];
+        prill_world *whole = stretched_world(def);
+        SUCCEEDS(prill_world_write_checkpoint(whole, "stretched.h5", &last_error));
+        prill_world *restarted = world_of_checkpoint(def, "stretched.h5");
+        expect_stretched(whole);
+        expect_stretched(restarted);
+        expect_stretched(world_of_checkpoint(def_for(PRILL_BACKEND_REFERENCE), "stretched.h5"));
+        cr_expect_eq(stats_of(restarted).state_hash, stats_of(whole).state_hash);
+    }
 }
 
 // With no weight, only the bridges give the audit a scale, and only their work accounts for the energy that they free.

@@ -194,3 +194,17 @@ BOTH(cohesion, a_stretched_neck_is_in_every_measurement_and_reading_it_changes_n
         cr_expect_eq(stats_of(world).contacts, 0);
     }
 }
+
+// The file must never be written again. It is the scene beside it at step 500.
+BOTH(cohesion, a_checkpoint_of_version_5_opens_and_goes_on) {
+    prill_world *world = world_of_checkpoint(def, PRILL_SOURCE_DIR "/tests/data/powders/version-5.h5");
+    double before[3], after[3];
+    SUCCEEDS(prill_world_get_column(world, "temperature", NULL, 3, before, &last_error));
+    run(world, 500);
+    SUCCEEDS(prill_world_get_column(world, "temperature", NULL, 3, after, &last_error));
+    cr_expect(before[0] > 300 && after[0] > before[0] && after[1] == 310 && after[2] == 320);
+    EXPECT_NEAR(spheres_of(world)[0].position.z, -0.5, 0.01);
+    const double drag = 6 * M_PI * 0.5 * 0.5, speed = (1 - exp(-drag)) / drag;
+    EXPECT_SHARE(spheres_of(world)[1].velocity.z, -speed, 1e-4);
+    EXPECT_SHARE(spheres_of(world)[2].velocity.z, -speed / 4, 1e-4);
+}

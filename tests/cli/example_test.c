@@ -75,6 +75,11 @@ Test(example, the_wet_column_stands_and_the_dry_one_runs_out, .fini = release) {
     cr_expect(tops[0] > 0.006 && tops[1] < 0.003, "%g and %g high", tops[0], tops[1]);
 }
 
+Test(example, the_powder_lands_on_its_gate, .fini = release) {
+    prill_world *world = run_example("powder", "spheres.0.fraction=0.005", 0.0235);
+    EXPECT_NEAR(bounds_of(world).low.z, 2.5e-5, 5e-6);
+}
+
 // It turns about y, so its bottom moves towards -x.
 Test(example, the_drum_carries_its_bed_up_one_side, .fini = release) {
     prill_world *world = run_example("drum", "spheres.0.fraction=0.02", 0.6);

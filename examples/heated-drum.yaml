@@ -3,7 +3,7 @@
 # To see how long a still bed takes: --set walls.0.spin.rpm=0
 prill: 1
 gravity: [0, 0, -9.81]
-domain: {min: [-0.06, 0, -0.06], max: [0.06, 0.02, 0.06], boundary: [none, periodic, none]}
+domain: {min: [-0.06, 0, -0.06], max: [0.06, 0.01, 0.06], boundary: [none, periodic, none]}
 
 materials:
   # The spheres are rigid. Their modulus only says how wide a contact is under its load, and so how well it conducts.
@@ -19,7 +19,7 @@ walls:
     temperature: 600
 
 spheres:
-  - fill: {cylinder: {point: [0, 0, 0], axis: [0, 1, 0], radius: 0.06, length: 0.02}}
+  - fill: {cylinder: {point: [0, 0, 0], axis: [0, 1, 0], radius: 0.06, length: 0.01}}
     fraction: 0.22
     radius: [0.0011, 0.0014]
     temperature: 300

@@ -59,6 +59,10 @@ VARIANTS = {
     "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials"), WET_IMPULSE],
     "impulse_few.cl": [WITHOUT_LAW, WET_IMPULSE],
     "cell.cl": [Variant(options=f"{WITHOUT_LAW.options} -DDEFORMS")],
+    "heat.cl": [
+        Variant("rigid", f"{WITHOUT_LAW.options} -DSOFT=0"),
+        Variant("soft", f"{WITHOUT_LAW.options} -DSOFT=1"),
+    ],
     "machines.cl": [Variant(options=f"{WITHOUT_LAW.options} -DMACHINES")],
     "one_body.cl": [Variant("a damping", "-cl-single-precision-constant", supplied=DAMPING_FORCE)],
     "rule.cl": [Variant("a spring", "-cl-single-precision-constant", supplied=SPRING_RULE)],

@@ -98,6 +98,17 @@ Test(example, the_wind_carries_the_husks_further_than_the_grain, .fini = release
     cr_expect(landed[0] > 50 && landed[1] > 50 && strays < 10, "%zu, %zu and %zu", landed[0], landed[1], strays);
 }
 
+Test(example, the_hot_drum_gives_its_bed_the_heat_that_the_bed_gains, .fini = release) {
+    prill_world *world = run_example("heated-drum", "spheres.0.fraction=0.01", 0.5);
+    const prill_sphere *spheres = spheres_of(world);
+    const prill_stats stats = stats_of(world);
+    double mass = 0;
+    for (size_t i = 0; i < stats.spheres; i++)
+        mass += spheres[i].mass;
+    cr_expect_gt(stats.mean_temperature, 301);
+    EXPECT_SHARE(world->model.walls.items[0].heat.value, 385 * mass * (stats.mean_temperature - 300), 1e-5);
+}
+
 // An eighth of a second is one swing, and a quarter of one more brings the floor to its top.
 Test(example, the_shaken_box_lifts_its_contents, .fini = release) {
     prill_world *world = run_example("shaken-box", "spheres.1.fraction=0.1", 0.125 * 1.25);

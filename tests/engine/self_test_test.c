@@ -52,6 +52,15 @@ Test(self_test, a_device_that_is_wrong_only_with_shapes_or_rules_is_refused_only
     }
 }
 
+#define FAULTY_HEAT TELLING "-Dsqrt(x)=((IS_DEFINED(PRILL_HEAT_NETWORK_H)?2.0f:1.0f)*native_sqrt(x))"
+
+Test(self_test, a_device_that_conducts_wrongly_is_refused_only_with_heat) {
+    write_file("b.yaml", "solver: force\ndt: 0.001\nsteps: 1\nspheres: [{position: [0, 0, 0], radius: 1}]\n"
+                         "materials: {a: {young: 100, conductivity: 1, heat_capacity: 1}}\n");
+    cr_expect_eq(COMPILED(FAULTY_HEAT, "run", "b.yaml").exit_code, 0);
+    expect_exit(COMPILED(FAULTY_HEAT, "run", "b.yaml", "--set=spheres.0.temperature=1"), 3, "failed prill's self-test");
+}
+
 Test(self_test, a_device_that_meets_wrongly_is_refused) {
     const outcome refused = MEET(FAULTY);
     expect_exit(refused, 3, "failed prill's self-test");

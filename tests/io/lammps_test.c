@@ -131,6 +131,10 @@ Test(lammps, the_manual_translates_cohesion) {
     EXPECT_TRANSLATIONS("jkr", "sjkr");
 }
 
+Test(lammps, the_manual_translates_the_heat_of_liggghts) {
+    EXPECT_TRANSLATIONS("heat");
+}
+
 Test(lammps, the_manual_translates_an_overlaid_pair_style) {
     EXPECT_TRANSLATIONS("overlay");
 }

@@ -342,7 +342,7 @@ def jkr():
         assert difference(expected, prill(hertz_scene(restitution=0.616))) > 0.01
 
 
-def liggghts(model, commands, steps=4000):
+def liggghts(model, commands, steps=4000, columns=MOTION):
     law = f"model hertz tangential history {model}"
     Path("in.test").write_text(
         "units si\natom_style granular\natom_modify map array\nboundary f f f\nnewton off\n"
@@ -353,7 +353,7 @@ def liggghts(model, commands, steps=4000):
         "fix f all property/global coefficientFriction peratomtypepair 2 0.5 0.5 0.5 0.5\n"
         "fix k all property/global cohesionEnergyDensity peratomtypepair 2 2e4 2e4 2e4 2e4\n"
         f"pair_style gran {law}\npair_coeff * *\ntimestep {DT / 4}\nfix move all nve/sphere\n{commands.format(law=law)}"
-        f"dump end all custom {steps} liggghts.dump id {words(MOTION)}\ndump_modify end sort id\nrun {steps}\n"
+        f"dump end all custom {steps} liggghts.dump id {words(columns)}\ndump_modify end sort id\nrun {steps}\n"
     )
     output_of("liggghts", "-in", "in.test", "-log", "none")
     return read_dump("liggghts.dump")
@@ -370,6 +370,32 @@ def sjkr():
             expected = liggghts(f"cohesion {cohesion}", commands)
             agree(cohesion, expected, prill({**scene, "walls": walls}, steps=4000, dt=DT / 4), 1e-3)
             assert difference(expected, liggghts("", commands)) > 0.04
+
+
+def heat():
+    """Two spheres of unlike size and conductivity stand still on a hot floor, and warm by several degrees or more."""
+    write_spheres([sphere((0, 0, 0.4995)), sphere((0, 0, 1.3985), kind=2, diameter=0.8)])
+    for correction, real in (("no", {}), ("yes", {"real_young": 6e7})):
+        commands = (
+            "unfix move\nfix conduct all property/global thermalConductivity peratomtype 400 900\n"
+            "fix hold all property/global thermalCapacity peratomtype 1 2\n"
+            "fix real all property/global youngsModulusOriginal peratomtype 6e7 6e7\n"
+            "fix floor all wall/gran {law} primitive type 1 zplane 0 temperature 400\n"
+            f"fix heat all heat/gran/conduction initial_temperature 300 area_correction {correction}\n"
+        )
+        expected = [{"temperature": row["f_Temp[0]"]} for row in liggghts("", commands, columns=["f_Temp[0]"])]
+        assert all(303 < float(row["temperature"]) < 360 for row in expected), expected
+        common, factor = {"young": 6e6, **real}, math.sqrt(2 * math.pi)
+        scene = {
+            "frozen": True,
+            "materials": {
+                "a": {**common, "conductivity": 400 * factor, "heat_capacity": 1},
+                "b": {**common, "conductivity": 900 * factor, "heat_capacity": 2},
+            },
+            "walls": [{**FLOOR, "temperature": 400}],
+            "spheres": [{"file": "start.data", "types": {"1": "a", "2": "b"}, "temperature": 300}],
+        }
+        agree(f"area_correction {correction}", expected, prill(scene, steps=4000, dt=DT / 4), 0.03, ["temperature"])
 
 
 def meshes():

@@ -95,6 +95,60 @@ BOTH(promise, wet_scenes_make_no_energy_and_keep_apart) {
         check_promises(def, seed, false);
 }
 
+// The vessel is at 1, and the spheres start between 0 and 1. A grain takes its neighbours' temperature in anything from
+// a hundredth of the time of its fall to a hundred times that.
+static prill_world *heated_world(drawn_scene *drawn, uint64_t seed, double *temperatures) {
+    unsigned short state[3] = {(unsigned short)scrambled((uint32_t)seed), 23, (unsigned short)seed};
+    const prill_sphere *grain = &drawn->spheres[drawn->count - 1];
+    drawn->surface.young = 1e9;
+    drawn->surface.heat_capacity = 1;
+    drawn->surface.conductivity = grain->mass / cbrt(grain->mass * 9.81 * grain->radius / 1e9) /
+                                  (sqrt(drawn->around.size / 9.81) * log_uniform(state, 0.01, 100));
+    prill_world *world = make_world(drawn->def, drawn->surface);
+    prill_wall_def side = prill_default_wall_def();
+    side.motion = drawn->around.motion;
+    side.has_temperature = true;
+    side.temperature = 1;
+    add_vessel_like(world, &drawn->around, side);
+    for (size_t i = 0; i < drawn->count; i++) {
+        add_sphere(world, drawn->spheres[i]);
+        temperatures[i] = uniform(state, 0, 1);
+    }
+    SUCCEEDS(prill_world_set_column(world, "temperature", NULL, drawn->count, temperatures, &last_error));
+    return world;
+}
+
+// Returns the heat that has moved.
+static double check_heat_is_kept(prill_world_def def, uint64_t seed) {
+    static drawn_scene drawn;
+    double before[MOST_SPHERES], after[MOST_SPHERES], dt, gained = 0, moved = 0, given = 0;
+    drawn.def = def;
+    draw_scene(seed, &drawn);
+    prill_world *world = heated_world(&drawn, seed, before);
+    SUCCEEDS(prill_world_start(world, &dt, &last_error));
+    run(world, (uint64_t)(4 * sqrt(drawn.around.size / 9.81) / dt));
+    SUCCEEDS(prill_world_get_column(world, "temperature", NULL, drawn.count, after, &last_error));
+    for (size_t i = 0; i < drawn.count; i++) {
+        cr_expect(after[i] >= 0 && after[i] <= 1 + 1e-12, "scene %d: a temperature of %.15g", (int)seed, after[i]);
+        gained += drawn.spheres[i].mass * (after[i] - before[i]);
+        moved += drawn.spheres[i].mass * fabs(after[i] - before[i]);
+    }
+    prill_wall_state side = {.size = sizeof side};
+    for (size_t w = 0; prill_world_wall(world, w, &side); w++)
+        given += side.heat;
+    cr_expect(fabs(gained - given) <= 1e-6 * moved, "scene %d: of %g, %g was made", (int)seed, moved, gained - given);
+    destroy_worlds();
+    return moved;
+}
+
+BOTH(promise, random_heated_scenes_make_no_heat_and_no_new_extreme) {
+    const uint64_t scenes = is_long_run() ? LONG_SCENES / 5 : QUICK_SCENES / 3;
+    uint64_t conducting = 0;
+    for (uint64_t seed = 0; seed < scenes; seed++)
+        conducting += check_heat_is_kept(def, seed) > 0;
+    cr_expect_gt(conducting, scenes / 2);
+}
+
 BOTH(promise, five_hundred_scenes_make_no_energy_and_keep_apart) {
     skip_unless_long_run();
     for (uint64_t seed = 0; seed < LONG_SCENES; seed++)

@@ -63,6 +63,17 @@ Test(view_colours, a_place_far_from_the_origin_keeps_its_digits) {
     cr_expect(redness(LEFT, MIDDLE) < -40 && redness(RIGHT, MIDDLE - 20) > 40);
 }
 
+#define INSULATORS "materials: {a: {conductivity: 0}}\n"
+
+// Zero is nothing special, whether it is far below the range or within it.
+Test(view_colours, temperatures_run_from_the_least_to_the_greatest) {
+    show(INSULATORS THREE("temperature: 300", "temperature: 300.5", "temperature: 302") ", colour: temperature}");
+    cr_expect(shown.scale.ends.least == 300 && shown.scale.ends.greatest == 302);
+    show(INSULATORS THREE("temperature: -5", "temperature: 0", "temperature: 20") ", colour: temperature}");
+    cr_expect(shown.scale.ends.least == -5 && shown.scale.ends.greatest == 20);
+    cr_expect(redness(MIDDLE, MIDDLE) < -GREY && redness(RIGHT, MIDDLE) > 40);
+}
+
 Test(view_colours, rounding_noise_is_not_stretched_over_the_map) {
     show("spheres: [{position: [-5, 0, 0], radius: 1}, {position: [5, 0, 0], radius: 1.000002}]\n" FROM(
         10) ", colour: radius}");

@@ -2,7 +2,9 @@
 
 #include "base/random.h"
 #include "model/cell.h"
+#include "model/columns.h"
 #include "model/fluid.h"
+#include "model/heat.h"
 #include "model/laws.h"
 #include "model/rule.h"
 #include "model/walls/machines.h"
@@ -10,7 +12,9 @@
 #include "opencl/runtime/cache.h"
 #include "opencl/runtime/program.h"
 #include "prill/deform.h"
+#include "prill/heat.h"
 #include "prill/rule.h"
+#include "world/heat.h"
 #include "world/world.h"
 
 #include <stdio.h>
@@ -26,7 +30,7 @@ typedef struct variant {
     prill_cohesion cohesion;
     int side; // of a square of groups
     bool rolls, is_mixed, has_shapes, has_rules, sums_apart, has_machines, deforms;
-    bool drags;
+    bool drags, conducts;
 } variant;
 
 // One sphere slides on the floor, and two above it meet obliquely. No contact starts or ends near the end of a step,
@@ -106,12 +110,21 @@ static prill_status add_material(prill_world *world, const char *name, variant k
     surface.rolling_friction = kind.rolls ? 0.1 : 0;
     surface.work_of_adhesion = surface.cohesion_energy_density = surface.surface_tension = 0.2;
     surface.bridge_volume = 1e-3;
+    surface.conductivity = surface.heat_capacity = 1;
     uint32_t index;
     TRY(prill_world_add_material(world, name, 1, &surface, &index, error));
     const own_key *keys = law_of(kind.law)->own_keys;
     for (size_t k = 0; k < MOST_LAW_KEYS && keys[k].name; k++)
         TRY(model_set_own_key(&world->model, keys[k].name, index, ALONE, keys[k].in_self_test, error));
     return PRILL_OK;
+}
+
+// The floor is hot, and spheres that meet differ.
+static prill_status add_heat(prill_world *world, variant kind, prill_error *error) {
+    TRY(world_add_temperatures(world, error));
+    for (size_t i = 0; i < world->model.spheres.count; i++)
+        model_set(&world->model, ROW_temperature, i, &(double){(double)(i % 3)});
+    return kind.deforms ? PRILL_OK : prill_world_set_wall_temperature(world, 0, 3, error);
 }
 
 static prill_status step_scene(prill_world_def def, variant kind, prill_world **made, prill_error *error) {
@@ -145,6 +158,8 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
     const prill_fluid wind = {sizeof wind, .density = 0.1, .viscosity = 0.01, .velocity = {1, 0.5, 0}};
     if (kind.drags)
         TRY(prill_world_set_fluid(*made, &wind, error));
+    if (kind.conducts)
+        TRY(add_heat(*made, kind, error));
     TRY(prill_world_step(*made, STEPS, error));
     return world_refresh(*made, error);
 }
@@ -154,7 +169,8 @@ static bool spheres_agree(const model *found, const model *expected) {
     for (size_t i = 0; agree && i < found->spheres.count; i++) {
         const prill_sphere *a = &found->spheres.items[i], *b = &expected->spheres.items[i];
         agree = length3(subtract3(a->position, b->position)) + length3(subtract3(a->velocity, b->velocity)) +
-                    length3(subtract3(a->spin, b->spin)) <
+                    length3(subtract3(a->spin, b->spin)) +
+                    fabs(model_temperature(found, i) - model_temperature(expected, i)) <
                 SELF_TEST_TOLERANCE;
     }
     return agree;
@@ -208,6 +224,7 @@ static variant variant_of(const model *contents, const prill_device_info *tested
                      .has_shapes = has_shapes(contents),
                      .has_rules = model_has_pair_rules(contents),
                      .drags = model_drags(contents),
+                     .conducts = model_conducts(contents),
                      .sums_apart = is_soft && contents->sums_apart,
                      .has_machines = has_machines(contents),
                      .deforms = model_deforms(contents)};
@@ -215,8 +232,9 @@ static variant variant_of(const model *contents, const prill_device_info *tested
 
 // Never zero.
 static uint32_t number_of(variant kind) {
-    const bool traits[] = {kind.solver,    kind.side > NARROW, kind.rolls,        kind.is_mixed, kind.has_shapes,
-                           kind.has_rules, kind.sums_apart,    kind.has_machines, kind.deforms,  kind.drags};
+    const bool traits[] = {kind.solver,     kind.side > NARROW, kind.rolls,      kind.is_mixed,
+                           kind.has_shapes, kind.has_rules,     kind.sums_apart, kind.has_machines,
+                           kind.deforms,    kind.drags,         kind.conducts};
     uint32_t number = 1 + kind.law * COHESION_COUNT + kind.cohesion;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];

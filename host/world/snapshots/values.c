@@ -144,6 +144,8 @@ static value_traits traits_of_quantity(const value_source *from, sphere_quantity
         return (value_traits){END_TO_END, .noise = PROPERTY_NOISE * largest};
     if (source == ROW_position)
         return (value_traits){END_TO_END, .noise = PROPERTY_NOISE * from->frame.length};
+    if (source == ROW_temperature) // its zero means nothing
+        return (value_traits){END_TO_END, .noise = FLOAT_NOISE * largest};
     if (source == FILES_OWN || quantity_width(source) == 1)
         return (value_traits){UNKNOWN_KIND, .noise = FLOAT_NOISE * largest, .is_whole = source == FILES_OWN};
     const column_spec *spec = &column_table[source == SUM_OF_FORCES ? ROW_external_force : source];

@@ -1,5 +1,5 @@
-# Cold copper shot tumbles in a slice of a hot drum. Each grain warms while the wall carries it up, and then buries that
-# heat in the bed. After three turns the drum stops, and the bed soaks for ten minutes. Units are SI.
+# Cold copper shot tumbles in a slice of a hot drum. Each grain warms while the wall carries it up, and then rolls down
+# over a core that stays cold. After three turns the drum stops, and the bed soaks for up to ten minutes. Units are SI.
 # To see how long a still bed takes: --set walls.0.spin.rpm=0
 prill: 1
 gravity: [0, 0, -9.81]
@@ -28,7 +28,7 @@ stages:
   - {name: tumble, duration: 12}
   - {name: rest, duration: 0.5, set: {walls.drum.spin.rpm: 0}}
   # Nothing moves, so these minutes cost less than the seconds before them.
-  - {name: soak, duration: 600, set: {frozen: true}, until: {column: mean_temperature, above: 550}}
+  - {name: soak, duration: 600, set: {frozen: true}, until: {column: mean_temperature, above: 450}}
 
 output: {every: 2}
 view: {colour: temperature, camera: [-78, 10]}

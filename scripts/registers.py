@@ -61,6 +61,7 @@ VARIANTS = {
     "cell.cl": [Variant(options=f"{WITHOUT_LAW.options} -DDEFORMS")],
     "heat.cl": [
         Variant("rigid", f"{WITHOUT_LAW.options} -DSOFT=0"),
+        Variant("rigid, with bridges", f"{WET_IMPULSE.options} -DSOFT=0"),
         Variant("soft", f"{WITHOUT_LAW.options} -DSOFT=1"),
     ],
     "machines.cl": [Variant(options=f"{WITHOUT_LAW.options} -DMACHINES")],

@@ -51,13 +51,16 @@ pairing wet_pairing(const reference *self, uint32_t place, uint32_t partner, pai
     return with_attraction(pair, pull_across(both, 0), both.inverse_masses, both.reach, self->dt);
 }
 
+bool is_within_bridge_reach(const reference *self, uint32_t place, uint32_t partner, pairing pair) {
+    const double reach = wet_pair_of(self, place, partner).reach;
+    return reach > 0 && present_gap(pair, is_wall(partner), wall_normal_of(self, partner), self->box) < reach;
+}
+
 bool find_bridge(const reference *self, uint32_t place, bool is_lasting, contact *with) {
     const uint32_t partner = with->partner;
     const pairing pair = pair_of(self, place, partner);
     const wet_pair both = wet_pair_of(self, place, partner);
     const double gap = present_gap(pair, is_wall(partner), wall_normal_of(self, partner), self->box);
-    if (!(both.reach > 0 && gap < both.reach))
-        return false;
     if (!is_lasting)
         with->shape = shape_of(self, place, partner, middle_of_rest(pair, self->dt));
     const bridge_span span =

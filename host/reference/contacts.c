@@ -12,14 +12,15 @@ static prill_status gather_contacts(reference *self, uint32_t place, prill_error
                                   ? (encounter){.lasting_if_last = is_near_at_rest(pair, self->dt)}
                                   : encounter_of(self, place, partner);
         const bool is_lasting = met.lasting_if_last && (is_wall(partner) || self->paths.items[partner].may_last);
-        if (!is_lasting && !self->is_wet)
+        const bool may_bridge = self->is_wet && is_within_bridge_reach(self, place, partner, pair);
+        if (!is_lasting && !may_bridge)
             continue;
         contact found = {.key = key_of(self, partner),
                          .partner = partner,
                          .shape = shape_of(self, place, partner, met.contact_time),
                          .carried = recalled_load(self->world, key_of(self, place), key_of(self, partner)),
                          .between = surface_of(self, place, partner)};
-        const bool is_bridged = self->is_wet && find_bridge(self, place, is_lasting, &found);
+        const bool is_bridged = may_bridge && find_bridge(self, place, is_lasting, &found);
         if (!is_lasting && !is_bridged)
             continue;
         if (pair.from == 0)

@@ -150,7 +150,8 @@ void keep_patch_loads(reference *self);
 prill_status begin_bridges(reference *self, prill_error *error);
 void note_struck(reference *self, uint32_t place, uint32_t partner);
 pairing wet_pairing(const reference *self, uint32_t place, uint32_t partner, pairing pair);
-// Gives the contact its pull, if it has a bridge. One that is not lasting has a shape only then. Returns whether so.
+bool is_within_bridge_reach(const reference *self, uint32_t place, uint32_t partner, pairing pair);
+// Gives a pair within that reach its pull, and a shape if it is not lasting. Returns whether it has a bridge.
 bool find_bridge(const reference *self, uint32_t place, bool is_lasting, contact *with);
 
 // yielding.c. Each wall that yields answers every stage that loads it.

@@ -1,5 +1,8 @@
 // The kernels at each lane width, against the reference testing all pairs in double.
 #include "support/brute_force.h"
+#include "support/scenes.h"
+
+TestSuite(agreement, .init = enter_scratch_folder, .fini = leave_scenes);
 
 // Overlapping spheres of mixed sizes and materials; some fixed, some fast and some accelerating.
 static prill_world *random_world(prill_world_def *def, unsigned short seed_number, size_t count) {
@@ -27,16 +30,10 @@ static prill_world *random_world(prill_world_def *def, unsigned short seed_numbe
     return world;
 }
 
-static void expect_agreement(prill_world_def def, unsigned short seed, size_t count) {
-    prill_world_def exact = def_for(PRILL_BACKEND_REFERENCE);
-    exact.cohesion = def.cohesion;
-    exact.all_pairs = true;
-    prill_world *expected = random_world(&exact, seed, count);
-    prill_world *world = random_world(&def, seed, count);
-    expect_true_pairs(world, def);
-    const uint64_t steps = def.cohesion ? 2 : 1; // a bridge must be remembered, too
-    run(expected, steps);
-    run(world, steps);
+static void expect_same_step(prill_world *world, prill_world *expected, prill_domain domain, unsigned short seed,
+                             size_t count) {
+    run(expected, 1);
+    run(world, 1);
     const prill_stats stats = stats_of(expected);
     cr_assert_eq(stats_of(world).spheres, stats.spheres);
     cr_expect_eq(stats_of(world).collisions, stats.collisions, "seed %d, %zu spheres", seed, count);
@@ -47,11 +44,25 @@ static void expect_agreement(prill_world_def def, unsigned short seed, size_t co
     double worst = 0;
     for (size_t i = 0; i < stats.spheres; i++) {
         const double speed = 2 + length3(truth[i].velocity) + length3(truth[i].spin) * truth[i].radius;
-        worst = greater_or_nan(worst, length3(difference_in(def.domain, found[i].position, truth[i].position)));
+        worst = greater_or_nan(worst, length3(difference_in(domain, found[i].position, truth[i].position)));
         worst = greater_or_nan(worst, length3(subtract3(found[i].velocity, truth[i].velocity)) / speed);
         worst = greater_or_nan(worst, length3(subtract3(found[i].spin, truth[i].spin)) * truth[i].radius / speed);
     }
     cr_expect_lt(worst, 1e-5, "seed %d, %zu spheres: an error of %g", seed, count, worst);
+}
+
+static void expect_agreement(prill_world_def def, unsigned short seed, size_t count) {
+    prill_world_def exact = def_for(PRILL_BACKEND_REFERENCE);
+    exact.cohesion = def.cohesion;
+    exact.all_pairs = true;
+    prill_world *expected = random_world(&exact, seed, count);
+    prill_world *world = random_world(&def, seed, count);
+    expect_true_pairs(world, def);
+    expect_same_step(world, expected, def.domain, seed, count);
+    if (def.cohesion) { // a bridge must be remembered, too; the second step also begins from one state
+        SUCCEEDS(prill_world_write_checkpoint(world, "wet.h5", &last_error));
+        expect_same_step(world, world_of_checkpoint(exact, "wet.h5"), def.domain, seed, count);
+    }
     run(world, 12);
     expect_true_pairs(world, def);
     destroy_worlds();

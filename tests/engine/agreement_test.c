@@ -74,7 +74,8 @@ static void expect_agreement_at_many_counts(prill_backend backend, uint32_t lane
     prill_world_def def = def_for(backend);
     def.lanes = lanes;
     def.cohesion = cohesion;
-    for (size_t k = 0; k < COUNT_OF(counts); k++)
+    const size_t most = cohesion && !is_long_run() ? 1025 : SIZE_MAX; // the reference is slow on all wet pairs
+    for (size_t k = 0; k < COUNT_OF(counts) && counts[k] <= most; k++)
         expect_agreement(def, (unsigned short)k, counts[k]);
 }
 

@@ -196,7 +196,8 @@ BOTH(cohesion, a_stretched_neck_is_in_every_measurement_and_reading_it_changes_n
 }
 
 // The file must never be written again. It is the scene beside it at step 500.
-BOTH(cohesion, a_checkpoint_of_version_5_opens_and_goes_on) {
+Test(cohesion, a_checkpoint_of_version_5_opens_and_goes_on) {
+    const prill_world_def def = def_for(PRILL_BACKEND_OPENCL); // its force is OpenCL source
     prill_world *world = world_of_checkpoint(def, PRILL_SOURCE_DIR "/tests/data/powders/version-5.h5");
     double before[3], after[3];
     SUCCEEDS(prill_world_get_column(world, "temperature", NULL, 3, before, &last_error));

@@ -34,7 +34,7 @@ STAGE_OPTIONS = "-cl-denorms-are-zero -DMEETS_SHAPES=0"
 WITHOUT_LAW = Variant(options=f"{STAGE_OPTIONS} -DNO_OWN_HISTORY")
 PLAIN_IMPULSE = Variant("plain", f"{WITHOUT_LAW.options} -DPLAIN_SCENE")
 WET_IMPULSE = Variant("with bridges", f"{WITHOUT_LAW.options} -DWET")
-LAW_OPTIONS = f"{STAGE_OPTIONS} -DOWN_HISTORY=0 -DSUMS_APART=0"
+LAW_OPTIONS = f"{STAGE_OPTIONS} -DOWN_HISTORY=0 -DSUMS_APART=0 -DCLUMPS=0"
 HOOKE = Variant("hooke", f"{LAW_OPTIONS} -DROLLS=0 -DMIXED=0", "laws/hooke.c")
 FULL_HERTZ = Variant("hertz, rolling, several materials", f"{LAW_OPTIONS} -DROLLS=1 -DMIXED=1", "laws/hertz.c")
 SPRING_RULE = """

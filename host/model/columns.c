@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "layout/state_layout.h"
+#include "model/clumps.h"
 #include "model/laws.h"
 #include "physics/sphere_step.h"
 
@@ -122,6 +123,8 @@ void model_remove_spheres(model *world, selection gone) {
         move_spheres(world, from - k - 1, from, until - from);
     }
     world->spheres.count -= gone.count;
+    if (gone.count)
+        model_drop_absent_clumps(world);
 }
 
 static prill_status copy_items(void *items_address, size_t *capacity, const void *from, size_t count, size_t item_bytes,
@@ -181,6 +184,8 @@ uint64_t model_hash(const model *world) {
             hash = hash_vector(make3(values[0], values[1], values[2]), hash);
         }
     }
+    for (const clump *grain = world->clumps.items; grain < world->clumps.items + world->clumps.count; grain++)
+        hash = hash_vector(grain->angular_momentum, hash_vector(grain->turn.axial, hash));
     const uint32_t own_width = model_own_history_width(world);
     for (size_t i = 0; i < world->history.count; i++) {
         const contact_history *carried = &world->history.items[i];

@@ -37,7 +37,7 @@ static inline uint32_t width_of_row(table_row row) {
 
 // How many floats a device holds it in.
 static inline uint32_t floats_of_row(table_row row) {
-    return width_of_row(row) * (column_table[row].compensated ? 2 : 1);
+    return row == ROW_clump ? FLOATS_IF_GROUPS : width_of_row(row) * (column_table[row].compensated ? 2 : 1);
 }
 
 // TABLE_ROWS if there is no column of this name.
@@ -89,8 +89,8 @@ static inline selection all_spheres(const model *world) {
     return (selection){.count = world->spheres.count};
 }
 
-// These two keep the optional columns beside their spheres. The new spheres are in id order, their ids are not in use,
-// and they start with zeros; the model must have room for them.
+// These two keep the optional columns beside their spheres. A clump's members go all together. The new spheres are in
+// id order, their ids are not in use, and they start with zeros; the model must have room for them.
 prill_status model_reserve_spheres(model *world, size_t count, prill_error *error);
 void model_insert_spheres(model *world, const prill_sphere *added, size_t count);
 void model_remove_spheres(model *world, selection gone);

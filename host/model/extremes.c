@@ -1,5 +1,7 @@
 #include "model/extremes.h"
 
+#include "model/clumps.h"
+
 enum { CORNERS = 8, FOR_AN_EMITTER = CORNERS + 1 }; // the smallest sphere at each corner, and the largest
 
 size_t extreme_count(const model *world) {
@@ -7,8 +9,11 @@ size_t extreme_count(const model *world) {
 }
 
 prill_sphere extreme_at(const model *world, size_t index) {
-    if (index < world->spheres.count)
-        return world->spheres.items[index];
+    if (index < world->spheres.count) {
+        const prill_sphere *sphere = &world->spheres.items[index];
+        const clump *grain = model_clump_at(world, index);
+        return grain ? member_stand_in(world, grain, sphere->id - grain->first_id, *sphere) : *sphere;
+    }
     const size_t corner = (index - world->spheres.count) % FOR_AN_EMITTER;
     const recipe *makes = &world->emitters.items[(index - world->spheres.count) / FOR_AN_EMITTER].makes;
     prill_sphere sphere = makes->prototype;
@@ -19,6 +24,14 @@ prill_sphere extreme_at(const model *world, size_t index) {
         const real3 end = corner >> axis & 1 ? makes->where.bounds.high : makes->where.bounds.low;
         *component(&sphere.position, axis) = along(end, axis) - along(world->origin, axis);
     }
+    return sphere;
+}
+
+prill_sphere extreme_in_contact(const model *world, size_t index) {
+    prill_sphere sphere = extreme_at(world, index);
+    const clump *grain = index < world->spheres.count ? model_clump_at(world, index) : NULL;
+    if (grain && !grain->fixed)
+        sphere.mass = member_contact_mass(world, grain, sphere.id - grain->first_id);
     return sphere;
 }
 

@@ -6,7 +6,10 @@
 #include "model/model.h"
 
 size_t extreme_count(const model *world);
-prill_sphere extreme_at(const model *world, size_t index);
+prill_sphere extreme_at(const model *world, size_t index); // a member of a clump is as member_stand_in gives it
+
+// The same, with the mass for which its contacts must be resolved.
+prill_sphere extreme_in_contact(const model *world, size_t index);
 
 // As model_bounds and radius_range.
 box3 lifetime_bounds(const model *world);

@@ -20,6 +20,12 @@ void model_release(model *world) {
         wall_release(&world->walls.items[i]);
     for (size_t i = 0; i < world->rules.count; i++)
         prill_rule_destroy(world->rules.items[i]);
+    for (size_t i = 0; i < world->templates.count; i++)
+        free(world->templates.items[i].name);
+    free(world->templates.items);
+    free(world->members.items);
+    free(world->member_places.items);
+    free(world->template_corners.items);
     free(world->rules.items);
     free(world->materials.items);
     free(world->own_keys.items);

@@ -6,6 +6,7 @@
 #include "geometry/box.h"
 #include "geometry/wall.h"
 #include "layout/columns.h"
+#include "model/clump.h"
 #include "model/periodic_cell.h"
 #include "model/probe.h"
 #include "model/sources.h"
@@ -158,6 +159,12 @@ typedef struct model {
     ARRAY(prill_triangle_load) triangle_view; // of one wall, for the user
     sphere_array spheres;                     // in id order
     optional_numbers optional[OPTIONAL_COUNT];
+    ARRAY(clump_template) templates;
+    ARRAY(prill_member) members; // of the templates, as they were given
+    ARRAY(member_place) member_places;
+    ARRAY(real3) template_corners; // three for each triangle of their meshes
+    ARRAY(clump) clumps;           // in id order, which is also that of their members
+    uint32_t greatest_clump;       // id
     history_array history;
     own_number_array own_history;
     ARRAY(normal_load) normal_loads; // in id order
@@ -186,11 +193,12 @@ typedef struct model {
 // follow these lists.
 #define CHANGING_ARRAYS(X)                                                                                             \
     X(spheres)                                                                                                         \
+    X(clumps)                                                                                                          \
     X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(patches) X(emitters) X(probes)
 // clang-format off
 #define CHANGING_VALUES(X) \
     X(steps) X(domain) X(cell) X(removed) X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) \
-    X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit) X(heat)
+    X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit) X(heat) X(greatest_clump)
 // clang-format on
 
 void model_release(model *world);

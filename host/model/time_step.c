@@ -231,7 +231,7 @@ static double soft_dt(const model *world, brief_impact *briefest) {
     bool is_used[PRILL_MAX_MATERIALS] = {0};
     double radius = INFINITY;
     for (size_t i = 0; i < extreme_count(world); i++) {
-        const prill_sphere sphere = extreme_at(world, i);
+        const prill_sphere sphere = extreme_in_contact(world, i);
         is_used[sphere.material] = true;
         if (sphere.fixed)
             continue;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/bridges.h"
+#include "model/clumps.h"
 #include "model/columns.h"
 #include "model/heat.h"
 #include "model/walls/touches.h"
@@ -181,6 +182,19 @@ prill_status network_find(heat_network *self, const model *world, double *stable
     return status;
 }
 
+// A clump has one temperature, so its members share their heat by their capacities.
+static void level_clump(const model *world, selection members, double *temperatures) {
+    double heat = 0, capacity = 0;
+    for (size_t i = members.first; i < members.first + members.count; i++) {
+        const double share = inverse_capacity(world, i) > 0 ? 1 / inverse_capacity(world, i) : 0;
+        heat += share * (temperatures[i] - temperatures[members.first]);
+        capacity += share;
+    }
+    const double level = temperatures[members.first] + ratio(heat, capacity);
+    for (size_t i = members.first; capacity > 0 && i < members.first + members.count; i++)
+        temperatures[i] = level;
+}
+
 static void take_pass(heat_network *self, model *world, double span) {
     double *temperatures = optional_values(world, ROW_temperature, 0);
     double *flows = memset(self->sums.items, 0, world->spheres.count * sizeof *flows);
@@ -203,6 +217,8 @@ static void take_pass(heat_network *self, model *world, double span) {
         add_wall_heat(&world->walls.items[w], (long_sum){world->walls.items[w].heat_flow, 0}, span);
     for (size_t i = 0; i < world->spheres.count; i++)
         temperatures[i] += flows[i] * span * inverse_capacity(world, i);
+    for (size_t c = 0; c < world->clumps.count; c++)
+        level_clump(world, members_of(world, &world->clumps.items[c]), temperatures);
 }
 
 void network_conduct(heat_network *self, model *world, double span, uint32_t passes) {

@@ -4,6 +4,7 @@
 #include "base/compiler.h"
 #include "base/error.h"
 #include "model/bridges.h"
+#include "model/clumps.h"
 #include "model/probes.h"
 #include "model/walls/touches.h"
 #include "physics/impact.h"
@@ -31,17 +32,34 @@ typedef struct measurer {
     double overlapping;
 } measurer;
 
+static void add_potential(const model *contents, const prill_sphere *sphere, real3 acceleration, measurements *found) {
+    found->potential_energy -= sphere->mass * dot3(acceleration, add3(sphere->position, contents->origin));
+}
+
+static void add_flight(const model *contents, const prill_sphere *sphere, measurements *found) {
+    found->kinetic_energy += 0.5 * sphere->mass * dot3(sphere->velocity, sphere->velocity);
+    add_potential(contents, sphere, model_acceleration(contents, sphere), found);
+    found->momentum = add_scaled3(found->momentum, sphere->velocity, sphere->mass);
+}
+
 void measure_motion(const model *contents, measurements *found) {
     found->kinetic_energy = found->rotational_energy = found->potential_energy = 0;
     found->momentum = zero3();
     for (size_t i = 0; i < contents->spheres.count; i++) {
         const prill_sphere *sphere = &contents->spheres.items[i];
-        found->kinetic_energy += 0.5 * sphere->mass * dot3(sphere->velocity, sphere->velocity);
+        if (model_clump_id(contents, i)) {
+            add_potential(contents, sphere, sphere->fixed ? zero3() : model_own_acceleration(contents, sphere), found);
+            continue;
+        }
+        add_flight(contents, sphere, found);
         found->rotational_energy +=
             0.5 * dot3(sphere->spin, sphere->spin) / inverse_inertia(1 / sphere->mass, sphere->radius);
-        found->potential_energy -=
-            sphere->mass * dot3(model_acceleration(contents, sphere), add3(sphere->position, contents->origin));
-        found->momentum = add_scaled3(found->momentum, sphere->velocity, sphere->mass);
+    }
+    for (const clump *grain = contents->clumps.items; grain < contents->clumps.items + contents->clumps.count;
+         grain++) {
+        const prill_sphere whole = clump_as_sphere(contents, grain);
+        add_flight(contents, &whole, found);
+        found->rotational_energy += 0.5 * dot3(clump_spin(contents, grain), grain->angular_momentum);
     }
 }
 
@@ -115,11 +133,12 @@ static inline real3 force_between(const measurer *self, pair_force pair) {
     const contact_history *past = history_between(self, place, other->id);
     if (self->contents->solver == PRILL_SOLVER_IMPULSE)
         return past ? scale3(past->force, sign) : zero3();
-    soft_body image = soft_body_of(other);
+    soft_body image = model_soft_body(self->contents, (size_t)(other - spheres), pair.normal);
     if (self->box.deforms)
         image.velocity =
             add3(image.velocity, image_velocity(subtract3(spheres[place].position, other->position), self->box));
-    const soft_pair met = {soft_body_of(&spheres[place]), image, scale3(pair.normal, sign), pair.overlap};
+    const soft_pair met = {model_soft_body(self->contents, place, pair.normal), image, scale3(pair.normal, sign),
+                           pair.overlap};
     real3 force;
     return !spheres[place].fixed && soft_force(self, place, past, other->material, met, &force) ? scale3(force, sign)
                                                                                                 : zero3();
@@ -242,8 +261,8 @@ static prill_status measure_wall_touches(const measurer *self, uint32_t place, u
         if (touch->height > own->radius + reach)
             continue;
         const contact_history *past = model_recall(contents, own->id, touch->key);
-        const soft_pair met = {soft_body_of(own), soft_body_of_wall(touch, own->radius), touch->normal,
-                               own->radius - touch->height};
+        const soft_pair met = {model_soft_body(contents, place, touch->normal), soft_body_of_wall(touch, own->radius),
+                               touch->normal, own->radius - touch->height};
         real3 force = zero3();
         if (is_soft ? !soft_force(self, place, past, touch->material, met, &force) && met.overlap < 0 : past != NULL)
             continue;
@@ -334,6 +353,8 @@ static prill_status measure_contacts(measurer *self, prill_error *error) {
         }
         for (uint32_t w = 0; w < contents->walls.count && !contents->spheres.items[place].fixed; w++)
             TRY(measure_wall_touches(self, place, w, error));
+        if (model_clump_id(contents, place)) // a clump's lever arms begin at its centre of mass
+            add_moment(self, place, model_arm(contents, place), -1, found->spheres.items[place].force);
     }
     if (self->pairs && self->pairs->count > touching)
         qsort(self->pairs->items, self->pairs->count, sizeof(pair_force), compare_pairs);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "model/cell.h"
 #include "model/cells.h"
+#include "model/clumps.h"
 
 #include <stdlib.h>
 
@@ -169,7 +170,7 @@ static void sort_by_end(const near_pair_array *from, bool is_lower, size_t *ends
     }
 }
 
-// Two cells of one search may share a bucket, so a pair may have been found twice.
+// Two cells of one search may share a bucket, so a pair may have been found twice. Members of one clump never meet.
 static prill_status list_in_order(search *self, near_pair_array *pairs, prill_error *error) {
     const size_t count = self->contents->spheres.count;
     TRY(ALLOCATE(self->ends, count, error));
@@ -180,7 +181,8 @@ static prill_status list_in_order(search *self, near_pair_array *pairs, prill_er
     const near_pair *sorted = self->found.items;
     pairs->count = 0;
     for (size_t k = 0; k < self->found.count; k++)
-        if (!k || sorted[k].first != sorted[k - 1].first || sorted[k].second != sorted[k - 1].second)
+        if ((!k || sorted[k].first != sorted[k - 1].first || sorted[k].second != sorted[k - 1].second) &&
+            !model_are_one_clump(self->contents, sorted[k].first, sorted[k].second))
             pairs->items[pairs->count++] = sorted[k];
     return PRILL_OK;
 }

@@ -1,6 +1,6 @@
 // The spheres' paths through one step, and which of them may meet.
 #include "model/cell.h"
-#include "model/columns.h"
+#include "model/clumps.h"
 #include "reference/crossings.h"
 #include "reference/stages.h"
 
@@ -156,6 +156,15 @@ static inline bool sweeps_may_meet(const reference *self, const sweep *own, cons
     return self->all_pairs || may_meet(separation_of(self, own, other), travel, own->reach + other->reach, self->box);
 }
 
+// From the neighbours that have been found before `end`. Returns their new end.
+static uint32_t *drop_fellow_members(const reference *self, uint32_t place, const uint32_t *end) {
+    uint32_t *kept = self->neighbours.items;
+    for (const uint32_t *other = kept; other < end; other++)
+        if (!model_are_one_clump(self->world, model_place_of(self, place), model_place_of(self, *other)))
+            *kept++ = *other;
+    return kept;
+}
+
 // Its touches count as neighbours.
 prill_status find_neighbours(reference *self, uint32_t place, prill_error *error) {
     const sweep *sweeps = self->sweeps.items;
@@ -179,6 +188,8 @@ prill_status find_neighbours(reference *self, uint32_t place, prill_error *error
         if (other != place && sweeps_may_meet(self, &own, &sweeps[other]))
             *found++ = other;
     }
+    if (model_has_clumps(self->world))
+        found = drop_fellow_members(self, place, found);
     for (uint32_t k = 0; k < self->paths.items[place].touch_count; k++)
         *found++ = FIRST_WALL_KEY + self->paths.items[place].first_touch + k;
     self->neighbours.count = (size_t)(found - self->neighbours.items);
@@ -201,14 +212,19 @@ load recalled_load(const model *world, uint32_t id, uint32_t key) {
     return past ? (load){past->force, past->rolling_torque} : (load){0};
 }
 
-void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity) {
-    model *world = self->world;
-    if (world->probes.count)
-        count_crossings(world, sphere, position);
+void move_within_domain(const reference *self, prill_sphere *sphere, real3 position, real3 velocity) {
+    const model *world = self->world;
     sphere->position = self->box.deforms ? position : model_wrapped(world, position);
     sphere->velocity = velocity;
     if (self->box.deforms)
         model_wrap_sphere(world, model_edges_at(world, self->part, 1), sphere);
+}
+
+void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity) {
+    model *world = self->world;
+    if (world->probes.count)
+        count_crossings(world, sphere, position);
+    move_within_domain(self, sphere, position, velocity);
     world->virial += sphere->mass * dot3(velocity, velocity) * self->dt;
     model_advance_columns(world, (size_t)(sphere - world->spheres.items), self->dt);
 }

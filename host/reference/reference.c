@@ -1,6 +1,7 @@
 #include "reference/reference.h"
 
 #include "model/cell.h"
+#include "model/clumps.h"
 #include "model/walls/machines.h"
 #include "reference/measuring.h"
 #include "reference/stages.h"
@@ -70,10 +71,9 @@ static prill_status measure(backend *base, model *world, bool with_loads, measur
 
 static prill_status strain_spheres(backend *base, model *world, triangular change, bool is_folded, prill_error *error) {
     (void)base, (void)is_folded, (void)error;
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        model_strain_sphere(world, change, &world->spheres.items[i]);
+    model_strain_all(world, change);
+    for (size_t i = 0; i < world->spheres.count; i++)
         model_wrap_sphere(world, model_edges(world), &world->spheres.items[i]);
-    }
     return PRILL_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "reference/regions.h"
 
+#include "model/clumps.h"
 #include "model/probes.h"
 
 static void add_moment(sphere_sums *sums, const force_moment *moment) {
@@ -17,7 +18,7 @@ static void add_sphere(sphere_sums *sums, const model *contents, size_t place, r
     sums->mass += sphere->mass;
     sums->velocity = add_scaled3(sums->velocity, unusual, sphere->mass / sums->mass);
     sums->count++;
-    sums->covered += covered_by(contents->dimensions, sphere->radius);
+    sums->covered += model_covered(contents, place);
     add_moment(sums, &moments[place]);
 }
 
@@ -46,16 +47,16 @@ static void take_sphere(const sampler *self, size_t place, real3 offset) {
     if (which->shape == PRILL_PROBE_CYLINDER &&
         !is_in_cylinder(add_scaled3(offset, size, -0.5), which->normal, which->radius, self->half_length))
         return;
-    const prill_sphere *sphere = &self->contents->spheres.items[place];
+    const prill_sphere whole = model_at_centre_of_mass(self->contents, place);
     size_t cell = 0;
-    real3 to_middle = subtract3(self->bounds.low, sphere->position);
+    real3 to_middle = subtract3(self->bounds.low, whole.position);
     for (int axis = (int)self->contents->dimensions - 1; axis >= 0; axis--) {
         const uint32_t count = self->counts[axis];
         const double index = least(floor(along(offset, axis) * count / along(size, axis)), count - 1);
         cell = cell * count + (size_t)index;
         *component(&to_middle, axis) += (index + 0.5) * along(size, axis) / count;
     }
-    const real3 velocity = add3(sphere->velocity, times_vector(self->gradient, to_middle));
+    const real3 velocity = add3(whole.velocity, times_vector(self->gradient, to_middle));
     add_sphere(&self->cells[cell], self->contents, place, velocity, self->moments);
 }
 
@@ -99,10 +100,9 @@ void find_domain_stress(const model *contents, const force_moment *moments, doub
     const triangular gradient = model_velocity_gradient(contents);
     sphere_sums sums = {0};
     for (size_t i = 0; i < contents->spheres.count; i++) {
-        const prill_sphere *sphere = &contents->spheres.items[i];
-        const real3 own =
-            peculiar_velocity(sphere->velocity, subtract3(sphere->position, contents->domain.min), gradient);
-        add_outer_product(sums.agitation, own, own, sphere->mass);
+        const prill_sphere whole = model_at_centre_of_mass(contents, i);
+        const real3 own = peculiar_velocity(whole.velocity, subtract3(whole.position, contents->domain.min), gradient);
+        add_outer_product(sums.agitation, own, own, whole.mass);
         add_moment(&sums, &moments[i]);
     }
     put_stress(&sums, model_cell_volume(contents), stress);

@@ -1,5 +1,6 @@
 // Forces at the middle of the step: those of rules, and the force solver's contacts.
 #include "laws/wall_contact.h"
+#include "model/clumps.h"
 #include "model/fluid.h"
 #include "model/laws.h"
 #include "model/rule.h"
@@ -60,15 +61,16 @@ typedef struct touch {
 } touch;
 
 static touch touch_at_half_step(const reference *self, uint32_t place, uint32_t partner) {
-    const soft_body own = soft_body_of(self->paths.items[place].sphere);
     if (is_wall(partner)) {
         const wall_touch *met = touch_of(self, partner);
+        const soft_body own = model_soft_body(self->world, model_place_of(self, place), met->normal);
         soft_body other = soft_body_of_wall(met, own.radius);
         other.inverse_mass = inverse_mass_along(yielder_of(self, partner)->step.seen.ease, met->arm, met->normal);
         return (touch){{own, other, met->normal, own.radius - met->height}, 0, met->material};
     }
     const prill_pair pair = pair_at_half_step(self, place, partner);
-    soft_body other = soft_body_of(self->paths.items[partner].sphere);
+    const soft_body own = model_soft_body(self->world, model_place_of(self, place), pair.normal);
+    soft_body other = model_soft_body(self->world, model_place_of(self, partner), pair.normal);
     other.velocity = add3(other.velocity, image_velocity_of(self, place, partner));
     return (touch){{own, other, pair.normal, pair.overlap}, pair.distance, pair.material_by};
 }
@@ -169,17 +171,22 @@ prill_status take_force_step(reference *self, prill_error *error) {
     self->new_history.count = self->new_own_history.count = 0;
     for (uint32_t place = 0; place < self->paths.count; place++) {
         const prill_sphere *sphere = self->paths.items[place].sphere;
-        self->sums.items[place] = (soft_sum){0};
-        normal_load *pressed = &world->normal_loads.items[sphere - world->spheres.items];
+        const size_t own = model_place_of(self, place);
+        self->sums.items[own] = (soft_sum){0};
+        normal_load *pressed = &world->normal_loads.items[own];
         *pressed = (normal_load){.id = sphere->id};
         if (!sphere->fixed)
-            TRY(sum_contacts(self, place, &self->sums.items[place], pressed, error));
+            TRY(sum_contacts(self, place, &self->sums.items[own], pressed, error));
         count_wall_crossings(self, &self->paths.items[place]);
-        if (is_unstable(self->sums.items[place].force, soft_body_of(sphere), world->dt))
+        if (!model_clump_id(world, own) && is_unstable(self->sums.items[own].force, soft_body_of(sphere), world->dt))
             return world->steps++, diverged(world, sphere->id, error);
     }
     for (uint32_t place = 0; place < self->paths.count; place++)
-        kick_and_drift(self, self->paths.items[place].sphere, self->sums.items[place]);
+        if (!model_clump_id(world, model_place_of(self, place)))
+            kick_and_drift(self, self->paths.items[place].sphere, self->sums.items[model_place_of(self, place)]);
+    for (size_t c = 0; c < world->clumps.count; c++)
+        if (!world->clumps.items[c].fixed)
+            TRY(move_clump(self, &world->clumps.items[c], error));
     end_yielding(self);
     keep_patch_loads(self);
     const history_array old = world->history;

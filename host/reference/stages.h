@@ -102,7 +102,7 @@ typedef struct reference {
     ARRAY(settler) settlers;
     ARRAY(real3) pulls; // accelerations that vary, in the model's order; empty if there are none
     ARRAY(coefficients) laws;
-    ARRAY(soft_sum) sums;
+    ARRAY(soft_sum) sums; // in the model's order
     heat_network network;
     history_array new_history;
     own_number_array new_own_history;
@@ -126,6 +126,7 @@ prill_status find_neighbours(reference *self, uint32_t place, prill_error *error
 prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error *error);
 real3 acceleration_of(const reference *self, const prill_sphere *sphere);
 load recalled_load(const model *world, uint32_t id, uint32_t key); // zero for a new contact
+void move_within_domain(const reference *self, prill_sphere *sphere, real3 position, real3 velocity);
 void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity);
 pairing pair_of(const reference *self, uint32_t place, uint32_t partner);
 real3 image_velocity_of(const reference *self, uint32_t place, uint32_t partner); // on top of the partner's own
@@ -175,9 +176,16 @@ prill_status keep_history(reference *self, prill_error *error);
 // one_body.c, after all other pulls
 prill_status add_one_body_pulls(reference *self, prill_error *error);
 
+// clumps.c
+prill_status move_clump(reference *self, clump *grain, prill_error *error);
+
 // soft.c
 prill_status apply_rules(reference *self, prill_error *error);
 prill_status take_force_step(reference *self, prill_error *error);
+
+static inline size_t model_place_of(const reference *self, uint32_t place) {
+    return (size_t)(self->paths.items[place].sphere - self->world->spheres.items);
+}
 
 static inline bool is_hurried(const reference *self) {
     return self->part.count >= HURRIED_PARTS;

@@ -1,4 +1,5 @@
 // The facets of the walls that a sphere's path comes near, and the loads on the walls.
+#include "model/clumps.h"
 #include "model/division.h"
 #include "model/walls/machines.h"
 #include "model/walls/touches.h"
@@ -127,7 +128,8 @@ prill_status remove_leavers(reference *self, prill_error *error) {
     place_array *gone = &self->searchers;
     gone->count = 0;
     for (uint32_t i = 0; i < world->spheres.count; i++) {
-        if (spheres[i].fixed || !is_outside(spheres[i].position, inside))
+        const clump *grain = model_clump_at(world, i);
+        if (spheres[i].fixed || !is_outside(grain ? grain->position : spheres[i].position, inside))
             continue;
         TRY(ARRAY_PUSH(world->leavers, spheres[i], error));
         TRY(ARRAY_PUSH(*gone, i, error));

@@ -1,5 +1,6 @@
 #include "world/changes.h"
 
+#include "model/clumps.h"
 #include "world/running/heating.h"
 
 #include <stdlib.h>
@@ -61,9 +62,13 @@ prill_status world_edit(prill_world *world, prill_error *error) {
 }
 
 // Before the first step the audit's scale of energy still follows the spheres, and an upload sets that.
-bool world_is_live(const prill_world *world) {
+static bool is_on_device(const prill_world *world) {
     return world->backend && world->backend->state && !world->backend_is_behind && world->model.steps > 0 &&
            world->fault_status == PRILL_OK;
+}
+
+bool world_is_live(const prill_world *world) {
+    return is_on_device(world) && !model_has_clumps(&world->model);
 }
 
 prill_status world_update_roster(prill_world *world, prill_error *error) {
@@ -89,8 +94,8 @@ prill_status select_ids(const model *contents, const uint32_t *ids, size_t count
 }
 
 prill_status world_fetch(prill_world *world, table_row row, selection chosen, prill_error *error) {
-    const bool is_on_device = row < VECTOR_ROWS || (row >= FIRST_OPTIONAL_ROW && model_has_row(&world->model, row));
-    if (!world->model_is_behind || !is_on_device || world->fresh_rows & ROW_BIT(row) || !chosen.count)
+    const bool is_held = row < VECTOR_ROWS || (row >= FIRST_OPTIONAL_ROW && model_has_row(&world->model, row));
+    if (!world->model_is_behind || !is_held || world->fresh_rows & ROW_BIT(row) || !chosen.count)
         return PRILL_OK;
     TRY(ON_DEVICE(world, error, read, row, chosen));
     if (chosen.count == world->model.spheres.count)
@@ -210,7 +215,7 @@ prill_status world_remove(prill_world *world, selection gone, prill_error *error
 }
 
 prill_status world_send_scenery(prill_world *world, prill_error *error) {
-    if (!world_is_live(world) || !world->backend->state->can_follow(world->backend, &world->model))
+    if (!is_on_device(world) || !world->backend->state->can_follow(world->backend, &world->model))
         return world_extend(world, error);
     world->measured.is_valid = world->is_checked = false;
     world->fault_status = world->backend->state->follow(world->backend, &world->model, &world->fault);

@@ -3,6 +3,7 @@
 #include "prill/column.h"
 #include "world/changes.h"
 #include "world/heat.h"
+#include "world/member_columns.h"
 #include "world/running/heating.h"
 
 #include <stdlib.h>
@@ -28,6 +29,7 @@ typedef struct request {
     size_t count;
     place_array places; // of those ids, in rising order and once each
     selection chosen;
+    wanted_column of_clumps;
 } request;
 
 static prill_status understand(prill_world *world, const char *name, request *asked, prill_error *error) {
@@ -88,7 +90,7 @@ static const char *values_fault(const model *contents, table_row row, const doub
     if (row == ROW_material &&
         !(*values >= 0 && *values < (double)contents->materials.count && *values == rint(*values)))
         return "must be the index of one of the world's";
-    return row == ROW_id ? "cannot be set" : NULL;
+    return row == ROW_id || row == ROW_clump ? "cannot be set" : NULL;
 }
 
 // The sphere at that place, as it would be with the user's values.
@@ -129,11 +131,23 @@ static prill_status check_values(const model *contents, const request *asked, co
     return PRILL_OK;
 }
 
+static prill_status check_clumps_follow(const model *contents, request *asked, const double *values,
+                                        prill_error *error) {
+    TRY(begin_wanted_column(contents, asked->row, &asked->of_clumps, error));
+    const uint32_t width = width_of_row(asked->row);
+    for (size_t i = 0; asked->of_clumps.values && i < asked->count; i++)
+        for (uint32_t k = 0; k < width; k++)
+            asked->of_clumps.values[place_of(contents, asked, i) * width + k] =
+                values[i * width + k] - (asked->row == ROW_position ? along(contents->origin, (int)k) : 0);
+    return check_members_can_follow(contents, asked->of_clumps, error);
+}
+
 static prill_status set_column(prill_world *world, const char *name, request *asked, const double *values,
                                prill_error *error) {
     model *contents = &world->model;
     TRY(understand(world, name, asked, error));
     TRY(check_values(contents, asked, values, error));
+    TRY(check_clumps_follow(contents, asked, values, error));
     const table_row row = asked->row;
     const uint32_t width = width_of_row(row);
     if (row == ROW_temperature) {
@@ -152,8 +166,11 @@ static prill_status set_column(prill_world *world, const char *name, request *as
             contents, &change,
             at_rest_if_fixed(changed_sphere(contents, row, place_of(contents, asked, i), values + i * width)));
     TRY(prepare_for_spheres(world, &change, error));
+    set_clumps(contents, asked->of_clumps);
     for (size_t i = 0; i < asked->count; i++, values += width) {
         const size_t place = place_of(contents, asked, i);
+        if (is_set_by_clump(contents, asked->of_clumps, place))
+            continue;
         if (row < FIRST_OPTIONAL_ROW)
             contents->spheres.items[place] = changed_sphere(contents, row, place, values);
         else
@@ -168,6 +185,7 @@ prill_status prill_world_set_column(prill_world *world, const char *name, const 
                                     const double *values, prill_error *error) {
     request asked = {.ids = ids, .count = count};
     const prill_status status = set_column(world, name, &asked, values, error);
+    free(asked.of_clumps.values);
     free(asked.places.items);
     return status;
 }

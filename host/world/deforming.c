@@ -1,6 +1,7 @@
 #include "world/deforming.h"
 
 #include "model/cell.h"
+#include "model/clumps.h"
 #include "model/fluid.h"
 #include "world/changes.h"
 #include "world/measure/readings.h"
@@ -94,8 +95,7 @@ static void strain_unstarted(model *contents) {
     const triangular gradient = triangular_of_parts(cell->strain_rate);
     const triangular change = triangular_plus(gradient, model_velocity_gradient(contents), -1);
     cell->rate = triangular_product(gradient, cell->start);
-    for (size_t i = 0; i < contents->spheres.count; i++)
-        model_strain_sphere(contents, change, &contents->spheres.items[i]);
+    model_strain_all(contents, change);
 }
 
 prill_status world_deform(prill_world *world, const deformation *wanted, prill_error *error) {
@@ -139,7 +139,7 @@ prill_domain_state domain_state_of(const model *contents, const measurements *fo
         made.stress[part] = found->domain_stress[part];
     }
     for (size_t i = 0; i < contents->spheres.count; i++)
-        made.fraction += covered_by(contents->dimensions, contents->spheres.items[i].radius);
+        made.fraction += model_covered(contents, i);
     made.fraction /= model_cell_volume(contents);
     return made;
 }

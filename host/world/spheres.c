@@ -1,6 +1,7 @@
 // Adding spheres, removing them, and reading them whole.
 #include "model/cell.h"
 #include "world/changes.h"
+#include "world/clumps.h"
 #include "world/deforming.h"
 #include "world/heat.h"
 #include "world/sources/packing.h"
@@ -154,7 +155,9 @@ prill_status prill_world_remove_spheres(prill_world *world, const uint32_t *ids,
     selection gone;
     prill_status status = select_ids(&world->model, ids, count, &places, &gone, error);
     if (status == PRILL_OK)
-        status = world_remove(world, gone, error);
+        status = complete_clumps(&world->model, &places, error);
+    if (status == PRILL_OK)
+        status = world_remove(world, (selection){.places = places.items, .count = places.count}, error);
     free(places.items);
     return status;
 }

@@ -112,6 +112,7 @@ void prill_world_destroy(prill_world *world) {
         free(world->warnings.items[i]);
     free(world->warnings.items);
     free(world->sphere_view.items);
+    free(world->clump_view.items);
     free(world->contact_view.items);
     index_release(&world->index);
     measurements_release(&world->measured.found);

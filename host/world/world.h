@@ -72,6 +72,7 @@ struct prill_world {
     double seconds;
     ARRAY(char *) warnings;
     sphere_array sphere_view;
+    ARRAY(prill_clump) clump_view;
     contact_array contact_view;
     sphere_index index; // for fills and emitters; emptied by any change but the appending of spheres
     measuring_cache measured;

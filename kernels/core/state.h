@@ -12,15 +12,22 @@ FORMULA real unless_fixed(word traits, real value) {
     return has_trait(traits, FIXED) ? REAL(0.0) : value;
 }
 
-// Gravity, buoyancy, the sphere's own acceleration and the external force. In a sort, the state and the optional
-// columns are the sorted ones.
-FORMULA real3 constant_acceleration(const world *w, global const uint *state, global const uint *optional, uint first,
-                                    word traits) {
+// The sphere's own acceleration, and that of the external force. In a sort, the state and the optional columns are the
+// sorted ones.
+FORMULA real3 own_acceleration(const world *w, global const uint *state, global const uint *optional, uint first) {
     global const uint *home = state + HOME(first);
     real3 own = w->set.has_accelerations ? read3(home, ACCELERATION) : zero3();
     if (HAS_OPTIONAL(w, external_force))
         own =
             add_scaled3(own, read3(OPTIONAL_HOME(w, optional, first, external_force), 0), REALS_IN(home, INVERSE_MASS));
+    return own;
+}
+
+// With gravity and buoyancy.
+FORMULA real3 constant_acceleration(const world *w, global const uint *state, global const uint *optional, uint first,
+                                    word traits) {
+    global const uint *home = state + HOME(first);
+    real3 own = own_acceleration(w, state, optional, first);
     if (w->set.fluid.displaced > 0.0f)
         own = add_scaled3(own, SPREAD(w->set.gravity),
                           -buoyant_share(w->set.fluid.displaced, REALS_IN(home, RADIUS), REALS_IN(home, INVERSE_MASS)));
@@ -113,6 +120,16 @@ FORMULA void move_by(const world *w, real3 *position, real3 *remainder, real3 tr
     wrap(&position->z, &remainder->z, w->set.period[2], w->set.period_remainder[2]);
 }
 
+// The same in any domain. One that deforms adds to the velocity that is `gained`.
+FORMULA void move_within(const world *w, real3 *position, real3 *remainder, real3 travel, real3 *gained) {
+    if (w->set.deforms) {
+        accumulate3(position, remainder, travel);
+        *gained = add3(*gained, wrap_into_cell(w, position, remainder, w->set.dt));
+    } else {
+        move_by(w, position, remainder, travel);
+    }
+}
+
 FORMULA void add_virial(const world *w, uint first, real3 velocity, real inverse_mass, real of_contacts) {
     if (!w->set.sums_virial)
         return;
@@ -126,20 +143,28 @@ FORMULA void add_virial(const world *w, uint first, real3 velocity, real inverse
     write1(home, VIRIAL_REMAINDER, remainder);
 }
 
-FORMULA void report_divergence(const world *w, mask lost, global const uint *home) {
+FORMULA void report_lost(const world *w, mask lost, global const uint *home, uint id_column) {
     if (!any_lane(lost))
         return;
-    atomic_max(&w->control->diverged_id, greatest_lane(lost ? WORDS_IN(home, ID) : (word)(0)));
+    atomic_max(&w->control->diverged_id, greatest_lane(lost ? WORDS_IN(home, id_column) : (word)(0)));
     if (w->set.is_soft)
         stop_after_step(w);
     else
         atomic_max(&w->control->halt, (uint)DIVERGED);
 }
 
+FORMULA void report_divergence(const world *w, mask lost, global const uint *home) {
+    report_lost(w, lost, home, ID);
+}
+
+FORMULA mask is_beyond_open_faces(const world *w, real3 position) {
+    const box3 inside = {SPREAD(w->set.open_low), SPREAD(w->set.open_high)};
+    return is_outside(position, inside);
+}
+
 // A sphere that leaves is frozen where it is, until a sort moves it past the live ones.
 FORMULA void remove_leavers(const world *w, real3 position, word *traits, real3 *velocity, real3 *remainder) {
-    const box3 inside = {SPREAD(w->set.open_low), SPREAD(w->set.open_high)};
-    const mask leaves = is_outside(position, inside) & !has_trait(*traits, FIXED);
+    const mask leaves = is_beyond_open_faces(w, position) & !has_trait(*traits, FIXED);
     if (!any_lane(leaves))
         return;
     atomic_add(&w->control->removed, sum_of_lanes(one_if(leaves)));
@@ -154,28 +179,41 @@ typedef struct {
     word traits;
 } moving_sphere;
 
+// What a step does to a sphere.
+typedef struct {
+    real3 travel, gained, velocity_remainder;
+    real virial;
+    mask is_unstable;
+} step_change;
+
+// How the spheres of a block have truly moved, where some are carried by clumps whose centres are at `centre`.
+typedef struct {
+    mask is_carried;
+    twofold3 start;
+    real3 travel, centre;
+} carriage;
+
+FORMULA carriage uncarried(moving_sphere own, real3 travel) {
+    const carriage made = {0, {own.position, own.remainder}, travel, zero3()};
+    return made;
+}
+
 // Ends a sphere's step: moves it, changes its velocity, and checks whether it has diverged or left the domain. The
 // caller stores the result, with `write_state` or as a record; the columns that those omit are written here.
-FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, real3 travel, real3 gained,
-                                 real3 velocity_remainder, real virial, mask unstable) {
+FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, step_change by, carriage way) {
     global uint *home = w->state + HOME(first);
-    const twofold3 start = {own.position, own.remainder};
-    if (w->set.deforms) {
-        accumulate3(&own.position, &own.remainder, travel);
-        gained = add3(gained, wrap_into_cell(w, &own.position, &own.remainder, w->set.dt));
-    } else {
-        move_by(w, &own.position, &own.remainder, travel);
-    }
+    move_within(w, &own.position, &own.remainder, by.travel, &by.gained);
     if (w->set.counting_planes)
-        count_crossings(w, home, start, travel, (twofold3){own.position, own.remainder});
-    accumulate3(&own.velocity, &velocity_remainder, gained);
-    add_virial(w, first, own.velocity, own.inverse_mass, virial);
+        count_crossings(w, home, way.start, way.travel, (twofold3){own.position, own.remainder});
+    accumulate3(&own.velocity, &by.velocity_remainder, by.gained);
+    add_virial(w, first, own.velocity, own.inverse_mass, by.virial);
     const sphere_step step = {own.velocity, own.radius, own.inverse_mass, (real)(w->set.dt)};
     advance_optional_columns(w, first, step);
-    const mask lost = unstable | !is_in_range(own.position, scale3(own.velocity, w->set.dt), own.radius);
+    const mask lost = by.is_unstable | !is_in_range(own.position, scale3(own.velocity, w->set.dt), own.radius);
     report_divergence(w, lost & !has_trait(own.traits, FIXED), home);
-    remove_leavers(w, own.position, &own.traits, &own.velocity, &velocity_remainder);
-    write3(home, VELOCITY + 3, velocity_remainder);
+    remove_leavers(w, choose3(way.is_carried, way.centre, own.position), &own.traits, &own.velocity,
+                   &by.velocity_remainder);
+    write3(home, VELOCITY + 3, by.velocity_remainder);
     return own;
 }
 

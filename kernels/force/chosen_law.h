@@ -1,6 +1,6 @@
 // The contact law that a program is compiled for, and where its coefficients and its history lie. The host names the
-// law's file, and defines OWN_HISTORY; ROLLS, if there is rolling friction; and MIXED, if there are several materials.
-// With PULL_ON_TOP it names a cohesion's file too, and the law's names are given to the two together.
+// law's file, and defines OWN_HISTORY; ROLLS, if there is rolling friction; MIXED, if there are several materials; and
+// CLUMPS. With PULL_ON_TOP it names a cohesion's file too, and the law's names are given to the two together.
 #ifndef PRILL_FORCE_CHOSEN_LAW_H
 #define PRILL_FORCE_CHOSEN_LAW_H
 

@@ -57,7 +57,8 @@ FORMULA gathered contacts_of(const world *w, uint item, uint first, chunk_contac
         const bearing to = bearing_of(w, half_step_separation(w, own, other), own, other);
         const mask may_act =
             !has_trait(own.traits & other.traits, FIXED) & !has_trait(own.traits | other.traits, REMOVED);
-        soft_pair both = soft_pair_of(own, other, to);
+        soft_pair both = soft_pair_of(pressed_along(w, first, own, to.normal),
+                                      pressed_along(w, w->neighbours[place] / LISTED, other, to.normal), to);
         if (w->set.deforms) {
             both.own.velocity = half_step_velocity(w, own, other);
             both.other.velocity = zero3();

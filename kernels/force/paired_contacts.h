@@ -135,6 +135,16 @@ typedef struct {
     bearing to;
 } pair_block;
 
+FORMULA global const float8 *entered_mobility(const world *w, uint entry) {
+    return (global const float8 *)((global const float *)mobilities(w) + entry);
+}
+
+FORMULA real inverse_masses_of_side(const world *w, const uint *entries, real3 normal) {
+#define ITEM(k) *entered_mobility(w, ONE_BY_ONE(entries)[2 * (k)])
+    return inverse_mass_in(PAIRS_OF(ITEM), normal);
+#undef ITEM
+}
+
 // The pairs as seen from their partners, which are then at rest at the origin. Across a periodic face the difference
 // of two positions has lost digits, so there they are read again.
 FORMULA pair_block fetch_pairs(const world *w, const uint *entries) {
@@ -153,6 +163,10 @@ FORMULA pair_block fetch_pairs(const world *w, const uint *entries) {
                                    made.own.remainder, 0.5f * w->set.dt);
     }
     made.to = bearing_of(w, separation, made.own, made.other);
+    if (CLUMPS) {
+        made.own.inverse_mass = inverse_masses_of_side(w, entries, made.to.normal);
+        made.other.inverse_mass = inverse_masses_of_side(w, entries + 1, made.to.normal);
+    }
     return made;
 }
 
@@ -160,6 +174,9 @@ FORMULA void prefetch_pairs(const world *w, const due_pairs *due, size_t first) 
 #pragma unroll
     for (uint k = 0; k < 2 * LANES; k++)
         prefetch(entered_line(w, ONE_BY_ONE(due->entries + 2 * first)[k]));
+#pragma unroll
+    for (uint k = 0; CLUMPS && k < 2 * LANES; k++)
+        prefetch(entered_mobility(w, ONE_BY_ONE(due->entries + 2 * first)[k]));
     if (w->set.is_dense) {
         prefetch_columns(springs_of_pair(w, due->pairs[first]), SPRING_WIDTH);
         prefetch_columns(pair_at(w, due->pairs[first] + MOST_DUE), 1 + LANES / 16);

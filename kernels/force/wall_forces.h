@@ -44,7 +44,7 @@ FORMULA gathered with_walls(const world *w, uint first, gathered all) {
         const half_step_state own = at_half_step(w, own_records(w, first));
         const plane wall = plane_at(w, key - FIRST_WALL_KEY);
         const real3 offset = offset_from(own.position, own.remainder, wall);
-        const soft_pair pair = {soft_body_of(own), ground, wall.normal,
+        const soft_pair pair = {soft_body_of(pressed_along(w, first, own, wall.normal)), ground, wall.normal,
                                 own.radius - height_above(own.position, own.remainder, wall)};
         soft_history history = read_soft_history(wall_springs(rows, slot));
         const gathered term =

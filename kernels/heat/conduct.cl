@@ -1,4 +1,5 @@
 // One explicit step of the temperatures, through the conductances that have been found.
+#include "clumps/storage.h"
 #include "core/exact_sum.h"
 #include "heat/network.h"
 
@@ -40,6 +41,40 @@ STAGE(conduct_heat) {
             global uint *home = OPTIONAL_HOME(w, w->optional, first, temperature);
             write1(home, 0, own.value);
             write1(home, 1, own.remainder);
+        }
+    }
+}
+
+// A clump has one temperature. After each pass its members share their heat, by their capacities. The phase is that of
+// the pass.
+STAGE(level_clumps) {
+    global float4 *records = temperatures_of(w, !(phase % 2));
+    FOR_BLOCKS (first, w->set.clump_count) {
+        const word count = members_in(w, first);
+        const real3 leading = gather_records(records, enrolled_member(w, first, count, 0).slot).xyz;
+        twofold level = {leading.x, leading.y};
+        real heat = 0.0f, capacity = 0.0f;
+        for (uint number = 0; number < greatest_lane(count); number++) {
+            const enrolled member = enrolled_member(w, first, count, number);
+            const real3 own = gather_records(records, member.slot).xyz;
+            const real inverse = inverse_capacity_of(w, as_real(gather_column(w, member.slot, INVERSE_MASS)),
+                                                     gather_column(w, member.slot, TRAITS));
+            const real share = member.is_there & (inverse > REAL(0.0)) ? 1.0f / inverse : REAL(0.0);
+            heat += share * (member.is_there ? warmer_by((twofold){own.x, own.y}, level) : REAL(0.0));
+            capacity += share;
+        }
+        accumulate(&level.value, &level.remainder, ratio(heat, capacity));
+        level = fit_for_a_double(level);
+        const real_lanes values = {level.value}, remainders = {level.remainder};
+        for (uint number = 0; number < greatest_lane(count); number++) {
+            const enrolled member = enrolled_member(w, first, count, number);
+            const word_lanes slots = {member.slot};
+            FOR_LANES (lane, lane_bits(member.is_there & (capacity > REAL(0.0)))) {
+                global uint *home = OPTIONAL_HOME(w, w->optional, slots.lane[lane], temperature);
+                records[slots.lane[lane]] = (float4)(values.lane[lane], remainders.lane[lane], 0.0f, 0.0f);
+                home[0] = as_uint(values.lane[lane]);
+                home[SLICE] = as_uint(remainders.lane[lane]);
+            }
         }
     }
 }

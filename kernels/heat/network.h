@@ -51,11 +51,15 @@ FORMULA real read_conductance(const world *w, const partners *each, word link) {
     return each->valid ? as_real(gather_words(linked_conductances(w), each->valid ? link : (word)(0))) : REAL(0.0);
 }
 
-// One over the heat that warms each sphere of a block by a degree.
+// One over the heat that warms a sphere by a degree.
+FORMULA real inverse_capacity_of(const world *w, real inverse_mass, word traits) {
+    return inverse_mass *
+           as_real(gather_words((global const uint *)request_of(w)->inverse_capacities, material_of(traits)));
+}
+
 FORMULA real inverse_capacity(const world *w, uint first) {
     global const uint *home = w->state + HOME(first);
-    return REALS_IN(home, INVERSE_MASS) * as_real(gather_words((global const uint *)request_of(w)->inverse_capacities,
-                                                               material_of(WORDS_IN(home, TRAITS))));
+    return inverse_capacity_of(w, REALS_IN(home, INVERSE_MASS), WORDS_IN(home, TRAITS));
 }
 
 // Its bits change only in sign if the two change places, so what one sphere gains the other loses.

@@ -60,9 +60,8 @@ STAGE(advance_spheres) {
             traits & ~(uint)STRUCK};
         // An impact rounds the velocity by more than its remainder, so the remainder of a struck sphere is dropped.
         const real3 remainder = choose3(has_trait(traits, STRUCK), zero3(), read3(home, VELOCITY + 3));
-        write_state(home,
-                    after_step(w, first, before, flown(own, w->set.dt), self.gained, remainder, self.virial, (mask)(0)),
-                    self.spin);
+        const step_change change = {flown(own, w->set.dt), self.gained, remainder, self.virial, (mask)(0)};
+        write_state(home, after_step(w, first, before, change, uncarried(before, change.travel)), self.spin);
         WORDS_IN(home, HISTORY_ROW) = first_history(w, first) + LANE_NUMBERS;
         WORDS_IN(home, HISTORY_COUNT) = WORDS_AT(counts_of(w, CONTACT_ROWS), first);
         if (begins_next)

@@ -21,20 +21,28 @@ enum column_shape { A_NUMBER, A_VECTOR, AN_AXIS };
 
 // Columns that a world has only once it is given them: the name, the shape, the powers of mass, length and time in its
 // unit, and whether it STAYS as it was set or ADVANCES in each step, by the formula in kernels/columns/NAME.h. One that
-// ACCUMULATES is changed by a program of its own, and a device holds it as a float and its remainder.
+// ACCUMULATES is changed by a program of its own, and a device holds it as a float and its remainder. The one that
+// GROUPS spheres is followed there by further words: see clump_layout.h.
 // docs/extending.md says how to add one.
 #define OPTIONAL_COLUMNS(X) \
     X(external_force, A_VECTOR, 1, 1, -2, STAYS) \
     X(external_torque, AN_AXIS, 1, 2, -2, STAYS) \
     X(temperature, A_NUMBER, 0, 0, 0, ACCUMULATES) \
+    X(clump, A_NUMBER, 0, 0, 0, GROUPS) \
     /* a new column goes here */
 // clang-format on
 
 #define IF_STAYS(code)
 #define IF_ADVANCES(code) code
 #define IF_ACCUMULATES(code)
+#define IF_GROUPS(code)
 
-enum { FLOATS_IF_STAYS = 1, FLOATS_IF_ADVANCES = 1, FLOATS_IF_ACCUMULATES = 2 }; // for each number
+enum {
+    FLOATS_IF_STAYS = 1,
+    FLOATS_IF_ADVANCES = 1,
+    FLOATS_IF_ACCUMULATES = 2,
+    FLOATS_IF_GROUPS = 6
+}; // for each number
 
 #define OPTIONAL_NUMBER(name, shape, mass_power, length_power, time_power, changes) OPTIONAL_##name,
 enum optional_column { OPTIONAL_COLUMNS(OPTIONAL_NUMBER) OPTIONAL_COUNT };

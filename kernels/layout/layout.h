@@ -69,7 +69,6 @@ enum blow_column { BLOW_IMPULSE, BLOW_CHANGE = 3, BLOW_COLUMNS = 6 };
 enum { BLOW_RECORD_BYTES = 64 };           // of a sphere, in both planes
 enum { STRUCK_BYTES = 4 * IMPACT_ROUNDS }; // that a wet sphere has in the chains besides
 enum mover_column { MOVER_VELOCITY, MOVER_SPIN = 3, MOVER_LIFTED = 6, MOVER_TRAITS, MOVER_WALL_WORK, MOVER_COLUMNS };
-enum net_column { NET_FORCE, NET_TORQUE = 3, NET_VIRIAL = 6, NET_COLUMNS };
 enum pull_column { PULL, PULL_VIRIAL = 3, PULL_COLUMNS };
 
 // The cells for one band of radius. Every axis wraps round, so space is unbounded and neighbouring cells stay adjacent.
@@ -119,10 +118,11 @@ typedef struct settings {
     uint32_t contact_capacity[2];                             // in rows of a slice, by parity
     uint32_t list_capacity, link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
     uint32_t counting_planes;
-    uint32_t yielding_count; // of walls
-    uint32_t has_patches;    // whose wear is summed
-    uint32_t sums_patches;   // their loads are, too
-    uint32_t deforms;        // the cell is tilted, or deforms
+    uint32_t yielding_count;                      // of walls
+    uint32_t has_patches;                         // whose wear is summed
+    uint32_t sums_patches;                        // their loads are, too
+    uint32_t deforms;                             // the cell is tilted, or deforms
+    uint32_t clump_count, clump_room, clump_copy; // see clump_layout.h
     cell_settings cell;
     fluid_settings fluid;
 } settings;
@@ -169,6 +169,7 @@ typedef struct control {
     uint32_t start_overlap, end_overlap, deviation; // floats' bits: the greatest of a rigid step, or of a soft batch
     uint32_t worst_overlap;                         // likewise, of the run
     uint32_t is_gaining;
+    uint32_t clumps, members;  // that have been given new places, after a sort
     uint32_t quickest_heating; // a float's bits: the greatest sum of a sphere's conductances, over its heat capacity
     float stored_energy, sway_weight; // of the last step
     float severity, last_overlap, energy_scale, energy_made[MOST_RIGID_STEPS];
@@ -220,7 +221,8 @@ typedef struct control {
     X(uint, contacts, 0, 0) \
     X(uint, odd_history, 0, 0) \
     X(uint, pulls, 0, 0) \
-    X(uint, net_loads, 0, 0)       /* only where sums are apart from integration */ \
+    X(float8, net_loads, 0, 0)     /* only where sums are apart from integration */ \
+    X(uint, clumps, 0, 0) \
     X(uint, found, 0, 0)
 
 // Arrays that are never needed at the same time borrow from the same pool. A row has the type, the name, the pool and
@@ -251,7 +253,8 @@ typedef struct control {
 #define RECORD_STAGES(X) X(write_neighbour_records) X(end_records)
 #define SPRING_STAGES(X) X(count_walls) X(unpack_springs) X(count_springs) X(pack_springs) X(find_pressed)
 #define APART_STAGES(X) X(sum_forces) X(integrate_loads)
-#define HEAT_STAGES(X) X(write_heat_records) X(link_loaded) X(find_conductances) X(conduct_heat)
+#define CLUMP_STAGES(X) X(order_clumps) X(enrol_members) X(move_clumps)
+#define HEAT_STAGES(X) X(write_heat_records) X(link_loaded) X(find_conductances) X(level_clumps) X(conduct_heat)
 #define MACHINE_STAGES(X) X(yield_walls) X(load_patches_of_facets)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on

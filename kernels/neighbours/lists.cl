@@ -1,12 +1,14 @@
 // Neighbour lists: two spheres are neighbours if the balls round their anchors intersect. One walk of the grid writes
 // drafts, which have a fixed width. Once rows have been allotted by their lengths, the drafts are copied there. Only a
 // list that is too long for its draft takes a second walk.
+#include "clumps/storage.h"
 #include "neighbours/predicted_paths.h"
 #include "neighbours/rows.cl"
 
 typedef struct {
     real4 anchor;
     word self, found;
+    word clump; // as MEMBER_CLUMP, but NONE for a plain sphere
     global uint *row;
     uint last_row; // entries beyond it are counted, and lost
 } lister;
@@ -28,6 +30,14 @@ FORMULA void append_neighbours(lister *list, word bits, uint first_candidate) {
     }
 }
 
+// A bit for each candidate from `first` on that is of the same clump. Those never meet.
+FORMULA word fellow_members(const world *w, const lister *list, uint first, uint until) {
+    word bits = 0;
+    for (uint candidate = min(first + 32, until); candidate-- > first;)
+        bits += bits + one_if(list->clump == member_home(w, candidate)[MEMBER_CLUMP * SLICE]);
+    return bits;
+}
+
 FORMULA void scan_run(const world *w, lister *list, mask group, uint from, uint until, bool wraps) {
     for (uint first = from; first < until; first += 32) {
         word bits = 0;
@@ -39,6 +49,8 @@ FORMULA void scan_run(const world *w, lister *list, mask group, uint from, uint 
             const real reach = list->anchor.w + anchor.w;
             bits += bits + one_if(dot3(apart, apart) < reach * reach);
         }
+        if (HAS_OPTIONAL(w, clump) && any_lane(bits != 0u))
+            bits &= ~fellow_members(w, list, first, until);
         const word own_bit = list->self - first < 32u ? (word)(1) << (list->self - first) : (word)(0);
         append_neighbours(list, group ? bits & ~own_bit : (word)(0), first);
     }
@@ -53,7 +65,13 @@ FORMULA bool crosses_period(const world *w, float3 low, float3 high, float margi
 
 // Lanes in one row of cells share one walk of the grid, each candidate being tested against all of them at once.
 FORMULA word find_neighbours(const world *w, uint first, global uint *row, uint last_row) {
-    lister list = {load_records(w->anchors, first), first + LANE_NUMBERS, (word)(0), row, last_row};
+    const word clump = HAS_OPTIONAL(w, clump) ? WORDS_IN(member_home(w, first), MEMBER_CLUMP) : (word)(0);
+    lister list = {load_records(w->anchors, first),
+                   first + LANE_NUMBERS,
+                   (word)(0),
+                   clump != 0u ? clump : (word)(NONE),
+                   row,
+                   last_row};
     const word traits = WORDS_IN(w->state + HOME(first), TRAITS);
     const word_lanes levels = {level_of(traits)};
     for (mask left = !has_trait(traits, REMOVED); any_lane(left);) {

@@ -7,22 +7,6 @@
 #include "physics/mobility.h"
 #include "physics/pose.h"
 
-FORMULA real3 rotated_by(quaternion turn, real3 vector) {
-    const real3 aside = scale3(cross3(turn.axial, vector), REAL(2.0));
-    return add3(vector, add3(add_scaled3(aside, aside, turn.dip), cross3(turn.axial, aside)));
-}
-
-// What a further small turn adds to a rotation. The last term keeps it a unit quaternion.
-FORMULA quaternion change_of_rotation(quaternion before, real3 turn) {
-    const real square = REAL(0.25) * dot3(turn, turn), whole = REAL(1.0) + before.dip;
-    const real3 axial = scale3(turn, REAL(0.5) - square * (REAL(1.0) / REAL(12.0) - square / REAL(240.0)));
-    const real excess = dot3(before.axial, before.axial) + before.dip * (REAL(2.0) + before.dip);
-    const real dip = square * (square / REAL(24.0) - REAL(0.5)) - REAL(0.5) * excess;
-    const quaternion made = {add_scaled3(add_scaled3(cross3(axial, before.axial), axial, whole), before.axial, dip),
-                             dip * whole - dot3(axial, before.axial)};
-    return made;
-}
-
 FORMULA screw velocity_of_wall(yield_state state) {
     const screw made = {state.now.velocity, state.now.spin};
     return made;
@@ -55,7 +39,7 @@ FORMULA pose yielded_pose(pose placed, quaternion turn, screw velocity, real3 ac
 }
 
 FORMULA symmetric3 rotated_tensor(quaternion turn, symmetric3 tensor) {
-    const quaternion back = {scale3(turn.axial, REAL(-1.0)), turn.dip};
+    const quaternion back = inverse_rotation(turn);
 #define ROTATED_COLUMN(x, y, z)                                                                                        \
     rotated_by(turn, times_symmetric(tensor, rotated_by(back, make3(REAL(x), REAL(y), REAL(z)))))
     const real3 x = ROTATED_COLUMN(1.0, 0.0, 0.0), y = ROTATED_COLUMN(0.0, 1.0, 0.0), z = ROTATED_COLUMN(0.0, 0.0, 1.0);

@@ -3,7 +3,7 @@
 #ifndef PRILL_PHYSICS_YIELD_STATE_H
 #define PRILL_PHYSICS_YIELD_STATE_H
 
-#include "physics/real.h"
+#include "physics/rotation.h"
 
 // A velocity and a spin, a force and a torque, or a shift and a turn. The angular part is about the pivot.
 typedef struct {
@@ -19,12 +19,6 @@ typedef struct {
 typedef struct {
     symmetric3 linear, angular;
 } mobility;
-
-// A unit quaternion less 1, so that zero is no turn.
-typedef struct {
-    real3 axial;
-    real dip;
-} quaternion;
 
 // Since the wall was placed.
 typedef struct {

@@ -2,7 +2,9 @@
 //
 // One kernel does it all, unless SUMS_APART. Then one sums each sphere's force and torque and a second integrates them,
 // so that other stages can come between, to add loads of their own or to move several spheres as one body.
-#include "core/entry.h"
+#include "core/entry.h" // first, since it may declare the built-in functions
+
+#include "clumps/members.h"
 #include "core/fluid.h"
 #include "force/springs.cl"
 #include "force/wall_forces.h"
@@ -20,9 +22,9 @@ FORMULA void write_normal_load(global uint *home, gathered all) {
     WORDS_IN(home, TOUCHING) = to_word(all.touching);
 }
 
-// Moves a block through the step, and writes its records for the next one.
-FORMULA recorded integrate(const world *w, uint first, recorded own, net_load net, real virial) {
-    const half_step_state halfway = at_half_step(w, own);
+// Also gives the block its new spin.
+FORMULA step_change kick(const world *w, uint first, recorded *own, net_load net, real virial) {
+    const half_step_state halfway = at_half_step(w, *own);
     const float dt = w->set.dt;
     const soft_body pushed = soft_body_of(halfway);
     real3 acceleration = add_scaled3(acceleration_with(w, first, halfway.traits), net.force, pushed.inverse_mass);
@@ -31,10 +33,16 @@ FORMULA recorded integrate(const world *w, uint first, recorded own, net_load ne
     acceleration = dragged(drag_in(w, pushed.radius, pushed.inverse_mass, slip), slip, acceleration, dt);
 #endif
     const real3 gained = scale3(acceleration, dt);
-    own.sphere =
-        after_step(w, first, own.sphere, scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
-                   read3(w->state + HOME(first), VELOCITY + 3), virial * dt, is_unstable(net.force, pushed, dt));
-    own.spin = add3(own.spin, spin_gained(with_external_torque(w, first, net.torque), pushed, dt));
+    own->spin = add3(own->spin, spin_gained(with_external_torque(w, first, net.torque), pushed, dt));
+    const step_change made = {scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
+                              read3(w->state + HOME(first), VELOCITY + 3), virial * dt,
+                              is_unstable(net.force, pushed, dt)};
+    return made;
+}
+
+// Moves a block through the step, and writes its records for the next one.
+FORMULA recorded drift(const world *w, uint first, recorded own, step_change change, carriage way) {
+    own.sphere = after_step(w, first, own.sphere, change, way);
     write_motion(w, first, !parity_of(w), own);
     if (any_lane(has_trait(own.sphere.traits, REMOVED)))
         write_constants(w, first, !parity_of(w), own);
@@ -63,9 +71,10 @@ STAGE(force_step) {
     begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
         const gathered sums = with_walls(w, first, contacts_of(w, item, first, &chunk));
-        const recorded own = own_records(w, first);
+        recorded own = own_records(w, first);
         const gathered all = felt_by(own.sphere, sums, &chunk);
-        const recorded moved = integrate(w, first, own, net_load_of(all.sum, own.sphere.radius), all.sum.virial);
+        const step_change change = kick(w, first, &own, net_load_of(all.sum, own.sphere.radius), all.sum.virial);
+        const recorded moved = drift(w, first, own, change, uncarried(own.sphere, change.travel));
         if (is_last_step(w)) {
             write_state(w->state + HOME(first), moved.sphere, moved.spin);
             write_normal_load(w->state + HOME(first), all);
@@ -73,10 +82,6 @@ STAGE(force_step) {
     }
     tally_contacts(w, item, &chunk);
     count_step(w, item);
-}
-
-FORMULA global uint *net_load_home(const world *w, uint first) {
-    return w->net_loads + ROW_HOME(first / SLICE, first, NET_COLUMNS);
 }
 
 STAGE(sum_forces) {
@@ -87,9 +92,7 @@ STAGE(sum_forces) {
         const moving_sphere own = own_records(w, first).sphere;
         const gathered all = felt_by(own, sums, &chunk);
         const net_load net = net_load_of(all.sum, own.radius);
-        write3(net_load_home(w, first), NET_FORCE, net.force);
-        write3(net_load_home(w, first), NET_TORQUE, net.torque);
-        write1(net_load_home(w, first), NET_VIRIAL, all.sum.virial);
+        write_net_load(w, first, CLUMPS ? with_own_loads(w, first, own, net) : net, all.sum.virial);
         if (is_last_step(w))
             write_normal_load(w->state + HOME(first), all);
     }
@@ -98,14 +101,25 @@ STAGE(sum_forces) {
 
 STAGE(integrate_loads) {
     FOR_BLOCKS (first, w->set.count) {
-        const recorded own = own_records(w, first);
-        global const uint *sums = net_load_home(w, first);
-        const net_load net = {read3(sums, NET_FORCE), read3(sums, NET_TORQUE)};
-        const recorded moved = integrate(w, first, own, net, REALS_IN(sums, NET_VIRIAL));
+        recorded own = own_records(w, first);
+#if CLUMPS
+        const member_block at = find_members(w, first, own.sphere);
+        if (phase == POSING)
+            continue;
+#endif
+        const summed_load sums = read_net_load(w, first);
+        step_change change = kick(w, first, &own, sums.net, sums.virial);
+#if CLUMPS
+        const carriage way = carry_members(w, at, sums.net.force, &own, &change);
+#else
+        const carriage way = uncarried(own.sphere, change.travel);
+#endif
+        const recorded moved = drift(w, first, own, change, way);
         if (is_last_step(w))
             write_state(w->state + HOME(first), moved.sphere, moved.spin);
     }
-    count_step(w, item);
+    if (phase != POSING)
+        count_step(w, item);
 }
 
 STAGE(write_neighbour_records) {

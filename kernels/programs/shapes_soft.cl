@@ -55,7 +55,7 @@ FORMULA void load_shape(const world *w, global const wall_shape *shape, coeffici
                          work_of_wall(at.pair.other.velocity, at.spin, net.force, net.torque) * dt, wear);
 }
 
-FORMULA gathered with_shape(const world *w, gathered all, wall_rows rows, uint first_slot, uint number,
+FORMULA gathered with_shape(const world *w, uint first, gathered all, wall_rows rows, uint first_slot, uint number,
                             half_step_state own, word near) {
     global const wall_shape *shape = shape_at(w, number);
     const word first_key = first_key_of_wall((word)(shape->index));
@@ -77,6 +77,7 @@ FORMULA gathered with_shape(const world *w, gathered all, wall_rows rows, uint f
         facet_contact at = {pair_with_facet(soft_body_of(own), met, frame), plane_of_facet(met, frame).arm,
                             spin_of_surface(frame), history.shear};
         WITH_PATCH(at.patch = met.on.patch;)
+        at.pair.own = soft_body_of(pressed_along(w, first, own, at.pair.normal));
         if (w->set.yielding_count && shape->yielding)
             at.pair.other.inverse_mass =
                 inverse_mass_along(mobility_of(w, (word)(shape->yielding)), at.arm, at.pair.normal);
@@ -109,7 +110,7 @@ STAGE(meet_shapes) {
                 continue;
             }
             const uint number = shape_number(w, (key - FIRST_FACET_KEY) >> CODE_BITS) - 1;
-            all = with_shape(w, all, rows, slot, number, own, near);
+            all = with_shape(w, first, all, rows, slot, number, own, near);
             slot += shape_at(w, number)->most_facets;
         }
         write_sum(sum_home(w, first), all);

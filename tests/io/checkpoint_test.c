@@ -70,8 +70,8 @@ static void lay_out_version(archive *store, void *version) {
 }
 
 Test(checkpoint, a_later_version_and_one_with_no_world_are_refused) {
-    SUCCEEDS(archive_write("bad.h5", lay_out_version, &(uint32_t){5}, &last_error));
-    expect_unreadable("version 5, and this prill reads up to version 4");
+    SUCCEEDS(archive_write("bad.h5", lay_out_version, &(uint32_t){99}, &last_error));
+    expect_unreadable("version 99, and this prill reads up to version ");
     SUCCEEDS(archive_write("bad.h5", lay_out_version, &(uint32_t){1}, &last_error));
     expect_unreadable("/world");
 }

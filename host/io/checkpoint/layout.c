@@ -12,15 +12,16 @@
 
 // Version 2 adds the optional columns, version 3 emitters whose pace has changed, and version 4 what machines and
 // laboratory tests need: stages, walls that yield or wear, a box that deforms, and further probes. Version 5 adds what
-// powders need: cohesion, fluids and heat. An older prill would pass over all these. A world is written in the first
-// version that holds it.
+// powders need: cohesion, fluids and heat. Version 6 adds clumps and bonds. An older prill would pass over all these. A
+// world is written in the first version that holds it.
 enum {
     FIRST_VERSION = 1,
     OPTIONAL_COLUMNS_VERSION,
     PACE_VERSION,
     MACHINES_VERSION,
     POWDERS_VERSION,
-    VERSION = POWDERS_VERSION
+    GRAINS_VERSION,
+    VERSION = GRAINS_VERSION
 };
 
 typedef struct heading {
@@ -254,6 +255,8 @@ static bool holds_powders(const model *contents) {
 
 static uint32_t version_for(const scene *run) {
     const model *contents = world_model(run->world);
+    if (contents->templates.count)
+        return GRAINS_VERSION;
     if (holds_powders(contents))
         return POWDERS_VERSION;
     if (holds_machines(run))
@@ -364,6 +367,7 @@ void checkpoint_layout(archive *store, void *subject) {
     lay_out_powder_materials(store, contents);
     ARCHIVE_ROWS(store, "/spheres", sphere_columns, contents->spheres);
     lay_out_optional_columns(store, contents);
+    lay_out_clumps(store, contents);
     ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);
     ARCHIVE_ROWS(store, "/virials", virial_columns, contents->virial_shares);
     ARCHIVE_ROWS(store, "/history", history_columns, contents->history);

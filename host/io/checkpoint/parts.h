@@ -43,6 +43,9 @@ bool materials_need_powders(const model *contents);
 void lay_out_heat(archive *store, model *contents);
 bool holds_heat(const model *contents);
 
+// clump_layout.c, after the spheres and their columns
+void lay_out_clumps(archive *store, model *contents);
+
 // run_layout.c
 void lay_out_run(archive *store, scene *run);
 bool run_needs_machines(const scene *run);

@@ -1,5 +1,6 @@
 #include "opencl/backend.h"
 
+#include "layout/clump_layout.h"
 #include "layout/heat_layout.h"
 #include "model/bridges.h"
 #include "model/extremes.h"
@@ -120,8 +121,14 @@ static uint64_t bytes_for_heat(const model *world) {
     return model_conducts(world) ? 4 * (2 * floats_of_row(ROW_temperature) + HEAT_WALLS + 13) : 0;
 }
 
+// A member's words and their copy in a sort, its load, and its share of the buffer `clumps` if it has one fellow.
+static uint64_t bytes_for_members(const model *world) {
+    const settings pair = {.clump_room = 1, .plane = 2};
+    return world->templates.count ? 4 * (2 * MEMBER_WORDS + 8 + CLUMP_WORDS(pair) / 2) : 0;
+}
+
 // A mesh's tree has fewer boxes than it has triangles.
 uint64_t opencl_bytes(const model *world, uint64_t spheres) {
-    return spheres * (bytes_with_lists(world) + bytes_for_heat(world)) +
+    return spheres * (bytes_with_lists(world) + bytes_for_heat(world) + bytes_for_members(world)) +
            model_triangles(world) * 4 * (PLATE_COLUMNS + BOX_COLUMNS);
 }

@@ -52,7 +52,8 @@ static void get_sphere(const image *copy, size_t slot, model *world, size_t plac
     for (table_row row = 0; row < VECTOR_ROWS; row++)
         get_row(copy, slot, row, world, place);
     FOR_OPTIONAL_ROWS_OF (world, row)
-        get_row(copy, slot, row, world, place);
+        if (row != ROW_clump) // a float cannot hold every id
+            get_row(copy, slot, row, world, place);
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -152,6 +153,11 @@ static prill_status get_all(engine *self, download *work, model *world, prill_er
     TRY(map_cells(self, history_buffer(self, !self->parity), &work->copy.history, error));
     if (self->set.optional_width)
         TRY(map_cells(self, BUFFER(self, optional), &work->copy.optional, error));
+    if (has_clumps(self)) {
+        cell *clumps;
+        TRY(map_cells(self, BUFFER(self, clumps), &clumps, error));
+        get_clumps(self, clumps, world);
+    }
     find_places(self, work, world);
     TRY(get_spheres(self, work, world, error));
     TRY(get_virial(self, &work->copy, world, error));
@@ -169,6 +175,7 @@ prill_status download_spheres(engine *self, model *world, prill_error *error) {
     prill_status status = get_all(self, &work, world, error);
     status = unmap_cells(self, BUFFER(self, state), status, error);
     status = unmap_cells(self, BUFFER(self, optional), status, error);
+    status = unmap_cells(self, BUFFER(self, clumps), status, error);
     status = unmap_cells(self, history_buffer(self, !self->parity), status, error);
     free(work.ids);
     free(work.places);

@@ -15,7 +15,7 @@
     X(advance_spheres) IMPULSE_STAGES(X) FEW_STAGES(X) X(serve_followers) \
     BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
     X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) HEAT_STAGES(X) \
-    X(hold_drag) \
+    X(hold_drag) CLUMP_STAGES(X) \
     MACHINE_STAGES(X) SHAPE_STAGES(X)
 // clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
@@ -121,6 +121,10 @@ static inline bool uses_pairs(const engine *self) {
     return self->set.is_soft && self->set.lanes > 1;
 }
 
+static inline bool has_clumps(const engine *self) {
+    return self->set.clump_room > 0;
+}
+
 // Whether a CPU is quicker in one work-item.
 static inline bool is_small(const engine *self) {
     return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE;
@@ -197,6 +201,13 @@ void describe_periods(engine *self, periods box);
 void follow_cell(engine *self, uint32_t parts_ahead); // of the part that is being taken
 void list_cell(engine *self);                         // before the lists are made
 prill_status strain_on_device(backend *base, model *world, triangular change, bool is_folded, prill_error *error);
+
+// clumps.c. Each does nothing in a world without clumps.
+void plan_clumps(engine *self, const model *world); // before an upload
+size_t bytes_for_clumps(const engine *self);
+prill_status queue_clump_order(engine *self, prill_error *error); // after a sort; the next read gives their count
+prill_status queue_clump_step(engine *self, uint32_t step, prill_error *error);
+prill_status pose_clumps(engine *self, prill_error *error); // writes what the next step's contacts need of them
 
 // heat.c
 prill_status find_conductances_on_device(backend *base, model *world, double *stable, prill_error *error);

@@ -99,8 +99,11 @@ prill_status conduct_on_device(backend *base, model *world, double span, uint32_
     for (uint32_t k = 0; k < request->walls; k++)
         walls_of(self)[k].earlier = walls_of(self)[k].last = (exact_sum){{0}};
     TRY(buffer_write(&self->device, BUFFER(self, heat_tables), request, bytes, error));
-    for (uint32_t pass = 0; pass < passes; pass++, self->heat_parity ^= 1)
+    for (uint32_t pass = 0; pass < passes; pass++, self->heat_parity ^= 1) {
         QUEUE(conduct_heat, HEAT_PHASE(self->heat_parity, pass + 1 == passes));
+        if (has_clumps(self))
+            TRY(launch_over(self, STAGE_level_clumps, self->heat_parity, self->set.clump_count, error));
+    }
     if (request->walls || passes > 1) // the read also keeps the queue short
         TRY(buffer_read(&self->device, BUFFER(self, heat_tables), request, bytes, error));
     for (uint32_t k = 0; k < request->walls; k++)

@@ -84,6 +84,10 @@ void put_optional(const image *copy, size_t slot, const model *world, size_t pla
 // download.c. One column that the device holds, into the model.
 void get_row(const image *copy, size_t slot, table_row row, model *world, size_t place);
 
+// clumps.c. An upload also gives the image's members their words. `cells` are those of the buffer `clumps`.
+prill_status upload_clumps(engine *self, const image *copy, const model *world, prill_error *error);
+void get_clumps(const engine *self, const cell *cells, model *world);
+
 // history.c. An upload also gives each sphere of the image its place among the rows. `places` has the place in the
 // model of each of the device's spheres, or NONE.
 prill_status upload_history(engine *self, image *copy, const model *world, prill_error *error);

@@ -107,8 +107,8 @@ static program_def def_of(const engine *self, stage_program piece) {
     if (piece.world) {
         const bool is_soft = self->set.is_soft;
         choose_law(&made, piece.world);
-        add_options(&made, " -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d", is_soft && self->set.has_rolling,
-                    is_soft && self->set.materials > 1, self->sums_apart);
+        add_options(&made, " -DROLLS=%d -DMIXED=%d -DSUMS_APART=%d -DCLUMPS=%d", is_soft && self->set.has_rolling,
+                    is_soft && self->set.materials > 1, self->sums_apart, has_clumps(self));
     } else if (!self->set.own_history) {
         add_options(&made, " -DNO_OWN_HISTORY");
     }
@@ -183,6 +183,7 @@ static const struct late_program {
     {"programs/impulse_alone.cl", STAGE_impulse_steps_alone, STAGE_blow_alone, STAGE_impulse_steps_alone},
     {"programs/cell.cl", STAGE_strain_spheres, STAGE_strain_spheres, STAGE_strain_spheres},
     {"programs/drag.cl", STAGE_hold_drag, STAGE_hold_drag, STAGE_hold_drag},
+    {"programs/clumps.cl", STAGE_order_clumps, STAGE_move_clumps, STAGE_move_clumps},
     {"programs/machines.cl", STAGE_yield_walls, STAGE_load_patches_of_facets, STAGE_load_patches_of_facets},
 };
 
@@ -259,6 +260,7 @@ static void foretell_programs(engine *self, const model *world) {
         self->set.shape_count ? shapes_program(self, world) : none,
         late_program_of(self, STAGE_list_neighbours),
         is_rigid ? late_program_of(self, STAGE_begin_paths) : none,
+        has_clumps(self) ? late_program_of(self, STAGE_move_clumps) : none,
     };
     program_def defs[MOST_FORETOLD];
     size_t count = 0;
@@ -302,7 +304,8 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
     if (shares_kernels(&self->device) && !self->kernels[STAGE_list_neighbours].group_size)
         foretell_programs(self, world);
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
-    const uint32_t variant = 1U + rolls + 2U * mixed + 4U * self->sums_apart + 8U * (self->set.is_soft && self->drags);
+    const uint32_t variant = 1U + rolls + 2U * mixed + 4U * self->sums_apart + 8U * (self->set.is_soft && self->drags) +
+                             16U * has_clumps(self);
     if (uses_records(self) && variant != self->soft_variant) {
         TRY(build_stages(self, force_program(self, world), error));
         self->soft_variant = variant;

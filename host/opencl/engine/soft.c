@@ -13,6 +13,7 @@ prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_err
     if (!self->sums_apart)
         return launch_stage(self, STAGE_force_step, step, error);
     QUEUE(sum_forces, step);
+    TRY(queue_clump_step(self, step, error));
     return launch_stage(self, STAGE_integrate_loads, step, error);
 }
 
@@ -28,6 +29,7 @@ prill_status write_neighbour_records(engine *self, prill_error *error) {
     self->springs_are_packed = false;
     self->records_are_ready = self->set.is_soft;
     QUEUE(write_neighbour_records, 0);
+    TRY(pose_clumps(self, error));
     return launch_stage(self, STAGE_end_records, 0, error);
 }
 
@@ -46,9 +48,11 @@ prill_status pack_springs(engine *self, prill_error *error) {
 }
 
 prill_status unpack_springs(engine *self, size_t neighbour_rows, prill_error *error) {
+    TRY(queue_clump_order(self, error));
     QUEUE(count_walls, 0);
     size_t wall_rows;
     TRY(allot_rows(self, WALL_ROWS, &wall_rows, error));
+    self->set.clump_count = self->last.clumps;
     self->set.is_dense = self->last.sampled_touching > DENSE_SHARE * self->last.sampled;
     settings_changed(self);
     TRY(reserve_springs(self, neighbour_rows, error));

@@ -20,6 +20,7 @@ void plan_storage(engine *self, const model *world) {
     self->transfer.lists_all_ids = self->records_are_ahead = false;
     set->count = set->stored = (uint32_t)round_up(world->spheres.count, self->slice);
     set->plane = set->stored + PLANE_PADDING;
+    plan_clumps(self, world);
     set->optional_width = 0;
     for (table_row row = FIRST_OPTIONAL_ROW; row < TABLE_ROWS; row++) {
         set->optional_starts[row - FIRST_OPTIONAL_ROW] = model_has_row(world, row) ? set->optional_width : NONE;
@@ -181,7 +182,8 @@ prill_status reserve_for_spheres(engine *self, prill_error *error) {
     if (self->set.is_wet)
         TRY(reserve(self, BUFFER(self, chains), (sphere_bytes[BUFFER_chains][is_soft] + STRUCK_BYTES) * plane, error));
     TRY(reserve(self, BUFFER(self, balls), uses_pairs(self) * plane * 32, error));
-    TRY(reserve(self, BUFFER(self, net_loads), self->sums_apart * plane * 4 * NET_COLUMNS, error));
+    TRY(reserve(self, BUFFER(self, net_loads), self->sums_apart * plane * 32, error));
+    TRY(reserve(self, BUFFER(self, clumps), bytes_for_clumps(self), error));
     if (self->set.shape_count)
         TRY(reserve_for_shapes(self, error));
     TRY(reserve(self, BUFFER(self, control), sizeof(control), error));

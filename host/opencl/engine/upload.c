@@ -119,6 +119,7 @@ static prill_status put_all(engine *self, image *copy, const model *world, prill
     self->loaded_virial = put_virial_shares(copy, world);
     for (size_t i = world->spheres.count; i < slots; i++)
         put_sphere(self, copy, i, NULL);
+    TRY(upload_clumps(self, copy, world, error));
     TRY(upload_history(self, copy, world, error));
     TRY(buffer_write(&self->device, BUFFER(self, optional), copy->optional, 4 * slots * copy->optional_width, error));
     return buffer_write(&self->device, BUFFER(self, state), copy->state, 4 * slots * COLUMNS, error);

@@ -1,6 +1,7 @@
 // The public forces and probes. One measurement serves them all, until the world steps or changes.
 #include "world/measure/readings.h"
 
+#include "model/clumps.h"
 #include "model/heat.h"
 #include "model/probes.h"
 #include "reference/measuring.h"
@@ -42,7 +43,10 @@ static prill_status read_regions(prill_world *world, measurements *found, prill_
 prill_status world_measure(prill_world *world, bool with_loads, measurements *found, prill_error *error) {
     TRY(prill_world_start(world, NULL, error));
     TRY(world_update_roster(world, error));
-    world->fault_status = world->backend->measure(world->backend, &world->model, with_loads, found, &world->fault);
+    if (model_has_clumps(&world->model)) // a device sums over spheres alone, and the model is up to date
+        TRY(measure_model(&world->model, found, NULL, error));
+    else
+        world->fault_status = world->backend->measure(world->backend, &world->model, with_loads, found, &world->fault);
     TRY(world_fault(world, error));
     TRY(world_fetch(world, ROW_temperature, all_spheres(&world->model), error));
     found->mean_temperature = model_mean_temperature(&world->model);

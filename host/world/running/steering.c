@@ -3,6 +3,7 @@
 #include "model/cell.h"
 #include "model/laws.h"
 #include "world/changes.h"
+#include "world/clumps.h"
 #include "world/deforming.h"
 #include "world/measure/readings.h"
 
@@ -110,7 +111,7 @@ static prill_status check_width(const model *contents, triangular edges, prill_e
                         "at time %g the domain is about to be %g wide along %c, and one that deforms must stay %g "
                         "diameters of its largest sphere wide; begin with a wider one, or end sooner",
                         model_time(contents), along(edges.diagonal, axis), 'x' + axis, diameters);
-    return PRILL_OK;
+    return check_clumps(contents, edges.diagonal, error);
 }
 
 static prill_status begin_stretch(prill_world *world, double whole_span, double span, prill_error *error) {

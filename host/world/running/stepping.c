@@ -41,6 +41,8 @@ static void move_origin(model *contents) {
     }
     for (size_t i = 0; i < contents->spheres.count; i++)
         contents->spheres.items[i].position = subtract3(contents->spheres.items[i].position, shift);
+    for (size_t i = 0; i < contents->clumps.count; i++)
+        contents->clumps.items[i].position = subtract3(contents->clumps.items[i].position, shift);
 }
 
 // The first rule that cannot run on this back end, or null.

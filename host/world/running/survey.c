@@ -7,6 +7,7 @@
 #include "model/time_step.h"
 #include "opencl/backend.h"
 #include "reference/near_pairs.h"
+#include "world/clumps.h"
 #include "world/deforming.h"
 #include "world/running/buried.h"
 #include "world/running/emitting.h"
@@ -58,6 +59,7 @@ static prill_status check_reach(const model *contents, const char *whose, double
 }
 
 prill_status check_interactions(const model *contents, prill_error *error) {
+    TRY(check_clumps(contents, model_period(contents), error));
     TRY(check_heat(contents, !contents->heat.is_frozen, NULL, error));
     if (model_has_pair_rules(contents))
         TRY(check_reach(contents, "a rule's range", model_rule_reach(contents), error));

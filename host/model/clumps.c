@@ -1,0 +1,151 @@
+#include "model/clumps.h"
+
+#include "model/cell.h"
+#include "model/laws.h"
+
+#include <stdlib.h>
+
+static int compare_ids(const void *id, const void *grain) {
+    return compare_words(*(const uint32_t *)id, ((const clump *)grain)->id);
+}
+
+clump *model_find_clump(const model *world, uint32_t id) {
+    if (!world->clumps.count)
+        return NULL;
+    const uint32_t guess = id - world->clumps.items[0].id; // right while ids have no gaps
+    if (guess < world->clumps.count && world->clumps.items[guess].id == id)
+        return &world->clumps.items[guess];
+    return bsearch(&id, world->clumps.items, world->clumps.count, sizeof(clump), compare_ids);
+}
+
+selection members_of(const model *world, const clump *grain) {
+    return (selection){.first = (size_t)(model_find_sphere(world, grain->first_id) - world->spheres.items),
+                       .count = template_of(world, grain)->member_count};
+}
+
+double clump_volume(const model *world, const clump *grain) {
+    return template_of(world, grain)->volume * grain->size * grain->size * grain->size;
+}
+
+static real3 moments_of(const model *world, const clump *grain) {
+    return scale3(template_of(world, grain)->gyration, grain->mass * grain->size * grain->size);
+}
+
+clump_ease ease_of_clump(const model *world, const clump *grain) {
+    const real3 moments = moments_of(world, grain);
+    return grain->fixed ? (clump_ease){0}
+                        : (clump_ease){{1 / moments.x, 1 / moments.y, 1 / moments.z}, 1 / grain->mass};
+}
+
+real3 clump_spin(const model *world, const clump *grain) {
+    return spin_of_clump(grain->turn, ease_of_clump(world, grain), grain->angular_momentum);
+}
+
+void set_clump_spin(const model *world, clump *grain, real3 spin) {
+    grain->angular_momentum =
+        rotated_by(grain->turn, product3(rotated_by(inverse_rotation(grain->turn), spin), moments_of(world, grain)));
+}
+
+prill_sphere clump_as_sphere(const model *world, const clump *grain) {
+    return (prill_sphere){.position = grain->position,
+                          .velocity = grain->velocity,
+                          .radius = cbrt(clump_volume(world, grain) / sphere_volume(1)),
+                          .mass = grain->mass,
+                          .fixed = grain->fixed};
+}
+
+void place_member(const model *world, const clump *grain, size_t number, prill_sphere *member) {
+    const real3 arm = rotated_by(grain->turn, member_offset(world, grain, number));
+    member->spin = clump_spin(world, grain);
+    member->position = add3(grain->position, arm);
+    member->velocity = add3(grain->velocity, cross3(member->spin, arm));
+}
+
+static void wrap_now(const model *world, prill_sphere *sphere) {
+    if (model_deforms(world))
+        model_wrap_sphere(world, model_edges(world), sphere);
+    else
+        sphere->position = model_wrapped(world, sphere->position);
+}
+
+void model_place_members(const model *world, clump *grain) {
+    prill_sphere whole = clump_as_sphere(world, grain);
+    wrap_now(world, &whole);
+    grain->position = whole.position;
+    grain->velocity = whole.velocity;
+    const selection members = members_of(world, grain);
+    for (size_t k = 0; k < members.count; k++) {
+        place_member(world, grain, k, &world->spheres.items[members.first + k]);
+        wrap_now(world, &world->spheres.items[members.first + k]);
+    }
+}
+
+void model_strain_all(const model *world, triangular change) {
+    for (size_t i = 0; i < world->spheres.count; i++)
+        model_strain_sphere(world, change, &world->spheres.items[i]);
+    for (clump *grain = world->clumps.items; grain < world->clumps.items + world->clumps.count; grain++) {
+        prill_sphere whole = clump_as_sphere(world, grain);
+        model_strain_sphere(world, change, &whole);
+        grain->velocity = whole.velocity;
+        model_place_members(world, grain);
+    }
+}
+
+void model_drop_absent_clumps(model *world) {
+    size_t kept = 0;
+    for (size_t c = 0; c < world->clumps.count; c++)
+        if (model_find_sphere(world, world->clumps.items[c].first_id))
+            world->clumps.items[kept++] = world->clumps.items[c];
+    world->clumps.count = kept;
+}
+
+static size_t number_in(const model *world, const clump *grain, size_t place) {
+    return world->spheres.items[place].id - grain->first_id;
+}
+
+real3 model_arm(const model *world, size_t place) {
+    const clump *grain = model_clump_at(world, place);
+    return grain ? rotated_by(grain->turn, member_offset(world, grain, number_in(world, grain, place))) : zero3();
+}
+
+prill_sphere model_at_centre_of_mass(const model *world, size_t place) {
+    prill_sphere sphere = world->spheres.items[place];
+    if (model_clump_id(world, place)) {
+        const real3 arm = model_arm(world, place);
+        sphere.position = subtract3(sphere.position, arm);
+        sphere.velocity = subtract3(sphere.velocity, cross3(sphere.spin, arm));
+    }
+    return sphere;
+}
+
+double model_covered(const model *world, size_t place) {
+    const clump *grain = model_clump_at(world, place);
+    return grain ? clump_volume(world, grain) * member_place_in(world, grain, number_in(world, grain, place))->share
+                 : covered_by(world->dimensions, world->spheres.items[place].radius);
+}
+
+static symmetric3 mobility_in(const model *world, const clump *grain, size_t number) {
+    return mobility_of_member(grain->turn, ease_of_clump(world, grain), member_offset(world, grain, number));
+}
+
+soft_body model_soft_body(const model *world, size_t place, real3 normal) {
+    soft_body made = soft_body_of(&world->spheres.items[place]);
+    const clump *grain = model_clump_at(world, place);
+    if (grain)
+        made.inverse_mass = inverse_mass_at_contact(mobility_in(world, grain, number_in(world, grain, place)), normal);
+    return made;
+}
+
+prill_sphere member_stand_in(const model *world, const clump *grain, size_t number, prill_sphere member) {
+    member.radius = grain->size * world->members.items[template_of(world, grain)->first_member + number].radius;
+    member.mass = grain->mass * (sphere_volume(member.radius) / clump_volume(world, grain));
+    return member;
+}
+
+// One contact meets the least mass along some normal, which the trace of the mobility bounds. On a flat wall all the
+// members may touch at once. That mode need only be stable, so it may be twice as quick.
+double member_contact_mass(const model *world, const clump *grain, size_t number) {
+    const real3 diagonal = mobility_in(world, grain, number).diagonal;
+    return least(1 / (diagonal.x + diagonal.y + diagonal.z - 2 / grain->mass),
+                 4 * grain->mass / (double)template_of(world, grain)->member_count);
+}

@@ -1,0 +1,67 @@
+// A member's part in a step. Its load goes to its clump, and it is then put where the clump has gone.
+#ifndef PRILL_CLUMPS_MEMBERS_H
+#define PRILL_CLUMPS_MEMBERS_H
+
+#include "clumps/storage.h"
+#include "force/half_step.h"
+#include "force/net_loads.h"
+
+// Gravity, buoyancy and drag act on the clump as a whole. What else acts on a member joins its contacts.
+FORMULA net_load with_own_loads(const world *w, uint first, moving_sphere own, net_load net) {
+    if (!(w->set.has_accelerations || w->set.has_pulls || HAS_OPTIONAL(w, external_force) ||
+          HAS_OPTIONAL(w, external_torque)))
+        return net;
+    const mask carried = is_carried(w, first, own.traits);
+    real3 pull = own_acceleration(w, w->state, w->optional, first);
+    if (w->set.has_pulls)
+        pull = add3(pull, read3(pulls_of(w, first), PULL));
+    const net_load made = {choose3(carried, add3(net.force, divide3(pull, own.inverse_mass)), net.force),
+                           choose3(carried, with_external_torque(w, first, net.torque), net.torque)};
+    return made;
+}
+
+typedef struct {
+    mask is_carried;
+    real3 arm;
+    clump_motion clump;
+} member_block;
+
+// Also writes the block's mobilities, for the contacts of the next step.
+FORMULA member_block find_members(const world *w, uint first, moving_sphere own) {
+    const mask carried = is_carried(w, first, own.traits);
+    const clump_motion clump = shown_clumps(w, carrying_slots(w, first, carried));
+    const real3 offset = read3(member_home(w, first), MEMBER_OFFSET);
+    const symmetric3 joined = mobility_of_member(clump.turn, clump.ease, offset);
+    const symmetric3 alone = mobility_of_sphere(own.inverse_mass);
+    store_pairs(mobilities(w), first,
+                to_pairs(choose3(carried, joined.diagonal, alone.diagonal), REAL(0.0),
+                         choose3(carried, joined.mixed, alone.mixed), REAL(0.0)));
+    const member_block made = {carried, rotated_by(clump.turn, offset), clump};
+    return made;
+}
+
+// Replaces the members' own steps. Each is put in its place, with nothing left to do but to wrap it into the domain.
+FORMULA carriage carry_members(const world *w, member_block at, real3 force, recorded *own, step_change *change) {
+    const mask carried = at.is_carried;
+    const moving_sphere was = own->sphere;
+    const real3 velocity = add3(at.clump.velocity, cross3(at.clump.spin, at.arm));
+    const carriage made = {carried,
+                           {was.position, was.remainder},
+                           choose3(carried, scale3(add3(was.velocity, velocity), 0.5f * w->set.dt), change->travel),
+                           at.clump.position.value};
+    own->sphere.position = choose3(carried, at.clump.position.value, was.position);
+    own->sphere.remainder = choose3(carried, at.clump.position.remainder, was.remainder);
+    own->sphere.velocity = choose3(carried, velocity, was.velocity);
+    own->spin = choose3(carried, at.clump.spin, own->spin);
+    change->travel = choose3(carried, at.arm, change->travel);
+    change->gained = choose3(carried, zero3(), change->gained);
+    change->velocity_remainder = choose3(carried, zero3(), change->velocity_remainder);
+    change->is_unstable &= !carried;
+    if (w->set.sums_virial) {
+        const real held = virial_of_member(1.0f / was.inverse_mass, velocity, at.clump.velocity, at.arm, force);
+        change->virial += carried ? held * w->set.dt : REAL(0.0);
+    }
+    return made;
+}
+
+#endif

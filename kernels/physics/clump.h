@@ -1,0 +1,80 @@
+// A clump: spheres that move as one rigid body. Its orientation takes its principal axes to the world's, and an arm
+// leads from its centre of mass to the centre of a member.
+#ifndef PRILL_PHYSICS_CLUMP_H
+#define PRILL_PHYSICS_CLUMP_H
+
+#include "physics/mobility.h"
+#include "physics/rotation.h"
+#include "physics/soft.h"
+
+// All zero if it is fixed.
+typedef struct {
+    real3 inverse_moments;
+    real inverse_mass;
+} clump_ease;
+
+FORMULA real3 spin_of_clump(quaternion turn, clump_ease ease, real3 angular_momentum) {
+    return rotated_by(turn, product3(rotated_by(inverse_rotation(turn), angular_momentum), ease.inverse_moments));
+}
+
+// Turns `so_far` on about a principal axis. `rates` has the axis, and the angle for each unit of angular momentum.
+FORMULA quaternion turned_about_axis(quaternion so_far, real3 own_momentum, real3 rates) {
+    const real3 turn = product3(rotated_by(inverse_rotation(so_far), own_momentum), rates);
+    return composed_rotation(so_far, small_rotation(turn));
+}
+
+// What a step adds to the orientation of a body with this angular momentum.
+//
+// Its energy is that of a ball with its middle moment, plus a term for each of the other two axes. Each part alone is
+// an exact turn: about the angular momentum, or about that axis. The ball's commutes with the others, which are taken
+// in the order 1, 3, 1. So the step is exact for a body with two equal moments, and bounds the energy of any other.
+FORMULA quaternion free_rotation(quaternion turn, clump_ease ease, real3 angular_momentum, real dt) {
+    const real3 own = rotated_by(inverse_rotation(turn), angular_momentum), rates = scale3(ease.inverse_moments, dt);
+    const real3 first = make3(REAL(0.5) * (rates.x - rates.y), REAL(0.0), REAL(0.0));
+    quaternion made = turned_about_axis(small_rotation(scale3(own, rates.y)), own, first);
+    made = turned_about_axis(made, own, make3(REAL(0.0), REAL(0.0), rates.z - rates.y));
+    made = turned_about_axis(made, own, first);
+    made.axial = rotated_by(turn, made.axial);
+    return step_of_rotation(turn, made);
+}
+
+// Adds a member's load to its clump's. Contacts are found where the member has flown straight on for half a step, so
+// the arm must lead there for angular momentum to be kept.
+FORMULA net_load with_member_load(net_load sum, net_load own, real3 arm, real3 spin, real dt) {
+    const real3 halfway = add_scaled3(arm, cross3(spin, arm), REAL(0.5) * dt);
+    const net_load made = {add3(sum.force, own.force), add3(sum.torque, add3(own.torque, cross3(halfway, own.force)))};
+    return made;
+}
+
+// What a member adds to the virial, on top of what it would as a free sphere. The forces that hold it in its clump take
+// back that of its turning, and move its load to the centre of mass.
+FORMULA real virial_of_member(real mass, real3 velocity, real3 clump_velocity, real3 arm, real3 force) {
+    return mass * (dot3(clump_velocity, clump_velocity) - dot3(velocity, velocity)) - dot3(arm, force);
+}
+
+FORMULA symmetric3 with_dyad(symmetric3 sum, real3 a, real weight) {
+    const symmetric3 made = {add_scaled3(sum.diagonal, product3(a, a), weight),
+                             add_scaled3(sum.mixed, make3(a.y * a.z, a.z * a.x, a.x * a.y), weight)};
+    return made;
+}
+
+FORMULA symmetric3 mobility_of_sphere(real inverse_mass) {
+    const symmetric3 made = {make3(inverse_mass, inverse_mass, inverse_mass), zero3()};
+    return made;
+}
+
+// The velocity that a member's centre gains from a unit impulse there. `offset` is its arm in the principal axes.
+FORMULA symmetric3 mobility_of_member(quaternion turn, clump_ease ease, real3 offset) {
+    const real none = REAL(0.0);
+    symmetric3 made = mobility_of_sphere(ease.inverse_mass);
+    made = with_dyad(made, rotated_by(turn, make3(none, -offset.z, offset.y)), ease.inverse_moments.x);
+    made = with_dyad(made, rotated_by(turn, make3(offset.z, none, -offset.x)), ease.inverse_moments.y);
+    return with_dyad(made, rotated_by(turn, make3(-offset.y, offset.x, none)), ease.inverse_moments.z);
+}
+
+// One over the mass that a contact meets. The normal force passes through the member's centre.
+FORMULA real inverse_mass_at_contact(symmetric3 of_member, real3 normal) {
+    return dot3(normal, times_symmetric(of_member, normal));
+}
+
+#endif

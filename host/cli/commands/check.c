@@ -28,6 +28,22 @@ static json_t *stickinesses_as_json(const model *contents) {
     return list;
 }
 
+static json_t *templates_as_json(const prill_world *world) {
+    json_t *list = json_array();
+    prill_template shape = {.size = sizeof shape};
+    for (uint32_t t = 0; prill_world_template(world, t, &shape); t++) {
+        json_t *entry = json_with_field(json_object(), "name", json_from_text(shape.name));
+        entry = json_with_count(entry, "spheres", shape.member_count);
+        entry = json_with_number(entry, "volume", shape.volume);
+        entry = json_with_field(entry, "moments",
+                                json_from_vector(make3(shape.moments[0], shape.moments[1], shape.moments[2])));
+        entry = json_with_field(entry, "centre", json_from_vector(shape.centre));
+        entry = json_with_number(entry, "coverage", shape.coverage);
+        list = json_with_item(list, entry);
+    }
+    return list;
+}
+
 // Of the step that a run would take. NaN under the impulse solver, whose step has nothing to do with that time.
 static double rayleigh_share(const model *contents, const prill_survey *survey) {
     const double dt = contents->dt > 0 ? contents->dt : survey->advised_dt;
@@ -53,6 +69,7 @@ static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *su
     result = json_with_number(result, "rayleigh_time", survey->rayleigh_time);
     result = json_with_number(result, "rayleigh_share", rayleigh_share(contents, survey));
     result = json_with_field(result, "cohesion", stickinesses_as_json(contents));
+    result = json_with_field(result, "clump_templates", templates_as_json(loaded->contents.world));
     result = json_with_count(result, "device_bytes", survey->device_bytes);
     return json_with_field(result, "warnings", warnings);
 }
@@ -95,6 +112,18 @@ static void print_survey(const model *contents, const prill_survey *survey) {
     printf("device memory      about %.1f MiB\n", (double)survey->device_bytes / (1 << 20));
 }
 
+static void print_templates(const prill_world *world) {
+    prill_template shape = {.size = sizeof shape};
+    for (uint32_t t = 0; prill_world_template(world, t, &shape); t++) {
+        printf("clump template     \"%s\": %zu sphere%s, volume %g, moments %g, %g and %g at density 1", shape.name,
+               shape.member_count, shape.member_count == 1 ? "" : "s", shape.volume, shape.moments[0], shape.moments[1],
+               shape.moments[2]);
+        if (isfinite(shape.coverage))
+            printf("; covers %.1f%% of its mesh", 100 * shape.coverage);
+        putchar('\n');
+    }
+}
+
 static void print_stages(const prill_world *world) {
     prill_stage_state stage = {.size = sizeof stage};
     double duration = 0;
@@ -135,6 +164,7 @@ static prill_status describe(loaded_scene *loaded, const options *given, prill_e
     if (given->json)
         return json_print(survey_as_json(loaded, &survey), error);
     print_survey(world_model(loaded->contents.world), &survey);
+    print_templates(loaded->contents.world);
     print_stages(loaded->contents.world);
     return PRILL_OK;
 }

@@ -240,6 +240,7 @@ static const schema_key scene_keys[] = {
     {"domain", &domain_type, .description = "The box; by default space is unbounded."},
     {"materials", &materials, .description = "By name. The first is the default."},
     {"pairs", &pairs, .description = "How two materials behave together."},
+    {"clumps", &templates_type, .description = "The shapes of grains that are not round, by name."},
     {"walls", &walls_type, .description = "Walls other than the domain's faces."},
     {"contact", &contact, .description = "The force solver's contact law, and cohesion."},
     {"view", &view_type, .description = "The camera, the colours and the cut of `prill view`."},

@@ -14,4 +14,6 @@ extern const value_type fluid_type;  // in fluid.c
 extern const value_type stages_type; // in stages/loading.c
 extern const value_type walls_type;  // in wall_keys.c
 
+extern const value_type templates_type; // in templates.c
+
 #endif

@@ -67,6 +67,10 @@ prill_status add_rules(const scene_loader *loader, prill_error *error);
 // sources.c. A fill or an emitter, of spheres like the prototype.
 prill_status add_source(const scene_loader *loader, const node *entry, prill_sphere prototype, prill_error *error);
 
+// templates.c, before the spheres
+prill_status add_templates(const scene_loader *loader, prill_error *error);
+prill_status template_named_by(const prill_world *world, const node *name, uint32_t *index, prill_error *error);
+
 // walls.c. A wall with `present: false` is there for a span that holds neither time 0 nor any step.
 #define NEVER_FROM DBL_MIN
 #define NEVER_UNTIL (2 * DBL_MIN)

@@ -183,6 +183,7 @@ static prill_status load(scene_loader *loader, prill_error *error) {
         TRY(add_wall(loader, walls->children.items[i], error));
     TRY(add_rules(loader, error));
     TRY(add_fluid(loader, error));
+    TRY(add_templates(loader, error));
     TRY(add_spheres(loader, spheres, error));
     TRY(add_probes(loader, error)); // they may name the materials of files
     TRY(check_mesh_units(loader, walls, error));

@@ -64,6 +64,8 @@ prill_status load_scene(const options *given, loaded_scene *loaded, prill_error 
         .frame = given->frame,
         .radius = isnan(given->radius) ? 0 : given->radius,
         .columns = given->columns,
+        .is_viewed = given->is_viewed,
+        .shown_template = given->template_name,
         .world = prill_default_world_def(),
     };
     request.world.backend = given->backend;

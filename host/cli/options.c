@@ -59,6 +59,8 @@ static const option_row option_table[] = {
     {"wall-colour", "NAME", TEXT, offsetof(options, wall_colour), .help = "what the walls' colours show",
      .words = wall_colouring_words},
     {"cut", "X,Y,Z", TEXT, offsetof(options, cut), .help = "take away the half on this side, or a map as in view.cut"},
+    {"template", "NAME", TEXT, offsetof(options, template_name),
+     .help = "show this one of the scene's clumps, inside its mesh"},
     {"sharing", "CHOICE", TEXT, offsetof(options, sharing),
      .help = "whether OpenCL and OpenGL share the spheres' buffer", WORDS("on", "off", "auto")},
     {"rasteriser", "CHOICE", TEXT, offsetof(options, rasteriser), .help = "what draws the spheres",

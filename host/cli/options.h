@@ -20,6 +20,8 @@ typedef struct options {
     const char *from, *to, *frame, *columns;
     double radius, density;
     const char *screenshot, *video, *size, *sharing, *rasteriser, *camera, *colour, *wall_colour, *cut;
+    const char *template_name;
+    bool is_viewed; // no option: the command says so
     double frames;
     text_list only, compare;
     const char *report;

@@ -39,10 +39,25 @@ static void try_extremes(const char *name) {
 }
 
 Test(parsers, any_number_of_a_table_may_be_extreme) {
-    static const char *const names[] = {
-        "tables/named.csv", "tables/driven.csv", "tables/all.pairs", "spheres.data", "atomic.data",   "frames.dump",
-        "xyz/extended.xyz", "xyz/flat.xyz",      "periodic.yade",    "results.json", "labelled.data", "edges.dump",
-        "xyz/momenta.xyz",  "frames.mercury",    "vtk/spheres.vtk",  "vtk/mesh.vtk", "vtk/text.vtp"};
+    static const char *const names[] = {"tables/named.csv",
+                                        "tables/driven.csv",
+                                        "tables/all.pairs",
+                                        "spheres.data",
+                                        "atomic.data",
+                                        "frames.dump",
+                                        "xyz/extended.xyz",
+                                        "xyz/flat.xyz",
+                                        "periodic.yade",
+                                        "results.json",
+                                        "labelled.data",
+                                        "edges.dump",
+                                        "xyz/momenta.xyz",
+                                        "frames.mercury",
+                                        "vtk/spheres.vtk",
+                                        "vtk/mesh.vtk",
+                                        "vtk/text.vtp",
+                                        "clumps/bent.mol",
+                                        "clumps/pebble.multisphere"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         try_extremes(names[i]);
 }

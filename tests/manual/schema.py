@@ -18,6 +18,7 @@ PLANE = "{point: [0, 0, -1], normal: [0, 0, 1]}"
 
 RIGHT = [
     "spheres:",
+    "clumps: {pill: {spheres: [[0, 0, 0, 1], [0, 0, 1, 1]], mass: 2, inertia: [2, 2, 1]}}",
     BALL + "domain: {min: [-5, -5, -5], max: [5, 5, 5], boundary: [wall, periodic, [wall, none]]}\nview:\nwalls:",
     BALL + "dt: auto\nsteps: 1e3\nmaterials: {1: {young: rigid, restitution: 1}, plain: }",
     BALL + "view: {camera: [10, 20], cut: {normal: [1, 0, 0]}, spin: true}",
@@ -29,6 +30,9 @@ RIGHT = [
 
 WRONG = [
     "time: 1",
+    "clumps: {pill: {spheres: []}}",
+    "clumps: {pill: {spheres: [[0, 0, 0, 1]], count: 3}}",
+    "clumps: {pill: {spheres: [[0, 0, 0, 1]], mass: 1, inertia: [1, 1, 1, 0]}}",
     "spheres: {position: [0, 0, 0], radius: 1}",
     "spheres: [{position: [0, 0, 0]}]",
     "spheres: [{position: [0, 0, 0], radius: 0}]",

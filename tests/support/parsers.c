@@ -3,6 +3,7 @@
 #include "bench/page.h"
 #include "bench/tables.h"
 #include "cli/bench_json.h"
+#include "io/formats/member_file.h"
 #include "io/formats/mesh_file.h"
 #include "io/formats/pair_csv.h"
 #include "io/formats/trajectory.h"
@@ -87,6 +88,29 @@ static prill_status use_mesh(input *file, note_list *notes, FILE *sink, prill_er
     return status;
 }
 
+static prill_status measure_members(const member_list *found, prill_error *error) {
+    prill_world_def def = prill_default_world_def();
+    def.solver = PRILL_SOLVER_FORCE;
+    prill_world *world;
+    TRY(prill_world_create(&def, &world, error));
+    prill_template_def shape = prill_default_template_def();
+    shape.members = found->members.items;
+    shape.member_count = found->members.count;
+    const prill_status status = prill_world_add_template(world, &shape, NULL, error);
+    prill_world_destroy(world);
+    return status;
+}
+
+static prill_status use_members(input *file, note_list *notes, FILE *sink, prill_error *error) {
+    (void)sink;
+    member_list found = {0};
+    prill_status status = member_file_read(file, &found, notes, error);
+    if (status == PRILL_OK)
+        status = measure_members(&found, error);
+    free(found.members.items);
+    return status;
+}
+
 // Such a file may hold either, so a seed says which.
 static prill_status use_vtk(input *file, note_list *notes, FILE *sink, prill_error *error) {
     const bool is_mesh = strstr(input_head(file), "a mesh");
@@ -114,8 +138,9 @@ static parser *parser_for(const char *path) {
     static const struct {
         const char *extension;
         parser *use;
-    } others[] = {{"yaml", use_scene}, {"pairs", use_pairs},  {"nfo", use_note}, {"pvd", use_index}, {"stl", use_mesh},
-                  {"obj", use_mesh},   {"json", use_results}, {"vtk", use_vtk},  {"vtp", use_vtk}};
+    } others[] = {{"yaml", use_scene}, {"pairs", use_pairs}, {"nfo", use_note},           {"pvd", use_index},
+                  {"stl", use_mesh},   {"obj", use_mesh},    {"json", use_results},       {"vtk", use_vtk},
+                  {"vtp", use_vtk},    {"mol", use_members}, {"multisphere", use_members}};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (strcmp(path_extension(path), others[i].extension) == 0)
             return others[i].use;

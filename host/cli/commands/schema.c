@@ -33,6 +33,8 @@ static json_t *describe_words(const char *const *words) {
 }
 
 static json_t *describe_presence(const schema_key *key) {
+    if (key->unless)
+        return json_pack("{s[{s[s]}{s[s]}]}", "anyOf", "required", key->name, "required", key->unless);
     if (!key->rival)
         return json_pack("{s[s]}", "required", key->name);
     if (key->required)

@@ -54,6 +54,7 @@ static prill_status view_with(const options *given, options *all, char **setting
 
 static prill_status view(const options *given, prill_error *error) {
     options all = *given;
+    all.is_viewed = true;
     memset(&all.settings, 0, sizeof all.settings);
     char *settings[4] = {0};
     const prill_status status = view_with(given, &all, settings, error);
@@ -70,9 +71,9 @@ const command view_command = {
     .print_names = print_built_in_names,
     .summary = "Simulate in a window, show a file, play a run, or make a picture or a video.",
     .example = "prill view pile --steps 100 --colour force --cut 0,-1,0 --screenshot pile.png",
-    .options = (const char *const[]){"backend", "device",  "lanes",      "steps",   "time",       "set",
-                                     "from",    "frame",   "radius",     "columns", "screenshot", "video",
-                                     "frames",  "size",    "camera",     "colour",  "chains",     "wall-colour",
-                                     "cut",     "sharing", "rasteriser", "json",    NULL},
+    .options = (const char *const[]){"backend", "device",  "lanes",      "steps",    "time",       "set",
+                                     "from",    "frame",   "radius",     "columns",  "screenshot", "video",
+                                     "frames",  "size",    "camera",     "colour",   "chains",     "wall-colour",
+                                     "cut",     "sharing", "rasteriser", "template", "json",       NULL},
     .perform = view,
 };

@@ -2,6 +2,7 @@
 #include "io/formats/codecs.h"
 
 #include "io/formats/atom_style.h"
+#include "io/formats/lammps_line.h"
 #include "io/particles/box_edges.h"
 #include "io/particles/listing.h"
 #include "io/text/number.h"
@@ -15,15 +16,6 @@
 #define STYLE_IN_TITLE "atom_style"
 
 enum { MAX_NOTES = 32 }; // about lines that are passed over
-
-// A line is some cells, and then a comment. Either may be missing.
-typedef struct data_line {
-    const char *cells[MAX_ATOM_COLUMNS];
-    double numbers[MAX_ATOM_COLUMNS]; // NaN for a cell that is a word
-    size_t count, leading;            // of all cells, and of the numbers before the first word
-    char words[64];                   // the cells after those, with single spaces between them
-    const char *comment;
-} data_line;
 
 typedef struct data_reader data_reader;
 typedef prill_status row_reader(data_reader *reader, const data_line *line, prill_error *error);
@@ -56,28 +48,6 @@ struct data_reader {
     double masses[MAX_TYPES];
     char *materials[MAX_TYPES + 1]; // by type number
 };
-
-static prill_status split_line(const input *file, char *text, data_line *line, prill_error *error) {
-    char *comment = strchr(text, '#'), *rest;
-    *line = (data_line){.comment = comment ? comment + 1 + strspn(comment + 1, BLANKS) : ""};
-    if (comment)
-        *comment = '\0';
-    for (char *cell = strtok_r(text, BLANKS, &rest); cell; cell = strtok_r(NULL, BLANKS, &rest), line->count++) {
-        double number = NAN;
-        if (number_parse(cell, &number) && !isfinite(number))
-            return INPUT_FAIL(file, error, "\"%s\" is not a finite number", cell);
-        const size_t used = strlen(line->words);
-        if (used || isnan(number))
-            snprintf(line->words + used, sizeof line->words - used, "%s%s", used ? " " : "", cell);
-        else
-            line->leading++;
-        if (line->count < MAX_ATOM_COLUMNS) {
-            line->cells[line->count] = cell;
-            line->numbers[line->count] = number;
-        }
-    }
-    return PRILL_OK;
-}
 
 static prill_status note_ignored(data_reader *reader, const char *kind, const char *name, prill_error *error) {
     if (reader->passed_over++ > MAX_NOTES)
@@ -381,7 +351,7 @@ static prill_status read_line(data_reader *reader, char *text, prill_error *erro
     if (strncmp(text, TYPE_COMMENT, strlen(TYPE_COMMENT)) == 0)
         return name_type(reader, text + strlen(TYPE_COMMENT), error);
     data_line line;
-    TRY(split_line(reader->file, text, &line, error));
+    TRY(split_data_line(reader->file, text, &line, error));
     if (!line.count && strstr(line.comment, "prill") && strstr(line.comment, "type")) // a type's name, retyped
         return note_ignored(reader, "comment", line.comment, error);
     if (is_heading(reader, &line))

@@ -226,7 +226,8 @@ static const value_type time_step = {VALUE_NUMBER, "a positive number, or auto",
                                      .alternative = &automatic};
 
 static const schema_key scene_keys[] = {
-    {"spheres", &spheres, .description = "Single spheres, fills, emitters and files.", .required = true},
+    {"spheres", &spheres, .description = "Single spheres, fills, emitters and files.", .required = true,
+     .unless = "clumps"},
     {"prill", &version, .description = "The format's version."},
     {"dimensions", &dimensions, .description = "With 2, centres stay in the plane z = 0."},
     {"solver", &solver, .description = "impulse, for rigid spheres, or force, for soft ones."},

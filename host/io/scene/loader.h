@@ -67,7 +67,14 @@ prill_status add_rules(const scene_loader *loader, prill_error *error);
 // sources.c. A fill or an emitter, of spheres like the prototype.
 prill_status add_source(const scene_loader *loader, const node *entry, prill_sphere prototype, prill_error *error);
 
+// template_display.c, once the document is read. The display takes the place of the scene.
+bool is_template_display(const scene_loader *loader);
+prill_status load_template_display(scene_loader *loader, prill_error *error);
+
 // templates.c, before the spheres
+static inline bool has_only_templates(const node *root) {
+    return node_count(node_child(root, "clumps")) && !node_count(node_child(root, "spheres"));
+}
 prill_status add_templates(const scene_loader *loader, prill_error *error);
 prill_status template_named_by(const prill_world *world, const node *name, uint32_t *index, prill_error *error);
 

@@ -42,6 +42,8 @@ static void resume_stages(scene *resumed) {
 prill_status load_resumed(scene_loader *loader, prill_error *error) {
     const scene_request *request = loader->request;
     document *tree = &loader->tree;
+    if (request->shown_template)
+        return FAIL(error, PRILL_BAD_INPUT, "--template needs a scene, and %s is a checkpoint", request->source);
     TRY(checkpoint_load(request->source, &request->world, loader->result, error));
     loader->result->view->is_paused = true;
     if (stages_of(loader->result->world))

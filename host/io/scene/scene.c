@@ -2,6 +2,7 @@
 
 #include "cohesion/table.h"
 #include "io/formats/formats.h"
+#include "io/formats/member_file.h"
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
 #include "io/scene/view.h"
@@ -50,10 +51,9 @@ static prill_status open_source(scene_loader *loader, prill_error *error) {
     return status;
 }
 
-// Whether the text has a scene's one required key, or starts as only YAML does. The word alone is not enough, since the
-// title of a table may be "number of spheres: 100".
-static bool looks_like_scene(const char *head) {
-    static const char key[] = "spheres", padding[] = " \t\"'";
+// The word alone is not enough, since the title of a table may be "number of spheres: 100".
+static bool has_key(const char *head, const char *key) {
+    static const char padding[] = " \t\"'";
     for (const char *end = head, *start; (start = strstr(end, key));) {
         end = start + strlen(key);
         while (start > head && strchr(padding, start[-1]))
@@ -61,7 +61,12 @@ static bool looks_like_scene(const char *head) {
         if ((start == head || strchr("\r\n{,", start[-1])) && end[strspn(end, padding)] == ':')
             return true;
     }
-    return strncmp(head, "prill:", strlen("prill:")) == 0;
+    return false;
+}
+
+// Whether the text has one of the keys that a scene needs, or starts as only YAML does.
+static bool looks_like_scene(const char *head) {
+    return has_key(head, "spheres") || has_key(head, "clumps") || strncmp(head, "prill:", strlen("prill:")) == 0;
 }
 
 static bool is_particle_file(const scene_loader *loader) {
@@ -72,7 +77,7 @@ static bool is_particle_file(const scene_loader *loader) {
            !looks_like_scene(input_head(&loader->source));
 }
 
-// Makes the scene `spheres: [{file: SOURCE}]` or, of a mesh, `spheres: [], walls: [{mesh: SOURCE}]`.
+// Makes the scene `spheres: [{file: SOURCE}]`. A mesh goes among the walls instead, and a molecule among the clumps.
 static prill_status wrap_particle_file(scene_loader *loader, prill_error *error) {
     document *tree = &loader->tree;
     const node place = {.source = loader->source.name, .line = 1};
@@ -80,9 +85,13 @@ static prill_status wrap_particle_file(scene_loader *loader, prill_error *error)
     TRY(document_add(tree, NULL, NULL, NODE_MAP, "", &place, &tree->root, error));
     TRY(document_add(tree, tree->root, "spheres", NODE_LIST, "", &place, &list, error));
     const bool is_mesh = is_mesh_path(loader->source.name);
+    const bool is_molecule = same_letters(path_extension(loader->source.name), MOLECULE_EXTENSION) &&
+                             molecule_recognise(input_head(&loader->source));
+    if (is_molecule)
+        TRY(document_add(tree, tree->root, "clumps", NODE_MAP, "", &place, &list, error));
     if (is_mesh)
         TRY(document_add(tree, tree->root, "walls", NODE_LIST, "", &place, &list, error));
-    TRY(document_add(tree, list, NULL, NODE_MAP, "", &place, &entry, error));
+    TRY(document_add(tree, list, is_molecule ? "molecule" : NULL, NODE_MAP, "", &place, &entry, error));
     return document_add(tree, entry, is_mesh ? "mesh" : "file", NODE_SCALAR, loader->source.name, &place, &name, error);
 }
 
@@ -92,6 +101,9 @@ static prill_status read_document(scene_loader *loader, prill_error *error) {
         TRY(wrap_particle_file(loader, error));
     else
         TRY(document_read(&loader->tree, &loader->source, error));
+    // A view of the scene's spheres would miss the template.
+    if (loader->request->shown_template && !has_only_templates(loader->tree.root))
+        node_remove(loader->tree.root, node_child(loader->tree.root, "view"));
     for (size_t i = 0; i < loader->request->setting_count; i++)
         TRY(document_set(&loader->tree, loader->request->settings[i], error));
     TRY(check_end_setting(loader->tree.root, error));
@@ -103,7 +115,8 @@ static prill_status create_world(scene_loader *loader, prill_error *error) {
     const node *root = loader->tree.root, *domain = node_child(root, "domain"), *gravity = node_child(root, "gravity");
     prill_world_def def = loader->request->world;
     def.dimensions = loader->dimensions;
-    def.solver = (prill_solver)node_word(node_child(root, "solver"), solver_words, PRILL_SOLVER_IMPULSE);
+    def.solver = (prill_solver)node_word(node_child(root, "solver"), solver_words,
+                                         has_only_templates(root) ? PRILL_SOLVER_FORCE : PRILL_SOLVER_IMPULSE);
     def.law = (prill_law)node_word(node_child(node_child(root, "contact"), "law"), law_words, PRILL_LAW_HERTZ);
     const node *cohesion = node_child(node_child(root, "contact"), "cohesion");
     def.cohesion = (prill_cohesion)node_word(cohesion, cohesion_words, PRILL_COHESION_NONE);
@@ -170,6 +183,8 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     if (!loader->request->text && is_checkpoint_source(loader))
         return load_resumed(loader, error);
     TRY(read_document(loader, error));
+    if (is_template_display(loader))
+        return load_template_display(loader, error);
     const node *root = loader->tree.root, *spheres = node_child(root, "spheres"), *walls = node_child(root, "walls");
     loader->result->steps = node_number(node_child(root, "steps"), NAN);
     loader->result->time = node_number(node_child(root, "time"), NAN);

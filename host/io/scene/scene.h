@@ -11,11 +11,13 @@ typedef struct scene_request {
     bool is_built_in;            // a file of the same name does not take its place
     const char *const *settings; // each PATH=VALUE
     size_t setting_count;
-    const char *format;    // for particle files whose entry names none; may be null
-    const char *frame;     // likewise
-    double radius;         // likewise; may be zero
-    const char *columns;   // likewise, as --columns gives them; may be null
-    prill_world_def world; // gives what a scene does not: the back end, the device and the lanes
+    const char *format;         // for particle files whose entry names none; may be null
+    const char *frame;          // likewise
+    double radius;              // likewise; may be zero
+    const char *columns;        // likewise, as --columns gives them; may be null
+    bool is_viewed;             // so a scene that has only templates shows them
+    const char *shown_template; // in place of the scene; may be null
+    prill_world_def world;      // gives what a scene does not: the back end, the device and the lanes
 } scene_request;
 
 // Release the scene whether or not it loads.

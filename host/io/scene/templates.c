@@ -1,4 +1,5 @@
 // A scene's `clumps`: the templates that its entries name.
+#include "io/formats/member_file.h"
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
 #include "io/scene/values.h"
@@ -31,17 +32,34 @@ static const value_type template_type = {VALUE_RECORD, .expected = "a map with s
 const value_type templates_type = {VALUE_NAMED, "a map from at most 1024 names to templates",
                                    RANGE(0, PRILL_MAX_TEMPLATES), .item = &template_type};
 
-typedef ARRAY(prill_member) member_array;
-
-static prill_status take_listed(const node *list, member_array *found, prill_error *error) {
+static prill_status take_listed(const node *list, member_list *found, prill_error *error) {
     for (size_t i = 0; i < node_count(list); i++) {
         const node *row = list->children.items[i];
         const prill_member own = {node_vector(row, zero3()), node_number(row->children.items[3], 0)};
         if (!(own.radius > 0))
             return NODE_FAIL(row, error, "a sphere's radius must be positive, not %g", own.radius);
-        TRY(ARRAY_PUSH(*found, own, error));
+        TRY(ARRAY_PUSH(found->members, own, error));
     }
     return PRILL_OK;
+}
+
+static prill_status take_file(const scene_loader *loader, const node *entry, member_list *found, prill_error *error) {
+    const node *name = node_child(entry, "file");
+    note_list *notes = &loader->result->notes;
+    char *path;
+    input file;
+    TRY(resolve_path(loader, name, &path, error));
+    prill_status status = input_open(&file, path, error);
+    if (status == PRILL_OK)
+        status = member_file_read(&file, found, notes, error);
+    if (status == PRILL_OK && found->mass_line && !node_child(entry, "mass"))
+        status = notes_add(notes, error,
+                           "%s:%zu: the file's masses are not used; a clump has its material's density, unless the "
+                           "template gives mass:",
+                           path, found->mass_line);
+    input_close(&file);
+    free(path);
+    return loader->is_lone_file ? status : node_blame(name, status, error);
 }
 
 static prill_status take_mass(const node *entry, prill_template_def *def, prill_error *error) {
@@ -55,7 +73,7 @@ static prill_status take_mass(const node *entry, prill_template_def *def, prill_
     return PRILL_OK;
 }
 
-static prill_status add_template(const scene_loader *loader, const node *entry, member_array *found,
+static prill_status add_template(const scene_loader *loader, const node *entry, member_list *found,
                                  triangle_array *triangles, prill_error *error) {
     const node *count = node_child(entry, "count");
     if (count && !node_child(entry, "mesh"))
@@ -63,14 +81,16 @@ static prill_status add_template(const scene_loader *loader, const node *entry, 
     prill_template_def def = prill_default_template_def();
     TRY(take_mass(entry, &def, error));
     TRY(take_listed(node_child(entry, "spheres"), found, error));
+    if (node_child(entry, "file"))
+        TRY(take_file(loader, entry, found, error));
     if (node_child(entry, "mesh"))
         TRY(read_placed_mesh(loader, entry, triangles, error));
     const double scale = node_number(node_child(entry, "scale"), 1);
-    for (prill_member *own = found->items; own < found->items + found->count; own++)
+    for (prill_member *own = found->members.items; own < found->members.items + found->members.count; own++)
         *own = (prill_member){scale3(own->centre, scale), own->radius * scale};
     def.name = entry->key;
-    def.members = found->items;
-    def.member_count = (size_t)node_number(count, (double)found->count);
+    def.members = found->members.items;
+    def.member_count = (size_t)node_number(count, (double)found->members.count);
     def.triangles = triangles->items;
     def.triangle_count = triangles->count;
     return node_blame(entry, prill_world_add_template(loader->result->world, &def, NULL, error), error);
@@ -79,10 +99,13 @@ static prill_status add_template(const scene_loader *loader, const node *entry, 
 prill_status add_templates(const scene_loader *loader, prill_error *error) {
     const node *entries = node_child(loader->tree.root, "clumps");
     for (size_t i = 0; i < node_count(entries); i++) {
-        member_array found = {0};
+        const char *only = loader->request->shown_template;
+        if (only && strcmp(only, entries->children.items[i]->key) != 0)
+            continue;
+        member_list found = {0};
         triangle_array triangles = {0};
         const prill_status status = add_template(loader, entries->children.items[i], &found, &triangles, error);
-        free(found.items);
+        free(found.members.items);
         free(triangles.items);
         TRY(status);
     }

@@ -38,6 +38,14 @@ void node_locate(const node *place, prill_error *error) {
         error_prefix(error, "--set %.200s: ", place->source);
 }
 
+void node_remove(node *map, const node *unwanted) {
+    size_t kept = 0;
+    for (size_t i = 0; i < node_count(map); i++)
+        if (map->children.items[i] != unwanted)
+            map->children.items[kept++] = map->children.items[i];
+    map->children.count = kept;
+}
+
 size_t node_count(const node *parent) {
     return parent ? parent->children.count : 0;
 }

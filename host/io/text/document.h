@@ -57,6 +57,9 @@ void document_release(document *tree);
 // Null if `map` is null, or has no such key.
 node *node_child(const node *map, const char *key);
 
+// Does nothing if it is not among the children.
+void node_remove(node *map, const node *unwanted);
+
 // Zero if `parent` is null.
 size_t node_count(const node *parent);
 

@@ -143,16 +143,10 @@ static prill_status check_entry(node *entry, const value_type *type, size_t dime
     return refuse_key(entry, type, error);
 }
 
-static void remove_child(node *map, const node *unwanted) {
-    size_t kept = 0;
-    for (size_t i = 0; i < node_count(map); i++)
-        if (map->children.items[i] != unwanted)
-            map->children.items[kept++] = map->children.items[i];
-    map->children.count = kept;
-}
-
 static prill_status check_presence(node *map, const schema_key *key, const char *name, prill_error *error) {
     const node *own = node_child(map, key->name), *rival = key->rival ? node_child(map, key->rival) : NULL;
+    if (!own && key->unless && node_child(map, key->unless))
+        return PRILL_OK;
     if (key->required && !own && key->rival && !rival)
         return NODE_FAIL(map, error, "%s needs \"%s\" or \"%s\"", name, key->name, key->rival);
     if (key->required && !own && !rival)
@@ -161,7 +155,7 @@ static prill_status check_presence(node *map, const schema_key *key, const char 
         return PRILL_OK;
     if (!own->line == !rival->line)
         return NODE_FAIL(rival, error, "give \"%s\" or \"%s\", not both", key->name, key->rival);
-    remove_child(map, own->line ? own : rival);
+    node_remove(map, own->line ? own : rival);
     return PRILL_OK;
 }
 

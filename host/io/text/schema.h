@@ -22,7 +22,8 @@ typedef struct schema_key {
     const value_type *type;
     const char *description;
     bool required;
-    const char *rival; // a key that may stand in its place, and may not stand beside it
+    const char *rival;  // a key that may stand in its place, and may not stand beside it
+    const char *unless; // a key beside which it is not required
 } schema_key;
 
 struct value_type {

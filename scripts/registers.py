@@ -55,6 +55,7 @@ VARIANTS = {
         FULL_HERTZ,
         HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS"),
         HOOKE._replace(name="hooke, in a fluid", options=f"{HOOKE.options} -DDRAGS"),
+        HOOKE._replace(name="hooke, with bonds", options=f"{HOOKE.options} -DBONDS"),
     ],
     "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials"), WET_IMPULSE],
     "impulse_few.cl": [WITHOUT_LAW, WET_IMPULSE],

@@ -185,6 +185,14 @@ static prill_status load_pairs(void *subject, const recorded_pair_array **pairs,
     return PRILL_OK;
 }
 
+static prill_status take_bonds(playback *self, prill_error *error) {
+    bool is_found = false;
+    if (self->set.has_step)
+        TRY(companions_read_bonds(&self->beside, (uint64_t)self->set.step, &is_found, error));
+    self->line.frame.bonds = is_found ? &self->beside.bonds : NULL;
+    return PRILL_OK;
+}
+
 static prill_status load_frame(void *subject, size_t index, prill_error *error) {
     playback *self = subject;
     const particle_set *set = &self->set;
@@ -199,6 +207,7 @@ static prill_status load_frame(void *subject, size_t index, prill_error *error) 
         (recorded_frame){made->spheres,     made->loads,  made->contact_counts,
                          made->frame.count, made->forces, .extra = self->extra.count ? self->extra.items : NULL};
     memcpy(self->line.frame.optional, made->frame.optional, sizeof made->frame.optional);
+    TRY(take_bonds(self, error));
     self->line.index = index;
     self->line.step = set->has_step ? set->step : NAN;
     self->line.time = set->has_time ? set->time : NAN;

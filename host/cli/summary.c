@@ -71,6 +71,8 @@ json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     result = json_with_number(result, "rotational_energy", stats->rotational_energy);
     result = json_with_field(result, "momentum", json_from_vector(stats->momentum));
     result = json_with_count(result, "contacts", stats->contacts);
+    result = json_with_count(result, "bonds", stats->bonds);
+    result = json_with_count(result, "broken_bonds", stats->broken_bonds);
     result = json_with_number(result, "max_overlap", stats->max_overlap);
     result = json_with_number(result, "mean_overlap", stats->mean_overlap);
     result = json_with_number(result, "worst_overlap", stats->worst_overlap);
@@ -159,6 +161,8 @@ static void print_stats(const prill_world *world, const prill_stats *stats) {
     printf("momentum    %g %g %g\n", stats->momentum.x, stats->momentum.y, stats->momentum.z);
     printf("contacts    %" PRIu64 "; mean overlap %.3g%% of a diameter, greatest %.3g%%\n", stats->contacts,
            100 * stats->mean_overlap, 100 * stats->max_overlap);
+    if (stats->bonds || stats->broken_bonds)
+        printf("bonds       %" PRIu64 " intact, %" PRIu64 " broken\n", stats->bonds, stats->broken_bonds);
     printf("worst       an overlap of %.3g%% in any step", 100 * stats->worst_overlap);
     if (stats->solver == PRILL_SOLVER_IMPULSE)
         printf("; %.3g of energy made in all", stats->energy_made);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "layout/state_layout.h"
+#include "model/bonds.h"
 #include "model/clumps.h"
 #include "model/laws.h"
 #include "physics/sphere_step.h"
@@ -194,5 +195,5 @@ uint64_t model_hash(const model *world) {
         for (uint32_t k = 0; k < own_width; k++)
             hash = hash_vector(make3(model_own_number(world, carried, k), 0, 0), hash);
     }
-    return hash;
+    return hash_bonds(world, hash);
 }

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/bonds.h"
 #include "model/cell.h"
 #include "prill/rule.h"
 
@@ -196,12 +197,14 @@ void model_drop_orphans(model *world) {
     KEEP_PRESENT(world, own_history, own_number, id);
     KEEP_PRESENT(world, normal_loads, normal_load, id);
     KEEP_PRESENT(world, splits, split_number, id);
+    KEEP_PRESENT(world, bonded_turns, bonded_turn, id);
 }
 
 void model_forget_absent(model *world) {
     model_drop_orphans(world);
     KEEP_PRESENT(world, history, contact_history, partner);
     KEEP_PRESENT(world, own_history, own_number, partner);
+    model_orphan_bonds(world);
 }
 
 static bool leaves_plane(const prill_sphere *sphere) {

@@ -6,6 +6,7 @@
 #include "geometry/box.h"
 #include "geometry/wall.h"
 #include "layout/columns.h"
+#include "model/bond.h"
 #include "model/clump.h"
 #include "model/periodic_cell.h"
 #include "model/probe.h"
@@ -165,6 +166,9 @@ typedef struct model {
     ARRAY(real3) template_corners; // three for each triangle of their meshes
     ARRAY(clump) clumps;           // in id order, which is also that of their members
     uint32_t greatest_clump;       // id
+    ARRAY(bond_set) bond_sets;
+    bond_array bonds;
+    ARRAY(bonded_turn) bonded_turns; // in id order
     history_array history;
     own_number_array own_history;
     ARRAY(normal_load) normal_loads; // in id order
@@ -194,6 +198,9 @@ typedef struct model {
 #define CHANGING_ARRAYS(X)                                                                                             \
     X(spheres)                                                                                                         \
     X(clumps)                                                                                                          \
+    X(bond_sets)                                                                                                       \
+    X(bonds)                                                                                                           \
+    X(bonded_turns)                                                                                                    \
     X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(patches) X(emitters) X(probes)
 // clang-format off
 #define CHANGING_VALUES(X) \

@@ -3,6 +3,7 @@
 
 #include "base/compiler.h"
 #include "base/error.h"
+#include "model/bonds.h"
 #include "model/bridges.h"
 #include "model/clumps.h"
 #include "model/probes.h"
@@ -144,6 +145,18 @@ static inline real3 force_between(const measurer *self, pair_force pair) {
                                                                                                 : zero3();
 }
 
+static real3 force_with_bond(const measurer *self, pair_force pair) {
+    const model *contents = self->contents;
+    const bond *own =
+        model_find_bond(contents, contents->spheres.items[pair.first].id, contents->spheres.items[pair.second].id);
+    pair.overlap -= allowance_of(contents, own);
+    const real3 force = isfinite(pair.overlap) ? force_between(self, pair) : zero3();
+    prill_sphere *spheres[2];
+    return own && bond_holds(contents, own, spheres)
+               ? add3(force, read_bond(contents, &self->box, own, spheres, 0).carried.force)
+               : force;
+}
+
 static striker striker_of(const prill_sphere *sphere) {
     return (striker){sphere->spin, sphere->radius, sphere_inverse_mass(sphere)};
 }
@@ -172,7 +185,7 @@ static void foresee_impact(const measurer *self, pair_force pair) {
 
 static prill_status measure_pair(measurer *self, near_pair near, prill_error *error) {
     pair_force pair = pair_shape(self, near.first, near.second);
-    pair.force = force_between(self, pair);
+    pair.force = model_has_bonds(self->contents) ? force_with_bond(self, pair) : force_between(self, pair);
     if (pair.overlap < 0 && self->contents->solver == PRILL_SOLVER_FORCE)
         return dot3(pair.force, pair.force) > 0 ? add_pair(self, pair, error) : PRILL_OK;
     if (pair.overlap < 0) {
@@ -339,6 +352,7 @@ static prill_status measure_contacts(measurer *self, prill_error *error) {
     found->max_overlap = found->mean_overlap = 0;
     TRY(prepare(self, error));
     TRY(find_near_pairs(contents, self->ahead, model_law_reach(contents), &self->near, error));
+    TRY(add_bonded_pairs(contents, &self->near, error));
     for (size_t k = 0; k < self->near.count; k++) {
         if (k + FETCHED_AHEAD < self->near.count)
             fetch_ahead(self, self->near.items[k + FETCHED_AHEAD].second);

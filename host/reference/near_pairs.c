@@ -3,6 +3,7 @@
 #include "reference/near_pairs.h"
 
 #include "base/error.h"
+#include "model/bonds.h"
 #include "model/cell.h"
 #include "model/cells.h"
 #include "model/clumps.h"
@@ -215,6 +216,35 @@ prill_status find_near_pairs(const model *contents, double ahead, double gap, ne
     free(self.found.items);
     free(self.ends);
     return status;
+}
+
+static uint64_t rank_of(near_pair pair) {
+    return (uint64_t)pair.first << 32 | pair.second;
+}
+
+// A merge, since bonds are in the same order.
+prill_status add_bonded_pairs(const model *contents, near_pair_array *pairs, prill_error *error) {
+    if (!model_has_bonds(contents))
+        return PRILL_OK;
+    near_pair_array all = {0};
+    TRY(ARRAY_RESERVE(all, pairs->count + contents->bonds.count, error));
+    size_t next = 0;
+    for (size_t k = 0; k < contents->bonds.count; k++) {
+        prill_sphere *spheres[2];
+        if (!bond_holds(contents, &contents->bonds.items[k], spheres))
+            continue;
+        const near_pair joined = {(uint32_t)(spheres[0] - contents->spheres.items),
+                                  (uint32_t)(spheres[1] - contents->spheres.items)};
+        for (; next < pairs->count && rank_of(pairs->items[next]) <= rank_of(joined); next++)
+            if (rank_of(pairs->items[next]) < rank_of(joined))
+                all.items[all.count++] = pairs->items[next];
+        all.items[all.count++] = joined;
+    }
+    while (next < pairs->count)
+        all.items[all.count++] = pairs->items[next++];
+    free(pairs->items);
+    *pairs = all;
+    return PRILL_OK;
 }
 
 double overlap_of(const model *contents, near_pair pair) {

@@ -16,6 +16,9 @@ typedef ARRAY(near_pair) near_pair_array;
 prill_status find_near_pairs(const model *contents, double ahead, double gap, near_pair_array *pairs,
                              prill_error *error);
 
+// Adds the pairs that an intact bond joins, however far apart they are, and keeps the order.
+prill_status add_bonded_pairs(const model *contents, near_pair_array *pairs, prill_error *error);
+
 // A length, which is negative if they are apart.
 double overlap_of(const model *contents, near_pair pair);
 

@@ -12,6 +12,7 @@ static prill_status move_soft_spheres(reference *self, prill_error *error) {
     TRY(apply_rules(self, error));
     TRY(add_one_body_pulls(self, error));
     TRY(begin_paths(self, error));
+    TRY(load_bonds(self, error));
     TRY(take_force_step(self, error));
     self->pulls.count = 0;
     return PRILL_OK;
@@ -102,7 +103,8 @@ static void destroy(backend *base) {
         self->neighbours.items,      self->runs.items,       self->contacts.items,      self->settlers.items,
         self->pulls.items,           self->laws.items,       self->sums.items,          self->new_history.items,
         self->new_own_history.items, self->placements.items, self->touches.items,       self->stirred.items,
-        self->walls_before.items,    self->yielders.items,   self->patch_entries.items, self->struck.items};
+        self->walls_before.items,    self->yielders.items,   self->patch_entries.items, self->struck.items,
+        self->bond_sums.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(self);

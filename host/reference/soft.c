@@ -1,5 +1,6 @@
 // Forces at the middle of the step: those of rules, and the force solver's contacts.
 #include "laws/wall_contact.h"
+#include "model/bonds.h"
 #include "model/clumps.h"
 #include "model/fluid.h"
 #include "model/laws.h"
@@ -72,7 +73,9 @@ static touch touch_at_half_step(const reference *self, uint32_t place, uint32_t 
     const soft_body own = model_soft_body(self->world, model_place_of(self, place), pair.normal);
     soft_body other = model_soft_body(self->world, model_place_of(self, partner), pair.normal);
     other.velocity = add3(other.velocity, image_velocity_of(self, place, partner));
-    return (touch){{own, other, pair.normal, pair.overlap}, pair.distance, pair.material_by};
+    const bond *joint = model_find_bond(self->world, key_of(self, place), key_of(self, partner));
+    return (touch){
+        {own, other, pair.normal, pair.overlap - allowance_of(self->world, joint)}, pair.distance, pair.material_by};
 }
 
 static prill_status remember(reference *self, uint32_t id, uint32_t key, const soft_history *history,
@@ -136,6 +139,7 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
                            error));
         TRY(remember(self, own->id, key_of(self, partner), &history, error));
     }
+    add_bond_sums(self, own, sum, pressed);
     return PRILL_OK;
 }
 
@@ -158,7 +162,9 @@ static void kick_and_drift(reference *self, prill_sphere *sphere, soft_sum sum) 
         acceleration = dragged(model_drag_on(world, sphere), model_slip(world, sphere), acceleration, world->dt);
     const motion flight = {sphere->position, sphere->velocity, acceleration};
     sum.rolling_torque = add3(sum.rolling_torque, model_external(world, OPTIONAL_external_torque, sphere));
-    sphere->spin = add3(sphere->spin, spin_gained(net_load_of(sum, own.radius).torque, own, world->dt));
+    const real3 spin = sphere->spin;
+    sphere->spin = add3(spin, spin_gained(net_load_of(sum, own.radius).torque, own, world->dt));
+    turn_bonded_sphere(world, sphere, spin);
     world->virial += sum.virial * world->dt;
     finish_move(self, sphere, position_at(flight, world->dt), velocity_at(flight, world->dt));
 }

@@ -7,6 +7,7 @@
 #include "model/bridges.h"
 #include "physics/audit.h"
 #include "physics/blow.h"
+#include "physics/bond.h"
 #include "physics/bridge.h"
 #include "physics/mobility.h"
 #include "physics/wear.h"
@@ -102,7 +103,8 @@ typedef struct reference {
     ARRAY(settler) settlers;
     ARRAY(real3) pulls; // accelerations that vary, in the model's order; empty if there are none
     ARRAY(coefficients) laws;
-    ARRAY(soft_sum) sums; // in the model's order
+    ARRAY(soft_sum) sums;        // in the model's order
+    ARRAY(bond_terms) bond_sums; // likewise
     heat_network network;
     history_array new_history;
     own_number_array new_own_history;
@@ -175,6 +177,11 @@ prill_status keep_history(reference *self, prill_error *error);
 
 // one_body.c, after all other pulls
 prill_status add_one_body_pulls(reference *self, prill_error *error);
+
+// bonds.c
+prill_status load_bonds(reference *self, prill_error *error); // before the contacts, which need its allowances
+void add_bond_sums(const reference *self, const prill_sphere *sphere, soft_sum *sum, normal_load *pressed);
+void turn_bonded_sphere(const model *world, const prill_sphere *sphere, real3 spin_before); // once it has its new spin
 
 // clumps.c
 prill_status move_clump(reference *self, clump *grain, prill_error *error);

@@ -6,7 +6,7 @@
 static prill_status draw_legends(viewer *self, picture_size room, const theme *colours, prill_error *error) {
     const char *unknown = self->played ? "not recorded" : "not known yet";
     overlay *onto = &self->text;
-    if (viewer_expects_spheres(self) && self->source.sphere_size > 0)
+    if (viewer_expects_spheres(self) && self->source.sphere_size > 0 && self->source.traits.spread != LABELS)
         TRY(self->scale.map == HUE_MAP ? legend_list(&self->scale, self->setting, onto, &room, colours, error)
                                        : legend_draw(&self->scale, "", onto, &room, colours, error));
     if (self->view.shows_chains)
@@ -54,12 +54,16 @@ static const char *lack_of_loads(const viewer *self) {
 }
 
 const char *viewer_lack(const viewer *self, size_t index) {
-    const char *lacks[3] = {0}, **next = lacks;
+    const char *lacks[4] = {0}, **next = lacks;
     if (self->view.shows_chains && !self->forces.is_known)
         *next++ =
             self->played
                 ? "no force chains are drawn, since no contacts were recorded; a run needs output: {contacts: true}"
                 : "no force chains are drawn, since nothing sets a time scale for this world to have forces";
+    const bool wants_bonds = self->view.shows_bonds || (self->view.colouring == BY_COLUMN &&
+                                                        sphere_quantity_called(self->view.column).source == FRAGMENT);
+    if (wants_bonds && self->played && !self->played->frame.bonds)
+        *next++ = "no bonds or fragments are shown, since no bonds were recorded; a run needs output: {bonds: true}";
     *next = viewer_paints_walls(self) ? lack_of_loads(self) : NULL;
     return index < COUNT_OF(lacks) ? lacks[index] : NULL;
 }

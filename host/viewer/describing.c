@@ -51,6 +51,8 @@ static void append_loads(view_text *made, const viewer *self) {
     append_flag(made, "chains", view->shows_chains);
     if (view->shows_chains)
         append_range(made, "chain_range", self->forces.scale.ends);
+    if (view->shows_bonds || self->setting->bond_sets.count)
+        append_flag(made, "bonds", view->shows_bonds);
     append(made, ", wall_colour: %s", wall_colouring_words[view->wall_colouring]);
     if (view->wall_colouring != PLAIN_WALLS)
         append_range(made, "wall_range", self->paint.scale.ends);

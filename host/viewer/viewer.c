@@ -55,6 +55,7 @@ void viewer_close(viewer *self) {
     overlay_release(&self->text);
     scenery_release(&self->walls);
     chains_release(&self->forces);
+    chains_release(&self->bonds);
     wall_paint_release(&self->paint);
     load_meter_release(&self->meter);
 }
@@ -204,6 +205,9 @@ static prill_status fill_rest(viewer *self, prill_error *error) {
     if (!self->walls.planes.array)
         TRY(set_stage(self, NULL, error));
     TRY(scenery_place(&self->walls, &moment, &self->source.frame, error));
+    if (self->view.shows_bonds)
+        TRY(self->played ? bonds_of_recording(&self->bonds, self->setting, &self->played->frame, error)
+                         : bonds_of_world(&self->bonds, self->world, error));
     if (self->view.shows_chains)
         TRY(fill_chains(self, error));
     if (self->view.wall_colouring != PLAIN_WALLS)
@@ -282,6 +286,7 @@ prill_status viewer_draw(viewer *self, bool is_draft, const panel *panels, size_
                          .walls = &self->walls,
                          .paint = viewer_paints_walls(self) ? &self->paint : NULL,
                          .chains = view.shows_chains ? &self->forces : NULL,
+                         .bonds = view.shows_bonds ? &self->bonds : NULL,
                          .is_flat = self->setting->dimensions == 2,
                          .lens = self->lens,
                          .sphere_bounds = viewer_sphere_bounds(self),

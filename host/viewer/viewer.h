@@ -21,7 +21,7 @@ typedef struct viewer {
     raster_choice raster;
     sphere_buffer spheres; // filled only while OpenGL draws them
     scenery walls;
-    chains forces;
+    chains forces, bonds;
     wall_paint paint;
     load_meter meter; // its interval may be changed before the first step
     renderer painter;

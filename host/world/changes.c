@@ -1,5 +1,6 @@
 #include "world/changes.h"
 
+#include "model/bonds.h"
 #include "model/clumps.h"
 #include "world/running/heating.h"
 
@@ -68,7 +69,7 @@ static bool is_on_device(const prill_world *world) {
 }
 
 bool world_is_live(const prill_world *world) {
-    return is_on_device(world) && !model_has_clumps(&world->model);
+    return is_on_device(world) && !model_has_clumps(&world->model) && !model_has_bonds(&world->model);
 }
 
 prill_status world_update_roster(prill_world *world, prill_error *error) {

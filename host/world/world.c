@@ -114,6 +114,7 @@ void prill_world_destroy(prill_world *world) {
     free(world->sphere_view.items);
     free(world->clump_view.items);
     free(world->contact_view.items);
+    free(world->bond_view.items);
     index_release(&world->index);
     measurements_release(&world->measured.found);
     free(world->measured.forces.items);

@@ -74,7 +74,9 @@ struct prill_world {
     sphere_array sphere_view;
     ARRAY(prill_clump) clump_view;
     contact_array contact_view;
-    sphere_index index; // for fills and emitters; emptied by any change but the appending of spheres
+    bond_list bond_view;
+    size_t reviewed_bond_sets; // at step 0, no warning is repeated for these
+    sphere_index index;        // for fills and emitters; emptied by any change but the appending of spheres
     measuring_cache measured;
     struct backend_packer *packer; // null until the user packs a snapshot
 

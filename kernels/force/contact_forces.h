@@ -2,6 +2,7 @@
 #ifndef PRILL_FORCE_CONTACT_FORCES_H
 #define PRILL_FORCE_CONTACT_FORCES_H
 
+#include "bonds/nodes.h"
 #include "clumps/storage.h"
 #include "core/tally.h"
 #include "force/chosen_law.h"
@@ -54,6 +55,15 @@ FORMULA gathered contact_terms(mask may_act, coefficients with, soft_pair pair, 
     *history = choose_history(acts, *history, no_history());
     const gathered term = {terms_of(made, pair.normal, distance), made.normal_force, REAL(1.0), pair.overlap};
     return gathered_where(acts, term);
+}
+
+FORMULA gathered with_bonds(const world *w, uint first, gathered all) {
+    if (!HAS_BONDS)
+        return all;
+    const bond_terms terms = sum_of_bonds(w, first);
+    all.sum = with_bond_terms(all.sum, terms);
+    all.normal_force += terms.normal_force;
+    return all;
 }
 
 FORMULA mask has_acted(gathered term) {

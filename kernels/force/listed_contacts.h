@@ -59,6 +59,8 @@ FORMULA gathered contacts_of(const world *w, uint item, uint first, chunk_contac
             !has_trait(own.traits & other.traits, FIXED) & !has_trait(own.traits | other.traits, REMOVED);
         soft_pair both = soft_pair_of(pressed_along(w, first, own, to.normal),
                                       pressed_along(w, w->neighbours[place] / LISTED, other, to.normal), to);
+        if (HAS_BONDS)
+            both.overlap -= as_float(w->bonds[w->pair_bonds[place]]);
         if (w->set.deforms) {
             both.own.velocity = half_step_velocity(w, own, other);
             both.other.velocity = zero3();
@@ -134,6 +136,8 @@ FORMULA void unpack_contacts(const world *w, uint item) {
             const uint other = listed_spheres(w, rows, slot), other_id = w->identities[other];
             const uint pair = id < other_id ? owned_pair(w, first, rows, slot) : pair_with(w, other, id);
             w->pairs[entry_place(rows, slot)] = pair;
+            if (HAS_BONDS)
+                w->pair_bonds[entry_place(rows, slot)] = allowance_place(w, first, other);
             if (id > other_id)
                 continue;
             if (turns)

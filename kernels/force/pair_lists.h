@@ -138,6 +138,8 @@ FORMULA void list_pairs(const world *w, uint item) {
 FORMULA void unpack_contacts(const world *w, uint item) {
     list_pairs(w, item);
     const pair_span span = *pair_span_of(w, item);
+    for (uint pair = span.from; HAS_BONDS && pair < (span.until / LANES + 1) * LANES; pair++)
+        w->pair_bonds[pair] = allowance_place(w, pair_at(w, pair)[0] / PAIRED, pair_at(w, pair)[1] / PAIRED);
     for (uint first = span.from; first < span.until; first += LANES) {
         const word_lanes numbers = {first + LANE_NUMBERS};
         const word lower = side_of_pairs(pair_at(w, first), 0), higher = side_of_pairs(pair_at(w, first), 1);

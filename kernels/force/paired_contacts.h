@@ -53,15 +53,23 @@ FORMULA uint near_pairs(const world *w, global volatile const uint *pairs, bool 
     return lane_bits(dot3(apart, apart) < between.w * between.w);
 }
 
+// Where a bond stands in for the contact, a pair needs no test.
+FORMULA uint near_unbonded_pairs(const world *w, uint first) {
+    const uint unbonded = lane_bits(allowances_at(w, WORDS_AT(w->pair_bonds, first)) < (real)(INFINITY));
+    return unbonded ? unbonded & near_pairs(w, pair_at(w, first), w->set.is_periodic) : 0;
+}
+
 // Adds the pairs that are near to a queue, and returns its new length. A pair that was near in the last step is queued
 // too, so that the law may clear its history.
 FORMULA uint pick_pairs(const world *w, uint from, uint until, uint *due, uint count) {
     const uint blocks = (until - from + LANES - 1) / LANES;
     global const uint *pairs = pair_at(w, from);
     uint near[SCREENED_RUN / LANES];
-    for (size_t b = 0; w->set.is_periodic && b < blocks; b++)
+    for (size_t b = 0; HAS_BONDS && b < blocks; b++)
+        near[b] = near_unbonded_pairs(w, from + LANES * b);
+    for (size_t b = 0; !HAS_BONDS && w->set.is_periodic && b < blocks; b++)
         near[b] = near_pairs(w, pairs + 2 * LANES * b, true);
-    for (size_t b = 0; !w->set.is_periodic && b < blocks; b++)
+    for (size_t b = 0; !HAS_BONDS && !w->set.is_periodic && b < blocks; b++)
         near[b] = near_pairs(w, pairs + 2 * LANES * b, false);
     near[blocks - 1] &= (2u << (until - 1) % LANES) - 1;
     global uint *marks = w->pair_marks + from / LANES;
@@ -191,9 +199,12 @@ FORMULA void prefetch_pairs(const world *w, const due_pairs *due, size_t first) 
 FORMULA gathered work_out(const world *w, const uint *pairs, coefficients only, pair_block block, real *deepest) {
     const word traits = block.own.traits, other_traits = block.other.traits;
     soft_history history = gather_pair_history(w, pairs);
-    const gathered term = contact_terms(
-        !has_trait(traits | other_traits, REMOVED), MIXED ? coefficients_between(w, traits, other_traits) : only,
-        soft_pair_of(block.own, block.other, block.to), block.to.distance, &history, w->set.dt);
+    soft_pair both = soft_pair_of(block.own, block.other, block.to);
+    if (HAS_BONDS)
+        both.overlap -= allowances_at(w, gather_words(w->pair_bonds, WIDE(vload)(0, pairs)));
+    const gathered term = contact_terms(!has_trait(traits | other_traits, REMOVED),
+                                        MIXED ? coefficients_between(w, traits, other_traits) : only, both,
+                                        block.to.distance, &history, w->set.dt);
     scatter_pair_history(w, pairs, history);
     *deepest = greatest(*deepest, term.deepest / least(block.own.radius, block.other.radius));
     return term;

@@ -169,6 +169,7 @@ typedef struct control {
     uint32_t start_overlap, end_overlap, deviation; // floats' bits: the greatest of a rigid step, or of a soft batch
     uint32_t worst_overlap;                         // likewise, of the run
     uint32_t is_gaining;
+    uint32_t first_step;       // the low word of its number, for the bonds that break
     uint32_t clumps, members;  // that have been given new places, after a sort
     uint32_t quickest_heating; // a float's bits: the greatest sum of a sphere's conductances, over its heat capacity
     float stored_energy, sway_weight; // of the last step
@@ -223,6 +224,8 @@ typedef struct control {
     X(uint, pulls, 0, 0) \
     X(float8, net_loads, 0, 0)     /* only where sums are apart from integration */ \
     X(uint, clumps, 0, 0) \
+    X(uint, bonds, 0, 0) \
+    X(uint, pair_bonds, 0, 0)      /* beside `pairs`: the word of `bonds` that holds the allowance */ \
     X(uint, found, 0, 0)
 
 // Arrays that are never needed at the same time borrow from the same pool. A row has the type, the name, the pool and
@@ -254,6 +257,7 @@ typedef struct control {
 #define SPRING_STAGES(X) X(count_walls) X(unpack_springs) X(count_springs) X(pack_springs) X(find_pressed)
 #define APART_STAGES(X) X(sum_forces) X(integrate_loads)
 #define CLUMP_STAGES(X) X(order_clumps) X(enrol_members) X(move_clumps)
+#define BOND_STAGES(X) X(find_nodes) X(attach_bonds) X(load_bonds)
 #define HEAT_STAGES(X) X(write_heat_records) X(link_loaded) X(find_conductances) X(level_clumps) X(conduct_heat)
 #define MACHINE_STAGES(X) X(yield_walls) X(load_patches_of_facets)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)

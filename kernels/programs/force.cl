@@ -4,6 +4,7 @@
 // so that other stages can come between, to add loads of their own or to move several spheres as one body.
 #include "core/entry.h" // first, since it may declare the built-in functions
 
+#include "bonds/loads.h"
 #include "clumps/members.h"
 #include "core/fluid.h"
 #include "force/springs.cl"
@@ -22,7 +23,7 @@ FORMULA void write_normal_load(global uint *home, gathered all) {
     WORDS_IN(home, TOUCHING) = to_word(all.touching);
 }
 
-// Also gives the block its new spin.
+// Also gives the block its new spin, and turns the spheres that have bonds.
 FORMULA step_change kick(const world *w, uint first, recorded *own, net_load net, real virial) {
     const half_step_state halfway = at_half_step(w, *own);
     const float dt = w->set.dt;
@@ -33,7 +34,10 @@ FORMULA step_change kick(const world *w, uint first, recorded *own, net_load net
     acceleration = dragged(drag_in(w, pushed.radius, pushed.inverse_mass, slip), slip, acceleration, dt);
 #endif
     const real3 gained = scale3(acceleration, dt);
-    own->spin = add3(own->spin, spin_gained(with_external_torque(w, first, net.torque), pushed, dt));
+    const real3 spun = spin_gained(with_external_torque(w, first, net.torque), pushed, dt);
+    if (HAS_BONDS)
+        turn_nodes(w, first, scale3(add_scaled3(own->spin, spun, 0.5f), dt));
+    own->spin = add3(own->spin, spun);
     const step_change made = {scale3(add_scaled3(halfway.velocity, gained, 0.5f), dt), gained,
                               read3(w->state + HOME(first), VELOCITY + 3), virial * dt,
                               is_unstable(net.force, pushed, dt)};
@@ -70,7 +74,7 @@ STAGE(force_step) {
     chunk_contacts chunk;
     begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
-        const gathered sums = with_walls(w, first, contacts_of(w, item, first, &chunk));
+        const gathered sums = with_bonds(w, first, with_walls(w, first, contacts_of(w, item, first, &chunk)));
         recorded own = own_records(w, first);
         const gathered all = felt_by(own.sphere, sums, &chunk);
         const step_change change = kick(w, first, &own, net_load_of(all.sum, own.sphere.radius), all.sum.virial);
@@ -88,7 +92,7 @@ STAGE(sum_forces) {
     chunk_contacts chunk;
     begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
-        const gathered sums = with_walls(w, first, contacts_of(w, item, first, &chunk));
+        const gathered sums = with_bonds(w, first, with_walls(w, first, contacts_of(w, item, first, &chunk)));
         const moving_sphere own = own_records(w, first).sphere;
         const gathered all = felt_by(own, sums, &chunk);
         const net_load net = net_load_of(all.sum, own.radius);
@@ -171,6 +175,8 @@ STAGE_KERNEL(force_step) {
     const bool is_alone = LANES > 1 && set.is_alone;
     w.set.is_soft = w.is_numbered = true;
     for (w.step = is_alone ? 0 : phase; is_work_item() && may_take_step(&w);) {
+        for (uint item = 0; HAS_BONDS && is_alone && item * set.chunk < w.bonds[BOND_COUNT]; item++)
+            load_bonds_stage(&w, item, 0);
         force_step_stage(&w, item_in_pass(&w, w.step), w.step);
         if (!is_alone || ++w.step == phase)
             break;

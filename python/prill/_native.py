@@ -41,6 +41,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "world_stats": (STATUS, POINTER, POINTER),
     "world_contacts": (STATUS, POINTER, POINTER, POINTER),
     "world_contact_forces": (STATUS, POINTER, POINTER, POINTER),
+    "world_add_bonds": (STATUS, POINTER, POINTER),
+    "world_bonds": (STATUS, POINTER, POINTER, POINTER),
     "world_wall_contacts": (STATUS, POINTER, POINTER, POINTER),
     "world_read_domain": (STATUS, POINTER, POINTER),
     "world_read_grid": (STATUS, POINTER, c_size_t, POINTER, POINTER),

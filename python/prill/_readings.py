@@ -32,6 +32,8 @@ PLAIN_STATS = (
     "kinetic_energy",
     "rotational_energy",
     "contacts",
+    "bonds",
+    "broken_bonds",
     "max_overlap",
     "mean_overlap",
     "worst_overlap",

@@ -121,6 +121,7 @@ class Stats(Sized):
         ("device_bytes state_hash pair_tests", c_uint64),
         ("solver", c_int),
         ("worst_overlap energy_made mean_temperature", c_double),
+        ("bonds broken_bonds", c_uint64),
     )
 
 
@@ -130,6 +131,25 @@ class Contact(Structure):
 
 class ContactForce(Structure):
     _fields_ = fields(("first second", c_uint32), ("overlap", c_double), ("normal force", Vec3))
+
+
+class BondDef(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("between", c_uint32 * 2),
+        ("gap young poisson radius_ratio damping_ratio tensile_strength shear_strength at", c_double),
+        ("contacts", c_bool),
+    )
+
+
+class Bond(Structure):
+    _fields_ = fields(
+        ("first second", c_uint32),
+        ("state", c_int),
+        ("broken_at radius length", c_double),
+        ("force moment", Vec3),
+        ("tensile_stress shear_stress energy", c_double),
+    )
 
 
 class WallContact(Structure):

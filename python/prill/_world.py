@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from prill import _columns, _picture, _readings, _structs
+from prill import _bonds, _columns, _picture, _readings, _structs
 from prill._arrays import Floats, count_of, ids_of, number_of
 from prill._devices import Backend, choice_of
 from prill._errors import Error, InputError, warn
@@ -210,6 +210,20 @@ class World:
         if forces:
             return _readings.records_of(self._handle, "world_contact_forces", _structs.ContactForce)
         return _readings.records_of(self._handle, "world_contacts", _structs.Contact)
+
+    def bonds(self) -> np.recarray[Any, Any]:
+        """The bonds: their ids `first` and `second`, `radius` and `length`, and `state`, which is 0 while intact, 1
+        once broken by tension and 2 by shear. A broken one has the time `broken_at`. An intact one has the `force` and
+        `moment` on the first, `tensile_stress`, `shear_stress` and `energy`."""
+        self._start()
+        return _readings.records_of(self._handle, "world_bonds", _structs.Bond)
+
+    def add_bonds(self, **keys: object) -> None:
+        """Bonds the spheres that are near enough, now or at the time `at`. The keywords are those of an entry of a
+        scene's `bonds`, and `young` must be given. A `dt` that has been chosen does not change."""
+        _bonds.add_bonds(self._handle, keys)
+        self._pace.forget()
+        self._warn()
 
     def wall_contacts(self) -> np.recarray[Any, Any]:
         """Where spheres touch walls: the sphere's `id`, the `wall` by its place in `walls`, `overlap`, `point` and

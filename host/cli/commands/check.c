@@ -61,6 +61,7 @@ static json_t *survey_as_json(const loaded_scene *loaded, const prill_survey *su
     result = json_with_number(result, "min_radius", survey->max_radius > 0 ? survey->min_radius : NAN);
     result = json_with_number(result, "max_radius", survey->max_radius > 0 ? survey->max_radius : NAN);
     result = json_with_count(result, "overlapping_pairs", survey->overlapping_pairs);
+    result = json_with_count(result, "bonds", survey->bonds);
     result = json_with_count(result, "triangles", survey->triangles);
     result = json_with_field(result, "mesh_min", survey->triangles ? json_from_vector(survey->mesh_min) : json_null());
     result = json_with_field(result, "mesh_max", survey->triangles ? json_from_vector(survey->mesh_max) : json_null());
@@ -97,6 +98,8 @@ static void print_survey(const model *contents, const prill_survey *survey) {
     else if (survey->max_radius > 0)
         printf("radius             %g\n", survey->max_radius);
     printf("overlapping pairs  %" PRIu64 "\n", survey->overlapping_pairs);
+    if (contents->bond_sets.count)
+        printf("bonds              %" PRIu64 " at the start\n", survey->bonds);
     const prill_vec3 low = survey->mesh_min, high = survey->mesh_max;
     if (survey->triangles)
         printf("triangles          %" PRIu64 ", within [%g, %g] x [%g, %g] x [%g, %g]\n", survey->triangles, low.x,

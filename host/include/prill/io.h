@@ -23,8 +23,8 @@ typedef struct prill_load_def {
     const prill_world_def *world;
 } prill_load_def;
 
-// What a run's frames may have besides: the scene's `wall_contacts` and `wall_loads`.
-enum { PRILL_WITH_WALL_CONTACTS = 1, PRILL_WITH_WALL_LOADS = 2 };
+// What a run's frames may have besides: the scene's `wall_contacts`, `wall_loads` and `bonds`.
+enum { PRILL_WITH_WALL_CONTACTS = 1, PRILL_WITH_WALL_LOADS = 2, PRILL_WITH_BONDS = 4 };
 
 // A scene's end and its `output`. If the world has stages, and `steps` and `time` are both 0, the run ends with them.
 typedef struct prill_run_def {

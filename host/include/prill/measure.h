@@ -20,6 +20,7 @@ typedef struct prill_survey {
     prill_vec3 mesh_min, mesh_max; // their bounds, before their motion
     double to_emit;                // how many more spheres the emitters will give, if there is room; may be infinite
     double rayleigh_time;          // the shortest of any sphere that moves; NaN if none has a Young's modulus
+    uint64_t bonds;                // that are intact, or will form at the start
 } prill_survey;
 
 typedef struct prill_stats {
@@ -47,6 +48,7 @@ typedef struct prill_stats {
     double worst_overlap;    // the greatest in any step so far, walls included, as a fraction of the smaller diameter
     double energy_made;      // under the impulse solver, the sum of the steps' rises that no wall or rule accounts for
     double mean_temperature; // weighted by heat capacity, or without one by mass; NaN if the spheres have none
+    uint64_t bonds, broken_bonds; // that are intact; that have broken so far
 } prill_stats;
 
 typedef struct prill_contact {
@@ -55,7 +57,7 @@ typedef struct prill_contact {
 } prill_contact;
 
 // Two spheres that touch or, under the impulse solver, that carried a load in the last step. That solver's impacts take
-// no time, and are in no force.
+// no time, and are in no force. A bond's force counts too, across a gap as well.
 typedef struct prill_contact_force {
     uint32_t first, second; // ids, the lower first
     double overlap;         // a length; negative if they have just parted

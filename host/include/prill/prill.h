@@ -3,6 +3,7 @@
 #define PRILL_H
 
 #include "prill/base.h"
+#include "prill/bond.h"
 #include "prill/clump.h"
 #include "prill/column.h"
 #include "prill/deform.h"

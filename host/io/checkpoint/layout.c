@@ -255,7 +255,7 @@ static bool holds_powders(const model *contents) {
 
 static uint32_t version_for(const scene *run) {
     const model *contents = world_model(run->world);
-    if (contents->templates.count)
+    if (contents->templates.count || holds_bonds(run))
         return GRAINS_VERSION;
     if (holds_powders(contents))
         return POWDERS_VERSION;
@@ -380,6 +380,7 @@ void checkpoint_layout(archive *store, void *subject) {
     ARCHIVE_ROWS(store, "/emitters", emitter_columns, contents->emitters);
     ARCHIVE_ROWS(store, "/emitters/region", corner_columns, contents->region_corners);
     lay_out_heat(store, contents);
+    lay_out_bonds(store, run);
     lay_out_probes(store, run);
     lay_out_run(store, run);
     lay_out_view(store, run->view);

@@ -15,16 +15,16 @@ extern const char *const probe_words[]; // by shape
 typedef struct output_plan {
     double every, checkpoint_every; // in simulated time; zero where they are left to the run
     enum frame_kind frames;
-    bool lists_contacts, lists_wall_contacts, has_wall_loads;
+    bool lists_contacts, lists_wall_contacts, has_wall_loads, lists_bonds;
 } output_plan;
 
 static inline bool has_contact_files(const output_plan *plan) {
     return plan->lists_contacts || plan->lists_wall_contacts;
 }
 
-// Whether a row of statistics comes with any file of spheres, walls or contacts.
+// Whether a row of statistics comes with any file of spheres, walls, contacts or bonds.
 static inline bool has_frames(const output_plan *plan) {
-    return plan->frames != FRAMES_NONE || has_contact_files(plan) || plan->has_wall_loads;
+    return plan->frames != FRAMES_NONE || has_contact_files(plan) || plan->has_wall_loads || plan->lists_bonds;
 }
 
 // All that a wall has taken since the start.

@@ -43,6 +43,10 @@ bool materials_need_powders(const model *contents);
 void lay_out_heat(archive *store, model *contents);
 bool holds_heat(const model *contents);
 
+// bond_layout.c, after the spheres
+void lay_out_bonds(archive *store, scene *run);
+bool holds_bonds(const scene *run);
+
 // clump_layout.c, after the spheres and their columns
 void lay_out_clumps(archive *store, model *contents);
 

@@ -151,6 +151,11 @@ prill_status frame_save_contacts(const char *path, const particle_frame *frame, 
     return save_with(format && format->write == vtp_write ? vtp_write_contacts : contact_csv_write, path, frame, error);
 }
 
+prill_status frame_save_bonds(const char *path, const particle_frame *frame, prill_error *error) {
+    const particle_format *format = format_by_extension(path);
+    return save_with(format && format->write == vtp_write ? vtp_write_bonds : bond_csv_write, path, frame, error);
+}
+
 prill_status frame_save_grid(const char *path, const particle_frame *frame, prill_error *error) {
     return save_with(vti_write_grid, path, frame, error);
 }

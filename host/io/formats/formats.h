@@ -54,6 +54,7 @@ prill_status frame_save_walls(const char *path, const particle_frame *frame, pri
 
 // As lines between the centres if the extension is .vtp, and otherwise as CSV.
 prill_status frame_save_contacts(const char *path, const particle_frame *frame, prill_error *error);
+prill_status frame_save_bonds(const char *path, const particle_frame *frame, prill_error *error);
 
 // As a .vti file.
 prill_status frame_save_grid(const char *path, const particle_frame *frame, prill_error *error);

@@ -2,6 +2,7 @@
 
 #include "io/tables/row.h"
 #include "io/text/number.h"
+#include "model/bonds.h"
 
 #include <string.h>
 
@@ -141,6 +142,21 @@ void contact_csv_write(FILE *stream, const particle_frame *frame) {
         write_vector(stream, contact->force);
         if (frame->has_wall_contacts)
             write_contact_details(stream, frame, contact);
+        fputc('\n', stream);
+    }
+}
+
+void bond_csv_write(FILE *stream, const particle_frame *frame) {
+    fputs("id1,id2,state,broken_at,radius,length,tensile_stress,shear_stress,energy,fx,fy,fz,mx,my,mz\n", stream);
+    for (size_t i = 0; i < frame->bond_count && !ferror(stream); i++) {
+        const prill_bond *own = &frame->bonds[i];
+        fprintf(stream, "%u,%u,%s,%s", own->first, own->second, bond_state_words[own->state],
+                isnan(own->broken_at) ? "" : number_format(own->broken_at).text);
+        const double numbers[] = {own->radius, own->length, own->tensile_stress, own->shear_stress, own->energy};
+        for (size_t k = 0; k < COUNT_OF(numbers); k++)
+            fprintf(stream, ",%s", number_format(numbers[k]).text);
+        write_vector(stream, own->force);
+        write_vector(stream, own->moment);
         fputc('\n', stream);
     }
 }

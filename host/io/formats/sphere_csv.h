@@ -7,6 +7,7 @@
 prill_status sphere_csv_read(input *file, particle_set *set, note_list *notes, prill_error *error);
 void sphere_csv_write(FILE *stream, const particle_frame *frame);
 void contact_csv_write(FILE *stream, const particle_frame *frame);
+void bond_csv_write(FILE *stream, const particle_frame *frame);
 
 // Text that stands between quotation marks, with its own doubled.
 void csv_write_escaped(FILE *stream, const char *text);

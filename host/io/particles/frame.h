@@ -51,6 +51,10 @@ typedef struct particle_frame {
     const frame_contact *contacts;
     size_t contact_count;
 
+    // Only for frame_save_bonds.
+    const prill_bond *bonds;
+    size_t bond_count;
+
     // Only for frame_save_walls: as they stand at this time.
     const frame_triangle *triangles;
     size_t triangle_count;

@@ -3,6 +3,8 @@
 #include "io/formats/formats.h"
 #include "io/formats/vtk/vtp.h"
 #include "io/text/number.h"
+#include "io/text/spelling.h"
+#include "model/bonds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,7 @@ prill_status companions_open(companions *self, const char *checkpoint, prill_err
 void companions_close(companions *self) {
     free(self->files.items);
     free(self->pairs.items);
+    free(self->bonds.items);
     recorded_walls_release(&self->walls);
 }
 
@@ -81,10 +84,10 @@ static prill_status take_walls(companions *self, const input *file, const vtk_da
 }
 
 // A contact with a wall has zero as its second id.
-static prill_status add_pair(companions *self, double first, double second, real3 force, prill_error *error) {
+static prill_status add_pair(recorded_pair_array *pairs, double first, double second, real3 force, prill_error *error) {
     if (!is_whole_between(first, 1, PRILL_MAX_ID) || !is_whole_between(second, 1, PRILL_MAX_ID))
         return PRILL_OK;
-    return ARRAY_PUSH(self->pairs, ((recorded_pair){(uint32_t)first, (uint32_t)second, force}), error);
+    return ARRAY_PUSH(*pairs, ((recorded_pair){(uint32_t)first, (uint32_t)second, force}), error);
 }
 
 static prill_status take_pairs(companions *self, const input *file, const vtk_data *data, prill_error *error) {
@@ -94,7 +97,19 @@ static prill_status take_pairs(companions *self, const input *file, const vtk_da
     TRY(find_values(file, data, VTK_CELL_DATA, "id2", count, &seconds, error));
     TRY(find_values(file, data, VTK_CELL_DATA, "force", 3 * count, &forces, error));
     for (size_t i = 0; i < count; i++)
-        TRY(add_pair(self, vtk_value(firsts, i), vtk_value(seconds, i), vector_in(forces, i), error));
+        TRY(add_pair(&self->pairs, vtk_value(firsts, i), vtk_value(seconds, i), vector_in(forces, i), error));
+    return PRILL_OK;
+}
+
+static prill_status take_bonds(companions *self, const input *file, const vtk_data *data, prill_error *error) {
+    const size_t count = data->points / 2;
+    const vtk_array *firsts, *seconds, *states;
+    TRY(find_values(file, data, VTK_CELL_DATA, "id1", count, &firsts, error));
+    TRY(find_values(file, data, VTK_CELL_DATA, "id2", count, &seconds, error));
+    TRY(find_values(file, data, VTK_CELL_DATA, "state", count, &states, error));
+    for (size_t i = 0; i < count; i++)
+        if (vtk_value(states, i) == PRILL_BOND_INTACT)
+            TRY(add_pair(&self->bonds, vtk_value(firsts, i), vtk_value(seconds, i), zero3(), error));
     return PRILL_OK;
 }
 
@@ -108,21 +123,39 @@ static prill_status take_rows(companions *self, table *rows, prill_error *error)
         double values[PAIR_COLUMNS] = {0};
         for (size_t column = 0; column < PAIR_COLUMNS; column++)
             TRY(table_number(rows, column, &values[column], error));
-        TRY(add_pair(self, values[FIRST_ID], values[SECOND_ID],
+        TRY(add_pair(&self->pairs, values[FIRST_ID], values[SECOND_ID],
                      make3(values[FIRST_FORCE], values[FIRST_FORCE + 1], values[FIRST_FORCE + 2]), error));
     }
 }
 
-static prill_status read_table(companions *self, input *file, prill_error *error) {
+enum { STATE_WORD = SECOND_ID + 1 };
+
+static prill_status take_bond_rows(companions *self, table *rows, prill_error *error) {
+    for (bool found;;) {
+        TRY(table_next(rows, &found, error));
+        if (!found)
+            return PRILL_OK;
+        double first = 0, second = 0;
+        TRY(table_number(rows, FIRST_ID, &first, error));
+        TRY(table_number(rows, SECOND_ID, &second, error));
+        if (same_letters(table_text(rows, STATE_WORD), bond_state_words[PRILL_BOND_INTACT]))
+            TRY(add_pair(&self->bonds, first, second, zero3(), error));
+    }
+}
+
+static prill_status read_table(companions *self, bool has_bonds, input *file, prill_error *error) {
     static const table_column columns[] = {
         {"id1", .required = true}, {"id2", .required = true},     {"fx", .required = true}, {"fy", .required = true},
         {"fz", .required = true},  [WALL_NAME] = {.name = "wall"}}; // so that a wall may be called "total"
     static const table_layout layout = {columns, .count = COUNT_OF(columns)};
+    static const table_column bond_columns[] = {
+        {"id1", .required = true}, {"id2", .required = true}, {"state", .required = true}};
+    static const table_layout bond_layout = {bond_columns, .count = COUNT_OF(bond_columns)};
     note_list notes = {0};
     table *rows;
-    prill_status status = table_open(file, &layout, NULL, &notes, &rows, error);
+    prill_status status = table_open(file, has_bonds ? &bond_layout : &layout, NULL, &notes, &rows, error);
     if (status == PRILL_OK)
-        status = take_rows(self, rows, error);
+        status = (has_bonds ? take_bond_rows : take_rows)(self, rows, error);
     table_close(rows);
     notes_release(&notes);
     return status;
@@ -131,9 +164,11 @@ static prill_status read_table(companions *self, input *file, prill_error *error
 static prill_status read_file(companions *self, const frame_file *which, input *file, vtk_data *data,
                               prill_error *error) {
     if (strcmp(path_extension(which->name), "vtp") != 0)
-        return read_table(self, file, error);
+        return read_table(self, which->part == PART_BONDS, file, error);
     TRY(vtp_parse(file, data, error));
-    return (which->part == PART_WALLS ? take_walls : take_pairs)(self, file, data, error);
+    return (which->part == PART_WALLS   ? take_walls
+            : which->part == PART_BONDS ? take_bonds
+                                        : take_pairs)(self, file, data, error);
 }
 
 static prill_status read_companion(companions *self, const frame_file *which, prill_error *error) {
@@ -157,9 +192,18 @@ prill_status companions_read_walls(companions *self, uint64_t step, prill_error 
     return wanted ? read_companion(self, wanted, error) : PRILL_OK;
 }
 
-prill_status companions_read_pairs(companions *self, uint64_t step, bool *is_found, prill_error *error) {
-    const frame_file *wanted = last_until(self, PART_CONTACTS, step);
-    self->pairs.count = 0;
+static prill_status read_at(companions *self, series_part part, uint64_t step, bool *is_found, prill_error *error) {
+    const frame_file *wanted = last_until(self, part, step);
     *is_found = wanted && wanted->step == step;
     return *is_found ? read_companion(self, wanted, error) : PRILL_OK;
+}
+
+prill_status companions_read_pairs(companions *self, uint64_t step, bool *is_found, prill_error *error) {
+    self->pairs.count = 0;
+    return read_at(self, PART_CONTACTS, step, is_found, error);
+}
+
+prill_status companions_read_bonds(companions *self, uint64_t step, bool *is_found, prill_error *error) {
+    self->bonds.count = 0;
+    return read_at(self, PART_BONDS, step, is_found, error);
 }

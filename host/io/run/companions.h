@@ -1,4 +1,4 @@
-// Reads the files of walls and of contacts that a run's folder has beside its frames of spheres.
+// Reads the files of walls, contacts and bonds that a run's folder has beside its frames of spheres.
 #ifndef PRILL_IO_RUN_COMPANIONS_H
 #define PRILL_IO_RUN_COMPANIONS_H
 
@@ -11,7 +11,7 @@ typedef struct companions {
     frame_list files;
     recorded_walls walls;
     const frame_file *walls_file; // that they were read from, or null
-    recorded_pair_array pairs;
+    recorded_pair_array pairs, bonds;
 } companions;
 
 // The folder is the one that the checkpoint is in. Close them whether or not they open.
@@ -23,5 +23,8 @@ prill_status companions_read_walls(companions *self, uint64_t step, prill_error 
 
 // Only the contacts between spheres are kept.
 prill_status companions_read_pairs(companions *self, uint64_t step, bool *is_found, prill_error *error);
+
+// Only those that are intact are kept, with no forces.
+prill_status companions_read_bonds(companions *self, uint64_t step, bool *is_found, prill_error *error);
 
 #endif

@@ -20,8 +20,8 @@
 #define GRID_PREFIX "grid_"
 
 // The checkpoint is first, so that it is removed before the files that it counts on.
-static const char *const own_files[] = {CHECKPOINT_FILE, STATS_FILE,  SUMMARY_FILE,
-                                        "spheres.pvd",   "walls.pvd", "contacts.pvd"};
+static const char *const own_files[] = {CHECKPOINT_FILE, STATS_FILE,     SUMMARY_FILE, "spheres.pvd",
+                                        "walls.pvd",     "contacts.pvd", "bonds.pvd"};
 
 enum { FIRST_INDEX = COUNT_OF(own_files) - FRAME_PARTS };
 
@@ -84,7 +84,7 @@ static bool is_frame(const char *name, const char *suffix, frame_file *frame) {
     if (strncmp(name, GRID_PREFIX, strlen(GRID_PREFIX)) == 0)
         return is_grid_frame(name, suffix, frame);
     const uint64_t step = strtoull(name + strcspn(name, "0123456789"), NULL, 10);
-    for (series_part part = 0; part <= PART_CONTACTS; part++) {
+    for (series_part part = 0; part < PART_GRID; part++) {
         for (size_t kind = 0; kind < FRAMES_NONE; kind++) {
             *frame = frame_file_for(step, part, frame_words[kind]);
             if (is_name_of(frame, name, suffix))

@@ -4,6 +4,7 @@
 #include "io/formats/formats.h"
 #include "io/run/grid_samples.h"
 #include "io/run/wall_frames.h"
+#include "model/bonds.h"
 #include "model/probes.h"
 #include "model/walls/outline.h"
 #include "reference/measuring.h"
@@ -24,6 +25,7 @@ typedef struct frame_arrays {
     wall_contact_array wall_contacts;
     frame_contact *contacts;
     frame_triangle_array triangles;
+    bond_list bonds;
 } frame_arrays;
 
 static prill_status index_for(run_frames *self, const frame_file *file, frame_index **found, prill_error *error) {
@@ -82,6 +84,7 @@ static prill_status save_file(run_frames *self, frame_file file, double dt, cons
     TRY(file.part == PART_SPHERES    ? frame_save(path.text, NULL, frame, error)
         : file.part == PART_WALLS    ? frame_save_walls(path.text, frame, error)
         : file.part == PART_CONTACTS ? frame_save_contacts(path.text, frame, error)
+        : file.part == PART_BONDS    ? frame_save_bonds(path.text, frame, error)
                                      : frame_save_grid(path.text, frame, error));
     frame_index *index;
     TRY(enter(self, &file, dt, &index, error));
@@ -140,6 +143,14 @@ static prill_status save_contacts(run_frames *self, const model *contents, parti
                      error);
 }
 
+static prill_status save_bonds(run_frames *self, const model *contents, particle_frame frame, const output_plan *plan,
+                               frame_arrays *arrays, prill_error *error) {
+    TRY(model_list_bonds(contents, &arrays->bonds, error));
+    frame.bonds = arrays->bonds.items;
+    frame.bond_count = arrays->bonds.count;
+    return save_part(self, contents, PART_BONDS, plan->frames == FRAMES_VTP ? FRAMES_VTP : FRAMES_CSV, &frame, error);
+}
+
 static bool walls_change(const model *contents) {
     for (size_t w = 0; w < contents->walls.count; w++) {
         const wall *own = &contents->walls.items[w];
@@ -179,6 +190,8 @@ static prill_status save_parts(run_frames *self, const model *contents, const me
         wall_names[frame.wall_count] = contents->walls.items[frame.wall_count].name;
     if (has_contact_files(plan))
         TRY(save_contacts(self, contents, frame, plan, arrays, error));
+    if (plan->lists_bonds)
+        TRY(save_bonds(self, contents, frame, plan, arrays, error));
     if (are_walls_due(self, contents, plan))
         TRY(save_walls(self, contents, frame, plan->has_wall_loads ? ledger : NULL, arrays, error));
     return plan->frames == FRAMES_NONE ? PRILL_OK
@@ -226,6 +239,7 @@ prill_status run_frames_add(run_frames *self, const model *contents, const measu
     free(arrays.wall_contacts.items);
     free(arrays.contacts);
     free(arrays.triangles.items);
+    free(arrays.bonds.items);
     return status;
 }
 

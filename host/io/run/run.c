@@ -21,10 +21,13 @@ struct prill_run {
 };
 
 static prill_status read_plan(const prill_run_def *run, output_plan *plan, prill_error *error) {
-    *plan = (output_plan){run->every, run->checkpoint_every, .lists_contacts = run->contacts,
+    *plan = (output_plan){run->every,
+                          run->checkpoint_every,
+                          .lists_contacts = run->contacts,
                           .lists_wall_contacts = run->extras & PRILL_WITH_WALL_CONTACTS,
-                          .has_wall_loads = run->extras & PRILL_WITH_WALL_LOADS};
-    if (run->extras & ~(uint64_t)(PRILL_WITH_WALL_CONTACTS | PRILL_WITH_WALL_LOADS))
+                          .has_wall_loads = run->extras & PRILL_WITH_WALL_LOADS,
+                          .lists_bonds = run->extras & PRILL_WITH_BONDS};
+    if (run->extras & ~(uint64_t)(PRILL_WITH_WALL_CONTACTS | PRILL_WITH_WALL_LOADS | PRILL_WITH_BONDS))
         return FAIL(error, PRILL_BAD_INPUT, "a run's extras have a bit that stands for nothing");
     if (!(run->every >= 0 && run->checkpoint_every >= 0) || isinf(run->every + run->checkpoint_every))
         return FAIL(error, PRILL_BAD_INPUT,

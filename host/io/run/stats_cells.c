@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/run/machine_cells.h"
+#include "model/bonds.h"
 #include "model/cell.h"
 #include "model/columns.h"
 
@@ -42,6 +43,11 @@ static void put_totals(cell_taker *to, const model *contents, const measurements
     put_cell(to, "", "mean_overlap", found->mean_overlap);
     put_cell(to, "", "max_overlap", found->max_overlap);
     put_cell(to, "", "collisions", (double)contents->collisions);
+    if (contents->bond_sets.count) {
+        const bond_counts bonds = model_count_bonds(contents);
+        put_cell(to, "", "bonds", (double)bonds.intact);
+        put_cell(to, "", "broken_bonds", (double)bonds.broken);
+    }
     if (model_has_row(contents, ROW_temperature))
         put_cell(to, "", "mean_temperature", found->mean_temperature);
 }

@@ -16,7 +16,8 @@ static prill_status describe_run(const scene *contents, prill_run_def *run, pril
     whole.checkpoint_every = contents->output.checkpoint_every;
     whole.contacts = contents->output.lists_contacts;
     whole.extras = (contents->output.lists_wall_contacts ? PRILL_WITH_WALL_CONTACTS : 0) |
-                   (contents->output.has_wall_loads ? PRILL_WITH_WALL_LOADS : 0);
+                   (contents->output.has_wall_loads ? PRILL_WITH_WALL_LOADS : 0) |
+                   (contents->output.lists_bonds ? PRILL_WITH_BONDS : 0);
     return write_sized(run, &whole, error);
 }
 

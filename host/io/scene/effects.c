@@ -293,6 +293,15 @@ static void review_forces(review *self, const node *entries, size_t first) {
     }
 }
 
+static void review_bonds(review *self) {
+    static const char *const parts[] = {"output", "view"};
+    for (size_t k = 0; k < COUNT_OF(parts) && !self->contents->bond_sets.count; k++) {
+        const node *wanted = node_child(node_child(self->root, parts[k]), "bonds");
+        if (node_flag(wanted, false))
+            note_idle(self, wanted, ", since the scene has no bonds");
+    }
+}
+
 static void review_fluid(review *self, const node *given) {
     if (!self->uses.moving)
         note_idle(self, given, ", since every sphere is fixed");
@@ -394,6 +403,7 @@ prill_status note_idle_values(const scene_loader *loader, prill_error *error) {
     for (size_t i = 0; i < node_count(rules); i++)
         review_rule(&self, rules->children.items[i], &contents->rules.items[i]->def);
     review_forces(&self, node_child(root, "forces"), node_count(rules));
+    review_bonds(&self);
     review_fluid(&self, node_child(root, "fluid"));
     review_spheres(&self, node_child(root, "spheres"));
     review_walls(&self, node_child(root, "walls"));

@@ -1,6 +1,7 @@
 // The contact history that a checkpoint brings into a new scene, as one of its `file` entries.
 #include "io/checkpoint/checkpoint.h"
 #include "io/scene/loader.h"
+#include "model/bonds.h"
 #include "model/laws.h"
 #include "world/world.h"
 
@@ -97,6 +98,11 @@ static prill_status inherit_from(const scene_loader *loader, const node *entry, 
                                  size_t total, prill_error *error) {
     if (self->before->spheres.count != file->set.particles.count)
         return NODE_FAIL(entry, error, "%s was replaced while it was being read; try again", file->path);
+    if (model_has_bonds(self->before))
+        TRY(notes_add(
+            &loader->result->notes, error,
+            "%s: its bonds are left out, and only this scene's own form; to keep them, resume the checkpoint itself",
+            file->path));
     const char *obstacle = self->before->solver != self->now->solver         ? "it was made by the other solver"
                            : node_number(node_child(entry, "scale"), 1) != 1 ? "it is scaled"
                                                                              : NULL;

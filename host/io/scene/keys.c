@@ -7,7 +7,7 @@
 static const value_type rigid = {VALUE_WORD, .words = WORDS("rigid")};
 static const value_type young = {VALUE_NUMBER, "a positive number, or rigid", RANGE(DBL_MIN, DBL_MAX),
                                  .alternative = &rigid};
-static const value_type poisson = {VALUE_NUMBER, "a number above -1, and at most 0.5", RANGE(-1 + DBL_EPSILON, 0.5)};
+const value_type poisson_type = {VALUE_NUMBER, "a number above -1, and at most 0.5", RANGE(-1 + DBL_EPSILON, 0.5)};
 
 static const value_type wetting = {VALUE_NUMBER, "an angle from 0 to 90 degrees", RANGE(0, 90)};
 static const value_type infinite = {VALUE_WORD, .words = WORDS("infinite")};
@@ -41,7 +41,7 @@ static schema_key key_of_a_law(size_t index) {
 static const schema_key material_keys[] = {
     {"density", &positive_type, .description = "Mass per volume; by default 1000."},
     {"young", &young, .description = "Young's modulus, for Hertz's law."},
-    {"poisson", &poisson, .description = "Poisson's ratio, for Hertz's law."},
+    {"poisson", &poisson_type, .description = "Poisson's ratio, for Hertz's law."},
     SURFACE_KEYS,
     {"conductivity", &conductivity, .description = "Of heat."},
     {"heat_capacity", &positive_type, .description = "Per mass."},
@@ -244,6 +244,7 @@ static const schema_key scene_keys[] = {
     {"clumps", &templates_type, .description = "The shapes of grains that are not round, by name."},
     {"walls", &walls_type, .description = "Walls other than the domain's faces."},
     {"contact", &contact, .description = "The force solver's contact law, and cohesion."},
+    {"bonds", &bonds_type, .description = "Breakable bonds between spheres, under the force solver."},
     {"view", &view_type, .description = "The camera, the colours and the cut of `prill view`."},
     {"probes", &probes_type, .description = "Regions to measure."},
     {"rules", &rules, .description = "Extra pair forces."},

@@ -49,6 +49,9 @@ prill_status check_law(const scene_loader *loader, prill_error *error); // once 
 prill_status note_idle_values(const scene_loader *loader, prill_error *error);
 prill_status note_idle_options(const scene_loader *loader, prill_error *error); // those for particle files
 
+// bonds.c, once the spheres are there
+prill_status add_bonds(const scene_loader *loader, prill_error *error);
+
 // fluid.c
 prill_status add_fluid(const scene_loader *loader, prill_error *error);
 

@@ -16,6 +16,7 @@ static const schema_key output_keys[] = {
      .description = "Whether that file has the walls' too, and each contact's point and parts."},
     {"wall_loads", &yes_or_no,
      .description = "Whether the walls' frames have each triangle's pressure, shear and wear."},
+    {"bonds", &yes_or_no, .description = "Whether each frame comes with a file of the bonds, and of their breaks."},
     {"checkpoint_every", &interval, .description = "The time between checkpoints; by default 5 minutes by the clock."},
     {0},
 };
@@ -27,5 +28,6 @@ void take_output(const node *given, output_plan *plan) {
     plan->frames = (enum frame_kind)node_word(node_child(given, "frames"), frame_words, plan->frames);
     plan->lists_contacts = node_flag(node_child(given, "contacts"), plan->lists_contacts);
     plan->lists_wall_contacts = node_flag(node_child(given, "wall_contacts"), plan->lists_wall_contacts);
+    plan->lists_bonds = node_flag(node_child(given, "bonds"), plan->lists_bonds);
     plan->has_wall_loads = node_flag(node_child(given, "wall_loads"), plan->has_wall_loads);
 }

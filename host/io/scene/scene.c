@@ -201,6 +201,7 @@ static prill_status load(scene_loader *loader, prill_error *error) {
     TRY(add_templates(loader, error));
     TRY(add_spheres(loader, spheres, error));
     TRY(add_probes(loader, error)); // they may name the materials of files
+    TRY(add_bonds(loader, error));
     TRY(check_mesh_units(loader, walls, error));
     TRY(finish_heat(loader, error));
     TRY(check_law(loader, error));

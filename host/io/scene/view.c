@@ -52,6 +52,7 @@ static const schema_key view_keys[] = {
     {"range", &ends, .description = "The values at the ends of the colour map."},
     {"chains", &flag, .description = "Whether the normal forces between spheres are drawn as lines."},
     {"chain_range", &ends, .description = "The least force that is drawn, and that of the thickest line."},
+    {"bonds", &flag, .description = "Whether the intact bonds are drawn as lines."},
     {"sphere_size", &share, .description = "The share of its radius at which a sphere is drawn."},
     {"wall_colour", &wall_colouring, .description = "What the walls' colours show."},
     {"wall_range", &ends, .description = "The values at the ends of the walls' colour map."},
@@ -126,6 +127,7 @@ static prill_status take_colours(const node *given, view_settings *view, prill_e
 
 static prill_status take_keys(const node *given, view_settings *view, prill_error *error) {
     view->shows_axes = node_flag(node_child(given, "axes"), view->shows_axes);
+    view->shows_bonds = node_flag(node_child(given, "bonds"), view->shows_bonds);
     view->shows_chains = node_flag(node_child(given, "chains"), view->shows_chains);
     view->sphere_size = node_number(node_child(given, "sphere_size"), view->sphere_size);
     view->shows_spin = node_flag(node_child(given, "spin"), view->shows_spin);

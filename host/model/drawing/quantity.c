@@ -8,7 +8,7 @@ uint32_t quantity_width(unsigned source) {
 }
 
 quantity_name long_name_of(sphere_quantity which) {
-    static const char *const further[] = {"net_force", "diameter", "density"};
+    static const char *const further[] = {"net_force", "diameter", "density", "fragment"};
     static const char *const endings[] = {"_x", "_y", "_z", [ITS_SIZE] = ""};
     const char *stem = which.source < TABLE_ROWS ? column_table[which.source].name : further[which.source - TABLE_ROWS];
     quantity_name name;

@@ -5,7 +5,7 @@
 #include "model/columns.h"
 
 // These follow the rows of the table of columns.
-enum { SUM_OF_FORCES = TABLE_ROWS, DIAMETER, DENSITY, KNOWN_QUANTITIES, FILES_OWN = KNOWN_QUANTITIES };
+enum { SUM_OF_FORCES = TABLE_ROWS, DIAMETER, DENSITY, FRAGMENT, KNOWN_QUANTITIES, FILES_OWN = KNOWN_QUANTITIES };
 
 enum { ITS_SIZE = 3 }; // in place of an axis
 

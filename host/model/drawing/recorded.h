@@ -4,13 +4,6 @@
 
 #include "model/drawing/view.h"
 
-typedef struct recorded_pair {
-    uint32_t first, second; // ids
-    real3 force;            // on the first
-} recorded_pair;
-
-typedef ARRAY(recorded_pair) recorded_pair_array;
-
 typedef ARRAY(double) triangle_values;
 
 // Starts zeroed.

@@ -36,6 +36,13 @@ typedef struct snapshot_summary {
 typedef ARRAY(sphere_mark) mark_array;
 typedef ARRAY(sphere_value) value_array;
 
+typedef struct recorded_pair {
+    uint32_t first, second; // ids
+    real3 force;            // on the first
+} recorded_pair;
+
+typedef ARRAY(recorded_pair) recorded_pair_array;
+
 // One frame of a recording, in the user's coordinates. It borrows its arrays.
 typedef struct recorded_frame {
     const prill_sphere *spheres;
@@ -45,6 +52,7 @@ typedef struct recorded_frame {
     const real3 *forces;                    // the sum of each one's contact forces
     const double *optional[OPTIONAL_COUNT]; // as in a particle_frame
     const double *extra;                    // the file's own column that the view names, or null
+    const recorded_pair_array *bonds;       // those that are intact; null if none were recorded
 } recorded_frame;
 
 typedef struct backend_packer backend_packer;

@@ -32,7 +32,8 @@ typedef struct view_settings {
     range chain_forces;          // of the weakest pair that is drawn, and of the thickest line
     double sphere_size;          // the share of its radius that is drawn
     real3 cut_point, cut_normal; // the normal points to the side that is taken away
-    bool is_cut, shows_spin, shows_walls, shows_chains, shows_text, shows_axes, has_shadows, is_dark, is_paused;
+    bool is_cut, shows_spin, shows_walls, shows_chains, shows_bonds, shows_text, shows_axes, has_shadows, is_dark,
+        is_paused;
     int samples; // along each side of a pixel
     double steps_per_frame;
 

@@ -1,5 +1,6 @@
 #include "opencl/backend.h"
 
+#include "layout/bond_layout.h"
 #include "layout/clump_layout.h"
 #include "layout/heat_layout.h"
 #include "model/bridges.h"
@@ -24,12 +25,14 @@ static prill_status upload(backend *base, model *world, prill_error *error) {
     TRY(clear_patches(self, world, error));
     TRY(build_kernels(self, world, error));
     TRY(upload_spheres(self, world, error));
+    TRY(upload_bonds(self, world, error));
     return warm_up(self, world, error);
 }
 
 static prill_status download(backend *base, model *world, prill_error *error) {
     TRY(pack_springs((engine *)base, error));
     TRY(collect_patches((engine *)base, world, error));
+    TRY(download_bonds((engine *)base, world, error));
     return download_spheres((engine *)base, world, error);
 }
 
@@ -44,6 +47,8 @@ static void destroy(backend *base) {
     release_kernels(self);
     release_walls(&self->walls);
     free(self->heat_tables.items);
+    free(self->bonds.places.items);
+    free(self->bonds.turn_places.items);
     release_transfer_tools(&self->device, &self->transfer);
     for (int b = 0; b < BUFFER_COUNT; b++)
         buffer_release(&self->device, &self->buffers[b]);
@@ -127,8 +132,14 @@ static uint64_t bytes_for_members(const model *world) {
     return world->templates.count ? 4 * (2 * MEMBER_WORDS + 8 + CLUMP_WORDS(pair) / 2) : 0;
 }
 
+// Four bonds, each with its row and its two ends, and what a node has.
+static uint64_t bytes_for_bonds(const model *world) {
+    return world->bond_sets.count ? 4 * (4 * (BOND_COLUMNS + 2 * 10) + 20) : 0;
+}
+
 // A mesh's tree has fewer boxes than it has triangles.
 uint64_t opencl_bytes(const model *world, uint64_t spheres) {
-    return spheres * (bytes_with_lists(world) + bytes_for_heat(world) + bytes_for_members(world)) +
+    return spheres *
+               (bytes_with_lists(world) + bytes_for_heat(world) + bytes_for_members(world) + bytes_for_bonds(world)) +
            model_triangles(world) * 4 * (PLATE_COLUMNS + BOX_COLUMNS);
 }

@@ -15,7 +15,7 @@
     X(advance_spheres) IMPULSE_STAGES(X) FEW_STAGES(X) X(serve_followers) \
     BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
     X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) HEAT_STAGES(X) \
-    X(hold_drag) CLUMP_STAGES(X) \
+    X(hold_drag) CLUMP_STAGES(X) BOND_STAGES(X) \
     MACHINE_STAGES(X) SHAPE_STAGES(X)
 // clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
@@ -53,6 +53,13 @@ typedef struct band {
     double reach;        // the greatest when the lists were last built, in the device's units
 } band;
 
+// What the host keeps of the bonds that a device has.
+typedef struct bond_keeping {
+    bool are_there;
+    place_array places, turn_places; // in the model, of each bond and of each node's turn
+    size_t changing_words;           // at the start of their buffer
+} bond_keeping;
+
 typedef struct engine {
     backend base;
     device device;
@@ -70,6 +77,7 @@ typedef struct engine {
     control last; // as last read
     units unit;   // powers of two, so that scaling loses nothing
     wall_keeping walls;
+    bond_keeping bonds;
     uint32_t slice, max_buckets;
 
     step_part part;        // that is being taken
@@ -187,6 +195,7 @@ prill_status reserve_drafts(engine *self, size_t rows, prill_error *error);
 prill_status reserve_springs(engine *self, size_t neighbour_rows, prill_error *error); // and what `last` has allotted
 prill_status reserve_contacts(engine *self, uint32_t parity, size_t rows, prill_error *error);
 prill_status reserve_blows(engine *self, prill_error *error); // for as many contacts as there is room for
+prill_status reserve_bonds(engine *self, size_t words, prill_error *error);
 prill_status reserve_links(engine *self, size_t links, prill_error *error);
 prill_status reserve_facets(engine *self, size_t count, prill_error *error);
 prill_status reserve_found(engine *self, size_t pairs, prill_error *error);
@@ -208,6 +217,12 @@ size_t bytes_for_clumps(const engine *self);
 prill_status queue_clump_order(engine *self, prill_error *error); // after a sort; the next read gives their count
 prill_status queue_clump_step(engine *self, uint32_t step, prill_error *error);
 prill_status pose_clumps(engine *self, prill_error *error); // writes what the next step's contacts need of them
+
+// bonds.c. Each does nothing in a world without bonds.
+prill_status upload_bonds(engine *self, const model *world, prill_error *error);
+prill_status download_bonds(engine *self, model *world, prill_error *error);
+prill_status queue_bond_links(engine *self, prill_error *error); // after a sort
+prill_status queue_bond_loads(engine *self, uint32_t step, prill_error *error);
 
 // heat.c
 prill_status find_conductances_on_device(backend *base, model *world, double *stable, prill_error *error);

@@ -63,6 +63,7 @@ prill_status reset_control(engine *self, uint32_t steps, prill_error *error) {
                            .parity = self->parity,
                            .plans_rebuilds = steps && plans_rebuilds(self),
                            .worst_overlap = bits_of((float)self->audit.worst_overlap),
+                           .first_step = self->bonds.are_there ? (uint32_t)self->walls.world->steps : 0,
                            .is_gaining = self->audit.is_gaining,
                            .last_overlap = (float)self->audit.last_overlap,
                            .energy_scale = (float)(self->audit.energy_scale / unit_of(self, 1, 2, -2))};

@@ -184,6 +184,7 @@ static const struct late_program {
     {"programs/cell.cl", STAGE_strain_spheres, STAGE_strain_spheres, STAGE_strain_spheres},
     {"programs/drag.cl", STAGE_hold_drag, STAGE_hold_drag, STAGE_hold_drag},
     {"programs/clumps.cl", STAGE_order_clumps, STAGE_move_clumps, STAGE_move_clumps},
+    {"programs/bonds.cl", STAGE_find_nodes, STAGE_load_bonds, STAGE_load_bonds},
     {"programs/machines.cl", STAGE_yield_walls, STAGE_load_patches_of_facets, STAGE_load_patches_of_facets},
 };
 
@@ -240,7 +241,7 @@ static void choose_machine_build(engine *self) {
 }
 
 static stage_program force_program(const engine *self, const model *world) {
-    return (stage_program){"programs/force.cl", "", world,
+    return (stage_program){"programs/force.cl", self->bonds.are_there ? " -DBONDS" : "", world,
                            self->sums_apart ? STAGE_sum_forces : STAGE_write_neighbour_records,
                            self->sums_apart ? STAGE_force_step : STAGE_force_step + 1};
 }
@@ -261,6 +262,7 @@ static void foretell_programs(engine *self, const model *world) {
         late_program_of(self, STAGE_list_neighbours),
         is_rigid ? late_program_of(self, STAGE_begin_paths) : none,
         has_clumps(self) ? late_program_of(self, STAGE_move_clumps) : none,
+        self->bonds.are_there ? late_program_of(self, STAGE_load_bonds) : none,
     };
     program_def defs[MOST_FORETOLD];
     size_t count = 0;
@@ -305,7 +307,7 @@ prill_status build_kernels(engine *self, const model *world, prill_error *error)
         foretell_programs(self, world);
     const bool rolls = self->set.is_soft && self->set.has_rolling, mixed = self->set.is_soft && self->set.materials > 1;
     const uint32_t variant = 1U + rolls + 2U * mixed + 4U * self->sums_apart + 8U * (self->set.is_soft && self->drags) +
-                             16U * has_clumps(self);
+                             16U * has_clumps(self) + 32U * self->bonds.are_there;
     if (uses_records(self) && variant != self->soft_variant) {
         TRY(build_stages(self, force_program(self, world), error));
         self->soft_variant = variant;

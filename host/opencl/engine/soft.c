@@ -1,7 +1,8 @@
 // The force solver's steps, and the records and history that they keep between sorts.
 #include "opencl/engine/engine.h"
 
-// Of the listed pairs. If more than this touch, the quick test costs a CPU more than the law would for the rest.
+// Of the listed pairs. If more than this touch, the quick test costs a CPU more than the law would for the rest. But
+// it is also what passes over the pairs that are bonded.
 #define DENSE_SHARE 0.6
 
 prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_error *error) {
@@ -10,6 +11,7 @@ prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_err
         QUEUE_YIELDING(YIELD_POSE, 0);
     QUEUE_FOR_SHAPES(meet_shapes, step);
     QUEUE_YIELDING(YIELD_END, step);
+    TRY(queue_bond_loads(self, step, error));
     if (!self->sums_apart)
         return launch_stage(self, STAGE_force_step, step, error);
     QUEUE(sum_forces, step);
@@ -49,11 +51,12 @@ prill_status pack_springs(engine *self, prill_error *error) {
 
 prill_status unpack_springs(engine *self, size_t neighbour_rows, prill_error *error) {
     TRY(queue_clump_order(self, error));
+    TRY(queue_bond_links(self, error));
     QUEUE(count_walls, 0);
     size_t wall_rows;
     TRY(allot_rows(self, WALL_ROWS, &wall_rows, error));
     self->set.clump_count = self->last.clumps;
-    self->set.is_dense = self->last.sampled_touching > DENSE_SHARE * self->last.sampled;
+    self->set.is_dense = !self->bonds.are_there && self->last.sampled_touching > DENSE_SHARE * self->last.sampled;
     settings_changed(self);
     TRY(reserve_springs(self, neighbour_rows, error));
     return launch_stage(self, STAGE_unpack_springs, 0, error);

@@ -21,6 +21,7 @@ void plan_storage(engine *self, const model *world) {
     set->count = set->stored = (uint32_t)round_up(world->spheres.count, self->slice);
     set->plane = set->stored + PLANE_PADDING;
     plan_clumps(self, world);
+    self->bonds.are_there = world->bonds.count > 0;
     set->optional_width = 0;
     for (table_row row = FIRST_OPTIONAL_ROW; row < TABLE_ROWS; row++) {
         set->optional_starts[row - FIRST_OPTIONAL_ROW] = model_has_row(world, row) ? set->optional_width : NONE;
@@ -95,6 +96,9 @@ prill_status reserve_springs(engine *self, size_t neighbour_rows, prill_error *e
     size_t capacity;
     TRY(reserve_rows(self, BUFFER(self, wall_contacts), self->last.rows[WALL_ROWS], HISTORY_COLUMNS(self->set),
                      &capacity, error));
+    if (self->bonds.are_there)
+        TRY(reserve_rows(self, BUFFER(self, pair_bonds), uses_pairs(self) ? blocks : neighbour_rows, 1, &capacity,
+                         error));
     if (!uses_pairs(self)) {
         TRY(reserve_rows(self, BUFFER(self, pairs), neighbour_rows, 1, &capacity, error));
         return reserve_rows(self, BUFFER(self, springs), blocks, 2 * columns, &capacity, error);
@@ -133,6 +137,10 @@ prill_status reserve_blows(engine *self, prill_error *error) {
     const size_t rows = capacity[0] > capacity[1] ? capacity[0] : capacity[1];
     const size_t bytes = BLOW_RECORD_BYTES * (size_t)self->set.plane + 4 * rows * BLOW_COLUMNS * self->slice;
     return bytes > BUFFER(self, blows)->bytes ? reserve(self, BUFFER(self, blows), bytes, error) : PRILL_OK;
+}
+
+prill_status reserve_bonds(engine *self, size_t words, prill_error *error) {
+    return reserve(self, BUFFER(self, bonds), 4 * words, error);
 }
 
 prill_status reserve_links(engine *self, size_t links, prill_error *error) {

@@ -214,7 +214,7 @@ static prill_status light_in_opencl(renderer *self, const shot *wanted, const fr
                                     prill_error *error) {
     const scenery *walls = wanted->view->shows_walls ? wanted->walls : &(const scenery){0};
     TRY(rasteriser_draw(self->opencl, block, palette, &walls->plane_faces, error));
-    const bool needs_depths = walls->glasses.count || walls->planes.edge_vertices || wanted->chains;
+    const bool needs_depths = walls->glasses.count || walls->planes.edge_vertices || wanted->chains || wanted->bonds;
     TRY(rasteriser_hand_over(self->opencl, needs_depths, error));
     aim_at(self->picture_target, block, self->size);
     return PRILL_OK;
@@ -229,6 +229,9 @@ prill_status renderer_draw(renderer *self, const shot *wanted, prill_error *erro
     glEnable(GL_BLEND);
     if (wanted->view->shows_walls)
         TRY(draw_over_walls(self, wanted, error));
+    if (wanted->bonds)
+        TRY(chains_draw(wanted->bonds, wanted->view, &wanted->lens, wanted->frame, wanted->sphere_bounds,
+                        wanted->is_flat, error));
     if (wanted->chains)
         TRY(chains_draw(wanted->chains, wanted->view, &wanted->lens, wanted->frame, wanted->sphere_bounds,
                         wanted->is_flat, error));

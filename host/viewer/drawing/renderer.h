@@ -31,7 +31,7 @@ typedef struct shot {
     const sphere_buffer *spheres;
     const scenery *walls;
     wall_paint *paint; // these two are null unless they are shown
-    chains *chains;
+    chains *chains, *bonds;
     bool is_flat;
     lens lens;
     box3 sphere_bounds;

@@ -73,7 +73,7 @@ static const char *title_of(const view_settings *view) {
 }
 
 static colour_map map_for(const view_settings *view, const value_traits *traits, range ends) {
-    if (view->colouring == BY_MATERIAL)
+    if (view->colouring == BY_MATERIAL || traits->spread == LABELS)
         return HUE_MAP;
     const bool has_both_signs = ends.least < 0 && ends.greatest > 0;
     const bool is_all_zero = ends.least == 0 && ends.greatest == 0;
@@ -90,6 +90,8 @@ colour_scale choose_scale(const view_settings *view, const snapshot_summary *sum
     scale.materials = summary->materials | (earlier ? earlier->materials : 0);
     if (view->colouring == BY_MATERIAL)
         scale.ends = (range){0, greatest((double)materials - 1, 0)};
+    else if (traits->spread == LABELS)
+        scale.ends = (range){0, LABEL_COLOURS - 1};
     else if (isnan(scale.ends.least) && view->colouring == BY_LAYER)
         scale.ends = (range){1, STARTING_LAYERS};
     else if (isnan(scale.ends.least))

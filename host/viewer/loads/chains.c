@@ -1,8 +1,12 @@
 #include "viewer/loads/chains.h"
 
+#include "model/drawing/fragments.h"
+#include "world/world.h"
+
 #include <stdlib.h>
 
 #define GREATEST_RADIUS 0.42 // of a line, in typical radii
+#define BOND_RADIUS 0.17     // likewise
 #define HAZE 0.7             // the share of the background in the colour of the furthest line
 #define FURTHEST_TOUCH 1.5   // of two centres, over the sum of their radii
 
@@ -75,6 +79,45 @@ prill_status chains_of_recording(chains *self, const model *setting, const recor
     return PRILL_OK;
 }
 
+// Across a periodic face, each sphere has its own half.
+static prill_status add_bond(chains *self, real3 one, real3 other, const periods *box, prill_error *error) {
+    const real3 apart = nearest_separation(one, other, box);
+    if (length3(subtract3(subtract3(one, other), apart)) < length3(apart))
+        return ARRAY_PUSH(self->links, ((chain_link){one, other, 0}), error);
+    TRY(ARRAY_PUSH(self->links, ((chain_link){one, add_scaled3(one, apart, -0.5), 0}), error));
+    return ARRAY_PUSH(self->links, ((chain_link){other, add_scaled3(other, apart, 0.5), 0}), error);
+}
+
+static prill_status take_bonds(chains *self, const model *setting, const recorded_frame *frame, real3 origin,
+                               prill_error *error) {
+    clear(self, frame->bonds);
+    self->are_bonds = true;
+    const periods box = model_periods(setting);
+    for (size_t k = 0; frame->bonds && k < frame->bonds->count; k++) {
+        size_t places[2];
+        TRY(find_bonded_spheres(frame->spheres, frame->count, frame->bonds->items[k], places, error));
+        TRY(add_bond(self, add3(frame->spheres[places[0]].position, origin),
+                     add3(frame->spheres[places[1]].position, origin), &box, error));
+    }
+    return PRILL_OK;
+}
+
+prill_status bonds_of_world(chains *self, prill_world *world, prill_error *error) {
+    TRY(world_refresh(world, error));
+    const model *contents = world_model(world);
+    recorded_pair_array pairs = {0};
+    const recorded_frame now = {contents->spheres.items, .count = contents->spheres.count, .bonds = &pairs};
+    prill_status status = list_bonded_pairs(contents, &pairs, error);
+    if (status == PRILL_OK)
+        status = take_bonds(self, contents, &now, contents->origin, error);
+    free(pairs.items);
+    return status;
+}
+
+prill_status bonds_of_recording(chains *self, const model *setting, const recorded_frame *frame, prill_error *error) {
+    return take_bonds(self, setting, frame, zero3(), error);
+}
+
 void chains_choose_scale(chains *self, const view_settings *view, double noise, bool keeps_scale) {
     self->scale = scale_for_sizes(CHAIN_MAP, "normal force of a pair", view->chain_forces, &self->forces, noise,
                                   keeps_scale ? &self->scale : NULL);
@@ -90,6 +133,8 @@ static drawn_link drawn_as(const chains *self, const chain_link *link, const the
                            const snapshot_frame *frame) {
     drawn_link drawn = {.radius = (float)(GREATEST_RADIUS * least(ratio(link->force, self->scale.values.greatest), 1)),
                         .paint = scale_colour(&self->scale, scale_share(&self->scale, link->force), colours)};
+    if (self->are_bonds)
+        drawn = (drawn_link){.radius = (float)BOND_RADIUS, .paint = colours->line};
     to_floats(into_frame(frame, link->from), drawn.from);
     to_floats(into_frame(frame, link->to), drawn.to);
     drawn.depth = (float)(-0.5 * dot3(add3(from_floats(drawn.from), from_floats(drawn.to)), seen->back));

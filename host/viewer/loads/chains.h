@@ -1,5 +1,5 @@
 // Force chains: a line between the centres of each pair that presses, as wide as its normal force is large. OpenGL
-// draws them over the lit picture, whichever rasteriser made that.
+// draws them over the lit picture, whichever rasteriser made that. Bonds are drawn in the same way.
 #ifndef PRILL_VIEWER_LOADS_CHAINS_H
 #define PRILL_VIEWER_LOADS_CHAINS_H
 
@@ -25,7 +25,8 @@ typedef struct chains {
     ARRAY(chain_link) links;
     snapshot_summary forces; // one for each pair
     colour_scale scale;
-    bool is_known; // false where there are no forces to be had
+    bool are_bonds; // which are all alike, and have no scale
+    bool is_known;  // false where there are no forces to be had
     ARRAY(drawn_link) drawn;
     GLuint program, array, buffer;
 } chains;
@@ -36,6 +37,10 @@ void chains_release(chains *self);
 prill_status chains_of_world(chains *self, prill_world *world, prill_error *error);
 prill_status chains_of_recording(chains *self, const model *setting, const recorded_frame *frame,
                                  const recorded_pair_array *pairs, prill_error *error);
+
+// These two make the links those of the intact bonds instead.
+prill_status bonds_of_world(chains *self, prill_world *world, prill_error *error);
+prill_status bonds_of_recording(chains *self, const model *setting, const recorded_frame *frame, prill_error *error);
 
 void chains_choose_scale(chains *self, const view_settings *view, double noise, bool keeps_scale);
 

@@ -120,10 +120,10 @@ prill_status session_press_key(session *self, unsigned key, prill_error *error) 
     } switches[] = {{' ', &view->is_paused},          {'s', &view->shows_spin}, {'w', &view->shows_walls},
                     {'o', &view->camera.is_parallel}, {'b', &view->is_dark},    {'h', &view->shows_text},
                     {'p', &self->wants_description},  {'?', &self->shows_help}, {'a', &view->shows_axes},
-                    {'n', &view->shows_chains}};
+                    {'n', &view->shows_chains},       {'k', &view->shows_bonds}};
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         *switches[i].flag ^= key == switches[i].key;
-    self->shown->is_packed &= key != 'n';
+    self->shown->is_packed &= key != 'n' && key != 'k';
     view->shows_text |= key == '?';
     self->is_over |= key == 'q' || key == KEY_ESCAPE;
     change_view(self->shown, key);
@@ -157,6 +157,7 @@ void session_list_keys(const session *self, panel *help) {
         {"c", "next colouring", ALWAYS},
         {"v", "colour by vx, vy, vz", ALWAYS},
         {"n", "force chains", ALWAYS},
+        {"k", "bonds", ALWAYS},
         {"l", "walls' pressure, shear, wear", ALWAYS},
         {"x", "cut", ALWAYS},
         {"[  ]", "move the cut", ALWAYS},

@@ -1,6 +1,7 @@
 // The public forces and probes. One measurement serves them all, until the world steps or changes.
 #include "world/measure/readings.h"
 
+#include "model/bonds.h"
 #include "model/clumps.h"
 #include "model/heat.h"
 #include "model/probes.h"
@@ -43,7 +44,8 @@ static prill_status read_regions(prill_world *world, measurements *found, prill_
 prill_status world_measure(prill_world *world, bool with_loads, measurements *found, prill_error *error) {
     TRY(prill_world_start(world, NULL, error));
     TRY(world_update_roster(world, error));
-    if (model_has_clumps(&world->model)) // a device sums over spheres alone, and the model is up to date
+    // A device sums over spheres and their contacts alone. Such a world is not live, so its model is up to date.
+    if (model_has_clumps(&world->model) || model_has_bonds(&world->model))
         TRY(measure_model(&world->model, found, NULL, error));
     else
         world->fault_status = world->backend->measure(world->backend, &world->model, with_loads, found, &world->fault);

@@ -1,4 +1,5 @@
 // Measuring a world. Sums run in double and in id order, so that they repeat.
+#include "model/bonds.h"
 #include "model/columns.h"
 #include "model/heat.h"
 #include "reference/measuring.h"
@@ -94,6 +95,9 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
     found.energy_made = contents->audit.energy_made;
     found.pressure = mean_pressure(contents, found.kinetic_energy);
     found.mean_temperature = model_mean_temperature(contents);
+    const bond_counts bonds = model_count_bonds(contents);
+    found.bonds = bonds.intact;
+    found.broken_bonds = bonds.broken;
     found.device_bytes = world->backend->device_bytes;
     return write_sized(stats, &found, error);
 }

@@ -1,6 +1,7 @@
 #include "world/running/self_test.h"
 
 #include "base/random.h"
+#include "model/bonds.h"
 #include "model/cell.h"
 #include "model/columns.h"
 #include "model/fluid.h"
@@ -30,7 +31,7 @@ typedef struct variant {
     prill_cohesion cohesion;
     int side; // of a square of groups
     bool rolls, is_mixed, has_shapes, has_rules, sums_apart, has_machines, deforms;
-    bool drags, conducts;
+    bool drags, conducts, has_bonds;
 } variant;
 
 // One sphere slides on the floor, and two above it meet obliquely. No contact starts or ends near the end of a step,
@@ -127,6 +128,17 @@ static prill_status add_heat(prill_world *world, variant kind, prill_error *erro
     return kind.deforms ? PRILL_OK : prill_world_set_wall_temperature(world, 0, 3, error);
 }
 
+#define SHEAR_STRENGTH 0.7
+
+// The upper two of each group overlap, and are bonded. Most of the bonds break within the test.
+static prill_status add_bonds(prill_world *world, prill_error *error) {
+    prill_bond_def def = prill_default_bond_def();
+    def.young = 100;
+    def.damping_ratio = 0.1;
+    def.shear_strength = SHEAR_STRENGTH;
+    return prill_world_add_bonds(world, &def, error);
+}
+
 static prill_status step_scene(prill_world_def def, variant kind, prill_world **made, prill_error *error) {
     def.solver = kind.solver;
     def.law = kind.law;
@@ -160,6 +172,8 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
         TRY(prill_world_set_fluid(*made, &wind, error));
     if (kind.conducts)
         TRY(add_heat(*made, kind, error));
+    if (kind.has_bonds)
+        TRY(add_bonds(*made, error));
     TRY(prill_world_step(*made, STEPS, error));
     return world_refresh(*made, error);
 }
@@ -225,6 +239,7 @@ static variant variant_of(const model *contents, const prill_device_info *tested
                      .has_rules = model_has_pair_rules(contents),
                      .drags = model_drags(contents),
                      .conducts = model_conducts(contents),
+                     .has_bonds = model_has_bonds(contents),
                      .sums_apart = is_soft && contents->sums_apart,
                      .has_machines = has_machines(contents),
                      .deforms = model_deforms(contents)};
@@ -234,7 +249,7 @@ static variant variant_of(const model *contents, const prill_device_info *tested
 static uint32_t number_of(variant kind) {
     const bool traits[] = {kind.solver,     kind.side > NARROW, kind.rolls,      kind.is_mixed,
                            kind.has_shapes, kind.has_rules,     kind.sums_apart, kind.has_machines,
-                           kind.deforms,    kind.drags,         kind.conducts};
+                           kind.deforms,    kind.drags,         kind.conducts,   kind.has_bonds};
     uint32_t number = 1 + kind.law * COHESION_COUNT + kind.cohesion;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];

@@ -9,6 +9,7 @@
 #include "model/time_step.h"
 #include "opencl/backend.h"
 #include "reference/reference.h"
+#include "world/bonds.h"
 #include "world/deforming.h"
 #include "world/running/emitting.h"
 #include "world/running/heating.h"
@@ -77,6 +78,7 @@ static prill_status create_backend(prill_world *world, prill_error *error) {
 
 prill_status world_advised_dt(const prill_world *world, double *dt, prill_error *error) {
     *dt = advised_dt(&world->model);
+    TRY(advise_dt_for_bonds(&world->model, dt, error));
     return world->stages ? world->stages->shorten_dt(world, dt, error) : PRILL_OK;
 }
 
@@ -105,6 +107,7 @@ prill_status prill_world_start(prill_world *world, double *dt, prill_error *erro
         return world_refresh(world, error);
     if (!world->backend)
         TRY(world_open_backend(world, error));
+    TRY(form_due_bonds(world, error));
     if (world->backend_is_behind || !world->is_checked)
         TRY(check_contents(world, error));
     world->is_checked = true;
@@ -144,6 +147,7 @@ static prill_status take_batch(prill_world *world, uint64_t *steps, prill_error 
     uint64_t room;
     TRY(attend(world, &room, error));
     await_heat(&world->model, &room);
+    await_bonds(&world->model, &room);
     const bool is_rigid = world->model.solver == PRILL_SOLVER_IMPULSE;
     const uint64_t until_review = is_rigid ? steps_to_review(&world->model) : LONGEST_BATCH;
     const uint64_t batch = fewer(*steps, fewer(room, until_review));
@@ -153,7 +157,8 @@ static prill_status take_batch(prill_world *world, uint64_t *steps, prill_error 
     TRY(world->backend->step(world->backend, &world->model, (uint32_t)batch, *steps == 0, error));
     if (is_rigid && batch == until_review)
         review_firmness(&world->model, world->backend->last_strain);
-    return conduct_if_due(world, error);
+    TRY(conduct_if_due(world, error));
+    return form_due_bonds(world, error);
 }
 
 static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *error) {

@@ -7,6 +7,7 @@
 #include "model/time_step.h"
 #include "opencl/backend.h"
 #include "reference/near_pairs.h"
+#include "world/bonds.h"
 #include "world/clumps.h"
 #include "world/deforming.h"
 #include "world/running/buried.h"
@@ -128,6 +129,7 @@ prill_status prill_world_survey(prill_world *world, prill_survey *survey, prill_
     TRY(world_advised_dt(world, &found.advised_dt, error));
     TRY(advise_dt_for_heat(contents, &found.advised_dt, error));
     survey_meshes(contents, &found);
+    TRY(survey_bonds(world, &found.bonds, error));
     TRY(count_overlaps(contents, &found.overlapping_pairs, error));
     return write_sized(survey, &found, error);
 }

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #define SIZE_AMONG_CHAINS 0.15 // of the spheres, which in three dimensions would hide their chains
+#define SIZE_AMONG_BONDS 0.45
 
 // The frame's spheres, then those that stand for all that the model has or will emit; in the user's coordinates.
 static prill_sphere expected_sphere(const model *setting, const recorded_frame *recorded, size_t index) {
@@ -150,7 +151,8 @@ value_source packer_source(const packer *self) {
 
 prill_status packer_review(packer *self, const view_settings *view, prill_error *error) {
     const value_source source = packer_source(self);
-    const double usual_size = view->shows_chains && self->setting->dimensions == 3 ? SIZE_AMONG_CHAINS : 1;
+    const double among_lines = view->shows_chains ? SIZE_AMONG_CHAINS : view->shows_bonds ? SIZE_AMONG_BONDS : 1;
+    const double usual_size = self->setting->dimensions == 3 ? among_lines : 1;
     self->sphere_size = isnan(view->sphere_size) ? usual_size : view->sphere_size;
     self->colouring = view->colouring;
     self->values.count = 0;

@@ -1,5 +1,6 @@
 #include "world/snapshots/values.h"
 
+#include "model/drawing/fragments.h"
 #include "model/drawing/quantity.h"
 #include "prill/column.h"
 
@@ -106,8 +107,21 @@ static prill_status read_world(prill_world *world, unsigned source, gathering *f
     return PRILL_OK;
 }
 
+// The roster of a world with bonds comes with all of its state.
+static prill_status read_fragments(const value_source *from, gathering *found, prill_error *error) {
+    recorded_pair_array own = {0};
+    prill_status status = from->world ? list_bonded_pairs(from->setting, &own, error) : PRILL_OK;
+    if (status == PRILL_OK)
+        status = label_fragments(found->spheres, found->count, from->world ? &own : from->recorded->bonds,
+                                 found->numbers, error);
+    free(own.items);
+    return status;
+}
+
 static prill_status read_numbers(const value_source *from, const view_settings *view, unsigned source, gathering *found,
                                  prill_error *error) {
+    if (source == FRAGMENT)
+        return read_fragments(from, found, error);
     const double *extra = from->world ? NULL : from->recorded->extra;
     for (size_t i = 0; i < found->count && source == FILES_OWN; i++)
         found->numbers[i] = extra ? extra[i] : carried_by(view, found->spheres[i].id);
@@ -140,6 +154,8 @@ static value_traits traits_of_quantity(const value_source *from, sphere_quantity
     const unsigned source = which.source;
     if (source == ROW_id || source == ROW_fixed || source == ROW_material)
         return (value_traits){END_TO_END, .is_whole = true};
+    if (source == FRAGMENT)
+        return (value_traits){LABELS, .is_whole = true};
     if (is_property(source))
         return (value_traits){END_TO_END, .noise = PROPERTY_NOISE * largest};
     if (source == ROW_position)
@@ -174,6 +190,8 @@ static prill_status gather(const value_source *from, const view_settings *view, 
                            value_array *values, value_traits *traits, prill_error *error) {
     TRY(read_numbers(from, view, which.source, found, error));
     *traits = traits_of_quantity(from, which, take_components(which, found));
+    for (size_t i = 0; i < found->count && traits->spread == LABELS; i++)
+        found->numbers[i] = fmod(found->numbers[i], LABEL_COLOURS);
     fit_traits(found, traits);
     TRY(ARRAY_RESERVE(*values, found->count, error));
     values->count = 0;

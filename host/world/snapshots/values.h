@@ -10,7 +10,10 @@ typedef enum value_spread {
     AROUND_ZERO,  // a component, whose sign matters
     END_TO_END,   // a place or a property, of which every value is to be told apart
     UNKNOWN_KIND, // a file's own column
+    LABELS,       // names of groups, which have no order. They are taken modulo LABEL_COLOURS.
 } value_spread;
+
+enum { LABEL_COLOURS = 31 };
 
 // A packed value stands for `offset + unit * value`, so that a float holds it in any unit and far from zero.
 typedef struct value_traits {

@@ -8,8 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const part_names[] = {
-    [PART_SPHERES] = "spheres", [PART_WALLS] = "walls", [PART_CONTACTS] = "contacts", [PART_GRID] = "grid"};
+const char *const part_names[] = {[PART_SPHERES] = "spheres",
+                                  [PART_WALLS] = "walls",
+                                  [PART_CONTACTS] = "contacts",
+                                  [PART_BONDS] = "bonds",
+                                  [PART_GRID] = "grid"};
 
 prill_status series_add(series *files, double time, series_part part, const char *file, prill_error *error) {
     series_entry entry = {time, .part = part};

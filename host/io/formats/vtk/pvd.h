@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-typedef enum series_part { PART_SPHERES, PART_WALLS, PART_CONTACTS, PART_GRID } series_part;
+typedef enum series_part { PART_SPHERES, PART_WALLS, PART_CONTACTS, PART_BONDS, PART_GRID } series_part;
 
 extern const char *const part_names[];
 

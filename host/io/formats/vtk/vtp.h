@@ -15,6 +15,7 @@ prill_status vtp_read(input *file, particle_set *set, note_list *notes, prill_er
 void vtp_write(FILE *stream, const particle_frame *frame);
 void vtp_write_walls(FILE *stream, const particle_frame *frame);
 void vtp_write_contacts(FILE *stream, const particle_frame *frame);
+void vtp_write_bonds(FILE *stream, const particle_frame *frame);
 
 // vti_write.c, for image data
 void vti_write_grid(FILE *stream, const particle_frame *frame);

@@ -1,6 +1,7 @@
 #include "io/formats/vtk/vtp.h"
 
 #include "io/formats/vtk/appended.h"
+#include "model/bonds.h"
 
 #include <stdlib.h>
 
@@ -114,6 +115,10 @@ static periods periods_of_frame(const particle_frame *frame) {
     return box;
 }
 
+static real3 image_beside(const particle_frame *frame, real3 point, real3 start) {
+    return subtract3(point, image_shift(subtract3(point, start), periods_of_frame(frame)));
+}
+
 // A line ends on the wall, or at the image of the second sphere that touches the first, so that none crosses a periodic
 // box.
 static double get_end(const particle_frame *frame, size_t point, unsigned axis) {
@@ -121,8 +126,7 @@ static double get_end(const particle_frame *frame, size_t point, unsigned axis) 
     const real3 start = centre_of(frame, contact->first);
     if (point % 2 == 0 || !contact->second)
         return along(point % 2 ? contact->point : start, (int)axis);
-    const real3 end = centre_of(frame, contact->second);
-    return along(subtract3(end, image_shift(subtract3(end, start), periods_of_frame(frame))), (int)axis);
+    return along(image_beside(frame, centre_of(frame, contact->second), start), (int)axis);
 }
 
 static double get_normal_force(const particle_frame *frame, size_t cell, unsigned part) {
@@ -158,4 +162,37 @@ void vtp_write_contacts(FILE *stream, const particle_frame *frame) {
     }
     piece_add(&piece, "Points", "position", FLOAT64, 3, 2 * count, get_end, 0);
     finish_piece(stream, &piece, "Lines", count, 2);
+}
+
+// The spheres of a broken bond may be far apart, or gone. Its line has no length, and lies on the first of them that is
+// left, or else at the domain's corner.
+static double get_bond_end(const particle_frame *frame, size_t point, unsigned axis) {
+    const prill_bond *own = &frame->bonds[point / 2];
+    const real3 start = centre_of(frame, own->first), end = centre_of(frame, own->second);
+    if (own->state == PRILL_BOND_INTACT)
+        return along(point % 2 ? image_beside(frame, end, start) : start, (int)axis);
+    return along(is_finite3(start) ? start : is_finite3(end) ? end : frame->domain.min, (int)axis);
+}
+
+static void add_of_bonds(vtk_piece *piece, const char *name, written_type type, unsigned components, size_t offset) {
+    piece_add(piece, "CellData", name, type, components, piece->frame->bond_count, NULL, 0)->stored =
+        (column_view){piece->frame->bonds, offset, sizeof(prill_bond)};
+}
+
+void vtp_write_bonds(FILE *stream, const particle_frame *frame) {
+    vtk_piece piece = piece_begin(frame);
+    add_names(&piece, "state_names", bond_state_words, PRILL_BOND_BROKEN_BY_SHEAR + 1);
+    add_of_bonds(&piece, "id1", INT32, 1, offsetof(prill_bond, first));
+    add_of_bonds(&piece, "id2", INT32, 1, offsetof(prill_bond, second));
+    add_of_bonds(&piece, "state", INT32, 1, offsetof(prill_bond, state));
+    add_of_bonds(&piece, "broken_at", FLOAT64, 1, offsetof(prill_bond, broken_at));
+    add_of_bonds(&piece, "radius", FLOAT64, 1, offsetof(prill_bond, radius));
+    add_of_bonds(&piece, "length", FLOAT64, 1, offsetof(prill_bond, length));
+    add_of_bonds(&piece, "tensile_stress", FLOAT64, 1, offsetof(prill_bond, tensile_stress));
+    add_of_bonds(&piece, "shear_stress", FLOAT64, 1, offsetof(prill_bond, shear_stress));
+    add_of_bonds(&piece, "energy", FLOAT64, 1, offsetof(prill_bond, energy));
+    add_of_bonds(&piece, "force", FLOAT64, 3, offsetof(prill_bond, force));
+    add_of_bonds(&piece, "moment", FLOAT64, 3, offsetof(prill_bond, moment));
+    piece_add(&piece, "Points", "position", FLOAT64, 3, 2 * frame->bond_count, get_bond_end, 0);
+    finish_piece(stream, &piece, "Lines", frame->bond_count, 2);
 }

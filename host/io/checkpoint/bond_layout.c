@@ -1,0 +1,97 @@
+// Bonds in a checkpoint: their definitions, the bonds themselves, and how their spheres have turned.
+#include "base/error.h"
+#include "io/checkpoint/parts.h"
+#include "model/bonds.h"
+#include "model/drawing/view.h"
+#include "world/world.h"
+
+// clang-format off
+static const archive_column set_columns[] = {
+    COLUMN("first_material", bond_set, def.between[0]),
+    COLUMN("second_material", bond_set, def.between[1]),
+    COLUMN("gap", bond_set, def.gap),
+    COLUMN("young", bond_set, def.young),
+    COLUMN("poisson", bond_set, def.poisson),
+    COLUMN("radius_ratio", bond_set, def.radius_ratio),
+    COLUMN("damping_ratio", bond_set, def.damping_ratio),
+    COLUMN("tensile_strength", bond_set, def.tensile_strength),
+    COLUMN("shear_strength", bond_set, def.shear_strength),
+    COLUMN("at", bond_set, def.at),
+    COLUMN("contacts", bond_set, def.contacts),
+    COLUMN("has_formed", bond_set, has_formed),
+    {0},
+};
+
+static const archive_column bond_columns[] = {
+    COLUMN("first", bond, first),
+    COLUMN("second", bond, second),
+    COLUMN("set", bond, set),
+    CHOICE("state", bond, state, bond_state_words),
+    COLUMN("span", bond, shape.span),
+    COLUMN("offset_axial", bond, shape.offset.axial),
+    COLUMN("offset_dip", bond, shape.offset.dip),
+    COLUMN("radius", bond, shape.radius),
+    COLUMN("allowance", bond, allowance),
+    COLUMN("break_step", bond, break_step),
+    COLUMN("is_orphan", bond, is_orphan),
+    {0},
+};
+
+static const archive_column turn_columns[] = {
+    COLUMN("id", bonded_turn, id),
+    COLUMN("axial", bonded_turn, leading.axial),
+    COLUMN("dip", bonded_turn, leading.dip),
+    COLUMN("axial_remainder", bonded_turn, remainder.axial),
+    COLUMN("dip_remainder", bonded_turn, remainder.dip),
+    {0},
+};
+
+static const archive_column showing_columns[] = {
+    COLUMN("output", scene, output.lists_bonds),
+    {0},
+};
+
+static const archive_column view_columns[] = {
+    COLUMN("view", view_settings, shows_bonds),
+    {0},
+};
+// clang-format on
+
+bool holds_bonds(const scene *run) {
+    return world_model(run->world)->bond_sets.count || run->output.lists_bonds || run->view->shows_bonds;
+}
+
+static bool is_bond_sound(const model *contents, const bond *own) {
+    prill_sphere *spheres[2];
+    return own->first < own->second && own->set < contents->bond_sets.count && own->shape.radius > 0 &&
+           length3(own->shape.span) > 0 && own->allowance >= 0 &&
+           (own == contents->bonds.items || compare_bonds(own - 1, own) < 0) &&
+           (!spheres_of_bond(contents, own, spheres) ||
+            (model_find_turn(contents, own->first) && model_find_turn(contents, own->second)));
+}
+
+static bool are_bonds_sound(const model *contents) {
+    bool are_sound = contents->bond_sets.count <= PRILL_MAX_BOND_DEFS && contents->bonds.count <= PRILL_MAX_BONDS &&
+                     (!contents->bond_sets.count || contents->solver == PRILL_SOLVER_FORCE);
+    for (size_t set = 0; are_sound && set < contents->bond_sets.count; set++)
+        are_sound = !bond_def_fault(&contents->bond_sets.items[set].def);
+    for (size_t t = 1; are_sound && t < contents->bonded_turns.count; t++)
+        are_sound = contents->bonded_turns.items[t - 1].id < contents->bonded_turns.items[t].id;
+    for (size_t k = 0; are_sound && k < contents->bonds.count; k++)
+        are_sound = is_bond_sound(contents, &contents->bonds.items[k]);
+    return are_sound;
+}
+
+void lay_out_bonds(archive *store, scene *run) {
+    model *contents = world_model_to_load(run->world);
+    if (store->is_reading ? !archive_has(store, "/bonds") : !holds_bonds(run))
+        return;
+    ARCHIVE_ROWS(store, "/bonds", bond_columns, contents->bonds);
+    ARCHIVE_ROWS(store, "/bonds/sets", set_columns, contents->bond_sets);
+    ARCHIVE_ROWS(store, "/bonds/turns", turn_columns, contents->bonded_turns);
+    archive_record(store, "/bonds/shown", showing_columns, run);
+    archive_record(store, "/bonds/shown", view_columns, run->view);
+    if (store->is_reading && store->status == PRILL_OK && !are_bonds_sound(contents))
+        store->status =
+            FAIL(store->error, PRILL_BAD_INPUT, "%s: the group /bonds holds values that no run can have", store->path);
+}

@@ -17,6 +17,6 @@ typedef struct experiment {
 extern const experiment worked_meetings[], meeting_families[], impact_experiments[], rolling_experiments[],
     bulk_experiments[], law_experiments[], shape_experiments[], rule_experiments[], machine_experiments[],
     strain_experiments[], fluid_experiments[], cohesion_experiments[], bridge_experiments[], heat_experiments[],
-    bond_experiments[];
+    clump_experiments[], bond_experiments[];
 
 #endif

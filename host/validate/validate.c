@@ -6,9 +6,10 @@
 
 const experiment *experiment_at(size_t index) {
     static const experiment *const tables[] = {
-        worked_meetings,   meeting_families,     impact_experiments, rolling_experiments, bulk_experiments,
-        law_experiments,   shape_experiments,    rule_experiments,   machine_experiments, strain_experiments,
-        fluid_experiments, cohesion_experiments, bridge_experiments, heat_experiments,    bond_experiments};
+        worked_meetings,     meeting_families,   impact_experiments, rolling_experiments,
+        bulk_experiments,    law_experiments,    shape_experiments,  rule_experiments,
+        machine_experiments, strain_experiments, fluid_experiments,  cohesion_experiments,
+        bridge_experiments,  heat_experiments,   clump_experiments,  bond_experiments};
     for (size_t t = 0; t < COUNT_OF(tables); t++)
         for (const experiment *each = tables[t]; each->title; each++)
             if (!index--)
@@ -44,7 +45,7 @@ static prill_status check_choices(const validation_plan *plan, prill_error *erro
             return FAIL(
                 error, PRILL_BAD_INPUT,
                 "no case has \"%s\" in its name; try meeting, impact, rolling, gas, pile, Hertz, Hooke, volume, "
-                "restitution, shapes, rule, fluid, heat, bonds, machines, strain, JKR or sjkr",
+                "restitution, shapes, rule, fluid, heat, clump, bonds, machines, strain, JKR or sjkr",
                 plan->only[i]);
     }
     return PRILL_OK;

@@ -31,7 +31,7 @@ typedef struct variant {
     prill_cohesion cohesion;
     int side; // of a square of groups
     bool rolls, is_mixed, has_shapes, has_rules, sums_apart, has_machines, deforms;
-    bool drags, conducts, has_bonds;
+    bool drags, conducts, has_clumps, has_bonds;
 } variant;
 
 // One sphere slides on the floor, and two above it meet obliquely. No contact starts or ends near the end of a step,
@@ -50,6 +50,24 @@ static prill_status add_group(prill_world *world, variant kind, int group, prill
          .material = kind.is_mixed},
         {.position = {x, y, is_soft ? 8.5 : 8.44}, .velocity = {2, 0, 1}, .radius = 0.5, .mass = 1}};
     return prill_world_add_spheres(world, spheres, COUNT_OF(spheres) - !kind.deforms, error);
+}
+
+// Beside each group, a dimer spins on the floor under a sphere.
+static prill_status add_dimers(prill_world *world, variant kind, prill_error *error) {
+    static const prill_member dimer[] = {{{-0.2, 0, 0}, 0.3}, {{0.2, 0, 0}, 0.35}};
+    prill_template_def def = prill_default_template_def();
+    def.name = "dimer";
+    def.members = dimer;
+    def.member_count = COUNT_OF(dimer);
+    prill_clump lying = {.mass = 1, .velocity.y = 0.5, .spin = {1, 0.5, 1}};
+    TRY(prill_world_add_template(world, &def, &lying.shape, error));
+    for (int group = 0; group < kind.side * kind.side; group++) {
+        lying.position = make3(4 * (group % kind.side) + 2, 4 * floor((double)group / kind.side) + 2, 0.2);
+        const prill_sphere above = {.position = add3(lying.position, make3(0.3, 0, 0.55)), .radius = 0.3, .mass = 1};
+        TRY(prill_world_add_clumps(world, &lying, 1, error));
+        TRY(prill_world_add_spheres(world, &above, 1, error));
+    }
+    return PRILL_OK;
 }
 
 static prill_vec3 pull_of_spring(const prill_pair *pair, double time, void *context) {
@@ -163,6 +181,8 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
         TRY(prill_world_deform(*made, &shear, error));
     for (int group = 0; group < kind.side * kind.side; group++)
         TRY(add_group(*made, kind, group, error));
+    if (kind.has_clumps)
+        TRY(add_dimers(*made, kind, error));
     if (kind.has_shapes)
         TRY(add_shapes(*made, kind, error));
     if (kind.has_rules)
@@ -239,6 +259,7 @@ static variant variant_of(const model *contents, const prill_device_info *tested
                      .has_rules = model_has_pair_rules(contents),
                      .drags = model_drags(contents),
                      .conducts = model_conducts(contents),
+                     .has_clumps = model_has_row(contents, ROW_clump),
                      .has_bonds = model_has_bonds(contents),
                      .sums_apart = is_soft && contents->sums_apart,
                      .has_machines = has_machines(contents),
@@ -247,9 +268,9 @@ static variant variant_of(const model *contents, const prill_device_info *tested
 
 // Never zero.
 static uint32_t number_of(variant kind) {
-    const bool traits[] = {kind.solver,     kind.side > NARROW, kind.rolls,      kind.is_mixed,
-                           kind.has_shapes, kind.has_rules,     kind.sums_apart, kind.has_machines,
-                           kind.deforms,    kind.drags,         kind.conducts,   kind.has_bonds};
+    const bool traits[] = {kind.solver,    kind.side > NARROW, kind.rolls,        kind.is_mixed, kind.has_shapes,
+                           kind.has_rules, kind.sums_apart,    kind.has_machines, kind.deforms,  kind.drags,
+                           kind.conducts,  kind.has_clumps,    kind.has_bonds};
     uint32_t number = 1 + kind.law * COHESION_COUNT + kind.cohesion;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         number = 2 * number + traits[i];

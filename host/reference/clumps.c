@@ -29,7 +29,8 @@ static void move_whole(const reference *self, clump *grain, net_load net) {
     grain->position = whole.position;
     grain->velocity = whole.velocity;
     const real3 mean = add_scaled3(grain->angular_momentum, net.torque, dt / 2);
-    grain->turn = quaternion_sum(grain->turn, free_rotation(grain->turn, ease_of_clump(world, grain), mean, dt));
+    const quaternion further = free_rotation(grain->turn, ease_of_clump(world, grain), mean, dt);
+    grain->turn = quaternion_sum(grain->turn, step_of_rotation(grain->turn, further, excess_of(grain->turn)));
     grain->angular_momentum = add_scaled3(grain->angular_momentum, net.torque, dt);
 }
 

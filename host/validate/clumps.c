@@ -106,6 +106,7 @@ static void settles(laboratory *lab) {
     const double weight = (UNIT_MASS_DENSITY - oil.density) * VOLUME, radius = cbrt(VOLUME / sphere_volume(1));
     lab->def.gravity.z = -1;
     lab->def.dt = 2e-4;
+    lab->def.sums_wall_impulses = true;
     open_with_dimer(lab, prill_default_template_def(), (prill_clump){.position.z = 1.007, .orientation = {1, 0, 1, 0}});
     lab_add_floor(lab);
     lab_require(lab, prill_world_set_fluid(lab->world, &oil, &lab->error));
@@ -113,7 +114,9 @@ static void settles(laboratory *lab) {
     lab_expect_share(lab, "final speed", -only_clump(lab).velocity.z, weight / (6 * M_PI * oil.viscosity * radius),
                      1e-3);
     lab_run_for(lab, 0.65);
-    lab_expect_share(lab, "weight on the floor", -lab_wall_force(lab, 0).z, weight, 1e-3);
+    // It overlaps the floor by a few of a float's last digits, so only the mean force is exact.
+    const double before = lab_wall(lab, 0).impulse.z, time = lab_run_for(lab, 0.5);
+    lab_expect_share(lab, "weight on the floor", (before - lab_wall(lab, 0).impulse.z) / time, weight, 1e-3);
 }
 
 const experiment clump_experiments[] = {

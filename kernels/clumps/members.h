@@ -2,6 +2,7 @@
 #ifndef PRILL_CLUMPS_MEMBERS_H
 #define PRILL_CLUMPS_MEMBERS_H
 
+#include "clumps/fine_rotation.h"
 #include "clumps/storage.h"
 #include "force/half_step.h"
 #include "force/net_loads.h"
@@ -22,7 +23,7 @@ FORMULA net_load with_own_loads(const world *w, uint first, moving_sphere own, n
 
 typedef struct {
     mask is_carried;
-    real3 arm;
+    twofold3 arm;
     clump_motion clump;
 } member_block;
 
@@ -36,7 +37,8 @@ FORMULA member_block find_members(const world *w, uint first, moving_sphere own)
     store_pairs(mobilities(w), first,
                 to_pairs(choose3(carried, joined.diagonal, alone.diagonal), REAL(0.0),
                          choose3(carried, joined.mixed, alone.mixed), REAL(0.0)));
-    const member_block made = {carried, rotated_by(clump.turn, offset), clump};
+    const member_block made = {carried, finely_rotated((fine_rotation){clump.turn, clump.turn_remainder}, offset),
+                               clump};
     return made;
 }
 
@@ -44,21 +46,21 @@ FORMULA member_block find_members(const world *w, uint first, moving_sphere own)
 FORMULA carriage carry_members(const world *w, member_block at, real3 force, recorded *own, step_change *change) {
     const mask carried = at.is_carried;
     const moving_sphere was = own->sphere;
-    const real3 velocity = add3(at.clump.velocity, cross3(at.clump.spin, at.arm));
+    const real3 velocity = add3(at.clump.velocity, cross3(at.clump.spin, at.arm.value));
     const carriage made = {carried,
                            {was.position, was.remainder},
                            choose3(carried, scale3(add3(was.velocity, velocity), 0.5f * w->set.dt), change->travel),
                            at.clump.position.value};
     own->sphere.position = choose3(carried, at.clump.position.value, was.position);
-    own->sphere.remainder = choose3(carried, at.clump.position.remainder, was.remainder);
+    own->sphere.remainder = choose3(carried, add3(at.clump.position.remainder, at.arm.remainder), was.remainder);
     own->sphere.velocity = choose3(carried, velocity, was.velocity);
     own->spin = choose3(carried, at.clump.spin, own->spin);
-    change->travel = choose3(carried, at.arm, change->travel);
+    change->travel = choose3(carried, at.arm.value, change->travel);
     change->gained = choose3(carried, zero3(), change->gained);
     change->velocity_remainder = choose3(carried, zero3(), change->velocity_remainder);
     change->is_unstable &= !carried;
     if (w->set.sums_virial) {
-        const real held = virial_of_member(1.0f / was.inverse_mass, velocity, at.clump.velocity, at.arm, force);
+        const real held = virial_of_member(1.0f / was.inverse_mass, velocity, at.clump.velocity, at.arm.value, force);
         change->virial += carried ? held * w->set.dt : REAL(0.0);
     }
     return made;

@@ -17,8 +17,8 @@ FORMULA global uint *member_home(const world *w, uint sphere) {
     return OPTIONAL_HOME(w, w->optional, sphere, clump);
 }
 
-FORMULA global float4 *clump_eases(const world *w) {
-    return (global float4 *)(w->clumps + CLUMP_EASES_AT(w->set));
+FORMULA global float8 *clump_eases(const world *w) {
+    return (global float8 *)(w->clumps + CLUMP_EASES_AT(w->set));
 }
 
 FORMULA global float4 *roll_of(const world *w) {
@@ -65,7 +65,7 @@ FORMULA void write_twofold(global uint *home, uint column, twofold3 number) {
 typedef struct {
     twofold3 position;
     real3 velocity, spin;
-    quaternion turn;
+    quaternion turn, turn_remainder;
     clump_ease ease;
 } clump_motion;
 
@@ -83,18 +83,21 @@ FORMULA void show_clumps(const world *w, uint first, clump_motion it) {
     store_in_lines(lines, 1, it.position.remainder, it.velocity.y);
     store_in_lines(lines, 2, it.spin, it.velocity.z);
     store_in_lines(lines, 3, it.turn.axial, it.turn.dip);
-    store_records(clump_eases(w), first, it.ease.inverse_moments, it.ease.inverse_mass);
+    store_pairs(
+        clump_eases(w), first,
+        to_pairs(it.ease.inverse_moments, it.ease.inverse_mass, it.turn_remainder.axial, it.turn_remainder.dip));
 }
 
 FORMULA clump_motion shown_clumps(const world *w, word slots) {
     const lane_lines lines = clump_lines(w, slots);
     const real8 front = load_half_lines(lines, 0), back = load_half_lines(lines, 1);
-    const real4 ease = gather_records(clump_eases(w), slots);
+    const real8 rest = gather_pairs(clump_eases(w), slots);
     const clump_motion made = {{front.first.xyz, front.second.xyz},
                                make3(front.first.w, front.second.w, back.first.w),
                                back.first.xyz,
                                {back.second.xyz, back.second.w},
-                               {ease.xyz, ease.w}};
+                               {rest.second.xyz, rest.second.w},
+                               {rest.first.xyz, rest.first.w}};
     return made;
 }
 

@@ -23,7 +23,7 @@ FORMULA quaternion turned_about_axis(quaternion so_far, real3 own_momentum, real
     return composed_rotation(so_far, small_rotation(turn));
 }
 
-// What a step adds to the orientation of a body with this angular momentum.
+// How a body with this angular momentum turns in a step, about the world's axes.
 //
 // Its energy is that of a ball with its middle moment, plus a term for each of the other two axes. Each part alone is
 // an exact turn: about the angular momentum, or about that axis. The ball's commutes with the others, which are taken
@@ -35,7 +35,7 @@ FORMULA quaternion free_rotation(quaternion turn, clump_ease ease, real3 angular
     made = turned_about_axis(made, own, make3(REAL(0.0), REAL(0.0), rates.z - rates.y));
     made = turned_about_axis(made, own, first);
     made.axial = rotated_by(turn, made.axial);
-    return step_of_rotation(turn, made);
+    return made;
 }
 
 // Adds a member's load to its clump's. Contacts are found where the member has flown straight on for half a step, so

@@ -47,14 +47,19 @@ FORMULA quaternion composed_rotation(quaternion second, quaternion first) {
     return quaternion_sum(first, added_rotation(first, second));
 }
 
-// As added_rotation, for one of many small steps. It also takes back what rounding has done to the length.
-FORMULA quaternion step_of_rotation(quaternion before, quaternion further) {
-    further.dip -= REAL(0.5) * (dot3(before.axial, before.axial) + before.dip * (REAL(2.0) + before.dip));
+// What rounding has added to the square of its length.
+FORMULA real excess_of(quaternion turn) {
+    return dot3(turn.axial, turn.axial) + turn.dip * (REAL(2.0) + turn.dip);
+}
+
+// As added_rotation, for one of many small steps. It also takes back that excess.
+FORMULA quaternion step_of_rotation(quaternion before, quaternion further, real excess) {
+    further.dip -= REAL(0.5) * excess;
     return added_rotation(before, further);
 }
 
 FORMULA quaternion change_of_rotation(quaternion before, real3 turn) {
-    return step_of_rotation(before, small_rotation(turn));
+    return step_of_rotation(before, small_rotation(turn), excess_of(before));
 }
 
 #endif

@@ -1,6 +1,7 @@
 // Moving clumps, between the force solver's two stages, and keeping them in the order of their members.
 #include "core/entry.h" // first, since it may declare the built-in functions
 
+#include "clumps/fine_rotation.h"
 #include "clumps/storage.h"
 #include "core/fluid.h"
 #include "core/state.h"
@@ -77,18 +78,25 @@ FORMULA real3 acceleration_of_clumps(const world *w, real3 force, soft_body whol
     return dragged(drag_in(w, whole.radius, whole.inverse_mass, slip), slip, driven, w->set.dt);
 }
 
-FORMULA void turn_clumps(const world *w, global uint *home, quaternion turn, clump_ease ease, real3 torque) {
-    twofold3 momentum = read_twofold(home, CLUMP_ANGULAR_MOMENTUM), axial = read_twofold(home, CLUMP_TURN);
-    const quaternion change =
-        free_rotation(turn, ease, add_scaled3(momentum.value, torque, 0.5f * w->set.dt), w->set.dt);
-    real dip_remainder = REALS_IN(home, CLUMP_TURN + 3 + CLUMP_NUMBERS);
+FORMULA quaternion read_turn(global const uint *home, uint column) {
+    const quaternion made = {read3(home, column), REALS_IN(home, column + 3)};
+    return made;
+}
+
+FORMULA void write_turn(global uint *home, uint column, quaternion turn) {
+    write3(home, column, turn.axial);
+    write1(home, column + 3, turn.dip);
+}
+
+FORMULA void turn_clumps(const world *w, global uint *home, clump_motion was, real3 torque) {
+    twofold3 momentum = read_twofold(home, CLUMP_ANGULAR_MOMENTUM);
+    const real3 mean = add_scaled3(momentum.value, torque, 0.5f * w->set.dt);
+    const fine_rotation turn = finely_turned((fine_rotation){was.turn, was.turn_remainder},
+                                             free_rotation(was.turn, was.ease, mean, w->set.dt));
     accumulate3(&momentum.value, &momentum.remainder, scale3(torque, w->set.dt));
-    accumulate3(&axial.value, &axial.remainder, change.axial);
-    accumulate(&turn.dip, &dip_remainder, change.dip);
     write_twofold(home, CLUMP_ANGULAR_MOMENTUM, momentum);
-    write_twofold(home, CLUMP_TURN, axial);
-    write1(home, CLUMP_TURN + 3, turn.dip);
-    write1(home, CLUMP_TURN + 3 + CLUMP_NUMBERS, dip_remainder);
+    write_turn(home, CLUMP_TURN, turn.value);
+    write_turn(home, CLUMP_TURN + CLUMP_NUMBERS, turn.remainder);
 }
 
 // A clump leaves when its centre of mass does. Its members make the same test, and so go with it.
@@ -104,16 +112,20 @@ FORMULA void step_clumps(const world *w, uint first, global uint *home, clump_mo
     accumulate3(&velocity.value, &velocity.remainder, gained);
     write_twofold(home, CLUMP_POSITION, position);
     write_twofold(home, CLUMP_VELOCITY, velocity);
-    turn_clumps(w, home, was.turn, was.ease, net.torque);
+    turn_clumps(w, home, was, net.torque);
     report_lost(w, moves & is_unstable(net.force, whole, w->set.dt), home, CLUMP_FIRST_ID);
     WORDS_IN(home, CLUMP_MEMBERS) = moves & is_beyond_open_faces(w, position.value) ? (word)(0) : count;
 }
 
 FORMULA clump_motion motion_in(global const uint *home) {
-    const quaternion turn = {read3(home, CLUMP_TURN), REALS_IN(home, CLUMP_TURN + 3)};
+    const quaternion turn = read_turn(home, CLUMP_TURN);
     const clump_ease ease = {read3(home, CLUMP_INVERSE_MOMENTS), REALS_IN(home, CLUMP_INVERSE_MASS)};
-    const clump_motion made = {read_twofold(home, CLUMP_POSITION), read3(home, CLUMP_VELOCITY),
-                               spin_of_clump(turn, ease, read3(home, CLUMP_ANGULAR_MOMENTUM)), turn, ease};
+    const clump_motion made = {read_twofold(home, CLUMP_POSITION),
+                               read3(home, CLUMP_VELOCITY),
+                               spin_of_clump(turn, ease, read3(home, CLUMP_ANGULAR_MOMENTUM)),
+                               turn,
+                               read_turn(home, CLUMP_TURN + CLUMP_NUMBERS),
+                               ease};
     return made;
 }
 

@@ -69,21 +69,18 @@ static void add_lattice(prill_world *world, unsigned short seed[3], int side, do
     }
 }
 
-// About the origin. `scale` gets the sum of its terms' sizes.
-static real3 angular_momentum_of(prill_world *world, double *scale) {
+// About the origin.
+static real3 angular_momentum_of(prill_world *world) {
     SUCCEEDS(world_refresh(world, &last_error));
     const model *contents = &world->model;
     real3 sum = zero3();
-    *scale = 0;
     for (size_t i = 0; i < contents->spheres.count + contents->clumps.count; i++) {
         const clump *whole = i < contents->spheres.count ? NULL : &contents->clumps.items[i - contents->spheres.count];
         if (!whole && model_clump_id(contents, i))
             continue;
         const prill_sphere it = whole ? clump_as_sphere(contents, whole) : contents->spheres.items[i];
         const real3 own = whole ? whole->angular_momentum : scale3(it.spin, 0.4 * it.mass * it.radius * it.radius);
-        const real3 term = add_scaled3(own, cross3(it.position, it.velocity), it.mass);
-        sum = add3(sum, term);
-        *scale += length3(term);
+        sum = add3(sum, add_scaled3(own, cross3(it.position, it.velocity), it.mass));
     }
     return sum;
 }
@@ -92,8 +89,7 @@ static void check_lossless_cloud(prill_world_def def, unsigned short draw) {
     unsigned short seed[3] = {draw, 20};
     prill_world *world = soft_world(def, springy(3e4, surface_with(1, 0, 0)));
     add_lattice(world, seed, 4, 1);
-    double scale, later_scale;
-    const real3 before = angular_momentum_of(world, &scale);
+    const real3 before = angular_momentum_of(world);
     const prill_stats start = stats_of(world);
     run(world, (uint64_t)(1.5 / start.dt));
     while (stats_of(world).contacts)
@@ -102,12 +98,8 @@ static void check_lossless_cloud(prill_world_def def, unsigned short draw) {
     cr_expect_gt(fabs(end.rotational_energy / start.rotational_energy - 1), 0.2, "they must have met");
     const double energy = start.kinetic_energy + start.rotational_energy;
     EXPECT_SHARE(end.kinetic_energy + end.rotational_energy, energy, 1e-3);
-    EXPECT_BELOW(length3(subtract3(end.momentum, start.momentum)), 1e-5 * sqrt(start.kinetic_energy));
-    EXPECT_BELOW(length3(subtract3(angular_momentum_of(world, &later_scale), before)), 1e-5 * length3(before));
-    if (getenv("SHOW"))
-        printf("energy %g momentum %g angular %g\n", (end.kinetic_energy + end.rotational_energy) / energy - 1,
-               length3(subtract3(end.momentum, start.momentum)) / length3(start.momentum),
-               length3(subtract3(angular_momentum_of(world, &later_scale), before)) / length3(before));
+    EXPECT_BELOW(length3(subtract3(end.momentum, start.momentum)), 1e-5 * length3(start.momentum));
+    EXPECT_BELOW(length3(subtract3(angular_momentum_of(world), before)), 1e-5 * length3(before));
 }
 
 BOTH(clump, clouds_with_no_losses_keep_both_momenta_and_their_energy) {

@@ -56,6 +56,7 @@ static json_t *with_heat(json_t *result, const prill_world *world, const prill_s
 json_t *summary_as_json(const prill_world *world, const prill_stats *stats) {
     json_t *result = json_object();
     result = json_with_count(result, "spheres", stats->spheres);
+    result = json_with_count(result, "clumps", stats->clumps);
     result = json_with_count(result, "removed", stats->removed);
     result = json_with_number(result, "removed_mass", stats->removed_mass);
     result = json_with_count(result, "emitted", stats->emitted);
@@ -147,6 +148,8 @@ static prill_status print_results(prill_world *world, measurements *found, run_l
 
 static void print_stats(const prill_world *world, const prill_stats *stats) {
     printf("spheres     %" PRIu64 "\n", stats->spheres);
+    if (stats->clumps)
+        printf("clumps      %" PRIu64 "\n", stats->clumps);
     if (stats->emitted || stats->removed)
         printf("flow        %" PRIu64 " emitted, %" PRIu64 " removed\n", stats->emitted, stats->removed);
     printf("steps       %" PRIu64 ", each of %g, to time %g\n", stats->steps, stats->dt, stats->time);

@@ -30,6 +30,11 @@ typedef struct recipe {
     grading sizes;
     double random_speed;
     prill_sphere prototype;
+
+    // Each clump is drawn as the sphere of its volume, so `sizes` has the radii of those.
+    bool has_clump;
+    uint32_t shape;
+    double min_size, max_size;
 } recipe;
 
 typedef struct emitter {
@@ -37,7 +42,7 @@ typedef struct emitter {
     double rate, mass_rate; // one is zero
     double from, until;     // `until` may be infinite
     double every;           // the time between batches; zero to have it chosen
-    uint64_t limit;         // on the number of spheres; zero for none
+    uint64_t limit;         // on the number of spheres, or of clumps; zero for none
 
     bool has_temperature;
     double temperature;

@@ -6,6 +6,7 @@
 #include "model/extremes.h"
 #include "model/fluid.h"
 #include "model/laws.h"
+#include "model/recipes.h"
 #include "model/rule.h"
 #include "model/walls/machines.h"
 
@@ -92,7 +93,10 @@ static double wall_rate(const model *world) {
 static double most_on_a_wall(const model *world) {
     double count = (double)world->spheres.count;
     for (size_t e = 0; e < world->emitters.count; e++)
-        count += world->emitters.items[e].limit ? (double)world->emitters.items[e].limit : 1e4;
+        count +=
+            world->emitters.items[e].limit
+                ? (double)(world->emitters.items[e].limit * spheres_per_grain(world, &world->emitters.items[e].makes))
+                : 1e4;
     return clamped(2 * pow(count, 1 - 1.0 / world->dimensions), 1, greatest(count, 1));
 }
 

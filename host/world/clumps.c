@@ -3,6 +3,7 @@
 
 #include "model/clumps.h"
 #include "model/laws.h"
+#include "model/recipes.h"
 #include "model/rule.h"
 
 #include <stdlib.h>
@@ -35,6 +36,10 @@ prill_status check_clumps(const model *contents, real3 period, prill_error *erro
     double reach = 0;
     for (const clump *grain = contents->clumps.items; grain < contents->clumps.items + contents->clumps.count; grain++)
         reach = greatest(reach, grain->size * template_of(contents, grain)->reach);
+    for (size_t e = 0; e < contents->emitters.count; e++) {
+        const recipe *makes = &contents->emitters.items[e].makes;
+        reach = makes->has_clump ? greatest(reach, makes->max_size * template_in(contents, makes)->reach) : reach;
+    }
     return check_clump_fits(contents, period, reach, error);
 }
 
@@ -84,9 +89,8 @@ static clump clump_from(const model *contents, const prill_clump *given) {
                   .position = given->position,
                   .velocity = given->fixed ? zero3() : given->velocity,
                   .turn = composed_rotation(turn, shape->axes)};
-    const double density =
-        shape->mass > 0 ? shape->mass / shape->volume : contents->materials.items[given->material].density;
-    made.mass = given->mass > 0 ? given->mass : density * clump_volume(contents, &made);
+    made.mass =
+        given->mass > 0 ? given->mass : clump_density(contents, shape, given->material) * clump_volume(contents, &made);
     set_clump_spin(contents, &made, given->fixed ? zero3() : given->spin);
     return made;
 }
@@ -129,19 +133,27 @@ static prill_status prepare(prill_world *world, const prill_clump *given, size_t
     return check_clump_fits(contents, model_period(contents), reach, error);
 }
 
+// Returns the place of the first.
+static size_t label_members(const model *contents, const clump *grain) {
+    const selection places = members_of(contents, grain);
+    for (size_t number = 0; number < places.count; number++)
+        *optional_values(contents, ROW_clump, selected(places, number)) = grain->id;
+    return places.first;
+}
+
 static prill_status add_clumps(prill_world *world, const prill_clump *given, size_t count, sphere_array *members,
                                prill_error *error) {
     model *contents = &world->model;
     TRY(check_clumps_allowed(contents, error));
+    if (!model_has_clumps(contents))
+        TRY(world_check_new_columns(world, "the first clump", error));
     TRY(world_extend(world, error));
     TRY(prepare(world, given, count, members, error));
     TRY(model_add_row(contents, ROW_clump, error));
     TRY(prill_world_add_spheres(world, members->items, members->count, error));
     for (size_t c = 0; c < count; c++) {
         clump *grain = &contents->clumps.items[contents->clumps.count++];
-        const selection places = members_of(contents, grain);
-        for (size_t number = 0; number < places.count; number++)
-            *optional_values(contents, ROW_clump, selected(places, number)) = grain->id;
+        label_members(contents, grain);
         grain->position = subtract3(grain->position, contents->origin);
         model_place_members(contents, grain);
     }
@@ -154,6 +166,24 @@ prill_status prill_world_add_clumps(prill_world *world, const prill_clump *clump
     const prill_status status = count ? add_clumps(world, clumps, count, &members, error) : PRILL_OK;
     free(members.items);
     return status;
+}
+
+prill_status world_join_clump(prill_world *world, clump grain, prill_error *error) {
+    model *contents = &world->model;
+    TRY(check_clumps_allowed(contents, error));
+    TRY(check_clump_fits(contents, model_period(contents), grain.size * template_of(contents, &grain)->reach, error));
+    TRY(world_edit(world, error));
+    TRY(model_add_row(contents, ROW_clump, error));
+    TRY(ARRAY_PUSH(contents->clumps, grain, error));
+    clump *joined = &contents->clumps.items[contents->clumps.count - 1];
+    const size_t first = label_members(contents, joined);
+    const prill_sphere whole = model_at_centre_of_mass(contents, first);
+    joined->position = whole.position;
+    joined->velocity = whole.velocity;
+    set_clump_spin(contents, joined, whole.spin);
+    model_place_members(contents, joined);
+    contents->greatest_clump = grain.id;
+    return PRILL_OK;
 }
 
 static prill_clump clump_for_user(const model *contents, const clump *grain) {

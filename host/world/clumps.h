@@ -13,6 +13,10 @@ prill_status check_clump_fits(const model *contents, real3 period, double reach,
 // Both, for the clumps that the model has.
 prill_status check_clumps(const model *contents, real3 period, prill_error *error);
 
+// Makes a clump of plain spheres that are already its members in all but name, before the world starts. It takes its
+// place and motion from the first of them. Its id, and theirs, must be above those of all other clumps.
+prill_status world_join_clump(prill_world *world, clump grain, prill_error *error);
+
 // Adds the other members of every clump that has one among these places, which are in order and stay so.
 prill_status complete_clumps(const model *contents, place_array *places, prill_error *error);
 

@@ -3,10 +3,7 @@
 #include "world/changes.h"
 #include "world/clumps.h"
 #include "world/deforming.h"
-#include "world/heat.h"
-#include "world/sources/packing.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -112,41 +109,6 @@ prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *sph
     world->greatest_id = greatest_id;
     world->has_stand_in_material &= count == 0;
     return PRILL_OK;
-}
-
-static prill_status fill(prill_world *world, const prill_fill_def *def, sphere_array *found, prill_error *error) {
-    uint64_t wanted;
-    if (length3(world->model.cell.tilt) > 0)
-        return FAIL(error, PRILL_BAD_INPUT,
-                    "a fill in a tilted domain is not built; fill an upright one, and shear it");
-    if (def->has_temperature)
-        TRY(check_new_temperature(world, def->temperature, error));
-    TRY(world_refresh(world, error));
-    TRY(pack_spheres(&world->model, &world->index, def, world->fills, found, &wanted, error));
-    for (prill_sphere *sphere = found->items; sphere < found->items + found->count; sphere++) {
-        sphere->velocity = add3(sphere->velocity, model_streaming_velocity(&world->model, sphere->position));
-        sphere->position = add3(sphere->position, world->model.origin);
-    }
-    TRY(prill_world_add_spheres(world, found->items, found->count, error));
-    if (def->has_temperature)
-        TRY(give_temperature(world, found->count, def->temperature, error));
-    world->fills++;
-    if (found->count < wanted)
-        return world_warn(world, error, "only %zu of the %" PRIu64 " spheres fitted into the region to fill",
-                          found->count, wanted);
-    return PRILL_OK;
-}
-
-prill_status prill_world_fill(prill_world *world, const prill_fill_def *def, uint64_t *placed, prill_error *error) {
-    prill_fill_def whole = prill_default_fill_def();
-    sphere_array found = {0};
-    prill_status status = read_sized(&whole, def, error);
-    if (status == PRILL_OK)
-        status = fill(world, &whole, &found, error);
-    free(found.items);
-    if (placed)
-        *placed = status == PRILL_OK ? found.count : 0;
-    return status;
 }
 
 prill_status prill_world_remove_spheres(prill_world *world, const uint32_t *ids, size_t count, prill_error *error) {

@@ -21,6 +21,7 @@ SOLVERS = ("impulse", "force")  # as prill_solver has them
 # The members of prill_stats that `prill run --json` gives as they are.
 PLAIN_STATS = (
     "spheres",
+    "clumps",
     "removed",
     "removed_mass",
     "emitted",

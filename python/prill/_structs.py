@@ -122,6 +122,7 @@ class Stats(Sized):
         ("solver", c_int),
         ("worst_overlap energy_made mean_temperature", c_double),
         ("bonds broken_bonds", c_uint64),
+        ("clumps", c_uint64),
     )
 
 

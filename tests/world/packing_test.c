@@ -46,7 +46,10 @@ static bool strays(const model *world, const prill_fill_def *def, const prill_sp
 static prill_status pack(const model *world, const prill_fill_def *def, uint64_t stream, sphere_array *placed,
                          uint64_t *wanted, prill_error *error) {
     sphere_index index = {0};
-    const prill_status status = pack_spheres(world, &index, def, stream, placed, wanted, error);
+    packed_grains found;
+    const prill_status status = pack_grains(world, &index, def, stream, &found, error);
+    *placed = found.placed;
+    *wanted = found.wanted;
     index_release(&index);
     return status;
 }

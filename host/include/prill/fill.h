@@ -40,6 +40,12 @@ typedef struct prill_fill_def {
     prill_sphere prototype; // gives all but position, radius and id
     bool has_temperature;
     double temperature;
+
+    // Clumps of one template, turned at random, in place of spheres; leave the radii and the sieves at zero. Counts,
+    // fractions and rates are then of clumps, and the prototype's mass and motion are those of a whole one.
+    bool has_clump;
+    uint32_t shape;            // the index of the template
+    double min_size, max_size; // a uniform range of factors on its lengths; zeros for 1
 } prill_fill_def;
 
 // When an emitter gives its spheres.

@@ -49,6 +49,7 @@ typedef struct prill_stats {
     double energy_made;      // under the impulse solver, the sum of the steps' rises that no wall or rule accounts for
     double mean_temperature; // weighted by heat capacity, or without one by mass; NaN if the spheres have none
     uint64_t bonds, broken_bonds; // that are intact; that have broken so far
+    uint64_t clumps;              // `spheres`, `emitted` and `removed` count their members
 } prill_stats;
 
 typedef struct prill_contact {

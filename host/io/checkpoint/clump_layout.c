@@ -58,6 +58,13 @@ static const archive_column counter_columns[] = {
     COLUMN("greatest_id", model, greatest_clump),
     {0},
 };
+
+static const archive_column recipe_columns[] = {
+    COLUMN("template", recipe, shape),
+    COLUMN("min_size", recipe, min_size),
+    COLUMN("max_size", recipe, max_size),
+    {0},
+};
 // clang-format on
 
 static bool is_run_within(uint64_t first, uint64_t count, size_t all) {
@@ -110,4 +117,21 @@ void lay_out_clumps(archive *store, model *contents) {
     if (!is_sound || !are_clumps_sound(contents))
         store->status =
             FAIL(store->error, PRILL_BAD_INPUT, "%s: the group /clumps holds values that no run can have", store->path);
+}
+
+void lay_out_emitted_clumps(archive *store, model *contents) {
+    for (size_t e = 0; e < contents->emitters.count && store->status == PRILL_OK; e++) {
+        recipe *makes = &contents->emitters.items[e].makes;
+        const group_name group = numbered("emitter_clumps", e, "");
+        if (store->is_reading)
+            makes->has_clump = archive_has(store, group.text);
+        if (!makes->has_clump)
+            continue;
+        archive_record(store, group.text, recipe_columns, makes);
+        if (store->status == PRILL_OK &&
+            !(makes->shape < contents->templates.count && model_has_clumps(contents) && makes->min_size > 0 &&
+              makes->min_size <= makes->max_size && isfinite(makes->max_size)))
+            store->status = FAIL(store->error, PRILL_BAD_INPUT, "%s: the group %s holds values that no run can have",
+                                 store->path, group.text);
+    }
 }

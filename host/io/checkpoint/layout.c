@@ -379,6 +379,7 @@ void checkpoint_layout(archive *store, void *subject) {
     lay_out_fluid(store, contents);
     ARCHIVE_ROWS(store, "/emitters", emitter_columns, contents->emitters);
     ARCHIVE_ROWS(store, "/emitters/region", corner_columns, contents->region_corners);
+    lay_out_emitted_clumps(store, contents);
     lay_out_heat(store, contents);
     lay_out_bonds(store, run);
     lay_out_probes(store, run);

@@ -49,6 +49,7 @@ bool holds_bonds(const scene *run);
 
 // clump_layout.c, after the spheres and their columns
 void lay_out_clumps(archive *store, model *contents);
+void lay_out_emitted_clumps(archive *store, model *contents); // after the emitters too
 
 // run_layout.c
 void lay_out_run(archive *store, scene *run);

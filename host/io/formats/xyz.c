@@ -259,7 +259,8 @@ void xyz_write(FILE *stream, const particle_frame *frame) {
     fputs("Properties=species:S:1", stream);
     for (const quantity *each = quantities; each->width; each++)
         if (has_column(columns, each->first))
-            fprintf(stream, ":%s:%c:%u", each->names[each->names[1] != NULL], each->is_whole ? 'I' : 'R', each->width);
+            fprintf(stream, ":%s:%c:%u", each->names[each->names[1] != NULL], is_written_whole(each) ? 'I' : 'R',
+                    each->width);
     fprintf(stream, ":numbers:I:1%s%s", has_masses ? ":masses:R:1:momenta:R:3" : "", has_names ? ":material:S:1" : "");
     fprintf(stream, " pbc=\"%c %c %c\" Time=%s Step=%" PRIu64 "%s\n", periodic_letter(frame, 0),
             periodic_letter(frame, 1), periodic_letter(frame, 2), number_format(frame->time).text, frame->step,

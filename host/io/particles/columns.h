@@ -50,6 +50,11 @@ typedef struct quantity {
 // Those that are numbers come first, in the order of their columns. The list ends with a width of zero.
 extern const quantity quantities[];
 
+// A clump's id is held as a double, like all optional columns.
+static inline bool is_written_whole(const quantity *what) {
+    return what->is_whole || what->first == COLUMN_clump;
+}
+
 static inline column_set bits_of_quantity(const quantity *what) {
     return (COLUMN_BIT(what->width) - 1) << what->first;
 }

@@ -68,6 +68,9 @@ prill_status particles_add_optional(particle_set *set, const input *file, const 
             return INPUT_FAIL(file, error, "%s must be finite", sphere_columns[each].name);
         TRY(ARRAY_PUSH(set->optional, values[each], error));
     }
+    if (!is_whole_between(values[COLUMN_clump], 0, PRILL_MAX_ID))
+        return INPUT_FAIL(file, error, "clump must be a whole number from 0, for none, to %u, not %s", PRILL_MAX_ID,
+                          number_format(values[COLUMN_clump]).text);
     return PRILL_OK;
 }
 

@@ -4,7 +4,8 @@
 #include "io/run/machine_cells.h"
 #include "model/bonds.h"
 #include "model/cell.h"
-#include "model/columns.h"
+#include "model/clumps.h"
+#include "model/recipes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,13 +28,10 @@ void put_tensor(cell_taker *to, const char *owner, const char *stem, const doubl
 }
 
 static void put_totals(cell_taker *to, const model *contents, const measurements *found) {
-    double emitted = 0;
-    for (size_t e = 0; e < contents->emitters.count; e++)
-        emitted += (double)contents->emitters.items[e].emitted;
     put_cell(to, "", "step", (double)contents->steps);
     put_cell(to, "", "time", (double)contents->steps * contents->dt);
     put_cell(to, "", "spheres", (double)contents->spheres.count);
-    put_cell(to, "", "emitted", emitted);
+    put_cell(to, "", "emitted", (double)spheres_emitted(contents));
     put_cell(to, "", "removed", (double)contents->removed);
     put_cell(to, "", "removed_mass", contents->removed_mass.value);
     put_cell(to, "", "kinetic_energy", found->kinetic_energy);
@@ -50,6 +48,8 @@ static void put_totals(cell_taker *to, const model *contents, const measurements
     }
     if (model_has_row(contents, ROW_temperature))
         put_cell(to, "", "mean_temperature", found->mean_temperature);
+    if (model_has_clumps(contents))
+        put_cell(to, "", "clumps", (double)contents->clumps.count);
 }
 
 static void put_probe(cell_taker *to, const probe *placed, prill_probe_reading reading) {

@@ -409,6 +409,8 @@ prill_status note_idle_values(const scene_loader *loader, prill_error *error) {
     review_walls(&self, node_child(root, "walls"));
     if (loader->result->view->colouring == BY_MATERIAL && !isnan(loader->result->view->values.least))
         note_idle(&self, node_child(view, "range"), " with colour: material");
+    if (loader->result->view->colouring == BY_COLUMN && strcmp(loader->result->view->column, "clump") == 0)
+        note_idle(&self, node_child(view, "range"), " with colour: clump");
     if (self.status != PRILL_OK || self.found <= MOST_WARNINGS)
         return self.status;
     return notes_add(&loader->result->notes, error, "%zu more values have no effect", self.found - MOST_WARNINGS);

@@ -115,6 +115,9 @@ static const value_type sieve = {VALUE_RECORD, .expected = "a sieve table", .key
 static const value_type radius_range = {VALUE_LIST, RANGE(2, 2), .item = &positive_type, .alternative = &sieve};
 static const value_type radii = {VALUE_NUMBER, "a positive number, or [smallest, largest], or {sieve}",
                                  RANGE(DBL_MIN, DBL_MAX), .alternative = &radius_range};
+static const value_type size_range = {VALUE_LIST, RANGE(2, 2), .item = &positive_type};
+static const value_type clump_sizes = {VALUE_NUMBER, "a positive number, or [smallest, largest]",
+                                       RANGE(DBL_MIN, DBL_MAX), .alternative = &size_range};
 static const value_type count = {VALUE_WHOLE, "a whole number from 0 to 100000000", RANGE(0, PRILL_MAX_SPHERES)};
 
 static const schema_key solid_cylinder_keys[] = {
@@ -142,18 +145,22 @@ static const value_type region = {VALUE_RECORD, "a box {min, max}, {cylinder} or
 
 // clang-format off
 #define SOURCE_KEYS \
-    {"radius", &radii, .description = "The radius, a uniform range or a sieve table.", .required = true}, \
+    {"radius", &radii, .description = "The radius, a uniform range or a sieve table.", .required = true, \
+     .rival = "clump"}, \
+    {"clump", &name_type, .description = "The template of clumps, which are turned at random."}, \
+    {"size", &clump_sizes, .description = "Multiplies the template's lengths: a number, or a uniform range."}, \
     {"random_speed", &not_negative_type, .description = "The root mean square of a random velocity."}, \
     SPHERE_KEYS
 // clang-format on
 
 static const schema_key emit_keys[] = {
     {"emit", &region, .description = "Where spheres appear during the run.", .required = true},
-    {"rate", &not_negative_type, .description = "Spheres per unit time.", .required = true, .rival = "mass_rate"},
+    {"rate", &not_negative_type, .description = "Spheres, or clumps, per unit time.", .required = true,
+     .rival = "mass_rate"},
     {"mass_rate", &not_negative_type, .description = "Mass per unit time."},
     {"from", &not_negative_type, .description = "When it starts; by default 0."},
     {"until", &not_negative_type, .description = "When it ends; by default never."},
-    {"count", &copies, .description = "The most spheres that it gives."},
+    {"count", &copies, .description = "The most spheres, or clumps, that it gives."},
     {"every", &positive_type, .description = "The time between batches."},
     SOURCE_KEYS,
     {0},
@@ -163,7 +170,7 @@ static const value_type emit_entry = {VALUE_RECORD, .expected = "an emitter", .k
 
 static const schema_key fill_keys[] = {
     {"fill", &region, .description = "Where to place spheres, without overlap.", .required = true},
-    {"count", &count, .description = "How many spheres.", .required = true, .rival = "fraction"},
+    {"count", &count, .description = "How many spheres, or clumps.", .required = true, .rival = "fraction"},
     {"fraction", &share_type, .description = "The share of the region that the spheres cover."},
     SOURCE_KEYS,
     {0},
@@ -171,9 +178,14 @@ static const schema_key fill_keys[] = {
 static const value_type fill_entry = {VALUE_RECORD, .expected = "a fill", .keys = fill_keys,
                                       .alternative = &emit_entry};
 
+static const value_type orientation = {VALUE_LIST, "a quaternion [w, x, y, z]", RANGE(4, 4), .item = &number_type};
 static const schema_key single_keys[] = {
-    {"position", &vector_type, .description = "The centre of one sphere.", .required = true},
-    {"radius", &positive_type, .description = "Its radius.", .required = true},
+    {"position", &vector_type, .description = "The centre of one sphere, or a clump's centre of mass.",
+     .required = true},
+    {"radius", &positive_type, .description = "The sphere's radius.", .required = true, .rival = "clump"},
+    {"clump", &name_type, .description = "The clump's template."},
+    {"size", &positive_type, .description = "Multiplies the template's lengths."},
+    {"orientation", &orientation, .description = "Turns the template as it was given."},
     SPHERE_KEYS,
     {0},
 };

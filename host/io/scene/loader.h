@@ -45,6 +45,10 @@ prill_status material_named_by(const scene_loader *loader, const node *name, uin
 prill_status add_plain_material(const scene_loader *loader, const char *name, uint32_t *index, prill_error *error);
 prill_status check_law(const scene_loader *loader, prill_error *error); // once the spheres and walls are there
 
+// clump_entries.c. `whole` has all that a clump's entry shares with a sphere's.
+prill_status refuse_keys_of_clumps(const node *entry, prill_error *error); // unless it names one
+prill_status add_single_clump(const scene_loader *loader, const node *entry, prill_sphere whole, prill_error *error);
+
 // effects.c, once all is loaded. These warn of values that change nothing.
 prill_status note_idle_values(const scene_loader *loader, prill_error *error);
 prill_status note_idle_options(const scene_loader *loader, prill_error *error); // those for particle files

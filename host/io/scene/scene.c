@@ -140,6 +140,7 @@ static prill_status create_world(scene_loader *loader, prill_error *error) {
 // All but the position and the radius.
 static prill_status take_properties(const scene_loader *loader, const node *entry, prill_sphere *sphere,
                                     prill_error *error) {
+    TRY(refuse_keys_of_clumps(entry, error));
     sphere->velocity = node_vector(node_child(entry, "velocity"), zero3());
     sphere->spin = node_vector(node_child(entry, "spin"), zero3());
     sphere->acceleration = node_vector(node_child(entry, "acceleration"), zero3());
@@ -152,6 +153,8 @@ static prill_status add_single(const scene_loader *loader, const node *entry, pr
     prill_sphere sphere = {.position = node_vector(node_child(entry, "position"), zero3()),
                            .radius = node_number(node_child(entry, "radius"), 0)};
     TRY(take_properties(loader, entry, &sphere, error));
+    if (node_child(entry, "clump"))
+        return add_single_clump(loader, entry, sphere, error);
     TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, &sphere, 1, error), error));
     return take_temperature(loader, entry, NULL, 1, error);
 }

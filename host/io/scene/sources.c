@@ -21,6 +21,12 @@ static prill_status take_region(const scene_loader *loader, const node *given, p
     return PRILL_OK;
 }
 
+// One number, or the least and the greatest.
+static void take_range(const node *given, double *smallest, double *largest) {
+    *smallest = node_number(node_count(given) ? given->children.items[0] : given, 0);
+    *largest = node_number(node_count(given) ? given->children.items[1] : given, 0);
+}
+
 static void take_sizes(const node *radius, prill_fill_def *def, prill_sieve sieves[MOST_SIEVES]) {
     const node *rows = node_child(radius, "sieve");
     def->sieves = sieves;
@@ -28,10 +34,8 @@ static void take_sizes(const node *radius, prill_fill_def *def, prill_sieve siev
         node *const *row = rows->children.items[def->sieve_count]->children.items;
         sieves[def->sieve_count] = (prill_sieve){node_number(row[0], 0), node_number(row[1], 0)};
     }
-    if (rows)
-        return;
-    def->min_radius = node_number(node_count(radius) ? radius->children.items[0] : radius, 0);
-    def->max_radius = node_number(node_count(radius) ? radius->children.items[1] : radius, 0);
+    if (!rows)
+        take_range(radius, &def->min_radius, &def->max_radius);
 }
 
 static prill_status add_emitter(const scene_loader *loader, const node *entry, const prill_fill_def *spheres,
@@ -52,6 +56,10 @@ static prill_status place(const scene_loader *loader, const node *entry, prill_s
     prill_sieve sieves[MOST_SIEVES];
     TRY(take_region(loader, emitted ? emitted : node_child(entry, "fill"), &def.region, triangles, error));
     take_sizes(node_child(entry, "radius"), &def, sieves);
+    take_range(node_child(entry, "size"), &def.min_size, &def.max_size);
+    def.has_clump = node_child(entry, "clump");
+    if (def.has_clump)
+        TRY(template_named_by(loader->result->world, node_child(entry, "clump"), &def.shape, error));
     def.count = (uint64_t)node_number(node_child(entry, "count"), 0);
     def.fraction = node_number(node_child(entry, "fraction"), 0);
     def.random_speed = node_number(node_child(entry, "random_speed"), 0);

@@ -1,6 +1,7 @@
 // A scene's `file` entries: reading them, giving their types materials, and tiling them.
 #include "io/formats/sphere_csv.h"
 #include "io/formats/trajectory.h"
+#include "io/scene/file_clumps.h"
 #include "io/scene/view.h"
 #include "io/text/number.h"
 #include "model/cell.h"
@@ -279,20 +280,22 @@ static prill_status give_optional_columns(prill_world *world, const particle_set
     list_ids(world_model(world), added, total, ids);
     prill_status status = PRILL_OK;
     for (size_t k = 0; status == PRILL_OK && k < OPTIONAL_COUNT; k++)
-        status = give_column(world, set, k, ids, total, error);
+        status = k == OPTIONAL_clump ? PRILL_OK : give_column(world, set, k, ids, total, error);
     free(ids);
     return status;
 }
 
 static prill_status add_tiles(scene_loader *loader, const node *entry, const sphere_file *file, prill_sphere *spheres,
-                              size_t total, prill_error *error) {
+                              size_t total, file_clump_array *clumps, prill_error *error) {
     TRY(cast_spheres(loader, entry, &file->set, spheres, error));
     if (!total)
         return PRILL_OK;
+    TRY(find_file_clumps(loader, file, spheres, clumps, error));
     copy_tiles(world_model(loader->result->world), file, spheres, total);
     TRY(number_spheres(loader, entry, &file->set, spheres, total, error));
     TRY(check_ids_are_new(loader, &file->set, spheres, total, error));
     TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, spheres, total, error), error));
+    TRY(join_file_clumps(loader, entry, file, spheres, total, clumps, error));
     TRY(node_blame(entry, give_optional_columns(loader->result->world, &file->set, spheres, total, error), error));
     TRY(take_temperature(loader, entry, spheres, total, error));
     TRY(carry_column(loader, &file->set, spheres, total, error));
@@ -317,7 +320,9 @@ prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphe
     const size_t total = file->set.particles.count * (size_t)(file->copies.x * file->copies.y * file->copies.z);
     prill_sphere *spheres;
     TRY(ALLOCATE(spheres, total, error));
-    const prill_status status = add_tiles(loader, entry, file, spheres, total, error);
+    file_clump_array clumps = {0};
+    const prill_status status = add_tiles(loader, entry, file, spheres, total, &clumps, error);
+    free(clumps.items);
     free(spheres);
     return status;
 }

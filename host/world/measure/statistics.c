@@ -2,6 +2,7 @@
 #include "model/bonds.h"
 #include "model/columns.h"
 #include "model/heat.h"
+#include "model/recipes.h"
 #include "reference/measuring.h"
 #include "world/world.h"
 
@@ -87,8 +88,8 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
                          .pair_tests = contents->pair_tests,
                          .substeps = substeps_for(contents->stiffness)};
     found.removed_mass = contents->removed_mass.value;
-    for (size_t i = 0; i < contents->emitters.count; i++)
-        found.emitted += contents->emitters.items[i].emitted;
+    found.emitted = spheres_emitted(contents);
+    found.clumps = contents->clumps.count;
     TRY(measure_overlaps(world, &found, error));
     found.solver = contents->solver;
     found.worst_overlap = greatest(contents->audit.worst_overlap, found.max_overlap);

@@ -1,11 +1,11 @@
 // An emitter's spheres form one sequence, numbered by how many came before. Each batch takes the next of them, so those
-// that find no room wait their turn, and crowding favours no size.
+// that find no room wait their turn, and crowding favours no size. Here a clump counts as the one sphere of its volume.
 #include "world/running/emitting.h"
 
 #include "world/changes.h"
 #include "world/deforming.h"
+#include "world/grains.h"
 #include "world/heat.h"
-#include "world/sources/packing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -50,15 +50,17 @@ static prill_status add_emitter(prill_world *world, const prill_fill_def *sphere
                      .limit = spheres->count,
                      .has_temperature = spheres->has_temperature,
                      .temperature = spheres->has_temperature ? spheres->temperature : 0};
-    TRY(read_recipe(spheres, contents->dimensions, &added.makes, surface, error));
+    TRY(read_recipe(contents, spheres, &added.makes, surface, error));
     TRY(world_check_material(world, added.makes.prototype.material, error));
     TRY(refuse_if_deforming(contents, "an emitter", error));
-    TRY(check_fits_period(contents, added.makes.sizes.max_radius, error));
+    TRY(check_grains(contents, &added.makes, error));
     if (added.has_temperature) {
         TRY(check_new_temperature(world, added.temperature, error));
         TRY(world_add_temperatures(world, error));
     }
     TRY(world_extend(world, error));
+    if (added.makes.has_clump) // so that the kernels and a run's files are ready for them
+        TRY(model_add_row(contents, ROW_clump, error));
     added.makes.where.first_corner = contents->region_corners.count;
     for (size_t i = 0; i < 3 * surface->triangles.count; i++)
         TRY(ARRAY_PUSH(contents->region_corners, surface->triangles.items[i / 3].corners[i % 3], error));
@@ -80,7 +82,7 @@ prill_status prill_world_add_emitter(prill_world *world, const prill_fill_def *s
 
 static double spheres_per_time(const model *contents, const emitter *source) {
     const prill_sphere *prototype = &source->makes.prototype;
-    const double density = contents->materials.items[prototype->material].density;
+    const double density = density_of_grains(contents, &source->makes);
     const double mass = prototype->mass > 0 ? prototype->mass : density * mean_cover(&source->makes.sizes, 3);
     return source->rate + source->mass_rate / mass;
 }
@@ -121,7 +123,9 @@ double yet_to_emit(const model *contents) {
     double total = 0;
     for (size_t i = 0; i < contents->emitters.count; i++) {
         const emitter *source = &contents->emitters.items[i];
-        total += is_stopped(source) ? 0 : greatest(spheres_lacking(contents, source, source->until - source->from), 0);
+        if (!is_stopped(source))
+            total += greatest(spheres_lacking(contents, source, source->until - source->from), 0) *
+                     (double)spheres_per_grain(contents, &source->makes);
     }
     return total;
 }
@@ -207,7 +211,8 @@ static prill_status draw_batch(const model *contents, const emitter *source, uin
     double mass = source->emitted_mass, room = GREATEST_SHARE * source->makes.where.measure;
     const double expected =
         least(spheres_lacking(contents, source, time), room / mean_cover(&source->makes.sizes, contents->dimensions));
-    if ((double)contents->spheres.count + expected > PRILL_MAX_SPHERES)
+    if ((double)contents->spheres.count + expected * (double)spheres_per_grain(contents, &source->makes) >
+        PRILL_MAX_SPHERES)
         return FAIL(error, PRILL_BAD_INPUT, "an emitter gives more than the %u spheres that a world can hold",
                     PRILL_MAX_SPHERES);
     while (room > 0 && shortfall(source, time, source->emitted + batch->count, mass) > 0) {
@@ -227,17 +232,18 @@ static prill_status warn_of_crowding(prill_world *world, emitter *source, double
         return PRILL_OK;
     source->has_warned = true;
     const double due = (double)source->emitted + lacking;
-    return world_warn(
-        world, error,
-        "emitter %zu: only %" PRIu64 " of the %s%.0f spheres due by the time %g fitted into its region; %s",
-        (size_t)(source - contents->emitters.items) + 1, source->emitted, source->rate > 0 ? "" : "roughly ", due,
-        source->from + time, is_last ? "it has now ended" : "the rest wait for room");
+    return world_warn(world, error,
+                      "emitter %zu: only %" PRIu64 " of the %s%.0f %s due by the time %g fitted into its region; %s",
+                      (size_t)(source - contents->emitters.items) + 1, source->emitted,
+                      source->rate > 0 ? "" : "roughly ", due, source->makes.has_clump ? "clumps" : "spheres",
+                      source->from + time, is_last ? "it has now ended" : "the rest wait for room");
 }
 
 // The spheres that a batch must keep clear of. Of a live world, only those near the emitters are fetched.
 typedef struct surroundings {
     model *nearby; // the world's, but for its spheres; null until it is needed
     sphere_index index;
+    turn_array turns; // room for those of a batch of clumps
 } surroundings;
 
 static bool is_due(const model *contents, timetable times) {
@@ -268,16 +274,13 @@ static prill_status place_and_add(prill_world *world, emitter *source, uint64_t 
     if (!around->nearby && world_is_live(world))
         TRY(look_around(world, around, error));
     TRY(place_in_turn(around->nearby ? around->nearby : contents, around->nearby ? &around->index : &world->index,
-                      &source->makes, stream, batch, error));
-    for (size_t i = 0; i < batch->count; i++) {
-        batch->items[i].position = add3(batch->items[i].position, contents->origin);
+                      &source->makes, stream, batch, &around->turns, error));
+    for (size_t i = 0; i < batch->count; i++)
         source->emitted_mass += batch->items[i].mass;
-    }
     source->emitted += batch->count;
     if (batch->count)
-        TRY(prill_world_add_spheres(world, batch->items, batch->count, error));
-    if (batch->count && source->has_temperature)
-        TRY(give_temperature(world, batch->count, source->temperature, error));
+        TRY(add_grains(world, &source->makes, batch, &around->turns,
+                       source->has_temperature ? &source->temperature : NULL, error));
     for (size_t i = contents->spheres.count - batch->count; around->nearby && i < contents->spheres.count; i++)
         TRY(ARRAY_PUSH(around->nearby->spheres, contents->spheres.items[i], error));
     return PRILL_OK;
@@ -314,6 +317,7 @@ prill_status emit_due(prill_world *world, prill_error *error) {
         free(around.nearby->spheres.items);
     free(around.nearby);
     index_release(&around.index);
+    free(around.turns.items);
     free(batch.items);
     return status;
 }

@@ -154,7 +154,7 @@ static value_traits traits_of_quantity(const value_source *from, sphere_quantity
     const unsigned source = which.source;
     if (source == ROW_id || source == ROW_fixed || source == ROW_material)
         return (value_traits){END_TO_END, .is_whole = true};
-    if (source == FRAGMENT)
+    if (source == FRAGMENT || source == ROW_clump)
         return (value_traits){LABELS, .is_whole = true};
     if (is_property(source))
         return (value_traits){END_TO_END, .noise = PROPERTY_NOISE * largest};
@@ -191,7 +191,8 @@ static prill_status gather(const value_source *from, const view_settings *view, 
     TRY(read_numbers(from, view, which.source, found, error));
     *traits = traits_of_quantity(from, which, take_components(which, found));
     for (size_t i = 0; i < found->count && traits->spread == LABELS; i++)
-        found->numbers[i] = fmod(found->numbers[i], LABEL_COLOURS);
+        found->numbers[i] =
+            which.source == ROW_clump && found->numbers[i] == 0 ? NAN : fmod(found->numbers[i], LABEL_COLOURS);
     fit_traits(found, traits);
     TRY(ARRAY_RESERVE(*values, found->count, error));
     values->count = 0;

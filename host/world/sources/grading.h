@@ -8,6 +8,10 @@
 // Checks the sizes that a definition gives.
 prill_status read_grading(const prill_fill_def *def, grading *sizes, prill_error *error);
 
+static inline range radii_of(const grading *sizes) {
+    return (range){sizes->min_radius, sizes->max_radius};
+}
+
 // The radius of sphere `index` among those that `key` draws.
 double draw_radius(const grading *sizes, random_key key, uint64_t index);
 

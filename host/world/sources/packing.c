@@ -34,11 +34,14 @@ static random_key key_for(const filling *fill, uint64_t purpose) {
     return (random_key){fill->world->seed, fill->stream, purpose};
 }
 
-prill_status read_recipe(const prill_fill_def *def, uint32_t dimensions, recipe *makes, mesh *surface,
+prill_status read_recipe(const model *world, const prill_fill_def *def, recipe *makes, mesh *surface,
                          prill_error *error) {
+    const uint32_t dimensions = world->dimensions;
     *makes = (recipe){.random_speed = def->random_speed, .prototype = def->prototype};
     TRY(read_region(&def->region, dimensions, &makes->where, surface, error));
-    TRY(read_grading(def, &makes->sizes, error));
+    if (!def->has_clump && (def->min_size != 0 || def->max_size != 0))
+        return FAIL(error, PRILL_BAD_INPUT, "sizes are for clumps; spheres take radii");
+    TRY(def->has_clump ? read_clump_sizes(world, def, makes, error) : read_grading(def, &makes->sizes, error));
     if (!(def->random_speed >= 0) || isinf(def->random_speed))
         return FAIL(error, PRILL_BAD_INPUT, "a fill's random speed must be finite, and zero or more");
     makes->prototype.position = zero3();
@@ -69,7 +72,7 @@ static prill_status count_wanted(const filling *fill, const prill_fill_def *def,
                 break;
             left -= covered;
         }
-    if (!(count <= PRILL_MAX_SPHERES))
+    if (!(count * (double)spheres_per_grain(fill->world, &fill->makes) <= PRILL_MAX_SPHERES))
         return FAIL(error, PRILL_BAD_INPUT, "the fill asks for more than the %u spheres that a world can hold",
                     PRILL_MAX_SPHERES);
     *wanted = (uint64_t)count;
@@ -217,8 +220,8 @@ static prill_status attempt(filling *fill, placing_method *method, sphere_array 
         shuffle_radii(fill);
     packing_space space;
     sphere_array placed = {0};
-    prill_status status =
-        space_create(&space, fill->world, fill->index, &fill->makes, &fill->surface, fill->radii.count, error);
+    prill_status status = space_create(&space, fill->world, fill->index, &fill->makes.where,
+                                       radii_of(&fill->makes.sizes), &fill->surface, fill->radii.count, error);
     if (status == PRILL_OK)
         status = method(fill, &space, &placed, error);
     space_release(&space);
@@ -262,39 +265,32 @@ static void stir(const filling *fill, sphere_array *spheres) {
         spheres->items[i].velocity = add_scaled3(makes->prototype.velocity, spheres->items[i].velocity, factor);
 }
 
-// Leaves `spheres` for the caller to release.
-static prill_status hand_over(sphere_array *spheres, sphere_array *placed, prill_error *error) {
-    if (!placed->items) {
-        *placed = *spheres;
-        *spheres = (sphere_array){0};
-        return PRILL_OK;
-    }
-    for (size_t i = 0; i < spheres->count; i++)
-        TRY(ARRAY_PUSH(*placed, spheres->items[i], error));
-    return PRILL_OK;
+static prill_status place_clumps(const filling *fill, packed_grains *found, prill_error *error) {
+    for (size_t i = 0; i < fill->radii.count; i++)
+        TRY(append(fill, zero3(), fill->radii.items[i], &found->placed, error));
+    const grain_order order = {fill->world,    fill->index,  &fill->makes, &fill->surface, key_for(fill, FOR_PLACES),
+                               &found->placed, &found->turns};
+    return pack_clumps(&order, fill->fraction, error);
 }
 
-static prill_status pack(filling *fill, const prill_fill_def *def, sphere_array *spheres, uint64_t *wanted,
-                         prill_error *error) {
-    TRY(read_recipe(def, fill->world->dimensions, &fill->makes, &fill->surface, error));
+static prill_status pack(filling *fill, const prill_fill_def *def, packed_grains *found, prill_error *error) {
+    TRY(read_recipe(fill->world, def, &fill->makes, &fill->surface, error));
+    found->makes = fill->makes;
     fill->box = usable_box(fill->world, &fill->makes.where);
-    TRY(count_wanted(fill, def, wanted, error));
-    TRY(draw_radii(fill, *wanted, error));
-    TRY(place(fill, spheres, error));
+    TRY(count_wanted(fill, def, &found->wanted, error));
+    TRY(draw_radii(fill, found->wanted, error));
+    TRY(fill->makes.has_clump ? place_clumps(fill, found, error) : place(fill, &found->placed, error));
     if (def->random_speed > 0)
-        stir(fill, spheres);
+        stir(fill, &found->placed);
     return PRILL_OK;
 }
 
-prill_status pack_spheres(const model *world, sphere_index *index, const prill_fill_def *def, uint64_t stream,
-                          sphere_array *placed, uint64_t *wanted, prill_error *error) {
+prill_status pack_grains(const model *world, sphere_index *index, const prill_fill_def *def, uint64_t stream,
+                         packed_grains *found, prill_error *error) {
     filling fill = {.world = world, .index = index, .stream = stream};
-    sphere_array spheres = {0};
-    prill_status status = pack(&fill, def, &spheres, wanted, error);
-    if (status == PRILL_OK)
-        status = hand_over(&spheres, placed, error);
+    *found = (packed_grains){0};
+    const prill_status status = pack(&fill, def, found, error);
     mesh_release(&fill.surface);
-    free(spheres.items);
     free(fill.radii.items);
     return status;
 }

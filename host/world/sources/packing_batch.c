@@ -10,7 +10,7 @@ enum { TRIES_PER_SPHERE = 300 };
 prill_sphere draw_sphere(const model *world, const recipe *makes, uint64_t stream, uint64_t index) {
     prill_sphere sphere = makes->prototype;
     sphere.radius = draw_radius(&makes->sizes, (random_key){world->seed, stream, FOR_RADII}, index);
-    sphere.mass = model_mass_of(world, &sphere);
+    sphere.mass = mass_of_grain(world, makes, sphere.radius);
     if (makes->random_speed > 0) {
         const random_draw draw = random_normal((random_key){world->seed, stream, FOR_VELOCITIES}, index);
         const real3 way = make3(draw.values[0], draw.values[1], world->dimensions == 2 ? 0 : draw.values[2]);
@@ -53,24 +53,34 @@ static prill_status place_groups(packing_space *space, random_key key, sphere_ar
     return PRILL_OK;
 }
 
-prill_status place_in_turn(const model *world, sphere_index *index, const recipe *makes, uint64_t stream,
-                           sphere_array *batch, prill_error *error) {
-    mesh surface = {0};
+static prill_status place_spheres_in_turn(const grain_order *asked, prill_error *error) {
     packing_space space = {0};
+    sphere_array *batch = asked->wholes;
     prill_sphere **order = (prill_sphere **)memory_allocate(batch->count, sizeof(prill_sphere *), error);
     prill_status status = order ? PRILL_OK : PRILL_SYSTEM_FAILURE;
-    if (status == PRILL_OK && makes->where.shape == PRILL_REGION_MESH) {
+    if (status == PRILL_OK)
+        status = space_create(&space, asked->world, asked->index, &asked->makes->where, radii_of(&asked->makes->sizes),
+                              asked->surface, batch->count, error);
+    if (status == PRILL_OK)
+        status = place_groups(&space, asked->key, batch, order, error);
+    space_release(&space);
+    free((void *)order);
+    return status;
+}
+
+prill_status place_in_turn(const model *world, sphere_index *index, const recipe *makes, uint64_t stream,
+                           sphere_array *batch, turn_array *turns, prill_error *error) {
+    mesh surface = {0};
+    const grain_order order = {world, index, makes, &surface, {world->seed, stream, FOR_BATCHES + world->steps},
+                               batch, turns};
+    prill_status status = PRILL_OK;
+    if (makes->where.shape == PRILL_REGION_MESH) {
         surface.triangles.items = (prill_triangle *)(world->region_corners.items + makes->where.first_corner);
         surface.triangles.count = makes->where.triangle_count;
         status = mesh_restore(&surface, error);
     }
     if (status == PRILL_OK)
-        status = space_create(&space, world, index, makes, &surface, batch->count, error);
-    if (status == PRILL_OK)
-        status =
-            place_groups(&space, (random_key){world->seed, stream, FOR_BATCHES + world->steps}, batch, order, error);
-    space_release(&space);
+        status = makes->has_clump ? place_clumps_in_turn(&order, error) : place_spheres_in_turn(&order, error);
     free(surface.boxes);
-    free((void *)order);
     return status;
 }

@@ -63,10 +63,14 @@ static void link_occupant(packing_space *space, size_t index) {
     space->levels = level < space->levels ? space->levels : level + 1;
 }
 
-prill_status space_occupy(packing_space *space, real3 position, double radius, prill_error *error) {
-    TRY(ARRAY_PUSH(space->occupants, ((occupant){.position = position, .radius = radius}), error));
+prill_status space_occupy_as(packing_space *space, occupant own, prill_error *error) {
+    TRY(ARRAY_PUSH(space->occupants, own, error));
     link_occupant(space, space->occupants.count - 1);
     return PRILL_OK;
+}
+
+prill_status space_occupy(packing_space *space, real3 position, double radius, prill_error *error) {
+    return space_occupy_as(space, (occupant){.position = position, .radius = radius}, error);
 }
 
 // The latest is always the first in its bucket.
@@ -94,6 +98,8 @@ static bool feel(crowding *felt, real3 way_out, double depth) {
 static bool search_bucket(const packing_space *space, uint32_t link, const occupant *own, crowding *felt) {
     for (const occupant *other; link; link = other->next) {
         other = &space->occupants.items[link - 1];
+        if (own->grain && own->grain == other->grain)
+            continue;
         const real3 apart = nearest_separation(own->position, other->position, &space->periodic);
         const double reach = (own->radius + other->radius) * PACKING_CLEARANCE;
         if (dot3(apart, apart) < reach * reach && other != own &&
@@ -162,10 +168,14 @@ bool space_may_hold(const packing_space *space, double radius) {
     return true;
 }
 
+double space_draws_for(const packing_space *space, int tries) {
+    return tries * clamped(box_measure(&space->box, space->world->dimensions) / space->where->measure, 1, 30);
+}
+
 bool space_find_place(const packing_space *space, random_key key, double radius, int tries, uint64_t *allowance,
                       real3 *place) {
     const fill_box *box = &space->box;
-    const double draws = tries * clamped(box_measure(box, space->world->dimensions) / space->where->measure, 1, 30);
+    const double draws = space_draws_for(space, tries);
     for (int i = 0; i < draws && *allowance && space_may_hold(space, radius); i++) {
         const random_draw draw = random_uniform(key, (*allowance)--);
         for (int axis = 0; axis < 3; axis++) {
@@ -202,14 +212,14 @@ static prill_status take_in_spheres(packing_space *space, sphere_index *index, s
     return PRILL_OK;
 }
 
-prill_status space_create(packing_space *space, const model *world, sphere_index *index, const recipe *makes,
-                          const mesh *surface, size_t count, prill_error *error) {
-    const double largest = makes->sizes.max_radius * RELAXING_SWELL;
-    const int halvings = ilogb(makes->sizes.max_radius / makes->sizes.min_radius);
+prill_status space_create(packing_space *space, const model *world, sphere_index *index, const fill_region *where,
+                          range radii, const mesh *surface, size_t count, prill_error *error) {
+    const double largest = radii.greatest * RELAXING_SWELL;
+    const int halvings = ilogb(radii.greatest / radii.least);
     *space = (packing_space){.world = world,
-                             .where = &makes->where,
+                             .where = where,
                              .surface = surface,
-                             .box = usable_box(world, &makes->where),
+                             .box = usable_box(world, where),
                              .periodic = model_periods(world),
                              .max_radius = largest,
                              .base_radius = ldexp(largest, halvings < FINER_LEVELS ? -halvings : -FINER_LEVELS)};

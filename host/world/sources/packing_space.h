@@ -32,7 +32,8 @@ static inline double box_measure(const fill_box *box, uint32_t dimensions) {
 typedef struct occupant {
     real3 position;
     double radius;
-    uint32_t next; // in the same bucket; one more than its index, or zero
+    uint32_t next;  // in the same bucket; one more than its index, or zero
+    uint32_t grain; // members of one new clump share it, and may overlap; zero for any other sphere
 } occupant;
 
 enum { SPACE_LEVELS = 64 };
@@ -54,13 +55,16 @@ typedef struct packing_space {
     size_t bucket_mask;
 } packing_space;
 
-// Makes ready for `count` spheres of the recipe. Release the space whether or not this succeeds.
-prill_status space_create(packing_space *space, const model *world, sphere_index *index, const recipe *makes,
-                          const mesh *surface, size_t count, prill_error *error);
+// Makes ready for `count` spheres of these radii. Release the space whether or not this succeeds.
+prill_status space_create(packing_space *space, const model *world, sphere_index *index, const fill_region *where,
+                          range radii, const mesh *surface, size_t count, prill_error *error);
 void space_release(packing_space *space);
 
 // False if the box is too thin for the sphere.
 bool space_may_hold(const packing_space *space, double radius);
+
+// How many places to draw in the box, so that about `tries` lie in the region.
+double space_draws_for(const packing_space *space, int tries);
 
 // Tries random places, of which about `tries` lie in the region. `allowance` is how many may yet be drawn, by this call
 // and later ones, and also numbers the draws.
@@ -71,6 +75,9 @@ bool space_find_place(const packing_space *space, random_key key, double radius,
 bool space_is_free(const packing_space *space, real3 position, double radius);
 
 prill_status space_occupy(packing_space *space, real3 position, double radius, prill_error *error);
+
+// The same for a member of a new clump.
+prill_status space_occupy_as(packing_space *space, occupant own, prill_error *error);
 
 // Removes all but the first `count` occupants.
 void space_vacate(packing_space *space, size_t count);

@@ -47,9 +47,15 @@ static double get_fixed(const particle_frame *frame, size_t sphere, unsigned par
     return frame->spheres[sphere].fixed;
 }
 
+static double get_clump(const particle_frame *frame, size_t sphere, unsigned part) {
+    (void)part;
+    return frame->optional[OPTIONAL_clump][sphere];
+}
+
 static void add_quantity(vtk_piece *piece, const char *section, const quantity *what) {
-    piece_add(piece, section, what->names[0], what->is_whole ? INT32 : FLOAT64, what->width, piece->frame->count,
-              what->first == COLUMN_FIXED ? get_fixed : NULL, 0)
+    value_getter *get = what->first == COLUMN_FIXED ? get_fixed : what->first == COLUMN_clump ? get_clump : NULL;
+    piece_add(piece, section, what->names[0], is_written_whole(what) ? INT32 : FLOAT64, what->width,
+              piece->frame->count, get, 0)
         ->stored = frame_column(piece->frame, what->first);
 }
 

@@ -1,0 +1,15 @@
+// Adding what a fill or an emitter has found room for: spheres, or clumps.
+#ifndef PRILL_WORLD_GRAINS_H
+#define PRILL_WORLD_GRAINS_H
+
+#include "world/changes.h"
+#include "world/sources/packing.h"
+
+// Refuses a recipe whose grains this world cannot have, even if none is yet due.
+prill_status check_grains(const model *contents, const recipe *makes, prill_error *error);
+
+// Moves the grains from the model's frame to the user's, and adds them. `temperature` may be null.
+prill_status add_grains(prill_world *world, const recipe *makes, sphere_array *placed, const turn_array *turns,
+                        const double *temperature, prill_error *error);
+
+#endif

@@ -55,6 +55,9 @@ VARIANTS = {
         FULL_HERTZ,
         HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS"),
         HOOKE._replace(name="hooke, in a fluid", options=f"{HOOKE.options} -DDRAGS"),
+        HOOKE._replace(
+            name="hooke, with clumps", options=HOOKE.options.replace("APART=0 -DCLUMPS=0", "APART=1 -DCLUMPS=1")
+        ),
         HOOKE._replace(name="hooke, with bonds", options=f"{HOOKE.options} -DBONDS"),
     ],
     "impulse.cl": [PLAIN_IMPULSE, WITHOUT_LAW._replace(name="shapes, rolling, several materials"), WET_IMPULSE],

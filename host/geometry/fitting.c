@@ -6,7 +6,6 @@
 #include "base/random.h"
 #include "geometry/box.h"
 #include "geometry/lattice.h"
-#include "geometry/solid.h"
 
 #include <stdlib.h>
 
@@ -31,23 +30,15 @@ typedef struct fitter {
     size_t candidate_count;
 } fitter;
 
-// The mesh must be within `reach`.
-static candidate inscribed_at(const fitter *work, real3 centre, double reach) {
-    const prill_member sphere = {centre, least(mesh_nearest(work->surface, centre, reach).distance, reach)};
+static candidate inscribed_at(const fitter *work, real3 centre) {
+    const prill_member sphere = {centre, mesh_distance(work->surface, centre)};
     return (candidate){sphere, lattice_open_within(&work->points, sphere)};
 }
 
-// Within the mesh's bounds, no face of them is nearer than the mesh.
-static double room_in(box3 bounds, real3 point) {
-    const real3 below = subtract3(point, bounds.low), above = subtract3(bounds.high, point);
-    return least(least(least(below.x, above.x), least(below.y, above.y)), least(below.z, above.z));
-}
-
 static void draw_candidates(fitter *work) {
-    const box3 bounds = mesh_bounds(work->surface);
     work->candidate_count = lattice_sample(&work->points, work->places, CANDIDATES);
     for (size_t k = 0; k < work->candidate_count; k++)
-        work->candidates[k] = inscribed_at(work, work->places[k], room_in(bounds, work->places[k]));
+        work->candidates[k] = inscribed_at(work, work->places[k]);
 }
 
 static bool is_better(const candidate *one, const candidate *other) {
@@ -72,7 +63,7 @@ static prill_member improved(const fitter *work, candidate best, size_t number) 
         const random_draw draw = random_normal((random_key){.stream = number, .purpose = 1}, k);
         const real3 step =
             scale3(unit3(make3(draw.values[0], draw.values[1], draw.values[2])), stride * best.sphere.radius);
-        const candidate tried = inscribed_at(work, add3(best.sphere.centre, step), (1 + stride) * best.sphere.radius);
+        const candidate tried = inscribed_at(work, add3(best.sphere.centre, step));
         const bool gains = is_better(&tried, &best);
         stride = gains ? least(1.4 * stride, 0.9) : 0.94 * stride;
         best = gains ? tried : best;

@@ -260,6 +260,37 @@ footing mesh_nearest(const mesh *held, real3 centre, double reach) {
     return search.found;
 }
 
+static double squared_distance_to(box3 box, real3 point) {
+    const real3 apart =
+        subtract3(point, make3(clamped(point.x, box.low.x, box.high.x), clamped(point.y, box.low.y, box.high.y),
+                               clamped(point.z, box.low.z, box.high.z)));
+    return dot3(apart, apart);
+}
+
+// The nearest box goes first, so that the others can often be passed over.
+static double distance_below(const mesh *held, int level, size_t parent, real3 point, double reach) {
+    const size_t first = parent * BRANCHES;
+    double squares[BRANCHES];
+    for (size_t k = 0; k < BRANCHES; k++)
+        squares[k] = first + k < count_below(held, level)
+                         ? squared_distance_to(bounds_below(held, level, first + k), point)
+                         : INFINITY;
+    for (;;) {
+        size_t next = 0;
+        for (size_t k = 1; k < BRANCHES; k++)
+            next = squares[k] < squares[next] ? k : next;
+        if (!(squares[next] < reach * reach))
+            return reach;
+        squares[next] = INFINITY;
+        reach = level ? distance_below(held, level - 1, first + next, point, reach)
+                      : least(footing_on_plate(plate_of(&held->triangles.items[first + next], point)).distance, reach);
+    }
+}
+
+double mesh_distance(const mesh *held, real3 point) {
+    return distance_below(held, held->levels, 0, point, INFINITY);
+}
+
 typedef struct facet_search {
     const prill_triangle *first_triangle;
     real3 centre;

@@ -55,6 +55,9 @@ void mesh_visit(const mesh *held, box3 within, triangle_visitor *visit, void *co
 // Where nothing is within `reach`, the distance is infinite. The point is measured from `centre`.
 footing mesh_nearest(const mesh *held, real3 centre, double reach);
 
+// Only the distance. It is far quicker for a point that is deep inside a fine mesh.
+double mesh_distance(const mesh *held, real3 point);
+
 // Returns how many there are.
 int mesh_facets(const mesh *held, real3 centre, route along, uint32_t dimensions, facet found[MOST_FACETS]);
 

@@ -2,7 +2,6 @@
 #include "geometry/power_cell.h"
 
 #include "base/error.h"
-#include "physics/tiling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,14 +65,11 @@ static prill_status clip_faces(power_cell *cell, const cell_face *plane, prill_e
 }
 
 static prill_status cut(power_cell *cell, cell_face plane, prill_error *error) {
-    const box3 box = cell->bounds;
-    const real3 sides = product3(subtract3(box.high, box.low), plane.normal);
-    if (height_above(&plane, box_middle(box)) + (fabs(sides.x) + fabs(sides.y) + fabs(sides.z)) / 2 <= THINNEST)
-        return PRILL_OK;
     double lowest = INFINITY, highest = -INFINITY;
     for (size_t k = 0; k < cell->corners.count; k++) {
-        lowest = least(lowest, height_above(&plane, cell->corners.items[k]));
-        highest = greatest(highest, height_above(&plane, cell->corners.items[k]));
+        const double height = height_above(&plane, cell->corners.items[k]);
+        lowest = least(lowest, height);
+        highest = greatest(highest, height);
     }
     if (highest <= THINNEST)
         return PRILL_OK;
@@ -83,7 +79,7 @@ static prill_status cut(power_cell *cell, cell_face plane, prill_error *error) {
     }
     TRY(clip_faces(cell, &plane, error));
     TRY(add_face(cell, plane, 2, error));
-    cell->bounds = (box3){box.high, box.low};
+    cell->bounds = (box3){cell->bounds.high, cell->bounds.low};
     for (size_t k = 0; k < cell->corners.count; k++)
         cell->bounds = including(cell->bounds, cell->corners.items[k]);
     return PRILL_OK;
@@ -112,6 +108,12 @@ static size_t scattering_step(size_t count) {
     }
 }
 
+static inline double furthest_along(const box3 *box, real3 direction) {
+    return greatest(box->low.x * direction.x, box->high.x * direction.x) +
+           greatest(box->low.y * direction.y, box->high.y * direction.y) +
+           greatest(box->low.z * direction.z, box->high.z * direction.z);
+}
+
 prill_status find_power_cell(const prill_member *members, size_t count, size_t own, power_cell *cell,
                              prill_error *error) {
     TRY(start_as_cube(cell, error));
@@ -121,9 +123,10 @@ prill_status find_power_cell(const prill_member *members, size_t count, size_t o
         other = other + step < count ? other + step : other + step - count;
         const real3 apart = subtract3(members[other].centre, members[own].centre);
         const double square = dot3(apart, apart), sum = radius + members[other].radius;
-        if (square >= sum * sum)
+        const double excess = (radius - members[other].radius) * sum;
+        if (square >= sum * sum || 2 * radius * furthest_along(&cell->bounds, apart) < square + excess)
             continue;
-        const double inverse = 1 / sqrt(square), excess = (radius - members[other].radius) * sum;
+        const double inverse = 1 / sqrt(square);
         const double distance =
             square == 0 && excess == 0 ? (own < other ? 1 : -1) : (square + excess) * inverse / (2 * radius);
         if (distance <= -1)

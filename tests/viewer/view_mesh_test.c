@@ -58,3 +58,14 @@ Test(view_mesh, so_does_an_endless_cylinder) {
     const picture found = picture_of("tube.yaml", "walls[0].scale=0.001");
     cr_expect_lt(differences(&wanted, &found), 30);
 }
+
+Test(view_mesh, a_template_looks_like_its_spheres_inside_its_mesh) {
+    write_file("grain.obj", "v 0 0 0\nv 6 0 0\nv 0 6 0\nv 0 0 6\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n");
+    write_file("plain.yaml", "spheres: [{position: [1, 1, 1], radius: 1, fixed: true}]\nwalls: [{mesh: grain.obj}]\n");
+    write_file("grain.yaml", "clumps: {grain: {mesh: grain.obj, spheres: [[1, 1, 1, 1]]}}\n");
+    const picture wanted = picture_of("plain.yaml", "view.text=false");
+    const picture found = picture_of("grain.yaml", "view.text=false"),
+                  bare = picture_of("grain.yaml", "view.walls=false");
+    cr_expect_eq(differences(&wanted, &found), 0);
+    cr_expect_gt(differences(&wanted, &bare), BYTES / 20);
+}

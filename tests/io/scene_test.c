@@ -218,7 +218,7 @@ Test(scene, only_a_near_spelling_is_suggested) {
         {"materials: {a: {static_friction: 1}}", "\"static_friction\"; the keys here are"},
         {"materials: {a: {restitusoin: 1}}", "did you mean \"restitution\"?"},
         {"materials: {a: {Density: 1}}", "did you mean \"density\"?"},
-        {"g: 9.81", "walls, contact, view, probes, rules, output"},
+        {"g: 9.81", "view, probes, rules, forces, fluid, output"},
         {"td: 1", "did you mean \"dt\"?"},
         {"heat: 1", "\"heat\"; the keys here are"},
         {"  - {position: [0, 0, 0], radius: 1, material: c}\nmaterials: {a: , b: }", "\"c\"; its materials are: a, b"},

@@ -76,7 +76,8 @@ static void expect_rod(size_t count, real3 direction, real3 start) {
     const double along_axis = n * 17 * M_PI / 240 + slab * n * (n * n - 1) / 12 +
                               2 * (47 * M_PI / 480 + 2 * half * 9 * M_PI / 64 + half * half * cap);
     const double across = about_axis / 2 + along_axis;
-    expect_body(&made.found, n * slab + 2 * cap, make3(about_axis, across, across), 1e-7);
+    // The least moment has the rounding of the greatest, which is about n² times as large.
+    expect_body(&made.found, n * slab + 2 * cap, make3(about_axis, across, across), 1e-10 + 1e-14 * n * n);
     EXPECT_BELOW(distance3(made.found.centre, add_scaled3(start, direction, half)), 1e-9 * n);
     EXPECT_NEAR(made.shape->reach, half + 1, 1e-9 * n);
     EXPECT_BELOW(check_places(&made), 1e-13);
@@ -286,5 +287,5 @@ Test(templates, what_cannot_be_a_body_is_refused) {
     def.name = "ball";
     SUCCEEDS(prill_world_add_template(world, &def, NULL, &last_error));
     expect_not_added(world, def, "already has one of that name");
-    expect_not_added(make_world(def_for(PRILL_BACKEND_REFERENCE), (prill_surface){0}), def, "solver: force");
+    expect_not_added(make_world(def_for(PRILL_BACKEND_REFERENCE), surface_with(1, 0, 0)), def, "solver: force");
 }

@@ -51,7 +51,7 @@ def _chosen(world: Handle, ids: NDArray[np.uint32] | None) -> tuple[int | None, 
     return (None, count_spheres(world)) if ids is None else (ids.ctypes.data, len(ids))
 
 
-def _numbers_for(world: Handle, name: str, values: ArrayLike) -> ArrayLike:
+def numbers_for(world: Handle, name: str, values: ArrayLike) -> ArrayLike:
     """Materials may be given by name."""
     if name != "material" or (given := array_of(values, name)).dtype.kind not in "UO":
         return values
@@ -77,11 +77,11 @@ def set_column(world: Handle, name: str, values: ArrayLike, ids: ArrayLike | Non
     width, checked_ids = width_of(name), None if ids is None else ids_of(ids)
     with world.lock:
         address, count = _chosen(world, checked_ids)
-        rows = rows_of(_numbers_for(world, name, values), name, count, width)
+        rows = rows_of(numbers_for(world, name, values), name, count, width)
         world.call("world_set_column", name.encode(), address, count, rows.ctypes.data)
 
 
-def _check_for_adding(world: Handle, name: str, rows: NDArray[np.float64]) -> None:
+def check_for_adding(world: Handle, name: str, rows: NDArray[np.float64]) -> None:
     """What C could not see once the numbers were in a prill_sphere, where a zero also means "not given"."""
     if name == "id":
         ids_of(rows)
@@ -93,7 +93,7 @@ def _check_for_adding(world: Handle, name: str, rows: NDArray[np.float64]) -> No
         raise InputError(f"a material must be the index or the name of one of: {', '.join(material_names(world))}")
 
 
-def _checked_temperatures(values: ArrayLike, count: int) -> NDArray[np.float64]:
+def checked_temperatures(values: ArrayLike, count: int) -> NDArray[np.float64]:
     """They are set after the spheres are added, and so must not be refused then."""
     rows = rows_of(values, "temperature", count, 1)
     if not (abs(rows) <= np.finfo(np.float32).max).all():
@@ -108,12 +108,14 @@ def add_spheres(world: Handle, columns: Mapping[str, ArrayLike]) -> NDArray[np.i
     for name, values in columns.items():
         width = width_of(name)
         if name == "temperature":
-            temperature = _checked_temperatures(values, len(spheres))
+            temperature = checked_temperatures(values, len(spheres))
             continue
+        if name == "clump":
+            raise InputError("a sphere cannot join a clump; add_clumps adds whole ones")
         if name not in (SPHERE.names or ()):
             raise InputError(f"add the spheres first, and then set their {name}")
-        rows = rows_of(_numbers_for(world, name, values), name, len(spheres), width)
-        _check_for_adding(world, name, rows)
+        rows = rows_of(numbers_for(world, name, values), name, len(spheres), width)
+        check_for_adding(world, name, rows)
         spheres[name] = rows
     with world.lock:
         world.call("world_add_spheres", spheres.ctypes.data, len(spheres))

@@ -84,6 +84,46 @@ class Sphere(Structure):
     )
 
 
+class TemplateDef(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("name", c_char_p),
+        ("members", c_void_p),
+        ("member_count", c_size_t),
+        ("triangles", c_void_p),
+        ("triangle_count", c_size_t),
+        ("mass", c_double),
+        ("inertia", Tensor),
+    )
+
+
+class Member(Structure):
+    _fields_ = fields(("centre", Vec3), ("radius", c_double))
+
+
+class Template(Sized):
+    _fields_ = fields(
+        SIZE,
+        ("name", c_char_p),
+        ("members", c_void_p),
+        ("member_count", c_size_t),
+        ("centre", Vec3),
+        ("volume", c_double),
+        ("moments", Vec3),
+        ("coverage", c_double),
+    )
+
+
+class Clump(Structure):
+    _fields_ = fields(
+        ("id first_id shape material", c_uint32),
+        ("fixed", c_bool),
+        ("size mass", c_double),
+        ("position velocity acceleration spin", Vec3),
+        ("orientation", c_double * 4),
+    )
+
+
 class WallMotion(Structure):
     _fields_ = fields(("pivot velocity spin amplitude", Vec3), ("hertz", c_double))
 

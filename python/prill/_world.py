@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from prill import _bonds, _columns, _picture, _readings, _structs
+from prill import _bonds, _clumps, _columns, _picture, _readings, _structs
 from prill._arrays import Floats, count_of, ids_of, number_of
 from prill._devices import Backend, choice_of
 from prill._errors import Error, InputError, warn
@@ -73,6 +73,7 @@ class World:
     external_force: Floats
     external_torque: Floats
     temperature: Floats
+    clump: NDArray[np.int64]
 
     def __init__(
         self,
@@ -200,6 +201,18 @@ class World:
         """The materials' names, which the column `material` indexes."""
         return _columns.material_names(self._handle)
 
+    @property
+    def templates(self) -> Record:
+        """Each template of clumps by its name: its `spheres` as rows of x, y, z and radius, its `centre` of mass,
+        `volume` and principal `moments` at a density of 1, and the `coverage` of its mesh or None."""
+        return _clumps.templates_of(self._handle)
+
+    @property
+    def clumps(self) -> Record:
+        """Arrays with a row for each clump, in order of `id`: the `first_id` of its members, its `template` by its
+        place in `templates`, and all that `add_clumps` takes but the temperature."""
+        return _clumps.clumps_of(self._handle)
+
     def contacts(self, *, forces: bool = False) -> np.recarray[Any, Any]:
         """The pairs of spheres that touch: their ids `first` and `second`, and `overlap`.
 
@@ -263,8 +276,41 @@ class World:
         self._pace.forget()
         return _columns.add_spheres(self._handle, {"position": position, "radius": radius, **columns})
 
+    def add_template(
+        self,
+        name: str,
+        *,
+        spheres: ArrayLike | None = None,
+        triangles: ArrayLike | None = None,
+        count: int | None = None,
+        mass: float | None = None,
+        inertia: ArrayLike | None = None,
+    ) -> None:
+        """Adds a shape for clumps, as an entry of a scene's `clumps` does.
+
+        Args:
+            name: By which `add_clumps` takes it.
+            spheres: Rows of x, y, z and radius.
+            triangles: A closed mesh, of the shape (n, 3, 3), which gives the volume and the inertia.
+            count: In place of `spheres`, how many to fit inside the mesh.
+            mass: By default from the material's density.
+            inertia: xx, yy and zz, and optionally xy, xz and yz, about the centre of mass. It needs a mass.
+        """
+        given = {"spheres": spheres, "triangles": triangles, "count": count, "mass": mass, "inertia": inertia}
+        _clumps.add_template(self._handle, name, given)
+        self._warn()
+
+    def add_clumps(self, template: str, *, position: ArrayLike, **columns: ArrayLike) -> NDArray[np.int64]:
+        """Adds clumps with their centres of mass at these positions, and returns their ids in the column `clump`.
+
+        The other columns are `orientation`, `size`, `velocity`, `spin`, `acceleration`, `mass`, `material`, `fixed` and
+        `temperature`. Each has a row for every position, or one for all.
+        """
+        self._pace.forget()
+        return _clumps.add_clumps(self._handle, template, {"position": position, **columns})
+
     def remove(self, ids: ArrayLike) -> None:
-        """Takes out the spheres with these ids."""
+        """Takes out the spheres with these ids, and with a member its whole clump."""
         checked = ids_of(ids)
         self._handle.call("world_remove_spheres", checked.ctypes.data, len(checked))
 

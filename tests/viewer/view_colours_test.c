@@ -160,3 +160,23 @@ Test(view_colours, keys_go_through_the_components_and_come_back_to_the_views_own
         expect_text(viewer_describe(&shown).text, cases[i][1]);
     }
 }
+
+static bool is_coloured_like(int x, int other_x) {
+    int difference = 0;
+    for (int part = 0; part < 3; part++)
+        difference += abs(pixel(x, MIDDLE)[part] - pixel(other_x, MIDDLE)[part]);
+    return difference < 25;
+}
+
+// Seen from afar, each sphere is lit alike, and a unit is 10 pixels.
+Test(view_colours, members_share_a_colour_that_the_next_clump_lacks_and_a_plain_sphere_is_grey) {
+    show("solver: force\nmaterials: {grain: {young: 1e6}}\nclumps: {pair: {spheres: [[-1, 0, 0, 1], [1, 0, 0, 1]]}}\n"
+         "spheres: [{clump: pair, position: [-6, 0, 0]}, {clump: pair, position: [0, 0, 0]},\n"
+         "          {position: [6, 0, 0], radius: 1}]\n"
+         "view: {" PLAIN
+         ", colour: clump, camera: {degrees: [-90, 0], target: [0, 0, 0], field_degrees: 1.146, distance: 1000}}");
+    cr_assert(id_at(30, MIDDLE) == 1 && id_at(110, MIDDLE) == 4 && id_at(160, MIDDLE) == 5);
+    cr_expect(is_coloured_like(30, 50) && is_coloured_like(90, 110));
+    cr_expect(!is_coloured_like(50, 90) && !is_coloured_like(50, 160) && !is_coloured_like(90, 160));
+    cr_expect_lt(abs(redness(160, MIDDLE)), 15);
+}

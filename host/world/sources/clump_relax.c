@@ -12,7 +12,7 @@ enum {
     MAX_SWEEPS = 600,
     SWEEPS_TO_IMPROVE = 15,
     SWEEPS_ASLEEP = 4, // of a clump that is clear; one that runs into it feels the overlap meanwhile
-    ONE_IN = 16,       // of the clumps that are stuck, so few are given up at a time
+    ONE_IN = 16,       // of the clumps that are stuck, so few are given up at a time; more if they are deeply stuck
 };
 
 typedef struct last_move {
@@ -99,12 +99,17 @@ static double sweep(const relaxing *self, size_t number, bool wakes_all) {
     return excess;
 }
 
-// Gives the rest of a jam room to come clear.
+// Gives the rest of a jam room to come clear. The first that is stuck always goes.
 static void give_up_some(const relaxing *self) {
-    size_t kept = 0, stuck = 0;
+    size_t kept = 0;
+    double owed = 1;
     for (size_t i = 0; i < self->poses->count; i++) {
-        if (self->moves[i].excess > 0 && stuck++ % ONE_IN == 0)
+        const double depth = self->moves[i].excess / (self->space->swell * self->poses->items[i].size);
+        owed += depth > 0 ? clamped(depth / 3, 1, 4) / ONE_IN : 0;
+        if (depth > 0 && owed >= 1) {
+            owed--;
             continue;
+        }
         self->moves[kept] = self->moves[i];
         self->poses->items[kept++] = self->poses->items[i];
     }

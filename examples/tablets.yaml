@@ -2,15 +2,15 @@
 # For oblong ones: --set spheres.0.clump=caplet
 prill: 1
 solver: force # clumps need it
-time: 3
+time: 2.4
 gravity: [0, 0, -9.81]
 domain: {min: [-0.06, 0, -0.06], max: [0.06, 0.025, 0.06], boundary: [none, periodic, none]}
 
 materials:
   # Far softer than real tablets, so that the steps can be long.
-  core: {density: 1250, young: 3e6, poisson: 0.3, restitution: 0.5, friction: 0.4}
+  core: {density: 1250, young: 1e6, poisson: 0.3, restitution: 0.5, friction: 0.4}
   # A rough lining stands in for baffles.
-  liner: {young: 3e6, poisson: 0.3, restitution: 0.5, friction: 1.5}
+  liner: {young: 1e6, poisson: 0.3, restitution: 0.5, friction: 1.5}
 
 # Each template is spheres that move as one body: x, y, z and radius, here in millimetres.
 clumps:

@@ -13,7 +13,9 @@ Floats = NDArray[np.float64]
 MAX_ID = 2**31 - 1
 
 # The columns that are not float64.
-_WHOLE_COLUMNS: dict[str, Any] = {"fixed": np.bool_} | dict.fromkeys(("id", "material", "clump", "first_id", "template"), np.int64)
+_WHOLE_COLUMNS: dict[str, Any] = {"fixed": np.bool_} | dict.fromkeys(
+    ("id", "material", "clump", "first_id", "template"), np.int64
+)
 
 
 def array_of(values: ArrayLike, name: str) -> NDArray[Any]:

@@ -19,30 +19,33 @@ static bond_end end_of(const prill_sphere *sphere) {
     return (bond_end){.radius = sphere->radius, .inverse_mass = sphere_inverse_mass(sphere)};
 }
 
-static bond_modes frequencies_squared(bond_modes stiffness, bond_end first, bond_end second, double length) {
-    const bond_modes ease = ease_of_bond(first, second, length);
-    return (bond_modes){stiffness.stretch * ease.stretch, stiffness.slide * ease.slide, stiffness.bend * ease.bend,
-                        stiffness.twist * ease.twist};
+static bond_modes product_of(bond_modes a, bond_modes b) {
+    return (bond_modes){a.stretch * b.stretch, a.slide * b.slide, a.bend * b.bend, a.twist * b.twist};
 }
 
 static double resolving_dt(bond_modes stiffness, bond_end first, bond_end second, double length) {
-    const bond_modes own = frequencies_squared(stiffness, first, second, length);
+    const bond_modes squares = product_of(stiffness, ease_of_bond(first, second, length));
     return M_PI / STEPS_IN_HALF_PERIOD /
-           sqrt(greatest(greatest(own.stretch, own.slide), greatest(own.bend, own.twist)));
+           sqrt(greatest(greatest(squares.stretch, squares.slide), greatest(squares.bend, squares.twist)));
 }
 
-static void add_shaking(shaking *sum, cement of, bond_modes stiffness, bond_end own, double length, double count) {
-    const bond_modes alone = frequencies_squared(stiffness, own, (bond_end){.radius = 1}, length);
-    const double moving = greatest(alone.stretch, alone.slide), turning = greatest(alone.bend, alone.twist);
-    sum->frequency_squared += count * (moving + turning);
-    sum->damping_rate += count * 2 * of.damping_ratio * (sqrt(moving) + sqrt(turning));
+// Stretch and slide are at right angles, and so are bend and twist. Slide turns a sphere too, and so adds to those.
+static double bound_on(bond_modes rates) {
+    return greatest(rates.stretch, rates.slide) + greatest(rates.bend, rates.twist);
+}
+
+static shaking shaken_by(shaking sum, cement of, bond_modes stiffness, bond_end own, bond_end other, double length) {
+    const bond_modes alone = ease_of_bond(own, (bond_end){.radius = 1}, length);
+    const bond_modes dashpots = dashpots_of_bond(of, stiffness, ease_of_bond(own, other, length));
+    return (shaking){sum.frequency_squared + bound_on(product_of(stiffness, alone)),
+                     sum.damping_rate + bound_on(product_of(dashpots, alone))};
 }
 
 // Partners that move against a sphere at most double both sums, to w^2 and g. A step is then stable while
-// w^2 dt^2 + 2 g dt < 4, and this is half of that.
+// w^2 dt^2 + 2 g dt < 4. The margin is for contacts.
 static double stable_dt(shaking sum) {
     const double damping = 2 * sum.damping_rate;
-    return 2 / (damping + sqrt(damping * damping + 8 * sum.frequency_squared));
+    return 0.8 * 4 / (damping + sqrt(damping * damping + 8 * sum.frequency_squared));
 }
 
 prill_status dt_for_bonds(const model *world, const bond_array *bonds, double *dt, prill_error *error) {
@@ -58,8 +61,10 @@ prill_status dt_for_bonds(const model *world, const bond_array *bonds, double *d
         const double length = length3(own->shape.span);
         const bond_modes stiffness = stiffness_of_bond(of, own->shape.radius, length);
         *dt = least(*dt, resolving_dt(stiffness, end_of(spheres[0]), end_of(spheres[1]), length));
-        for (int side = 0; side < 2; side++)
-            add_shaking(&sums[spheres[side] - world->spheres.items], of, stiffness, end_of(spheres[side]), length, 1);
+        for (int side = 0; side < 2; side++) {
+            shaking *sum = &sums[spheres[side] - world->spheres.items];
+            *sum = shaken_by(*sum, of, stiffness, end_of(spheres[side]), end_of(spheres[!side]), length);
+        }
     }
     for (size_t i = 0; i < world->spheres.count; i++)
         *dt = least(*dt, stable_dt(sums[i]));
@@ -80,8 +85,9 @@ double dt_for_later_bonds(const model *world, const prill_bond_def *def) {
         const bond_end own = end_of(&sphere);
         const double radius = def->radius_ratio * own.radius, near = 2 * own.radius, far = own.radius + largest.radius;
         const bond_modes stiffness = stiffness_of_bond(of, radius, near);
-        shaking sum = {0};
-        add_shaking(&sum, of, stiffness, own, near, TOUCHING_PARTNERS * pow(1 + def->gap / near, world->dimensions));
+        const shaking one = shaken_by((shaking){0}, of, stiffness, own, own, near);
+        const double partners = TOUCHING_PARTNERS * pow(1 + def->gap / near, world->dimensions);
+        const shaking sum = {partners * one.frequency_squared, partners * one.damping_rate};
         dt = least(least(dt, stable_dt(sum)),
                    least(resolving_dt(stiffness, own, own, near),
                          resolving_dt(stiffness_of_bond(of, radius, far), own, largest, far)));

@@ -91,6 +91,14 @@ FORMULA real dashpot_for(real damping_ratio, real stiffness, real ease) {
     return REAL(2.0) * damping_ratio * stiffness * inverse_root(greatest(stiffness * ease, REAL_TINY));
 }
 
+FORMULA bond_modes dashpots_of_bond(cement of, bond_modes stiffness, bond_modes ease) {
+    const bond_modes made = {dashpot_for(of.damping_ratio, stiffness.stretch, ease.stretch),
+                             dashpot_for(of.damping_ratio, stiffness.slide, ease.slide),
+                             dashpot_for(of.damping_ratio, stiffness.bend, ease.bend),
+                             dashpot_for(of.damping_ratio, stiffness.twist, ease.twist)};
+    return made;
+}
+
 FORMULA real energy_of_bond(bond_modes stiffness, bond_strain now) {
     return REAL(0.5) * (stiffness.stretch * now.stretch * now.stretch + stiffness.slide * dot3(now.slide, now.slide) +
                         stiffness.bend * dot3(now.bend, now.bend) + stiffness.twist * now.twist * now.twist);
@@ -127,16 +135,13 @@ typedef struct {
 // The velocities are those of the time `lag` before the positions. The spins are compared with the line of centres as
 // it was then, so that a pair that turns as one body is not damped.
 FORMULA bond_load damping_of_bond(cement of, bond_modes stiffness, bond_strain now, bonded_pair pair, real lag) {
-    const bond_modes ease = ease_of_bond(pair.first, pair.second, now.length);
-    const real stretch = dashpot_for(of.damping_ratio, stiffness.stretch, ease.stretch);
-    const real slide = dashpot_for(of.damping_ratio, stiffness.slide, ease.slide);
-    const real bend = dashpot_for(of.damping_ratio, stiffness.bend, ease.bend);
-    const real twist = dashpot_for(of.damping_ratio, stiffness.twist, ease.twist);
+    const bond_modes dashpots = dashpots_of_bond(of, stiffness, ease_of_bond(pair.first, pair.second, now.length));
     const real3 swept = cross3(add3(pair.first.spin, pair.second.spin), add_scaled3(pair.apart, pair.velocity, -lag));
     const real3 slip = add_scaled3(pair.velocity, swept, REAL(-0.5));
     const real3 spin = subtract3(pair.second.spin, pair.first.spin);
-    const bond_load made = {add_scaled3(scale3(slip, slide), now.way, (stretch - slide) * dot3(slip, now.way)),
-                            add_scaled3(scale3(spin, bend), now.axis, (twist - bend) * dot3(spin, now.axis))};
+    const bond_load made = {
+        add_scaled3(scale3(slip, dashpots.slide), now.way, (dashpots.stretch - dashpots.slide) * dot3(slip, now.way)),
+        add_scaled3(scale3(spin, dashpots.bend), now.axis, (dashpots.twist - dashpots.bend) * dot3(spin, now.axis))};
     return made;
 }
 

@@ -127,6 +127,14 @@ Test(example, the_belt_delivers_what_it_is_fed, .fini = release) {
     cr_expect_gt(world->model.walls.items[1].wear.value, 0);
 }
 
+Test(example, the_rock_core_bears_a_load_and_then_cracks, .fini = release) {
+    prill_world *world = run_example("rock", "spheres.0.radius=[0.0017, 0.0023]", 0.0007);
+    const double stress = force_on_wall(world, 1).z / (M_PI * 0.01 * 0.01);
+    cr_expect(stress > 3e6 && stress < 1e10 * 5 * 0.0007, "%g", stress);
+    run(world, (uint64_t)(0.0015 / world->model.dt));
+    cr_expect_gt(stats_of(world).broken_bonds, 10);
+}
+
 Test(example, the_triaxial_sample_is_loaded_while_its_sides_hold, .fini = release) {
     prill_world *world = run_example("triaxial", "spheres.0.radius=[0.0016, 0.0024]", 0.016);
     prill_domain_state sample = {.size = sizeof sample};

@@ -89,6 +89,15 @@ static void write_sheared_scene(const char *solver) {
             solver));
 }
 
+// Bonds break, and spheres leave with theirs.
+static void write_bonded_scene(void) {
+    write_file("scene.yaml", "solver: force\ndt: 0.004\nsteps: 8\ncontact: {law: hooke, stiffness: 1e3}\n"
+                             "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: [periodic, open, wall]}\n"
+                             "spheres: [{fill: {min: [0, 0, 0], max: [3, 3, 3]}, count: 60, radius: 0.3, random_speed: "
+                             "3, velocity: [0, 15, 0]}]\n"
+                             "bonds: [{young: 1e5, gap: 0.3, damping_ratio: 0.1, tensile_strength: 3e3}]\n");
+}
+
 // The reference runs no rule that is written in OpenCL C, so there the machine's own device is the peer. --out makes
 // the kernels keep the totals of the forces on walls.
 static void expect_agreement(const char *launcher, const char *device, const char *lanes, const char *peer) {
@@ -137,6 +146,13 @@ Test(oclgrind, finds_nothing_in_machines_or_in_a_domain_that_deforms) {
     expect_clean_under_oclgrind("1", "reference");
     write_sheared_scene("impulse");
     expect_clean_under_oclgrind("1", "reference");
+}
+
+Test(oclgrind, finds_nothing_in_bonds) {
+    write_bonded_scene();
+    expect_clean_under_oclgrind("1", "reference");
+    if (is_long_run())
+        expect_clean_under_oclgrind("16", "reference");
 }
 
 static void expect_clean_as_on_a_cpu(const char *lanes) {

@@ -61,6 +61,17 @@ Test(self_test, a_device_that_conducts_wrongly_is_refused_only_with_heat) {
     expect_exit(COMPILED(FAULTY_HEAT, "run", "b.yaml", "--set=spheres.0.temperature=1"), 3, "failed prill's self-test");
 }
 
+#define FAULTY_BONDS                                                                                                   \
+    TELLING "-Dsqrt(x)=((IS_DEFINED(PRILL_PHYSICS_BOND_H)&&!IS_DEFINED(PRILL_LAWS_LAW_H)?3.0f:1.0f)*native_sqrt(x))"
+
+Test(self_test, a_device_that_loads_bonds_wrongly_is_refused_only_with_bonds) {
+    skip_unless_long_run();
+    write_file("b.yaml", "solver: force\ndt: 0.001\nsteps: 1\nmaterials: {a: {young: 100}}\n"
+                         "spheres: [{position: [0, 0, 0], radius: 1}, {position: [2, 0, 0], radius: 1}]\n");
+    cr_expect_eq(COMPILED(FAULTY_BONDS, "run", "b.yaml").exit_code, 0);
+    expect_exit(COMPILED(FAULTY_BONDS, "run", "b.yaml", "--set=bonds=[{young: 1}]"), 3, "failed prill's self-test");
+}
+
 Test(self_test, a_device_that_meets_wrongly_is_refused) {
     const outcome refused = MEET(FAULTY);
     expect_exit(refused, 3, "failed prill's self-test");

@@ -3,7 +3,8 @@
 #include "world/world.h"
 
 // Two blocks of overlapping spheres strike each other, one through a periodic face. Some spheres are fixed, and some
-// leave by an open face. More bonds form on the way.
+// leave by an open face. More bonds form on the way. Contacts have no dashpots, whose force would jump in a step that
+// rounding chooses.
 static prill_world *shattering_world(prill_world_def def, int side) {
     def.dt = 2e-3;
     def.gravity.z = -1;
@@ -11,7 +12,7 @@ static prill_world *shattering_world(prill_world_def def, int side) {
     def.domain.boundary[1][0] = def.domain.boundary[1][1] = PRILL_BOUNDARY_OPEN;
     def.domain.boundary[2][0] = PRILL_BOUNDARY_WALL;
     def.domain.boundary[2][1] = PRILL_BOUNDARY_NONE;
-    prill_world *world = make_soft_world(def, PRILL_LAW_HOOKE, springy(CONTACT_STIFFNESS, surface_with(0.5, 0.5, 0)));
+    prill_world *world = make_soft_world(def, PRILL_LAW_HOOKE, springy(CONTACT_STIFFNESS, surface_with(1, 0.5, 0)));
     unsigned short seed[3] = {11};
     for (int k = 0; k < 2 * side * side * side; k++) {
         const int x = k % (2 * side), y = k / (2 * side) % side, z = k / (2 * side * side), is_left = x < side;
@@ -50,14 +51,14 @@ static void expect_agreement(uint32_t lanes) {
     for (size_t k = 0; k < own.count; k++) {
         cr_assert(own.items[k].second == wanted.items[k].second && own.items[k].state == wanted.items[k].state);
         cr_assert(own.items[k].state == PRILL_BOND_INTACT || own.items[k].broken_at == wanted.items[k].broken_at);
-        EXPECT_BELOW(length3(subtract3(own.items[k].force, wanted.items[k].force)), 0.02);
+        EXPECT_BELOW(length3(subtract3(own.items[k].force, wanted.items[k].force)), 5e-3);
     }
     const size_t count = stats_of(found).spheres;
     const prill_sphere *spheres = spheres_of(found), *others = spheres_of(expected);
     for (size_t i = 0; i < count; i++)
         EXPECT_BELOW(length3(subtract3(spheres[i].velocity, others[i].velocity)) +
                          length3(subtract3(spheres[i].spin, others[i].spin)),
-                     5e-3);
+                     1e-3);
     EXPECT_SHARE(stats_of(found).kinetic_energy, stats_of(expected).kinetic_energy, 1e-4);
 }
 

@@ -62,7 +62,8 @@ Test(self_test, a_device_that_conducts_wrongly_is_refused_only_with_heat) {
 }
 
 #define FAULTY_BONDS                                                                                                   \
-    TELLING "-Dsqrt(x)=((IS_DEFINED(PRILL_PHYSICS_BOND_H)&&!IS_DEFINED(PRILL_LAWS_LAW_H)?3.0f:1.0f)*native_sqrt(x))"
+    TELLING "-Drsqrt(x)=((IS_DEFINED(PRILL_PHYSICS_BOND_H)&&!IS_DEFINED(PRILL_LAWS_LAW_H)?1.05f:1.0f)*native_rsqrt(x)" \
+            ")"
 
 Test(self_test, a_device_that_loads_bonds_wrongly_is_refused_only_with_bonds) {
     skip_unless_long_run();

@@ -81,3 +81,22 @@ Test(bond_scene, bonds_that_would_do_nothing_are_warned_of) {
     expect_note(&again, "its bonds are left out");
     expect_note(&again, "bonds has no effect, since the scene has no bonds");
 }
+
+// A clump strikes the end of a bonded row, on both back ends alike.
+Test(bond_scene, clumps_meet_bonded_spheres_but_are_never_bonded) {
+    write_file("a.yaml", "solver: force\ncontact: {law: hooke, stiffness: 1000}\ndt: 1e-3\nsteps: 200\n"
+                         "materials: {rock: {density: 1}, tablet: {density: 1}}\n"
+                         "clumps: {pill: {spheres: [[0, 0, -0.2, 0.5], [0, 0, 0.2, 0.5]]}}\n"
+                         "spheres: [{position: [0, 0, 0], radius: 0.5}, {position: [1, 0, 0], radius: 0.5},\n"
+                         "  {clump: pill, material: tablet, position: [-1.1, 0.3, 0.1], velocity: [2, 0, 0]}]\n"
+                         "bonds: [{between: [rock, rock], young: 1000}]\n");
+    expect_refused((scene_request){.source = "a.yaml", SETTINGS("bonds.0.between=[rock, tablet]", "bonds.0.at=1")},
+                   "a.yaml:8: a bond to a member of a clump is not built");
+    if (!is_long_run())
+        return;
+    const json_t *expected = json_result(PRILL("run", "a.yaml", "--backend=reference", "--json"));
+    const json_t *found = json_result(PRILL("run", "a.yaml", "--backend=opencl", "--json"));
+    cr_expect(json_field(found, "bonds") == 1 && json_field(found, "worst_overlap") > 0.01);
+    EXPECT_SHARE(json_field(found, "kinetic_energy"), json_field(expected, "kinetic_energy"), 1e-4);
+    EXPECT_SHARE(json_field(found, "rotational_energy"), json_field(expected, "rotational_energy"), 1e-3);
+}

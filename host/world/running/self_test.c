@@ -15,6 +15,7 @@
 #include "prill/deform.h"
 #include "prill/heat.h"
 #include "prill/rule.h"
+#include "world/bonds.h"
 #include "world/heat.h"
 #include "world/world.h"
 
@@ -146,15 +147,17 @@ static prill_status add_heat(prill_world *world, variant kind, prill_error *erro
     return kind.deforms ? PRILL_OK : prill_world_set_wall_temperature(world, 0, 3, error);
 }
 
-#define SHEAR_STRENGTH 0.7
-
-// The upper two of each group overlap, and are bonded. Most of the bonds break within the test.
+// The spheres that overlap get bonds that break in the first step, far from where rounding could decide it, and then
+// press on each other. The one on the floor holds on to the one above it. They form at once, before any clump is there.
 static prill_status add_bonds(prill_world *world, prill_error *error) {
-    prill_bond_def def = prill_default_bond_def();
-    def.young = 100;
-    def.damping_ratio = 0.1;
-    def.shear_strength = SHEAR_STRENGTH;
-    return prill_world_add_bonds(world, &def, error);
+    prill_bond_def weak = prill_default_bond_def(), strong = weak;
+    weak.young = strong.young = 100;
+    weak.tensile_strength = weak.shear_strength = 1e-3;
+    strong.gap = 1.7;
+    strong.damping_ratio = 0.1;
+    TRY(prill_world_add_bonds(world, &weak, error));
+    TRY(prill_world_add_bonds(world, &strong, error));
+    return form_due_bonds(world, error);
 }
 
 static prill_status step_scene(prill_world_def def, variant kind, prill_world **made, prill_error *error) {
@@ -181,6 +184,8 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
         TRY(prill_world_deform(*made, &shear, error));
     for (int group = 0; group < kind.side * kind.side; group++)
         TRY(add_group(*made, kind, group, error));
+    if (kind.has_bonds)
+        TRY(add_bonds(*made, error));
     if (kind.has_clumps)
         TRY(add_dimers(*made, kind, error));
     if (kind.has_shapes)
@@ -192,8 +197,6 @@ static prill_status step_scene(prill_world_def def, variant kind, prill_world **
         TRY(prill_world_set_fluid(*made, &wind, error));
     if (kind.conducts)
         TRY(add_heat(*made, kind, error));
-    if (kind.has_bonds)
-        TRY(add_bonds(*made, error));
     TRY(prill_world_step(*made, STEPS, error));
     return world_refresh(*made, error);
 }

@@ -33,4 +33,4 @@ spheres:
     velocity: [0, 0, -0.3]
 
 output: {every: 0.05}
-view: {colour: clump, camera: {degrees: [-90, 12], target: [0.04, 0, 0.03], distance: 1.1}}
+view: {colour: clump, camera: {degrees: [-90, 10], target: [0.035, 0, 0.03], distance: 1.3}}

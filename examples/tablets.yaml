@@ -34,6 +34,7 @@ spheres:
     clump: round
     fraction: 0.18
 
+# In stats.csv, spray_fraction says how full the spray's zone is.
 probes:
   - {name: spray, box: {min: [-0.035, 0, -0.012], max: [-0.01, 0.025, 0.01]}}
 

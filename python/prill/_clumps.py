@@ -83,7 +83,8 @@ def _checked_rows(world: Handle, name: str, values: ArrayLike, count: int) -> Fl
     """In a prill_clump, a zero means "not given"."""
     if name not in GIVEN_COLUMNS:
         raise InputError(f"a clump has no {name}; it takes: {', '.join(GIVEN_COLUMNS)} and temperature")
-    rows = rows_of(_columns.numbers_for(world, name, values), name, count, math.prod(CLUMP[name].shape))
+    width = 4 if name == "orientation" else 1 if name == "size" else _columns.width_of(name)
+    rows = rows_of(_columns.numbers_for(world, name, values), name, count, width)
     _columns.check_for_adding(world, name, rows)
     if name == "size" and not (rows > 0).all():
         raise InputError("a size must be positive")

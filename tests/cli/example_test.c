@@ -87,6 +87,29 @@ Test(example, the_drum_carries_its_bed_up_one_side, .fini = release) {
     cr_expect(bounds.low.z > -0.15 && bounds.low.x > -0.15 && bounds.low.x + bounds.high.x < -0.03);
 }
 
+Test(example, the_drum_carries_its_tablets_up_one_side, .fini = release) {
+    prill_world *world = run_example("tablets", "spheres.0.fraction=0.04", 0.4);
+    const box3 bounds = bounds_of(world);
+    const prill_stats stats = stats_of(world);
+    cr_expect(stats.clumps > 50 && stats.spheres == 9 * stats.clumps);
+    cr_expect(bounds.low.z > -0.06 && bounds.high.z < 0 && bounds.low.x + bounds.high.x < -0.01);
+}
+
+// Both are poured at one rate. The stones stay where they land, and the spheres roll on.
+Test(example, the_stones_spread_less_than_the_spheres, .fini = release) {
+    prill_world *world = run_example("stones", NULL, 0.55);
+    const prill_sphere *spheres = spheres_of(world);
+    const prill_stats stats = stats_of(world);
+    double spreads[2] = {0};
+    for (size_t i = 0; i < stats.spheres; i++) {
+        const real3 place = spheres[i].position;
+        spreads[place.x > 0] += hypot(place.x - (place.x > 0 ? 0.22 : -0.2), place.y);
+    }
+    EXPECT_SHARE((double)stats.clumps, 330 * 0.55, 0.03);
+    cr_expect_eq(stats.spheres, 6 * stats.clumps);
+    EXPECT_BELOW(spreads[0] / 5, spreads[1]);
+}
+
 Test(example, the_wind_carries_the_husks_further_than_the_grain, .fini = release) {
     prill_world *world = run_example("winnowing", NULL, 0.45);
     const prill_sphere *spheres = spheres_of(world);

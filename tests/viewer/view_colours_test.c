@@ -180,3 +180,18 @@ Test(view_colours, members_share_a_colour_that_the_next_clump_lacks_and_a_plain_
     cr_expect(!is_coloured_like(50, 90) && !is_coloured_like(50, 160) && !is_coloured_like(90, 160));
     cr_expect_lt(abs(redness(160, MIDDLE)), 15);
 }
+
+Test(view_colours, a_file_with_no_scene_shows_its_clumps) {
+    const char *const setting =
+        "view={" PLAIN
+        ", colour: clump, camera: {degrees: [-90, 0], target: [0, 0, 0], field_degrees: 1.146, distance: 1000}}";
+    const scene_request request = {.source =
+                                       write_file("in.csv", "x,y,z,r,clump\n-7,0,0,1,5\n-5,0,0,1,5\n-1,0,0,1,6\n"),
+                                   .settings = &setting,
+                                   .setting_count = 1,
+                                   .world = def_for(PRILL_BACKEND_REFERENCE)};
+    SUCCEEDS(scene_load(&request, &loaded, &last_error));
+    SUCCEEDS(viewer_open(&shown, loaded.world, loaded.view, (picture_size){SIDE, SIDE}, wishes, &last_error));
+    capture();
+    cr_expect(is_coloured_like(30, 50) && !is_coloured_like(50, 90));
+}

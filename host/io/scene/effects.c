@@ -1,6 +1,7 @@
 // Warnings for the values in a scene that change nothing. Each is probably a mistake, and the run would not show it.
 #include "io/scene/keys.h"
 #include "io/scene/loader.h"
+#include "io/scene/view.h"
 #include "model/cell.h"
 #include "model/drawing/view.h"
 #include "model/extremes.h"
@@ -409,7 +410,7 @@ prill_status note_idle_values(const scene_loader *loader, prill_error *error) {
     review_walls(&self, node_child(root, "walls"));
     if (loader->result->view->colouring == BY_MATERIAL && !isnan(loader->result->view->values.least))
         note_idle(&self, node_child(view, "range"), " with colour: material");
-    if (loader->result->view->colouring == BY_COLUMN && strcmp(loader->result->view->column, "clump") == 0)
+    if (colours_by_clump(loader->result->view))
         note_idle(&self, node_child(view, "range"), " with colour: clump");
     if (self.status != PRILL_OK || self.found <= MOST_WARNINGS)
         return self.status;

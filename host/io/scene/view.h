@@ -8,6 +8,8 @@
 // view_colour.c. Takes a `colour`: a colouring, or the name of a column in any spelling that files may have.
 prill_status take_colour(const node *colour, view_settings *view, prill_error *error);
 
+bool colours_by_clump(const view_settings *view);
+
 // The name of the column that the view wants of the scene's files, or null.
 const char *extra_column_for(const view_settings *view);
 

@@ -5,6 +5,7 @@
 #include "model/drawing/quantity.h"
 #include "world/world.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // The name that this program gives to a column that a file may spell so; else the same name.
@@ -50,22 +51,34 @@ prill_status take_colour(const node *colour, view_settings *view, prill_error *e
     return PRILL_OK;
 }
 
+bool colours_by_clump(const view_settings *view) {
+    return view->colouring == BY_COLUMN && sphere_quantity_called(view->column).source == ROW_clump;
+}
+
 const char *extra_column_for(const view_settings *view) {
     return view->colouring == BY_COLUMN && sphere_quantity_called(view->column).source == FILES_OWN ? view->column
                                                                                                     : NULL;
 }
 
-// Where the world chose the ids, they are its greatest.
+// Where the world chose the ids, they are its greatest. A file with no scene makes no clumps, but can still show them.
 prill_status carry_column(scene_loader *loader, const particle_set *set, const prill_sphere *added, size_t total,
                           prill_error *error) {
-    const sphere_array *all = &world_model(loader->result->world)->spheres;
-    for (size_t i = 0; i < total && set->extra.width; i++) {
+    const model *contents = world_model(loader->result->world);
+    const sphere_array *all = &contents->spheres;
+    view_settings *view = loader->result->view;
+    double *clumps = NULL;
+    prill_status status = PRILL_OK;
+    if (loader->is_lone_file && colours_by_clump(view) && !model_has_row(contents, ROW_clump))
+        status = particles_optional(set, OPTIONAL_clump, &clumps, error);
+    for (size_t i = 0; i < total && (set->extra.width || clumps) && status == PRILL_OK; i++) {
+        const size_t row = i % set->particles.count;
         const carried_value kept = {added[i].id ? added[i].id : all->items[all->count - total + i].id,
-                                    set->particles.items[i % set->particles.count].extra};
+                                    clumps ? clumps[row] : set->particles.items[row].extra};
         if (isfinite(kept.value))
-            TRY(ARRAY_PUSH(loader->result->view->carried, kept, error));
+            status = ARRAY_PUSH(view->carried, kept, error);
     }
-    return PRILL_OK;
+    free(clumps);
+    return status;
 }
 
 static void list_names(const char *typed, name_list *names, quantity_name *nearest) {

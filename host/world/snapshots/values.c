@@ -123,11 +123,13 @@ static prill_status read_numbers(const value_source *from, const view_settings *
     if (source == FRAGMENT)
         return read_fragments(from, found, error);
     const double *extra = from->world ? NULL : from->recorded->extra;
-    for (size_t i = 0; i < found->count && source == FILES_OWN; i++)
+    const bool is_carried =
+        source == FILES_OWN || (source == ROW_clump && from->world && !model_has_row(from->setting, ROW_clump));
+    for (size_t i = 0; i < found->count && is_carried; i++)
         found->numbers[i] = extra ? extra[i] : carried_by(view, found->spheres[i].id);
     for (size_t i = 0; i < found->count && is_property(source); i++)
         found->numbers[i] = property_of(&found->spheres[i], source);
-    if (!found->count || source == FILES_OWN || is_property(source))
+    if (!found->count || is_carried || is_property(source))
         return PRILL_OK;
     if (from->world)
         return read_world(from->world, source, found, error);

@@ -39,6 +39,7 @@ class Workload:
     data: Path
     commands: str
     steps: int
+    before_reading: str = ""
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,8 @@ def run_lammps(work: Workload, setup: Setup, steps: int) -> Figures:
     script = FOLDER / "in.lammps"
     script.write_text(
         f"units lj\natom_style sphere\nboundary p p fs\nnewton {setup.newton}\ncomm_modify vel yes\nprocessors * * 1\n"
-        f'read_data "{work.data}"\nneighbor {setup.skin} bin\nneigh_modify every 1 delay 0\n{work.commands}'
+        f'{work.before_reading}read_data "{work.data}"\n'
+        f"neighbor {setup.skin} bin\nneigh_modify every 1 delay 0\n{work.commands}"
         f"thermo_style custom step ke\nthermo_modify norm no\nrun {steps}\n"
     )
     command = [*MPIRUN, str(setup.ranks), "lmp", "-in", str(script), "-log", "none"]

@@ -77,7 +77,7 @@ def rigid_small(tiles: tuple[int, int]) -> Workload:
         f"fix floor all wall/gran hooke/history {HOOKE} zplane 0 NULL\nfix fall all gravity 1 vector 0 0 -1\n"
         "fix move all rigid/small molecule\ntimestep 5e-4\n"
     )
-    return Workload("clumps", [], data, commands, STEPS)
+    return Workload("clumps", [], data, commands, STEPS, "atom_modify map array\n")
 
 
 def main() -> None:

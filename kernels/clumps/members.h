@@ -21,11 +21,35 @@ FORMULA net_load with_own_loads(const world *w, uint first, moving_sphere own, n
     return made;
 }
 
+// Asks for the words of a far block, and for the clumps of a nearer one, whose words have come by now.
+FORMULA void prefetch_members(const world *w, uint far, uint near) {
+    if (LANES == 1 || near >= w->set.count)
+        return;
+    prefetch_columns(member_home(w, far) + MEMBER_CLUMP * SLICE, MEMBER_WORDS - MEMBER_CLUMP);
+    prefetch_records(mobilities(w) + far, 8);
+#pragma unroll
+    for (uint lane = 0; lane < LANES; lane++) {
+        const size_t number = ((global volatile const uint *)member_home(w, near))[MEMBER_CLUMP * SLICE + lane];
+        prefetch(w->clumps + CLUMP_LINES_AT(w->set) - 16 + 16 * number);
+        prefetch(clump_eases(w) - 1 + number);
+    }
+}
+
 typedef struct {
     mask is_carried;
     twofold3 arm;
     clump_motion clump;
 } member_block;
+
+// One float turns a short arm about as exactly as it holds the member's radius.
+FORMULA twofold3 arms_from(clump_motion clump, real3 offset, real radius) {
+    const real3 rough = rotated_by(clump.turn, offset);
+    const mask is_long = dot3(offset, offset) > 4.0f * radius * radius;
+    if (!any_lane(is_long))
+        return (twofold3){rough, zero3()};
+    const twofold3 fine = finely_rotated((fine_rotation){clump.turn, clump.turn_remainder}, offset);
+    return (twofold3){choose3(is_long, fine.value, rough), choose3(is_long, fine.remainder, zero3())};
+}
 
 // Also writes the block's mobilities, for the contacts of the next step.
 FORMULA member_block find_members(const world *w, uint first, moving_sphere own) {
@@ -37,8 +61,7 @@ FORMULA member_block find_members(const world *w, uint first, moving_sphere own)
     store_pairs(mobilities(w), first,
                 to_pairs(choose3(carried, joined.diagonal, alone.diagonal), REAL(0.0),
                          choose3(carried, joined.mixed, alone.mixed), REAL(0.0)));
-    const member_block made = {carried, finely_rotated((fine_rotation){clump.turn, clump.turn_remainder}, offset),
-                               clump};
+    const member_block made = {carried, arms_from(clump, offset, own.radius), clump};
     return made;
 }
 
@@ -57,7 +80,6 @@ FORMULA carriage carry_members(const world *w, member_block at, real3 force, rec
     own->spin = choose3(carried, at.clump.spin, own->spin);
     change->travel = choose3(carried, at.arm.value, change->travel);
     change->gained = choose3(carried, zero3(), change->gained);
-    change->velocity_remainder = choose3(carried, zero3(), change->velocity_remainder);
     change->is_unstable &= !carried;
     if (w->set.sums_virial) {
         const real held = virial_of_member(1.0f / was.inverse_mass, velocity, at.clump.velocity, at.arm.value, force);

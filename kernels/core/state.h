@@ -213,7 +213,8 @@ FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, 
     report_divergence(w, lost & !has_trait(own.traits, FIXED), home);
     remove_leavers(w, choose3(way.is_carried, way.centre, own.position), &own.traits, &own.velocity,
                    &by.velocity_remainder);
-    write3(home, VELOCITY + 3, by.velocity_remainder);
+    if (any_lane(!way.is_carried)) // a member's is always zero
+        write3(home, VELOCITY + 3, by.velocity_remainder);
     return own;
 }
 

@@ -15,7 +15,8 @@ typedef struct {
 // Records hold spheres as they are at the start of the step. Between sorts they are the force solver's working state:
 // it writes the next step's while it reads this one's, in a buffer that is idle then.
 FORMULA global float4 *neighbour_records(const world *w, uint parity) {
-    return w->set.is_soft ? w->force_records + parity * LINE_RECORDS * w->set.plane : w->rule_records;
+    return w->set.is_soft ? w->force_records + (parity & w->set.has_two_copies) * LINE_RECORDS * w->set.plane
+                          : w->rule_records;
 }
 
 FORMULA lane_lines lines_of_block(const world *w, uint parity, uint first) {

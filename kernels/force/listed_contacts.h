@@ -147,7 +147,10 @@ FORMULA void unpack_contacts(const world *w, uint item) {
     }
 }
 
-// A GPU has no use for them.
+// A GPU has no use for these two.
+FORMULA void prefetch_integration(const world *w, uint first) {
+}
+
 FORMULA void write_balls(const world *w, uint first, uint parity, moving_sphere own) {
 }
 

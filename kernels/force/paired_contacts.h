@@ -9,7 +9,7 @@
 
 // The quick test reads a ball for each sphere: where it is in the middle of the step, and how far it acts from there.
 FORMULA global float4 *balls_of(const world *w, uint parity) {
-    return w->balls + parity * w->set.plane;
+    return w->balls + (parity & w->set.has_two_copies) * w->set.plane;
 }
 
 FORMULA void write_balls(const world *w, uint first, uint parity, moving_sphere own) {
@@ -276,16 +276,20 @@ FORMULA void begin_contacts(const world *w, uint item, chunk_contacts *chunk) {
 
 FORMULA void prefetch_integration(const world *w, uint first) {
     prefetch_records(neighbour_records(w, !parity_of(w)) + LINE_RECORDS * (size_t)first, 16);
-    prefetch_records(neighbour_records(w, parity_of(w)) + LINE_RECORDS * (size_t)first, 16);
+    if (!SUMS_APART)
+        prefetch_records(neighbour_records(w, parity_of(w)) + LINE_RECORDS * (size_t)first, 16);
     prefetch_records(w->anchors + first, 4);
-    prefetch(counts_of(w, WALL_ROWS) + first);
+    if (!SUMS_APART)
+        prefetch(counts_of(w, WALL_ROWS) + first);
     if (!w->set.is_dense) {
         prefetch_records(balls_of(w, !parity_of(w)) + first, 4);
-        prefetch_records(balls_of(w, parity_of(w)) + first + (w->step % 2 ? -(long)CHUNK : CHUNK), 4);
+        if (!SUMS_APART)
+            prefetch_records(balls_of(w, parity_of(w)) + first + (w->step % 2 ? -(long)CHUNK : CHUNK), 4);
     }
     if (w->set.path_tolerance > 0)
         prefetch_records(w->predicted_velocities + first, 4);
-    prefetch_columns(w->state + HOME(first) + (VELOCITY + 3) * SLICE, 3);
+    if (!CLUMPS)
+        prefetch_columns(w->state + HOME(first) + (VELOCITY + 3) * SLICE, 3);
 }
 
 FORMULA uint count_tests(const world *w, uint item) {
@@ -294,7 +298,13 @@ FORMULA uint count_tests(const world *w, uint item) {
 
 FORMULA gathered contacts_of(const world *w, uint item, uint first, chunk_contacts *chunk) {
     const uint place = first - item * CHUNK;
-    prefetch_integration(w, first + 5 * LANES);
+    if (SUMS_APART) {
+        prefetch(w->state + HOME(first + BLOCKS_AHEAD * LANES) + RADIUS * SLICE);
+        prefetch(w->state + HOME(first + BLOCKS_AHEAD * LANES) + TRAITS * SLICE);
+        prefetch_records(w->net_loads + first + BLOCKS_AHEAD * LANES, 8);
+    } else {
+        prefetch_integration(w, first + BLOCKS_AHEAD * LANES);
+    }
 #define ITEM(k) (chunk->loads + place)[k]
     const real8 loads = PAIRS_OF(ITEM);
 #undef ITEM

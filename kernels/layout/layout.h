@@ -118,10 +118,11 @@ typedef struct settings {
     uint32_t contact_capacity[2];                             // in rows of a slice, by parity
     uint32_t list_capacity, link_capacity, facet_capacity, stray_capacity, stray_limit, found_capacity;
     uint32_t counting_planes;
-    uint32_t yielding_count;                      // of walls
-    uint32_t has_patches;                         // whose wear is summed
-    uint32_t sums_patches;                        // their loads are, too
-    uint32_t deforms;                             // the cell is tilted, or deforms
+    uint32_t yielding_count; // of walls
+    uint32_t has_patches;    // whose wear is summed
+    uint32_t sums_patches;   // their loads are, too
+    uint32_t deforms;        // the cell is tilted, or deforms
+    uint32_t has_two_copies; // of the force solver's records; one does where sums are apart from integration
     uint32_t clump_count, clump_room, clump_copy; // see clump_layout.h
     cell_settings cell;
     fluid_settings fluid;

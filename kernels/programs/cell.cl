@@ -13,8 +13,7 @@ FORMULA void strain_body(const world *w, real3 centre, twofold3 *position, twofo
 }
 
 // Zero for a plain sphere.
-FORMULA real3 arms_of(const world *w, uint first, word traits) {
-    const mask carried = is_carried(w, first, traits);
+FORMULA real3 arms_of(const world *w, uint first, mask carried) {
     const word homes = CLUMP_HOME(carrying_slots(w, first, carried));
 #define PART(k) as_real(gather_words(clump_home(w, w->set.clump_copy, 0) + (CLUMP_TURN + k) * SLICE, homes))
     const quaternion turn = {make3(PART(0), PART(1), PART(2)), PART(3)};
@@ -28,12 +27,13 @@ STAGE(strain_spheres) {
         const word traits = WORDS_IN(home, TRAITS);
         twofold3 position = {read3(home, POSITION), read3(home, POSITION + 3)};
         twofold3 velocity = {read3(home, VELOCITY), read3(home, VELOCITY + 3)};
-        strain_body(w, HAS_OPTIONAL(w, clump) ? subtract3(position.value, arms_of(w, first, traits)) : position.value,
+        const mask carried = HAS_OPTIONAL(w, clump) ? is_carried(w, first, traits) : (mask)(0);
+        strain_body(w, any_lane(carried) ? subtract3(position.value, arms_of(w, first, carried)) : position.value,
                     &position, &velocity);
         write3(home, POSITION, position.value);
         write3(home, POSITION + 3, position.remainder);
         write3(home, VELOCITY, choose3(has_trait(traits, FIXED), zero3(), velocity.value));
-        write3(home, VELOCITY + 3, velocity.remainder);
+        write3(home, VELOCITY + 3, choose3(carried, zero3(), velocity.remainder));
     }
     FOR_BLOCKS (first, w->set.clump_count) {
         global uint *home = clump_home(w, w->set.clump_copy, first);

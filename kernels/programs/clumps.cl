@@ -129,8 +129,28 @@ FORMULA clump_motion motion_in(global const uint *home) {
     return made;
 }
 
+// Asks for the block after the next, and for the loads on the next one's members, which adjoin in the roll unless a
+// sort's work-items parted there.
+FORMULA void prefetch_clumps(const world *w, uint first) {
+    const uint next = first + LANES, far = next + LANES;
+    if (LANES == 1 || far >= w->set.clump_count || next % CHUNK == 0) // another work-item may be writing that
+        return;
+    prefetch_columns(clump_home(w, w->set.clump_copy, far), CLUMP_COLUMNS);
+    prefetch_records(w->clumps + CLUMP_LINES_AT(w->set) + 16 * (size_t)next, 16);
+    prefetch_records(clump_eases(w) + next, 8);
+    const uint from = clump_home(w, w->set.clump_copy, next)[CLUMP_ROLL * SLICE];
+    const uint count = min(sum_of_lanes(members_in(w, next)), min(8u * LANES, w->set.count - from));
+    for (size_t place = from; place < from + count; place++) {
+        prefetch(w->net_loads + as_uint(roll_of(w)[place].w));
+        prefetch(roll_of(w) + place + count);
+    }
+}
+
+// It goes against the two stages round it, so that each begins with what the last has left in the cache.
 STAGE(move_clumps) {
+    item = item_in_pass(w, phase + 1);
     FOR_BLOCKS (first, w->set.clump_count) {
+        prefetch_clumps(w, first);
         global uint *home = clump_home(w, w->set.clump_copy, first);
         if (phase != POSING)
             step_clumps(w, first, home, motion_in(home));

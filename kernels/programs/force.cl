@@ -89,11 +89,12 @@ STAGE(force_step) {
 }
 
 STAGE(sum_forces) {
+    item = item_in_pass(w, phase);
     chunk_contacts chunk;
     begin_contacts(w, item, &chunk);
     FOR_BLOCKS (first, w->set.count) {
         const gathered sums = with_bonds(w, first, with_walls(w, first, contacts_of(w, item, first, &chunk)));
-        const moving_sphere own = own_records(w, first).sphere;
+        const moving_sphere own = recorded_in_state(w, first).sphere; // only for what no step changes
         const gathered all = felt_by(own, sums, &chunk);
         const net_load net = net_load_of(all.sum, own.radius);
         write_net_load(w, first, CLUMPS ? with_own_loads(w, first, own, net) : net, all.sum.virial);
@@ -104,15 +105,26 @@ STAGE(sum_forces) {
 }
 
 STAGE(integrate_loads) {
+    item = item_in_pass(w, phase);
     FOR_BLOCKS (first, w->set.count) {
+        prefetch_integration(w, first + BLOCKS_AHEAD * LANES);
         recorded own = own_records(w, first);
 #if CLUMPS
+        prefetch_members(w, first + BLOCKS_AHEAD * LANES, first + 2 * LANES);
         const member_block at = find_members(w, first, own.sphere);
         if (phase == POSING)
             continue;
 #endif
-        const summed_load sums = read_net_load(w, first);
-        step_change change = kick(w, first, &own, sums.net, sums.virial);
+        summed_load sums = {{zero3(), zero3()}, REAL(0.0)};
+        step_change change = {zero3(), zero3(), zero3(), REAL(0.0), 0};
+#if CLUMPS
+        if (any_lane(!at.is_carried) || w->set.sums_virial) // or else the clumps have taken all its loads
+#endif
+        {
+            prefetch_records(w->net_loads + first + BLOCKS_AHEAD * LANES, 8);
+            sums = read_net_load(w, first);
+            change = kick(w, first, &own, sums.net, sums.virial);
+        }
 #if CLUMPS
         const carriage way = carry_members(w, at, sums.net.force, &own, &change);
 #else

@@ -44,12 +44,15 @@ static void put_clump(const engine *self, const model *world, clump grain, const
     home[CLUMP_MEMBERS * slice].whole = (uint32_t)template_of(world, &grain)->member_count;
 }
 
+// A member's velocity follows from its clump's, and has no remainder.
 static void put_members(const engine *self, const image *copy, const model *world, uint32_t slot) {
     const clump *grain = &world->clumps.items[slot];
     const selection members = members_of(world, grain);
     for (uint32_t number = 0; number < members.count; number++) {
         cell *home = optional_home_of(copy, selected(members, number), ROW_clump);
         home[MEMBER_CLUMP * copy->slice].whole = slot + 1;
+        put_vector(home_of(copy, selected(members, number)) + (VELOCITY + 3) * copy->slice, copy->slice, zero3(),
+                   false);
         home[MEMBER_NUMBER * copy->slice].whole = number;
         put_vector(home + MEMBER_OFFSET * copy->slice, copy->slice,
                    divide3(member_offset(world, grain, number), self->unit.length), false);

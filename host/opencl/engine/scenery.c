@@ -42,6 +42,7 @@ static void describe_space(engine *self, const model *world) {
     set->has_pulls = world->rules.count > 0 || (self->drags && !set->is_soft);
     put_floats(world->origin, set->origin);
     self->sums_apart = set->is_soft && (world->sums_apart || has_clumps(self));
+    set->has_two_copies = !self->sums_apart;
     set->own_history = model_own_history_width(world);
     const double law_reach = (1 + 1e-5) * model_law_reach(world); // the kernels find it in floats
     set->extra_reach = (float)(extra_reach(world, law_reach) / length);

@@ -214,7 +214,7 @@ FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, 
     remove_leavers(w, choose3(way.is_carried, way.centre, own.position), &own.traits, &own.velocity,
                    &by.velocity_remainder);
     if (any_lane(!way.is_carried)) // a member's is always zero
-        write3(home, VELOCITY + 3, by.velocity_remainder);
+        write3(home, VELOCITY + 3, choose3(way.is_carried, zero3(), by.velocity_remainder));
     return own;
 }
 

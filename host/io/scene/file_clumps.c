@@ -13,12 +13,12 @@
 static prill_status list_clumps(const particle_set *set, file_clump_array *found, prill_error *error) {
     double *labels;
     prill_status status = particles_optional(set, OPTIONAL_clump, &labels, error);
-    for (size_t i = 0; status == PRILL_OK && labels && i < set->particles.count; i++)
-        if (labels[i] != 0 && !(i && labels[i] == labels[i - 1]))
-            status = ARRAY_PUSH(*found, ((file_clump){.grain.id = (uint32_t)labels[i], .first = i}), error);
-    for (file_clump *own = found->items; status == PRILL_OK && own < found->items + found->count; own++)
-        while (own->first + own->count < set->particles.count && labels[own->first + own->count] == own->grain.id)
-            own->count++;
+    for (size_t first = 0, end = 1; status == PRILL_OK && labels && first < set->particles.count; first = end++) {
+        while (end < set->particles.count && labels[end] == labels[first])
+            end++;
+        const file_clump own = {.grain.id = (uint32_t)labels[first], .first = first, .count = end - first};
+        status = own.grain.id ? ARRAY_PUSH(*found, own, error) : PRILL_OK;
+    }
     free(labels);
     return status;
 }

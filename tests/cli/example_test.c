@@ -151,10 +151,13 @@ Test(example, the_belt_delivers_what_it_is_fed, .fini = release) {
 }
 
 Test(example, the_rock_core_bears_a_load_and_then_cracks, .fini = release) {
-    prill_world *world = run_example("rock", "spheres.0.radius=[0.0017, 0.0023]", 0.0007);
-    const double stress = force_on_wall(world, 1).z / (M_PI * 0.01 * 0.01);
+    prill_world *world = run_example("rock",
+                                     "spheres.0={fill: {cylinder: {point: [0, 0, 0], radius: 0.004, length: 0.04}}, "
+                                     "fraction: 0.5, radius: [0.0006, 0.0009]}",
+                                     0.0007);
+    const double stress = force_on_wall(world, 1).z / (M_PI * 0.004 * 0.004);
     cr_expect(stress > 3e6 && stress < 1e10 * 5 * 0.0007, "%g", stress);
-    run(world, (uint64_t)(0.0015 / world->model.dt));
+    run(world, (uint64_t)(0.001 / world->model.dt));
     cr_expect_gt(stats_of(world).broken_bonds, 10);
 }
 

@@ -91,7 +91,7 @@ Test(bond_scene, clumps_meet_bonded_spheres_but_are_never_bonded) {
                          "  {clump: pill, material: tablet, position: [-1.1, 0.3, 0.1], velocity: [2, 0, 0]}]\n"
                          "bonds: [{between: [rock, rock], young: 1000}]\n");
     expect_refused((scene_request){.source = "a.yaml", SETTINGS("bonds.0.between=[rock, tablet]", "bonds.0.at=1")},
-                   "a.yaml:8: a bond to a member of a clump is not built");
+                   "a.yaml:9: a bond to a member of a clump is not built");
     if (!is_long_run())
         return;
     const json_t *expected = json_result(PRILL("run", "a.yaml", "--backend=reference", "--json"));

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures what a sphere of a bonded block costs in a step, beside one of `bed`, and in a block ten times the size.
 
-The block is a random packing in a periodic box, with about five bonds to a sphere, which are damped and may break but
+The block is a random packing in a periodic box, with about six bonds to a sphere, which are damped and may break but
 do not. Its spheres start with random velocities. The worlds are all kept open, and after a warm-up they take turns at a
 few steps. Neither Debian's LAMMPS nor conda-forge's has `bpm/rotational`, so there is no peer.
 """
@@ -57,7 +57,7 @@ def main() -> None:
             f"{1e9 * statistics.median(costs[name]):.1f} ns for a sphere's step"
         )
     for name, base in (("block", "bed"), ("large block", "block")):
-        ratio = statistics.median(own / other for own, other in zip(costs[name], costs[base]))
+        ratio = statistics.median(own / other for own, other in zip(costs[name], costs[base], strict=True))
         print(f"a sphere of the {name} costs {ratio:.2f} times as much as one of the {base}")
 
 

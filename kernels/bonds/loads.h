@@ -79,10 +79,27 @@ FORMULA void load_block_of_bonds(const world *w, global uint *home) {
     write_end_terms(w, home, 1, holds, terms_of_bond(carried, strain, pair.apart, REAL(-1.0)));
 }
 
+// A CPU fetches a block's own columns well ahead, and once they have come, what they point to.
+FORMULA void prefetch_bonds(const world *w, uint first) {
+    if (LANES == 1 || first + 6 * LANES >= w->bonds[BOND_COUNT])
+        return;
+    prefetch_columns(bond_home(w, first + 6 * LANES), BOND_BREAK_STEP);
+    global volatile const uint *home = bond_home(w, first + 2 * LANES);
+    global const float4 *lines = neighbour_records(w, parity_of(w));
+    global const float8 *turns = bond_records(w, NODE_TURNS), *ends = bond_records(w, END_TERMS);
+#pragma unroll
+    for (uint k = 0; k < 2 * LANES; k++) {
+        prefetch(lines + line_of(home[BOND_SLOTS * SLICE + k]));
+        prefetch(turns + home[BOND_NODES * SLICE + k]);
+        prefetch(ends + home[BOND_ENDS * SLICE + k]);
+    }
+}
+
 // A bond that has broken still has work while it has an allowance. Its terms have been zero since the step of its
 // break.
 STAGE(load_bonds) {
     FOR_BLOCKS (first, w->bonds[BOND_COUNT]) {
+        prefetch_bonds(w, first);
         global uint *home = bond_home(w, first);
         const word status = WORDS_IN(home, BOND_STATUS);
         if (any_lane(!has_trait(status, IS_DETACHED) &

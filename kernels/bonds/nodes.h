@@ -25,6 +25,19 @@ FORMULA word nodes_of_block(const world *w, uint first) {
     return WORDS_AT(bond_array(w, SLOT_NODES), first);
 }
 
+enum { USUAL_ENDS = 12 };
+
+FORMULA void prefetch_node(const world *w, uint sphere) {
+    const uint node = LANES > 1 && sphere < w->set.count ? bond_array(w, SLOT_NODES)[sphere] : NONE;
+    if (node == NONE)
+        return;
+    global const float8 *terms = bond_records(w, END_TERMS) + bond_array(w, FIRST_ENDS)[node];
+    prefetch(bond_records(w, NODE_TURNS) + node);
+#pragma unroll
+    for (uint end = 0; end <= USUAL_ENDS; end += 2)
+        prefetch(terms + end);
+}
+
 FORMULA bond_terms sum_of_bonds(const world *w, uint first) {
     addresses nodes = {nodes_of_block(w, first)};
     global const uint *first_ends = bond_array(w, FIRST_ENDS);
@@ -33,6 +46,7 @@ FORMULA bond_terms sum_of_bonds(const world *w, uint first) {
 #pragma nounroll
     for (uint lane = 0; lane < LANES; lane++) {
         const uint node = nodes.lane[lane];
+        prefetch_node(w, first + LANES + lane);
         float8 sum = 0.0f;
         if (node != NONE)
             for (uint end = first_ends[node], until = first_ends[node + 1]; end < until; end++)

@@ -71,8 +71,8 @@ static void add_random_body(prill_world *world, unsigned short seed[3], real3 ce
 
 // The bonds are soft enough to bend by tenths of a radian, and the bodies strike each other.
 BOTH(bond, random_bodies_with_no_losses_keep_both_momenta_and_their_energy) {
-    for (unsigned short trial = 0; trial < (is_long_run() ? 40 : 4); trial++) {
-        unsigned short seed[3] = {trial, 20};
+    for (int trial = 0; trial < (is_long_run() ? 40 : 4); trial++) {
+        unsigned short seed[3] = {(unsigned short)trial, 20};
         def.dt = 4e-4;
         prill_world *world = make_lossless_world(def);
         for (int body = 0; body < 4; body++)

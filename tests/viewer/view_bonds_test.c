@@ -48,4 +48,6 @@ Test(view_bonds, a_recording_shows_what_the_world_did_or_says_what_it_lacks) {
         free(picture.bytes);
     }
     free(live.bytes);
+    write_file("out/frames/bonds_000000004.csv", "id1,id2,state\n1,2,whole\n");
+    expect_exit(PRILL("view", "./out", "--screenshot=played.png"), 2, "bonds_000000004.csv:2: the state is \"whole\"");
 }

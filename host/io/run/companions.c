@@ -130,7 +130,7 @@ static prill_status take_rows(companions *self, table *rows, prill_error *error)
 
 enum { STATE_WORD = SECOND_ID + 1 };
 
-static prill_status take_bond_rows(companions *self, table *rows, prill_error *error) {
+static prill_status take_bond_rows(companions *self, const input *file, table *rows, prill_error *error) {
     for (bool found;;) {
         TRY(table_next(rows, &found, error));
         if (!found)
@@ -138,7 +138,13 @@ static prill_status take_bond_rows(companions *self, table *rows, prill_error *e
         double first = 0, second = 0;
         TRY(table_number(rows, FIRST_ID, &first, error));
         TRY(table_number(rows, SECOND_ID, &second, error));
-        if (same_letters(table_text(rows, STATE_WORD), bond_state_words[PRILL_BOND_INTACT]))
+        const char *said = table_text(rows, STATE_WORD);
+        size_t state = 0;
+        while (bond_state_words[state] && !same_letters(said, bond_state_words[state]))
+            state++;
+        if (!bond_state_words[state])
+            return INPUT_FAIL(file, error, "the state is \"%.60s\", and must be intact, tension or shear", said);
+        if (state == PRILL_BOND_INTACT)
             TRY(add_pair(&self->bonds, first, second, zero3(), error));
     }
 }
@@ -155,7 +161,7 @@ static prill_status read_table(companions *self, bool has_bonds, input *file, pr
     table *rows;
     prill_status status = table_open(file, has_bonds ? &bond_layout : &layout, NULL, &notes, &rows, error);
     if (status == PRILL_OK)
-        status = (has_bonds ? take_bond_rows : take_rows)(self, rows, error);
+        status = has_bonds ? take_bond_rows(self, file, rows, error) : take_rows(self, rows, error);
     table_close(rows);
     notes_release(&notes);
     return status;

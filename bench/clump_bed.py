@@ -76,6 +76,8 @@ def rigid_small(tiles: tuple[int, int]) -> Workload:
         f"pair_style gran/hooke/history {HOOKE}\npair_coeff * *\nneigh_modify exclude molecule/intra all\n"
         f"fix floor all wall/gran hooke/history {HOOKE} zplane 0 NULL\nfix fall all gravity 1 vector 0 0 -1\n"
         "fix move all rigid/small molecule\ntimestep 5e-4\n"
+        # It takes the members' spins from a count of freedoms that never had them, and refuses a negative one.
+        f"compute_modify thermo_temp extra/dof {-3 * len(members)}\n"
     )
     return Workload("clumps", [], data, commands, STEPS, "atom_modify map array\n")
 

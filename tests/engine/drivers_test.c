@@ -98,6 +98,19 @@ static void write_bonded_scene(void) {
                              "bonds: [{young: 1e5, gap: 0.3, damping_ratio: 0.1, tensile_strength: 3e3}]\n");
 }
 
+// Hot clumps, one of them long, meet spheres and walls. Some leave.
+static void write_scene_with_clumps(void) {
+    write_file("scene.yaml", "solver: force\ndt: 0.004\nsteps: 10\ncontact: {law: hooke, stiffness: 1e3}\n"
+                             "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: [periodic, open, wall]}\n"
+                             "materials: {a: {density: 9, conductivity: 1, heat_capacity: 1}}\n"
+                             "clumps: {two: {spheres: [[0, 0, 0, 0.2], [0.2, 0, 0, 0.2]]},\n"
+                             "  long: {spheres: [[0, 0, 0, 0.2], [0.6, 0, 0, 0.2], [1.2, 0.1, 0, 0.2]]}}\n"
+                             "spheres: [{clump: long, position: [1, 1, 0.2], spin: [1, 9, 0], temperature: 9},\n"
+                             "  {fill: &all {min: [0, 0, 0], max: [3, 3, 3]}, clump: two, count: 40, random_speed: 9, "
+                             "velocity: [0, 9, 0]},\n"
+                             "  {fill: *all, count: 20, radius: 0.2}]\n");
+}
+
 // The reference runs no rule that is written in OpenCL C, so there the machine's own device is the peer. --out makes
 // the kernels keep the totals of the forces on walls.
 static void expect_agreement(const char *launcher, const char *device, const char *lanes, const char *peer) {
@@ -150,6 +163,13 @@ Test(oclgrind, finds_nothing_in_machines_or_in_a_domain_that_deforms) {
 
 Test(oclgrind, finds_nothing_in_bonds) {
     write_bonded_scene();
+    expect_clean_under_oclgrind("1", "reference");
+    if (is_long_run())
+        expect_clean_under_oclgrind("16", "reference");
+}
+
+Test(oclgrind, finds_nothing_in_clumps) {
+    write_scene_with_clumps();
     expect_clean_under_oclgrind("1", "reference");
     if (is_long_run())
         expect_clean_under_oclgrind("16", "reference");

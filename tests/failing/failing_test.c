@@ -330,6 +330,12 @@ Test(failing, each_allocation_of_machines_and_of_a_domain_that_deforms) {
     fail_in_turn((job){work_machines, PRILL_BACKEND_REFERENCE, .text = PARSER_INPUTS "/sheared.yaml"}, ALLOCATION);
 }
 
+Test(failing, each_allocation_of_clumps_and_bonds) {
+    fail_in_turn(
+        (job){work_machines, PRILL_BACKEND_REFERENCE, .text = PRILL_SOURCE_DIR "/tests/data/grains/scene.yaml"},
+        ALLOCATION);
+}
+
 Test(failing, each_allocation_and_opencl_call_of_meeting) {
     fail_in_turn((job){meet, PRILL_BACKEND_OPENCL, .text = "meeting"}, ALLOCATION);
     fail_in_turn((job){meet, PRILL_BACKEND_OPENCL, .text = "meeting"}, OPENCL_CALL);

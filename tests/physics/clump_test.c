@@ -313,3 +313,14 @@ Test(clump, what_no_world_can_hold_is_refused_and_changes_nothing) {
     expect_bad_input(prill_world_add_clumps(make_world(def, prill_default_surface()), wrong, 1, &last_error),
                      "solver: force");
 }
+
+// The file must never be written again. It is the scene beside it at step 500.
+BOTH(clump, a_checkpoint_of_version_6_opens_and_goes_on) {
+    prill_world *world = world_of_checkpoint(def, PRILL_SOURCE_DIR "/tests/data/grains/version-6.h5");
+    run(world, 1559); // to 4.118, the dimer's period
+    const prill_stats stats = stats_of(world);
+    cr_expect(stats.clumps == 1 + 4 * 2 && stats.bonds == 1 && stats.broken_bonds == 1);
+    const prill_sphere *spheres = spheres_of(world);
+    EXPECT_BELOW(length3(subtract3(spheres[1].position, make3(0, 0, 0.5))), 1e-3);
+    EXPECT_NEAR(spheres[3].velocity.x, 0.1 * cos(sqrt(2 * 100 * M_PI / 4) * stats.time), 1e-3);
+}

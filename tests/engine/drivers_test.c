@@ -100,15 +100,17 @@ static void write_bonded_scene(void) {
 
 // Hot clumps, one of them long, meet spheres and walls. Some leave.
 static void write_scene_with_clumps(void) {
-    write_file("scene.yaml", "solver: force\ndt: 0.004\nsteps: 10\ncontact: {law: hooke, stiffness: 1e3}\n"
-                             "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: [periodic, open, wall]}\n"
-                             "materials: {a: {density: 9, conductivity: 1, heat_capacity: 1}}\n"
-                             "clumps: {two: {spheres: [[0, 0, 0, 0.2], [0.2, 0, 0, 0.2]]},\n"
-                             "  long: {spheres: [[0, 0, 0, 0.2], [0.6, 0, 0, 0.2], [1.2, 0.1, 0, 0.2]]}}\n"
-                             "spheres: [{clump: long, position: [1, 1, 0.2], spin: [1, 9, 0], temperature: 9},\n"
-                             "  {fill: &all {min: [0, 0, 0], max: [3, 3, 3]}, clump: two, count: 40, random_speed: 9, "
-                             "velocity: [0, 9, 0]},\n"
-                             "  {fill: *all, count: 20, radius: 0.2}]\n");
+    write_file(
+        "scene.yaml",
+        "solver: force\ndt: 0.004\nsteps: 10\ncontact: {law: hooke, stiffness: 1e3}\n"
+        "domain: {min: [0, 0, 0], max: [3, 3, 3], boundary: [periodic, open, wall]}\n"
+        "materials: {a: {density: 9, conductivity: 1, heat_capacity: 1}}\n"
+        "clumps: {two: {spheres: [[0, 0, 0, 0.2], [0.2, 0, 0, 0.2]]},\n"
+        "  long: {spheres: [[0, 0, 0, 0.2], [0.6, 0, 0, 0.2], [1.2, 0.1, 0, 0.2]]}}\n"
+        "spheres: [{clump: long, position: [1, 1, 0.2], spin: [1, 9, 0], temperature: 9},\n"
+        "  {fill: &all {min: [0, 0, 0], max: [3, 3, 3]}, clump: two, count: 40, temperature: 1, random_speed: 9, "
+        "velocity: [0, 9, 0]},\n"
+        "  {fill: *all, count: 20, radius: 0.2, temperature: 5}]\n");
 }
 
 // The reference runs no rule that is written in OpenCL C, so there the machine's own device is the peer. --out makes

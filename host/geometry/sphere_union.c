@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "geometry/power_cell.h"
 #include "geometry/principal.h"
-#include "physics/clump.h"
+#include "physics/mobility.h"
 
 // Over a face, in the wedges that its edges make with the foot of its normal. Points are measured from that foot.
 typedef struct face_sums {

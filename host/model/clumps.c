@@ -124,16 +124,30 @@ double model_covered(const model *world, size_t place) {
                  : covered_by(world->dimensions, world->spheres.items[place].radius);
 }
 
-static symmetric3 mobility_in(const model *world, const clump *grain, size_t number) {
-    return mobility_of_member(grain->turn, ease_of_clump(world, grain), member_offset(world, grain, number));
+static double inverse_mass_met_at(const model *world, size_t place, real3 normal) {
+    const clump *grain = model_clump_at(world, place);
+    return grain ? inverse_mass_met(ease_of_clump(world, grain),
+                                    member_offset(world, grain, number_in(world, grain, place)),
+                                    rotated_by(inverse_rotation(grain->turn), normal))
+                 : sphere_inverse_mass(&world->spheres.items[place]);
 }
 
-soft_body model_soft_body(const model *world, size_t place, real3 normal) {
-    soft_body made = soft_body_of(&world->spheres.items[place]);
-    const clump *grain = model_clump_at(world, place);
-    if (grain)
-        made.inverse_mass = inverse_mass_at_contact(mobility_in(world, grain, number_in(world, grain, place)), normal);
-    return made;
+soft_pair model_with_met_masses(const model *world, size_t place, size_t other, soft_pair pair, soft_history *history) {
+    if (!model_has_clumps(world))
+        return pair;
+    double *factor = &history->own[model_own_history_width(world) - 1];
+    if (*factor == 0)
+        *factor = mass_factor_for(pair.own, pair.other, inverse_mass_met_at(world, place, pair.normal),
+                                  pair.other.radius > 0 ? inverse_mass_met_at(world, other, pair.normal) : 0);
+    pair.own = with_mass_factor(pair.own, *factor);
+    pair.other = with_mass_factor(pair.other, *factor);
+    return pair;
+}
+
+void model_forget_met_masses(const model *world) {
+    for (size_t k = 0; model_has_clumps(world) && k < world->own_history.count; k++)
+        if (world->own_history.items[k].index + 1 == model_own_history_width(world))
+            world->own_history.items[k].value = 0;
 }
 
 prill_sphere member_stand_in(const model *world, const clump *grain, size_t number, prill_sphere member) {
@@ -142,10 +156,12 @@ prill_sphere member_stand_in(const model *world, const clump *grain, size_t numb
     return member;
 }
 
-// One contact meets the least mass along some normal, which the trace of the mobility bounds. On a flat wall all the
-// members may touch at once. That mode need only be stable, so it may be twice as quick.
+// The sum over three normals of what turning adds bounds that along any. On a flat wall all the members may touch at
+// once. That mode need only be stable, so it may be twice as quick.
 double member_contact_mass(const model *world, const clump *grain, size_t number) {
-    const real3 diagonal = mobility_in(world, grain, number).diagonal;
-    return least(1 / (diagonal.x + diagonal.y + diagonal.z - 2 / grain->mass),
-                 4 * grain->mass / (double)template_of(world, grain)->member_count);
+    const clump_ease ease = ease_of_clump(world, grain);
+    double inverse = ease.inverse_mass;
+    for (int axis = 0; axis < 3; axis++)
+        inverse += inverse_mass_met(ease, member_offset(world, grain, number), axis_vector(axis)) - ease.inverse_mass;
+    return least(1 / inverse, 4 * grain->mass / (double)template_of(world, grain)->member_count);
 }

@@ -2,6 +2,7 @@
 #ifndef PRILL_MODEL_CLUMPS_H
 #define PRILL_MODEL_CLUMPS_H
 
+#include "laws/law.h"
 #include "model/columns.h"
 #include "physics/clump.h"
 
@@ -73,8 +74,12 @@ prill_sphere model_at_centre_of_mass(const model *world, size_t place);
 // As covered_by, but a member counts only its share of its clump.
 double model_covered(const model *world, size_t place);
 
-// As soft_body_of, with the mass that a contact along this normal meets.
-soft_body model_soft_body(const model *world, size_t place, real3 normal);
+// Gives a contact that acts the masses that it meets, which it finds as it forms and keeps in its history. `other` is
+// the partner's place, and is not read for a wall.
+soft_pair model_with_met_masses(const model *world, size_t place, size_t other, soft_pair pair, soft_history *history);
+
+// After masses have changed, so that contacts find theirs again.
+void model_forget_met_masses(const model *world);
 
 // A sphere that stands for a member when a step is chosen. It has the member's radius and the clump's density.
 prill_sphere member_stand_in(const model *world, const clump *grain, size_t number, prill_sphere member);

@@ -206,7 +206,8 @@ double extra_reach(const model *world, double law_reach) {
 
 uint32_t model_own_history_width(const model *world) {
     const cohesion_model *pull = model_pull(world);
-    return world->solver == PRILL_SOLVER_FORCE ? own_history_width(model_law(world)) + (pull && pull->outlasts_touch)
+    return world->solver == PRILL_SOLVER_FORCE ? own_history_width(model_law(world)) + (pull && pull->outlasts_touch) +
+                                                     world->optional[OPTIONAL_clump].is_there
                                                : 0;
 }
 

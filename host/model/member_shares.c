@@ -2,7 +2,7 @@
 
 #include "geometry/box.h"
 #include "geometry/principal.h"
-#include "physics/clump.h"
+#include "physics/mobility.h"
 
 #define LEAST_SHARE 1e-3 // of an even one, for a member that others hide. A tilt may halve it.
 

@@ -77,12 +77,13 @@ static const coefficients *coefficients_for(const measurer *self, size_t place, 
 }
 
 // Returns whether the law acts. The springs were last stretched in the middle of the step.
-static inline bool soft_force(const measurer *self, size_t place, const contact_history *past, uint32_t other_material,
-                              soft_pair pair, real3 *force) {
+static inline bool soft_force(const measurer *self, size_t place, size_t other, const contact_history *past,
+                              uint32_t other_material, soft_pair pair, real3 *force) {
     const model *contents = self->contents;
     const coefficients *with = coefficients_for(self, place, other_material);
     soft_history history = model_soft_history(contents, past);
     const bool acts = law_acts_on(with, pair, &history);
+    pair = acts ? model_with_met_masses(contents, place, other, pair, &history) : pair;
     *force = acts ? soft_contact_of(with, pair, &history, false, contents->steps ? contents->dt / 2 : 0).applied.force
                   : zero3();
     return acts;
@@ -134,15 +135,16 @@ static inline real3 force_between(const measurer *self, pair_force pair) {
     const contact_history *past = history_between(self, place, other->id);
     if (self->contents->solver == PRILL_SOLVER_IMPULSE)
         return past ? scale3(past->force, sign) : zero3();
-    soft_body image = model_soft_body(self->contents, (size_t)(other - spheres), pair.normal);
+    soft_body image = soft_body_of(other);
     if (self->box.deforms)
         image.velocity =
             add3(image.velocity, image_velocity(subtract3(spheres[place].position, other->position), self->box));
-    const soft_pair met = {model_soft_body(self->contents, place, pair.normal), image, scale3(pair.normal, sign),
-                           pair.overlap};
+    const soft_pair met = {soft_body_of(&spheres[place]), image, scale3(pair.normal, sign), pair.overlap};
     real3 force;
-    return !spheres[place].fixed && soft_force(self, place, past, other->material, met, &force) ? scale3(force, sign)
-                                                                                                : zero3();
+    return !spheres[place].fixed &&
+                   soft_force(self, place, (size_t)(other - spheres), past, other->material, met, &force)
+               ? scale3(force, sign)
+               : zero3();
 }
 
 static real3 force_with_bond(const measurer *self, pair_force pair) {
@@ -274,10 +276,10 @@ static prill_status measure_wall_touches(const measurer *self, uint32_t place, u
         if (touch->height > own->radius + reach)
             continue;
         const contact_history *past = model_recall(contents, own->id, touch->key);
-        const soft_pair met = {model_soft_body(contents, place, touch->normal), soft_body_of_wall(touch, own->radius),
-                               touch->normal, own->radius - touch->height};
+        const soft_pair met = {soft_body_of(own), soft_body_of_wall(touch, own->radius), touch->normal,
+                               own->radius - touch->height};
         real3 force = zero3();
-        if (is_soft ? !soft_force(self, place, past, touch->material, met, &force) && met.overlap < 0 : past != NULL)
+        if (is_soft ? !soft_force(self, place, 0, past, touch->material, met, &force) && met.overlap < 0 : past != NULL)
             continue;
         add_wall_load(self, place, touch->normal, touch->height, force);
         TRY(list_wall_contact(self, place, touch, force, error));

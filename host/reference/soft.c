@@ -62,16 +62,15 @@ typedef struct touch {
 } touch;
 
 static touch touch_at_half_step(const reference *self, uint32_t place, uint32_t partner) {
+    const soft_body own = soft_body_of(self->paths.items[place].sphere);
     if (is_wall(partner)) {
         const wall_touch *met = touch_of(self, partner);
-        const soft_body own = model_soft_body(self->world, model_place_of(self, place), met->normal);
         soft_body other = soft_body_of_wall(met, own.radius);
         other.inverse_mass = inverse_mass_along(yielder_of(self, partner)->step.seen.ease, met->arm, met->normal);
         return (touch){{own, other, met->normal, own.radius - met->height}, 0, met->material};
     }
     const prill_pair pair = pair_at_half_step(self, place, partner);
-    const soft_body own = model_soft_body(self->world, model_place_of(self, place), pair.normal);
-    soft_body other = model_soft_body(self->world, model_place_of(self, partner), pair.normal);
+    soft_body other = soft_body_of(self->paths.items[partner].sphere);
     other.velocity = add3(other.velocity, image_velocity_of(self, place, partner));
     const bond *joint = model_find_bond(self->world, key_of(self, place), key_of(self, partner));
     return (touch){
@@ -117,13 +116,15 @@ static prill_status sum_contacts(reference *self, uint32_t place, soft_sum *sum,
     TRY(find_neighbours_by_key(self, place, error));
     for (size_t k = 0; k < self->neighbours.count; k++) {
         const uint32_t partner = self->neighbours.items[k];
-        const touch at = touch_at_half_step(self, place, partner);
+        touch at = touch_at_half_step(self, place, partner);
         const coefficients *with = coefficients_between(self, own->material, at.material);
         if (-at.pair.overlap >= self->law_reach) // spares looking up the history
             continue;
         soft_history history = model_soft_history(world, model_recall(world, own->id, key_of(self, partner)));
         if (!law_acts_on(with, at.pair, &history))
             continue;
+        at.pair = model_with_met_masses(world, model_place_of(self, place),
+                                        is_wall(partner) ? 0 : model_place_of(self, partner), at.pair, &history);
         const real3 stretch = history.shear;
         const soft_contact made = soft_contact_of(with, at.pair, &history, self->has_rolling, world->dt);
         world->audit.worst_overlap = greatest(

@@ -13,6 +13,8 @@ prill_status check_clumps_allowed(const model *contents, prill_error *error) {
         return FAIL(error, PRILL_BAD_INPUT, "the impulse solver lacks clumps; give solver: force");
     if (contents->dimensions != 3)
         return FAIL(error, PRILL_BAD_INPUT, "clumps in two dimensions are not built");
+    if (model_own_history_width(contents) + !model_has_clumps(contents) > MOST_OWN_HISTORY)
+        return FAIL(error, PRILL_BAD_INPUT, "the contact law's history has no room for the number that clumps add");
     if (model_has_pair_rules(contents))
         return FAIL(error, PRILL_BAD_INPUT, "rules between pairs are not built for a world with clumps");
     return PRILL_OK;

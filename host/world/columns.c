@@ -1,5 +1,6 @@
 // Reading and setting the spheres' columns by name.
 #include "model/bridges.h"
+#include "model/clumps.h"
 #include "prill/column.h"
 #include "world/changes.h"
 #include "world/heat.h"
@@ -167,6 +168,8 @@ static prill_status set_column(prill_world *world, const char *name, request *as
             at_rest_if_fixed(changed_sphere(contents, row, place_of(contents, asked, i), values + i * width)));
     TRY(prepare_for_spheres(world, &change, error));
     set_clumps(contents, asked->of_clumps);
+    if (row == ROW_fixed || row == ROW_mass)
+        model_forget_met_masses(contents);
     for (size_t i = 0; i < asked->count; i++, values += width) {
         const size_t place = place_of(contents, asked, i);
         if (is_set_by_clump(contents, asked->of_clumps, place))

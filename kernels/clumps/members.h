@@ -26,12 +26,10 @@ FORMULA void prefetch_members(const world *w, uint far, uint near) {
     if (LANES == 1 || near >= w->set.count)
         return;
     prefetch_columns(member_home(w, far) + MEMBER_CLUMP * SLICE, MEMBER_WORDS - MEMBER_CLUMP);
-    prefetch_records(mobilities(w) + far, 8);
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++) {
         const size_t number = ((global volatile const uint *)member_home(w, near))[MEMBER_CLUMP * SLICE + lane];
         prefetch(w->clumps + CLUMP_LINES_AT(w->set) - 16 + 16 * number);
-        prefetch(clump_eases(w) - 1 + number);
     }
 }
 
@@ -42,26 +40,22 @@ typedef struct {
 } member_block;
 
 // One float turns a short arm about as exactly as it holds the member's radius.
-FORMULA twofold3 arms_from(clump_motion clump, real3 offset, real radius) {
-    const real3 rough = rotated_by(clump.turn, offset);
+FORMULA twofold3 arms_from(const world *w, word slots, quaternion turn, real3 offset, real radius) {
+    const real3 rough = rotated_by(turn, offset);
     const mask is_long = dot3(offset, offset) > 4.0f * radius * radius;
     if (!any_lane(is_long))
         return (twofold3){rough, zero3()};
-    const twofold3 fine = finely_rotated((fine_rotation){clump.turn, clump.turn_remainder}, offset);
+    const twofold3 fine =
+        finely_rotated((fine_rotation){turn, gather_turns(w, slots, CLUMP_TURN + CLUMP_NUMBERS)}, offset);
     return (twofold3){choose3(is_long, fine.value, rough), choose3(is_long, fine.remainder, zero3())};
 }
 
-// Also writes the block's mobilities, for the contacts of the next step.
 FORMULA member_block find_members(const world *w, uint first, moving_sphere own) {
     const mask carried = is_carried(w, first, own.traits);
-    const clump_motion clump = shown_clumps(w, carrying_slots(w, first, carried));
+    const word slots = carrying_slots(w, first, carried);
+    const clump_motion clump = shown_clumps(w, slots);
     const real3 offset = read3(member_home(w, first), MEMBER_OFFSET);
-    const symmetric3 joined = mobility_of_member(clump.turn, clump.ease, offset);
-    const symmetric3 alone = mobility_of_sphere(own.inverse_mass);
-    store_pairs(mobilities(w), first,
-                to_pairs(choose3(carried, joined.diagonal, alone.diagonal), REAL(0.0),
-                         choose3(carried, joined.mixed, alone.mixed), REAL(0.0)));
-    const member_block made = {carried, arms_from(clump, offset, own.radius), clump};
+    const member_block made = {carried, arms_from(w, slots, clump.turn, offset, own.radius), clump};
     return made;
 }
 

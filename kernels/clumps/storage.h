@@ -17,16 +17,23 @@ FORMULA global uint *member_home(const world *w, uint sphere) {
     return OPTIONAL_HOME(w, w->optional, sphere, clump);
 }
 
-FORMULA global float8 *clump_eases(const world *w) {
-    return (global float8 *)(w->clumps + CLUMP_EASES_AT(w->set));
-}
-
 FORMULA global float4 *roll_of(const world *w) {
     return (global float4 *)(w->clumps + ROLL_AT(w->set));
 }
 
-FORMULA global float8 *mobilities(const world *w) {
-    return (global float8 *)(w->clumps + MOBILITIES_AT(w->set));
+// A column of the clumps in these slots, and those after it.
+FORMULA real gather_of_clumps(const world *w, word slots, uint column) {
+    return as_real(gather_words(clump_home(w, w->set.clump_copy, 0) + column * SLICE, CLUMP_HOME(slots)));
+}
+
+FORMULA real3 gather_clump_vectors(const world *w, word slots, uint column) {
+    return make3(gather_of_clumps(w, slots, column), gather_of_clumps(w, slots, column + 1),
+                 gather_of_clumps(w, slots, column + 2));
+}
+
+FORMULA quaternion gather_turns(const world *w, word slots, uint column) {
+    const quaternion made = {gather_clump_vectors(w, slots, column), gather_of_clumps(w, slots, column + 3)};
+    return made;
 }
 
 // The last slice may end with slots that are not in use.
@@ -65,8 +72,7 @@ FORMULA void write_twofold(global uint *home, uint column, twofold3 number) {
 typedef struct {
     twofold3 position;
     real3 velocity, spin;
-    quaternion turn, turn_remainder;
-    clump_ease ease;
+    quaternion turn;
 } clump_motion;
 
 FORMULA lane_lines clump_lines(const world *w, word slots) {
@@ -83,21 +89,15 @@ FORMULA void show_clumps(const world *w, uint first, clump_motion it) {
     store_in_lines(lines, 1, it.position.remainder, it.velocity.y);
     store_in_lines(lines, 2, it.spin, it.velocity.z);
     store_in_lines(lines, 3, it.turn.axial, it.turn.dip);
-    store_pairs(
-        clump_eases(w), first,
-        to_pairs(it.ease.inverse_moments, it.ease.inverse_mass, it.turn_remainder.axial, it.turn_remainder.dip));
 }
 
 FORMULA clump_motion shown_clumps(const world *w, word slots) {
     const lane_lines lines = clump_lines(w, slots);
     const real8 front = load_half_lines(lines, 0), back = load_half_lines(lines, 1);
-    const real8 rest = gather_pairs(clump_eases(w), slots);
     const clump_motion made = {{front.first.xyz, front.second.xyz},
                                make3(front.first.w, front.second.w, back.first.w),
                                back.first.xyz,
-                               {back.second.xyz, back.second.w},
-                               {rest.second.xyz, rest.second.w},
-                               {rest.first.xyz, rest.first.w}};
+                               {back.second.xyz, back.second.w}};
     return made;
 }
 
@@ -108,10 +108,6 @@ FORMULA mask is_carried(const world *w, uint first, word traits) {
 
 FORMULA word carrying_slots(const world *w, uint first, mask carried) {
     return carried ? WORDS_IN(member_home(w, first), MEMBER_CLUMP) - 1u : (word)(0);
-}
-
-FORMULA real inverse_mass_in(real8 mobility, real3 normal) {
-    return inverse_mass_at_contact((symmetric3){mobility.first.xyz, mobility.second.xyz}, normal);
 }
 
 #endif

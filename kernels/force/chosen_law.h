@@ -31,7 +31,7 @@ struct coefficients {
 #define BASE_OF(with) (&(with)->base)
 #define PULL_OF(with) (&(with)->pull)
 #define OUTLASTS(with) OUTLASTS_TOUCH
-#define BASE_HISTORY(with) (OWN_HISTORY - OUTLASTS_TOUCH)
+#define BASE_HISTORY(with) (OWN_HISTORY - OUTLASTS_TOUCH - CLUMPS)
 #include "cohesion/on_top.h"
 #endif
 

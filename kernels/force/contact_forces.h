@@ -3,20 +3,13 @@
 #define PRILL_FORCE_CONTACT_FORCES_H
 
 #include "bonds/nodes.h"
-#include "clumps/storage.h"
+#include "clumps/met_masses.h"
 #include "core/tally.h"
 #include "force/chosen_law.h"
 
 FORMULA soft_body soft_body_of(half_step_state shown) {
     const soft_body made = {shown.velocity, shown.rim, shown.radius, unless_fixed(shown.traits, shown.inverse_mass)};
     return made;
-}
-
-// With the mass that a contact along this normal meets, which for a member of a clump is not its own.
-FORMULA half_step_state pressed_along(const world *w, uint first, half_step_state own, real3 normal) {
-    if (CLUMPS)
-        own.inverse_mass = inverse_mass_in(load_pairs(mobilities(w), first), normal);
-    return own;
 }
 
 typedef struct {

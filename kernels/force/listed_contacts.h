@@ -57,16 +57,16 @@ FORMULA gathered contacts_of(const world *w, uint item, uint first, chunk_contac
         const bearing to = bearing_of(w, half_step_separation(w, own, other), own, other);
         const mask may_act =
             !has_trait(own.traits & other.traits, FIXED) & !has_trait(own.traits | other.traits, REMOVED);
-        soft_pair both = soft_pair_of(pressed_along(w, first, own, to.normal),
-                                      pressed_along(w, w->neighbours[place] / LISTED, other, to.normal), to);
+        soft_pair both = soft_pair_of(own, other, to);
         if (HAS_BONDS)
             both.overlap -= as_float(w->bonds[w->pair_bonds[place]]);
         if (w->set.deforms) {
             both.own.velocity = half_step_velocity(w, own, other);
             both.other.velocity = zero3();
         }
-        all = gathered_with(all, contact_terms(may_act, coefficients_between(w, own.traits, other.traits), both,
-                                               to.distance, &history, w->set.dt));
+        const coefficients with = coefficients_between(w, own.traits, other.traits);
+        both = with_met_masses(w, may_act, with, both, first, w->neighbours[place] / LISTED, true, &history);
+        all = gathered_with(all, contact_terms(may_act, with, both, to.distance, &history, w->set.dt));
         if (is_owner)
             write_pair_history(w, pair, !parity_of(w), history);
     }

@@ -143,16 +143,6 @@ typedef struct {
     bearing to;
 } pair_block;
 
-FORMULA global const float8 *entered_mobility(const world *w, uint entry) {
-    return (global const float8 *)((global const float *)mobilities(w) + entry);
-}
-
-FORMULA real inverse_masses_of_side(const world *w, const uint *entries, real3 normal) {
-#define ITEM(k) *entered_mobility(w, ONE_BY_ONE(entries)[2 * (k)])
-    return inverse_mass_in(PAIRS_OF(ITEM), normal);
-#undef ITEM
-}
-
 // The pairs as seen from their partners, which are then at rest at the origin. Across a periodic face the difference
 // of two positions has lost digits, so there they are read again.
 FORMULA pair_block fetch_pairs(const world *w, const uint *entries) {
@@ -171,10 +161,6 @@ FORMULA pair_block fetch_pairs(const world *w, const uint *entries) {
                                    made.own.remainder, 0.5f * w->set.dt);
     }
     made.to = bearing_of(w, separation, made.own, made.other);
-    if (CLUMPS) {
-        made.own.inverse_mass = inverse_masses_of_side(w, entries, made.to.normal);
-        made.other.inverse_mass = inverse_masses_of_side(w, entries + 1, made.to.normal);
-    }
     return made;
 }
 
@@ -182,9 +168,6 @@ FORMULA void prefetch_pairs(const world *w, const due_pairs *due, size_t first) 
 #pragma unroll
     for (uint k = 0; k < 2 * LANES; k++)
         prefetch(entered_line(w, ONE_BY_ONE(due->entries + 2 * first)[k]));
-#pragma unroll
-    for (uint k = 0; CLUMPS && k < 2 * LANES; k++)
-        prefetch(entered_mobility(w, ONE_BY_ONE(due->entries + 2 * first)[k]));
     if (w->set.is_dense) {
         prefetch_columns(springs_of_pair(w, due->pairs[first]), SPRING_WIDTH);
         prefetch_columns(pair_at(w, due->pairs[first] + MOST_DUE), 1 + LANES / 16);
@@ -196,15 +179,21 @@ FORMULA void prefetch_pairs(const world *w, const due_pairs *due, size_t first) 
 }
 
 // `only` are the coefficients if there is one material.
-FORMULA gathered work_out(const world *w, const uint *pairs, coefficients only, pair_block block, real *deepest) {
+FORMULA gathered work_out(const world *w, const uint *pairs, const uint *entries, coefficients only, pair_block block,
+                          real *deepest) {
     const word traits = block.own.traits, other_traits = block.other.traits;
     soft_history history = gather_pair_history(w, pairs);
     soft_pair both = soft_pair_of(block.own, block.other, block.to);
     if (HAS_BONDS)
         both.overlap -= allowances_at(w, gather_words(w->pair_bonds, WIDE(vload)(0, pairs)));
-    const gathered term = contact_terms(!has_trait(traits | other_traits, REMOVED),
-                                        MIXED ? coefficients_between(w, traits, other_traits) : only, both,
-                                        block.to.distance, &history, w->set.dt);
+    const mask may_act = !has_trait(traits | other_traits, REMOVED);
+    const coefficients with = MIXED ? coefficients_between(w, traits, other_traits) : only;
+#define OWN(k) entries[2 * k] / PAIRED
+#define OTHER(k) entries[2 * k + 1] / PAIRED
+    both = with_met_masses(w, may_act, with, both, (word)(EACH_LANE(OWN)), (word)(EACH_LANE(OTHER)), true, &history);
+#undef OTHER
+#undef OWN
+    const gathered term = contact_terms(may_act, with, both, block.to.distance, &history, w->set.dt);
     scatter_pair_history(w, pairs, history);
     *deepest = greatest(*deepest, term.deepest / least(block.own.radius, block.other.radius));
     return term;
@@ -253,7 +242,7 @@ FORMULA void work_pairs(const world *w, uint item, const due_pairs *due, chunk_c
         if (first >= due->count)
             break;
         prefetch_pairs(w, due, first + PAIRS_AHEAD);
-        term = work_out(w, due->pairs + first, only, block, &deepest);
+        term = work_out(w, due->pairs + first, due->entries + 2 * first, only, block, &deepest);
     }
     chunk->deepest = greatest(chunk->deepest, 0.5f * deepest);
 }

@@ -44,12 +44,13 @@ FORMULA gathered with_walls(const world *w, uint first, gathered all) {
         const half_step_state own = at_half_step(w, own_records(w, first));
         const plane wall = plane_at(w, key - FIRST_WALL_KEY);
         const real3 offset = offset_from(own.position, own.remainder, wall);
-        const soft_pair pair = {soft_body_of(pressed_along(w, first, own, wall.normal)), ground, wall.normal,
+        const soft_pair pair = {soft_body_of(own), ground, wall.normal,
                                 own.radius - height_above(own.position, own.remainder, wall)};
         soft_history history = read_soft_history(wall_springs(rows, slot));
-        const gathered term =
-            contact_terms(!has_trait(own.traits, FIXED), coefficients_between(w, own.traits, wall.traits), pair,
-                          REAL(0.0), &history, w->set.dt);
+        const mask moves = !has_trait(own.traits, FIXED);
+        const coefficients with = coefficients_between(w, own.traits, wall.traits);
+        const soft_pair met = with_met_masses(w, moves, with, pair, first + LANE_NUMBERS, (word)(0), false, &history);
+        const gathered term = contact_terms(moves, with, met, REAL(0.0), &history, w->set.dt);
         write_soft_history(wall_springs(rows, slot), history);
         all = gathered_with(all, term);
         if (measures_walls(w))

@@ -31,18 +31,11 @@ enum clump_column {
 };
 
 // Where each part of the buffer `clumps` begins, in words. There are two copies of the clumps, between which sorts move
-// them. For its members to read, each has a line of records with its motion, and a pair of records with its ease and
-// its turn's remainder. The roll has a
-// record for each member, with its offset and its slot. Last comes each sphere's mobility, as a pair of records.
+// them. For its members to read, each has a line of records with its motion. The roll has a record for each member,
+// with its offset and its slot.
 #define CLUMPS_AT(set, copy) ((size_t)(copy)*CLUMP_COLUMNS * (set).clump_room)
 #define CLUMP_LINES_AT(set) CLUMPS_AT(set, 2)
-#define CLUMP_EASES_AT(set) (CLUMP_LINES_AT(set) + 16 * (size_t)(set).clump_room)
-#define ROLL_AT(set) (CLUMP_EASES_AT(set) + 8 * (size_t)(set).clump_room)
-#define MOBILITIES_AT(set) (ROLL_AT(set) + 4 * (size_t)(set).plane)
-#define CLUMP_WORDS(set) (MOBILITIES_AT(set) + 8 * (size_t)(set).plane)
-
-// In place of a step's number. move_clumps and integrate_loads then move nothing, and only write the records that a
-// step would have left. Being the same code, they give the same bits.
-#define POSING NONE
+#define ROLL_AT(set) (CLUMP_LINES_AT(set) + 16 * (size_t)(set).clump_room)
+#define CLUMP_WORDS(set) (ROLL_AT(set) + 4 * (size_t)(set).plane)
 
 #endif

@@ -3,9 +3,9 @@
 #ifndef PRILL_PHYSICS_CLUMP_H
 #define PRILL_PHYSICS_CLUMP_H
 
-#include "physics/mobility.h"
 #include "physics/rotation.h"
 #include "physics/soft.h"
+#include "physics/tiling.h"
 
 // All zero if it is fixed.
 typedef struct {
@@ -52,29 +52,23 @@ FORMULA real virial_of_member(real mass, real3 velocity, real3 clump_velocity, r
     return mass * (dot3(clump_velocity, clump_velocity) - dot3(velocity, velocity)) - dot3(arm, force);
 }
 
-FORMULA symmetric3 with_dyad(symmetric3 sum, real3 a, real weight) {
-    const symmetric3 made = {add_scaled3(sum.diagonal, product3(a, a), weight),
-                             add_scaled3(sum.mixed, make3(a.y * a.z, a.z * a.x, a.x * a.y), weight)};
-    return made;
+// One over the mass that a contact on a member meets. The normal force passes through the member's centre, which is at
+// `offset`. Both vectors are in the principal axes.
+FORMULA real inverse_mass_met(clump_ease ease, real3 offset, real3 normal) {
+    const real3 moment = cross3(offset, normal);
+    return ease.inverse_mass + dot3(moment, product3(moment, ease.inverse_moments));
 }
 
-FORMULA symmetric3 mobility_of_sphere(real inverse_mass) {
-    const symmetric3 made = {make3(inverse_mass, inverse_mass, inverse_mass), zero3()};
-    return made;
+// A contact finds that mass as it forms, and keeps it. It keeps this factor, which takes its spheres' own inverse
+// masses to the sum that it meets. A wall's own is left as it is.
+FORMULA real mass_factor_for(soft_body own, soft_body other, real own_met, real other_met) {
+    const real plain = own.inverse_mass + (other.radius > REAL(0.0) ? other.inverse_mass : REAL(0.0));
+    return plain > REAL(0.0) ? (own_met + other_met) / plain : REAL(1.0);
 }
 
-// The velocity that a member's centre gains from a unit impulse there. `offset` is its arm in the principal axes.
-FORMULA symmetric3 mobility_of_member(quaternion turn, clump_ease ease, real3 offset) {
-    const real none = REAL(0.0);
-    symmetric3 made = mobility_of_sphere(ease.inverse_mass);
-    made = with_dyad(made, rotated_by(turn, make3(none, -offset.z, offset.y)), ease.inverse_moments.x);
-    made = with_dyad(made, rotated_by(turn, make3(offset.z, none, -offset.x)), ease.inverse_moments.y);
-    return with_dyad(made, rotated_by(turn, make3(-offset.y, offset.x, none)), ease.inverse_moments.z);
-}
-
-// One over the mass that a contact meets. The normal force passes through the member's centre.
-FORMULA real inverse_mass_at_contact(symmetric3 of_member, real3 normal) {
-    return dot3(normal, times_symmetric(of_member, normal));
+FORMULA soft_body with_mass_factor(soft_body side, real factor) {
+    side.inverse_mass *= (side.radius > REAL(0.0)) & (factor > REAL(0.0)) ? factor : REAL(1.0);
+    return side;
 }
 
 #endif

@@ -40,6 +40,12 @@ FORMULA real3 times_symmetric(symmetric3 m, real3 v) {
                  m.mixed.y * v.x + m.mixed.x * v.y + m.diagonal.z * v.z);
 }
 
+FORMULA symmetric3 with_dyad(symmetric3 sum, real3 a, real weight) {
+    const symmetric3 made = {add_scaled3(sum.diagonal, product3(a, a), weight),
+                             add_scaled3(sum.mixed, make3(a.y * a.z, a.z * a.x, a.x * a.y), weight)};
+    return made;
+}
+
 // The inverse of the rows and columns for which `free` is 1, with zeros in the others. The tensor is scaled first,
 // since its determinant could overflow a float.
 FORMULA symmetric3 inverse_among(symmetric3 tensor, real3 free) {

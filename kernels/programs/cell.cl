@@ -14,10 +14,7 @@ FORMULA void strain_body(const world *w, real3 centre, twofold3 *position, twofo
 
 // Zero for a plain sphere.
 FORMULA real3 arms_of(const world *w, uint first, mask carried) {
-    const word homes = CLUMP_HOME(carrying_slots(w, first, carried));
-#define PART(k) as_real(gather_words(clump_home(w, w->set.clump_copy, 0) + (CLUMP_TURN + k) * SLICE, homes))
-    const quaternion turn = {make3(PART(0), PART(1), PART(2)), PART(3)};
-#undef PART
+    const quaternion turn = gather_turns(w, carrying_slots(w, first, carried), CLUMP_TURN);
     return choose3(carried, rotated_by(turn, read3(member_home(w, first), MEMBER_OFFSET)), zero3());
 }
 

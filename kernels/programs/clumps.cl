@@ -88,44 +88,43 @@ FORMULA void write_turn(global uint *home, uint column, quaternion turn) {
     write1(home, column + 3, turn.dip);
 }
 
-FORMULA void turn_clumps(const world *w, global uint *home, clump_motion was, real3 torque) {
+// Returns the new spin.
+FORMULA real3 turn_clumps(const world *w, global uint *home, quaternion *turn, clump_ease ease, real3 torque) {
     twofold3 momentum = read_twofold(home, CLUMP_ANGULAR_MOMENTUM);
     const real3 mean = add_scaled3(momentum.value, torque, 0.5f * w->set.dt);
-    const fine_rotation turn = finely_turned((fine_rotation){was.turn, was.turn_remainder},
-                                             free_rotation(was.turn, was.ease, mean, w->set.dt));
+    const fine_rotation turned = finely_turned((fine_rotation){*turn, read_turn(home, CLUMP_TURN + CLUMP_NUMBERS)},
+                                               free_rotation(*turn, ease, mean, w->set.dt));
     accumulate3(&momentum.value, &momentum.remainder, scale3(torque, w->set.dt));
     write_twofold(home, CLUMP_ANGULAR_MOMENTUM, momentum);
-    write_turn(home, CLUMP_TURN, turn.value);
-    write_turn(home, CLUMP_TURN + CLUMP_NUMBERS, turn.remainder);
+    write_turn(home, CLUMP_TURN, turned.value);
+    write_turn(home, CLUMP_TURN + CLUMP_NUMBERS, turned.remainder);
+    *turn = turned.value;
+    return spin_of_clump(*turn, ease, momentum.value);
 }
 
 // A clump leaves when its centre of mass does. Its members make the same test, and so go with it.
-FORMULA void step_clumps(const world *w, uint first, global uint *home, clump_motion was) {
+FORMULA clump_motion step_clumps(const world *w, uint first) {
+    global uint *home = clump_home(w, w->set.clump_copy, first);
     const word count = members_in(w, first);
-    const mask moves = (count != 0u) & (was.ease.inverse_mass > REAL(0.0));
-    const net_load net = load_on_clumps(w, first, count, was.turn, was.spin);
-    const soft_body whole = {was.velocity, zero3(), REALS_IN(home, CLUMP_RADIUS), was.ease.inverse_mass};
+    const clump_ease ease = {read3(home, CLUMP_INVERSE_MOMENTS), REALS_IN(home, CLUMP_INVERSE_MASS)};
+    const mask moves = (count != 0u) & (ease.inverse_mass > REAL(0.0));
+    quaternion turn = read_turn(home, CLUMP_TURN);
+    const net_load net =
+        load_on_clumps(w, first, count, turn, spin_of_clump(turn, ease, read3(home, CLUMP_ANGULAR_MOMENTUM)));
+    twofold3 position = read_twofold(home, CLUMP_POSITION), velocity = read_twofold(home, CLUMP_VELOCITY);
+    const soft_body whole = {velocity.value, zero3(), REALS_IN(home, CLUMP_RADIUS), ease.inverse_mass};
     real3 gained = choose3(moves, scale3(acceleration_of_clumps(w, net.force, whole), w->set.dt), zero3());
-    twofold3 position = was.position, velocity = read_twofold(home, CLUMP_VELOCITY);
-    move_within(w, &position.value, &position.remainder, scale3(add_scaled3(was.velocity, gained, 0.5f), w->set.dt),
+    move_within(w, &position.value, &position.remainder, scale3(add_scaled3(velocity.value, gained, 0.5f), w->set.dt),
                 &gained);
     accumulate3(&velocity.value, &velocity.remainder, gained);
     write_twofold(home, CLUMP_POSITION, position);
     write_twofold(home, CLUMP_VELOCITY, velocity);
-    turn_clumps(w, home, was, net.torque);
+    const real3 spin = turn_clumps(w, home, &turn, ease, net.torque);
     report_lost(w, moves & is_unstable(net.force, whole, w->set.dt), home, CLUMP_FIRST_ID);
-    WORDS_IN(home, CLUMP_MEMBERS) = moves & is_beyond_open_faces(w, position.value) ? (word)(0) : count;
-}
-
-FORMULA clump_motion motion_in(global const uint *home) {
-    const quaternion turn = read_turn(home, CLUMP_TURN);
-    const clump_ease ease = {read3(home, CLUMP_INVERSE_MOMENTS), REALS_IN(home, CLUMP_INVERSE_MASS)};
-    const clump_motion made = {read_twofold(home, CLUMP_POSITION),
-                               read3(home, CLUMP_VELOCITY),
-                               spin_of_clump(turn, ease, read3(home, CLUMP_ANGULAR_MOMENTUM)),
-                               turn,
-                               read_turn(home, CLUMP_TURN + CLUMP_NUMBERS),
-                               ease};
+    const mask leaves = moves & is_beyond_open_faces(w, position.value);
+    if (any_lane(leaves))
+        WORDS_IN(home, CLUMP_MEMBERS) = leaves ? (word)(0) : count;
+    const clump_motion made = {position, velocity.value, spin, turn};
     return made;
 }
 
@@ -137,7 +136,6 @@ FORMULA void prefetch_clumps(const world *w, uint first) {
         return;
     prefetch_columns(clump_home(w, w->set.clump_copy, far), CLUMP_COLUMNS);
     prefetch_records(w->clumps + CLUMP_LINES_AT(w->set) + 16 * (size_t)next, 16);
-    prefetch_records(clump_eases(w) + next, 8);
     const uint from = clump_home(w, w->set.clump_copy, next)[CLUMP_ROLL * SLICE];
     const uint count = min(sum_of_lanes(members_in(w, next)), min(8u * LANES, w->set.count - from));
     for (size_t place = from; place < from + count; place++) {
@@ -151,10 +149,7 @@ STAGE(move_clumps) {
     item = item_in_pass(w, phase + 1);
     FOR_BLOCKS (first, w->set.clump_count) {
         prefetch_clumps(w, first);
-        global uint *home = clump_home(w, w->set.clump_copy, first);
-        if (phase != POSING)
-            step_clumps(w, first, home, motion_in(home));
-        show_clumps(w, first, motion_in(home));
+        show_clumps(w, first, step_clumps(w, first));
     }
 }
 

@@ -112,8 +112,6 @@ STAGE(integrate_loads) {
 #if CLUMPS
         prefetch_members(w, first + BLOCKS_AHEAD * LANES, first + 2 * LANES);
         const member_block at = find_members(w, first, own.sphere);
-        if (phase == POSING)
-            continue;
 #endif
         summed_load sums = {{zero3(), zero3()}, REAL(0.0)};
         step_change change = {zero3(), zero3(), zero3(), REAL(0.0), 0};
@@ -134,8 +132,7 @@ STAGE(integrate_loads) {
         if (is_last_step(w))
             write_state(w->state + HOME(first), moved.sphere, moved.spin);
     }
-    if (phase != POSING)
-        count_step(w, item);
+    count_step(w, item);
 }
 
 STAGE(write_neighbour_records) {

@@ -77,7 +77,7 @@ FORMULA gathered with_shape(const world *w, uint first, gathered all, wall_rows 
         facet_contact at = {pair_with_facet(soft_body_of(own), met, frame), plane_of_facet(met, frame).arm,
                             spin_of_surface(frame), history.shear};
         WITH_PATCH(at.patch = met.on.patch;)
-        at.pair.own = soft_body_of(pressed_along(w, first, own, at.pair.normal));
+        at.pair = with_met_masses(w, key != NONE, with, at.pair, first + LANE_NUMBERS, (word)(0), false, &history);
         if (w->set.yielding_count && shape->yielding)
             at.pair.other.inverse_mass =
                 inverse_mass_along(mobility_of(w, (word)(shape->yielding)), at.arm, at.pair.normal);

@@ -113,8 +113,3 @@ prill_status queue_clump_order(engine *self, prill_error *error) {
 prill_status queue_clump_step(engine *self, uint32_t step, prill_error *error) {
     return has_clumps(self) ? launch_over(self, STAGE_move_clumps, step, self->set.clump_count, error) : PRILL_OK;
 }
-
-prill_status pose_clumps(engine *self, prill_error *error) {
-    TRY(queue_clump_step(self, POSING, error));
-    return has_clumps(self) ? launch_stage(self, STAGE_integrate_loads, POSING, error) : PRILL_OK;
-}

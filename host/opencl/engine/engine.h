@@ -216,7 +216,6 @@ void plan_clumps(engine *self, const model *world); // before an upload
 size_t bytes_for_clumps(const engine *self);
 prill_status queue_clump_order(engine *self, prill_error *error); // after a sort; the next read gives their count
 prill_status queue_clump_step(engine *self, uint32_t step, prill_error *error);
-prill_status pose_clumps(engine *self, prill_error *error); // writes what the next step's contacts need of them
 
 // bonds.c. Each does nothing in a world without bonds.
 prill_status upload_bonds(engine *self, const model *world, prill_error *error);

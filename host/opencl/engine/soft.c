@@ -31,7 +31,6 @@ prill_status write_neighbour_records(engine *self, prill_error *error) {
     self->springs_are_packed = false;
     self->records_are_ready = self->set.is_soft;
     QUEUE(write_neighbour_records, 0);
-    TRY(pose_clumps(self, error));
     return launch_stage(self, STAGE_end_records, 0, error);
 }
 

@@ -91,7 +91,7 @@ static const char *values_fault(const model *contents, table_row row, const doub
     if (row == ROW_material &&
         !(*values >= 0 && *values < (double)contents->materials.count && *values == rint(*values)))
         return "must be the index of one of the world's";
-    return row == ROW_id || row == ROW_clump ? "cannot be set" : NULL;
+    return row == ROW_id ? "cannot be set" : NULL;
 }
 
 // The sphere at that place, as it would be with the user's values.
@@ -143,10 +143,22 @@ static prill_status check_clumps_follow(const model *contents, request *asked, c
     return check_members_can_follow(contents, asked->of_clumps, error);
 }
 
+// A program that reads every column and sets it again must not fail on this one.
+static prill_status check_clumps_stay(const model *contents, const request *asked, const double *values,
+                                      prill_error *error) {
+    for (size_t i = 0; i < asked->count; i++)
+        if (values[i] != model_clump_id(contents, place_of(contents, asked, i)))
+            return FAIL(error, PRILL_BAD_INPUT, "sphere %u: its clump cannot be set",
+                        contents->spheres.items[place_of(contents, asked, i)].id);
+    return PRILL_OK;
+}
+
 static prill_status set_column(prill_world *world, const char *name, request *asked, const double *values,
                                prill_error *error) {
     model *contents = &world->model;
     TRY(understand(world, name, asked, error));
+    if (asked->row == ROW_clump)
+        return check_clumps_stay(contents, asked, values, error);
     TRY(check_values(contents, asked, values, error));
     TRY(check_clumps_follow(contents, asked, values, error));
     const table_row row = asked->row;

@@ -57,7 +57,7 @@ static void set_random_column(prill_world *world, unsigned short seed[3]) {
                     : row == ROW_fixed    ? uniform(seed, 0, 1) < 0.3
                     : row == ROW_material ? floor(uniform(seed, 0, (double)world->model.materials.count))
                                           : uniform(seed, -0.2, 0.2);
-    if (row != ROW_id)
+    if (row != ROW_id && row != ROW_clump)
         SUCCEEDS(prill_world_set_column(world, column_table[row].name, ids, COUNT_OF(ids), values, &last_error));
 }
 

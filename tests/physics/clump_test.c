@@ -292,7 +292,8 @@ BOTH(clump, setting_or_removing_members_changes_the_whole) {
     const double one[3] = {1};
     expect_bad_input(prill_world_set_column(world, "position", first, 1, one, &last_error), "moved all alike");
     expect_bad_input(prill_world_set_column(world, "radius", first, 1, one, &last_error), "radius of a member");
-    expect_bad_input(prill_world_set_column(world, "clump", first, 1, one, &last_error), "cannot be set");
+    expect_bad_input(prill_world_set_column(world, "clump", first, 1, &(double){2}, &last_error), "cannot be set");
+    SUCCEEDS(prill_world_set_column(world, "clump", first, 1, one, &last_error));
     SUCCEEDS(prill_world_remove_spheres(world, first + 1, 1, &last_error));
     run(world, 1);
     cr_expect(stats_of(world).spheres == 2 && clump_at(world, 0).first_id == 3);

@@ -57,7 +57,7 @@ UNDER_BOTH_SOLVERS(columns, each_reads_back_as_it_was_set_and_leaves_the_others)
     SUCCEEDS(prill_world_add_material(world, "other", 1, &other, NULL, &last_error));
     for (size_t c = 0; prill_column_name(c); c++) {
         const char *name = prill_column_name(c);
-        if (strcmp(name, "id") == 0)
+        if (strcmp(name, "id") == 0 || strcmp(name, "clump") == 0)
             continue;
         const bool is_whole = strcmp(name, "material") == 0 || strcmp(name, "fixed") == 0;
         const double given[3] = {is_whole ? 1 : strcmp(name, "position") ? 0.7 : 1e6 + 170.3, -0.3, 0.1};

@@ -6,6 +6,7 @@
 //   position, velocity, spin, acceleration    three numbers each
 //   external_force, external_torque           likewise; they act in every step until they are set again
 //   temperature                               one number
+//   clump                                     the id of its clump, or 0; it cannot be changed. See clump.h
 //
 // All travel as doubles, a sphere's numbers side by side. A device holds floats, so after the first step a column
 // reads back as it was rounded there: position, velocity and temperature to about 1e-14 of their size, spin,

@@ -94,7 +94,9 @@ prill_status load_template_display(scene_loader *loader, prill_error *error) {
     TRY(add_templates(loader, error));
     prill_world *source = result->world;
     result->world = NULL;
-    prill_status status = prill_world_create(&loader->request->world, &result->world, error);
+    def = loader->request->world;
+    def.dt = 1; // nothing moves, so any step will do
+    prill_status status = prill_world_create(&def, &result->world, error);
     if (status == PRILL_OK)
         status = show_in_row(result->world, world_model(source), error);
     prill_world_destroy(source);

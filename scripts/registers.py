@@ -56,7 +56,8 @@ VARIANTS = {
         HOOKE._replace(name="hooke, deforming", options=f"{HOOKE.options} -DDEFORMS"),
         HOOKE._replace(name="hooke, in a fluid", options=f"{HOOKE.options} -DDRAGS"),
         HOOKE._replace(
-            name="hooke, with clumps", options=HOOKE.options.replace("=0 -DSUMS_APART=0 -DCLUMPS=0", "=1 -DSUMS_APART=1 -DCLUMPS=1")
+            name="hooke, with clumps",
+            options=HOOKE.options.replace("=0 -DSUMS_APART=0 -DCLUMPS=0", "=1 -DSUMS_APART=1 -DCLUMPS=1"),
         ),
         HOOKE._replace(name="hooke, with bonds", options=f"{HOOKE.options} -DBONDS"),
     ],

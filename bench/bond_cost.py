@@ -5,8 +5,8 @@ The block is a random packing in a periodic box, with about six bonds to a spher
 do not. Its spheres start with random velocities. The worlds are all kept open, and after a warm-up they take turns at a
 few steps.
 
-With --lammps, the block also takes turns with LAMMPS's `bpm/rotational`, which has the same spheres, bonds and stiffnesses.
-Neither Debian's LAMMPS nor conda-forge's has that style. PyPI's `lammps[mpi]` does.
+With --lammps, the block also takes turns with LAMMPS's `bpm/rotational`, which has the same spheres, bonds and
+stiffnesses. Neither Debian's LAMMPS nor conda-forge's has that style. PyPI's `lammps[mpi]` does.
 """
 
 import argparse

@@ -153,8 +153,9 @@ typedef struct model {
     uint32_t overrides[PRILL_MAX_MATERIALS][PRILL_MAX_MATERIALS];
     ARRAY(own_key_value) own_keys;
     ARRAY(wall) walls;
-    bool totals_walls; // whether their impulses are summed
-    bool sums_patches; // whether the loads on patches are summed although no wall wears
+    bool totals_walls;       // whether their impulses are summed
+    bool sums_patches;       // whether the loads on patches are summed although no wall wears
+    uint32_t greatest_clump; // the id of the last that was added
     ARRAY(patch_load)
     patches; // of all the walls, in their order; empty unless they are summed, and zero for a plain wall
     ARRAY(prill_triangle_load) triangle_view; // of one wall, for the user
@@ -165,7 +166,6 @@ typedef struct model {
     ARRAY(member_place) member_places;
     ARRAY(real3) template_corners; // three for each triangle of their meshes
     ARRAY(clump) clumps;           // in id order, which is also that of their members
-    uint32_t greatest_clump;       // id
     ARRAY(bond_set) bond_sets;
     bond_array bonds;
     ARRAY(bonded_turn) bonded_turns; // in id order

@@ -67,7 +67,7 @@ FORMULA real mass_factor_for(soft_body own, soft_body other, real own_met, real 
 }
 
 FORMULA soft_body with_mass_factor(soft_body side, real factor) {
-    side.inverse_mass *= (side.radius > REAL(0.0)) & (factor > REAL(0.0)) ? factor : REAL(1.0);
+    side.inverse_mass *= ((side.radius > REAL(0.0)) & (factor > REAL(0.0))) ? factor : REAL(1.0);
     return side;
 }
 

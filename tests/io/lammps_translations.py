@@ -408,7 +408,8 @@ def meshes():
         ("wiggle amplitude 0 0 0.1 period 0.5", {"oscillate": {"direction": [0, 0, 1], "amplitude": 0.1, "hertz": 2}}),
         ("rotate origin 0 0 0 axis 0 -1 0 period 6", {"spin": {"axis": [0, -1, 0], "point": [0, 0, 0], "rpm": 10}}),
     ):
-        plate = "fix plate all mesh/surface file plate.stl type 1\nfix wall all wall/gran {law} mesh n_meshes 1 meshes plate"
+        plate = "fix plate all mesh/surface file plate.stl type 1\n"
+        plate += "fix wall all wall/gran {law} mesh n_meshes 1 meshes plate"
         expected = liggghts("", f"{plate}\nfix motion all move/mesh mesh plate {motion}\n")
         scene = {**hertz_scene(young=6e6, restitution=0.5), "walls": [{"mesh": "plate.stl", **keys}]}
         agree(motion, expected, prill(scene, steps=4000, dt=DT / 4), 0.02)

@@ -40,6 +40,7 @@ enum prill_freedom {
 };
 
 // The wall is where its shape says at the time `from`, or when it is added if that is later. Its motion begins then.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): released members keep their places
 typedef struct prill_wall_def {
     size_t size;
     const char *name; // null: wall1, wall2, ...

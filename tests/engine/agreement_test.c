@@ -25,7 +25,7 @@ static prill_world *random_world(prill_world_def *def, unsigned short seed_numbe
         sphere.spin = uniform3(seed, -2, 2);
         sphere.acceleration = i % 7 ? zero3() : uniform3(seed, -3, 3);
         sphere.material = seed_number % 3 && i % 5 == 0;
-        if (def->cohesion) // a device rounds radii, and a bridge's pull is steep in the gap
+        if (def->cohesion) // so that both back ends have the same radii
             sphere.radius = (float)sphere.radius;
         add_sphere(world, sphere);
     }

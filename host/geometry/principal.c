@@ -2,14 +2,10 @@
 #include "geometry/principal.h"
 
 #include "geometry/box.h"
+#include "geometry/unit_quaternion.h"
 #include "physics/yield.h"
 
 enum { SWEEPS = 12 }; // each squares the error
-
-static quaternion of_unit_length(quaternion turn) {
-    const double length = hypot(length3(turn.axial), 1 + turn.dip);
-    return (quaternion){divide3(turn.axial, length), (1 + turn.dip) / length - 1};
-}
 
 principal principal_of(symmetric3 tensor) {
     // Rounding must not turn the axes of a symmetric body.

@@ -38,6 +38,11 @@ static inline bool bond_holds(const model *world, const bond *own, prill_sphere 
 // How much of the pair's overlap the contact law is not told of. `own` may be null.
 double allowance_of(const model *world, const bond *own);
 
+// As spheres_of_bond, and whether a step must visit the bond: it is intact, or has left an allowance behind.
+static inline bool bond_acts(const model *world, const bond *own, prill_sphere *spheres[2]) {
+    return (own->state == PRILL_BOND_INTACT || allowance_of(world, own) != 0) && spheres_of_bond(world, own, spheres);
+}
+
 bonded_turn *model_find_turn(const model *world, uint32_t id); // null for a sphere that has never had a bond
 quaternion model_bonded_orientation(const model *world, uint32_t id);
 

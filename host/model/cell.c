@@ -146,6 +146,13 @@ void model_strain_sphere(const model *world, triangular change, prill_sphere *sp
     sphere->velocity = add3(sphere->velocity, times_vector(change, subtract3(sphere->position, world->domain.min)));
 }
 
+void model_wrap_now(const model *world, prill_sphere *sphere) {
+    if (model_deforms(world))
+        model_wrap_sphere(world, model_edges(world), sphere);
+    else
+        sphere->position = model_wrapped(world, sphere->position);
+}
+
 void model_wrap_sphere(const model *world, triangular edges, prill_sphere *sphere) {
     const real3 shares = times_vector(triangular_inverse(edges), subtract3(sphere->position, world->domain.min));
     const real3 turns = make3(floor(shares.x), floor(shares.y), floor(shares.z));

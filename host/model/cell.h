@@ -73,6 +73,9 @@ void model_strain_sphere(const model *world, triangular change, prill_sphere *sp
 // Moves a sphere into a cell with these edges. It takes the velocity of the image that it becomes.
 void model_wrap_sphere(const model *world, triangular edges, prill_sphere *sphere);
 
+// Moves a sphere into the domain as it is now, whether that deforms or not.
+void model_wrap_now(const model *world, prill_sphere *sphere);
+
 // Of the first sphere from the second's nearest image. `box` is model_periods.
 static inline real3 relative_velocity(const prill_sphere *first, const prill_sphere *second, const periods *box) {
     const real3 plain = subtract3(first->velocity, second->velocity);

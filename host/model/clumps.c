@@ -61,22 +61,15 @@ void place_member(const model *world, const clump *grain, size_t number, prill_s
     member->velocity = add3(grain->velocity, cross3(member->spin, arm));
 }
 
-static void wrap_now(const model *world, prill_sphere *sphere) {
-    if (model_deforms(world))
-        model_wrap_sphere(world, model_edges(world), sphere);
-    else
-        sphere->position = model_wrapped(world, sphere->position);
-}
-
 void model_place_members(const model *world, clump *grain) {
     prill_sphere whole = clump_as_sphere(world, grain);
-    wrap_now(world, &whole);
+    model_wrap_now(world, &whole);
     grain->position = whole.position;
     grain->velocity = whole.velocity;
     const selection members = members_of(world, grain);
     for (size_t k = 0; k < members.count; k++) {
         place_member(world, grain, k, &world->spheres.items[members.first + k]);
-        wrap_now(world, &world->spheres.items[members.first + k]);
+        model_wrap_now(world, &world->spheres.items[members.first + k]);
     }
 }
 
@@ -151,7 +144,7 @@ void model_forget_met_masses(const model *world) {
 }
 
 prill_sphere member_stand_in(const model *world, const clump *grain, size_t number, prill_sphere member) {
-    member.radius = grain->size * world->members.items[template_of(world, grain)->first_member + number].radius;
+    member.radius = member_radius(world, grain, number);
     member.mass = grain->mass * (sphere_volume(member.radius) / clump_volume(world, grain));
     return member;
 }

@@ -37,6 +37,10 @@ static inline const member_place *member_place_in(const model *world, const clum
     return &world->member_places.items[template_of(world, grain)->first_member + number];
 }
 
+static inline double member_radius(const model *world, const clump *grain, size_t number) {
+    return grain->size * world->members.items[template_of(world, grain)->first_member + number].radius;
+}
+
 // In the principal axes.
 static inline real3 member_offset(const model *world, const clump *grain, size_t number) {
     return scale3(member_place_in(world, grain, number)->offset, grain->size);

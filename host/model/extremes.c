@@ -12,7 +12,7 @@ size_t extreme_count(const model *world) {
 // The less it is, the more a member has to stand for its clump at a corner. The corners take turns to have the
 // smallest, the lightest in a contact, and the stiffest for that mass.
 static double rank_of_member(const model *world, const clump *grain, size_t number, size_t corner) {
-    const double radius = member_stand_in(world, grain, number, (prill_sphere){0}).radius;
+    const double radius = member_radius(world, grain, number);
     if (corner == CORNERS)
         return -radius;
     return corner % 3 == 0 ? radius

@@ -18,10 +18,10 @@ prill_status load_bonds(reference *self, prill_error *error) {
     TRY(ARRAY_RESERVE(self->bond_sums, world->spheres.count + 1, error));
     memset(self->bond_sums.items, 0, world->spheres.count * sizeof(bond_terms));
     for (bond *own = world->bonds.items; own < world->bonds.items + world->bonds.count; own++) {
-        const double allowance = allowance_of(world, own);
         prill_sphere *spheres[2];
-        if ((own->state != PRILL_BOND_INTACT && allowance == 0) || !spheres_of_bond(world, own, spheres))
+        if (!bond_acts(world, own, spheres))
             continue;
+        const double allowance = allowance_of(world, own);
         const bond_reading now = read_bond(world, &box, own, spheres, world->dt / 2);
         if (own->state == PRILL_BOND_INTACT && now.failure.breaks) {
             own->state = now.failure.is_by_shear ? PRILL_BOND_BROKEN_BY_SHEAR : PRILL_BOND_BROKEN_BY_TENSION;

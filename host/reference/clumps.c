@@ -17,14 +17,11 @@ static net_load load_on_member(const reference *self, size_t place) {
                       add3(contacts.torque, model_external(world, OPTIONAL_external_torque, member))};
 }
 
-static void move_whole(const reference *self, clump *grain, net_load net) {
+static void move_whole(const reference *self, clump *grain, prill_sphere whole, net_load net) {
     const model *world = self->world;
     const double dt = world->dt;
-    prill_sphere whole = clump_as_sphere(world, grain);
-    real3 acceleration = add_scaled3(model_acceleration(world, &whole), net.force, 1 / grain->mass);
-    if (model_drags(world))
-        acceleration = dragged(model_drag_on(world, &whole), model_slip(world, &whole), acceleration, dt);
-    const motion flight = {grain->position, grain->velocity, acceleration};
+    const motion flight =
+        dragged_flight(world, &whole, add_scaled3(model_acceleration(world, &whole), net.force, 1 / grain->mass));
     move_within_domain(self, &whole, position_at(flight, dt), velocity_at(flight, dt));
     grain->position = whole.position;
     grain->velocity = whole.velocity;
@@ -44,7 +41,7 @@ prill_status move_clump(reference *self, clump *grain, prill_error *error) {
     const prill_sphere whole = clump_as_sphere(world, grain);
     if (is_unstable(net.force, soft_body_of(&whole), world->dt))
         return world->steps++, diverged(world, grain->first_id, error);
-    move_whole(self, grain, net);
+    move_whole(self, grain, whole, net);
     for (size_t place = members.first; place < members.first + members.count; place++) {
         prill_sphere *member = &world->spheres.items[place], placed;
         place_member(world, grain, place - members.first, &placed);

@@ -154,14 +154,18 @@ static void count_wall_crossings(reference *self, const path *own) {
     }
 }
 
+motion dragged_flight(const model *world, const prill_sphere *sphere, real3 acceleration) {
+    if (model_drags(world))
+        acceleration = dragged(model_drag_on(world, sphere), model_slip(world, sphere), acceleration, world->dt);
+    return (motion){sphere->position, sphere->velocity, acceleration};
+}
+
 // Half a step's drift, a whole step's kick, and the other half of the drift.
 static void kick_and_drift(reference *self, prill_sphere *sphere, soft_sum sum) {
     model *world = self->world;
     const soft_body own = soft_body_of(sphere);
-    real3 acceleration = add_scaled3(acceleration_of(self, sphere), sum.force, own.inverse_mass);
-    if (model_drags(world))
-        acceleration = dragged(model_drag_on(world, sphere), model_slip(world, sphere), acceleration, world->dt);
-    const motion flight = {sphere->position, sphere->velocity, acceleration};
+    const motion flight =
+        dragged_flight(world, sphere, add_scaled3(acceleration_of(self, sphere), sum.force, own.inverse_mass));
     sum.rolling_torque = add3(sum.rolling_torque, model_external(world, OPTIONAL_external_torque, sphere));
     const real3 spin = sphere->spin;
     sphere->spin = add3(spin, spin_gained(net_load_of(sum, own.radius).torque, own, world->dt));

@@ -127,7 +127,8 @@ prill_status note_path_change(reference *self, uint32_t place, prill_error *erro
 prill_status find_neighbours(reference *self, uint32_t place, prill_error *error); // fills self->neighbours
 prill_status find_neighbours_by_key(reference *self, uint32_t place, prill_error *error);
 real3 acceleration_of(const reference *self, const prill_sphere *sphere);
-load recalled_load(const model *world, uint32_t id, uint32_t key); // zero for a new contact
+load recalled_load(const model *world, uint32_t id, uint32_t key);                         // zero for a new contact
+motion dragged_flight(const model *world, const prill_sphere *sphere, real3 acceleration); // through a force step
 void move_within_domain(const reference *self, prill_sphere *sphere, real3 position, real3 velocity);
 void finish_move(const reference *self, prill_sphere *sphere, real3 position, real3 velocity);
 pairing pair_of(const reference *self, uint32_t place, uint32_t partner);

@@ -3,7 +3,7 @@
 // Once a world has stepped on a device, the device has the true state and the model is a cache of it. The world is then
 // *live*: a change goes into the model and straight on to the device. A change that the device's layout cannot take
 // falls back on world_edit, which downloads all, and leaves the next step to upload all. Both ways give the same bits.
-// A world with clumps is never live, though its scenery still goes straight to the device.
+// A world with clumps or bonds is never live, though its scenery still goes straight to the device.
 #ifndef PRILL_WORLD_CHANGES_H
 #define PRILL_WORLD_CHANGES_H
 

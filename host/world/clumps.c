@@ -103,7 +103,7 @@ static prill_status list_members(const model *contents, const prill_clump *given
     if (members->count + shape->member_count > PRILL_MAX_SPHERES)
         return FAIL(error, PRILL_BAD_INPUT, "a world holds at most %u spheres", PRILL_MAX_SPHERES);
     for (size_t number = 0; number < shape->member_count; number++) {
-        prill_sphere member = {.radius = grain->size * contents->members.items[shape->first_member + number].radius,
+        prill_sphere member = {.radius = member_radius(contents, grain, number),
                                .mass = grain->mass * member_place_in(contents, grain, number)->share,
                                .acceleration = given->acceleration,
                                .material = given->material,

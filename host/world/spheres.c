@@ -40,10 +40,7 @@ static prill_status complete(const prill_world *world, prill_sphere *sphere, uin
         sphere->velocity = sphere->spin = zero3();
     }
     sphere->position = subtract3(sphere->position, contents->origin);
-    if (model_deforms(contents))
-        model_wrap_sphere(contents, model_edges(contents), sphere);
-    else
-        sphere->position = model_wrapped(contents, sphere->position);
+    model_wrap_now(contents, sphere);
     return PRILL_OK;
 }
 

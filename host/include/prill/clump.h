@@ -28,8 +28,8 @@ typedef struct prill_template_def {
     size_t triangle_count;
 
     double mass; // zero to take the material's density
-    double
-        inertia[6]; // xx, yy, zz, xy, xz and yz, about the centre of mass; zeros to take the shape's. It needs a mass
+    // xx, yy, zz, xy, xz and yz, about the centre of mass; zeros to take the shape's. It needs a mass.
+    double inertia[6];
 } prill_template_def;
 
 // As it was given, at a size of 1. The pointers last until the next template is added.

@@ -171,6 +171,12 @@ static void transfer_columns(archive *store, const char *group, const archive_co
     }
 }
 
+void archive_refuse(archive *store, const char *group) {
+    if (store->status == PRILL_OK)
+        store->status = FAIL(store->error, PRILL_BAD_INPUT, "%s: the group %s holds values that no run can have",
+                             store->path, group);
+}
+
 void archive_record(archive *store, const char *group, const archive_column *columns, void *record) {
     transfer_columns(store, group, columns, (transfer){.records = record, .count = 1, .is_scalar = true});
 }

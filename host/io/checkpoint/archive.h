@@ -55,6 +55,9 @@ void archive_rows(archive *store, const char *group, const archive_column *colum
 
 bool archive_has(const archive *store, const char *group);
 
+// Fails the reading of a group whose values make no sense.
+void archive_refuse(archive *store, const char *group);
+
 // Keeps the first failure. Returns whether all is still well.
 static inline bool archive_note(archive *store, prill_status status) {
     if (store->status == PRILL_OK)

@@ -1,5 +1,4 @@
 // Bonds in a checkpoint: their definitions, the bonds themselves, and how their spheres have turned.
-#include "base/error.h"
 #include "io/checkpoint/parts.h"
 #include "model/bonds.h"
 #include "model/drawing/view.h"
@@ -92,6 +91,5 @@ void lay_out_bonds(archive *store, scene *run) {
     archive_record(store, "/bonds/shown", showing_columns, run);
     archive_record(store, "/bonds/shown", view_columns, run->view);
     if (store->is_reading && store->status == PRILL_OK && !are_bonds_sound(contents))
-        store->status =
-            FAIL(store->error, PRILL_BAD_INPUT, "%s: the group /bonds holds values that no run can have", store->path);
+        archive_refuse(store, "/bonds");
 }

@@ -1,5 +1,4 @@
 // Clumps and their templates in a checkpoint. Their members are among the spheres.
-#include "base/error.h"
 #include "io/checkpoint/parts.h"
 #include "model/clumps.h"
 
@@ -30,11 +29,6 @@ static const archive_column member_columns[] = {
 static const archive_column place_columns[] = {
     COLUMN("offset", member_place, offset),
     COLUMN("share", member_place, share),
-    {0},
-};
-
-static const archive_column corner_columns[] = {
-    {"corners", 0, sizeof(real3), HOLDS_REAL, NULL},
     {0},
 };
 
@@ -115,8 +109,7 @@ void lay_out_clumps(archive *store, model *contents) {
     for (size_t t = 0; t < contents->templates.count; t++)
         is_sound &= is_template_sound(contents, &contents->templates.items[t]);
     if (!is_sound || !are_clumps_sound(contents))
-        store->status =
-            FAIL(store->error, PRILL_BAD_INPUT, "%s: the group /clumps holds values that no run can have", store->path);
+        archive_refuse(store, "/clumps");
 }
 
 void lay_out_emitted_clumps(archive *store, model *contents) {
@@ -131,7 +124,6 @@ void lay_out_emitted_clumps(archive *store, model *contents) {
         if (store->status == PRILL_OK &&
             !(makes->shape < contents->templates.count && model_has_clumps(contents) && makes->min_size > 0 &&
               makes->min_size <= makes->max_size && isfinite(makes->max_size)))
-            store->status = FAIL(store->error, PRILL_BAD_INPUT, "%s: the group %s holds values that no run can have",
-                                 store->path, group.text);
+            archive_refuse(store, group.text);
     }
 }

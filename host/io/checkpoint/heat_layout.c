@@ -1,5 +1,4 @@
 // Heat and freezing in a checkpoint. The spheres' temperatures are an optional column.
-#include "base/error.h"
 #include "io/checkpoint/parts.h"
 #include "model/columns.h"
 
@@ -60,6 +59,5 @@ void lay_out_heat(archive *store, model *contents) {
         lay_out_part(store, numbered("emitter_heat", e, ""), own->has_temperature, emitter_columns, own);
     }
     if (store->status == PRILL_OK && !is_clock_sound(contents))
-        store->status =
-            FAIL(store->error, PRILL_BAD_INPUT, "%s: the group /heat holds values that no run can have", store->path);
+        archive_refuse(store, "/heat");
 }

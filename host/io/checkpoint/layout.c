@@ -236,7 +236,7 @@ static const archive_column emitter_columns[] = {
     {0},
 };
 
-static const archive_column corner_columns[] = {
+const archive_column corner_columns[] = {
     {"corners", 0, sizeof(real3), HOLDS_REAL, NULL},
     {0},
 };

@@ -59,4 +59,6 @@ bool run_needs_machines(const scene *run);
 void lay_out_view(archive *store, struct view_settings *view);
 bool view_needs_machines(const struct view_settings *view);
 
+extern const archive_column corner_columns[]; // of triangles, a real3 to a row
+
 #endif

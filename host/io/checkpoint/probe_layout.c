@@ -96,8 +96,7 @@ void lay_out_probes(archive *store, scene *run) {
     ARCHIVE_ROWS(store, "/run/written/grids", tally_columns, run->ledger.grids);
     ARCHIVE_ROWS(store, "/run/written/cells", cell_columns, run->ledger.cells);
     if (store->status == PRILL_OK && !are_grids_sound(contents))
-        store->status =
-            FAIL(store->error, PRILL_BAD_INPUT, "%s: the group /probes holds values that no run can have", store->path);
+        archive_refuse(store, "/probes");
 }
 
 bool probes_need_machines(const scene *run) {

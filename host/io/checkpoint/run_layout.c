@@ -77,8 +77,7 @@ static void lay_out_stages(archive *store, prill_world *world) {
     ARCHIVE_ROWS(store, "/stages/present/at_start", total_columns, list->progress.at_start.walls);
     ARCHIVE_ROWS(store, "/stages/present/at_check", total_columns, list->progress.at_check.walls);
     if (store->is_reading && store->status == PRILL_OK && !are_stages_sound(list, world_model(world)))
-        store->status =
-            FAIL(store->error, PRILL_BAD_INPUT, "%s: the group /stages holds values that no run can have", store->path);
+        archive_refuse(store, "/stages");
 }
 
 void lay_out_run(archive *store, scene *run) {

@@ -79,7 +79,7 @@ static void make_rigid(const model *contents, clump grain, prill_sphere *members
     grain.velocity = divide3(velocity, shares);
     set_clump_spin(contents, &grain, spin);
     for (size_t number = 0; number < count; number++) {
-        members[number].radius = member_stand_in(contents, &grain, number, members[number]).radius;
+        members[number].radius = member_radius(contents, &grain, number);
         members[number].mass = grain.mass * member_place_in(contents, &grain, number)->share;
         place_member(contents, &grain, number, &members[number]);
     }

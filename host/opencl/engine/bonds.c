@@ -66,7 +66,7 @@ static prill_status order_nodes(packing *work, prill_error *error) {
 static bool nodes_of_bond(const packing *work, const bond *own, uint32_t nodes[2]) {
     const model *world = work->world;
     prill_sphere *spheres[2];
-    if ((own->state != PRILL_BOND_INTACT && allowance_of(world, own) == 0) || !spheres_of_bond(world, own, spheres))
+    if (!bond_acts(world, own, spheres))
         return false;
     for (int side = 0; side < 2; side++)
         nodes[side] = work->numbers[model_find_turn(world, spheres[side]->id) - world->bonded_turns.items];

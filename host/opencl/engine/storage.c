@@ -1,4 +1,5 @@
 // How large each buffer must be.
+#include "model/bonds.h"
 #include "opencl/engine/engine.h"
 
 #define AS_BYTES(type, name, rigid_bytes, soft_bytes) {(rigid_bytes), (soft_bytes)},
@@ -21,7 +22,7 @@ void plan_storage(engine *self, const model *world) {
     set->count = set->stored = (uint32_t)round_up(world->spheres.count, self->slice);
     set->plane = set->stored + PLANE_PADDING;
     plan_clumps(self, world);
-    self->bonds.are_there = world->bonds.count > 0;
+    self->bonds.are_there = model_has_bonds(world);
     set->optional_width = 0;
     for (table_row row = FIRST_OPTIONAL_ROW; row < TABLE_ROWS; row++) {
         set->optional_starts[row - FIRST_OPTIONAL_ROW] = model_has_row(world, row) ? set->optional_width : NONE;

@@ -1,6 +1,7 @@
 #include "world/sources/clump_relax.h"
 
 #include "base/error.h"
+#include "geometry/unit_quaternion.h"
 
 #include <stdlib.h>
 
@@ -144,8 +145,7 @@ prill_status grow_clumps(clump_space *space, double scale, pose_array *poses, pr
     size_t kept = 0;
     for (size_t i = 0; i < poses->count; i++) {
         clump_pose grain = poses->items[i];
-        const double length = hypot(1 + grain.turn.dip, length3(grain.turn.axial));
-        grain.turn = (quaternion){divide3(grain.turn.axial, length), (1 + grain.turn.dip) / length - 1};
+        grain.turn = of_unit_length(grain.turn);
         if (!clump_is_free(space, &grain, 1))
             continue;
         TRY(clump_occupy(space, &grain, 1, error));

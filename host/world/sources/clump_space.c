@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "geometry/box.h"
+#include "geometry/unit_quaternion.h"
 
 prill_status clump_space_create(clump_space *space, const model *world, sphere_index *index, const recipe *makes,
                                 const mesh *surface, size_t count, prill_error *error) {
@@ -42,9 +43,7 @@ bool clump_is_free(const clump_space *space, const clump_pose *grain, double sca
 // Four normal numbers point evenly in all directions, so as a quaternion they make every turn equally likely.
 static quaternion random_turn(random_key key, uint64_t index) {
     const random_draw draw = random_normal(key, index);
-    const real3 axial = make3(draw.values[1], draw.values[2], draw.values[3]);
-    const double length = hypot(draw.values[0], length3(axial));
-    return (quaternion){divide3(axial, length), draw.values[0] / length - 1};
+    return unit_quaternion(draw.values[0], make3(draw.values[1], draw.values[2], draw.values[3]));
 }
 
 // The place is drawn among those that keep this turn within the box, so that the box's faces favour no turn that fits.

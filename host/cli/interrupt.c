@@ -8,7 +8,7 @@
 enum { SIGNAL_EXIT_BASE = 128 };
 
 // Atomic, because a driver's thread may be the one that takes the signal.
-static atomic_int exit_code;
+static atomic_int exit_code, unagreed_code;
 
 static void end_now(int number) {
     _exit(SIGNAL_EXIT_BASE + number);
@@ -33,6 +33,19 @@ void interrupt_at_once(void) {
 
 void interrupt_later(void) {
     handle_with(record);
+}
+
+static void record_for_ranks(int number) {
+    unagreed_code = SIGNAL_EXIT_BASE + number;
+}
+
+void interrupt_once(void) {
+    handle_with(record_for_ranks);
+}
+
+void interrupt_agree(communicator *ranks) {
+    if (ranks)
+        exit_code = (int)ranks_greatest(ranks, unagreed_code);
 }
 
 int interrupt_exit_code(void) {

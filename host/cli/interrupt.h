@@ -2,6 +2,8 @@
 #ifndef PRILL_CLI_INTERRUPT_H
 #define PRILL_CLI_INTERRUPT_H
 
+#include "base/ranks.h"
+
 // From now on a signal ends the program at once.
 void interrupt_at_once(void);
 
@@ -9,6 +11,12 @@ void interrupt_at_once(void);
 void interrupt_later(void);
 
 // The exit code for the signal that has been recorded, or zero.
+// A scheduler and the launcher may each send a rank the same signal. So among ranks, a second ends nothing.
+void interrupt_once(void);
+
+// A signal to any rank stands for all, from here on.
+void interrupt_agree(communicator *ranks);
+
 int interrupt_exit_code(void);
 
 #endif

@@ -67,6 +67,7 @@ prill_status load_scene(const options *given, loaded_scene *loaded, prill_error 
         .is_viewed = given->is_viewed,
         .shown_template = given->template_name,
         .world = prill_default_world_def(),
+        .ranks = given->ranks,
     };
     request.world.backend = given->backend;
     request.world.device = given->device;

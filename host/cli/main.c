@@ -1,12 +1,12 @@
-// Chooses the command, and turns its result into a message and an exit code.
+// The program prill: its commands, and turning a result into a message and an exit code.
 #include "base/error.h"
-#include "cli/command.h"
 #include "cli/compilers.h"
+#include "cli/dispatch.h"
 #include "cli/interrupt.h"
-#include "io/text/spelling.h"
 
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const command *const commands[] = {&run_command,
                                           &view_command,
@@ -22,85 +22,41 @@ static const command *const commands[] = {&run_command,
                                           &completion_command,
                                           NULL};
 
-static void print_overview(FILE *stream) {
-    fputs("prill - " PROGRAM_SUMMARY "\n\nUsage: prill COMMAND [OPTIONS]\n\nCommands:\n", stream);
-    for (const command *const *each = commands; *each; each++)
-        fprintf(stream, "  %-11s %s\n", (*each)->name, (*each)->summary);
-    fputs("\n`prill COMMAND --help` lists a command's options, and `prill --version` gives the version.\n"
-          "\nExample:\n  prill init box && prill run box.yaml\n",
-          stream);
+static const program prill = {"prill", "prill init box && prill run box.yaml", commands, NULL};
+
+static long number_in(const char *variable) {
+    const char *text = getenv(variable);
+    return text ? strtol(text, NULL, 10) : 0;
 }
 
-static void print_help(const command *chosen) {
-    printf("Usage: prill %s [OPTIONS]%s%s\n\n%s\n\nOptions:\n", chosen->name, *chosen->operand ? " " : "",
-           chosen->operand, chosen->summary);
-    for (const option_row *option = NULL; (option = option_after(option, chosen->options));)
-        printf("  --%s %-*s %s\n", option->name, 15 - (int)strlen(option->name), option->value,
-               option_help(option).text);
-    printf("\nExample:\n  %s\n", chosen->example);
-}
-
-static prill_status perform(const command *chosen, const options *given, prill_error *error) {
-    if (given->help) {
-        print_help(chosen);
-        return PRILL_OK;
-    }
-    if (given->operand && !*chosen->operand)
-        return FAIL(error, PRILL_BAD_INPUT, "unexpected argument \"%s\"", given->operand);
-    if (given->second_operand && !chosen->has_two_operands)
-        return FAIL(error, PRILL_BAD_INPUT, "unexpected argument \"%s\" after \"%s\"", given->second_operand,
-                    given->operand);
-    if (!(chosen->has_two_operands ? given->second_operand : given->operand) && *chosen->operand &&
-        *chosen->operand != '[')
-        return FAIL(error, PRILL_BAD_INPUT, "%s needs %s, as in `%s`", chosen->name, chosen->operand, chosen->example);
-    return chosen->perform(given, error);
-}
-
-static prill_status dispatch(int count, char **arguments, prill_error *error) {
-    suggestion search = {.typed = arguments[0]};
-    for (const command *const *each = commands; *each; each++) {
-        suggestion_consider(&search, (*each)->name);
-        if (strcmp((*each)->name, arguments[0]) != 0)
-            continue;
-        options given;
-        prill_status status = options_parse(count, arguments, (*each)->options, &given, error);
-        given.commands = commands;
-        if (status == PRILL_OK)
-            status = perform(*each, &given, error);
-        options_release(&given);
-        return status;
-    }
-    if (near_spelling(&search))
-        return FAIL(error, PRILL_BAD_INPUT, "unknown command \"%s\"; did you mean \"%s\"?", arguments[0],
-                    search.nearest);
-    return FAIL(error, PRILL_BAD_INPUT, "unknown command \"%s\"; `prill --help` lists the commands", arguments[0]);
-}
-
-static prill_status respond(int count, char **arguments, prill_error *error) {
-    const char *first = arguments[0];
-    if (strcmp(first, "--version") == 0)
-        puts("prill " PRILL_VERSION);
-    else if (strcmp(first, "help") == 0 && count == 2)
-        TRY(dispatch(2, (char *[]){arguments[1], (char[]){"--help"}, NULL}, error));
-    else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
-        print_overview(stdout);
+// Each copy would simulate the whole scene, into the same files. Open MPI sets the first two variables, and MPICH and
+// its kin the others. A launcher ends all copies as soon as one fails, so the rest wait for the first to speak.
+static bool is_one_of_many(void) {
+    const long copies = number_in("OMPI_COMM_WORLD_SIZE") | number_in("PMI_SIZE");
+    if (copies < 2)
+        return false;
+    if (number_in("OMPI_COMM_WORLD_RANK") | number_in("PMI_RANK"))
+        sleep(1);
     else
-        TRY(dispatch(count, arguments, error));
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return FAIL(error, PRILL_SYSTEM_FAILURE, "cannot write to standard output: %s", strerror(errno));
-    return PRILL_OK;
+        fprintf(
+            stderr,
+            "prill: mpirun has started %ld copies, which would each do the same; prill-mpi shares one run among them\n",
+            copies);
+    return true;
 }
 
 int main(int count, char **arguments) {
     if (count < 2) {
-        print_overview(stderr);
+        print_overview(&prill, stderr);
         return PRILL_BAD_INPUT;
     }
     interrupt_at_once();
     if (strcmp(arguments[1], COMPILER_FLAG) == 0)
         return serve_as_compiler(count - 2, arguments + 2);
+    if (is_one_of_many())
+        return PRILL_BAD_INPUT;
     prill_error error;
-    const prill_status status = respond(count - 1, arguments + 1, &error);
+    const prill_status status = respond(&prill, count - 1, arguments + 1, &error);
     if (status != PRILL_OK)
         fprintf(stderr, "prill: %s\n", error.message);
     return interrupt_exit_code() ? interrupt_exit_code() : (int)status;

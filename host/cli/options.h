@@ -2,7 +2,7 @@
 #ifndef PRILL_CLI_OPTIONS_H
 #define PRILL_CLI_OPTIONS_H
 
-#include "base/memory.h"
+#include "base/ranks.h"
 
 #include <stdio.h>
 
@@ -29,6 +29,8 @@ typedef struct options {
     bool profile, quick, scaling, markdown;
     bool chains, force, crowd, json, help;
     const struct command *const *commands; // all that the program has, then null; for those that list them
+    communicator *ranks;                   // no option: null unless prill-mpi has several
+    bool reports_ranks;                    // nor this: the program is prill-mpi
 } options;
 
 // `arguments` starts with the command's name. `accepted` lists the names of its options, and ends with null.

@@ -39,6 +39,7 @@ prill_status find_last_step(const scene *contents, const options *given, uint64_
 
 prill_status step_until(loaded_scene *loaded, uint64_t last, stepper *step, void *subject, prill_error *error) {
     const prill_world *world = loaded->contents.world;
+    communicator *ranks = world_model(world)->ranks;
     double batch = 1, rate = 0;
     for (uint64_t done = world_steps(world); done < last;) {
         const uint64_t steps = (uint64_t)clamped(batch, 1, (double)(last - done));
@@ -51,9 +52,10 @@ prill_status step_until(loaded_scene *loaded, uint64_t last, stepper *step, void
         progress_erase();
         TRY(status);
         print_new_warnings(loaded);
+        interrupt_agree(ranks);
         if (interrupt_exit_code())
             return FAIL(error, PRILL_SYSTEM_FAILURE, "interrupted at step %" PRIu64 " of %" PRIu64, done, last);
-        batch = least(BATCH_SECONDS * latest_rate, GREATEST_BATCH_GROWTH * (double)steps);
+        batch = least(ranks_least(ranks, BATCH_SECONDS * latest_rate), GREATEST_BATCH_GROWTH * (double)steps);
         rate = rate > 0 ? 0.8 * rate + 0.2 * latest_rate : latest_rate;
         if (done < last)
             progress_draw(done, last, rate);

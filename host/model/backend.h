@@ -17,20 +17,29 @@ static inline double sway_time(double stored, double weight) {
     return weight > 0 ? sqrt(stored / weight) : 0;
 }
 
+// How evenly a distributed world's spheres are shared: the greatest share over the mean.
+typedef struct balance {
+    double imbalance, worst; // now, and in any step that counts
+    bool is_counted;         // the ranks have enough spheres to share them evenly
+    uint64_t ghosts;         // on this rank
+} balance;
+
 typedef struct backend backend;
 struct backend_packer; // in model/drawing/snapshot.h
 
 // What a back end with a state of its own offers for small changes and reads; world/changes.h says how they are used.
 // All but `collect_leavers` need the model to have the same spheres as the back end, apart from those being added.
 typedef struct state_access {
-    // One column of some spheres, into the model or from it.
+    // One column of some spheres, into the model or from it. A distributed world can write only to spheres that have
+    // just been appended, since those are still on the device of their home.
     prill_status (*read)(backend *self, model *world, table_row row, selection chosen, prill_error *error);
     prill_status (*write)(backend *self, model *world, table_row row, selection chosen, prill_error *error);
 
     // Drops from the model the spheres that have been removed. Those that `are_counted` go to its leavers.
     prill_status (*collect_leavers)(backend *self, model *world, bool are_counted, prill_error *error);
 
-    // The spheres that reach into a box or its periodic images, and perhaps a few more.
+    // The spheres that reach into a box or its periodic images, and perhaps a few more. In a distributed world it also
+    // reads their positions, since `read` then takes all the spheres.
     prill_status (*find_within)(backend *self, model *world, box3 within, place_array *places, prill_error *error);
 
     // The model has the new spheres already, and still has those that are to go.
@@ -90,6 +99,7 @@ struct backend {
     const char *device_name;
     uint64_t device_bytes;
     strain last_strain;
+    balance shares; // zero for a rank that is alone
 };
 
 // What the definitions of a world and of a meeter share.

@@ -2,6 +2,9 @@
 
 #include "base/error.h"
 #include "model/extremes.h"
+#include "model/ranks/homes.h"
+
+#include <stdlib.h>
 
 enum { SLICES = 64 };
 
@@ -23,16 +26,16 @@ static double rate_against(const model *world, const prill_sphere *sphere, size_
     return acceleration > 0 ? 5 * sqrt(acceleration / drawing_length(liquid, &with, sphere->radius)) : 0;
 }
 
+// A bridge's pull goes as the radius.
+static double score_readiest(const prill_sphere *sphere, const void *unused) {
+    return score_lightest(sphere, unused) / sphere->radius;
+}
+
 double bridge_rate(const model *world) {
     if (!has_rigid_bridges(world))
         return 0;
-    prill_sphere readiest[PRILL_MAX_MATERIALS] = {0}; // of each material: the pull goes as the radius
-    for (size_t i = 0; i < extreme_count(world); i++) {
-        const prill_sphere sphere = extreme_at(world, i);
-        prill_sphere *known = &readiest[sphere.material];
-        if (!sphere.fixed && sphere.radius * known->mass >= known->radius * sphere.mass)
-            *known = sphere;
-    }
+    prill_sphere readiest[PRILL_MAX_MATERIALS];
+    pick_extremes(world, (sphere_choice){.score = score_readiest}, readiest);
     const material_uses uses = material_uses_of(world);
     double rate = 0;
     for (size_t a = 0; a < world->materials.count; a++)
@@ -42,22 +45,30 @@ double bridge_rate(const model *world) {
     return rate;
 }
 
-// The new entries wait past the end of the history, so that it stays in order while it is searched.
-prill_status share_bridges(model *world, prill_error *error) {
-    history_array *history = &world->history;
-    size_t count = history->count;
-    for (size_t k = 0; has_rigid_bridges(world) && k < history->count; k++) {
-        const contact_history own = history->items[k];
-        const prill_sphere *other = model_find_sphere(world, own.partner);
-        if (!other || other->fixed || model_recall(world, own.partner, own.id))
-            continue;
-        TRY(ARRAY_RESERVE(*history, count + 1, error));
-        history->items[count++] =
-            (contact_history){own.partner, own.id, scale3(own.force, -1), scale3(own.rolling_torque, -1)};
+// The entries that are new are gathered at the front, so that the history stays in order while it is searched.
+static prill_status adopt_mirrored(model *world, history_array *mirrored, prill_error *error) {
+    for (const contact_history *own = world->history.items; own < world->history.items + world->history.count; own++) {
+        const contact_history turned = {own->partner, own->id, scale3(own->force, -1), scale3(own->rolling_torque, -1)};
+        if (own->partner < FIRST_WALL_KEY)
+            TRY(ARRAY_PUSH(*mirrored, turned, error));
     }
-    if (count > history->count) {
-        history->count = count;
+    TRY(send_home(world->ranks, ROWS_OF(*mirrored), offsetof(contact_history, id), error));
+    size_t count = 0;
+    for (const contact_history *own = mirrored->items; own < mirrored->items + mirrored->count; own++) {
+        const prill_sphere *sphere = model_find_sphere(world, own->id);
+        if (sphere && !sphere->fixed && !model_recall(world, own->id, own->partner))
+            mirrored->items[count++] = *own;
+    }
+    for (size_t k = 0; k < count; k++)
+        TRY(ARRAY_PUSH(world->history, mirrored->items[k], error));
+    if (count)
         model_sort_history(world);
-    }
     return PRILL_OK;
+}
+
+prill_status share_bridges(model *world, prill_error *error) {
+    history_array mirrored = {0};
+    const prill_status status = has_rigid_bridges(world) ? adopt_mirrored(world, &mirrored, error) : PRILL_OK;
+    free(mirrored.items);
+    return status;
 }

@@ -1,5 +1,7 @@
 #include "model/cell.h"
 
+#include "model/extremes.h"
+
 const char *const stress_part_names[STRESS_PARTS] = {"xx", "yy", "zz", "xy", "xz", "yz"};
 
 triangular triangular_product(triangular first, triangular second) {
@@ -95,11 +97,8 @@ double greatest_held_stress(const model *world) {
 
 // The model's ranges are known only once it has started.
 prill_sphere lightest_sphere(const model *world) {
-    prill_sphere found = {.radius = world->radii.least, .mass = world->masses.least};
-    for (size_t i = 0; world->masses.least == 0 && i < world->spheres.count; i++)
-        if (found.mass == 0 || world->spheres.items[i].mass < found.mass)
-            found = world->spheres.items[i];
-    return found;
+    return world->masses.least > 0 ? (prill_sphere){.radius = world->radii.least, .mass = world->masses.least}
+                                   : pick_extreme(world, (sphere_choice){.score = score_lightest});
 }
 
 double held_pull(const model *world) {

@@ -90,6 +90,19 @@ void sort_places(place_array *places) {
     places->count = kept;
 }
 
+static int compare_ids(const void *a, const void *b) {
+    return compare_words(((const prill_sphere *)a)->id, ((const prill_sphere *)b)->id);
+}
+
+void sort_spheres_by_id(prill_sphere *spheres, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        if (spheres[i].id < spheres[i - 1].id) {
+            qsort(spheres, count, sizeof *spheres, compare_ids);
+            return;
+        }
+    }
+}
+
 prill_status model_reserve_spheres(model *world, size_t count, prill_error *error) {
     FOR_OPTIONAL_ROWS_OF (world, row)
         TRY(reserve_row(world, row, count, error));
@@ -171,29 +184,38 @@ static uint64_t hash_vector(real3 vector, uint64_t hash) {
     return hash_bytes(&vector, sizeof vector, hash);
 }
 
-uint64_t model_hash(const model *world) {
-    uint64_t hash = hash_bytes(&world->steps, sizeof world->steps, 0);
-    for (size_t i = 0; i < world->spheres.count; i++) {
-        prill_sphere sphere = world->spheres.items[i];
-        hash = hash_vector(make3(sphere.id, sphere.material, sphere.fixed), hash);
-        hash = hash_vector(make3(sphere.radius, sphere.mass, 0), hash);
-        for (table_row row = 0; row < VECTOR_ROWS; row++)
-            hash = hash_vector(*vector_of(&sphere, row), hash);
-        FOR_OPTIONAL_ROWS_OF (world, row) {
-            double values[WIDEST_COLUMN] = {0};
-            model_get(world, row, i, values);
-            hash = hash_vector(make3(values[0], values[1], values[2]), hash);
-        }
+static uint64_t hash_sphere(const model *world, size_t place) {
+    prill_sphere sphere = world->spheres.items[place];
+    uint64_t hash = hash_vector(make3(sphere.id, sphere.material, sphere.fixed), 0);
+    hash = hash_vector(make3(sphere.radius, sphere.mass, 0), hash);
+    for (table_row row = 0; row < VECTOR_ROWS; row++)
+        hash = hash_vector(*vector_of(&sphere, row), hash);
+    FOR_OPTIONAL_ROWS_OF (world, row) {
+        double values[WIDEST_COLUMN] = {0};
+        model_get(world, row, place, values);
+        hash = hash_vector(make3(values[0], values[1], values[2]), hash);
     }
+    return hash;
+}
+
+static uint64_t hash_contact(const model *world, const contact_history *carried, uint32_t own_width) {
+    uint64_t hash = hash_vector(make3(carried->id, carried->partner, 0), 1);
+    hash = hash_vector(carried->rolling_torque, hash_vector(carried->force, hash));
+    for (uint32_t k = 0; k < own_width; k++)
+        hash = hash_vector(make3(model_own_number(world, carried, k), 0, 0), hash);
+    return hash;
+}
+
+// Each sphere and each contact has a hash of its own. These are added, so that each rank can do its part.
+uint64_t model_hash(const model *world) {
+    const uint32_t own_width = model_own_history_width(world);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < world->spheres.count; i++)
+        sum += hash_sphere(world, i);
+    for (size_t i = 0; i < world->history.count; i++)
+        sum += hash_contact(world, &world->history.items[i], own_width);
+    uint64_t hash = hash_bytes(&world->steps, sizeof world->steps, ranks_total(world->ranks, sum));
     for (const clump *grain = world->clumps.items; grain < world->clumps.items + world->clumps.count; grain++)
         hash = hash_vector(grain->angular_momentum, hash_vector(grain->turn.axial, hash));
-    const uint32_t own_width = model_own_history_width(world);
-    for (size_t i = 0; i < world->history.count; i++) {
-        const contact_history *carried = &world->history.items[i];
-        hash = hash_vector(make3(carried->id, carried->partner, 0), hash);
-        hash = hash_vector(carried->rolling_torque, hash_vector(carried->force, hash));
-        for (uint32_t k = 0; k < own_width; k++)
-            hash = hash_vector(make3(model_own_number(world, carried, k), 0, 0), hash);
-    }
     return hash_bonds(world, hash);
 }

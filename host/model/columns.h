@@ -84,6 +84,7 @@ static inline size_t selected(selection chosen, size_t index) {
 }
 
 void sort_places(place_array *places); // and drops those that repeat
+void sort_spheres_by_id(prill_sphere *spheres, size_t count);
 
 static inline selection all_spheres(const model *world) {
     return (selection){.count = world->spheres.count};

@@ -30,17 +30,21 @@ prill_status take_in_parts(model *world, part_taker *take, void *context, prill_
 
 double energy_of_height(const model *world) {
     const prill_sphere *spheres = world->spheres.items;
-    double lowest = INFINITY, highest = -INFINITY, energy = 0;
+    double lowest = INFINITY, highest = -INFINITY;
+    long_sum energy = {0};
     for (size_t i = 0; i < world->spheres.count; i++) {
         lowest = least(lowest, -dot3(world->gravity, spheres[i].position));
         highest = greatest(highest, -dot3(world->gravity, spheres[i].position));
     }
+    lowest = ranks_least(world->ranks, lowest);
+    highest = ranks_greatest(world->ranks, highest);
     for (size_t i = 0; i < world->spheres.count; i++) {
         const double share = spheres[i].fixed ? 0 : model_share_of_gravity(world, &spheres[i]);
-        energy +=
-            spheres[i].mass * share * (-dot3(world->gravity, spheres[i].position) - (share < 0 ? highest : lowest));
+        const double height = -dot3(world->gravity, spheres[i].position) - (share < 0 ? highest : lowest);
+        energy = long_plus(energy, spheres[i].mass * share * height);
     }
-    return energy;
+    ranks_add_long(world->ranks, &energy, 1);
+    return energy.value;
 }
 
 uint32_t substeps_in_part(const model *world, step_part part) {

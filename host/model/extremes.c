@@ -1,6 +1,7 @@
 #include "model/extremes.h"
 
 #include "model/clumps.h"
+#include "model/ranks/homes.h"
 #include "model/recipes.h"
 
 enum { CORNERS = 8, FOR_AN_EMITTER = CORNERS + 1 }; // the smallest sphere at each corner, and the largest
@@ -68,11 +69,72 @@ prill_sphere extreme_in_contact(const model *world, size_t index) {
     return sphere;
 }
 
+uint64_t extremes_in_all(const model *world) {
+    return extreme_count(world) + world->elsewhere;
+}
+
+typedef struct candidate {
+    double score;
+    prill_sphere sphere;
+} candidate;
+
+typedef struct candidates {
+    candidate of[PRILL_MAX_MATERIALS];
+} candidates;
+
+// An emitter's spheres have the id zero, and come last.
+static void keep_better(candidate *known, const candidate *other) {
+    if (other->score < known->score ||
+        (other->score == known->score && other->score < INFINITY && other->sphere.id - 1 < known->sphere.id - 1))
+        *known = *other;
+}
+
+static void merge_candidates(void *into, const void *other) {
+    for (size_t m = 0; m < PRILL_MAX_MATERIALS; m++)
+        keep_better(&((candidates *)into)->of[m], &((const candidates *)other)->of[m]);
+}
+
+static void find_candidates(const model *world, sphere_choice how, candidates *best) {
+    for (size_t m = 0; m < PRILL_MAX_MATERIALS; m++)
+        best->of[m] = (candidate){.score = INFINITY};
+    for (size_t i = 0; i < extreme_count(world); i++) {
+        candidate own = {.sphere = how.in_contact ? extreme_in_contact(world, i) : extreme_at(world, i)};
+        own.score = how.score(&own.sphere, how.context);
+        keep_better(&best->of[own.sphere.material], &own);
+    }
+    ranks_merge(world->ranks, best, sizeof *best, merge_candidates);
+}
+
+prill_sphere pick_extreme(const model *world, sphere_choice how) {
+    candidates best;
+    find_candidates(world, how, &best);
+    for (size_t m = 1; m < PRILL_MAX_MATERIALS; m++)
+        keep_better(&best.of[0], &best.of[m]);
+    return best.of[0].sphere;
+}
+
+void pick_extremes(const model *world, sphere_choice how, prill_sphere by_material[PRILL_MAX_MATERIALS]) {
+    candidates best;
+    find_candidates(world, how, &best);
+    for (size_t m = 0; m < PRILL_MAX_MATERIALS; m++)
+        by_material[m] = best.of[m].sphere;
+}
+
+double score_lightest(const prill_sphere *sphere, const void *unused) {
+    (void)unused;
+    return sphere->fixed ? INFINITY : sphere->mass;
+}
+
+double score_smallest(const prill_sphere *sphere, const void *unused) {
+    (void)unused;
+    return sphere->fixed ? INFINITY : sphere->radius;
+}
+
 box3 lifetime_bounds(const model *world) {
     box3 bounds = model_bounds(world);
     for (size_t i = world->spheres.count; i < extreme_count(world); i++) {
         const real3 position = extreme_at(world, i).position;
-        bounds = i ? including(bounds, position) : (box3){position, position};
+        bounds = i + world->elsewhere ? including(bounds, position) : (box3){position, position};
     }
     return bounds;
 }
@@ -81,7 +143,7 @@ range lifetime_radii(const model *world) {
     range radii = radius_range(world);
     for (size_t i = world->spheres.count; i < extreme_count(world); i++) {
         const double radius = extreme_at(world, i).radius;
-        radii = (range){i ? least(radii.least, radius) : radius, greatest(radii.greatest, radius)};
+        radii = (range){i + world->elsewhere ? least(radii.least, radius) : radius, greatest(radii.greatest, radius)};
     }
     return radii;
 }
@@ -93,6 +155,8 @@ material_uses material_uses_of(const model *world) {
         uses.spheres |= 1ULL << sphere.material;
         uses.moving |= (uint64_t)!sphere.fixed << sphere.material;
     }
+    uses.spheres = ranks_union(world->ranks, uses.spheres);
+    uses.moving = ranks_union(world->ranks, uses.moving);
     for (size_t w = 0; w < world->walls.count; w++)
         uses.walls |= 1ULL << world->walls.items[w].material;
     return uses;

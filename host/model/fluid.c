@@ -39,6 +39,7 @@ fluid_extremes fluid_extremes_of(const model *world) {
             .rate_at_rest = greatest(most.rate_at_rest, drag_at(law, sphere.radius, 1 / sphere.mass, flow).rate),
             .slope = greatest(most.slope, drag_at(law, sphere.radius, 1 / sphere.mass, speed).slope)};
     }
+    ranks_take_greatest(world->ranks, (double *)&most, sizeof most / sizeof(double));
     return most;
 }
 

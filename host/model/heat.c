@@ -76,18 +76,24 @@ void add_wall_heat(wall *own, long_sum flow, double span) {
 double model_mean_temperature(const model *world) {
     if (!model_has_row(world, ROW_temperature))
         return NAN;
-    double heat = 0, capacity = 0, by_mass = 0, mass = 0;
-    const double base = world->spheres.count ? model_temperature(world, 0) : NAN; // so that like ones have no rounding
+    enum { HEAT, CAPACITY, BY_MASS, MASS };
+    long_sum sums[MASS + 1] = {0};
+    double base = INFINITY; // so that like ones have no rounding
+    for (size_t i = 0; i < world->spheres.count; i++)
+        base = least(base, model_temperature(world, i));
+    base = ranks_least(world->ranks, base);
     for (size_t i = 0; i < world->spheres.count; i++) {
         const prill_sphere *sphere = &world->spheres.items[i];
         const double own = sphere->mass * surface_of(world, sphere->material)->heat_capacity;
         const double excess = model_temperature(world, i) - base;
-        heat += own * excess;
-        capacity += own;
-        by_mass += sphere->mass * excess;
-        mass += sphere->mass;
+        const double terms[] = {own * excess, own, sphere->mass * excess, sphere->mass};
+        for (size_t k = 0; k < COUNT_OF(sums); k++)
+            sums[k] = long_plus(sums[k], terms[k]);
     }
-    return base + (isnan(capacity) ? ratio(by_mass, mass) : ratio(heat, capacity));
+    ranks_add_long(world->ranks, sums, COUNT_OF(sums));
+    return isinf(base)                   ? NAN
+           : isnan(sums[CAPACITY].value) ? base + ratio(sums[BY_MASS].value, sums[MASS].value)
+                                         : base + ratio(sums[HEAT].value, sums[CAPACITY].value);
 }
 
 // What a material lacks by itself, to follow "needs", or null.
@@ -135,7 +141,7 @@ prill_status check_heat(const model *world, bool moves, uint32_t *culprit, prill
     culprit = culprit ? culprit : &unused;
     *culprit = UINT32_MAX;
     const wall *heated = first_heated_wall(world);
-    if (heated && !model_has_row(world, ROW_temperature) && extreme_count(world))
+    if (heated && !model_has_row(world, ROW_temperature) && extremes_in_all(world))
         return FAIL(error, PRILL_BAD_INPUT, "the wall \"%s\" has a temperature, so the spheres need one too",
                     heated->name);
     const bool bears_loads = model_bears_loads(world) || (moves && world->solver == PRILL_SOLVER_IMPULSE);

@@ -97,12 +97,22 @@ box3 model_open_bounds(const model *world) {
     return inside;
 }
 
+static void merge_bounds(void *into, const void *other) {
+    const box3 *more = other;
+    if (more->low.x <= more->high.x)
+        *(box3 *)into = including(including(*(box3 *)into, more->low), more->high);
+}
+
+box3 bounds_of_spheres(communicator *ranks, const prill_sphere *spheres, size_t count) {
+    box3 bounds = {make3(INFINITY, INFINITY, INFINITY), make3(-INFINITY, -INFINITY, -INFINITY)};
+    for (size_t i = 0; i < count; i++)
+        bounds = including(bounds, spheres[i].position);
+    ranks_merge(ranks, &bounds, sizeof bounds, merge_bounds);
+    return bounds.low.x <= bounds.high.x ? bounds : (box3){0};
+}
+
 box3 model_bounds(const model *world) {
-    const real3 first = world->spheres.count ? world->spheres.items[0].position : zero3();
-    box3 bounds = {first, first};
-    for (size_t i = 1; i < world->spheres.count; i++)
-        bounds = including(bounds, world->spheres.items[i].position);
-    return bounds;
+    return bounds_of_spheres(world->ranks, world->spheres.items, world->spheres.count);
 }
 
 range radius_range(const model *world) {
@@ -111,12 +121,23 @@ range radius_range(const model *world) {
         const double radius = world->spheres.items[i].radius;
         radii = (range){least(radii.least, radius), greatest(radii.greatest, radius)};
     }
-    return radii;
+    return range_of_ranks(world->ranks, radii);
 }
 
 static range covering(range known, double value) {
     return known.greatest > 0 ? (range){least(known.least, value), greatest(known.greatest, value)}
                               : (range){value, value};
+}
+
+static void merge_ranges(void *into, const void *other) {
+    const range *more = other;
+    if (more->greatest > 0)
+        *(range *)into = covering(covering(*(range *)into, more->least), more->greatest);
+}
+
+range range_of_ranks(communicator *ranks, range own) {
+    ranks_merge(ranks, &own, sizeof own, merge_ranges);
+    return own;
 }
 
 void widen_ranges(range *radii, range *masses, const prill_sphere *sphere) {
@@ -128,6 +149,8 @@ void widen_ranges(range *radii, range *masses, const prill_sphere *sphere) {
 void model_widen_ranges(model *world) {
     for (size_t i = 0; i < world->spheres.count; i++)
         widen_ranges(&world->radii, &world->masses, &world->spheres.items[i]);
+    world->radii = range_of_ranks(world->ranks, world->radii);
+    world->masses = range_of_ranks(world->ranks, world->masses);
 }
 
 bool sphere_is_in_range(const model *world, const prill_sphere *sphere) {

@@ -2,7 +2,7 @@
 #ifndef PRILL_MODEL_MODEL_H
 #define PRILL_MODEL_MODEL_H
 
-#include "base/memory.h"
+#include "base/ranks.h"
 #include "geometry/box.h"
 #include "geometry/wall.h"
 #include "layout/columns.h"
@@ -133,6 +133,8 @@ typedef struct heat_clock {
 } heat_clock;
 
 typedef struct model {
+    communicator *ranks; // null unless the world is distributed among several: see ranks/homes.h
+    uint64_t elsewhere;  // spheres that the other ranks' models have
     uint64_t seed;
     uint32_t dimensions;
     prill_solver solver;
@@ -205,7 +207,8 @@ typedef struct model {
 // clang-format off
 #define CHANGING_VALUES(X) \
     X(steps) X(domain) X(cell) X(removed) X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) \
-    X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit) X(heat) X(greatest_clump)
+    X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit) X(heat) X(greatest_clump) \
+    X(elsewhere)
 // clang-format on
 
 void model_release(model *world);
@@ -250,11 +253,13 @@ real3 model_wrapped(const model *world, real3 position);
 // What a centre must stay within; infinite but for the open faces.
 box3 model_open_bounds(const model *world);
 
-// Of the spheres' centres; a point if there are none.
+// Of the spheres' centres, on all ranks; a point if there are none.
 box3 model_bounds(const model *world);
+box3 bounds_of_spheres(communicator *ranks, const prill_sphere *spheres, size_t count);
 
 // Zero to zero if there are no spheres.
 range radius_range(const model *world);
+range range_of_ranks(communicator *ranks, range own);
 
 // Makes the ranges cover a sphere; or the model's, all its present spheres.
 void widen_ranges(range *radii, range *masses, const prill_sphere *sphere);

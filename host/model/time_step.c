@@ -6,25 +6,25 @@
 #include "model/extremes.h"
 #include "model/fluid.h"
 #include "model/laws.h"
+#include "model/ranks/homes.h"
 #include "model/recipes.h"
 #include "model/rule.h"
 #include "model/walls/machines.h"
+
+static double score_farthest(const prill_sphere *sphere, const void *direction) {
+    return -dot3(sphere->position, *(const real3 *)direction);
+}
 
 // The farthest that a sphere can fall along `pull` before the domain or a plane stops it; the spheres' own height if
 // nothing does. It may fall to the bottom of a mesh or a cylinder, and from the top of one that moves.
 static double fall_height(const model *world, real3 pull) {
     const real3 up = scale3(pull, -ratio(1, length3(pull)));
-    double top = -INFINITY;
+    const real3 highest = pick_extreme(world, (sphere_choice){score_farthest, &up, false}).position;
+    double top = extremes_in_all(world) ? dot3(highest, up) : -INFINITY;
     double bottom = INFINITY;
-    real3 highest = zero3();
-    for (size_t i = 0; i < extreme_count(world); i++) {
-        const real3 position = extreme_at(world, i).position;
-        bottom = least(bottom, dot3(position, up));
-        if (dot3(position, up) > top) {
-            top = dot3(position, up);
-            highest = position;
-        }
-    }
+    for (size_t i = 0; i < extreme_count(world); i++)
+        bottom = least(bottom, dot3(extreme_at(world, i).position, up));
+    bottom = ranks_least(world->ranks, bottom);
     double drop = INFINITY;
     for (size_t w = 0; w < world->walls.count; w++) {
         const wall *own = &world->walls.items[w];
@@ -91,7 +91,7 @@ static double wall_rate(const model *world) {
 // About how many spheres may touch one wall at once: twice a side of the cube that they would make. An emitter with no
 // limit is taken to keep ten thousand in the world.
 static double most_on_a_wall(const model *world) {
-    double count = (double)world->spheres.count;
+    double count = (double)model_count(world);
     for (size_t e = 0; e < world->emitters.count; e++)
         count +=
             world->emitters.items[e].limit
@@ -135,6 +135,8 @@ double closing_speed(const model *world) {
         fastest = greatest(fastest, length3(own_velocity(world, &sphere)));
         pull = greatest(pull, length3(model_acceleration(world, &sphere)));
     }
+    fastest = ranks_greatest(world->ranks, fastest);
+    pull = ranks_greatest(world->ranks, pull);
     const double falling = sqrt(2 * pull * fall_height(world, world->gravity));
     return hypot(2 * fastest, greatest(falling, greatest(speed_in_fluid(world), forced_speed(world))));
 }
@@ -156,8 +158,8 @@ static double falling_rate(const model *world, double diameter) {
 static double rigid_dt(const model *world) {
     double diameter = INFINITY;
     double pull = held_pull(world);
-    double speeds_squared = 0;
-    double moving = 0;
+    long_sum speeds_squared = {0};
+    uint64_t moving = 0;
     double lightest = INFINITY;
     double emitted_speed = 0;
     for (size_t i = 0; i < extreme_count(world); i++) {
@@ -166,17 +168,20 @@ static double rigid_dt(const model *world) {
         lightest = least(lightest, sphere.mass);
         pull = greatest(pull, length3(model_acceleration(world, &sphere)));
         if (i < world->spheres.count) {
-            speeds_squared += pow(length3(own_velocity(world, &sphere)), 2);
+            speeds_squared = long_plus(speeds_squared, pow(length3(own_velocity(world, &sphere)), 2));
             moving += !sphere.fixed;
         } else {
             emitted_speed = greatest(emitted_speed, length3(sphere.velocity));
         }
     }
+    ranks_add_long(world->ranks, &speeds_squared, 1);
+    moving = ranks_total(world->ranks, moving);
+    diameter = ranks_least(world->ranks, diameter);
     if (moving == 0 && !world->emitters.count)
         return 0;
-    pull = greatest(pull, pull_of_walls(world, lightest));
+    pull = greatest(ranks_greatest(world->ranks, pull), pull_of_walls(world, ranks_least(world->ranks, lightest)));
     const double typical_speed =
-        greatest(sqrt(ratio(speeds_squared, moving)), greatest(emitted_speed, strain_speed(world)));
+        greatest(sqrt(ratio(speeds_squared.value, (double)moving)), greatest(emitted_speed, strain_speed(world)));
     const double face_speed = greatest_strain_rate(world) * length3(model_period(world));
     const double moving_rate = greatest(typical_speed * 20, greatest(fastest_wall(world), face_speed) * 10) / diameter;
     const double pulling_rate = greatest(resting_rate(pull, diameter), bridge_rate(world));
@@ -215,48 +220,31 @@ static double soft_wall_dt(const model *world, const prill_sphere *sphere, const
     return fmin(resolving_dt(soft_time_scale(&with, alone)), ringing.duration / (6 + 12 * damping_ratio));
 }
 
-// The moving spheres of one material that may set the pace. Their masses are zero if there are none.
-typedef struct pacemakers {
-    prill_sphere lightest;
-    prill_sphere stiffest; // for its mass, under a law that stiffens with the radius; it differs if masses are given
-} pacemakers;
-
-static void consider_pace(pacemakers *known, prill_sphere sphere) {
-    if (known->lightest.mass == 0 || sphere.mass < known->lightest.mass)
-        known->lightest = sphere;
-    if (known->stiffest.mass == 0 ||
-        sphere.mass < known->stiffest.mass * pow(sphere.radius / known->stiffest.radius, 2))
-        known->stiffest = sphere;
+// For its mass, under a law that stiffens with the radius. It differs from the lightest if masses are given.
+static double score_stiffest(const prill_sphere *sphere, const void *unused) {
+    return score_lightest(sphere, unused) / (sphere->radius * sphere->radius);
 }
 
 // The shortest contact with any material in use decides, or else the travel of the smallest sphere that moves.
 static double soft_dt(const model *world, brief_impact *briefest) {
-    pacemakers of[PRILL_MAX_MATERIALS] = {0};
-    bool is_used[PRILL_MAX_MATERIALS] = {0};
-    double radius = INFINITY;
-    for (size_t i = 0; i < extreme_count(world); i++) {
-        const prill_sphere sphere = extreme_in_contact(world, i);
-        is_used[sphere.material] = true;
-        if (sphere.fixed)
-            continue;
-        consider_pace(&of[sphere.material], sphere);
-        radius = least(radius, sphere.radius);
-    }
-    for (size_t w = 0; w < world->walls.count; w++)
-        is_used[world->walls.items[w].material] = true;
+    prill_sphere lightest[PRILL_MAX_MATERIALS], stiffest[PRILL_MAX_MATERIALS];
+    pick_extremes(world, (sphere_choice){score_lightest, NULL, true}, lightest);
+    pick_extremes(world, (sphere_choice){score_stiffest, NULL, true}, stiffest);
+    const double radius = pick_extreme(world, (sphere_choice){.score = score_smallest}).radius;
+    const material_uses uses = material_uses_of(world);
     const double speed = closing_speed(world);
     *briefest = (brief_impact){.advised_dt = INFINITY};
     for (size_t a = 0; a < world->materials.count; a++)
-        for (size_t b = 0; of[a].lightest.mass > 0 && b < world->materials.count; b++)
-            if (is_used[b]) {
-                consider_impact(briefest, world, &of[a].lightest, b, speed);
-                consider_impact(briefest, world, &of[a].stiffest, b, speed);
+        for (size_t b = 0; lightest[a].mass > 0 && b < world->materials.count; b++)
+            if ((uses.spheres | uses.walls) >> b & 1) {
+                consider_impact(briefest, world, &lightest[a], b, speed);
+                consider_impact(briefest, world, &stiffest[a], b, speed);
             }
-    double dt = fmin(0.1 * radius / speed, briefest->advised_dt);
+    double dt = fmin(radius > 0 ? 0.1 * radius / speed : INFINITY, briefest->advised_dt);
     for (const wall *own = world->walls.items; own < world->walls.items + world->walls.count; own++)
         for (size_t a = 0; own->body.mass > 0 && a < world->materials.count; a++)
-            if (of[a].lightest.mass > 0)
-                dt = fmin(dt, soft_wall_dt(world, &of[a].lightest, own, speed));
+            if (lightest[a].mass > 0)
+                dt = fmin(dt, soft_wall_dt(world, &lightest[a], own, speed));
     return isfinite(dt) ? fmin(dt, 1 / wall_rate(world)) : 0;
 }
 

@@ -7,6 +7,7 @@
 #include "model/bridges.h"
 #include "model/clumps.h"
 #include "model/probes.h"
+#include "model/ranks/neighbourhood.h"
 #include "model/walls/touches.h"
 #include "physics/impact.h"
 #include "reference/near_pairs.h"
@@ -387,9 +388,9 @@ static prill_status read_probes(const measurer *self, prill_error *error) {
     found->probes.count = contents->probes.count;
     for (size_t p = 0; p < contents->probes.count; p++) {
         const probe *which = &contents->probes.items[p];
-        found->probes.items[p] = is_region(which) && !model_deforms(contents)
-                                     ? read_region_probe(contents, which, self->moments)
-                                     : first_reading(which);
+        found->probes.items[p] = first_reading(which);
+        if (is_region(which) && !model_deforms(contents))
+            TRY(read_region_probe(contents, which, self->moments, &found->probes.items[p], error));
     }
     memset(found->domain_stress, 0, sizeof found->domain_stress);
     if (model_deforms(contents))
@@ -441,9 +442,13 @@ prill_status list_contact_forces(const model *contents, pair_force_array *pairs,
     return measure_for_lists(&(measurer){.contents = contents, .pairs = pairs, .wall_contacts = wall_contacts}, error);
 }
 
-prill_status find_force_moments(const model *contents, force_moment **moments, prill_error *error) {
+static prill_status find_moments_here(const model *contents, void **moments, prill_error *error) {
     measurer self = {.contents = contents, .wants_moments = true};
     const prill_status status = measure_for_lists(&self, error);
     *moments = self.moments;
     return status;
+}
+
+prill_status find_force_moments(const model *contents, force_moment **moments, prill_error *error) {
+    return find_with_neighbours(contents, find_moments_here, sizeof **moments, (void **)moments, error);
 }

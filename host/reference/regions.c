@@ -1,7 +1,11 @@
 #include "reference/regions.h"
 
+#include "base/error.h"
 #include "model/clumps.h"
 #include "model/probes.h"
+#include "model/ranks/homes.h"
+
+#include <stdlib.h>
 
 static void add_moment(sphere_sums *sums, const force_moment *moment) {
     for (int part = 0; part < STRESS_PARTS; part++)
@@ -79,8 +83,8 @@ static void take_images(const sampler *self, size_t place, real3 offset, int axi
     }
 }
 
-static void sum_cells(const model *contents, const probe *which, const uint32_t counts[3], const force_moment *moments,
-                      sphere_sums *cells) {
+static void sum_cells_here(const model *contents, const probe *which, const uint32_t counts[3],
+                           const force_moment *moments, sphere_sums *cells) {
     const sampler self = {contents,
                           which,
                           counts,
@@ -96,6 +100,50 @@ static void sum_cells(const model *contents, const probe *which, const uint32_t 
                         (int)contents->dimensions - 1);
 }
 
+// The sums depend on the order of the spheres, so in a distributed world the leader takes them all, a few at a time.
+typedef struct stressed_sphere {
+    prill_sphere sphere;
+    force_moment moment;
+} stressed_sphere;
+
+typedef struct relay {
+    model one; // the world's scenery, and the sphere in hand
+    const probe *which;
+    const uint32_t *counts;
+    sphere_sums *cells;
+} relay;
+
+static prill_status take_relayed(void *context, void *rows, size_t count, prill_error *error) {
+    (void)error;
+    relay *self = context;
+    for (stressed_sphere *own = rows; count--; own++) {
+        self->one.spheres = (sphere_array){&own->sphere, 1, 1};
+        sum_cells_here(&self->one, self->which, self->counts, &own->moment, self->cells);
+    }
+    return PRILL_OK;
+}
+
+static prill_status sum_cells(const model *contents, const probe *which, const uint32_t counts[3],
+                              const force_moment *moments, sphere_sums *cells, prill_error *error) {
+    if (!contents->ranks) {
+        sum_cells_here(contents, which, counts, moments, cells);
+        return PRILL_OK;
+    }
+    relay *work;
+    stressed_sphere *rows;
+    TRY(ALLOCATE(work, 1, error));
+    *work = (relay){*contents, which, counts, cells};
+    prill_status status = ALLOCATE(rows, contents->spheres.count, error);
+    for (size_t i = 0; status == PRILL_OK && i < contents->spheres.count; i++)
+        rows[i] = (stressed_sphere){contents->spheres.items[i], moments[i]};
+    if (status == PRILL_OK)
+        status = stream_to_leader(contents->ranks, rows_beside_spheres(contents, rows, sizeof *rows), take_relayed,
+                                  work, error);
+    free(work);
+    free(rows);
+    return status;
+}
+
 void find_domain_stress(const model *contents, const force_moment *moments, double stress[STRESS_PARTS]) {
     const triangular gradient = model_velocity_gradient(contents);
     sphere_sums sums = {0};
@@ -108,20 +156,23 @@ void find_domain_stress(const model *contents, const force_moment *moments, doub
     put_stress(&sums, model_cell_volume(contents), stress);
 }
 
-prill_probe_reading read_region_probe(const model *contents, const probe *which, const force_moment *moments) {
+prill_status read_region_probe(const model *contents, const probe *which, const force_moment *moments,
+                               prill_probe_reading *reading, prill_error *error) {
     sphere_sums sums = {0};
-    sum_cells(contents, which, (const uint32_t[]){1, 1, 1}, moments, &sums);
+    TRY(sum_cells(contents, which, (const uint32_t[]){1, 1, 1}, moments, &sums, error));
+    ranks_copy_from(contents->ranks, 0, &sums, sizeof sums);
     const double volume = volume_of_probe(contents, which);
-    prill_probe_reading reading = first_reading(which);
-    reading.count = sums.count;
-    reading.fraction = sums.covered / volume;
-    reading.velocity = sums.velocity;
-    put_stress(&sums, volume, reading.stress);
-    return reading;
+    *reading = first_reading(which);
+    reading->count = sums.count;
+    reading->fraction = sums.covered / volume;
+    reading->velocity = sums.velocity;
+    put_stress(&sums, volume, reading->stress);
+    return PRILL_OK;
 }
 
-void sample_grid(const model *contents, const probe *grid, const force_moment *moments, sphere_sums *cells) {
-    sum_cells(contents, grid, grid->cells, moments, cells);
+prill_status sample_grid(const model *contents, const probe *grid, const force_moment *moments, sphere_sums *cells,
+                         prill_error *error) {
+    return sum_cells(contents, grid, grid->cells, moments, cells, error);
 }
 
 prill_grid_cell read_grid_cell(const model *contents, const probe *grid, const sphere_sums *sums, uint64_t samples) {

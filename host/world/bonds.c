@@ -3,6 +3,7 @@
 #include "model/bond_step.h"
 #include "model/clumps.h"
 #include "model/extremes.h"
+#include "model/ranks/homes.h"
 #include "reference/near_pairs.h"
 
 #include <stdlib.h>
@@ -268,6 +269,7 @@ static prill_status check_def(const prill_world *world, const prill_bond_def *de
 prill_status prill_world_add_bonds(prill_world *world, const prill_bond_def *def, prill_error *error) {
     bond_set set = {.def = prill_default_bond_def()};
     TRY(read_sized(&set.def, def, error));
+    TRY(refuse_if_distributed(&world->model, "bonds", error));
     TRY(check_def(world, &set.def, error));
     TRY(world_extend(world, error));
     TRY(ARRAY_PUSH(world->model.bond_sets, set, error));

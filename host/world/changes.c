@@ -2,6 +2,7 @@
 
 #include "model/bonds.h"
 #include "model/clumps.h"
+#include "model/ranks/homes.h"
 #include "world/running/heating.h"
 
 #include <stdlib.h>
@@ -20,11 +21,15 @@ prill_status world_fault(const prill_world *world, prill_error *error) {
 
 void world_note_leavers(prill_world *world) {
     model *contents = &world->model;
-    if (contents->leavers.count)
-        world->departure_step = contents->steps;
+    if (!ranks_any(contents->ranks, contents->leavers.count > 0))
+        return;
+    world->departure_step = contents->steps;
+    long_sum mass = is_leader(contents->ranks) ? contents->removed_mass : (long_sum){0};
     for (; contents->leavers.count; contents->leavers.count--)
-        contents->removed_mass =
-            long_plus(contents->removed_mass, contents->leavers.items[contents->leavers.count - 1].mass);
+        mass = long_plus(mass, contents->leavers.items[contents->leavers.count - 1].mass);
+    ranks_add_long(contents->ranks, &mass, 1);
+    contents->removed_mass = mass;
+    model_recount(contents);
 }
 
 // A step checks how far each sphere goes, but not how fast it spins, which on a free sphere moves nothing. So that is
@@ -96,7 +101,9 @@ prill_status select_ids(const model *contents, const uint32_t *ids, size_t count
 
 prill_status world_fetch(prill_world *world, table_row row, selection chosen, prill_error *error) {
     const bool is_held = row < VECTOR_ROWS || (row >= FIRST_OPTIONAL_ROW && model_has_row(&world->model, row));
-    if (!world->model_is_behind || !is_held || world->fresh_rows & ROW_BIT(row) || !chosen.count)
+    chosen = world->model.ranks ? all_spheres(&world->model) : chosen;
+    if (!world->model_is_behind || !is_held || world->fresh_rows & ROW_BIT(row) ||
+        !(chosen.count + world->model.elsewhere))
         return PRILL_OK;
     TRY(ON_DEVICE(world, error, read, row, chosen));
     if (chosen.count == world->model.spheres.count)
@@ -107,11 +114,20 @@ prill_status world_fetch(prill_world *world, table_row row, selection chosen, pr
 static prill_status fetch_within(prill_world *world, box3 within, place_array *places, sphere_array *found,
                                  prill_error *error) {
     TRY(world_update_roster(world, error));
-    TRY(ON_DEVICE(world, error, find_within, within, places));
-    TRY(world_fetch(world, ROW_position, (selection){.places = places->items, .count = places->count}, error));
-    TRY(ARRAY_RESERVE(*found, places->count, error));
-    for (found->count = 0; found->count < places->count; found->count++)
-        found->items[found->count] = world->model.spheres.items[places->items[found->count]];
+    const model *contents = &world->model;
+    const bool is_live = world_is_live(world);
+    TRY(is_live ? ON_DEVICE(world, error, find_within, within, places)
+                : index_search(&world->index, contents, within, error));
+    const selection chosen = is_live
+                                 ? (selection){.places = places->items, .count = places->count}
+                                 : (selection){.places = world->index.found.items, .count = world->index.found.count};
+    if (!contents->ranks)
+        TRY(world_fetch(world, ROW_position, chosen, error));
+    TRY(ARRAY_RESERVE(*found, chosen.count, error));
+    for (found->count = 0; found->count < chosen.count; found->count++)
+        found->items[found->count] = contents->spheres.items[selected(chosen, found->count)];
+    TRY(ranks_pool(contents->ranks, ROWS_OF(*found), error));
+    sort_spheres_by_id(found->items, found->count);
     return PRILL_OK;
 }
 
@@ -122,6 +138,14 @@ prill_status world_fetch_within(prill_world *world, box3 within, sphere_array *f
     return status;
 }
 
+selection newest_spheres(const prill_world *world, size_t count) {
+    const sphere_array *all = &world->model.spheres;
+    selection newest = {.first = all->count};
+    for (; newest.first && all->items[newest.first - 1].id > world->greatest_id - count; newest.first--)
+        newest.count++;
+    return newest;
+}
+
 sphere_change begin_sphere_change(const prill_world *world) {
     return (sphere_change){world_is_live(world), world->model.radii, world->model.masses};
 }
@@ -130,6 +154,12 @@ sphere_change begin_sphere_change(const prill_world *world) {
 void foresee_sphere(const model *contents, sphere_change *change, prill_sphere sphere) {
     widen_ranges(&change->radii, &change->masses, &sphere);
     change->is_live &= sphere_is_in_range(contents, &sphere);
+}
+
+void share_sphere_change(const model *contents, sphere_change *change) {
+    *change =
+        (sphere_change){!ranks_any(contents->ranks, !change->is_live), range_of_ranks(contents->ranks, change->radii),
+                        range_of_ranks(contents->ranks, change->masses)};
 }
 
 static bool are_equal(range one, range other) {
@@ -179,7 +209,7 @@ static void drop_splits(model *contents, table_row row, selection chosen) {
 
 prill_status world_send(prill_world *world, table_row row, selection chosen, prill_error *error) {
     index_release(&world->index);
-    if (!chosen.count)
+    if (!chosen.count && !world->model.ranks)
         return PRILL_OK;
     if (!world_is_live(world)) {
         drop_splits(&world->model, row, chosen);
@@ -188,11 +218,11 @@ prill_status world_send(prill_world *world, table_row row, selection chosen, pri
     note_change_on_device(world);
     world->fresh_rows &= row == ROW_fixed ? 0 : ~ROW_BIT(row);
     world->is_checked &= row < VECTOR_ROWS || row >= FIRST_OPTIONAL_ROW;
-    return ON_DEVICE(world, error, write, row, chosen);
+    return chosen.count ? ON_DEVICE(world, error, write, row, chosen) : PRILL_OK;
 }
 
 prill_status world_append(prill_world *world, const prill_sphere *added, size_t count, prill_error *error) {
-    if (!world_is_live(world) || !count)
+    if (!world_is_live(world))
         return PRILL_OK;
     note_change_on_device(world);
     world->fresh_rows = 0;

@@ -22,8 +22,12 @@ prill_status select_ids(const model *contents, const uint32_t *ids, size_t count
 // Brings one column of these spheres up to date in the model. The roster must be.
 prill_status world_fetch(prill_world *world, table_row row, selection chosen, prill_error *error);
 
-// The spheres that may reach into a box, with their positions up to date. For a live world.
+// The spheres that may reach into a box, with their positions up to date. For a world that is live or distributed: all
+// ranks then get them all.
 prill_status world_fetch_within(prill_world *world, box3 within, sphere_array *found, prill_error *error);
+
+// The spheres that have the last so many ids, or those of them whose home this rank is.
+selection newest_spheres(const prill_world *world, size_t count);
 
 // Changing or adding spheres goes: begin, foresee each as it will be, prepare, change the model, and send or append.
 typedef struct sphere_change {
@@ -33,6 +37,7 @@ typedef struct sphere_change {
 
 sphere_change begin_sphere_change(const prill_world *world);
 void foresee_sphere(const model *contents, sphere_change *change, prill_sphere sphere);
+void share_sphere_change(const model *contents, sphere_change *change); // where each rank has foreseen its own
 prill_status prepare_for_spheres(prill_world *world, const sphere_change *change, prill_error *error);
 prill_status world_send(prill_world *world, table_row row, selection chosen, prill_error *error);
 prill_status world_append(prill_world *world, const prill_sphere *added, size_t count, prill_error *error);

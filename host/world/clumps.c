@@ -3,12 +3,14 @@
 
 #include "model/clumps.h"
 #include "model/laws.h"
+#include "model/ranks/homes.h"
 #include "model/recipes.h"
 #include "model/rule.h"
 
 #include <stdlib.h>
 
 prill_status check_clumps_allowed(const model *contents, prill_error *error) {
+    TRY(refuse_if_distributed(contents, "clumps", error));
     if (contents->solver != PRILL_SOLVER_FORCE)
         return FAIL(error, PRILL_BAD_INPUT, "the impulse solver lacks clumps; give solver: force");
     if (contents->dimensions != 3)

@@ -20,9 +20,11 @@ static prill_status check_periodic(const model *contents, prill_error *error) {
 }
 
 static const char *obstacle_to_deforming(const model *contents) {
+    bool has_fixed = false;
     for (size_t i = 0; i < contents->spheres.count; i++)
-        if (contents->spheres.items[i].fixed)
-            return "a fixed sphere";
+        has_fixed |= contents->spheres.items[i].fixed;
+    if (ranks_any(contents->ranks, has_fixed))
+        return "a fixed sphere";
     for (size_t p = 0; p < contents->probes.count; p++)
         if (contents->probes.items[p].shape == PRILL_PROBE_PLANE)
             return "a probe that counts crossings";
@@ -138,9 +140,11 @@ prill_domain_state domain_state_of(const model *contents, const measurements *fo
         made.strain[part] = model_strain(contents, part);
         made.stress[part] = found->domain_stress[part];
     }
+    long_sum covered = {0};
     for (size_t i = 0; i < contents->spheres.count; i++)
-        made.fraction += model_covered(contents, i);
-    made.fraction /= model_cell_volume(contents);
+        covered = long_plus(covered, model_covered(contents, i));
+    ranks_add_long(contents->ranks, &covered, 1);
+    made.fraction = covered.value / model_cell_volume(contents);
     return made;
 }
 

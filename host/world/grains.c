@@ -1,6 +1,7 @@
 #include "world/grains.h"
 
 #include "model/cell.h"
+#include "world/changes.h"
 #include "world/clumps.h"
 #include "world/heat.h"
 
@@ -18,6 +19,27 @@ prill_status check_grains(const model *contents, const recipe *makes, prill_erro
     return check_clump_fits(contents, model_period(contents), makes->max_size * shape->reach, error);
 }
 
+box3 room_of_recipe(const model *contents, const recipe *makes) {
+    const box3 room = widened(makes->where.bounds, 2 * makes->sizes.max_radius);
+    return (box3){subtract3(room.low, contents->origin), subtract3(room.high, contents->origin)};
+}
+
+prill_status look_around(prill_world *world, box3 within, surroundings *around, prill_error *error) {
+    TRY(ALLOCATE(around->nearby, 1, error));
+    *around->nearby = world->model;
+    around->nearby->ranks = NULL;
+    around->nearby->spheres = (sphere_array){0};
+    return world_fetch_within(world, within, &around->nearby->spheres, error);
+}
+
+void surroundings_release(surroundings *around) {
+    if (around->nearby)
+        free(around->nearby->spheres.items);
+    free(around->nearby);
+    index_release(&around->index);
+    free(around->turns.items);
+}
+
 static prill_status add_as_clumps(prill_world *world, const recipe *makes, const sphere_array *placed,
                                   const turn_array *turns, prill_error *error) {
     prill_clump *clumps;
@@ -33,23 +55,38 @@ prill_status add_grains(prill_world *world, const recipe *makes, sphere_array *p
                         const double *temperature, prill_error *error) {
     for (size_t i = 0; i < placed->count; i++)
         placed->items[i].position = add3(placed->items[i].position, world->model.origin);
+    const uint32_t last_id = world->greatest_id;
     TRY(makes->has_clump ? add_as_clumps(world, makes, placed, turns, error)
                          : prill_world_add_spheres(world, placed->items, placed->count, error));
-    return temperature
-               ? give_temperature(world, placed->count * spheres_per_grain(&world->model, makes), *temperature, error)
-               : PRILL_OK;
+    return temperature ? give_temperature(world, world->greatest_id - last_id, *temperature, error) : PRILL_OK;
 }
 
 static prill_status warn_of_shortfall(prill_world *world, const packed_grains *found, prill_error *error) {
     if (!found->makes.has_clump)
-        return world_warn(world, error, "only %zu of the %" PRIu64 " spheres fitted into the region to fill",
-                          found->placed.count, found->wanted);
+        return world_warn(world, error, "only %" PRIu64 " of the %" PRIu64 " spheres fitted into the region to fill",
+                          found->count, found->wanted);
     double covered = 0;
     for (size_t i = 0; i < found->placed.count; i++)
         covered += sphere_volume(found->placed.items[i].radius);
     return world_warn(world, error,
                       "only %zu of the %" PRIu64 " clumps fitted into the region to fill; they cover %.3f of it",
                       found->placed.count, found->wanted, covered / found->makes.where.measure);
+}
+
+// Every rank is given the spheres that lie in the region already.
+static prill_status pack_among_ranks(prill_world *world, const prill_fill_def *def, packed_grains *found,
+                                     prill_error *error) {
+    mesh surface = {0};
+    prill_status status = read_recipe(&world->model, def, &found->makes, &surface, error);
+    mesh_release(&surface);
+    TRY(status);
+    surroundings around = {0};
+    status = look_around(world, room_of_recipe(&world->model, &found->makes), &around, error);
+    if (status == PRILL_OK)
+        status = pack_grains(around.nearby, &around.index, def, world->fills,
+                             (fill_share){world->model.ranks, world->greatest_id + 1}, found, error);
+    surroundings_release(&around);
+    return status;
 }
 
 static prill_status fill(prill_world *world, const prill_fill_def *def, packed_grains *found, prill_error *error) {
@@ -63,13 +100,15 @@ static prill_status fill(prill_world *world, const prill_fill_def *def, packed_g
         TRY(check_grains(&world->model, &found->makes, error));
     }
     TRY(world_refresh(world, error));
-    TRY(pack_grains(&world->model, &world->index, def, world->fills, found, error));
+    TRY(world->model.ranks
+            ? pack_among_ranks(world, def, found, error)
+            : pack_grains(&world->model, &world->index, def, world->fills, (fill_share){0}, found, error));
     for (prill_sphere *sphere = found->placed.items; sphere < found->placed.items + found->placed.count; sphere++)
         sphere->velocity = add3(sphere->velocity, model_streaming_velocity(&world->model, sphere->position));
     TRY(add_grains(world, &found->makes, &found->placed, &found->turns, def->has_temperature ? &def->temperature : NULL,
                    error));
     world->fills++;
-    return found->placed.count < found->wanted ? warn_of_shortfall(world, found, error) : PRILL_OK;
+    return found->count < found->wanted ? warn_of_shortfall(world, found, error) : PRILL_OK;
 }
 
 prill_status prill_world_fill(prill_world *world, const prill_fill_def *def, uint64_t *placed, prill_error *error) {
@@ -81,6 +120,6 @@ prill_status prill_world_fill(prill_world *world, const prill_fill_def *def, uin
     free(found.placed.items);
     free(found.turns.items);
     if (placed)
-        *placed = status == PRILL_OK ? found.placed.count : 0;
+        *placed = status == PRILL_OK ? found.count : 0;
     return status;
 }

@@ -12,4 +12,16 @@ prill_status check_grains(const model *contents, const recipe *makes, prill_erro
 prill_status add_grains(prill_world *world, const recipe *makes, sphere_array *placed, const turn_array *turns,
                         const double *temperature, prill_error *error);
 
+// The spheres that new ones must keep clear of. Of a live or distributed world, only those nearby are fetched. Starts
+// zeroed.
+typedef struct surroundings {
+    model *nearby; // the world's, but for its spheres; null until it is needed
+    sphere_index index;
+    turn_array turns; // room for those of a batch of clumps
+} surroundings;
+
+box3 room_of_recipe(const model *contents, const recipe *makes); // in the model's frame
+prill_status look_around(prill_world *world, box3 within, surroundings *around, prill_error *error);
+void surroundings_release(surroundings *around);
+
 #endif

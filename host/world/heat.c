@@ -24,8 +24,8 @@ prill_status world_add_temperatures(prill_world *world, prill_error *error) {
 prill_status give_temperature(prill_world *world, size_t count, double temperature, prill_error *error) {
     model *contents = &world->model;
     TRY(world_add_temperatures(world, error));
-    const selection newest = {.first = contents->spheres.count - count, .count = count};
-    for (size_t k = 0; k < count; k++)
+    const selection newest = newest_spheres(world, count);
+    for (size_t k = 0; k < newest.count; k++)
         model_set(contents, ROW_temperature, selected(newest, k), &temperature);
     return world_send(world, ROW_temperature, newest, error);
 }

@@ -1,5 +1,6 @@
 // Adding spheres, removing them, and reading them whole.
 #include "model/cell.h"
+#include "model/ranks/homes.h"
 #include "world/changes.h"
 #include "world/clumps.h"
 #include "world/deforming.h"
@@ -20,13 +21,8 @@ prill_status check_fits_period(const model *contents, double radius, prill_error
 }
 
 // Checks a sphere, and fills in what was left out.
-static prill_status complete(const prill_world *world, prill_sphere *sphere, uint32_t *greatest_id,
-                             prill_error *error) {
+static prill_status complete(const prill_world *world, prill_sphere *sphere, prill_error *error) {
     const model *contents = &world->model;
-    if (!sphere->id)
-        sphere->id = *greatest_id + 1;
-    if (sphere->id > *greatest_id)
-        *greatest_id = sphere->id;
     const char *fault = sphere_fault(sphere, contents->dimensions);
     if (fault)
         return FAIL(error, PRILL_BAD_INPUT, "sphere %u: %s", sphere->id, fault);
@@ -44,38 +40,31 @@ static prill_status complete(const prill_world *world, prill_sphere *sphere, uin
     return PRILL_OK;
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return compare_words(((const prill_sphere *)a)->id, ((const prill_sphere *)b)->id);
-}
-
-static void sort_by_id(prill_sphere *spheres, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        if (spheres[i].id < spheres[i - 1].id) {
-            qsort(spheres, count, sizeof *spheres, compare_ids);
-            return;
-        }
-    }
-}
-
 // The new spheres are complete and in id order.
 static prill_status insert(prill_world *world, const prill_sphere *added, size_t count, prill_error *error) {
     model *contents = &world->model;
-    const bool may_reuse_ids = count && added[0].id <= world->greatest_id;
+    const bool may_reuse_ids = ranks_any(contents->ranks, count && added[0].id <= world->greatest_id);
     sphere_change change = begin_sphere_change(world);
     for (size_t i = 0; i < count; i++) {
         if ((i && added[i].id == added[i - 1].id) || (may_reuse_ids && model_find_sphere(contents, added[i].id)))
             return FAIL(error, PRILL_BAD_INPUT, "two spheres have the id %u", added[i].id);
         foresee_sphere(contents, &change, added[i]);
     }
+    share_sphere_change(contents, &change);
     // One that takes the id of a sphere that has only just gone must not inherit its contacts.
     change.is_live &= !may_reuse_ids || world->departure_step < contents->steps;
     TRY(prepare_for_spheres(world, &change, error));
-    if (may_reuse_ids && !change.is_live)
+    if (may_reuse_ids && !change.is_live && !contents->ranks) // there, ids are given only before any sphere has gone
         model_forget_absent(contents);
     if (may_reuse_ids)
         index_release(&world->index);
     model_insert_spheres(contents, added, count);
-    return world_append(world, added, count, error);
+    const uint64_t before = model_count(contents) - count;
+    model_recount(contents);
+    if (model_count(contents) > most_spheres(contents->ranks))
+        return FAIL(error, PRILL_BAD_INPUT, "a world holds at most %u spheres", most_spheres(contents->ranks));
+    world->has_stand_in_material &= model_count(contents) == before;
+    return model_count(contents) > before ? world_append(world, added, count, error) : PRILL_OK;
 }
 
 // A merge overwrites the room behind the model's spheres, so those that go between them are copied out of it first.
@@ -87,24 +76,34 @@ static prill_status insert_between(prill_world *world, const prill_sphere *added
     return status;
 }
 
+// In a distributed world each rank keeps those whose home it is. The others need not be given, if all have their ids.
 prill_status prill_world_add_spheres(prill_world *world, const prill_sphere *spheres, size_t count,
                                      prill_error *error) {
-    sphere_array *all = &world->model.spheres;
+    model *contents = &world->model;
+    sphere_array *all = &contents->spheres;
     TRY(world_update_roster(world, error));
-    if (count > PRILL_MAX_SPHERES - all->count)
+    if (!contents->ranks && count > PRILL_MAX_SPHERES - all->count)
         return FAIL(error, PRILL_BAD_INPUT, "a world holds at most %u spheres", PRILL_MAX_SPHERES);
-    TRY(model_reserve_spheres(&world->model, all->count + count, error));
-    prill_sphere *added = all->items + all->count;
+    TRY(model_reserve_spheres(contents, all->count + count / count_ranks(contents->ranks), error));
     uint32_t greatest_id = world->greatest_id;
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        added[i] = spheres[i];
-        TRY(complete(world, &added[i], &greatest_id, error));
+        const uint32_t id = spheres[i].id ? spheres[i].id : greatest_id + 1;
+        greatest_id = id > greatest_id ? id : greatest_id;
+        if (!is_at_home(contents->ranks, id))
+            continue;
+        if (contents->ranks)
+            TRY(model_reserve_spheres(contents, all->count + kept + 1, error));
+        prill_sphere *own = &all->items[all->count + kept++];
+        *own = spheres[i];
+        own->id = id;
+        TRY(complete(world, own, error));
     }
-    sort_by_id(added, count);
-    const bool interleaves = count && all->count && added[0].id < added[-1].id;
-    TRY((interleaves ? insert_between : insert)(world, added, count, error));
-    world->greatest_id = greatest_id;
-    world->has_stand_in_material &= count == 0;
+    prill_sphere *added = all->items + all->count;
+    sort_spheres_by_id(added, kept);
+    const bool interleaves = kept && all->count && added[0].id < added[-1].id;
+    TRY((interleaves ? insert_between : insert)(world, added, kept, error));
+    world->greatest_id = (uint32_t)ranks_greatest(contents->ranks, greatest_id);
     return PRILL_OK;
 }
 

@@ -70,6 +70,7 @@ struct prill_world {
     uint32_t greatest_id, unnamed_walls;
     uint64_t fills;
     double seconds;
+    traffic exchanged; // by this rank, as it stepped
     ARRAY(char *) warnings;
     sphere_array sphere_view;
     ARRAY(prill_clump) clump_view;

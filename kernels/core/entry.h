@@ -101,7 +101,7 @@ FORMULA world narrowed(world w) {
         w.group_sums = group_sums;                                                                                     \
         begin_group_sums(&w);                                                                                          \
         if (is_work_item() && w.control->halt == RUNNING)                                                              \
-            name##_stage(&w, w.own_item, phase);                                                                       \
+            name##_stage(&w, set.first_item + w.own_item, phase);                                                      \
         hand_in_group_sums(&w);                                                                                        \
     }
 

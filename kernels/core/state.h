@@ -164,7 +164,7 @@ FORMULA mask is_beyond_open_faces(const world *w, real3 position) {
 
 // A sphere that leaves is frozen where it is, until a sort moves it past the live ones.
 FORMULA void remove_leavers(const world *w, real3 position, word *traits, real3 *velocity, real3 *remainder) {
-    const mask leaves = is_beyond_open_faces(w, position) & !has_trait(*traits, FIXED);
+    const mask leaves = is_beyond_open_faces(w, position) & !has_trait(*traits, IDLE);
     if (!any_lane(leaves))
         return;
     atomic_add(&w->control->removed, sum_of_lanes(one_if(leaves)));
@@ -210,7 +210,7 @@ FORMULA moving_sphere after_step(const world *w, uint first, moving_sphere own, 
     const sphere_step step = {own.velocity, own.radius, own.inverse_mass, (real)(w->set.dt)};
     advance_optional_columns(w, first, step);
     const mask lost = by.is_unstable | !is_in_range(own.position, scale3(own.velocity, w->set.dt), own.radius);
-    report_divergence(w, lost & !has_trait(own.traits, FIXED), home);
+    report_divergence(w, lost & !has_trait(own.traits, IDLE), home);
     remove_leavers(w, choose3(way.is_carried, way.centre, own.position), &own.traits, &own.velocity,
                    &by.velocity_remainder);
     if (any_lane(!way.is_carried)) // a member's is always zero

@@ -42,7 +42,7 @@ typedef struct {
 // Every other pass over the spheres goes backwards, and so begins with those that the last one left in the cache.
 FORMULA uint item_in_pass(const world *w, uint pass) {
     const uint groups = LANES == 1 ? get_num_groups(0) : w->items;
-    return (pass % 2 ? groups - 1 - OWN_GROUP(w) : OWN_GROUP(w)) * GROUP_SIZE + PLACE_IN_GROUP;
+    return w->set.first_item + (pass % 2 ? groups - 1 - OWN_GROUP(w) : OWN_GROUP(w)) * GROUP_SIZE + PLACE_IN_GROUP;
 }
 
 // A stage is a function of the world, the work-item's number and a phase, such as the round.
@@ -207,9 +207,9 @@ FORMULA bool is_left_to_few(const world *w, uint spheres) {
     return w->set.takes_few && !w->is_for_few && spheres <= FEW;
 }
 
-// Whether this kernel has any work in a round, or in the audit.
+// Whether this kernel has any work in a round, or in the audit. A ghost may have strayed in one that has no other.
 FORMULA bool takes_round(const world *w, uint round) {
-    return round == 0 || (count_due(w, round) && !is_left_to_few(w, count_due(w, round)));
+    return round == 0 || w->set.rank || (count_due(w, round) && !is_left_to_few(w, count_due(w, round)));
 }
 
 // Only for stages that come after all that add to these counters. An array in the settings must never be given a

@@ -73,6 +73,20 @@ FORMULA void write_constants(const world *w, uint first, uint parity, recorded o
     store_in_lines(lines, LINE_CONSTANTS, make3(it.radius, it.inverse_mass, as_real(it.traits)), as_real(own.id));
 }
 
+// A CPU's quick test reads a ball for each sphere: where it is in the middle of the step, and how far it acts from
+// there.
+FORMULA global float4 *balls_of(const world *w, uint parity) {
+    return w->balls + (parity & w->set.has_two_copies) * w->set.plane;
+}
+
+FORMULA real4 ball_of(const world *w, moving_sphere own) {
+    const real3 middle = add_scaled3(own.position, own.velocity, 0.5f * w->set.dt);
+    const real rounding = 0x1.1p-23f * (magnitude(middle.x) + magnitude(middle.y) + magnitude(middle.z)) +
+                          0.5f * wrap_error(w) + (w->set.deforms ? w->set.cell.travel : 0.0f);
+    const real4 ball = {middle, listed_reach(true, own.radius, REAL(0.0), REAL(0.0)) + w->set.extra_reach + rounding};
+    return ball;
+}
+
 // The drift goes into the remainder, where it costs the position no digits.
 FORMULA half_step_state at_half_step(const world *w, recorded start) {
     const moving_sphere it = start.sphere;

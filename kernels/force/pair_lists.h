@@ -75,14 +75,14 @@ FORMULA uint write_pairs(const world *w, uint item, global uint *pairs, uint *gr
     FOR_BLOCKS (first, w->set.count) {
         const soft_rows rows = soft_rows_of(w, first);
         const word id = WORDS_AT(w->identities, first), self = (first + LANE_NUMBERS) * PAIRED;
-        const mask is_fixed = has_trait(WORDS_IN(w->state + HOME(first), TRAITS), FIXED);
+        const word idleness = WORDS_IN(w->state + HOME(first), TRAITS) & (uint)IDLE;
         greatest_ids = max(greatest_ids, id);
         for (uint slot = 0; slot < rows.longest; slot++) {
             const word other = listed_spheres(w, rows, slot), entry = other * PAIRED;
             const word other_id = gather_ids(w, other);
             mask wanted = (slot < rows.count) & lists_pair(w, item, id, other_id, other);
-            if (any_lane(wanted & is_fixed))
-                wanted &= !(is_fixed & has_trait(gather_column(w, other, TRAITS), FIXED));
+            if (any_lane(wanted & (idleness != 0u))) // two that are fixed, or two ghosts, are no pair
+                wanted &= (idleness & gather_column(w, other, TRAITS)) == 0u;
             addresses lower = {id < other_id ? self : entry}, higher = {id < other_id ? entry : self};
             addresses adds = {one_if(wanted)};
 #pragma unroll

@@ -7,19 +7,11 @@
 #include "force/contact_forces.h"
 #include "force/pair_lists.h"
 
-// The quick test reads a ball for each sphere: where it is in the middle of the step, and how far it acts from there.
-FORMULA global float4 *balls_of(const world *w, uint parity) {
-    return w->balls + (parity & w->set.has_two_copies) * w->set.plane;
-}
-
 FORMULA void write_balls(const world *w, uint first, uint parity, moving_sphere own) {
     if (w->set.is_dense)
         return;
-    const real3 middle = add_scaled3(own.position, own.velocity, 0.5f * w->set.dt);
-    const real rounding = 0x1.1p-23f * (magnitude(middle.x) + magnitude(middle.y) + magnitude(middle.z)) +
-                          0.5f * wrap_error(w) + (w->set.deforms ? w->set.cell.travel : 0.0f);
-    store_records(balls_of(w, parity), first, middle,
-                  listed_reach(true, own.radius, REAL(0.0), REAL(0.0)) + w->set.extra_reach + rounding);
+    const real4 ball = ball_of(w, own);
+    store_records(balls_of(w, parity), first, ball.xyz, ball.w);
 }
 
 // The sums of a chunk's spheres. The records after the last take what belongs to other chunks: one for each lane and

@@ -47,7 +47,7 @@ FORMULA gathered with_walls(const world *w, uint first, gathered all) {
         const soft_pair pair = {soft_body_of(own), ground, wall.normal,
                                 own.radius - height_above(own.position, own.remainder, wall)};
         soft_history history = read_soft_history(wall_springs(rows, slot));
-        const mask moves = !has_trait(own.traits, FIXED);
+        const mask moves = !has_trait(own.traits, IDLE);
         const coefficients with = coefficients_between(w, own.traits, wall.traits);
         const soft_pair met = with_met_masses(w, moves, with, pair, first + LANE_NUMBERS, (word)(0), false, &history);
         const gathered term = contact_terms(moves, with, met, REAL(0.0), &history, w->set.dt);

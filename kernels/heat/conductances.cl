@@ -150,7 +150,7 @@ FORMULA real conductance_with_wall(const world *w, uint first, global const heat
                             own.radius - height_above(own.position, own.remainder, plane_at(w, wall->index)));
     else if (MEETS_SHAPES && any_lane(overlaps))
         found += by_overlaps_with_shape(w, first, wall, overlaps, own);
-    return found;
+    return has_trait(own.traits, GHOST) ? REAL(0.0) : found;
 }
 
 // It is the last stage of a try, so it also says whether the strays or the links had room.
@@ -161,7 +161,7 @@ STAGE(find_conductances) {
         history_cursor past = {0};
         if (!SOFT)
             past = history_in(w, own.slot, bears_load(w, own.traits));
-        partners each = partners_of(w, first, !has_trait(own.traits, REMOVED));
+        partners each = partners_of(w, first, !has_trait(own.traits, UNCOUNTED));
         for (word link = each.link; next_partner(w, &each); link = each.link)
             write_conductance(w, &each, link, conductance_with_partner(w, &each, own, past));
         real total = sum_over_partners(w, first, false, (twofold){REAL(0.0), REAL(0.0)}, 0);

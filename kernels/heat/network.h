@@ -3,7 +3,7 @@
 #ifndef PRILL_HEAT_NETWORK_H
 #define PRILL_HEAT_NETWORK_H
 
-#include "layout/heat_layout.h"
+#include "heat/records.h"
 #include "measure/pairs.h"
 
 FORMULA global const heat_request *request_of(const world *w) {
@@ -12,14 +12,6 @@ FORMULA global const heat_request *request_of(const world *w) {
 
 FORMULA global heated_wall *heated_wall_at(const world *w, uint number) {
     return (global heated_wall *)((global heat_request *)w->heat_tables + 1) + number;
-}
-
-FORMULA global uint *network_part(const world *w, uint start) {
-    return w->heat_network + (size_t)start * w->set.plane;
-}
-
-FORMULA global float4 *temperatures_of(const world *w, uint parity) {
-    return (global float4 *)network_part(w, HEAT_TEMPERATURES + 4 * parity);
 }
 
 FORMULA global uint *wall_conductances(const world *w, uint number) {
@@ -71,7 +63,7 @@ FORMULA real warmer_by(twofold one, twofold other) {
 // solver's partners come in no order, so there a first turn finds the greatest term, and a second adds integers that
 // count small parts of it.
 FORMULA real sum_over_partners(const world *w, uint first, bool of_flows, twofold own, uint parity) {
-    const mask is_there = !has_trait(WORDS_IN(w->state + HOME(first), TRAITS), REMOVED);
+    const mask is_there = !has_trait(WORDS_IN(w->state + HOME(first), TRAITS), UNCOUNTED);
     real sum = 0.0f, greatest_term = 0.0f, scale = 0.0f;
     wide_integer parts = 0;
 #pragma nounroll

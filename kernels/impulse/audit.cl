@@ -62,7 +62,7 @@ FORMULA void stake_bridges(const world *w, uint first, real radius) {
 
 FORMULA void tally_energy(const world *w, uint first, path own, progress made) {
     global const uint *home = w->state + HOME(first);
-    const mask moves = !has_trait(own.traits, FIXED);
+    const mask moves = !has_trait(own.traits, IDLE);
     const movement before = {read3(home, VELOCITY), read3(home, SPIN)};
     const real inverse_mass = REALS_IN(home, INVERSE_MASS);
     if (w->control->rows[CONTACT_ROWS])
@@ -105,7 +105,7 @@ FORMULA void recast_paths(const world *w, uint first, mask wanted, path own, pro
 FORMULA mask finish_block(const world *w, uint first, real *deviation) {
     const path own = load_paths(w, first);
     progress made = progress_of(w, first, own);
-    const mask moves = !has_trait(own.traits, FIXED);
+    const mask moves = !has_trait(own.traits, IDLE);
     const mask has_facets = w->set.shape_count ? WORDS_AT(near_plane(w, FIRST_FACET), first) != NONE : (mask)(0);
     const mask suspect = moves & ((has_facets & outruns_facets(made.end)) | is_flagged(w, PENDING, first) |
                                   is_flagged(w, ENDS_INSIDE, first) | has_trait(made.traits, DEEP) |
@@ -162,7 +162,7 @@ STAGE(audit_overlaps) {
     FOR_SHARES (from, until, count_due(w, AUDIT_ROUND)) {
         for (uint first = from; first < until; first += LANES) {
             mask valid;
-            const word spheres = listed_spheres(due_list(w, AUDIT_ROUND), first, until, &valid);
+            const word spheres = due_spheres(due_list(w, AUDIT_ROUND), first, until, &valid);
             lateness += measure_overlaps(w, spheres, valid, &deepest);
         }
     }

@@ -4,11 +4,6 @@
 #include "impulse/blows.h"
 #include "walls/wall_tally.h"
 
-// Each pass reads one set of records, and of flags, and writes the other.
-FORMULA global float8 *stricken_pairs(const world *w, uint pass) {
-    return (global float8 *)w->blows + pass % 2 * w->set.plane;
-}
-
 FORMULA stricken stricken_from(real8 record) {
     const stricken made = {record.first.xyz, record.first.w, record.second.xyz, record.second.w};
     return made;

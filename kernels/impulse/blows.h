@@ -1,10 +1,15 @@
-// Where blows start.
+// Where blows start, and where their records lie.
 #ifndef PRILL_IMPULSE_BLOWS_H
 #define PRILL_IMPULSE_BLOWS_H
 
 #include "impulse/contacts.h"
 #include "physics/blow.h"
 #include "walls/facets.h"
+
+// Each pass reads one set of records, and of flags, and writes the other.
+FORMULA global float8 *stricken_pairs(const world *w, uint pass) {
+    return (global float8 *)w->blows + pass % 2 * w->set.plane;
+}
 
 // Call this only after the block's contacts have been gathered. An empty slot reads as the ground, with no approach.
 FORMULA onset onset_of(const world *w, uint first, uint slot) {

@@ -60,7 +60,7 @@ STAGE(collide_pairs) {
             if (LANES > 1)
                 prefetch_claims(w, waiting, first, until);
             mask valid;
-            const word spheres = listed_spheres(waiting, first, until, &valid);
+            const word spheres = due_spheres(waiting, first, until, &valid);
             enqueue(&winners, may_strike(w, phase, spheres, valid), spheres);
         }
         collisions += strike_queue(w, phase, &winners);

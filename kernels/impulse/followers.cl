@@ -1,12 +1,6 @@
 // After a round's impacts, a heavy sphere that has had one takes all the others that wait for it.
 #include "impulse/strikes.h"
 
-// A sort key with the same order as comes_first: by time, then by hash. A float that is not negative sorts as its bits
-// do, and adding zero turns -0 into +0.
-FORMULA ulong order_of(proposal made) {
-    return upsample(as_uint(made.time + 0.0f), made.hash);
-}
-
 // A follower is a much lighter sphere whose next impact is with a heavy one (see HEAVY_RATIO). The linked list of
 // followers borrows the LAST_PARTNER array. That is safe, because no other work-item uses a follower's entry in this
 // stage, and the follower's impact then overwrites it.
@@ -71,16 +65,18 @@ FORMULA uint sort_followers(const world *w, uint head) {
     return head;
 }
 
-// `heavy` is one of the two spheres of the impact that `winner` has just made, so no other work-item touches it.
+// `heavy` is one of the two spheres of the impact that `winner` has just made, so no other work-item touches it. Only
+// its owner has all its followers.
 FORMULA word strike_followers(const world *w, uint round, uint winner, uint heavy) {
     const mask one_lane = LANE_NUMBERS == 0u;
     word collisions = 0;
-    const uint head = list_followers(w, round, winner, heavy);
+    const uint head = w->state[HOME(heavy) + TRAITS * SLICE] & GHOST ? NONE : list_followers(w, round, winner, heavy);
     if (head == NONE)
         return collisions;
     for (uint follower = sort_followers(w, head), next; follower != NONE; follower = next) {
         next = follower_links(w)[follower];
         collisions += strike(w, round, (word)(follower), one_lane, false);
+        flags(w, CHANGED)[follower] = HAS_FOLLOWED;
     }
     queue_strays(w, round + 1, one_lane, (word)(heavy), gather_paths(w, (word)(heavy)),
                  gather_records(w->anchors, (word)(heavy)));
@@ -93,7 +89,7 @@ STAGE(serve_followers) {
     FOR_SHARES (from, until, w->control->listed[phase + 1]) {
         for (uint first = from; first < until; first += LANES) {
             mask valid;
-            const word_lanes spheres = {listed_spheres(due_list(w, phase + 1), first, until, &valid)};
+            const word_lanes spheres = {due_spheres(due_list(w, phase + 1), first, until, &valid)};
             FOR_LANES (lane, lane_bits(may_strike(w, phase, spheres.all, valid))) {
                 const uint winner = spheres.lane[lane], sides = flags(w, PENDING)[winner] & PARTNER_MOVES ? 2 : 1;
 #pragma nounroll

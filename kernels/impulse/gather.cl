@@ -9,7 +9,7 @@
 // contact in this block (FLAGGED_LATE), because an impact may have brought in a new partner. No round looks for
 // bridges, so it is not valid in a wet world either.
 FORMULA candidates settling_candidates(const world *w, uint first) {
-    candidates c = candidates_of_block(w, first, is_flagged(w, MAY_LAST, first), FIXED);
+    candidates c = candidates_of_block(w, first, is_flagged(w, MAY_LAST, first), IDLE);
     if (!w->set.is_wet && !any_lane(is_flagged(w, FLAGGED_LATE, first))) {
         c.passed = c.searching ? WORDS_AT(chain(w, FIRST_SCREENING), first) : (word)(0);
         c.screened = 32;

@@ -104,12 +104,16 @@ FORMULA pairing pair_spheres(const world *w, path own, path other) {
                                image_velocity_of(w, own, other));
 }
 
+FORMULA mask leaves_ball(const world *w, path own, real3 centre, real radius) {
+    const real3 start = nearest_in(w, subtract3(own.position, centre));
+    const real3 end = add_scaled3(start, own.velocity, w->set.dt);
+    const real room = radius - own.reach - cell_slack(w);
+    return (room < REAL(0.0)) | (greatest(dot3(start, start), dot3(end, end)) > room * room);
+}
+
 // Lists cover a path that stays within its anchor's ball. Any other is a stray, and is queued for link_strays.
 FORMULA void queue_strays(const world *w, uint round, mask changed, word spheres, path own, real4 anchor) {
-    const real3 start = nearest_in(w, subtract3(own.position, anchor.xyz));
-    const real3 end = add_scaled3(start, own.velocity, w->set.dt);
-    const real room = anchor.w - own.reach - cell_slack(w);
-    const mask strays = changed & ((room < REAL(0.0)) | (greatest(dot3(start, start), dot3(end, end)) > room * room));
+    const mask strays = changed & leaves_ball(w, own, anchor.xyz, anchor.w);
     if (!any_lane(strays))
         return;
     const uint lanes = lane_bits(strays);

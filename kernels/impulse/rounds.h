@@ -6,6 +6,7 @@
 #include "core/world.h"
 
 enum pending { WAITS = 1, HAS_LOWER_KEY = 2, PARTNER_MOVES = 4 };
+enum { HAS_FOLLOWED = 2 }; // the flag CHANGED of a sphere that serve_followers has struck
 
 typedef struct {
     float time;
@@ -23,6 +24,12 @@ FORMULA proposal proposal_of(const world *w, uint sphere) {
 
 FORMULA void store_proposal(const world *w, uint sphere, proposal made) {
     w->proposals[sphere] = as_float4((uint4)(as_uint(made.time), made.hash, made.partner, made.next_claim));
+}
+
+// A sort key with the same order as comes_first: by time, then by hash. A float that is not negative sorts as its bits
+// do, and adding zero turns -0 into +0.
+FORMULA ulong order_of(proposal made) {
+    return upsample(as_uint(made.time + 0.0f), made.hash);
 }
 
 // A claim names the sphere and the round, so that the claims of earlier rounds need no clearing.
@@ -57,7 +64,7 @@ FORMULA uint share_of(const world *w, uint count) {
 }
 
 // Spare lanes repeat the first.
-FORMULA word listed_spheres(global const uint *list, uint first, uint until, mask *valid) {
+FORMULA word due_spheres(global const uint *list, uint first, uint until, mask *valid) {
     *valid = first + LANE_NUMBERS < until;
     return gather_words(list, *valid ? first + LANE_NUMBERS : (word)(first));
 }

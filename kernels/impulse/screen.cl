@@ -31,7 +31,7 @@ FORMULA void queue_searchers(const world *w, queue *q, mask has_any, word sphere
 
 // These two return how many pairs they have tested. A piled sphere's lasting contacts were flagged by begin_paths.
 FORMULA word screen_block(const world *w, uint first, queue *q) {
-    candidates c = candidates_of_block(w, first, (mask)(-1), FIXED);
+    candidates c = candidates_of_block(w, first, (mask)(-1), IDLE);
 #define SCREEN(is_narrow) screen_neighbours(w, &c, is_narrow)
     const word brisk = EITHER_WAY(w->set.is_narrow, SCREEN);
 #undef SCREEN
@@ -68,11 +68,13 @@ FORMULA word screen_due(const world *w, global const uint *due, uint first, uint
         links.lane[lane] = chain(w, FIRST_LINK)[sphere];
     }
     mask valid;
-    const word spheres = listed_spheres(due, first, until, &valid);
+    const word spheres = due_spheres(due, first, until, &valid);
     mask has_any = (passed.all != 0u) | (counts.all > 32u) | (links.all != NONE);
+    if (w->set.rank)
+        has_any &= !has_trait(gather_column(w, spheres, TRAITS), GHOST);
     if (w->set.wall_count) {
         const path own = gather_paths(w, spheres);
-        has_any |= may_meet_any_wall(w, &own, spheres);
+        has_any |= may_meet_any_wall(w, &own, spheres) & !has_trait(own.traits, GHOST);
     }
     queue_searchers(w, q, valid & has_any, spheres, valid ? passed.all : (word)(passed.lane[0]));
     return counts.all;

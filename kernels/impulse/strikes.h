@@ -166,7 +166,8 @@ FORMULA void strike_walls(const world *w, mask on_wall, word spheres, word place
         tally_wall_loads(w, on_wall, wall_of_key(with.known_as), taken, work, wear);
 }
 
-// Returns how many of the impacts were between spheres.
+// Returns how many of the impacts were between spheres. One that two ranks make is counted by the owner of its
+// proposer.
 FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool queues_partners) {
     const real4 proposed = gather_records(w->proposals, spheres);
     const word names = as_word(proposed.xyz.z);
@@ -203,7 +204,7 @@ FORMULA word strike(const world *w, uint round, word spheres, mask valid, bool q
     deflect(w, round, true, valid, spheres, own, scale3(hit.impulse, first.inverse_mass), time);
     deflect(w, round, queues_partners, other_moves, others, with.other, scale3(hit.impulse, -second.inverse_mass),
             time);
-    return one_if(valid & !with.is_wall);
+    return one_if(valid & !with.is_wall & !has_trait(own.traits, queues_partners ? GHOST : 0));
 }
 
 #endif

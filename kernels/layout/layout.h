@@ -7,6 +7,7 @@
 
 #include "layout/cell_layout.h"
 #include "layout/columns.h"
+#include "layout/halo_layout.h"
 #include "layout/measure_layout.h"
 #include "layout/state_layout.h"
 #include "layout/wall_layout.h"
@@ -124,6 +125,8 @@ typedef struct settings {
     uint32_t deforms;        // the cell is tilted, or deforms
     uint32_t has_two_copies; // of the force solver's records; one does where sums are apart from integration
     uint32_t clump_count, clump_room, clump_copy; // see clump_layout.h
+    uint32_t rank;                                // one more than its number if the world is distributed, and else zero
+    uint32_t first_item;                          // of a launch that takes only some of the spheres
     cell_settings cell;
     fluid_settings fluid;
 } settings;
@@ -131,6 +134,7 @@ typedef struct settings {
 enum halt {
     RUNNING,
     LISTS_STALE,
+    HALO_OUTRUN,
     STRAYS_OVERFLOW,
     LINKS_OVERFLOW,
     FACETS_OVERFLOW,
@@ -227,6 +231,7 @@ typedef struct control {
     X(uint, clumps, 0, 0) \
     X(uint, bonds, 0, 0) \
     X(uint, pair_bonds, 0, 0)      /* beside `pairs`: the word of `bonds` that holds the allowance */ \
+    X(halo_head, halo, 0, 0) \
     X(uint, found, 0, 0)
 
 // Arrays that are never needed at the same time borrow from the same pool. A row has the type, the name, the pool and
@@ -243,6 +248,7 @@ typedef struct control {
     X(float4, predicted_velocities, small_pool) /* under the force solver, between sorts */ \
     X(uint, heat_tables, measuring)             /* these two while heat is conducted */ \
     X(uint, heat_network, found) \
+    X(uint, parcels, found)                     /* while spheres move between ranks */ \
     X(uint, even_history, history_pool)           /* under the impulse solver always; else through a sort */ \
     X(float4, force_records, history_pool)      /* under the force solver, between sorts */
 
@@ -260,6 +266,8 @@ typedef struct control {
 #define CLUMP_STAGES(X) X(order_clumps) X(enrol_members) X(move_clumps)
 #define BOND_STAGES(X) X(find_nodes) X(attach_bonds) X(load_bonds)
 #define HEAT_STAGES(X) X(write_heat_records) X(link_loaded) X(find_conductances) X(level_clumps) X(conduct_heat)
+#define HALO_STAGES(X) X(list_border) X(pack_parcels) X(place_parcels) X(lead_with_border) X(follow_border) \
+    X(write_letters) X(read_letters)
 #define MACHINE_STAGES(X) X(yield_walls) X(load_patches_of_facets)
 #define SHAPE_STAGES(X) X(mark_near_walls) X(meet_shapes)
 // clang-format on

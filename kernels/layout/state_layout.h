@@ -28,6 +28,10 @@ enum trait {
     LOADED = 1 << 13,
     REMOVED = 1 << 14, // also marks the padding after the last sphere; always with FIXED
     PILED = 1 << 15,   // pressed by another sphere, not only by walls
+    GHOST = 1 << 20,   // another rank steps it, and what this one makes of it is overwritten
+
+    IDLE = FIXED | GHOST,        // either of these: no force on it counts
+    UNCOUNTED = REMOVED | GHOST, // no sum takes it in
 
     // These last only through a step of the impulse solver.
     CROWDED = 1 << 16, // struck in one of the last rounds

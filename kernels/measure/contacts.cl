@@ -19,7 +19,7 @@ FORMULA void put_stress(real *stress, global const uint *home, const load_sum *s
 FORMULA void sum_domain_stress(const world *w, global const uint *home, const load_sum *sum) {
     real stress[STRESS_PARTS];
     put_stress(stress, home, sum, velocity_past_flow(w, home), REAL(1.0) / REALS_IN(home, INVERSE_MASS));
-    add_to_sums(w, TOTAL_STRESS, !has_trait(WORDS_IN(home, TRAITS), REMOVED), stress, STRESS_PARTS);
+    add_to_sums(w, TOTAL_STRESS, !has_trait(WORDS_IN(home, TRAITS), UNCOUNTED), stress, STRESS_PARTS);
 }
 
 // Taking m v v and then subtracting the mean's share would lose every digit of a fast, cool stream. So the velocities
@@ -42,7 +42,7 @@ FORMULA void sum_stresses(const world *w, global const uint *home, const load_su
 FORMULA void write_loads(const world *w, uint first, const load_sum *sum) {
     global const uint *home = w->state + HOME(first);
     global uint *load = w->found + ROW_HOME(first / SLICE, first, MEASURED_COLUMNS);
-    WORDS_IN(load, MEASURED_ID) = has_trait(WORDS_IN(home, TRAITS), REMOVED) ? (word)(NONE) : WORDS_IN(home, ID);
+    WORDS_IN(load, MEASURED_ID) = has_trait(WORDS_IN(home, TRAITS), UNCOUNTED) ? (word)(NONE) : WORDS_IN(home, ID);
     WORDS_IN(load, MEASURED_CONTACTS) = sum->contacts;
     for (uint part = 0; part < LOAD_MOMENT; part++)
         write1(load, MEASURED_FORCE + part, load_part(sum, part));

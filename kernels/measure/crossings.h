@@ -6,8 +6,10 @@
 #include "core/exact_sum.h"
 #include "physics/crossing.h"
 
+// Whether a probe of this material counts the sphere.
 FORMULA mask is_of_material(word traits, uint material) {
-    return material_of(traits) == (material == ANY_MATERIAL ? material_of(traits) : (word)(material));
+    return !has_trait(traits, UNCOUNTED) &
+           (material_of(traits) == (material == ANY_MATERIAL ? material_of(traits) : (word)(material)));
 }
 
 FORMULA real3 offset_from_probe(global const counting_plane *probe, twofold3 centre) {

@@ -32,7 +32,7 @@ STAGE(sum_motion) {
                                              PARTS_OF(momentum),
                                              radius,
                                              dot3(agitation, agitation)};
-        add_to_sums(w, 0, !has_trait(traits, REMOVED), totals,
+        add_to_sums(w, 0, !has_trait(traits, UNCOUNTED), totals,
                     w->measuring->boxes || w->set.deforms ? TOTAL_CONTACTS : TOTAL_RADII);
         if (w->measuring->boxes)
             sum_box_contents(w, home, traits, mass, momentum);

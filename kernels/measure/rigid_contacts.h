@@ -111,7 +111,7 @@ FORMULA void sum_contacts_of(const world *w, uint first, load_sum *sum) {
     const path own_path = load_paths(w, first);
     const history_cursor past = history_in(w, own.slot, !has_trait(own.traits, FIXED));
     do {
-        for (partners each = partners_of(w, first, !has_trait(own.traits, REMOVED)); next_partner(w, &each);)
+        for (partners each = partners_of(w, first, !has_trait(own.traits, UNCOUNTED)); next_partner(w, &each);)
             add_pair(w, sum, &each, own, own_path, past);
         if (w->measuring->wants_forces)
             add_wall_loads(w, sum, past);

@@ -106,7 +106,7 @@ FORMULA void sum_contacts_of(const world *w, uint first, load_sum *sum) {
     const soft_body own_body = soft_body_in(w, own.slot);
     history_cursor past =
         history_in(w, own.slot, w->measuring->wants_forces ? !has_trait(own.traits, FIXED) : (mask)(0));
-    for (partners each = partners_of(w, first, !has_trait(own.traits, REMOVED)); next_partner(w, &each);)
+    for (partners each = partners_of(w, first, !has_trait(own.traits, UNCOUNTED)); next_partner(w, &each);)
         add_pair(w, sum, &each, own, own_body, &past);
     if (!w->measuring->wants_forces)
         return;

@@ -39,7 +39,7 @@ FORMULA mask is_in_box(global const measured_box *box, twofold3 centre) {
 }
 
 FORMULA mask is_held(const world *w, global const measured_box *box, twofold3 centre, word traits) {
-    const mask counts = !has_trait(traits, REMOVED) & is_of_material(traits, box->material);
+    const mask counts = is_of_material(traits, box->material);
     if (box->radius == 0)
         return counts & is_in_box(box, centre);
     const real3 offset =

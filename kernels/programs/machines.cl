@@ -121,7 +121,7 @@ FORMULA void audit_wall(const world *w, held_wall *own) {
     own->step = after_substeps(own->step, (real)(w->set.dt));
     const wall_findings found = findings_of_wall(own->drive, own->state, own->step, (real)(w->set.least_radius));
     const mask once = LANE_NUMBERS == 0u;
-    if (!pose_in_step(w, own, steps_done(w))->is_there)
+    if (!pose_in_step(w, own, steps_done(w))->is_there || w->set.rank > 1) // all ranks find the same
         return;
     add_energy(w, ENERGY_MADE, once, found.energy_made);
     if (w->control->rows[CONTACT_ROWS])

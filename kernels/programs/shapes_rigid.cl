@@ -80,7 +80,7 @@ FORMULA word chain_facets(const world *w, uint first, mask due) {
     const motion flight = {zero3(), own.velocity, free_acceleration(own)};
     const route rest = rest_of_route(flight, own.time, own.radius, length3(own.acceleration), w->set.bridge_reach, dt);
     const real3 travelled = travel_by(flight, own.time);
-    const word near = (due & !has_trait(own.traits, FIXED))
+    const word near = (due & !has_trait(own.traits, IDLE))
                           ? shapes_to_search(w, first, add3(own.position, travelled), rest)
                           : (word)(0);
     const travellers who = {{own.position, add3(own.remainder, travelled)},

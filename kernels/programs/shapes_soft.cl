@@ -63,7 +63,7 @@ FORMULA gathered with_shape(const world *w, uint first, gathered all, wall_rows 
     const coefficients with = coefficients_between(w, own.traits, (word)(shape->material));
     const travellers who = {{own.position, own.remainder}, trip_within_reach(with, own.radius, own.velocity), near};
     shape_touches touches;
-    const uint count = touches_of(w, number, is_near & !has_trait(own.traits, FIXED), who, &touches);
+    const uint count = touches_of(w, number, is_near & !has_trait(own.traits, IDLE), who, &touches);
     past_facets past;
     read_past(rows, first_slot, shape->most_facets, &past);
 

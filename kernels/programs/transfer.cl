@@ -64,7 +64,7 @@ TRANSFER_KERNEL(write_words) {
 // Lists the removed spheres that have not been listed before. Their slots then hold nothing, as padding does.
 TRANSFER_KERNEL(collect_leavers) {
     FOR_SLOTS (slot) {
-        if (!(STATE(slot, TRAITS) & REMOVED) || !STATE(slot, ID))
+        if ((STATE(slot, TRAITS) & UNCOUNTED) != REMOVED || !STATE(slot, ID))
             continue;
         const uint place = atomic_inc(words);
         if (place >= set.capacity)
@@ -84,17 +84,17 @@ FORMULA bool is_within(float coordinate, float radius, float middle, float half_
     return fabs(nearest) <= half_size + radius + 0x1p-18f * (fabs(coordinate) + fabs(middle) + half_size + period);
 }
 
-// Lists the ids of the spheres that reach into a box, or into a periodic image of it.
+// Lists the ids and slots of the spheres that reach into a box, or into a periodic image of it.
 TRANSFER_KERNEL(find_within) {
 #define ALONG(axis)                                                                                                    \
     is_within(as_float(STATE(slot, POSITION + axis)), as_float(STATE(slot, RADIUS)), set.middle[axis],                 \
               set.half_size[axis], set.period[axis])
     FOR_SLOTS (slot) {
-        if (!ALONG(2) || !ALONG(1) || !ALONG(0) || STATE(slot, TRAITS) & REMOVED)
+        if (!ALONG(2) || !ALONG(1) || !ALONG(0) || STATE(slot, TRAITS) & UNCOUNTED)
             continue;
         const uint place = atomic_inc(words);
         if (place < set.capacity)
-            words[LIST_HEAD + place] = STATE(slot, ID);
+            vstore2((uint2)(STATE(slot, ID), slot), place, words + LIST_HEAD);
     }
 }
 

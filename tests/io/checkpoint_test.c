@@ -15,7 +15,7 @@ TestSuite(checkpoint, .init = enter_scratch_folder, .fini = leave_scratch_folder
 static void expect_unreadable(const char *message) {
     const prill_world_def def = prill_default_world_def();
     scene opened;
-    cr_expect_eq(checkpoint_load("bad.h5", &def, &opened, &last_error), PRILL_BAD_INPUT);
+    cr_expect_eq(checkpoint_load("bad.h5", &def, NULL, &opened, &last_error), PRILL_BAD_INPUT);
     expect_text(last_error.message, message);
     scene_release(&opened);
 }
@@ -70,9 +70,9 @@ static void lay_out_version(archive *store, void *version) {
 }
 
 Test(checkpoint, a_later_version_and_one_with_no_world_are_refused) {
-    SUCCEEDS(archive_write("bad.h5", lay_out_version, &(uint32_t){99}, &last_error));
+    SUCCEEDS(archive_write("bad.h5", NULL, lay_out_version, &(uint32_t){99}, &last_error));
     expect_unreadable("version 99, and this prill reads up to version ");
-    SUCCEEDS(archive_write("bad.h5", lay_out_version, &(uint32_t){1}, &last_error));
+    SUCCEEDS(archive_write("bad.h5", NULL, lay_out_version, &(uint32_t){1}, &last_error));
     expect_unreadable("/world");
 }
 

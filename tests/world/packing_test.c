@@ -47,7 +47,7 @@ static prill_status pack(const model *world, const prill_fill_def *def, uint64_t
                          uint64_t *wanted, prill_error *error) {
     sphere_index index = {0};
     packed_grains found;
-    const prill_status status = pack_grains(world, &index, def, stream, &found, error);
+    const prill_status status = pack_grains(world, &index, def, stream, (fill_share){0}, &found, error);
     *placed = found.placed;
     *wanted = found.wanted;
     index_release(&index);

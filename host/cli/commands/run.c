@@ -3,6 +3,7 @@
 #include "cli/interrupt.h"
 #include "cli/loading.h"
 #include "cli/profile.h"
+#include "cli/rank_figures.h"
 #include "cli/stepping.h"
 #include "cli/summary.h"
 #include "io/formats/formats.h"
@@ -72,16 +73,26 @@ static prill_status note_idle_settings(scene *contents, const options *given, pr
     return PRILL_OK;
 }
 
+static json_t *summary_for(const prill_world *world, const options *given, const prill_stats *stats,
+                           rank_figures figures) {
+    return given->reports_ranks ? with_rank_figures(summary_as_json(world, stats), figures)
+                                : summary_as_json(world, stats);
+}
+
 static prill_status report(prill_world *world, const options *given, const world_profile *timings, prill_error *error) {
     prill_stats stats = {.size = sizeof stats};
     TRY(prill_world_stats(world, &stats, error));
-    if (given->out)
-        TRY(json_save(path_in(given->out, SUMMARY_FILE).text, summary_as_json(world, &stats), error));
+    stats.device_bytes = ranks_total(given->ranks, stats.device_bytes);
+    const rank_figures figures = find_rank_figures(world);
+    if (given->out && is_leader(given->ranks))
+        TRY(json_save(path_in(given->out, SUMMARY_FILE).text, summary_for(world, given, &stats, figures), error));
     if (given->final)
         TRY(prill_world_write_particles(world, given->final, given->to, error));
     if (given->json)
-        return json_print(json_with_profile(summary_as_json(world, &stats), timings), error);
+        return json_print(json_with_profile(summary_for(world, given, &stats, figures), timings), error);
     TRY(summary_print(world, &stats, error));
+    if (given->reports_ranks)
+        print_rank_figures(figures);
     profile_print(timings);
     return PRILL_OK;
 }
@@ -89,9 +100,10 @@ static prill_status report(prill_world *world, const options *given, const world
 static prill_status simulate_with(loaded_scene *loaded, const options *given, recorder **records, prill_error *error) {
     prill_world *world = loaded->contents.world;
     TRY(settle_end(&loaded->contents, given, error));
+    TRY(check_devices_agree(world, error));
     TRY(note_idle_settings(&loaded->contents, given, error));
     print_new_warnings(loaded);
-    interrupt_later();
+    (given->ranks ? interrupt_once : interrupt_later)();
     world_profile timings;
     if (given->profile)
         TRY(world_profile_start(world, &timings, error));
@@ -132,6 +144,10 @@ static prill_status check_options(const options *given, prill_error *error) {
         return FAIL(error, PRILL_BAD_INPUT, "--force goes with --out");
     if (given->to && !given->final)
         return FAIL(error, PRILL_BAD_INPUT, "--to is the format of --final, so it needs that");
+    if (given->ranks && given->operand && strcmp(given->operand, "-") == 0)
+        return FAIL(error, PRILL_BAD_INPUT, "only one rank has a standard input; name a file");
+    if (!is_leader(given->ranks))
+        return PRILL_OK;
     if (given->out && !given->force && !given->resume)
         TRY(run_writer_check(given->out, NULL, error));
     if (given->out && given->final) // which may be within it

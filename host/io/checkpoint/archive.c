@@ -1,7 +1,9 @@
 #include "io/checkpoint/archive.h"
 
 #include "base/error.h"
+#include "io/text/output.h"
 
+#include <errno.h>
 #include <hdf5.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,10 +14,11 @@ typedef struct transfer {
     char name[128];
     char *records;
     size_t count, stride;
+    size_t first, total; // among the dataset's rows
     bool is_scalar;
     size_t cell_bytes; // of one row in `cells`
     char *cells;
-    hid_t dataset, type, space;
+    hid_t dataset, type, space, cell_space;
 } transfer;
 
 static bool is_text(column_kind kind) {
@@ -66,19 +69,39 @@ static hid_t make_type(const transfer *moved) {
     return type;
 }
 
+// Narrows the dataset's space to the rows, unless they are all of it.
+static void select_rows(transfer *moved) {
+    if (moved->count == moved->total)
+        return;
+    const hsize_t start[] = {moved->first, 0}, sizes[] = {moved->count, width_of(moved->column)};
+    const int dimensions = 1 + (sizes[1] > 1);
+    if (H5Sget_simple_extent_ndims(moved->space) == dimensions)
+        H5Sselect_hyperslab(moved->space, H5S_SELECT_SET, start, NULL, sizes, NULL);
+    moved->cell_space = H5Screate_simple(dimensions, sizes, NULL);
+}
+
+static hid_t space_of_cells(const transfer *moved) {
+    return moved->cell_space < 0 ? H5S_ALL : moved->cell_space;
+}
+
 static prill_status write_column(const archive *store, transfer *moved) {
     TRY(gather(moved, store->error));
-    const hsize_t sizes[] = {moved->count, width_of(moved->column)};
+    const hsize_t sizes[] = {moved->total, width_of(moved->column)};
     moved->type = make_type(moved);
     moved->space = H5Screate_simple(!moved->is_scalar + (sizes[1] > 1), sizes + moved->is_scalar, NULL);
     const hid_t links = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(links, 1);
-    moved->dataset = H5Dcreate2(store->file, moved->name, moved->type, moved->space, links, H5P_DEFAULT, H5P_DEFAULT);
+    moved->dataset =
+        moved->first ? H5Dopen2(store->file, moved->name, H5P_DEFAULT)
+                     : H5Dcreate2(store->file, moved->name, moved->type, moved->space, links, H5P_DEFAULT, H5P_DEFAULT);
     H5Pclose(links);
-    if (H5Dwrite(moved->dataset, moved->type, H5S_ALL, H5S_ALL, H5P_DEFAULT, moved->cells) < 0)
-        return FAIL(store->error, PRILL_SYSTEM_FAILURE, "cannot write %s: no memory is left for %s", store->path,
-                    moved->name);
-    return PRILL_OK;
+    select_rows(moved);
+    if (H5Dwrite(moved->dataset, moved->type, space_of_cells(moved), moved->space, H5P_DEFAULT, moved->cells) >= 0)
+        return PRILL_OK;
+    if (store->ranks) // then it is written straight to the disk
+        return fail_to_write(store->path, errno, store->error);
+    return FAIL(store->error, PRILL_SYSTEM_FAILURE, "cannot write %s: no memory is left for %s", store->path,
+                moved->name);
 }
 
 static prill_status misshapen(const archive *store, const transfer *moved) {
@@ -139,18 +162,19 @@ static prill_status read_column(const archive *store, transfer *moved) {
     TRY(open_column(store, moved, &values));
     if (!values)
         return PRILL_OK;
-    if (values != moved->count * width_of(moved->column))
+    if (values != moved->total * width_of(moved->column))
         return misshapen(store, moved);
     TRY(ALLOCATE(moved->cells, moved->count * moved->cell_bytes, store->error));
     moved->type = make_type(moved);
-    if (H5Dread(moved->dataset, moved->type, H5S_ALL, H5S_ALL, H5P_DEFAULT, moved->cells) < 0)
+    select_rows(moved);
+    if (H5Dread(moved->dataset, moved->type, space_of_cells(moved), moved->space, H5P_DEFAULT, moved->cells) < 0)
         return misshapen(store, moved);
     return scatter(store, moved);
 }
 
 static transfer begin_transfer(transfer rows, const char *group, const archive_column *column) {
     rows.column = column;
-    rows.dataset = rows.type = rows.space = H5I_INVALID_HID;
+    rows.dataset = rows.type = rows.space = rows.cell_space = H5I_INVALID_HID;
     snprintf(rows.name, sizeof rows.name, "%s/%s", group, column->name);
     return rows;
 }
@@ -158,14 +182,15 @@ static transfer begin_transfer(transfer rows, const char *group, const archive_c
 static void end_transfer(archive *store, transfer *moved, prill_status status) {
     archive_note(store, status);
     free(moved->cells);
-    const hid_t handles[] = {moved->dataset, moved->type, moved->space};
+    const hid_t handles[] = {moved->dataset, moved->type, moved->space, moved->cell_space};
     for (size_t i = 0; i < COUNT_OF(handles); i++)
         if (handles[i] >= 0)
             H5Idec_ref(handles[i]);
 }
 
 static void transfer_columns(archive *store, const char *group, const archive_column *columns, transfer rows) {
-    for (; columns->name && rows.count && store->status == PRILL_OK; columns++) {
+    for (; columns->name && rows.count && (store->is_reading || is_leader(store->ranks)) && store->status == PRILL_OK;
+         columns++) {
         transfer moved = begin_transfer(rows, group, columns);
         end_transfer(store, &moved, (store->is_reading ? read_column : write_column)(store, &moved));
     }
@@ -178,17 +203,29 @@ void archive_refuse(archive *store, const char *group) {
 }
 
 void archive_record(archive *store, const char *group, const archive_column *columns, void *record) {
-    transfer_columns(store, group, columns, (transfer){.records = record, .count = 1, .is_scalar = true});
+    transfer_columns(store, group, columns, (transfer){.records = record, .count = 1, .total = 1, .is_scalar = true});
 }
 
-void archive_rows(archive *store, const char *group, const archive_column *columns, void *items_address, size_t *count,
-                  size_t *capacity, size_t item_bytes) {
+size_t archive_length(archive *store, const char *group, const archive_column *columns) {
     size_t values = 0;
     if (store->is_reading && store->status == PRILL_OK) {
         transfer first = begin_transfer((transfer){0}, group, columns);
         end_transfer(store, &first, open_column(store, &first, &values));
     }
-    const size_t rows = values / width_of(columns);
+    return values / width_of(columns);
+}
+
+void archive_slab(archive *store, const char *group, const archive_column *columns, void *records, size_t item_bytes,
+                  slab rows) {
+    transfer_columns(
+        store, group, columns,
+        (transfer){
+            .records = records, .count = rows.count, .stride = item_bytes, .first = rows.first, .total = rows.total});
+}
+
+void archive_rows(archive *store, const char *group, const archive_column *columns, void *items_address, size_t *count,
+                  size_t *capacity, size_t item_bytes) {
+    const size_t rows = archive_length(store, group, columns);
     if (store->status != PRILL_OK ||
         (rows && !archive_note(store, memory_reserve(items_address, capacity, rows, item_bytes, store->error))))
         return;
@@ -198,7 +235,7 @@ void archive_rows(archive *store, const char *group, const archive_column *colum
         memset(records, 0, rows * item_bytes);
         *count = rows;
     }
-    transfer_columns(store, group, columns, (transfer){.records = records, .count = *count, .stride = item_bytes});
+    archive_slab(store, group, columns, records, item_bytes, (slab){0, *count, *count});
 }
 
 bool archive_has(const archive *store, const char *group) {

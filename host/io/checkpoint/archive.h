@@ -3,7 +3,7 @@
 #ifndef PRILL_IO_CHECKPOINT_ARCHIVE_H
 #define PRILL_IO_CHECKPOINT_ARCHIVE_H
 
-#include "model/model.h"
+#include "model/ranks/homes.h"
 
 typedef enum column_kind {
     HOLDS_REAL, // one double, or several
@@ -39,6 +39,7 @@ typedef struct archive {
     int64_t file; // HDF5's handle
     const char *path;
     bool is_reading;
+    communicator *ranks; // all read, but only the leader writes; may be null
     prill_status status;
     prill_error *error;
 } archive;
@@ -52,6 +53,21 @@ void archive_record(archive *store, const char *group, const archive_column *col
     archive_rows((store), (group), (columns), &(array).items, &(array).count, &(array).capacity, sizeof *(array).items)
 void archive_rows(archive *store, const char *group, const archive_column *columns, void *items_address, size_t *count,
                   size_t *capacity, size_t item_bytes);
+
+// A stretch of a table's rows. In writing, the first makes the datasets.
+typedef struct slab {
+    size_t first, count, total;
+} slab;
+
+size_t archive_length(archive *store, const char *group, const archive_column *columns);
+void archive_slab(archive *store, const char *group, const archive_column *columns, void *records, size_t item_bytes,
+                  slab rows);
+
+// archive_shares.c. As archive_rows, for a group whose column "id" names spheres. Each rank has the rows of those whose
+// home it is. `own` is unused in reading.
+#define ARCHIVE_SHARES(store, group, columns, array)                                                                   \
+    archive_shares((store), (group), (columns), ROWS_OF(array), HOMED_ROWS(array, id))
+void archive_shares(archive *store, const char *group, const archive_column *columns, row_array rows, homed_rows own);
 
 bool archive_has(const archive *store, const char *group);
 

@@ -8,10 +8,12 @@
 
 typedef void archive_layout(archive *store, void *subject);
 
-// Replaces `path` only once the new file is whole and on the disk.
-prill_status archive_write(const char *path, archive_layout *layout, void *subject, prill_error *error);
+// Replaces `path` only once the new file is whole and on the disk. `ranks` may be null.
+prill_status archive_write(const char *path, communicator *ranks, archive_layout *layout, void *subject,
+                           prill_error *error);
 
 // Reads nothing unless the checksum holds.
-prill_status archive_read(const char *path, archive_layout *layout, void *subject, prill_error *error);
+prill_status archive_read(const char *path, communicator *ranks, archive_layout *layout, void *subject,
+                          prill_error *error);
 
 #endif

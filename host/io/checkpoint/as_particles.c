@@ -57,7 +57,7 @@ prill_status checkpoint_read_particles(input *file, particle_set *set, note_list
     (void)notes;
     const prill_world_def def = prill_default_world_def();
     scene saved;
-    prill_status status = checkpoint_load(file->name, &def, &saved, error);
+    prill_status status = checkpoint_load(file->name, &def, NULL, &saved, error);
     if (status == PRILL_OK) {
         take_setting(world_model(saved.world), set);
         status = take_spheres(saved.world, file, set, error);

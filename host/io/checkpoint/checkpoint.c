@@ -18,12 +18,12 @@ bool checkpoint_recognise(const char *head) {
 }
 
 prill_status checkpoint_save(const char *path, const scene *running, prill_error *error) {
-    return archive_write(path, checkpoint_layout, (scene *)running, error);
+    return archive_write(path, world_model(running->world)->ranks, checkpoint_layout, (scene *)running, error);
 }
 
 prill_status checkpoint_run_id(const char *path, uint64_t *id, prill_error *error) {
     scene found = {0};
-    const prill_status status = archive_read(path, checkpoint_run_layout, &found, error);
+    const prill_status status = archive_read(path, NULL, checkpoint_run_layout, &found, error);
     *id = status == PRILL_OK ? found.ledger.id : 0;
     return status == PRILL_BAD_INPUT ? PRILL_OK : status;
 }
@@ -112,7 +112,15 @@ static const char *unsound_part(const model *contents) {
                                                                  : NULL;
 }
 
-prill_status checkpoint_load(const char *path, const prill_world_def *def, scene *loaded, prill_error *error) {
+// One device leaves these in its own order, and ranks write them by id.
+static void take_up_share(model *contents) {
+    sort_by_first_word(ROWS_OF(contents->splits));
+    sort_by_first_word(ROWS_OF(contents->virial_shares));
+    model_recount(contents);
+}
+
+prill_status checkpoint_load(const char *path, const prill_world_def *def, communicator *ranks, scene *loaded,
+                             prill_error *error) {
     *loaded = (scene){.steps = NAN, .time = NAN, .is_resumed = true};
     TRY(ALLOCATE(loaded->view, 1, error));
     *loaded->view = default_view();
@@ -123,7 +131,10 @@ prill_status checkpoint_load(const char *path, const prill_world_def *def, scene
     world->model.totals_walls = world->def.sums_wall_impulses;
     world->has_stand_in_material = false;
     world->is_reviewed = world->is_placed = true;
-    TRY(archive_read(path, checkpoint_layout, loaded, error));
+    world->model.ranks = ranks;
+    TRY(archive_read(path, ranks, checkpoint_layout, loaded, error));
+    if (ranks)
+        take_up_share(&world->model);
     const char *part = unsound_part(&world->model);
     if (part)
         return FAIL(error, PRILL_BAD_INPUT, "%s: the group /%s holds values that no run can have", path, part);

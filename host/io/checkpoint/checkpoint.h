@@ -13,8 +13,9 @@ bool checkpoint_recognise(const char *head);
 prill_status checkpoint_save(const char *path, const scene *running, prill_error *error);
 
 // Makes the scene as it was, with a world for the back end, the device and the lanes that `def` gives. Release the
-// scene whether or not it loads.
-prill_status checkpoint_load(const char *path, const prill_world_def *def, scene *loaded, prill_error *error);
+// scene whether or not it loads. `ranks` may be null.
+prill_status checkpoint_load(const char *path, const prill_world_def *def, communicator *ranks, scene *loaded,
+                             prill_error *error);
 
 // The id in its ledger; zero if the file is missing, or is no sound checkpoint.
 prill_status checkpoint_run_id(const char *path, uint64_t *id, prill_error *error);

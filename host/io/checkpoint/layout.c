@@ -308,7 +308,8 @@ static void lay_out_optional_column(archive *store, model *contents, const char 
     optional_numbers *numbers = &contents->optional[row - FIRST_OPTIONAL_ROW];
     const archive_column values[] = {{name, 0, width_of_row(row) * sizeof(double), HOLDS_REAL, NULL}, {0}};
     size_t count = store->is_reading ? 0 : contents->spheres.count;
-    archive_rows(store, "/spheres", values, &numbers->items, &count, &numbers->capacity, values->bytes);
+    archive_shares(store, "/spheres", values, (row_array){&numbers->items, &count, &numbers->capacity, values->bytes},
+                   rows_beside_spheres(contents, numbers->items, values->bytes));
     numbers->is_there = true;
     if (store->status == PRILL_OK && count != contents->spheres.count)
         store->status = FAIL(store->error, PRILL_BAD_INPUT, "%s: /spheres/%s has %zu rows, for %zu spheres",
@@ -356,6 +357,11 @@ static void lay_out_rules(archive *store, model *contents) {
         lay_out_rule(store, r, &contents->rules.items[r]->def);
 }
 
+static prill_status refuse_grains(const archive *store, const model *contents) {
+    const char *what = archive_has(store, "/templates") ? "clumps" : archive_has(store, "/bonds") ? "bonds" : NULL;
+    return what ? refuse_if_distributed(contents, what, store->error) : PRILL_OK;
+}
+
 void checkpoint_layout(archive *store, void *subject) {
     scene *run = subject;
     model *contents = &run->world->model;
@@ -365,15 +371,17 @@ void checkpoint_layout(archive *store, void *subject) {
     lay_out_cell(store, contents);
     lay_out_materials(store, contents);
     lay_out_powder_materials(store, contents);
-    ARCHIVE_ROWS(store, "/spheres", sphere_columns, contents->spheres);
+    ARCHIVE_SHARES(store, "/spheres", sphere_columns, contents->spheres);
     lay_out_optional_columns(store, contents);
+    if (store->ranks && store->is_reading && store->status == PRILL_OK)
+        archive_note(store, refuse_grains(store, contents));
     lay_out_clumps(store, contents);
-    ARCHIVE_ROWS(store, "/splits", split_columns, contents->splits);
-    ARCHIVE_ROWS(store, "/virials", virial_columns, contents->virial_shares);
-    ARCHIVE_ROWS(store, "/history", history_columns, contents->history);
-    ARCHIVE_ROWS(store, "/law_history", own_history_columns, contents->own_history);
+    ARCHIVE_SHARES(store, "/splits", split_columns, contents->splits);
+    ARCHIVE_SHARES(store, "/virials", virial_columns, contents->virial_shares);
+    ARCHIVE_SHARES(store, "/history", history_columns, contents->history);
+    ARCHIVE_SHARES(store, "/law_history", own_history_columns, contents->own_history);
     ARCHIVE_ROWS(store, "/law_keys", own_key_columns, contents->own_keys);
-    ARCHIVE_ROWS(store, "/squeezes", normal_load_columns, contents->normal_loads);
+    ARCHIVE_SHARES(store, "/squeezes", normal_load_columns, contents->normal_loads);
     lay_out_walls(store, contents);
     lay_out_rules(store, contents);
     lay_out_fluid(store, contents);

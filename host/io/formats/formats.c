@@ -16,6 +16,7 @@ static const particle_format formats[] = {
     {{"h5"}, checkpoint_recognise, .read = checkpoint_read_particles},
     {{"dump", "lammpstrj"}, lammps_dump_recognise, lammps_dump_read, lammps_dump_write, .has_frames = true},
     {{"vtp"}, vtp_recognise, vtp_read, .write = vtp_write},
+    {{"pvtp"}, pvtp_recognise, .read = pvtp_read},
     {{"vtk"}, vtk_legacy_recognise, .read = vtk_legacy_read},
     {{"yade", "spheres"},
      yade_recognise,
@@ -87,10 +88,11 @@ static prill_status format_as_told(const char *name, const char *path, const par
                                    prill_error *error) {
     *format = name ? format_called(name) : format_by_extension(path);
     if (name && !*format)
-        return FAIL(error, PRILL_BAD_INPUT,
-                    "the format \"%s\" is unknown; there are csv, data, dump, xyz, yade, vtp, vtk, mercury, xyzd, h5, "
-                    "timed-dump, ase-dump and ase-data",
-                    name);
+        return FAIL(
+            error, PRILL_BAD_INPUT,
+            "the format \"%s\" is unknown; there are csv, data, dump, xyz, yade, vtp, pvtp, vtk, mercury, xyzd, h5, "
+            "timed-dump, ase-dump and ase-data",
+            name);
     for (size_t i = 0; !name && i < COUNT_OF(other_files); i++)
         if (same_letters(other_files[i][0], inner_extension(path).text))
             return FAIL(error, PRILL_BAD_INPUT, "%s is %s", path, other_files[i][1]);
@@ -140,6 +142,10 @@ prill_status frame_check_path(const char *path, const char *format, prill_error 
     const particle_format *chosen;
     TRY(format_for_writing(format, path, &chosen, error));
     return output_check(path, error);
+}
+
+prill_status frame_save_index(const char *path, const particle_frame *frame, prill_error *error) {
+    return save_with(vtp_write_index, path, frame, error);
 }
 
 prill_status frame_save_walls(const char *path, const particle_frame *frame, prill_error *error) {

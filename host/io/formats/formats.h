@@ -59,4 +59,7 @@ prill_status frame_save_bonds(const char *path, const particle_frame *frame, pri
 // As a .vti file.
 prill_status frame_save_grid(const char *path, const particle_frame *frame, prill_error *error);
 
+// The .pvtp file that lists the frame's pieces.
+prill_status frame_save_index(const char *path, const particle_frame *frame, prill_error *error);
+
 #endif

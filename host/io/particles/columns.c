@@ -164,7 +164,7 @@ bool flag_parse(const char *text, double *value) {
 }
 
 column_set frame_columns(const particle_frame *frame) {
-    column_set columns = (COLUMN_BIT(COLUMN_MASS + 1) - 1) | COLUMN_BIT(COLUMN_ID);
+    column_set columns = (COLUMN_BIT(COLUMN_MASS + 1) - 1) | COLUMN_BIT(COLUMN_ID) | frame->columns_of_all;
     for (const prill_sphere *sphere = frame->spheres; sphere < frame->spheres + frame->count; sphere++) {
         const real3 own = sphere->acceleration;
         columns |= own.x != 0 || own.y != 0 || own.z != 0 ? VECTOR_BITS(COLUMN_AX) : 0;

@@ -64,6 +64,11 @@ typedef struct particle_frame {
     // Only for frame_save_grid.
     frame_grid grid;
 
+    // Only for a piece of a distributed world's frame.
+    uint64_t columns_of_all; // as frame_columns gives them, for any piece
+    const char *piece_stem;  // the pieces' files have this name, then a point, their number and .vtp
+    uint32_t pieces;
+
     real3 tilt;              // of the domain: xy, xz and yz
     bool is_triclinic;       // it is tilted, or may come to be
     bool has_wall_contacts;  // so the contacts come with their points and normals, and with the walls' names

@@ -85,13 +85,21 @@ static bool is_frame(const char *name, const char *suffix, frame_file *frame) {
         return is_grid_frame(name, suffix, frame);
     const uint64_t step = strtoull(name + strcspn(name, "0123456789"), NULL, 10);
     for (series_part part = 0; part < PART_GRID; part++) {
-        for (size_t kind = 0; kind < FRAMES_NONE; kind++) {
-            *frame = frame_file_for(step, part, frame_words[kind]);
+        for (size_t kind = 0; kind <= FRAMES_NONE; kind++) {
+            *frame = frame_file_for(step, part, kind < FRAMES_NONE ? frame_words[kind] : PIECES_EXTENSION);
             if (is_name_of(frame, name, suffix))
                 return true;
         }
     }
     return false;
+}
+
+// Whether it is one rank's piece of a frame, with this pattern after it.
+static bool is_piece(const char *name, const char *suffix, frame_file *frame) {
+    *frame = frame_file_for(strtoull(name + strcspn(name, "0123456789"), NULL, 10), PART_SPHERES, "");
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "[0-9]*.vtp%s", suffix);
+    return is_name_of(frame, name, pattern);
 }
 
 // A folder that does not exist has no files.
@@ -160,7 +168,8 @@ static prill_status remove_file(const char *folder, const char *name, prill_erro
 
 static prill_status trim_frame(const char *folder, const char *name, void *first_step, prill_error *error) {
     frame_file frame;
-    if (is_frame(name, DRAFT_SUFFIX, &frame) || (is_frame(name, "", &frame) && frame.step >= *(uint64_t *)first_step))
+    if (is_frame(name, DRAFT_SUFFIX, &frame) || is_piece(name, DRAFT_SUFFIX, &frame) ||
+        ((is_frame(name, "", &frame) || is_piece(name, "", &frame)) && frame.step >= *(uint64_t *)first_step))
         return remove_file(folder, name, error);
     return PRILL_OK;
 }

@@ -11,6 +11,7 @@
 #define STATS_FILE "stats.csv"
 #define SUMMARY_FILE "summary.json"
 #define FRAME_FOLDER "frames"
+#define PIECES_EXTENSION "pvtp"
 
 enum { FRAME_PARTS = PART_GRID }; // that have one series each; every grid has its own
 

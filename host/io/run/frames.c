@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "io/formats/formats.h"
+#include "io/run/frame_contacts.h"
 #include "io/run/grid_samples.h"
+#include "io/run/spool.h"
 #include "io/run/wall_frames.h"
 #include "model/bonds.h"
 #include "model/probes.h"
 #include "model/walls/outline.h"
-#include "reference/measuring.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,11 +22,10 @@ typedef struct frame_arrays {
     real3 *forces;
     double *loads;
     uint32_t *contact_counts;
-    pair_force_array pairs;
-    wall_contact_array wall_contacts;
-    frame_contact *contacts;
+    frame_contacts contacts;
     frame_triangle_array triangles;
     bond_list bonds;
+    spool whole;
 } frame_arrays;
 
 static prill_status index_for(run_frames *self, const frame_file *file, frame_index **found, prill_error *error) {
@@ -46,7 +46,7 @@ static prill_status enter(run_frames *self, const frame_file *file, double dt, f
                           prill_error *error) {
     self->has_walls |= file->part == PART_WALLS;
     TRY(index_for(self, file, index, error));
-    if (file->part != PART_GRID && strcmp(strrchr(file->name, '.') + 1, frame_words[FRAMES_VTP]) != 0)
+    if (file->part != PART_GRID && !strstr(path_extension(file->name), frame_words[FRAMES_VTP]))
         return PRILL_OK;
     return series_add(&(*index)->files, (double)file->step * dt, file->part, file->name, error);
 }
@@ -67,21 +67,28 @@ prill_status run_frames_flush(run_frames *self, prill_error *error) {
     return PRILL_OK;
 }
 
-prill_status run_frames_open(run_frames *self, const char *folder, double dt, prill_error *error) {
+prill_status run_frames_open(run_frames *self, const char *folder, const model *contents, prill_error *error) {
     self->folder = folder;
+    self->ranks = contents->ranks;
     frame_list files = {0};
-    prill_status status = run_folder_frames(folder, &files, error);
+    prill_status status = is_leader(self->ranks) ? run_folder_frames(folder, &files, error) : PRILL_OK;
     for (size_t i = 0; status == PRILL_OK && i < files.count; i++)
-        status = enter(self, &files.items[i], dt, &(frame_index *){NULL}, error);
+        status = enter(self, &files.items[i], contents->dt, &(frame_index *){NULL}, error);
     free(files.items);
-    return status == PRILL_OK ? run_frames_flush(self, error) : status;
+    TRY(status);
+    self->has_walls = ranks_any(self->ranks, self->has_walls);
+    return run_frames_flush(self, error);
 }
 
 static prill_status save_file(run_frames *self, frame_file file, double dt, const particle_frame *frame,
                               prill_error *error) {
+    self->has_walls |= file.part == PART_WALLS;
+    if (!is_leader(self->ranks))
+        return PRILL_OK;
     const path_text path = path_in(self->folder, file.name);
     TRY(run_folder_make(path_in(self->folder, FRAME_FOLDER).text, error));
-    TRY(file.part == PART_SPHERES    ? frame_save(path.text, NULL, frame, error)
+    TRY(frame->pieces                ? frame_save_index(path.text, frame, error)
+        : file.part == PART_SPHERES  ? frame_save(path.text, NULL, frame, error)
         : file.part == PART_WALLS    ? frame_save_walls(path.text, frame, error)
         : file.part == PART_CONTACTS ? frame_save_contacts(path.text, frame, error)
         : file.part == PART_BONDS    ? frame_save_bonds(path.text, frame, error)
@@ -118,29 +125,19 @@ static prill_status fill_arrays(frame_arrays *made, const model *contents, const
     return PRILL_OK;
 }
 
-static frame_contact contact_of_pair(const prill_sphere *spheres, const pair_force *pair) {
-    const prill_sphere *first = &spheres[pair->first], *second = &spheres[pair->second];
-    const real3 point =
-        add_scaled3(first->position, pair->normal, -contact_arm(first->radius, second->radius, pair->overlap));
-    return (frame_contact){first->id, second->id, pair->overlap, pair->force, point, pair->normal, NO_WALL};
-}
-
-// The walls' come after the pairs'.
-static prill_status save_contacts(run_frames *self, const model *contents, particle_frame frame,
-                                  const output_plan *plan, frame_arrays *arrays, prill_error *error) {
-    frame.has_wall_contacts = plan->lists_wall_contacts;
-    TRY(list_contact_forces(contents, &arrays->pairs, frame.has_wall_contacts ? &arrays->wall_contacts : NULL, error));
-    TRY(ALLOCATE(arrays->contacts, arrays->pairs.count + arrays->wall_contacts.count, error));
-    frame.contacts = arrays->contacts;
-    for (size_t k = 0; k < arrays->pairs.count; k++)
-        arrays->contacts[frame.contact_count++] = contact_of_pair(frame.spheres, &arrays->pairs.items[k]);
-    for (size_t k = 0; k < arrays->wall_contacts.count; k++) {
-        const prill_wall_contact *own = &arrays->wall_contacts.items[k];
-        arrays->contacts[frame.contact_count++] =
-            (frame_contact){own->id, 0, own->overlap, own->force, own->point, own->normal, own->wall};
-    }
-    return save_part(self, contents, PART_CONTACTS, plan->frames == FRAMES_VTP ? FRAMES_VTP : FRAMES_CSV, &frame,
-                     error);
+// Adds the contacts and, where a file needs them, the other ranks' spheres.
+static prill_status make_whole(const run_frames *self, const model *contents, const output_plan *plan,
+                               frame_arrays *arrays, particle_frame *frame, prill_error *error) {
+    frame->has_wall_contacts = plan->lists_wall_contacts;
+    if (has_contact_files(plan))
+        TRY(list_frame_contacts(contents, plan->lists_wall_contacts, &arrays->contacts, error));
+    frame->contacts = arrays->contacts.all.items;
+    frame->contact_count = arrays->contacts.all.count;
+    const bool has_text = plan->frames != FRAMES_VTP && plan->frames != FRAMES_NONE;
+    if (!self->ranks || !(has_text || has_contact_files(plan)))
+        return PRILL_OK;
+    return spool_frame(&arrays->whole, contents, path_in(self->folder, FRAME_FOLDER).text, frame,
+                       arrays->contacts.pairs, error);
 }
 
 static prill_status save_bonds(run_frames *self, const model *contents, particle_frame frame, const output_plan *plan,
@@ -165,9 +162,39 @@ static bool are_walls_due(const run_frames *self, const model *contents, const o
            (plan->has_wall_loads || (plan->frames != FRAMES_NONE && (walls_change(contents) || !self->has_walls)));
 }
 
+// Of all ranks' spheres.
+static box3 box_of_all(communicator *ranks, particle_frame frame) {
+    if (!ranks || !ranks_any(ranks, frame.count > 0))
+        return frame_box(&frame);
+    const box3 own = frame_box(&(particle_frame){.spheres = frame.spheres, .count = frame.count});
+    prill_sphere corners[] = {{.position = own.low}, {.position = own.high}};
+    const box3 all = bounds_of_spheres(ranks, corners, frame.count ? COUNT_OF(corners) : 0);
+    corners[0].position = all.low;
+    corners[1].position = all.high;
+    frame.spheres = corners;
+    frame.count = COUNT_OF(corners);
+    return frame_box(&frame);
+}
+
+// Each rank writes its own. The file that lists them comes last, so a frame is either whole or not there.
+static prill_status save_pieces(run_frames *self, const model *contents, particle_frame frame, prill_error *error) {
+    communicator *ranks = self->ranks;
+    const frame_file index = frame_file_for(contents->steps, PART_SPHERES, PIECES_EXTENSION);
+    char stem[sizeof index.name], name[sizeof index.name + 16];
+    snprintf(stem, sizeof stem, "%.*s", (int)strcspn(index.name, "."), index.name);
+    snprintf(name, sizeof name, "%s.%u.vtp", stem, ranks->rank);
+    frame.columns_of_all = ranks_union(ranks, frame_columns(&frame));
+    TRY(run_folder_make(path_in(self->folder, FRAME_FOLDER).text, error));
+    TRY(frame_save(path_in(self->folder, name).text, NULL, &frame, error));
+    ranks_wait(ranks);
+    frame.piece_stem = strchr(stem, '/') + 1;
+    frame.pieces = ranks->size;
+    return save_file(self, index, contents->dt, &frame, error);
+}
+
 static prill_status save_walls(run_frames *self, const model *contents, particle_frame frame, run_ledger *loads_since,
                                frame_arrays *arrays, prill_error *error) {
-    const box3 bounds = model_stage(contents, frame_box(&frame), frame.time).bounds;
+    const box3 bounds = model_stage(contents, box_of_all(self->ranks, frame), frame.time).bounds;
     TRY(list_wall_triangles(contents, bounds, loads_since, &arrays->triangles, error));
     frame.triangles = arrays->triangles.items;
     frame.triangle_count = arrays->triangles.count;
@@ -188,14 +215,19 @@ static prill_status save_parts(run_frames *self, const model *contents, const me
     frame.contact_counts = arrays->contact_counts;
     for (frame.walls = wall_names; frame.wall_count < contents->walls.count; frame.wall_count++)
         wall_names[frame.wall_count] = contents->walls.items[frame.wall_count].name;
+    particle_frame whole = frame;
+    TRY(make_whole(self, contents, plan, arrays, &whole, error));
     if (has_contact_files(plan))
-        TRY(save_contacts(self, contents, frame, plan, arrays, error));
+        TRY(save_part(self, contents, PART_CONTACTS, plan->frames == FRAMES_VTP ? FRAMES_VTP : FRAMES_CSV, &whole,
+                      error));
     if (plan->lists_bonds)
         TRY(save_bonds(self, contents, frame, plan, arrays, error));
     if (are_walls_due(self, contents, plan))
         TRY(save_walls(self, contents, frame, plan->has_wall_loads ? ledger : NULL, arrays, error));
+    if (self->ranks && plan->frames == FRAMES_VTP)
+        return save_pieces(self, contents, frame, error);
     return plan->frames == FRAMES_NONE ? PRILL_OK
-                                       : save_part(self, contents, PART_SPHERES, plan->frames, &frame, error);
+                                       : save_part(self, contents, PART_SPHERES, plan->frames, &whole, error);
 }
 
 static prill_status save_grid(run_frames *self, const model *contents, size_t index, const run_ledger *ledger,
@@ -235,9 +267,8 @@ prill_status run_frames_add(run_frames *self, const model *contents, const measu
     free(arrays.forces);
     free(arrays.loads);
     free(arrays.contact_counts);
-    free(arrays.pairs.items);
-    free(arrays.wall_contacts.items);
-    free(arrays.contacts);
+    free(arrays.contacts.all.items);
+    spool_close(&arrays.whole);
     free(arrays.triangles.items);
     free(arrays.bonds.items);
     return status;

@@ -15,13 +15,14 @@ typedef struct frame_index {
 
 // Starts zeroed.
 typedef struct run_frames {
-    const char *folder; // borrowed
+    const char *folder;  // borrowed
+    communicator *ranks; // only the leader has the indexes
     ARRAY(frame_index) indexes;
     bool has_walls; // a file of them has been written
 } run_frames;
 
 // Indexes the frames that the folder already has.
-prill_status run_frames_open(run_frames *self, const char *folder, double dt, prill_error *error);
+prill_status run_frames_open(run_frames *self, const char *folder, const model *contents, prill_error *error);
 
 // Writes the files of the present moment, and begins the ledger's averages anew.
 prill_status run_frames_add(run_frames *self, const model *contents, const measurements *found, const output_plan *plan,

@@ -59,7 +59,7 @@ static prill_status sample(const model *contents, size_t index, run_ledger *ledg
         TRY(find_force_moments(contents, moments, error));
     if (!ledger->cells.count)
         TRY(begin_sums(contents, ledger, error));
-    sample_grid(contents, &contents->probes.items[index], *moments, sums_of(contents, index, ledger));
+    TRY(sample_grid(contents, &contents->probes.items[index], *moments, sums_of(contents, index, ledger), error));
     ledger->grids.items[index] = (grid_tally){ledger->grids.items[index].samples + 1, contents->steps + 1};
     return PRILL_OK;
 }

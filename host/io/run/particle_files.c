@@ -4,6 +4,7 @@
 #include "io/formats/mesh_file.h"
 #include "io/particles/set_frame.h"
 #include "io/run/recording.h"
+#include "io/run/spool.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -178,6 +179,16 @@ prill_status prill_mesh_read(const char *path, prill_triangle **triangles, size_
     return status;
 }
 
+static prill_status save_whole(const model *contents, const char *path, const char *format, particle_frame *frame,
+                               prill_error *error) {
+    spool whole = {0};
+    prill_status status = contents->ranks ? spool_frame(&whole, contents, path, frame, 0, error) : PRILL_OK;
+    if (status == PRILL_OK && is_leader(contents->ranks))
+        status = frame_save(path, format, frame, error);
+    spool_close(&whole);
+    return status;
+}
+
 prill_status prill_world_write_particles(prill_world *world, const char *path, const char *format, prill_error *error) {
     const char *names[PRILL_MAX_MATERIALS];
     const particle_format *chosen;
@@ -190,5 +201,5 @@ prill_status prill_world_write_particles(prill_world *world, const char *path, c
         TRY(world_warn(world, error, LEFT_OUT, chosen->extensions[0], lost.text));
     if (chosen->needs_upright_box && length3(frame.tilt) > 0)
         TRY(world_warn(world, error, TILT_LEFT_OUT, chosen->extensions[0]));
-    return frame_save(path, format, &frame, error);
+    return save_whole(world_model(world), path, format, &frame, error);
 }

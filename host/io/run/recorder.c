@@ -65,21 +65,21 @@ static void schedule_checkpoint(recorder *self) {
     self->checkpoint_clock = every > 0 ? INFINITY : clock_seconds() + USUAL_CHECKPOINT_SECONDS;
 }
 
-static prill_status perform(recorder *self) {
+static prill_status perform(recorder *self, prill_error *error) {
     if (self->tasks & SAMPLE)
-        TRY(run_writer_add_sample(&self->copy, &self->error));
+        TRY(run_writer_add_sample(&self->copy, error));
     if (self->tasks & MOMENT)
-        TRY(run_writer_add_moment(&self->writer, &self->copy, &self->error));
+        TRY(run_writer_add_moment(&self->writer, &self->copy, error));
     if (self->tasks & CHECKPOINT)
-        TRY(run_writer_add_checkpoint(&self->writer, &self->copy, &self->error));
+        TRY(run_writer_add_checkpoint(&self->writer, &self->copy, error));
     if (self->tasks & LAST_MOMENT)
-        TRY(run_writer_add_moment(&self->writer, &self->copy, &self->error));
-    return self->tasks & CHECKPOINT ? run_frames_flush(&self->writer.frames, &self->error) : PRILL_OK;
+        TRY(run_writer_add_moment(&self->writer, &self->copy, error));
+    return self->tasks & CHECKPOINT ? run_frames_flush(&self->writer.frames, error) : PRILL_OK;
 }
 
 static void *work(void *subject) {
     recorder *self = subject;
-    self->status = perform(self);
+    self->status = perform(self, &self->error);
     return NULL;
 }
 
@@ -99,10 +99,11 @@ static prill_status wait_for_thread(recorder *self, prill_error *error) {
     return self->status == PRILL_OK ? PRILL_OK : FAIL(error, self->status, "%s", self->error.message);
 }
 
-// A row alone needs no sphere, and is too little work for a thread.
-static prill_status write_row(recorder *self, prill_error *error) {
+// A row alone needs no sphere, and is too little work for a thread. Ranks write together, which a thread cannot.
+static prill_status perform_now(recorder *self, unsigned tasks, prill_error *error) {
     self->copy.world = self->running->world;
-    const prill_status status = run_writer_add_moment(&self->writer, &self->copy, error);
+    self->tasks = tasks;
+    const prill_status status = perform(self, error);
     self->copy.world = &self->world.world;
     return status;
 }
@@ -141,7 +142,7 @@ static prill_status hand_over(recorder *self, unsigned tasks, prill_error *error
     }
     if (tasks & CHECKPOINT)
         schedule_checkpoint(self);
-    return needs_spheres ? start_thread(self, tasks, error) : write_row(self, error);
+    return (needs_spheres && !world_model(world)->ranks ? start_thread : perform_now)(self, tasks, error);
 }
 
 static uint64_t next_sample(const recorder *self, uint64_t from) {
@@ -151,7 +152,8 @@ static uint64_t next_sample(const recorder *self, uint64_t from) {
 // The run's last checkpoint is left to recorder_finish.
 static prill_status write_what_is_due(recorder *self, prill_error *error) {
     const uint64_t now = world_steps(self->running->world);
-    const bool wants_checkpoint = now == self->next_checkpoint || clock_seconds() > self->checkpoint_clock;
+    const bool wants_checkpoint = now == self->next_checkpoint || ranks_any(world_model(self->running->world)->ranks,
+                                                                            clock_seconds() > self->checkpoint_clock);
     const unsigned tasks = (now == next_sample(self, now) ? SAMPLE : 0) | (now == self->next_moment ? MOMENT : 0) |
                            (wants_checkpoint && (double)now < scene_last_step(self->running) ? CHECKPOINT : 0);
     if (self->status != PRILL_OK)

@@ -5,6 +5,7 @@
 #include "model/bonds.h"
 #include "model/cell.h"
 #include "model/clumps.h"
+#include "model/ranks/homes.h"
 #include "model/recipes.h"
 
 #include <stdio.h>
@@ -30,7 +31,7 @@ void put_tensor(cell_taker *to, const char *owner, const char *stem, const doubl
 static void put_totals(cell_taker *to, const model *contents, const measurements *found) {
     put_cell(to, "", "step", (double)contents->steps);
     put_cell(to, "", "time", (double)contents->steps * contents->dt);
-    put_cell(to, "", "spheres", (double)contents->spheres.count);
+    put_cell(to, "", "spheres", (double)model_count(contents));
     put_cell(to, "", "emitted", (double)spheres_emitted(contents));
     put_cell(to, "", "removed", (double)contents->removed);
     put_cell(to, "", "removed_mass", contents->removed_mass.value);

@@ -75,7 +75,7 @@ static prill_status add_line(const char *path, int descriptor, const model *cont
                              run_ledger *ledger, prill_error *error) {
     line made;
     prill_status status = PRILL_OK;
-    if (make_line(&made, contents, found, ledger) && write_all(descriptor, &made)) {
+    if (make_line(&made, contents, found, ledger) && (!is_leader(contents->ranks) || write_all(descriptor, &made))) {
         ledger->stats_bytes += made.bytes;
         ledger->stats_crc32 = (uint32_t)crc32_z(ledger->stats_crc32, (const Bytef *)made.text, made.bytes);
     } else {
@@ -103,9 +103,11 @@ prill_status stats_table_open(const char *path, const model *contents, run_ledge
                               prill_error *error) {
     *descriptor = -1;
     TRY(check_stats_names(contents, error));
-    *descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (*descriptor < 0 || !cut_back(*descriptor, ledger))
-        return fail_to_write(path, errno, error);
+    if (is_leader(contents->ranks)) { // the others make the same lines, since some cells take them all
+        *descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+        if (*descriptor < 0 || !cut_back(*descriptor, ledger))
+            return fail_to_write(path, errno, error);
+    }
     return ledger->stats_bytes ? PRILL_OK : add_line(path, *descriptor, contents, NULL, ledger, error);
 }
 

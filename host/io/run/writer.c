@@ -75,16 +75,20 @@ static prill_status open_averages(scene *running, prill_error *error) {
 }
 
 prill_status run_writer_open(run_writer *self, const char *folder, scene *running, bool force, prill_error *error) {
-    *self = (run_writer){.folder = folder, .stats = -1};
+    *self = (run_writer){.folder = folder, .claim = -1, .stats = -1};
     const model *contents = world_model(running->world);
-    TRY(run_folder_claim(folder, &self->claim, error));
-    if (!force)
-        TRY(run_writer_check(folder, running, error));
-    TRY(take_over(folder, running, error));
+    if (is_leader(contents->ranks)) {
+        TRY(run_folder_claim(folder, &self->claim, error));
+        if (!force)
+            TRY(run_writer_check(folder, running, error));
+        TRY(take_over(folder, running, error));
+    }
+    ranks_copy_from(contents->ranks, 0, &running->ledger.stats_bytes, sizeof running->ledger.stats_bytes);
     TRY(open_averages(running, error));
     TRY(run_writer_add_checkpoint(self, running, error));
-    TRY(run_folder_trim(folder, running->ledger.next_step, error));
-    TRY(run_frames_open(&self->frames, folder, contents->dt, error));
+    if (is_leader(contents->ranks))
+        TRY(run_folder_trim(folder, running->ledger.next_step, error));
+    TRY(run_frames_open(&self->frames, folder, contents, error));
     return stats_table_open(path_in(folder, STATS_FILE).text, contents, &running->ledger, &self->stats, error);
 }
 
@@ -105,6 +109,7 @@ prill_status run_writer_add_checkpoint(run_writer *self, const scene *running, p
     run_folder_sync(self->folder);
     TRY(checkpoint_save(path_in(self->folder, CHECKPOINT_FILE).text, running, error));
     run_folder_sync(self->folder);
+    ranks_wait(world_model(running->world)->ranks); // none may end the run before it is whole
     return PRILL_OK;
 }
 

@@ -226,16 +226,19 @@ static void review_pair(review *self, const node *entry) {
 
 // A file may give a mass to only six digits.
 static void survey_materials(review *self) {
-    uint64_t seen = self->uses.walls;
+    uint64_t counts[PRILL_MAX_MATERIALS] = {0};
     for (size_t i = 0; i < extreme_count(self->contents); i++) {
         prill_sphere sphere = extreme_at(self->contents, i);
         const uint64_t bit = 1ULL << sphere.material;
         const double mass = sphere.mass;
         sphere.mass = 0;
         self->dense |= fabs(model_mass_of(self->contents, &sphere) - mass) <= 1e-4 * mass ? bit : 0;
-        self->plural |= seen & bit;
-        seen |= bit;
+        counts[sphere.material] += i < self->contents->spheres.count || is_leader(self->contents->ranks);
     }
+    self->dense = ranks_union(self->contents->ranks, self->dense);
+    ranks_add(self->contents->ranks, counts, PRILL_MAX_MATERIALS);
+    for (size_t m = 0; m < PRILL_MAX_MATERIALS; m++)
+        self->plural |= (uint64_t)(counts[m] + (self->uses.walls >> m & 1) > 1) << m;
 }
 
 static prill_status review_materials(review *self) {
@@ -277,7 +280,7 @@ static void review_rule(review *self, const node *entry, const prill_rule_def *d
     if (between && !(has(self->uses.spheres, to) && has(self->uses.spheres, by)))
         note_idle(self, entry, ", since no sphere is of \"%s\", and rules do not act on walls",
                   name_of(self, has(self->uses.spheres, to) ? by : to));
-    else if (extreme_count(self->contents) < 2)
+    else if (extremes_in_all(self->contents) < 2)
         note_idle(self, entry, ", since there is only one sphere, and rules do not act on walls");
     else if (between && !has(self->uses.moving, to) && !(def->symmetric && has(self->uses.moving, by)))
         note_idle(self, entry, ", since the spheres that it acts on are all fixed");
@@ -397,7 +400,7 @@ static void review_walls(review *self, const node *entries) {
 prill_status note_idle_values(const scene_loader *loader, prill_error *error) {
     const model *contents = world_model(loader->result->world);
     const node *root = loader->tree.root, *rules = node_child(root, "rules"), *view = node_child(root, "view");
-    if (!extreme_count(contents))
+    if (!extremes_in_all(contents))
         return PRILL_OK;
     review self = {loader, contents, root, node_child(root, "materials"), material_uses_of(contents), .error = error};
     TRY(review_materials(&self));

@@ -3,6 +3,7 @@
 
 #include "io/particles/columns.h"
 #include "io/scene/loader.h"
+#include "model/ranks/homes.h"
 #include "prill/heat.h"
 #include "world/heat.h"
 
@@ -19,8 +20,9 @@ prill_status take_temperature(const scene_loader *loader, const node *entry, con
     TRY(world_add_temperatures(world, error));
     model *contents = world_model_to_load(world);
     for (size_t i = 0; i < count; i++)
-        model_set(contents, ROW_temperature,
-                  (size_t)(model_find_sphere(contents, added[i].id) - contents->spheres.items), &temperature);
+        if (is_at_home(contents->ranks, added[i].id))
+            model_set(contents, ROW_temperature,
+                      (size_t)(model_find_sphere(contents, added[i].id) - contents->spheres.items), &temperature);
     return PRILL_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "io/scene/loader.h"
 #include "model/bonds.h"
 #include "model/laws.h"
+#include "model/ranks/homes.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -74,7 +75,8 @@ static prill_status inherit_contact(heritage *self, size_t tile, const contact_h
     contact_history carried = *old;
     carried.id = new_id(self, tile, own);
     carried.partner = new_partner(self, tile, own, old->partner);
-    if (carried.partner == NO_PARTNER || model_find_sphere(self->now, carried.id)->fixed)
+    if (carried.partner == NO_PARTNER || !is_at_home(self->now->ranks, carried.id) ||
+        model_find_sphere(self->now, carried.id)->fixed)
         return PRILL_OK;
     for (uint32_t k = 0; k < own_width; k++) {
         const own_number number = {carried.id, carried.partner, k, model_own_number(self->before, old, k)};
@@ -84,7 +86,8 @@ static prill_status inherit_contact(heritage *self, size_t tile, const contact_h
 }
 
 static prill_status inherit(heritage *self, size_t tiles, prill_error *error) {
-    if (!self->now->history.count || self->before->stiffness.now > self->now->stiffness.now)
+    if (!ranks_any(self->now->ranks, self->now->history.count > 0) ||
+        self->before->stiffness.now > self->now->stiffness.now)
         self->now->stiffness = self->before->stiffness;
     match_walls(self);
     for (size_t tile = 0; tile < tiles; tile++)
@@ -124,7 +127,7 @@ prill_status add_history(const scene_loader *loader, const node *entry, const sp
                      .added = added,
                      .first_chosen_id = world->greatest_id + 1 - (uint32_t)total};
     scene saved;
-    prill_status status = checkpoint_load(file->path, &loader->request->world, &saved, error);
+    prill_status status = checkpoint_load(file->path, &loader->request->world, NULL, &saved, error);
     if (status == PRILL_OK) {
         self.before = world_model(saved.world);
         status = inherit_from(loader, entry, file, &self, total, error);

@@ -44,7 +44,7 @@ prill_status load_resumed(scene_loader *loader, prill_error *error) {
     document *tree = &loader->tree;
     if (request->shown_template)
         return FAIL(error, PRILL_BAD_INPUT, "--template needs a scene, and %s is a checkpoint", request->source);
-    TRY(checkpoint_load(request->source, &request->world, loader->result, error));
+    TRY(checkpoint_load(request->source, &request->world, request->ranks, loader->result, error));
     loader->result->view->is_paused = true;
     if (stages_of(loader->result->world))
         resume_stages(loader->result);

@@ -129,6 +129,7 @@ static prill_status create_world(scene_loader *loader, prill_error *error) {
     def.tilt = domain_tilt(loader);
     const prill_status status = prill_world_create(&def, &loader->result->world, error);
     TRY(domain ? node_blame(domain, status, error) : status);
+    world_model_to_load(loader->result->world)->ranks = loader->request->ranks;
     if (gravity)
         TRY(node_blame(gravity, prill_world_set_gravity(loader->result->world, node_vector(gravity, zero3()), error),
                        error));

@@ -2,6 +2,7 @@
 #ifndef PRILL_IO_SCENE_SCENE_H
 #define PRILL_IO_SCENE_SCENE_H
 
+#include "base/ranks.h"
 #include "io/checkpoint/run_state.h"
 
 typedef struct scene_request {
@@ -18,6 +19,7 @@ typedef struct scene_request {
     bool is_viewed;             // so a scene that has only templates shows them
     const char *shown_template; // in place of the scene; may be null
     prill_world_def world;      // gives what a scene does not: the back end, the device and the lanes
+    communicator *ranks;        // among which the world is to be distributed; may be null
 } scene_request;
 
 // Release the scene whether or not it loads.

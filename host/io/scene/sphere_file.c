@@ -5,6 +5,7 @@
 #include "io/scene/view.h"
 #include "io/text/number.h"
 #include "model/cell.h"
+#include "model/ranks/homes.h"
 #include "prill/column.h"
 #include "world/world.h"
 
@@ -18,13 +19,7 @@ typedef struct type_role {
 } type_role;
 
 prill_status resolve_path(const scene_loader *loader, const node *name, char **path, prill_error *error) {
-    const char *scene_path = loader->source.name, *slash = strrchr(scene_path, '/');
-    const bool is_beside = slash && name->text[0] != '/' && !loader->is_lone_file;
-    const int folder_length = is_beside ? (int)(slash + 1 - scene_path) : 0;
-    const size_t bytes = (size_t)folder_length + strlen(name->text) + 1;
-    TRY(ALLOCATE(*path, bytes, error));
-    snprintf(*path, bytes, "%.*s%s", folder_length, scene_path, name->text);
-    return PRILL_OK;
+    return path_beside(loader->is_lone_file ? "" : loader->source.name, name->text, path, error);
 }
 
 // The entry's `columns`, as --columns would give them. Free the text whether or not this succeeds.
@@ -102,9 +97,9 @@ static prill_status take_tiling(const scene_loader *loader, const node *replicat
     if (loader->dimensions == 2 && file->copies.z > 1)
         return NODE_FAIL(replicate, error, "in two dimensions there can be only one copy along z");
     const double tiles = file->copies.x * file->copies.y * file->copies.z;
-    if (tiles * greatest((double)file->set.particles.count, 1) > PRILL_MAX_SPHERES)
-        return NODE_FAIL(replicate, error, "that makes more than the %u spheres that a world can hold",
-                         PRILL_MAX_SPHERES);
+    const uint32_t most = most_spheres(loader->request->ranks);
+    if (tiles * greatest((double)file->set.particles.count, 1) > most)
+        return NODE_FAIL(replicate, error, "that makes more than the %u spheres that a world can hold", most);
     return PRILL_OK;
 }
 
@@ -209,34 +204,50 @@ static prill_status cast_spheres(const scene_loader *loader, const node *entry, 
     return PRILL_OK;
 }
 
-// Each tile's ids follow those of the tile before. The first tile is not empty.
-static prill_status number_spheres(const scene_loader *loader, const node *entry, const particle_set *set,
-                                   prill_sphere *spheres, size_t total, prill_error *error) {
+static size_t count_tiles(const sphere_file *file) {
+    return (size_t)(file->copies.x * file->copies.y * file->copies.z);
+}
+
+// The tiles that are added at once.
+typedef struct tile_group {
+    const prill_sphere *original; // the first tile of all, with the file's own ids
+    prill_sphere *spheres;
+    size_t first, count; // in spheres, among those of all the tiles
+} tile_group;
+
+// Each tile's ids follow those of the tile before.
+static prill_status number_spheres(const scene_loader *loader, const node *entry, const sphere_file *file,
+                                   tile_group group, prill_error *error) {
+    const particle_set *set = &file->set;
     const size_t count = set->particles.count;
     const bool keeps_ids = set->has_ids && !node_flag(node_child(entry, "renumber"), false);
-    const uint32_t raised = keeps_ids && spheres[0].id == 0;
-    const uint64_t stride = (uint64_t)spheres[count - 1].id + raised;
-    if (keeps_ids && stride * (total / count) > PRILL_MAX_ID)
+    const uint32_t raised = keeps_ids && group.original[0].id == 0;
+    const uint64_t stride = (uint64_t)group.original[count - 1].id + raised;
+    if (keeps_ids && stride * count_tiles(file) > PRILL_MAX_ID)
         return NODE_FAIL(entry, error, "ids would pass %u; add renumber: true", PRILL_MAX_ID);
-    for (size_t i = 0; i < total; i++)
-        spheres[i].id = keeps_ids ? (uint32_t)(spheres[i].id + raised + i / count * stride) : 0;
-    if (raised)
+    for (size_t i = 0; i < group.count; i++)
+        group.spheres[i].id =
+            keeps_ids ? (uint32_t)(group.spheres[i].id + raised + (group.first + i) / count * stride) : 0;
+    if (raised && !group.first)
         return notes_add(&loader->result->notes, error, "%s: ids count from 1, so each is raised by one", set->name);
     return PRILL_OK;
 }
 
 // In a domain that deforms, a copy moves with the flow where it lies.
-static void copy_tiles(const model *contents, const sphere_file *file, prill_sphere *spheres, size_t total) {
+static void copy_tiles(const model *contents, const sphere_file *file, tile_group group) {
     const size_t count = file->set.particles.count, across = (size_t)file->copies.x, deep = (size_t)file->copies.y;
     const triangular edges = {subtract3(file->set.box_max, file->set.box_min), file->set.tilt};
     const triangular gradient = model_velocity_gradient(contents);
-    for (size_t i = count; i < total; i++) {
-        const size_t tile = i / count, x = tile % across, y = tile / across % deep, z = tile / across / deep;
+    for (size_t i = 0; i < group.count; i++) {
+        const size_t tile = (group.first + i) / count, x = tile % across, y = tile / across % deep,
+                     z = tile / across / deep;
         const real3 shift = times_vector(edges, make3((double)x, (double)y, (double)z));
-        spheres[i] = spheres[i % count];
-        spheres[i].position = add3(spheres[i].position, shift);
-        if (model_deforms(contents))
-            spheres[i].velocity = add3(spheres[i].velocity, times_vector(gradient, shift));
+        prill_sphere *own = &group.spheres[i];
+        *own = group.original[i % count];
+        if (tile)
+            own->position = add3(own->position, shift);
+        if (tile && model_deforms(contents))
+            own->velocity = add3(own->velocity, times_vector(gradient, shift));
     }
 }
 
@@ -252,54 +263,77 @@ static prill_status check_ids_are_new(const scene_loader *loader, const particle
     return PRILL_OK;
 }
 
-// Where the world chose the ids, they are its greatest.
-static void list_ids(const model *contents, const prill_sphere *added, size_t total, uint32_t *ids) {
-    const prill_sphere *last = contents->spheres.items + contents->spheres.count - total;
-    for (size_t i = 0; i < total; i++)
-        ids[i] = added[i].id ? added[i].id : last[i].id;
+// Where the world chose the ids, they are its greatest. `ids` and `own` have room for one tile.
+static prill_status give_column(prill_world *world, const particle_set *set, table_row row, tile_group group,
+                                const double *values, uint32_t *ids, double *own, prill_error *error) {
+    const size_t count = set->particles.count, width = width_of_row(row);
+    for (size_t first = 0; first < group.count; first += count) {
+        size_t kept = 0;
+        for (size_t i = first; i < first + count; i++) {
+            ids[kept] =
+                group.spheres[i].id ? group.spheres[i].id : world->greatest_id + 1 - (uint32_t)(group.count - i);
+            memcpy(own + kept * width, values + (i - first) * width, width * sizeof *own);
+            kept += is_at_home(world_model(world)->ranks, ids[kept]);
+        }
+        TRY(prill_world_set_column(world, column_table[row].name, ids, kept, own, error));
+    }
+    return PRILL_OK;
 }
 
-static prill_status give_column(prill_world *world, const particle_set *set, size_t index, const uint32_t *ids,
-                                size_t total, prill_error *error) {
-    const size_t count = set->particles.count;
-    double *values;
-    prill_status status = particles_optional(set, index, &values, error);
-    for (size_t first = 0; status == PRILL_OK && values && first < total; first += count)
-        status = prill_world_set_column(world, column_table[FIRST_OPTIONAL_ROW + index].name, ids + first, count,
-                                        values, error);
-    free(values);
-    return status;
-}
-
-static prill_status give_optional_columns(prill_world *world, const particle_set *set, const prill_sphere *added,
-                                          size_t total, prill_error *error) {
+static prill_status give_optional_columns(prill_world *world, const particle_set *set, tile_group group,
+                                          prill_error *error) {
     if (!(set->columns & OPTIONAL_BITS))
         return PRILL_OK;
     uint32_t *ids;
-    TRY(ALLOCATE(ids, total, error));
-    list_ids(world_model(world), added, total, ids);
-    prill_status status = PRILL_OK;
-    for (size_t k = 0; status == PRILL_OK && k < OPTIONAL_COUNT; k++)
-        status = k == OPTIONAL_clump ? PRILL_OK : give_column(world, set, k, ids, total, error);
+    double *own;
+    TRY(ALLOCATE(ids, set->particles.count, error));
+    prill_status status = ALLOCATE(own, WIDEST_COLUMN * set->particles.count, error);
+    for (table_row row = FIRST_OPTIONAL_ROW; status == PRILL_OK && row < TABLE_ROWS; row++) {
+        double *values = NULL;
+        if (row != ROW_clump)
+            status = particles_optional(set, row - FIRST_OPTIONAL_ROW, &values, error);
+        if (status == PRILL_OK && values)
+            status = give_column(world, set, row, group, values, ids, own, error);
+        free(values);
+    }
     free(ids);
+    free(own);
     return status;
 }
 
-static prill_status add_tiles(scene_loader *loader, const node *entry, const sphere_file *file, prill_sphere *spheres,
-                              size_t total, file_clump_array *clumps, prill_error *error) {
-    TRY(cast_spheres(loader, entry, &file->set, spheres, error));
+static prill_status add_group(scene_loader *loader, const node *entry, const sphere_file *file, tile_group group,
+                              file_clump_array *clumps, prill_error *error) {
+    prill_world *world = loader->result->world;
+    copy_tiles(world_model(world), file, group);
+    TRY(number_spheres(loader, entry, file, group, error));
+    TRY(check_ids_are_new(loader, &file->set, group.spheres, group.count, error));
+    TRY(node_blame(entry, prill_world_add_spheres(world, group.spheres, group.count, error), error));
+    TRY(join_file_clumps(loader, entry, file, group.spheres, group.count, clumps, error));
+    TRY(node_blame(entry, give_optional_columns(world, &file->set, group, error), error));
+    TRY(take_temperature(loader, entry, group.spheres, group.count, error));
+    TRY(carry_column(loader, &file->set, group.spheres, group.count, error));
+    return file->set.is_checkpoint ? add_history(loader, entry, file, group.spheres, group.count, error) : PRILL_OK;
+}
+
+// A distributed world takes a few tiles at a time, so that no rank has them all. A checkpoint's contacts join its
+// tiles.
+static prill_status add_tiles(scene_loader *loader, const node *entry, const sphere_file *file, prill_sphere *original,
+                              file_clump_array *clumps, prill_error *error) {
+    enum { SPHERES_AT_ONCE = 1 << 16 };
+    const size_t count = file->set.particles.count, total = count * count_tiles(file);
+    TRY(cast_spheres(loader, entry, &file->set, original, error));
     if (!total)
         return PRILL_OK;
-    TRY(find_file_clumps(loader, file, spheres, clumps, error));
-    copy_tiles(world_model(loader->result->world), file, spheres, total);
-    TRY(number_spheres(loader, entry, &file->set, spheres, total, error));
-    TRY(check_ids_are_new(loader, &file->set, spheres, total, error));
-    TRY(node_blame(entry, prill_world_add_spheres(loader->result->world, spheres, total, error), error));
-    TRY(join_file_clumps(loader, entry, file, spheres, total, clumps, error));
-    TRY(node_blame(entry, give_optional_columns(loader->result->world, &file->set, spheres, total, error), error));
-    TRY(take_temperature(loader, entry, spheres, total, error));
-    TRY(carry_column(loader, &file->set, spheres, total, error));
-    return file->set.is_checkpoint ? add_history(loader, entry, file, spheres, total, error) : PRILL_OK;
+    TRY(find_file_clumps(loader, file, original, clumps, error));
+    const size_t most = loader->request->ranks && !file->set.is_checkpoint ? round_up(SPHERES_AT_ONCE, count) : total;
+    tile_group group = {.original = original};
+    prill_status status = ALLOCATE(group.spheres, most, error);
+    for (; status == PRILL_OK && group.first < total; group.first += most) {
+        group.count = total - group.first < most ? total - group.first : most;
+        status = add_group(loader, entry, file, group, clumps, error);
+    }
+    free(group.spheres);
+    return status;
 }
 
 // Spheres that touched across a tilted box's faces would overlap, or part, across an upright one's.
@@ -317,11 +351,10 @@ prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphe
     TRY(note_lost_tilt(loader, file, error));
     TRY(note_absent_types(loader, node_child(entry, "types"), &file->set, error));
     TRY(note_absent_types(loader, node_child(entry, "fixed_types"), &file->set, error));
-    const size_t total = file->set.particles.count * (size_t)(file->copies.x * file->copies.y * file->copies.z);
     prill_sphere *spheres;
-    TRY(ALLOCATE(spheres, total, error));
+    TRY(ALLOCATE(spheres, file->set.particles.count, error));
     file_clump_array clumps = {0};
-    const prill_status status = add_tiles(loader, entry, file, spheres, total, &clumps, error);
+    const prill_status status = add_tiles(loader, entry, file, spheres, &clumps, error);
     free(clumps.items);
     free(spheres);
     return status;

@@ -158,12 +158,14 @@ static prill_status take_density(update *self, node *given, const value_type *ty
     TRY(revised_materials(&self->changes, &draft, error));
     material *changed = &draft->materials.items[self->between[0]];
     TRY(update_take_number(self, given, type, &changed->density, error));
-    for (size_t i = 0; i < draft->spheres.count; i++)
-        if (draft->spheres.items[i].material == self->between[0])
-            return notes_add(&self->notes, error,
-                             "the new density of \"%s\" is for spheres that are yet to come; those that are there keep "
-                             "their mass",
-                             changed->name);
+    bool is_in_use = false;
+    for (size_t i = 0; i < draft->spheres.count && !is_in_use; i++)
+        is_in_use = draft->spheres.items[i].material == self->between[0];
+    if (ranks_any(draft->ranks, is_in_use))
+        return notes_add(&self->notes, error,
+                         "the new density of \"%s\" is for spheres that are yet to come; those that are there keep "
+                         "their mass",
+                         changed->name);
     return PRILL_OK;
 }
 

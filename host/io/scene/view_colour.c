@@ -64,7 +64,7 @@ const char *extra_column_for(const view_settings *view) {
 prill_status carry_column(scene_loader *loader, const particle_set *set, const prill_sphere *added, size_t total,
                           prill_error *error) {
     const model *contents = world_model(loader->result->world);
-    const sphere_array *all = &contents->spheres;
+    const uint32_t first_chosen = loader->result->world->greatest_id + 1 - (uint32_t)total;
     view_settings *view = loader->result->view;
     double *clumps = NULL;
     prill_status status = PRILL_OK;
@@ -72,7 +72,7 @@ prill_status carry_column(scene_loader *loader, const particle_set *set, const p
         status = particles_optional(set, OPTIONAL_clump, &clumps, error);
     for (size_t i = 0; i < total && (set->extra.width || clumps) && status == PRILL_OK; i++) {
         const size_t row = i % set->particles.count;
-        const carried_value kept = {added[i].id ? added[i].id : all->items[all->count - total + i].id,
+        const carried_value kept = {added[i].id ? added[i].id : first_chosen + (uint32_t)i,
                                     clumps ? clumps[row] : set->particles.items[row].extra};
         if (isfinite(kept.value))
             status = ARRAY_PUSH(view->carried, kept, error);

@@ -167,3 +167,12 @@ prill_status input_seek(input *file, input_place place, prill_error *error) {
     file->start = file->end = 0;
     return refill(file, error);
 }
+
+prill_status path_beside(const char *file, const char *name, char **path, prill_error *error) {
+    const char *slash = strrchr(file, '/');
+    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - file) : 0;
+    const size_t bytes = (size_t)folder_length + strlen(name) + 1;
+    TRY(ALLOCATE(*path, bytes, error));
+    snprintf(*path, bytes, "%.*s%s", folder_length, file, name);
+    return PRILL_OK;
+}

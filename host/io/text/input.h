@@ -60,4 +60,7 @@ void input_unread(input *file, size_t count);
 input_place input_tell(const input *file);
 prill_status input_seek(input *file, input_place place, prill_error *error); // backwards only if `can_seek`
 
+// The path of what a file names, which is relative to its folder. Free it.
+prill_status path_beside(const char *file, const char *name, char **path, prill_error *error);
+
 #endif

@@ -8,11 +8,13 @@
 #include "model/heat.h"
 #include "model/time_step.h"
 #include "opencl/engine/measure.h"
+#include "opencl/engine/ranks/ranks.h"
 
 #include <stdlib.h>
 
 static prill_status upload(backend *base, model *world, prill_error *error) {
     engine *self = (engine *)base;
+    begin_halo(self, world);
     plan_storage(self, world);
     TRY(upload_scenery(self, world, error));
     choose_chunk(self);
@@ -33,7 +35,7 @@ static prill_status download(backend *base, model *world, prill_error *error) {
     TRY(pack_springs((engine *)base, error));
     TRY(collect_patches((engine *)base, world, error));
     TRY(download_bonds((engine *)base, world, error));
-    return download_spheres((engine *)base, world, error);
+    return (world->ranks ? download_from_ranks : download_spheres)((engine *)base, world, error);
 }
 
 static prill_status rebuild_lists(backend *base, prill_error *error) {
@@ -46,6 +48,7 @@ static void destroy(backend *base) {
     engine *self = (engine *)base;
     release_kernels(self);
     release_walls(&self->walls);
+    release_halo(&self->halo);
     free(self->heat_tables.items);
     free(self->bonds.places.items);
     free(self->bonds.turn_places.items);

@@ -53,6 +53,7 @@ prill_status strain_on_device(backend *base, model *world, triangular change, bo
     put_triangular(change, self->unit.time, self->set.cell.kick);
     put_triangular(triangular_inverse(model_edges(world)), self->unit.length, self->set.cell.end_inverse);
     self->lists_are_stale |= is_folded;
+    self->halo.outruns.count = 0;
     self->records_are_ready = false;
     TRY(reset_control(self, 0, error));
     return launch_stage(self, STAGE_strain_spheres, 0, error);

@@ -5,7 +5,7 @@
 
 // Sorts drop the slots that removed spheres and padding hold, which may spare the buffers from growing.
 static prill_status make_room(engine *self, size_t slots, prill_error *error) {
-    if (!has_room_for(self, slots) && self->set.stored - self->present > self->present / 8 + slots) {
+    if (!ranks_of(self) && !has_room_for(self, slots) && self->set.stored - self->present > self->present / 8 + slots) {
         self->lists_are_stale = true;
         TRY(refresh_neighbours(self, error));
     }
@@ -25,18 +25,33 @@ static prill_status write_slots(engine *self, image *copy, const prill_sphere *a
                            error);
 }
 
+// Every rank's grid must know of all the new spheres.
+static prill_status admit_all(engine *self, const model *world, const prill_sphere *added, size_t count,
+                              prill_error *error) {
+    sphere_array all = {0};
+    prill_status status = PRILL_OK;
+    for (size_t i = 0; world->ranks && status == PRILL_OK && i < count; i++)
+        status = ARRAY_PUSH(all, added[i], error);
+    if (status == PRILL_OK)
+        status = ranks_pool(world->ranks, ROWS_OF(all), error);
+    for (size_t i = 0; status == PRILL_OK && i < (world->ranks ? all.count : count); i++)
+        admit_to_grid(self, world, world->ranks ? &all.items[i] : &added[i], true);
+    free(all.items);
+    return status;
+}
+
 // New spheres go into whole slices after the last, and the next sort puts them in their places.
 prill_status append_spheres(backend *base, model *world, const prill_sphere *added, size_t count, prill_error *error) {
     engine *self = (engine *)base;
     const size_t slots = round_up(count, self->slice);
     TRY(make_room(self, slots, error));
-    for (size_t i = 0; i < count; i++)
-        admit_to_grid(self, world, &added[i], true);
+    TRY(admit_all(self, world, added, count, error));
     image copy = image_for(self);
     const prill_status status = write_slots(self, &copy, added, count, slots, error);
     release_image(&copy);
     self->set.count = self->set.stored += (uint32_t)slots;
     self->present += count;
+    self->halo.own += count;
     self->lists_are_stale = true;
     self->records_are_ready = self->transfer.lists_all_ids = false;
     settings_changed(self);

@@ -1,6 +1,7 @@
 // The mass that crosses the probes' planes. The device sums it from zero in each call to step.
 #include "model/probes.h"
 #include "opencl/engine/measure.h"
+#include "opencl/engine/ranks/ranks.h"
 
 #include <stdlib.h>
 
@@ -41,6 +42,8 @@ prill_status collect_crossings(engine *self, model *world, prill_error *error) {
     TRY(ALLOCATE(planes, count, error));
     const prill_status status =
         buffer_read(&self->device, BUFFER(self, counting_planes), planes, count * sizeof *planes, error);
+    for (size_t k = 0; status == PRILL_OK && k < count; k++)
+        add_bins_of_ranks(self, &planes[k].crossed, sizeof(exact_sum));
     for (size_t p = 0, taken = 0; status == PRILL_OK && p < world->probes.count; p++) {
         probe *plane = &world->probes.items[p];
         if (plane->shape == PRILL_PROBE_PLANE)

@@ -60,11 +60,11 @@ static int compare_ids(const void *a, const void *b) {
     return compare_words(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-static void find_places(const engine *self, const download *work, const model *world) {
+static void find_places(const download *work, const model *world) {
     const size_t count = world->spheres.count;
     for (size_t i = 0; i < count; i++)
         work->ids[i] = world->spheres.items[i].id;
-    for (size_t i = 0; i < self->set.stored; i++) {
+    for (size_t i = 0; i < work->copy.slots; i++) {
         const uint32_t id = home_of(&work->copy, i)[ID * work->copy.slice].whole;
         const uint32_t guess = id - work->ids[0]; // right while ids have no gaps
         const uint32_t *found = guess < count && work->ids[guess] == id
@@ -78,10 +78,10 @@ static prill_status get_spheres(const engine *self, const download *work, model 
     const image *copy = &work->copy;
     const size_t slice = copy->slice;
     world->splits.count = 0;
-    for (size_t i = 0; i < self->set.stored; i++) {
+    for (size_t i = 0; i < work->copy.slots; i++) {
         const cell *home = home_of(copy, i);
         const uint32_t place = work->places[i];
-        if (i + FETCH_AHEAD < self->set.stored && work->places[i + FETCH_AHEAD] != NONE) {
+        if (i + FETCH_AHEAD < work->copy.slots && work->places[i + FETCH_AHEAD] != NONE) {
             PREFETCH_TO_WRITE(&world->spheres.items[work->places[i + FETCH_AHEAD]].position);
             PREFETCH_TO_WRITE(&world->spheres.items[work->places[i + FETCH_AHEAD]].acceleration);
         }
@@ -108,13 +108,14 @@ static prill_status get_spheres(const engine *self, const download *work, model 
 static prill_status get_virial(const engine *self, const image *copy, model *world, prill_error *error) {
     long_sum total = self->loaded_virial;
     world->virial_shares.count = 0;
-    for (size_t i = 0; i < self->set.stored && self->set.sums_virial; i++) {
+    for (size_t i = 0; i < copy->slots && self->set.sums_virial; i++) {
         const cell *home = home_of(copy, i);
         const virial_share share = virial_at(copy, home);
         total = long_plus(long_plus(total, share.leading), share.remainder);
         if (share.leading != 0 && !(home[TRAITS * copy->slice].whole & REMOVED))
             TRY(ARRAY_PUSH(world->virial_shares, share, error));
     }
+    ranks_add_long(world->ranks, &total, 1);
     world->virial = total.value;
     world->virial_remainder = total.remainder;
     return PRILL_OK;
@@ -145,39 +146,48 @@ static prill_status unmap_cells(const engine *self, buffer *held, prill_status s
     return status == PRILL_OK ? unmapped : status;
 }
 
-static prill_status get_all(engine *self, download *work, model *world, prill_error *error) {
+static prill_status get_all(engine *self, download *work, size_t present, model *world, prill_error *error) {
     TRY(ALLOCATE(work->ids, world->spheres.count, error));
-    TRY(ALLOCATE(work->places, self->set.stored, error));
+    TRY(ALLOCATE(work->places, work->copy.slots, error));
     TRY(ARRAY_RESERVE(world->normal_loads, self->set.is_soft ? world->spheres.count : 0, error));
-    TRY(map_cells(self, BUFFER(self, state), &work->copy.state, error));
-    TRY(map_cells(self, history_buffer(self, !self->parity), &work->copy.history, error));
+    find_places(work, world);
+    TRY(get_spheres(self, work, world, error));
+    TRY(get_virial(self, &work->copy, world, error));
+    TRY(download_history(self, &work->copy, work->places, world, error));
+    self->transfer.lists_all_ids &= world->spheres.count == present;
+    drop_leavers(self, work, world);
+    if (world->spheres.count != present || (world->ranks && present != work->copy.slots))
+        return FAIL(error, PRILL_SYSTEM_FAILURE, "%s returned %zu spheres of %zu", self->device.info.name,
+                    world->spheres.count, world->ranks ? work->copy.slots : present);
+    return PRILL_OK;
+}
+
+prill_status read_image(engine *self, const image *copy, size_t present, model *world, prill_error *error) {
+    download work = {.copy = *copy};
+    const prill_status status = get_all(self, &work, present, world, error);
+    free(work.ids);
+    free(work.places);
+    return status;
+}
+
+static prill_status map_and_read(engine *self, model *world, prill_error *error) {
+    image copy = image_for(self);
+    TRY(map_cells(self, BUFFER(self, state), &copy.state, error));
+    TRY(map_cells(self, history_buffer(self, !self->parity), &copy.history, error));
     if (self->set.optional_width)
-        TRY(map_cells(self, BUFFER(self, optional), &work->copy.optional, error));
+        TRY(map_cells(self, BUFFER(self, optional), &copy.optional, error));
     if (has_clumps(self)) {
         cell *clumps;
         TRY(map_cells(self, BUFFER(self, clumps), &clumps, error));
         get_clumps(self, clumps, world);
     }
-    find_places(self, work, world);
-    TRY(get_spheres(self, work, world, error));
-    TRY(get_virial(self, &work->copy, world, error));
-    TRY(download_history(self, &work->copy, work->places, world, error));
-    self->transfer.lists_all_ids &= world->spheres.count == self->present;
-    drop_leavers(self, work, world);
-    if (world->spheres.count != self->present)
-        return FAIL(error, PRILL_SYSTEM_FAILURE, "%s returned %zu spheres of %zu", self->device.info.name,
-                    world->spheres.count, self->present);
-    return PRILL_OK;
+    return read_image(self, &copy, self->present, world, error);
 }
 
 prill_status download_spheres(engine *self, model *world, prill_error *error) {
-    download work = {.copy = image_for(self)};
-    prill_status status = get_all(self, &work, world, error);
+    prill_status status = map_and_read(self, world, error);
     status = unmap_cells(self, BUFFER(self, state), status, error);
     status = unmap_cells(self, BUFFER(self, optional), status, error);
     status = unmap_cells(self, BUFFER(self, clumps), status, error);
-    status = unmap_cells(self, history_buffer(self, !self->parity), status, error);
-    free(work.ids);
-    free(work.places);
-    return status;
+    return unmap_cells(self, history_buffer(self, !self->parity), status, error);
 }

@@ -5,6 +5,7 @@
 #include "layout/layout.h"
 #include "model/backend.h"
 #include "opencl/backend.h"
+#include "opencl/engine/ranks/halo.h"
 #include "opencl/engine/transfer.h"
 #include "opencl/engine/walls.h"
 #include "opencl/runtime/buffer.h"
@@ -15,7 +16,7 @@
     X(advance_spheres) IMPULSE_STAGES(X) FEW_STAGES(X) X(serve_followers) \
     BLOW_STAGES(X) X(blow_alone) X(impulse_steps_alone) APART_STAGES(X) RECORD_STAGES(X) SPRING_STAGES(X) \
     X(force_step) MEASURE_STAGES(X) PARTED_STAGES(X) X(strain_spheres) HEAT_STAGES(X) \
-    X(hold_drag) CLUMP_STAGES(X) BOND_STAGES(X) \
+    X(hold_drag) CLUMP_STAGES(X) BOND_STAGES(X) HALO_STAGES(X) \
     MACHINE_STAGES(X) SHAPE_STAGES(X)
 // clang-format on
 #define AS_STAGE_NUMBER(name) STAGE_##name,
@@ -78,6 +79,7 @@ typedef struct engine {
     units unit;   // powers of two, so that scaling loses nothing
     wall_keeping walls;
     bond_keeping bonds;
+    halo halo;
     uint32_t slice, max_buckets;
 
     step_part part;        // that is being taken
@@ -92,7 +94,7 @@ typedef struct engine {
     bool springs_are_packed; // the force solver's, in place of its neighbour records
     bool records_are_ready;  // those records are ready for the next step
     bool records_are_ahead;  // of the state; never between calls
-    size_t present;          // spheres that have not been removed
+    size_t present;          // spheres that have not been removed, and ghosts
     size_t uncollected;      // those that have, but whose slots still hold their ids
     transfer_tools transfer;
     long_sum loaded_virial; // the model's when it was loaded, less the shares that the device took on
@@ -103,6 +105,7 @@ typedef struct engine {
     double extent[3]; // the occupied length of each axis
     double least_skin, mean_neighbours;
     bool is_pulled; // some sphere accelerates, so contacts may last
+    bool has_fixed; // or has had, on any rank
     bool lists_are_stale;
     uint32_t list_age, list_life; // in steps: of these lists so far, and of the last ones
     uint32_t planned_life;        // of lists that are rebuilt without a read, or zero
@@ -133,16 +136,26 @@ static inline bool has_clumps(const engine *self) {
     return self->set.clump_room > 0;
 }
 
+// Null unless the world is distributed.
+static inline communicator *ranks_of(const engine *self) {
+    return self->halo.map.ranks;
+}
+
+// Those of all ranks.
+static inline uint64_t spheres_present(const engine *self) {
+    return ranks_of(self) ? self->halo.now.total : self->present;
+}
+
 // Whether a CPU is quicker in one work-item.
 static inline bool is_small(const engine *self) {
-    return self->device.info.lanes > 1 && self->set.count <= MOST_ALONE;
+    return !ranks_of(self) && self->device.info.lanes > 1 && self->set.count <= MOST_ALONE;
 }
 
 #define QUEUE(name, phase) TRY(launch_stage(self, STAGE_##name, (phase), error))
 #define QUEUE_FOR_SHAPES(name, phase)                                                                                  \
     TRY(self->set.shape_count ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
 #define QUEUE_YIELDING(kind, number)                                                                                   \
-    TRY(self->set.yielding_count ? launch_stage(self, STAGE_yield_walls, YIELD_PHASE(kind, number), error) : PRILL_OK)
+    TRY(self->set.yielding_count ? queue_yielding(self, (kind), (number), error) : PRILL_OK)
 #define QUEUE_FOR_FEW(name, phase)                                                                                     \
     TRY(self->set.takes_few ? launch_stage(self, STAGE_##name, (phase), error) : PRILL_OK)
 
@@ -159,6 +172,7 @@ prill_status launch(engine *self, stage which, uint32_t phase, size_t items, pri
 prill_status launch_over(engine *self, stage which, uint32_t phase, size_t spheres, prill_error *error);
 prill_status launch_stage(engine *self, stage which, uint32_t phase, prill_error *error); // over the live spheres
 prill_status launch_rules(engine *self, uint32_t step, double time, prill_error *error);
+prill_status queue_yielding(engine *self, enum yield_phase kind, uint32_t number, prill_error *error);
 prill_status reset_control(engine *self, uint32_t steps, prill_error *error);
 prill_status read_control(engine *self, prill_error *error);
 
@@ -170,6 +184,7 @@ prill_status step_on_device(backend *base, model *world, uint32_t steps, bool me
 prill_status touching_on_device(backend *base, model *world, contact_array *contacts, prill_error *error);
 
 // soft.c
+prill_status queue_soft_walls(engine *self, uint32_t step, double time, prill_error *error); // with rules and forces
 prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_error *error);
 void note_soft_halt(engine *self); // after the read that ends a batch
 prill_status write_neighbour_records(engine *self, prill_error *error);
@@ -177,6 +192,8 @@ prill_status pack_springs(engine *self, prill_error *error); // does nothing und
 prill_status unpack_springs(engine *self, size_t neighbour_rows, prill_error *error); // into new lists
 
 // rigid.c
+prill_status queue_pulls(engine *self, uint32_t step, double time, prill_error *error); // of rules, forces and drag
+prill_status end_machines(engine *self, uint32_t step, prill_error *error); // what the walls take of a step that stands
 prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, double time, prill_error *error);
 prill_status finish_halted_blow(engine *self, prill_error *error); // does nothing after any other halt
 void queue_all_stages(engine *self);
@@ -199,6 +216,9 @@ prill_status reserve_bonds(engine *self, size_t words, prill_error *error);
 prill_status reserve_links(engine *self, size_t links, prill_error *error);
 prill_status reserve_facets(engine *self, size_t count, prill_error *error);
 prill_status reserve_found(engine *self, size_t pairs, prill_error *error);
+prill_status reserve_parcels(engine *self, size_t words, prill_error *error);
+prill_status reserve_halo(engine *self, size_t words, prill_error *error);
+prill_status grow_history(engine *self, size_t rows, prill_error *error); // that of the last step, which it keeps
 buffer *history_buffer(engine *self, uint32_t parity);
 
 // scenery.c
@@ -235,12 +255,16 @@ prill_status follow_scenery(backend *base, model *world, prill_error *error);
 prill_status upload_spheres(engine *self, const model *world, prill_error *error);
 prill_status download_spheres(engine *self, model *world, prill_error *error);
 
+// transfer.c. Takes the spheres that have left off the device, into the list `leavers` of its tools.
+prill_status drain_leavers(engine *self, prill_error *error);
+
 // neighbours.c
 void plan_lists(engine *self, const model *world);
 void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere, bool is_new); // or has changed
 uint32_t level_for(const engine *self, double radius); // of a sphere that has been admitted
 prill_status refresh_neighbours(engine *self, prill_error *error);
 prill_status allot_rows(engine *self, enum rows kind, size_t *rows, prill_error *error); // as the counts ask
+prill_status move_with_lists(engine *self, size_t *rows, prill_error *error); // into the order that has been ranked
 void swap_states(engine *self);
 prill_status queue_rebuild(engine *self, prill_error *error); // on the same grid, and without a read
 

@@ -3,6 +3,7 @@
 
 #include "layout/heat_layout.h"
 #include "opencl/engine/measure.h"
+#include "opencl/engine/ranks/ranks.h"
 
 #include <string.h>
 
@@ -77,6 +78,7 @@ prill_status find_conductances_on_device(backend *base, model *world, double *st
     TRY(buffer_write(&self->device, BUFFER(self, heat_tables), self->heat_tables.items, 4 * self->heat_tables.count,
                      error));
     retire_marks(self);
+    want_all_history(self);
     TRY(run_on_present_pairs(self, queue_finding, &meets_shapes, error));
     self->heat_parity = 0;
     *stable = self->unit.time / (float_bits){.bits = self->last.quickest_heating}.value;
@@ -101,12 +103,15 @@ prill_status conduct_on_device(backend *base, model *world, double span, uint32_
     TRY(buffer_write(&self->device, BUFFER(self, heat_tables), request, bytes, error));
     for (uint32_t pass = 0; pass < passes; pass++, self->heat_parity ^= 1) {
         QUEUE(conduct_heat, HEAT_PHASE(self->heat_parity, pass + 1 == passes));
+        TRY(swap_letters(self, TEMPERATURE_LETTER, !self->heat_parity, error));
         if (has_clumps(self))
             TRY(launch_over(self, STAGE_level_clumps, self->heat_parity, self->set.clump_count, error));
     }
     if (request->walls || passes > 1) // the read also keeps the queue short
         TRY(buffer_read(&self->device, BUFFER(self, heat_tables), request, bytes, error));
-    for (uint32_t k = 0; k < request->walls; k++)
-        take_flows(self, &walls_of(self)[k], span, &world->walls.items[walls_of(self)[k].index]);
+    for (heated_wall *own = walls_of(self); own < walls_of(self) + request->walls; own++) {
+        add_bins_of_ranks(self, &own->earlier, 2 * sizeof(exact_sum));
+        take_flows(self, own, span, &world->walls.items[own->index]);
+    }
     return PRILL_OK;
 }

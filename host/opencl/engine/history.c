@@ -107,7 +107,7 @@ static size_t get_history(const engine *self, const image *copy, const own_colum
 static prill_status get_all_history(const engine *self, const image *copy, const uint32_t *places,
                                     size_t *first_histories, model *world, prill_error *error) {
     const own_columns own = own_columns_of(self, world);
-    for (size_t i = 0; i < self->set.stored; i++)
+    for (size_t i = 0; i < copy->slots; i++)
         if (places[i] != NONE)
             first_histories[places[i] + 1] = get_history(self, copy, &own, home_of(copy, i), NULL, 0);
     for (size_t i = 0; i < world->spheres.count; i++)
@@ -117,9 +117,9 @@ static prill_status get_all_history(const engine *self, const image *copy, const
     TRY(ARRAY_RESERVE(world->own_history, total * own.count, error));
     world->history.count = total;
     world->own_history.count = total * own.count;
-    for (size_t i = 0; total && i < self->set.stored; i++) {
+    for (size_t i = 0; total && i < copy->slots; i++) {
         const uint32_t place = places[i];
-        if (i + FETCH_AHEAD < self->set.stored && places[i + FETCH_AHEAD] != NONE) {
+        if (i + FETCH_AHEAD < copy->slots && places[i + FETCH_AHEAD] != NONE) {
             const size_t *span = first_histories + places[i + FETCH_AHEAD];
             for (size_t k = span[0]; k < span[1]; k++)
                 PREFETCH_TO_WRITE(&world->history.items[k]);

@@ -19,12 +19,13 @@ typedef union cell {
 typedef struct image {
     cell *state, *optional, *history;
     uint32_t optional_width, optional_starts[OPTIONAL_COUNT];
-    size_t slice, history_stride;
+    size_t slots, slice, history_stride;
     double row_units[TABLE_ROWS], force_unit, torque_unit, normal_force_unit, virial_unit;
 } image;
 
 static inline image image_for(const engine *self) {
-    image made = {.slice = self->slice,
+    image made = {.slots = self->set.stored,
+                  .slice = self->slice,
                   .history_stride = HISTORY_COLUMNS(self->set) * (size_t)self->slice,
                   .force_unit = self->set.is_soft ? self->unit.length : unit_of(self, 1, 1, -2),
                   .torque_unit = self->set.is_soft ? 1 : unit_of(self, 1, 2, -2),
@@ -83,6 +84,9 @@ void put_optional(const image *copy, size_t slot, const model *world, size_t pla
 
 // download.c. One column that the device holds, into the model.
 void get_row(const image *copy, size_t slot, table_row row, model *world, size_t place);
+
+// All of an image that has so many spheres.
+prill_status read_image(engine *self, const image *copy, size_t present, model *world, prill_error *error);
 
 // clumps.c. An upload also gives the image's members their words. `cells` are those of the buffer `clumps`.
 prill_status upload_clumps(engine *self, const image *copy, const model *world, prill_error *error);

@@ -1,5 +1,5 @@
 // Binding the kernels' arguments, and queueing them.
-#include "opencl/engine/engine.h"
+#include "opencl/engine/ranks/ranks.h"
 #include "opencl/runtime/compiling.h"
 
 // On a GPU, link_strays is given so many work-items at most, and they stride over the strays.
@@ -54,6 +54,13 @@ prill_status launch_rules(engine *self, uint32_t step, double time, prill_error 
         TRY(launch_kernel(self, &self->rules.items[r], step, items_for(self, self->set.count), error));
     }
     return PRILL_OK;
+}
+
+prill_status queue_yielding(engine *self, enum yield_phase kind, uint32_t number, prill_error *error) {
+    const bool follows_loads = kind != YIELD_POSE && (kind != YIELD_END || self->set.is_soft);
+    if (follows_loads)
+        TRY(share_yielding(self, error));
+    return launch_stage(self, STAGE_yield_walls, YIELD_PHASE(kind, number), error);
 }
 
 prill_status reset_control(engine *self, uint32_t steps, prill_error *error) {

@@ -2,7 +2,9 @@
 #include "opencl/engine/measure.h"
 
 #include "model/probes.h"
+#include "model/ranks/homes.h"
 #include "opencl/engine/image.h"
+#include "opencl/engine/ranks/ranks.h"
 
 enum { MOST_STRIPES = 8 };
 
@@ -97,13 +99,22 @@ static prill_status queue_motion(engine *self, void *context, prill_error *error
     return launch_stage(self, STAGE_sum_motion, 0, error);
 }
 
+// A rank's own sums stay on its device, so these can be read again after more has been added.
+static prill_status read_sums(const measurer *work, prill_error *error) {
+    engine *self = work->self;
+    TRY(buffer_read(&self->device, BUFFER(self, measuring), work->request, work->bytes, error));
+    add_bins_of_ranks(self, work->sums, work->bytes - (size_t)((char *)work->sums - (char *)work->request));
+    work->request->deepest = (uint32_t)ranks_greatest(ranks_of(self), work->request->deepest);
+    return PRILL_OK;
+}
+
 // Stress needs each box's mean velocity and, under the impulse solver, the time over which impacts are foreseen.
 static prill_status prepare_stress(measurer *work, prill_error *error) {
     engine *self = work->self;
-    TRY(buffer_read(&self->device, BUFFER(self, measuring), work->request, work->bytes, error));
+    TRY(read_sums(work, error));
     if (!self->set.is_soft)
         work->request->ahead = (float)impact_window(self->set.whole_dt, sum_at(work, TOTAL_RADII),
-                                                    sum_at(work, TOTAL_SQUARED_SPEEDS), self->present);
+                                                    sum_at(work, TOTAL_SQUARED_SPEEDS), spheres_present(self));
     for (uint32_t b = 0; b < work->request->boxes; b++)
         put_floats(scale3(vector_at(work, FIRST_BOX_SUM(b) + BOX_MOMENTUM),
                           ratio(1, sum_at(work, FIRST_BOX_SUM(b) + BOX_MASS))),
@@ -119,19 +130,22 @@ static prill_status take_sums(measurer *work, prill_error *error) {
         self->set.shape_count && (self->set.is_soft ? request->wants_forces : request->wants_loads);
     TRY(build_measuring(self, work->world, meets_shapes, error));
     TRY(buffer_reserve(&self->device, BUFFER(self, measuring), work->bytes, error));
+    settings_changed(self);
+    retire_marks(self);
+    if (request->wants_forces) {
+        want_all_history(self);
+        TRY(pack_springs(self, error));
+    }
+    TRY(run_on_present_pairs(self, queue_motion, work, error));
     if (request->wants_loads)
         TRY(buffer_reserve(&self->device, BUFFER(self, found), 4 * (size_t)self->set.count * MEASURED_COLUMNS, error));
     settings_changed(self);
-    retire_marks(self);
-    if (request->wants_forces)
-        TRY(pack_springs(self, error));
-    TRY(run_on_present_pairs(self, queue_motion, work, error));
     if (request->boxes || (self->set.deforms && !self->set.is_soft))
         TRY(prepare_stress(work, error));
     if (meets_shapes)
         TRY(upload_present_poses(self, error));
     QUEUE(sum_contacts, 0);
-    return buffer_read(&self->device, BUFFER(self, measuring), work->request, work->bytes, error);
+    return read_sums(work, error);
 }
 
 static void read_totals(const measurer *work, measurements *found) {
@@ -177,29 +191,45 @@ static prill_status read_probes(const measurer *work, measurements *found, prill
     return PRILL_OK;
 }
 
-static void place_loads(const engine *self, const model *world, const cell *cells, prill_sphere_load *loads) {
-    const size_t slice = self->slice;
-    const double unit = unit_of(self, 1, 1, -2);
-    for (size_t i = 0; i < self->set.count; i++) {
-        const cell *own = cells + i / slice * slice * MEASURED_COLUMNS + i % slice;
-        const prill_sphere *sphere = model_find_sphere(world, own[MEASURED_ID * slice].whole);
-        if (sphere)
-            loads[sphere - world->spheres.items] =
-                (prill_sphere_load){scale3(get_vector(own + MEASURED_FORCE * slice, slice, false), unit),
-                                    own[MEASURED_PRESSING * slice].number * unit, own[MEASURED_CONTACTS * slice].whole};
+typedef struct measured_load {
+    uint32_t id;
+    uint32_t contacts;
+    float force[3], pressing;
+} measured_load;
+
+typedef ARRAY(measured_load) load_array;
+
+static prill_status list_loads(engine *self, cell *cells, load_array *loads, prill_error *error) {
+    _Static_assert(sizeof(measured_load) == 4 * MEASURED_COLUMNS, "it has the columns in their order");
+    const size_t slice = self->slice, count = self->set.count;
+    TRY(buffer_read(&self->device, BUFFER(self, found), cells, count * sizeof(measured_load), error));
+    TRY(ARRAY_RESERVE(*loads, count, error));
+    for (size_t i = 0; i < count; i++) {
+        cell own[MEASURED_COLUMNS];
+        for (size_t column = 0; column < MEASURED_COLUMNS; column++)
+            own[column] = cells[HOME_AMONG(i, slice, MEASURED_COLUMNS) + column * slice];
+        if (own[MEASURED_ID].whole != NONE)
+            memcpy(&loads->items[loads->count++], own, sizeof own);
     }
+    return send_home(ranks_of(self), ROWS_OF(*loads), offsetof(measured_load, id), error);
 }
 
 static prill_status read_loads(engine *self, const model *world, measurements *found, prill_error *error) {
-    const size_t words = (size_t)self->set.count * MEASURED_COLUMNS;
+    const double unit = unit_of(self, 1, 1, -2);
     TRY(ARRAY_RESERVE(found->spheres, world->spheres.count + 1, error));
     found->spheres.count = world->spheres.count;
     cell *cells;
-    TRY(ALLOCATE(cells, words, error));
-    const prill_status status = buffer_read(&self->device, BUFFER(self, found), cells, 4 * words, error);
-    if (status == PRILL_OK)
-        place_loads(self, world, cells, found->spheres.items);
+    TRY(ALLOCATE(cells, (size_t)self->set.count * MEASURED_COLUMNS, error));
+    load_array loads = {0};
+    const prill_status status = list_loads(self, cells, &loads, error);
+    for (const measured_load *own = loads.items; status == PRILL_OK && own < loads.items + loads.count; own++) {
+        const prill_sphere *sphere = model_find_sphere(world, own->id);
+        if (sphere)
+            found->spheres.items[sphere - world->spheres.items] = (prill_sphere_load){
+                scale3(make3(own->force[0], own->force[1], own->force[2]), unit), own->pressing * unit, own->contacts};
+    }
     free(cells);
+    free(loads.items);
     return status;
 }
 

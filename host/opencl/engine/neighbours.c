@@ -1,6 +1,6 @@
 // Shaping the grid, sorting the spheres and building their lists. Nothing chosen here changes a result: only its cost.
 #include "model/extremes.h"
-#include "opencl/engine/engine.h"
+#include "opencl/engine/ranks/ranks.h"
 
 #include <stdlib.h>
 
@@ -23,26 +23,56 @@ uint32_t level_for(const engine *self, double radius) {
     return nearest;
 }
 
+static band *band_for(engine *self, double radius, bool is_new) {
+    settings *set = &self->set;
+    band *own = &self->bands[level_for(self, radius)];
+    if (is_new && (!set->level_count || own->size != size_of(self, radius)) && set->level_count < MAX_LEVELS) {
+        own = &self->bands[set->level_count++];
+        *own = (band){.size = size_of(self, radius)};
+    }
+    return own;
+}
+
 void admit_to_grid(engine *self, const model *world, const prill_sphere *sphere, bool is_new) {
     settings *set = &self->set;
-    band *own = &self->bands[level_for(self, sphere->radius)];
-    if (is_new && (!set->level_count || own->size != size_of(self, sphere->radius)) && set->level_count < MAX_LEVELS) {
-        own = &self->bands[set->level_count++];
-        *own = (band){.size = size_of(self, sphere->radius)};
-    }
+    band *own = band_for(self, sphere->radius, is_new);
     const double pull = sphere->fixed ? 0 : length3(model_own_acceleration(world, sphere));
     own->count += is_new;
     own->radius = greatest(own->radius, sphere->radius);
     own->pull = greatest(own->pull, pull);
     own->bulk = greatest(own->bulk, buoyant_share(1, sphere->radius, sphere_inverse_mass(sphere)));
     self->is_pulled |= pull > 0;
+    self->has_fixed |= sphere->fixed;
     set->has_accelerations |= length3(sphere->acceleration) > 0;
+}
+
+// A sphere's level goes with it from rank to rank, so all have the same bands. Their sizes are settled first.
+static void share_bands(engine *self, const model *world) {
+    communicator *ranks = world->ranks;
+    double radii[MAX_LEVELS] = {0};
+    for (uint32_t level = 0; level < self->set.level_count; level++)
+        radii[level] = self->bands[level].radius;
+    const double *all = ranks->gather(ranks, radii, sizeof radii);
+    self->set.level_count = 0;
+    for (size_t k = 0; k < (size_t)ranks->size * MAX_LEVELS; k++)
+        if (all[k] > 0)
+            band_for(self, all[k], true);
+    for (size_t i = 0; i < world->spheres.count; i++)
+        admit_to_grid(self, world, &world->spheres.items[i], true);
+    for (band *own = self->bands; own < self->bands + self->set.level_count; own++) {
+        double most[] = {own->radius, own->pull, own->bulk};
+        ranks_take_greatest(ranks, most, COUNT_OF(most));
+        *own = (band){ranks_total(ranks, own->count), own->size, .radius = most[0], .pull = most[1], .bulk = most[2]};
+    }
+    self->is_pulled = ranks_any(ranks, self->is_pulled);
+    self->has_fixed = ranks_any(ranks, self->has_fixed);
+    self->set.has_accelerations = ranks_any(ranks, self->set.has_accelerations);
 }
 
 // The first skin suits the spheres' present speed. An empty world plans for the sizes that it has had, since such
 // spheres may be added without another upload.
 void plan_lists(engine *self, const model *world) {
-    const range radii = extreme_count(world) ? lifetime_radii(world) : world->radii;
+    const range radii = extremes_in_all(world) ? lifetime_radii(world) : world->radii;
     double speeds = 0;
     self->top_radius = radii.greatest;
     self->set.level_count = self->set.has_accelerations = 0;
@@ -53,8 +83,10 @@ void plan_lists(engine *self, const model *world) {
         admit_to_grid(self, world, sphere, true);
         speeds += least(length3(sphere->velocity) * world->dt, sphere->radius);
     }
-    choose_first_skin(self, radii.least / self->unit.length,
-                      ratio(speeds, (double)world->spheres.count) / self->unit.length);
+    if (world->ranks)
+        share_bands(self, world);
+    const double travel = ranks_greatest(world->ranks, ratio(speeds, (double)world->spheres.count));
+    choose_first_skin(self, radii.least / self->unit.length, travel / self->unit.length);
     self->lists_are_stale = true;
     self->rebuilds = self->list_life = self->planned_life = 0;
 }
@@ -186,7 +218,7 @@ static prill_status order_spheres(engine *self, prill_error *error) {
 
 static prill_status sort_spheres(engine *self, prill_error *error) {
     TRY(order_spheres(self, error));
-    self->set.count = (uint32_t)round_up(self->present, self->slice);
+    self->set.count = (uint32_t)round_up(self->present || !ranks_of(self) ? self->present : 1, self->slice);
     if (!self->uncollected) // the removed spheres now come last, and the host needs nothing more of them
         self->set.stored = self->set.count;
     settings_changed(self);
@@ -211,11 +243,8 @@ prill_status allot_rows(engine *self, enum rows kind, size_t *rows, prill_error 
     return PRILL_OK;
 }
 
-// See regroup.cl. The second move brings the large pool, which may have grown, back to its place.
-static prill_status regroup(engine *self, size_t *rows, prill_error *error) {
+prill_status move_with_lists(engine *self, size_t *rows, prill_error *error) {
     const size_t old_rows = *rows;
-    QUEUE(weigh_spheres, 0);
-    TRY(launch_over(self, STAGE_rank_by_weight, 0, self->set.stored, error));
     TRY(move_spheres(self, error));
     QUEUE(move_counts, 0);
     TRY(reset_control(self, 0, error));
@@ -225,6 +254,13 @@ static prill_status regroup(engine *self, size_t *rows, prill_error *error) {
                     error));
     TRY(reserve_neighbours(self, *rows, error));
     return launch_stage(self, STAGE_move_lists, 0, error);
+}
+
+// See regroup.cl. The second move brings the large pool, which may have grown, back to its place.
+static prill_status regroup(engine *self, size_t *rows, prill_error *error) {
+    QUEUE(weigh_spheres, 0);
+    TRY(launch_over(self, STAGE_rank_by_weight, 0, self->set.stored, error));
+    return move_with_lists(self, rows, error);
 }
 
 // Regrouping serves the stages whose lanes follow lists.
@@ -239,9 +275,11 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
         return PRILL_OK;
     TRY(pack_springs(self, error));
     TRY(reset_control(self, 0, error));
-    choose_chunk(self);
     list_cell(self);
     measure_bands(self);
+    if (ranks_of(self))
+        TRY(share_out(self, error));
+    choose_chunk(self);
     if (self->rebuilds++ % REBUILDS_PER_SURVEY == 0 || self->present > self->surveyed + self->surveyed / 4)
         TRY(survey_extent(self, error));
     self->set.is_regrouped = repays_regrouping(self);
@@ -257,6 +295,8 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
     QUEUE(list_neighbours, FILLING);
     if (self->set.is_regrouped)
         TRY(regroup(self, &rows, error));
+    if (ranks_of(self))
+        TRY(lay_routes(self, &rows, error));
     TRY(mark_near_walls(self, error));
     if (orders_lists(self))
         QUEUE(order_neighbours, 0);

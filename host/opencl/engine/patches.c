@@ -1,5 +1,5 @@
 // The loads and the wear on the walls' patches, from the device's sums in fixed point.
-#include "opencl/engine/engine.h"
+#include "opencl/engine/ranks/ranks.h"
 
 #include <string.h>
 
@@ -50,6 +50,7 @@ prill_status collect_patches(engine *self, model *world, prill_error *error) {
     if (!self->walls.patch_count)
         return PRILL_OK;
     TRY(buffer_map(&self->device, sums, CL_MAP_READ | CL_MAP_WRITE, true, NULL, error));
+    add_patches_of_ranks(self, sums->mapped, self->walls.patch_count * PATCH_SUMS);
     for (size_t w = 0; w < world->walls.count; w++)
         add_patches(self, &world->walls.items[w], sums->mapped, world->patches.items);
     memset(sums->mapped, 0, patch_bytes(self));

@@ -185,6 +185,7 @@ static const struct late_program {
     {"programs/drag.cl", STAGE_hold_drag, STAGE_hold_drag, STAGE_hold_drag},
     {"programs/clumps.cl", STAGE_order_clumps, STAGE_move_clumps, STAGE_move_clumps},
     {"programs/bonds.cl", STAGE_find_nodes, STAGE_load_bonds, STAGE_load_bonds},
+    {"programs/halo.cl", STAGE_list_border, STAGE_read_letters, STAGE_read_letters},
     {"programs/machines.cl", STAGE_yield_walls, STAGE_load_patches_of_facets, STAGE_load_patches_of_facets},
 };
 
@@ -263,6 +264,7 @@ static void foretell_programs(engine *self, const model *world) {
         is_rigid ? late_program_of(self, STAGE_begin_paths) : none,
         has_clumps(self) ? late_program_of(self, STAGE_move_clumps) : none,
         self->bonds.are_there ? late_program_of(self, STAGE_load_bonds) : none,
+        ranks_of(self) ? late_program_of(self, STAGE_list_border) : none,
     };
     program_def defs[MOST_FORETOLD];
     size_t count = 0;

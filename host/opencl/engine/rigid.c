@@ -15,22 +15,26 @@ static bool follows_at_once(const engine *self, uint32_t step) {
     return step > 0 && !self->set.has_pulls && !self->set.deforms && !is_rebuild_planned(self, step);
 }
 
-// What the walls take of a step that stands.
-static prill_status end_machines(engine *self, uint32_t step, prill_error *error) {
+prill_status end_machines(engine *self, uint32_t step, prill_error *error) {
     QUEUE_YIELDING(YIELD_END, step);
     if (self->set.has_patches)
         QUEUE_FOR_SHAPES(load_patches_of_facets, step);
     return PRILL_OK;
 }
 
-prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, double time, prill_error *error) {
-    if (is_rebuild_planned(self, step))
-        TRY(queue_rebuild(self, error));
+prill_status queue_pulls(engine *self, uint32_t step, double time, prill_error *error) {
     if (self->has_pair_rules)
         TRY(write_neighbour_records(self, error));
     TRY(launch_rules(self, step, time, error));
     if (self->drags)
         QUEUE(hold_drag, self->rules.count > 0);
+    return PRILL_OK;
+}
+
+prill_status queue_impulse_step(engine *self, uint32_t step, uint32_t batch, double time, prill_error *error) {
+    if (is_rebuild_planned(self, step))
+        TRY(queue_rebuild(self, error));
+    TRY(queue_pulls(self, step, time, error));
     if (!follows_at_once(self, step))
         QUEUE(begin_paths, 0);
     QUEUE_YIELDING(YIELD_POSE, step);
@@ -99,7 +103,7 @@ static void queue_stages_for(engine *self, struct demands most) {
 }
 
 void queue_all_stages(engine *self) {
-    self->set.takes_few = self->set.lanes == 1 && !self->set.is_soft && !self->set.shape_count;
+    self->set.takes_few = self->set.lanes == 1 && !self->set.is_soft && !self->set.shape_count && !ranks_of(self);
     settings_changed(self);
     queue_stages_for(self, ALL_DEMANDS);
 }

@@ -5,12 +5,17 @@
 // it is also what passes over the pairs that are bonded.
 #define DENSE_SHARE 0.6
 
-prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_error *error) {
+prill_status queue_soft_walls(engine *self, uint32_t step, double time, prill_error *error) {
     TRY(launch_rules(self, step, time, error));
     if (step == 0)
         QUEUE_YIELDING(YIELD_POSE, 0);
     QUEUE_FOR_SHAPES(meet_shapes, step);
     QUEUE_YIELDING(YIELD_END, step);
+    return PRILL_OK;
+}
+
+prill_status queue_soft_step(engine *self, uint32_t step, double time, prill_error *error) {
+    TRY(queue_soft_walls(self, step, time, error));
     TRY(queue_bond_loads(self, step, error));
     if (!self->sums_apart)
         return launch_stage(self, STAGE_force_step, step, error);

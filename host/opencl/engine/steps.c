@@ -4,6 +4,7 @@
 #include "model/firmness.h"
 #include "model/walls/machines.h"
 #include "opencl/engine/measure.h"
+#include "opencl/engine/ranks/ranks.h"
 
 bool steps_alone(const engine *self) {
     return is_small(self) && !self->set.has_pulls && !self->set.is_wet && !self->set.shape_count && !self->sums_apart &&
@@ -45,7 +46,7 @@ prill_status warm_up(engine *self, const model *world, prill_error *error) {
         TRY(launch_stage(self, which, 0, error));
     QUEUE_FOR_SHAPES(mark_near_walls, 0);
     self->records_are_ready = false;
-    TRY(queue_steps(self, world, 1, error));
+    TRY(ranks_of(self) ? PRILL_OK : queue_steps(self, world, 1, error));
     self->records_are_ready = false;
     self->springs_are_packed = true;
     TRY(read_control(self, error));
@@ -57,6 +58,10 @@ prill_status warm_up(engine *self, const model *world, prill_error *error) {
 prill_status recover(engine *self, uint32_t halt, prill_error *error) {
     if (halt == LISTS_STALE || halt == STRAYS_OVERFLOW)
         renew_lists(self, halt);
+    if (halt == HALO_OUTRUN) {
+        adjust_margin(self, true);
+        self->lists_are_stale = true;
+    }
     if (halt == LISTS_OVERFLOW) {
         self->lists_are_stale = true;
         TRY(reserve_neighbours(self, self->last.rows[NEIGHBOUR_ROWS], error));
@@ -91,18 +96,36 @@ static void note_audits(engine *self, model *world) {
         world->audit.energy_made += last->energy_made[s] * unit;
 }
 
+static void note_shares(engine *self, bool has_leavers) {
+    balance *shares = &self->base.shares;
+    self->halo.own -= self->last.removed;
+    if (self->last.steps_done) {
+        self->halo.outruns.count = 0;
+        shares->worst = greatest(shares->worst, shares->is_counted ? shares->imbalance : 1);
+    }
+    if (has_leavers) {
+        take_census(self);
+        self->lists_are_stale |= is_unbalanced(self);
+    }
+}
+
 // Of all but the count of steps, which parts do not add to.
 static void note_progress(engine *self, model *world) {
     const control *last = &self->last;
     note_audits(self, world);
     world->collisions += total_of(last, COLLISIONS);
-    world->pair_tests += total_of(last, PAIR_TESTS) * (self->set.is_soft ? last->steps_done : 1);
+    uint64_t counts[] = {self->set.is_soft ? total_of(last, PAIR_TESTS) * last->steps_done : 0, last->crossings,
+                         last->removed};
+    ranks_add(ranks_of(self), counts, COUNT_OF(counts));
+    world->pair_tests += self->set.is_soft ? counts[0] : total_of(last, PAIR_TESTS); // the audit has joined those
     if (self->set.is_soft && last->steps_done)
         self->mean_neighbours = ratio((double)total_of(last, PAIR_TESTS), self->set.count);
-    world->crossings += last->crossings;
-    world->removed += last->removed;
+    world->crossings += counts[1];
+    world->removed += counts[2];
     self->present -= last->removed;
     self->uncollected += last->removed;
+    if (ranks_of(self))
+        note_shares(self, counts[2] > 0);
     self->records_are_ahead |= last->steps_done > 0;
     self->parity = last->parity;
     const double total = STRAIN_UNIT * (double)total_of(last, STRAIN_TOTAL);
@@ -118,8 +141,18 @@ static uint32_t batch_length(const engine *self, uint32_t steps) {
     const bool may_end_soon = !self->set.is_soft && self->last.most_strays;
     const uint32_t expected = age < life ? life - age : may_end_soon ? age / 3 + 1 : age + !self->set.is_soft;
     const uint32_t wanted = steps_alone(self) || plans_rebuilds(self) || steps < expected ? steps : expected;
-    const uint32_t most = self->set.is_soft ? prediction_steps_left(self) : self->had_blow ? 1 : MOST_RIGID_STEPS;
+    const uint32_t most = self->set.is_soft                  ? prediction_steps_left(self)
+                          : self->had_blow || ranks_of(self) ? 1
+                                                             : MOST_RIGID_STEPS;
     return wanted < most ? wanted : most;
+}
+
+static prill_status take_steps(engine *self, const model *world, uint32_t steps, prill_error *error) {
+    if (ranks_of(self))
+        return self->set.is_soft ? take_soft_steps_with_ranks(self, world, steps, error)
+                                 : take_rigid_step_with_ranks(self, world, error);
+    TRY(queue_steps(self, world, steps, error));
+    return read_control(self, error);
 }
 
 // Queues `batch` of the `steps` that are wanted, and reads how far the device got.
@@ -127,13 +160,12 @@ static prill_status run_batch(engine *self, model *world, uint32_t batch, uint32
     self->audit = world->audit;
     TRY(upload_poses(self, &batch, error));
     TRY(reset_control(self, steps, error));
-    TRY(queue_steps(self, world, batch, error));
-    TRY(read_control(self, error));
+    TRY(take_steps(self, world, batch, error));
     if (self->set.is_soft)
         note_soft_halt(self);
     follow_plan(self, batch);
     TRY(finish_halted_blow(self, error));
-    if (!self->set.is_soft)
+    if (!self->set.is_soft && !ranks_of(self))
         choose_stages(self);
     note_progress(self, world);
     return self->last.halt == DIVERGED ? PRILL_OK : download_yielding(self, world, error);
@@ -141,8 +173,8 @@ static prill_status run_batch(engine *self, model *world, uint32_t batch, uint32
 
 // Takes some of the steps whole. One that fails its audit is left to be taken in halves.
 static prill_status take_whole_steps(engine *self, model *world, uint32_t steps, prill_error *error) {
-    const size_t present = self->present;
     TRY(refresh_neighbours(self, error));
+    const uint64_t present = spheres_present(self);
     TRY(run_batch(self, world, batch_length(self, steps), steps, error));
     world->steps += self->last.steps_done;
     world->sphere_steps += self->last.steps_done * present;
@@ -179,7 +211,7 @@ static prill_status take_part(void *context, step_part part, bool last_try, doub
 
 static prill_status take_divided_step(engine *self, model *world, prill_error *error) {
     division context = {self, world};
-    world->sphere_steps += self->present;
+    world->sphere_steps += ranks_total(ranks_of(self), ranks_of(self) ? self->halo.own : self->present);
     TRY(take_in_parts(world, take_part, &context, error));
     self->part = WHOLE_STEP_PART;
     world->steps++;

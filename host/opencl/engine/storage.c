@@ -117,6 +117,28 @@ prill_status reserve_neighbours(engine *self, size_t rows, prill_error *error) {
     return PRILL_OK;
 }
 
+// These two have a quarter to spare, since they are sized anew in each rebuild.
+static prill_status reserve_amply(engine *self, buffer *held, size_t words, prill_error *error) {
+    return held->bytes < 4 * words ? reserve(self, held, 5 * words, error) : PRILL_OK;
+}
+
+prill_status reserve_parcels(engine *self, size_t words, prill_error *error) {
+    return reserve_amply(self, BUFFER(self, parcels), words, error);
+}
+
+prill_status reserve_halo(engine *self, size_t words, prill_error *error) {
+    return reserve_amply(self, BUFFER(self, halo), words, error);
+}
+
+prill_status grow_history(engine *self, size_t rows, prill_error *error) {
+    buffer *held = history_buffer(self, !self->parity);
+    const size_t row_bytes = 4 * (size_t)HISTORY_COLUMNS(self->set) * self->slice;
+    if (held->bytes >= (rows + SPARE_ROWS) * row_bytes)
+        return PRILL_OK;
+    settings_changed(self);
+    return buffer_grow(&self->device, held, (rows + rows / 8 + 2 * SPARE_ROWS) * row_bytes, error);
+}
+
 buffer *history_buffer(engine *self, uint32_t parity) {
     return parity && !self->set.is_soft ? BUFFER(self, odd_history) : BUFFER(self, even_history);
 }
@@ -188,6 +210,8 @@ prill_status reserve_for_spheres(engine *self, prill_error *error) {
     TRY(reserve(self, BUFFER(self, optional), optional_bytes(self), error));
     TRY(reserve(self, BUFFER(self, sorted_optional), optional_bytes(self), error));
     TRY(reserve(self, BUFFER(self, pulls), self->set.has_pulls * plane * 4 * PULL_COLUMNS, error));
+    if (ranks_of(self) && !is_soft) // for the claimants that are not here
+        TRY(reserve(self, BUFFER(self, proposals), 2 * sphere_bytes[BUFFER_proposals][is_soft] * plane, error));
     if (self->set.is_wet)
         TRY(reserve(self, BUFFER(self, chains), (sphere_bytes[BUFFER_chains][is_soft] + STRUCK_BYTES) * plane, error));
     TRY(reserve(self, BUFFER(self, balls), uses_pairs(self) * plane * 32, error));

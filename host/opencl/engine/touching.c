@@ -1,7 +1,20 @@
 // Bringing the pairs of spheres up to date between steps, and listing those that touch.
 #include "opencl/engine/measure.h"
+#include "opencl/engine/ranks/ranks.h"
 
 #include <stdlib.h>
+
+// Two spheres that carried a load in the last step may have parted since, so the paths are checked backwards too.
+static prill_status read_findings(engine *self, prill_error *error) {
+    const bool has_strays = ranks_of(self) && !self->set.is_soft;
+    if (has_strays)
+        TRY(write_letters(self, NO_LETTER, 0, error));
+    TRY(read_control(self, error));
+    if (has_strays)
+        TRY(check_excursions(self, true, &self->last.overflow, error));
+    share_halts(self);
+    return PRILL_OK;
+}
 
 static prill_status try_until_room(engine *self, pair_work *queue, void *context, prill_error *error) {
     for (;;) {
@@ -12,7 +25,7 @@ static prill_status try_until_room(engine *self, pair_work *queue, void *context
             QUEUE(link_strays, 0);
         }
         TRY(queue(self, context, error));
-        TRY(read_control(self, error));
+        TRY(read_findings(self, error));
         const uint32_t halt = self->last.halt ? self->last.halt : self->last.overflow;
         if (halt == RUNNING)
             return PRILL_OK;

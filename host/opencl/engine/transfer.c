@@ -1,6 +1,8 @@
 #include "opencl/engine/transfer.h"
 
+#include "model/ranks/homes.h"
 #include "opencl/engine/image.h"
+#include "opencl/engine/ranks/ranks.h"
 #include "opencl/runtime/compiling.h"
 #include "opencl/runtime/program.h"
 
@@ -18,6 +20,7 @@ void release_transfer_tools(device *owner, transfer_tools *tools) {
     buffer_release(owner, &tools->ids);
     buffer_release(owner, &tools->words);
     free(tools->staged.items);
+    free(tools->leavers.items);
 }
 
 static prill_status build_tools(engine *self, prill_error *error) {
@@ -118,6 +121,10 @@ static void open_lone_image(const engine *self, lone_image *lone) {
 
 static prill_status read_row(backend *base, model *world, table_row row, selection chosen, prill_error *error) {
     engine *self = (engine *)base;
+    if (world->ranks) {
+        TRY(list_own(self, 1, error));
+        return read_from_ranks(self, world, row, &self->halo.border, NULL, error);
+    }
     transfer_settings set = words_of_row(self, row);
     const size_t each = words_each(set);
     TRY(choose(self, world, chosen, &set, error));
@@ -188,37 +195,48 @@ static prill_status fill_list(engine *self, transfer_kernel which, transfer_sett
                        error);
 }
 
-static int compare_first_words(const void *a, const void *b) {
-    return compare_words(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-// A download may have dropped some of them from the model already. The places overwrite the list as it is read.
-static prill_status collect_leavers(backend *base, model *world, bool are_counted, prill_error *error) {
-    engine *self = (engine *)base;
+prill_status drain_leavers(engine *self, prill_error *error) {
+    _Static_assert(sizeof(leaver) == 4 * LEAVER_WORDS, "the kernel writes these");
+    transfer_tools *tools = &self->transfer;
     if (!self->uncollected)
         return PRILL_OK;
-    uint32_t count, gone = 0;
+    uint32_t count;
     const transfer_settings set = {.capacity = (uint32_t)self->uncollected};
+    TRY(ARRAY_RESERVE(tools->leavers, tools->leavers.count + self->uncollected, error));
     TRY(fill_list(self, TRANSFER_collect_leavers, set, LEAVER_WORDS, &count, error));
     if (count != self->uncollected)
         return FAIL(error, PRILL_SYSTEM_FAILURE, "%s handed in %u spheres that have left, of %zu",
                     self->device.info.name, count, self->uncollected);
-    uint32_t *places = self->transfer.staged.items;
-    qsort(places + LIST_HEAD, count, 4 * LEAVER_WORDS, compare_first_words);
+    memcpy(tools->leavers.items + tools->leavers.count, tools->staged.items + LIST_HEAD, count * sizeof(leaver));
+    tools->leavers.count += count;
+    self->uncollected = 0;
+    return PRILL_OK;
+}
+
+// A download may have dropped some of them from the model already.
+static prill_status collect_leavers(backend *base, model *world, bool are_counted, prill_error *error) {
+    engine *self = (engine *)base;
+    transfer_tools *tools = &self->transfer;
+    TRY(drain_leavers(self, error));
+    if (!ranks_any(world->ranks, tools->leavers.count > 0))
+        return PRILL_OK;
+    TRY(send_home(world->ranks, ROWS_OF(tools->leavers), offsetof(leaver, id), error));
+    sort_by_first_word(ROWS_OF(tools->leavers));
+    TRY(ARRAY_RESERVE(tools->staged, tools->leavers.count, error));
+    selection gone = {.places = tools->staged.items};
     const double virial_unit = image_for(self).virial_unit;
-    for (const uint32_t *leaver = places + LIST_HEAD; count--; leaver += LEAVER_WORDS) {
-        for (int part = LEAVER_VIRIAL; part <= LEAVER_VIRIAL_REMAINDER; part++)
-            self->loaded_virial =
-                long_plus(self->loaded_virial, (float_bits){.bits = leaver[part]}.value * virial_unit);
-        const prill_sphere *sphere = model_find_sphere(world, leaver[LEAVER_ID]);
+    for (const leaver *own = tools->leavers.items; own < tools->leavers.items + tools->leavers.count; own++) {
+        self->loaded_virial =
+            long_plus(long_plus(self->loaded_virial, own->virial * virial_unit), own->virial_remainder * virial_unit);
+        const prill_sphere *sphere = model_find_sphere(world, own->id);
         if (sphere && are_counted)
             TRY(ARRAY_PUSH(world->leavers, *sphere, error));
         if (sphere)
-            places[gone++] = (uint32_t)(sphere - world->spheres.items);
+            tools->staged.items[gone.count++] = (uint32_t)(sphere - world->spheres.items);
     }
-    model_remove_spheres(world, (selection){.places = places, .count = gone});
-    self->uncollected = 0;
-    self->transfer.lists_all_ids = false;
+    model_remove_spheres(world, gone);
+    tools->leavers.count = 0;
+    tools->lists_all_ids = false;
     return PRILL_OK;
 }
 
@@ -235,6 +253,28 @@ static prill_status remove_spheres(backend *base, model *world, selection gone, 
     return collect_leavers(base, world, false, error);
 }
 
+static prill_status place_found(engine *self, model *world, const slot_entry *found, size_t count, place_array *places,
+                                prill_error *error) {
+    TRY(ARRAY_RESERVE(*places, count, error));
+    for (; places->count < count; places->count++) {
+        const prill_sphere *sphere = model_find_sphere(world, found[places->count].id);
+        if (!sphere)
+            return FAIL(error, PRILL_SYSTEM_FAILURE, "%s has a sphere that the world has not", self->device.info.name);
+        places->items[places->count] = (uint32_t)(sphere - world->spheres.items);
+    }
+    return PRILL_OK;
+}
+
+static prill_status bring_found_home(engine *self, model *world, const slot_entry *found, size_t count,
+                                     place_array *places, prill_error *error) {
+    border_array *entries = &self->halo.border;
+    TRY(ARRAY_RESERVE(*entries, count, error));
+    for (entries->count = 0; entries->count < count; entries->count++)
+        entries->items[entries->count] =
+            (border_entry){.slot = found[entries->count].slot, .id = found[entries->count].id};
+    return read_from_ranks(self, world, ROW_position, entries, places, error);
+}
+
 static prill_status find_within(backend *base, model *world, box3 within, place_array *places, prill_error *error) {
     engine *self = (engine *)base;
     transfer_settings set = {0};
@@ -244,15 +284,11 @@ static prill_status find_within(backend *base, model *world, box3 within, place_
     uint32_t count = FIRST_CAPACITY;
     do {
         set.capacity = count;
-        TRY(fill_list(self, TRANSFER_find_within, set, 1, &count, error));
+        TRY(fill_list(self, TRANSFER_find_within, set, 2, &count, error));
     } while (count > set.capacity);
-    TRY(ARRAY_RESERVE(*places, count, error));
-    for (places->count = 0; places->count < count; places->count++) {
-        const prill_sphere *sphere = model_find_sphere(world, self->transfer.staged.items[LIST_HEAD + places->count]);
-        if (!sphere)
-            return FAIL(error, PRILL_SYSTEM_FAILURE, "%s has a sphere that the world has not", self->device.info.name);
-        places->items[places->count] = (uint32_t)(sphere - world->spheres.items);
-    }
+    places->count = 0;
+    const slot_entry *found = (const slot_entry *)(self->transfer.staged.items + LIST_HEAD);
+    TRY((world->ranks ? bring_found_home : place_found)(self, world, found, count, places, error));
     sort_places(places);
     return PRILL_OK;
 }

@@ -93,7 +93,7 @@ static long_sum put_virial_shares(const image *copy, const model *world) {
         home[VIRIAL * copy->slice].number = (float)(share.leading / copy->virial_unit);
         home[VIRIAL_REMAINDER * copy->slice].number = (float)(share.remainder / copy->virial_unit);
     }
-    long_sum rest = {world->virial, world->virial_remainder};
+    long_sum rest = is_leader(world->ranks) ? (long_sum){world->virial, world->virial_remainder} : (long_sum){0};
     for (size_t i = 0; i < world->spheres.count && world->virial_shares.count; i++) {
         const virial_share taken = virial_at(copy, home_of(copy, i));
         rest = long_plus(long_plus(rest, -taken.leading), -taken.remainder);

@@ -1,5 +1,5 @@
 // The forces and torques on the walls, and their totals, from the device's exact sums.
-#include "opencl/engine/engine.h"
+#include "opencl/engine/ranks/ranks.h"
 
 #include <string.h>
 
@@ -115,6 +115,7 @@ prill_status read_wall_loads(engine *self, model *world, prill_error *error) {
         return PRILL_OK;
     TRY(buffer_read(&self->device, BUFFER(self, wall_impulses), self->walls.bins.items, bytes_in_use(self, true),
                     error));
+    add_bins_of_ranks(self, self->walls.bins.items, bytes_in_use(self, true));
     for (size_t w = 0; w < world->walls.count; w++) {
         wall *own = &world->walls.items[w];
         wall_totals last = {0};

@@ -110,10 +110,15 @@ prill_status buffer_write_at(device *owner, const buffer *held, size_t offset, c
 }
 
 prill_status buffer_read(device *owner, const buffer *held, void *to, size_t bytes, prill_error *error) {
+    return buffer_read_at(owner, held, 0, to, bytes, error);
+}
+
+prill_status buffer_read_at(device *owner, const buffer *held, size_t offset, void *to, size_t bytes,
+                            prill_error *error) {
     owner->counts.bytes_read += bytes;
     owner->counts.reads += bytes > 0;
     if (bytes)
-        TRY_CL(clEnqueueReadBuffer(owner->queue, held->memory, CL_TRUE, 0, bytes, to, 0, NULL,
+        TRY_CL(clEnqueueReadBuffer(owner->queue, held->memory, CL_TRUE, offset, bytes, to, 0, NULL,
                                    profile_transfer(owner, "(read)")),
                "running kernels and reading their results", error);
     if (bytes) // a blocking write may return before it has run, so only a read shows that the queue is empty

@@ -23,6 +23,8 @@ prill_status buffer_write(device *owner, const buffer *held, const void *from, s
 prill_status buffer_write_at(device *owner, const buffer *held, size_t offset, const void *from, size_t bytes,
                              prill_error *error);
 prill_status buffer_read(device *owner, const buffer *held, void *to, size_t bytes, prill_error *error);
+prill_status buffer_read_at(device *owner, const buffer *held, size_t offset, void *to, size_t bytes,
+                            prill_error *error);
 
 // Brings the contents within the host's reach, which copies nothing where the two share memory. Unless it `waits`, they
 // are there once the queue has come this far. `done` may be null.

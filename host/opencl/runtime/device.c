@@ -117,16 +117,20 @@ prill_status prill_device_describe(size_t index, prill_device_info *info, prill_
     return write_sized(info, &described, error);
 }
 
+// A greater number is part of a name, such as 4090.
+static bool is_index(const char *choice) {
+    char *end;
+    return choice && strtoul(choice, &end, 10) < MAX_DEVICES && end != choice && !*end;
+}
+
 static prill_status choose(const device_list *list, const char *choice, size_t *index, prill_error *error) {
     if (!list->count)
         return FAIL(error, PRILL_SYSTEM_FAILURE, NO_DEVICE_ADVICE);
     *index = default_index(list);
     if (!choice)
         return PRILL_OK;
-    char *end;
-    *index = strtoul(choice, &end, 10);
-    const bool is_number = end != choice && !*end;
-    if (is_number && *index < MAX_DEVICES) // a greater number is part of a name, such as 4090
+    *index = strtoul(choice, NULL, 10);
+    if (is_index(choice))
         return check_index(list, *index, error);
     for (*index = 0; *index < list->count; ++*index) {
         const prill_device_info info = describe(list, *index);
@@ -134,6 +138,22 @@ static prill_status choose(const device_list *list, const char *choice, size_t *
             return PRILL_OK;
     }
     return FAIL(error, PRILL_BAD_INPUT, "no OpenCL device has \"%s\" in its name; see `prill devices`", choice);
+}
+
+prill_status device_in_turn(const char *choice, uint32_t turn, size_t *index, prill_error *error) {
+    const device_list list = list_devices();
+    TRY(choose(&list, choice, index, error));
+    if (is_index(choice))
+        return PRILL_OK;
+    const prill_device_info chosen = describe(&list, *index);
+    size_t alike[MAX_DEVICES], count = 0;
+    for (size_t k = 0; k < list.count; k++) {
+        const prill_device_info other = describe(&list, k);
+        if (strcmp(other.name, chosen.name) == 0 && strcmp(other.platform, chosen.platform) == 0)
+            alike[count++] = k;
+    }
+    *index = count ? alike[turn % count] : *index;
+    return PRILL_OK;
 }
 
 static void take_device(const device_list *list, size_t index, uint32_t lanes, device *opened) {

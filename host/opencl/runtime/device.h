@@ -37,7 +37,10 @@ typedef struct device {
 prill_status device_open(const char *choice, uint32_t lanes, device *opened, prill_error *error);
 void device_close(device *opened);
 
-// The same, for the device and the context of a queue that the user has made.
+// The index of the chosen device, or of one that is like it: those take turns, unless the choice is an index.
+prill_status device_in_turn(const char *choice, uint32_t turn, size_t *index, prill_error *error);
+
+// As device_open, for the device and the context of a queue that the user has made.
 prill_status device_adopt(cl_command_queue queue, uint32_t lanes, device *opened, prill_error *error);
 
 // Opens the device that a world's definition names, or adopts its queue.

@@ -23,6 +23,15 @@ prill_status number_cell(cell_numbers *table, cell_place place, uint32_t *number
     return PRILL_OK;
 }
 
+static size_t address_cell(void *ranks, const void *place, uint32_t *addressees) {
+    *addressees = (uint32_t)(hash_bytes(place, sizeof(cell_place), 1) % count_ranks(ranks));
+    return 1;
+}
+
+prill_status collect_by_cell(communicator *ranks, row_array rows, prill_error *error) {
+    return ranks ? ranks_send_rows(ranks, first_row(rows), *rows.count, address_cell, ranks, rows, error) : PRILL_OK;
+}
+
 void cell_numbers_release(cell_numbers *table) {
     free(table->places.items);
     free(table->slots);

@@ -2,7 +2,7 @@
 #ifndef PRILL_WORLD_MEASURE_CELL_NUMBERS_H
 #define PRILL_WORLD_MEASURE_CELL_NUMBERS_H
 
-#include "base/memory.h"
+#include "base/ranks.h"
 
 typedef struct cell_place {
     int64_t along[3];
@@ -20,6 +20,9 @@ prill_status cell_numbers_open(cell_numbers *table, size_t most, prill_error *er
 
 // Cells are numbered from 0, in the order in which they are first asked for.
 prill_status number_cell(cell_numbers *table, cell_place place, uint32_t *number, prill_error *error);
+
+// Brings all the rows of each cell to one rank. A row begins with its place.
+prill_status collect_by_cell(communicator *ranks, row_array rows, prill_error *error);
 
 void cell_numbers_release(cell_numbers *table);
 

@@ -20,6 +20,7 @@ enum { FITS = 16 };
 
 // In the half plane through the axis. Heights are above the probe's point.
 typedef struct heap_sphere {
+    cell_place place; // of its column
     double distance, height, radius;
     uint32_t column;
 } heap_sphere;
@@ -28,13 +29,15 @@ typedef struct heap_point {
     double distance, height;
 } heap_point;
 
+// In a distributed world each rank has the spheres of some columns, and the tops of all.
 typedef struct heap {
+    communicator *ranks;
     ARRAY(heap_sphere) spheres;
     double diameter, greatest_diameter;
     double width; // of a ring
     bool is_round;
     cell_numbers columns;      // by ring and sector
-    heap_point *tops;          // by column
+    ARRAY(heap_point) tops;    // of the columns
     ARRAY(heap_point) profile; // the middle of each ring, and the median of its tops
 } heap;
 
@@ -45,14 +48,15 @@ typedef struct cone {
 
 // Sauter's, which neither dust nor one boulder decides.
 static double mean_diameter(const model *contents, const probe *which) {
-    double squares = 0, cubes = 0;
+    long_sum powers[2] = {0};
     for (size_t i = 0; i < contents->spheres.count; i++) {
         const prill_sphere *sphere = &contents->spheres.items[i];
         const double square = probe_takes(which, sphere) ? sphere->radius * sphere->radius : 0;
-        squares += square;
-        cubes += square * sphere->radius;
+        powers[0] = long_plus(powers[0], square);
+        powers[1] = long_plus(powers[1], square * sphere->radius);
     }
-    return 2 * ratio(cubes, squares);
+    ranks_add_long(contents->ranks, powers, COUNT_OF(powers));
+    return 2 * ratio(powers[1].value, powers[0].value);
 }
 
 static double sectors_in(const heap *self, double ring) {
@@ -68,9 +72,8 @@ static prill_status enter_sphere(heap *self, real3 offset, double radius, prill_
         const double sectors = sectors_in(self, ring), turn = atan2(offset.y, offset.x) / (2 * M_PI) + 0.5;
         place = (cell_place){{(int64_t)ring, (int64_t)least(turn * sectors, sectors - 1)}};
     }
-    heap_sphere made = {distance, offset.z, radius, 0};
+    heap_sphere made = {place, distance, offset.z, radius, 0};
     self->greatest_diameter = greatest(self->greatest_diameter, 2 * radius);
-    TRY(number_cell(&self->columns, place, &made.column, error));
     return ARRAY_PUSH(self->spheres, made, error);
 }
 
@@ -83,7 +86,6 @@ static prill_status enter_spheres(heap *self, const model *contents, const probe
     const real3 across = unit3(cross3(self->is_round ? axis_vector((longest_axis(up) + 2) % 3) : ridge, up));
     const real3 lengthwise = cross3(up, across);
     const periods box = model_periods(contents);
-    TRY(cell_numbers_open(&self->columns, contents->spheres.count, error));
     for (size_t i = 0; i < contents->spheres.count; i++) {
         const prill_sphere *sphere = &contents->spheres.items[i];
         const real3 apart = nearest_separation(sphere->position, point, &box);
@@ -91,7 +93,12 @@ static prill_status enter_spheres(heap *self, const model *contents, const probe
         if (probe_takes(which, sphere) && offset.z > -sphere->radius && length3(offset) < 1e15 * self->width)
             TRY(enter_sphere(self, offset, sphere->radius, error));
     }
-    return ALLOCATE(self->tops, self->columns.places.count, error);
+    self->greatest_diameter = ranks_greatest(self->ranks, self->greatest_diameter);
+    TRY(collect_by_cell(self->ranks, ROWS_OF(self->spheres), error));
+    TRY(cell_numbers_open(&self->columns, self->spheres.count, error));
+    for (heap_sphere *own = self->spheres.items; own < self->spheres.items + self->spheres.count; own++)
+        TRY(number_cell(&self->columns, own->place, &own->column, error));
+    return ARRAY_RESERVE(self->tops, self->columns.places.count + 1, error);
 }
 
 static int compare_spheres(const void *a, const void *b) {
@@ -104,7 +111,8 @@ static int compare_spheres(const void *a, const void *b) {
 // A column ends at its first gap, and what is above that is in flight. No sphere of another column makes such a gap.
 static void drop_flying(heap *self) {
     heap_sphere *spheres = self->spheres.items;
-    qsort(spheres, self->spheres.count, sizeof *spheres, compare_spheres);
+    if (self->spheres.count)
+        qsort(spheres, self->spheres.count, sizeof *spheres, compare_spheres);
     size_t kept = 0;
     double top = 0;
     for (size_t i = 0; i < self->spheres.count; i++) {
@@ -118,13 +126,13 @@ static void drop_flying(heap *self) {
 }
 
 // Where a cone of this slope rests on each column, as a height above the centre of the sphere that it touches.
-static void find_tops(const heap *self, double slope) {
+static void find_tops(heap *self, double slope) {
     const double secant = hypot(1, slope);
-    for (size_t c = 0; c < self->columns.places.count; c++)
-        self->tops[c] = (heap_point){0, -INFINITY};
+    for (self->tops.count = 0; self->tops.count < self->columns.places.count; self->tops.count++)
+        self->tops.items[self->tops.count] = (heap_point){0, -INFINITY};
     for (const heap_sphere *own = self->spheres.items; own < self->spheres.items + self->spheres.count; own++) {
         const heap_point top = {own->distance, own->height + own->radius * secant};
-        heap_point *best = &self->tops[own->column];
+        heap_point *best = &self->tops.items[own->column];
         if (top.height + slope * top.distance > best->height + slope * best->distance)
             *best = top;
     }
@@ -136,16 +144,23 @@ static int compare_tops(const void *a, const void *b) {
                                             : compare_numbers(one->height, other->height);
 }
 
+// Their order then owes nothing to the spheres' ids, or to the ranks.
+static prill_status pool_tops(heap *self, prill_error *error) {
+    TRY(ranks_pool(self->ranks, ROWS_OF(self->tops), error));
+    qsort(self->tops.items, self->tops.count, sizeof(heap_point), compare_tops);
+    return PRILL_OK;
+}
+
 // It ends before the first ring that is empty, or less than half as well covered as one within it. What lies beyond has
 // rolled away.
 static prill_status find_profile(heap *self, prill_error *error) {
-    const size_t count = self->columns.places.count;
-    heap_point *tops = self->tops;
     drop_flying(self);
     find_tops(self, 0);
-    for (size_t c = 0; c < count; c++)
-        tops[c].distance = (double)self->columns.places.items[c].along[0];
-    qsort(tops, count, sizeof *tops, compare_tops);
+    for (size_t c = 0; c < self->tops.count; c++)
+        self->tops.items[c].distance = (double)self->columns.places.items[c].along[0];
+    TRY(pool_tops(self, error));
+    const size_t count = self->tops.count;
+    const heap_point *tops = self->tops.items;
     double best_cover = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         const double ring = tops[first].distance;
@@ -211,9 +226,8 @@ static double biweight(double share) {
 // Least squares, with Tukey's weights. The ends of the span weigh less too, so that it does not matter where they cut
 // the terraces of an ordered heap.
 static cone refitted(const heap *self, cone before, double middle, double half_span) {
-    find_tops(self, before.slope);
     double weights = 0, x = 0, y = 0, xx = 0, xy = 0;
-    for (const heap_point *top = self->tops; top < self->tops + self->columns.places.count; top++) {
+    for (const heap_point *top = self->tops.items; top < self->tops.items + self->tops.count; top++) {
         const double aside = top->distance - middle, above = top->height + before.slope * top->distance - before.apex;
         const double weight = greatest(1 - aside * aside / (half_span * half_span), 0) *
                               biweight(above / (OUTLIER_HEIGHT * self->diameter * hypot(1, before.slope)));
@@ -228,7 +242,7 @@ static cone refitted(const heap *self, cone before, double middle, double half_s
 }
 
 // A bed with no flank to speak of is fitted whole.
-static double fitted_slope(const heap *self) {
+static prill_status fit_slope(heap *self, double *degrees, prill_error *error) {
     const flank side = find_flank(self);
     const bool is_level = relief_of(side) < self->diameter / 2;
     const heap_point inner = is_level ? (heap_point){0, side.peak->height} : point_on_flank(side, 1 - SPARED_SHARE);
@@ -237,21 +251,27 @@ static double fitted_slope(const heap *self) {
                                  : point_on_flank(side, SPARED_SHARE);
     const double slope = (inner.height - outer.height) / (outer.distance - inner.distance);
     cone fitted = {inner.height + slope * inner.distance, slope};
-    for (int k = 0; k < FITS && !isnan(fitted.slope); k++)
+    for (int k = 0; k < FITS && !isnan(fitted.slope); k++) {
+        find_tops(self, fitted.slope);
+        TRY(pool_tops(self, error));
         fitted = refitted(self, fitted, (inner.distance + outer.distance) / 2,
                           (outer.distance - inner.distance) / 2 + self->width);
-    return fitted.slope;
+    }
+    *degrees = atan(fitted.slope) / radians(1);
+    return PRILL_OK;
 }
 
 prill_status find_heap_degrees(const model *contents, const probe *which, double *degrees, prill_error *error) {
-    heap self = {0};
+    heap self = {.ranks = contents->ranks};
+    *degrees = NAN;
     prill_status status = enter_spheres(&self, contents, which, error);
-    if (status == PRILL_OK && self.spheres.count)
+    if (status == PRILL_OK)
         status = find_profile(&self, error);
-    *degrees = status == PRILL_OK && self.profile.count > 1 ? atan(fitted_slope(&self)) / radians(1) : NAN;
+    if (status == PRILL_OK && self.profile.count > 1)
+        status = fit_slope(&self, degrees, error);
     free(self.spheres.items);
     cell_numbers_release(&self.columns);
-    free(self.tops);
+    free(self.tops.items);
     free(self.profile.items);
     return status;
 }

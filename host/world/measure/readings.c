@@ -35,7 +35,7 @@ static prill_status read_regions(prill_world *world, measurements *found, prill_
             status = find_force_moments(contents, &moments, error);
         }
         if (status == PRILL_OK)
-            found->probes.items[p] = read_region_probe(contents, &contents->probes.items[p], moments);
+            status = read_region_probe(contents, &contents->probes.items[p], moments, &found->probes.items[p], error);
     }
     free(moments);
     return status;
@@ -143,9 +143,9 @@ static prill_status read_cells(const model *contents, const probe *grid, prill_g
     sphere_sums *sums;
     TRY(ALLOCATE(sums, count, error));
     force_moment *moments;
-    const prill_status status = find_force_moments(contents, &moments, error);
+    prill_status status = find_force_moments(contents, &moments, error);
     if (status == PRILL_OK)
-        sample_grid(contents, grid, moments, sums);
+        status = sample_grid(contents, grid, moments, sums, error);
     for (size_t c = 0; c < count; c++)
         cells[c] = read_grid_cell(contents, grid, &sums[c], 1);
     free(moments);

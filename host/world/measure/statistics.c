@@ -2,9 +2,10 @@
 #include "model/bonds.h"
 #include "model/columns.h"
 #include "model/heat.h"
+#include "model/ranks/homes.h"
 #include "model/recipes.h"
 #include "reference/measuring.h"
-#include "world/world.h"
+#include "world/measure/readings.h"
 
 #include <stdlib.h>
 
@@ -52,6 +53,27 @@ static prill_status measure_overlaps(prill_world *world, prill_stats *stats, pri
     return PRILL_OK;
 }
 
+// A distributed world has no list of its contacts.
+static prill_status sum_overlaps(prill_world *world, prill_stats *stats, prill_error *error) {
+    measurements found = {0};
+    const prill_status status = world_measure(world, false, &found, error);
+    stats->contacts = found.contacts;
+    stats->mean_overlap = found.mean_overlap;
+    stats->max_overlap = found.max_overlap;
+    measurements_release(&found);
+    return status;
+}
+
+static void join_motion(communicator *ranks, measurements *found) {
+    double *const sums[] = {&found->kinetic_energy, &found->rotational_energy, &found->potential_energy,
+                            &found->momentum.x,     &found->momentum.y,        &found->momentum.z};
+    for (size_t k = 0; k < COUNT_OF(sums); k++) {
+        long_sum sum = {*sums[k], 0};
+        ranks_add_long(ranks, &sum, 1);
+        *sums[k] = sum.value;
+    }
+}
+
 // Before the first step, only the kinetic part is known.
 static double mean_pressure(const model *contents, double kinetic_energy) {
     if (!model_is_bounded(contents))
@@ -69,8 +91,9 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
     TRY(world_refresh(world, error));
     measurements moving;
     measure_motion(contents, &moving);
+    join_motion(contents->ranks, &moving);
     prill_stats found = {.size = sizeof found,
-                         .spheres = contents->spheres.count,
+                         .spheres = model_count(contents),
                          .removed = contents->removed,
                          .steps = contents->steps,
                          .time = prill_world_time(world),
@@ -90,7 +113,7 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
     found.removed_mass = contents->removed_mass.value;
     found.emitted = spheres_emitted(contents);
     found.clumps = contents->clumps.count;
-    TRY(measure_overlaps(world, &found, error));
+    TRY((contents->ranks ? sum_overlaps : measure_overlaps)(world, &found, error));
     found.solver = contents->solver;
     found.worst_overlap = greatest(contents->audit.worst_overlap, found.max_overlap);
     found.energy_made = contents->audit.energy_made;

@@ -3,6 +3,7 @@
 #include "world/running/buried.h"
 
 #include "model/laws.h"
+#include "model/ranks/neighbourhood.h"
 #include "model/time_step.h"
 #include "model/walls/touches.h"
 #include "reference/near_pairs.h"
@@ -18,6 +19,7 @@ typedef struct inspection {
     const model *contents;
     double speed;  // the greatest at which the scene's spheres would meet anyway
     double *loads; // of each sphere: the sum of its neighbours' pushes. Null until a sphere needs it.
+    bool lacks_loads;
 } inspection;
 
 // With both sides still. A wall has a radius of zero.
@@ -30,9 +32,10 @@ static double elastic_force(const model *contents, const prill_sphere *own, uint
     return law_acts_on(&with, pair, &fresh) ? soft_contact_of(&with, pair, &fresh, false, 0).normal_force : 0;
 }
 
-static prill_status sum_loads(inspection *self, prill_error *error) {
-    const model *contents = self->contents;
-    TRY(ALLOCATE(self->loads, contents->spheres.count, error));
+static prill_status sum_loads(const model *contents, void **found, prill_error *error) {
+    double *loads;
+    TRY(ALLOCATE(loads, contents->spheres.count, error));
+    *found = loads;
     near_pair_array near = {0};
     const prill_status status = find_near_pairs(contents, 0, 0, &near, error);
     for (size_t k = 0; k < near.count; k++) {
@@ -40,8 +43,8 @@ static prill_status sum_loads(inspection *self, prill_error *error) {
         const prill_sphere *other = &contents->spheres.items[pair.second];
         const double force = elastic_force(contents, &contents->spheres.items[pair.first], other->material,
                                            other->radius, overlap_of(contents, pair));
-        self->loads[pair.first] += force;
-        self->loads[pair.second] += force;
+        loads[pair.first] += force;
+        loads[pair.second] += force;
     }
     free(near.items);
     return status;
@@ -49,49 +52,64 @@ static prill_status sum_loads(inspection *self, prill_error *error) {
 
 // A shallow overlap that would throw the sphere no faster than the scene's own speeds may be a bounce that a
 // checkpoint caught halfway.
-static prill_status inspect_sphere(inspection *self, const wall *own, size_t place, double depth, bool *is_buried,
-                                   prill_error *error) {
+static bool is_buried(inspection *self, const wall *own, size_t place, double depth) {
     const model *contents = self->contents;
     const prill_sphere *sphere = &contents->spheres.items[place];
-    *is_buried = depth > (contents->solver == PRILL_SOLVER_FORCE ? GREAT_DEPTH : CLEAR_DEPTH);
-    if (*is_buried || contents->solver != PRILL_SOLVER_FORCE)
-        return PRILL_OK;
+    if (contents->solver != PRILL_SOLVER_FORCE || depth > GREAT_DEPTH)
+        return depth > CLEAR_DEPTH;
     const double overlap = depth * 2 * sphere->radius;
     const double force = elastic_force(contents, sphere, own->material, 0, overlap);
     if (depth <= CLEAR_DEPTH && force * overlap <= sphere->mass * self->speed * self->speed)
-        return PRILL_OK;
-    if (!self->loads)
-        TRY(sum_loads(self, error));
-    *is_buried = force > 2 * (sphere->mass * length3(model_acceleration(contents, sphere)) + self->loads[place]);
-    return PRILL_OK;
+        return false;
+    self->lacks_loads = !self->loads;
+    return self->loads &&
+           force > 2 * (sphere->mass * length3(model_acceleration(contents, sphere)) + self->loads[place]);
 }
 
-static prill_status inspect_wall(prill_world *world, inspection *self, const wall *own, prill_error *error) {
+typedef struct burial {
+    size_t count;
+    double deepest;
+    uint32_t deepest_id;
+} burial;
+
+static void merge_burials(void *into, const void *other) {
+    burial *all = into;
+    const burial *more = other;
+    const bool is_deeper =
+        more->deepest > all->deepest || (more->deepest == all->deepest && more->deepest_id < all->deepest_id);
+    *all = (burial){all->count + more->count, (is_deeper ? more : all)->deepest, (is_deeper ? more : all)->deepest_id};
+}
+
+static burial find_burial(inspection *self, const wall *own) {
     const model *contents = self->contents;
-    const placement at = wall_repeated(contents, own, wall_placed_at(own, prill_world_time(world)));
-    size_t count = 0;
-    double deepest = 0;
-    uint32_t deepest_id = 0;
+    const placement at = wall_repeated(contents, own, wall_placed_at(own, model_time(contents)));
+    burial found = {0};
     for (size_t i = 0; i < contents->spheres.count; i++) {
         const prill_sphere *sphere = &contents->spheres.items[i];
         const double depth =
             0.5 - wall_nearest(own, &at, sphere->position, sphere->radius).distance / (2 * sphere->radius);
-        bool is_buried = false;
-        if (!sphere->fixed && depth > SLIGHT_DEPTH)
-            TRY(inspect_sphere(self, own, i, depth, &is_buried, error));
-        count += is_buried;
-        if (is_buried && depth > deepest) {
-            deepest = depth;
-            deepest_id = sphere->id;
-        }
+        if (!sphere->fixed && depth > SLIGHT_DEPTH && is_buried(self, own, i, depth))
+            merge_burials(&found, &(burial){1, depth, sphere->id});
     }
-    if (!count)
+    ranks_merge(contents->ranks, &found, sizeof found, merge_burials);
+    return found;
+}
+
+static prill_status inspect_wall(prill_world *world, inspection *self, const wall *own, prill_error *error) {
+    burial found = find_burial(self, own);
+    if (ranks_any(self->contents->ranks, self->lacks_loads)) {
+        self->lacks_loads = false;
+        TRY(find_with_neighbours(self->contents, sum_loads, sizeof(double), (void **)&self->loads, error));
+        found = find_burial(self, own);
+    }
+    if (!found.count)
         return PRILL_OK;
     return world_warn(
         world, error,
-        "%zu sphere%s %s the wall \"%s\", and will be pushed out %s; sphere %u is %.3g%% of its diameter deep", count,
-        count == 1 ? " starts" : "s start", deepest > 0.5 ? "behind" : "inside", own->name,
-        own->shape == PRILL_SHAPE_PLANE ? "along its normal" : "on the nearer side", deepest_id, 100 * deepest);
+        "%zu sphere%s %s the wall \"%s\", and will be pushed out %s; sphere %u is %.3g%% of its diameter deep",
+        found.count, found.count == 1 ? " starts" : "s start", found.deepest > 0.5 ? "behind" : "inside", own->name,
+        own->shape == PRILL_SHAPE_PLANE ? "along its normal" : "on the nearer side", found.deepest_id,
+        100 * found.deepest);
 }
 
 prill_status warn_of_buried_spheres(prill_world *world, prill_error *error) {

@@ -2,6 +2,7 @@
 // that find no room wait their turn, and crowding favours no size. Here a clump counts as the one sphere of its volume.
 #include "world/running/emitting.h"
 
+#include "model/ranks/homes.h"
 #include "world/changes.h"
 #include "world/deforming.h"
 #include "world/grains.h"
@@ -211,10 +212,10 @@ static prill_status draw_batch(const model *contents, const emitter *source, uin
     double mass = source->emitted_mass, room = GREATEST_SHARE * source->makes.where.measure;
     const double expected =
         least(spheres_lacking(contents, source, time), room / mean_cover(&source->makes.sizes, contents->dimensions));
-    if ((double)contents->spheres.count + expected * (double)spheres_per_grain(contents, &source->makes) >
-        PRILL_MAX_SPHERES)
+    if ((double)model_count(contents) + expected * (double)spheres_per_grain(contents, &source->makes) >
+        most_spheres(contents->ranks))
         return FAIL(error, PRILL_BAD_INPUT, "an emitter gives more than the %u spheres that a world can hold",
-                    PRILL_MAX_SPHERES);
+                    most_spheres(contents->ranks));
     while (room > 0 && shortfall(source, time, source->emitted + batch->count, mass) > 0) {
         const prill_sphere drawn = draw_sphere(contents, &source->makes, stream, source->emitted + batch->count);
         TRY(ARRAY_PUSH(*batch, drawn, error));
@@ -239,40 +240,41 @@ static prill_status warn_of_crowding(prill_world *world, emitter *source, double
                       source->from + time, is_last ? "it has now ended" : "the rest wait for room");
 }
 
-// The spheres that a batch must keep clear of. Of a live world, only those near the emitters are fetched.
-typedef struct surroundings {
-    model *nearby; // the world's, but for its spheres; null until it is needed
-    sphere_index index;
-    turn_array turns; // room for those of a batch of clumps
-} surroundings;
-
 static bool is_due(const model *contents, timetable times) {
     return contents->steps >= times.first && contents->steps < times.end &&
            ((contents->steps - times.first) % times.apart == 0 ||
             (times.has_closing_batch && contents->steps + 1 == times.end));
 }
 
-static prill_status look_around(prill_world *world, surroundings *around, prill_error *error) {
-    const model *contents = &world->model;
+static box3 room_of_batches(const model *contents) {
     box3 all = {make3(INFINITY, INFINITY, INFINITY), make3(-INFINITY, -INFINITY, -INFINITY)};
     for (const emitter *source = contents->emitters.items; source < contents->emitters.items + contents->emitters.count;
          source++) {
-        const box3 own = widened(source->makes.where.bounds, 2 * source->makes.sizes.max_radius);
+        const box3 own = room_of_recipe(contents, &source->makes);
         if (is_due(contents, timetable_of(contents, source)))
-            all =
-                including(including(all, subtract3(own.low, contents->origin)), subtract3(own.high, contents->origin));
+            all = including(including(all, own.low), own.high);
     }
-    TRY(ALLOCATE(around->nearby, 1, error));
-    *around->nearby = *contents;
-    around->nearby->spheres = (sphere_array){0};
-    return world_fetch_within(world, all, &around->nearby->spheres, error);
+    return all;
+}
+
+// The batch comes to hold its spheres as the world has them.
+static prill_status join_nearby(const prill_world *world, sphere_array *batch, sphere_array *nearby,
+                                prill_error *error) {
+    const selection newest = newest_spheres(world, batch->count);
+    for (batch->count = 0; batch->count < newest.count; batch->count++)
+        batch->items[batch->count] = world->model.spheres.items[selected(newest, batch->count)];
+    TRY(ranks_pool(world->model.ranks, ROWS_OF(*batch), error));
+    sort_spheres_by_id(batch->items, batch->count);
+    for (size_t i = 0; i < batch->count; i++)
+        TRY(ARRAY_PUSH(*nearby, batch->items[i], error));
+    return PRILL_OK;
 }
 
 static prill_status place_and_add(prill_world *world, emitter *source, uint64_t stream, surroundings *around,
                                   sphere_array *batch, prill_error *error) {
     const model *contents = &world->model;
-    if (!around->nearby && world_is_live(world))
-        TRY(look_around(world, around, error));
+    if (!around->nearby && (world_is_live(world) || contents->ranks))
+        TRY(look_around(world, room_of_batches(contents), around, error));
     TRY(place_in_turn(around->nearby ? around->nearby : contents, around->nearby ? &around->index : &world->index,
                       &source->makes, stream, batch, &around->turns, error));
     for (size_t i = 0; i < batch->count; i++)
@@ -281,9 +283,7 @@ static prill_status place_and_add(prill_world *world, emitter *source, uint64_t 
     if (batch->count)
         TRY(add_grains(world, &source->makes, batch, &around->turns,
                        source->has_temperature ? &source->temperature : NULL, error));
-    for (size_t i = contents->spheres.count - batch->count; around->nearby && i < contents->spheres.count; i++)
-        TRY(ARRAY_PUSH(around->nearby->spheres, contents->spheres.items[i], error));
-    return PRILL_OK;
+    return around->nearby ? join_nearby(world, batch, &around->nearby->spheres, error) : PRILL_OK;
 }
 
 // A batch brings the total to what is due halfway to the next, so that on average it is neither early nor late.
@@ -313,11 +313,7 @@ prill_status emit_due(prill_world *world, prill_error *error) {
         if (is_due(contents, times))
             status = emit_batch(world, &contents->emitters.items[i], times, &around, &batch, error);
     }
-    if (around.nearby)
-        free(around.nearby->spheres.items);
-    free(around.nearby);
-    index_release(&around.index);
-    free(around.turns.items);
+    surroundings_release(&around);
     free(batch.items);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "world/running/force_timing.h"
 
+#include "base/hash.h"
 #include "model/extremes.h"
 #include "model/time_step.h"
 #include "opencl/rules.h"
@@ -38,21 +39,36 @@ static prill_status add_sample(const model *contents, size_t index, double time,
     return PRILL_OK;
 }
 
-// Takes the lightest sphere that the force acts on, some that are spread evenly among the rest, and the emitters'.
+static double score_acted_on(const prill_sphere *sphere, const void *rule) {
+    return sphere->id && force_acts_on(rule, sphere) ? sphere->mass : INFINITY;
+}
+
+// Takes the lightest sphere that the force acts on, the emitters', and some of the rest by the luck of their ids.
 static prill_status plan_samples(const model *contents, const prill_rule *rule, double time, query_array *queries,
                                  prill_error *error) {
-    const prill_sphere *spheres = contents->spheres.items;
-    size_t count = 0, lightest = 0;
+    const uint32_t lightest = pick_extreme(contents, (sphere_choice){score_acted_on, rule, false}).id;
+    uint64_t count = 0;
     for (size_t i = 0; i < contents->spheres.count; i++)
-        if (force_acts_on(rule, &spheres[i]) && (!count++ || spheres[i].mass < spheres[lightest].mass))
-            lightest = i;
-    for (size_t i = 0, passed = 0; i < extreme_count(contents); i++) {
+        count += force_acts_on(rule, &contents->spheres.items[i]);
+    const uint64_t odds = ranks_total(contents->ranks, count) / SPREAD_SPHERES + 1;
+    for (size_t i = 0; i < extreme_count(contents); i++) {
         const prill_sphere sphere = extreme_at(contents, i);
-        if (force_acts_on(rule, &sphere) &&
-            (passed++ % (count / SPREAD_SPHERES + 1) == 0 || i == lightest || i >= contents->spheres.count))
+        if (force_acts_on(rule, &sphere) && (i >= contents->spheres.count || sphere.id == lightest ||
+                                             hash_bytes(&sphere.id, sizeof sphere.id, 0) % odds == 0))
             TRY(add_sample(contents, i, time, queries, error));
     }
     return PRILL_OK;
+}
+
+// Of two that are as strong, the choice must not depend on which came first.
+static void keep_stronger(void *into, const void *other) {
+    real3 *known = into;
+    const real3 pull = *(const real3 *)other;
+    const double keys[] = {length3(pull) - length3(*known), pull.x - known->x, pull.y - known->y, pull.z - known->z};
+    size_t k = 0;
+    while (k + 1 < COUNT_OF(keys) && keys[k] == 0)
+        k++;
+    *known = keys[k] > 0 ? pull : *known;
 }
 
 // One that is not finite is left to the run, which names the sphere.
@@ -73,8 +89,7 @@ static void weigh_sample(prill_rule *rule, const rule_query sample[QUERIES], uin
                         k < HASTENED ? 10 / M_PI * sqrt(change / shift_for(sphere)) : 10 * change / haste_for(sphere));
     }
     rule->step_rate = greatest(rule->step_rate, rate);
-    if (length3(pull) > length3(rule->strongest_pull))
-        rule->strongest_pull = pull;
+    keep_stronger(&rule->strongest_pull, &pull);
 }
 
 prill_status time_force(const prill_world *world, size_t index, const double *times, size_t time_count,
@@ -89,5 +104,8 @@ prill_status time_force(const prill_world *world, size_t index, const double *ti
     for (size_t first = 0; status == PRILL_OK && first < queries.count; first += QUERIES)
         weigh_sample(rule, &queries.items[first], world->model.dimensions);
     free(queries.items);
-    return status;
+    TRY(status);
+    rule->step_rate = ranks_greatest(world->model.ranks, rule->step_rate);
+    ranks_merge(world->model.ranks, &rule->strongest_pull, sizeof(real3), keep_stronger);
+    return PRILL_OK;
 }

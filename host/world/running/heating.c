@@ -4,6 +4,7 @@
 #include "world/running/heating.h"
 
 #include "model/heat.h"
+#include "model/ranks/neighbourhood.h"
 #include "reference/conduction.h"
 
 enum {
@@ -172,9 +173,15 @@ prill_status advise_dt_for_heat(const model *contents, double *dt, prill_error *
     if (*dt > 0 || !model_conducts(contents))
         return PRILL_OK;
     heat_network network = {0};
+    neighbourhood *near = NULL;
     double stable = INFINITY;
-    const prill_status status = network_find(&network, contents, &stable, error);
+    prill_status status = contents->ranks ? neighbourhood_gather(contents, &near, error) : PRILL_OK;
+    if (status == PRILL_OK)
+        status = network_find(&network, near ? &near->local : contents, &stable, error);
     network_release(&network);
+    neighbourhood_release(near);
+    TRY(status);
+    stable = ranks_least(contents->ranks, stable); // a ghost has only some of its contacts, and so is no quicker
     *dt = isfinite(stable) ? STILL_SHARE * stable : 0;
-    return status;
+    return PRILL_OK;
 }

@@ -27,20 +27,23 @@ typedef struct backdrop {
     double times[TIMES]; // at which to sample
 } backdrop;
 
+static double score_largest(const prill_sphere *sphere, const void *unused) {
+    (void)unused;
+    return -sphere->radius;
+}
+
 // A rule may start from nothing, so it is also sampled later, after numbers of steps that no period is likely to
 // divide.
 static backdrop backdrop_of(const model *world) {
     const double dt = advised_dt(world);
     backdrop found = {
         .speed = closing_speed(world), .pull = length3(world->gravity), .times = {0, 7 * dt, 61 * dt, 523 * dt}};
-    for (size_t i = 0; i < extreme_count(world); i++) {
-        prill_sphere sphere = extreme_at(world, i);
-        sphere.velocity = zero3();
-        extremes *known = &found.of[sphere.material];
-        if (!sphere.fixed && (known->lightest.mass == 0 || sphere.mass < known->lightest.mass))
-            known->lightest = sphere;
-        if (sphere.radius > known->largest.radius)
-            known->largest = sphere;
+    prill_sphere lightest[PRILL_MAX_MATERIALS], largest[PRILL_MAX_MATERIALS];
+    pick_extremes(world, (sphere_choice){.score = score_lightest}, lightest);
+    pick_extremes(world, (sphere_choice){.score = score_largest}, largest);
+    for (size_t m = 0; m < PRILL_MAX_MATERIALS; m++) {
+        lightest[m].velocity = largest[m].velocity = zero3();
+        found.of[m] = (extremes){lightest[m], largest[m]};
     }
     return found;
 }

@@ -243,7 +243,8 @@ static bool has_machines(const model *contents) {
 }
 
 static int side_for(const model *contents, const prill_device_info *tested) {
-    return contents->spheres.count <= (tested->lanes == 1 ? MOST_IN_GROUP : MOST_ALONE) ? NARROW : WIDE;
+    return !contents->ranks && contents->spheres.count <= (tested->lanes == 1 ? MOST_IN_GROUP : MOST_ALONE) ? NARROW
+                                                                                                            : WIDE;
 }
 
 static variant variant_of(const model *contents, const prill_device_info *tested) {

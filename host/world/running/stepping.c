@@ -5,6 +5,7 @@
 #include "model/division.h"
 #include "model/extremes.h"
 #include "model/firmness.h"
+#include "model/ranks/homes.h"
 #include "model/rule.h"
 #include "model/time_step.h"
 #include "opencl/backend.h"
@@ -71,9 +72,10 @@ static prill_status create_backend(prill_world *world, prill_error *error) {
         return FAIL(error, PRILL_BAD_INPUT, "the %s \"%s\" is %s", rule_kind(foreign), foreign->def.name,
                     foreign->def.source ? "OpenCL source, which cannot run on the reference back end"
                                         : "a C function, which runs only on the reference back end");
-    if (world->chosen == PRILL_BACKEND_REFERENCE)
-        return reference_create(def->all_pairs, &world->backend, error);
-    return opencl_create(def, &world->backend, error);
+    if (world->chosen == PRILL_BACKEND_OPENCL)
+        return opencl_create(def, &world->backend, error);
+    TRY(refuse_if_distributed(&world->model, "runs on the reference back end", error));
+    return reference_create(def->all_pairs, &world->backend, error);
 }
 
 prill_status world_advised_dt(const prill_world *world, double *dt, prill_error *error) {
@@ -180,7 +182,12 @@ static prill_status take_steps(prill_world *world, uint64_t steps, prill_error *
 prill_status world_step(prill_world *world, uint64_t steps, prill_error *error) {
     TRY(prill_world_start(world, NULL, error));
     const double began = clock_seconds();
+    const communicator *ranks = world->model.ranks;
+    if (ranks)
+        add_traffic(&world->exchanged, ranks->sent, -1);
     world->fault_status = take_steps(world, steps, &world->fault);
+    if (ranks)
+        add_traffic(&world->exchanged, ranks->sent, 1);
     world->seconds += clock_seconds() - began;
     return world->fault_status == PRILL_OK ? PRILL_OK : world_refresh(world, error);
 }

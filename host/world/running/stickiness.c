@@ -9,14 +9,17 @@ typedef struct size_extremes {
     prill_sphere ends[2];
 } size_extremes;
 
+static double score_largest_moving(const prill_sphere *sphere, const void *unused) {
+    (void)unused;
+    return sphere->fixed ? INFINITY : -sphere->radius;
+}
+
 static void find_extremes(const model *contents, size_extremes *of_materials) {
-    for (size_t i = 0; contents->cohesion && i < extreme_count(contents); i++) {
-        const prill_sphere sphere = extreme_at(contents, i);
-        prill_sphere *ends = of_materials[sphere.material].ends;
-        if (!sphere.fixed && (ends[0].radius == 0 || sphere.radius < ends[0].radius))
-            ends[0] = sphere;
-        if (!sphere.fixed && sphere.radius > ends[1].radius)
-            ends[1] = sphere;
+    for (int end = 0; contents->cohesion && end < 2; end++) {
+        prill_sphere picked[PRILL_MAX_MATERIALS];
+        pick_extremes(contents, (sphere_choice){.score = end ? score_largest_moving : score_smallest}, picked);
+        for (size_t m = 0; m < PRILL_MAX_MATERIALS; m++)
+            of_materials[m].ends[end] = picked[m];
     }
 }
 

@@ -4,6 +4,7 @@
 #include "world/sources/packing.h"
 
 #include "base/error.h"
+#include "model/ranks/homes.h"
 #include "world/sources/packing_lattice.h"
 #include "world/sources/packing_relax.h"
 
@@ -24,8 +25,11 @@ typedef struct filling {
     mesh surface;
     uint64_t stream;
     fill_box box;
-    ARRAY(double) radii; // of the spheres that the region has any chance of holding
-    double fraction;     // of the region that those would cover
+    size_t count;    // of the spheres that the region has any chance of holding
+    double fraction; // of the region that those would cover
+    ARRAY(double) radii;
+    fill_share share;
+    bool is_shared; // this rank has placed only its share, and has no list of the radii or of the sites
 } filling;
 
 typedef ARRAY(real3) site_array;
@@ -64,32 +68,28 @@ static prill_status count_wanted(const filling *fill, const prill_fill_def *def,
     const grading *sizes = &fill->makes.sizes;
     double left = def->fraction * fill->makes.where.measure;
     double count = def->fraction > 0 ? round(left / mean_cover(sizes, fill->world->dimensions)) : (double)def->count;
-    if (def->fraction > 0 && sizes->min_radius < sizes->max_radius && count <= PRILL_MAX_SPHERES)
-        for (uint64_t drawn = 0; drawn <= PRILL_MAX_SPHERES + 1; drawn++) {
+    const uint32_t most = most_spheres(fill->share.ranks);
+    if (def->fraction > 0 && sizes->min_radius < sizes->max_radius && count <= most)
+        for (uint64_t drawn = 0; drawn <= most + 1; drawn++) {
             const double covered = covered_by(fill->world->dimensions, radius_of(fill, drawn));
             count = (double)drawn;
             if (covered > 2 * left)
                 break;
             left -= covered;
         }
-    if (!(count * (double)spheres_per_grain(fill->world, &fill->makes) <= PRILL_MAX_SPHERES))
-        return FAIL(error, PRILL_BAD_INPUT, "the fill asks for more than the %u spheres that a world can hold",
-                    PRILL_MAX_SPHERES);
+    if (!(count * (double)spheres_per_grain(fill->world, &fill->makes) <= most))
+        return FAIL(error, PRILL_BAD_INPUT, "the fill asks for more than the %u spheres that a world can hold", most);
     *wanted = (uint64_t)count;
     return PRILL_OK;
 }
 
-static prill_status draw_radii(filling *fill, uint64_t wanted, prill_error *error) {
+static void count_possible(filling *fill, uint64_t wanted) {
     const double closest_packing = fill->world->dimensions == 2 ? 0.907 : 0.741;
     const double room = least(box_measure(&fill->box, fill->world->dimensions), fill->makes.where.measure);
     double covered = 0;
-    while (fill->radii.count < wanted && covered < closest_packing * room) {
-        const double radius = radius_of(fill, fill->radii.count);
-        TRY(ARRAY_PUSH(fill->radii, radius, error));
-        covered += covered_by(fill->world->dimensions, radius);
-    }
+    while (fill->count < wanted && covered < closest_packing * room)
+        covered += covered_by(fill->world->dimensions, radius_of(fill, fill->count++));
     fill->fraction = ratio(covered, room);
-    return PRILL_OK;
 }
 
 static prill_status append(const filling *fill, real3 position, double radius, sphere_array *placed,
@@ -131,18 +131,28 @@ static prill_status scatter(filling *fill, packing_space *space, sphere_array *p
     return place_at_random(fill, space, fill->radii.count > MANY_SPHERES ? 10 : 60, placed, error);
 }
 
+static bool is_free_site(const filling *fill, const packing_space *space, const lattice *grid, double radius,
+                         uint64_t crossing, real3 *site) {
+    if (!lattice_site(grid, &fill->box, crossing, site))
+        return false;
+    const double play = (grid->pitch - 2 * radius * PACKING_CLEARANCE) / sqrt(fill->world->dimensions);
+    const random_draw draw = random_uniform(key_for(fill, FOR_SHAKING), crossing);
+    for (int axis = 0; axis < 3; axis++)
+        *component(site, axis) += clamped(fill->box.size[axis] - 2 * radius, 0, play) * (draw.values[axis] - 0.5);
+    return space_is_free(space, *site, radius);
+}
+
+// A share only counts them.
 static prill_status list_free_sites(const filling *fill, const packing_space *space, const lattice *grid, double radius,
                                     site_array *sites, prill_error *error) {
-    const double play = (grid->pitch - 2 * radius * PACKING_CLEARANCE) / sqrt(fill->world->dimensions);
     sites->count = 0;
     for (uint64_t crossing = 0; crossing < lattice_crossings(grid); crossing++) {
         real3 site;
-        if (!lattice_site(grid, &fill->box, crossing, &site))
+        if (!is_free_site(fill, space, grid, radius, crossing, &site))
             continue;
-        const random_draw draw = random_uniform(key_for(fill, FOR_SHAKING), crossing);
-        for (int axis = 0; axis < 3; axis++)
-            *component(&site, axis) += clamped(fill->box.size[axis] - 2 * radius, 0, play) * (draw.values[axis] - 0.5);
-        if (space_is_free(space, site, radius))
+        if (fill->is_shared)
+            sites->count++;
+        else
             TRY(ARRAY_PUSH(*sites, site, error));
     }
     return PRILL_OK;
@@ -150,33 +160,56 @@ static prill_status list_free_sites(const filling *fill, const packing_space *sp
 
 // Walls and other spheres block some sites, so the lattice is made finer until enough are free.
 static prill_status find_sites(const filling *fill, const packing_space *space, double radius, size_t count,
-                               site_array *sites, prill_error *error) {
+                               lattice *grid, site_array *sites, prill_error *error) {
     const double needed = (double)count, most = 16 * needed + SPARE_TRIES;
     double asked = needed;
     for (int round = 0; round < LATTICE_ROUNDS && space_may_hold(space, fill->makes.sizes.max_radius); round++) {
-        const lattice grid = lattice_fit(&fill->box, 2 * radius * PACKING_CLEARANCE, asked);
-        TRY(list_free_sites(fill, space, &grid, radius, sites, error));
-        if (sites->count >= count || grid.sites < asked || asked >= most)
+        *grid = lattice_fit(&fill->box, 2 * radius * PACKING_CLEARANCE, asked);
+        TRY(list_free_sites(fill, space, grid, radius, sites, error));
+        if (sites->count >= count || grid->sites < asked || asked >= most)
             break;
-        asked = least(most, 1.03 * grid.sites * needed / greatest((double)sites->count, 0.5));
+        asked = least(most, 1.03 * grid->sites * needed / greatest((double)sites->count, 0.5));
     }
     return PRILL_OK;
 }
 
-// Puts up to `count` spheres on sites that have room for `radius`. Every choice of sites is equally likely, and they
-// are taken in order, so that near ids are near in space.
+// Every choice of sites is equally likely, and they are taken in order, so that near ids are near in space.
+static bool is_taken(const filling *fill, size_t site, size_t sites, size_t needed) {
+    const double chance = random_uniform(key_for(fill, FOR_CHOOSING), site).values[0];
+    return needed >= sites - site || chance * (double)(sites - site) < (double)needed;
+}
+
+// Puts up to `count` spheres on sites that have room for `radius`.
 static prill_status take_sites(const filling *fill, const packing_space *space, double radius, size_t count,
                                sphere_array *placed, prill_error *error) {
     site_array sites = {0};
-    prill_status status = find_sites(fill, space, radius, count, &sites, error);
-    for (size_t i = 0; i < sites.count && status == PRILL_OK; i++) {
-        const double chance = random_uniform(key_for(fill, FOR_CHOOSING), i).values[0];
-        const size_t open = sites.count - i, needed = count - placed->count;
-        if (needed >= open || chance * (double)open < (double)needed)
+    prill_status status = find_sites(fill, space, radius, count, &(lattice){0}, &sites, error);
+    for (size_t i = 0; i < sites.count && status == PRILL_OK; i++)
+        if (is_taken(fill, i, sites.count, count - placed->count))
             status = append(fill, sites.items[i], fill->radii.items[placed->count], placed, error);
-    }
     free(sites.items);
     return status;
+}
+
+// As `arrange`, if there are sites for all. The rank goes through them again, and keeps only its own spheres.
+static prill_status arrange_share(filling *fill, const packing_space *space, sphere_array *placed, prill_error *error) {
+    const double radius = fill->makes.sizes.max_radius;
+    site_array sites = {0};
+    lattice grid = {0};
+    TRY(find_sites(fill, space, radius, fill->count, &grid, &sites, error));
+    fill->is_shared = sites.count >= fill->count;
+    for (size_t crossing = 0, passed = 0, taken = 0; fill->is_shared && taken < fill->count; crossing++) {
+        real3 site;
+        if (!is_free_site(fill, space, &grid, radius, crossing, &site) ||
+            !is_taken(fill, passed++, sites.count, fill->count - taken))
+            continue;
+        const uint32_t id = fill->share.first_id + (uint32_t)taken++;
+        if (!is_at_home(fill->share.ranks, id))
+            continue;
+        TRY(append(fill, site, radius_of(fill, taken - 1), placed, error));
+        placed->items[placed->count - 1].id = id;
+    }
+    return PRILL_OK;
 }
 
 static prill_status arrange(filling *fill, packing_space *space, sphere_array *placed, prill_error *error) {
@@ -232,42 +265,75 @@ static prill_status attempt(filling *fill, placing_method *method, sphere_array 
 }
 
 // Random placement of equal spheres jams at 0.38, or 0.55 in two dimensions, and slows down long before.
+static bool is_loose(const filling *fill) {
+    return fill->fraction <= (fill->world->dimensions == 2 ? 0.55 : 0.38) * (fill->count > MANY_SPHERES ? 0.4 : 0.85);
+}
+
+// Only on a lattice does a sphere's place owe nothing to the other new ones.
+static prill_status place_share(filling *fill, sphere_array *placed, prill_error *error) {
+    fill->is_shared = fill->share.ranks && !is_loose(fill) && !fill->makes.sizes.sieves;
+    if (!fill->is_shared)
+        return PRILL_OK;
+    packing_space space;
+    prill_status status = space_create(&space, fill->world, fill->index, &fill->makes.where,
+                                       radii_of(&fill->makes.sizes), &fill->surface, 0, error);
+    if (status == PRILL_OK)
+        status = arrange_share(fill, &space, placed, error);
+    space_release(&space);
+    return status;
+}
+
 static prill_status place(filling *fill, sphere_array *placed, prill_error *error) {
-    const double jammed = fill->world->dimensions == 2 ? 0.55 : 0.38;
-    if (fill->fraction <= jammed * (fill->radii.count > MANY_SPHERES ? 0.4 : 0.85))
+    TRY(place_share(fill, placed, error));
+    if (fill->is_shared)
+        return PRILL_OK;
+    if (fill->count > PRILL_MAX_SPHERES)
+        return FAIL(error, PRILL_BAD_INPUT,
+                    "every rank works out the whole of a fill that is not on a lattice, so it can have at most %u "
+                    "spheres; divide it into several",
+                    PRILL_MAX_SPHERES);
+    TRY(ARRAY_RESERVE(fill->radii, fill->count, error));
+    fill->radii.count = fill->count;
+    if (is_loose(fill))
         TRY(attempt(fill, scatter, placed, error));
     TRY(attempt(fill, arrange, placed, error));
     return fill->makes.sizes.min_radius < fill->makes.sizes.max_radius ? attempt(fill, place_by_relaxing, placed, error)
                                                                        : PRILL_OK;
 }
 
-// Normal velocities with no momentum between them, scaled to the exact root mean square.
-static void stir(const filling *fill, sphere_array *spheres) {
+static real3 draw_velocity(const filling *fill, size_t index) {
+    const random_draw draw = random_normal(key_for(fill, FOR_VELOCITIES), index);
+    return make3(draw.values[0], draw.values[1], fill->world->dimensions == 2 ? 0 : draw.values[2]);
+}
+
+// Normal velocities with no momentum between them, scaled to the exact root mean square. A share has to draw the other
+// ranks' too, each time that it needs them.
+static void stir(const filling *fill, sphere_array *spheres, size_t count) {
     const recipe *makes = &fill->makes;
+    prill_sphere *all = spheres->items;
+    for (size_t i = 0; i < spheres->count; i++)
+        all[i].velocity = draw_velocity(fill, fill->is_shared ? all[i].id - fill->share.first_id : i);
     real3 momentum = zero3();
     double mass = 0, squares = 0;
-    for (size_t i = 0; i < spheres->count; i++) {
-        prill_sphere *sphere = &spheres->items[i];
-        const random_draw draw = random_normal(key_for(fill, FOR_VELOCITIES), i);
-        const double weight = sphere->mass > 0 ? 1 : sphere_volume(sphere->radius / makes->sizes.max_radius);
-        sphere->velocity = make3(draw.values[0], draw.values[1], fill->world->dimensions == 2 ? 0 : draw.values[2]);
-        momentum = add_scaled3(momentum, sphere->velocity, weight);
+    for (size_t i = 0; i < count; i++) {
+        const double radius = fill->is_shared ? radius_of(fill, i) : all[i].radius;
+        const double weight = makes->prototype.mass > 0 ? 1 : sphere_volume(radius / makes->sizes.max_radius);
+        momentum = add_scaled3(momentum, fill->is_shared ? draw_velocity(fill, i) : all[i].velocity, weight);
         mass += weight;
     }
-    const real3 drift = spheres->count > 1 ? divide3(momentum, mass) : zero3();
-    for (size_t i = 0; i < spheres->count; i++) {
-        real3 *velocity = &spheres->items[i].velocity;
-        *velocity = subtract3(*velocity, drift);
-        squares += dot3(*velocity, *velocity);
+    const real3 drift = count > 1 ? divide3(momentum, mass) : zero3();
+    for (size_t i = 0; i < count; i++) {
+        const real3 own = subtract3(fill->is_shared ? draw_velocity(fill, i) : all[i].velocity, drift);
+        squares += dot3(own, own);
     }
-    const double factor = makes->random_speed * sqrt(ratio((double)spheres->count, squares));
+    const double factor = makes->random_speed * sqrt(ratio((double)count, squares));
     for (size_t i = 0; i < spheres->count; i++)
-        spheres->items[i].velocity = add_scaled3(makes->prototype.velocity, spheres->items[i].velocity, factor);
+        all[i].velocity = add_scaled3(makes->prototype.velocity, subtract3(all[i].velocity, drift), factor);
 }
 
 static prill_status place_clumps(const filling *fill, packed_grains *found, prill_error *error) {
-    for (size_t i = 0; i < fill->radii.count; i++)
-        TRY(append(fill, zero3(), fill->radii.items[i], &found->placed, error));
+    for (size_t i = 0; i < fill->count; i++)
+        TRY(append(fill, zero3(), radius_of(fill, i), &found->placed, error));
     const grain_order order = {fill->world,    fill->index,  &fill->makes, &fill->surface, key_for(fill, FOR_PLACES),
                                &found->placed, &found->turns};
     return pack_clumps(&order, fill->fraction, error);
@@ -278,16 +344,17 @@ static prill_status pack(filling *fill, const prill_fill_def *def, packed_grains
     found->makes = fill->makes;
     fill->box = usable_box(fill->world, &fill->makes.where);
     TRY(count_wanted(fill, def, &found->wanted, error));
-    TRY(draw_radii(fill, found->wanted, error));
+    count_possible(fill, found->wanted);
     TRY(fill->makes.has_clump ? place_clumps(fill, found, error) : place(fill, &found->placed, error));
+    found->count = fill->is_shared ? fill->count : found->placed.count;
     if (def->random_speed > 0)
-        stir(fill, &found->placed);
+        stir(fill, &found->placed, found->count);
     return PRILL_OK;
 }
 
 prill_status pack_grains(const model *world, sphere_index *index, const prill_fill_def *def, uint64_t stream,
-                         packed_grains *found, prill_error *error) {
-    filling fill = {.world = world, .index = index, .stream = stream};
+                         fill_share share, packed_grains *found, prill_error *error) {
+    filling fill = {.world = world, .index = index, .stream = stream, .share = share};
     *found = (packed_grains){0};
     const prill_status status = pack(&fill, def, found, error);
     mesh_release(&fill.surface);

@@ -7,6 +7,9 @@
 
 enum { CHUNK_BYTES = 1 << 18 };
 
+static const char *const type_names[] = {"Float64", "Int64", "Int32", "String"};
+#define POINT_ROLES " Scalars=\"radius\" Vectors=\"velocity\""
+
 written_array *piece_add(vtk_piece *piece, const char *section, const char *name, written_type type,
                          unsigned components, size_t tuples, value_getter *get, unsigned first) {
     piece->arrays[piece->count] = (written_array){section, name, type, components, tuples, get, .first = first};
@@ -76,7 +79,6 @@ static void write_values(FILE *stream, const particle_frame *frame, const writte
 }
 
 static void write_tag(FILE *stream, const written_array *array, uint64_t offset) {
-    static const char *const type_names[] = {"Float64", "Int64", "Int32", "String"};
     fprintf(stream,
             "  <%s type=\"%s\" Name=\"%s\" NumberOfComponents=\"%u\" NumberOfTuples=\"%zu\" format=\"appended\" "
             "offset=\"%" PRIu64 "\"",
@@ -92,8 +94,7 @@ static void write_tags(FILE *stream, const vtk_piece *piece, const char *piece_a
     for (size_t i = 0; i < piece->count; i++) {
         const written_array *array = &piece->arrays[i];
         if (!i || strcmp(array[-1].section, array->section) != 0)
-            fprintf(stream, "<%s%s>\n", array->section,
-                    strcmp(array->section, "PointData") == 0 ? " Scalars=\"radius\" Vectors=\"velocity\"" : "");
+            fprintf(stream, "<%s%s>\n", array->section, strcmp(array->section, "PointData") == 0 ? POINT_ROLES : "");
         write_tag(stream, array, offset);
         offset += sizeof(uint64_t) + bytes_of(array);
         if (i + 1 < piece->count && strcmp(array[1].section, array->section) == 0)
@@ -120,4 +121,25 @@ void piece_write(FILE *stream, const vtk_piece *piece, const char *kind, const c
             fwrite(array->texts[i], strlen(array->texts[i]) + 1, 1, stream);
     }
     fputs("\n</AppendedData>\n</VTKFile>\n", stream);
+}
+
+static void declare_arrays(FILE *stream, const vtk_piece *piece, const char *section, const char *attributes) {
+    fprintf(stream, "<P%s%s>\n", section, attributes);
+    for (const written_array *array = piece->arrays; array < piece->arrays + piece->count; array++)
+        if (strcmp(array->section, section) == 0)
+            fprintf(stream, "  <PDataArray type=\"%s\" Name=\"%s\" NumberOfComponents=\"%u\"/>\n",
+                    type_names[array->type], array->name, array->components);
+    fprintf(stream, "</P%s>\n", section);
+}
+
+void piece_write_index(FILE *stream, const vtk_piece *piece) {
+    fprintf(stream,
+            "<?xml version=\"1.0\"?>\n<VTKFile type=\"PPolyData\" version=\"1.0\" byte_order=\"%s\" "
+            "header_type=\"UInt64\">\n<PPolyData GhostLevel=\"0\">\n",
+            VTK_BYTE_ORDER);
+    declare_arrays(stream, piece, "PointData", POINT_ROLES);
+    declare_arrays(stream, piece, "Points", "");
+    for (uint32_t number = 0; number < piece->frame->pieces; number++)
+        fprintf(stream, "<Piece Source=\"%s.%u.vtp\"/>\n", piece->frame->piece_stem, number);
+    fputs("</PPolyData>\n</VTKFile>\n", stream);
 }

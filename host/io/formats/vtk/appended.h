@@ -39,4 +39,7 @@ written_array *piece_add(vtk_piece *piece, const char *section, const char *name
 void piece_write(FILE *stream, const vtk_piece *piece, const char *kind, const char *attributes,
                  const char *piece_attributes);
 
+// The file that lists the frame's pieces, which have these arrays.
+void piece_write_index(FILE *stream, const vtk_piece *piece);
+
 #endif

@@ -80,6 +80,9 @@ void vtk_release(vtk_data *data);
 // spheres.c
 prill_status vtk_read_spheres(vtk_parser *parse, input *file, particle_set *set, note_list *notes, prill_error *error);
 
+// The same, but it adds to the set, and does not sort it.
+prill_status vtk_add_spheres(vtk_parser *parse, input *file, particle_set *set, note_list *notes, prill_error *error);
+
 // mesh.c
 bool vtk_has_only_vertices(const vtk_data *data);
 prill_status vtk_take_triangles(const input *file, const vtk_data *data, triangle_array *triangles, prill_error *error);

@@ -153,13 +153,14 @@ static prill_status take_spheres(sphere_arrays *self, input *file, const vtk_dat
     particles_expect(set, self->found | VECTOR_BITS(COLUMN_X));
     if (*self->unused.text)
         TRY(notes_add(notes, error, "%s: these arrays are not used: %s", file->name, self->unused.text));
-    TRY(ARRAY_RESERVE(set->particles, data->points, error)); // the data has been seen to hold so many
+    TRY(ARRAY_RESERVE(set->particles, set->particles.count + data->points,
+                      error)); // the data has been seen to hold so many
     for (file->line = 1; file->line <= data->points; file->line++)
         TRY(add_point(self, file, file->line - 1, set, error));
-    return particles_sort(set, error);
+    return PRILL_OK;
 }
 
-prill_status vtk_read_spheres(vtk_parser *parse, input *file, particle_set *set, note_list *notes, prill_error *error) {
+prill_status vtk_add_spheres(vtk_parser *parse, input *file, particle_set *set, note_list *notes, prill_error *error) {
     vtk_data data = {0};
     sphere_arrays self = {.extra = &set->extra};
     prill_status status = parse(file, &data, error);
@@ -170,4 +171,9 @@ prill_status vtk_read_spheres(vtk_parser *parse, input *file, particle_set *set,
     free(self.names.items);
     vtk_release(&data);
     return status;
+}
+
+prill_status vtk_read_spheres(vtk_parser *parse, input *file, particle_set *set, note_list *notes, prill_error *error) {
+    TRY(vtk_add_spheres(parse, file, set, notes, error));
+    return particles_sort(set, error);
 }

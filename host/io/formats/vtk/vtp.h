@@ -11,8 +11,13 @@ bool vtp_recognise(const char *head);
 prill_status vtp_parse(input *file, vtk_data *data, prill_error *error);
 prill_status vtp_read(input *file, particle_set *set, note_list *notes, prill_error *error);
 
+// pvtp_read.c, for poly data in pieces
+bool pvtp_recognise(const char *head);
+prill_status pvtp_read(input *file, particle_set *set, note_list *notes, prill_error *error);
+
 // vtp_write.c
 void vtp_write(FILE *stream, const particle_frame *frame);
+void vtp_write_index(FILE *stream, const particle_frame *frame); // of its pieces, as a .pvtp file
 void vtp_write_walls(FILE *stream, const particle_frame *frame);
 void vtp_write_contacts(FILE *stream, const particle_frame *frame);
 void vtp_write_bonds(FILE *stream, const particle_frame *frame);

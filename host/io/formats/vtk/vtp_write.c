@@ -59,7 +59,7 @@ static void add_quantity(vtk_piece *piece, const char *section, const quantity *
         ->stored = frame_column(piece->frame, what->first);
 }
 
-void vtp_write(FILE *stream, const particle_frame *frame) {
+static vtk_piece piece_of_spheres(const particle_frame *frame) {
     const column_set columns = (frame_columns(frame) | COLUMN_BIT(COLUMN_MATERIAL)) & ~VECTOR_BITS(COLUMN_X);
     vtk_piece piece = piece_begin(frame);
     piece_add(&piece, "FieldData", "dimensions", INT32, 1, 1, get_field, DIMENSIONS);
@@ -74,7 +74,17 @@ void vtp_write(FILE *stream, const particle_frame *frame) {
         if (has_column(columns, each->first))
             add_quantity(&piece, "PointData", each);
     add_quantity(&piece, "Points", &quantities[0]);
+    return piece;
+}
+
+void vtp_write(FILE *stream, const particle_frame *frame) {
+    vtk_piece piece = piece_of_spheres(frame);
     finish_piece(stream, &piece, "Verts", frame->count, 1);
+}
+
+void vtp_write_index(FILE *stream, const particle_frame *frame) {
+    const vtk_piece piece = piece_of_spheres(frame);
+    piece_write_index(stream, &piece);
 }
 
 static double get_corner(const particle_frame *frame, size_t point, unsigned axis) {

@@ -86,13 +86,15 @@ static prill_status survey_motion(prill_world *world, motion_survey *found, pril
     const sphere_array *spheres = &world_model(world)->spheres;
     TRY(world_update_roster(world, error));
     TRY(world_fetch(world, ROW_velocity, (selection){.count = spheres->count}, error));
-    double squares = 0;
+    long_sum squares = {0};
     *found = (motion_survey){0};
     for (size_t i = 0; i < spheres->count; i++) {
         found->count += !spheres->items[i].fixed;
-        squares += spheres->items[i].fixed ? 0 : dot3(spheres->items[i].velocity, spheres->items[i].velocity);
+        squares = long_plus(squares, dot3(spheres->items[i].velocity, spheres->items[i].velocity));
     }
-    found->rms_speed = sqrt(ratio(squares, (double)found->count));
+    ranks_add_long(world_model(world)->ranks, &squares, 1);
+    found->count = ranks_total(world_model(world)->ranks, found->count);
+    found->rms_speed = sqrt(ratio(squares.value, (double)found->count));
     return PRILL_OK;
 }
 

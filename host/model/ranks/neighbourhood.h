@@ -1,0 +1,25 @@
+// The host's routines that look at contacts need a sphere's neighbours, and in a distributed world those have other
+// homes. So for the time being the spheres are shared out by place, with ghosts, as the devices share them.
+#ifndef PRILL_MODEL_RANKS_NEIGHBOURHOOD_H
+#define PRILL_MODEL_RANKS_NEIGHBOURHOOD_H
+
+#include "model/ranks/territories.h"
+
+typedef struct neighbourhood {
+    model local; // it is not distributed, and borrows the scenery
+    territories map;
+} neighbourhood;
+
+// The world must be distributed and up to date. Release the neighbourhood whether or not this succeeds.
+prill_status neighbourhood_gather(const model *world, neighbourhood **made, prill_error *error);
+void neighbourhood_release(neighbourhood *self);
+
+// Whether the sphere at this place of the local model has all its neighbours there. That is so on just one rank.
+bool neighbourhood_owns(const neighbourhood *self, size_t place);
+
+// Runs a routine that allocates an item for each sphere, on any world. Free the items whether or not this succeeds.
+typedef prill_status sphere_finder(const model *world, void **items, prill_error *error);
+prill_status find_with_neighbours(const model *world, sphere_finder *find, size_t item_bytes, void **items,
+                                  prill_error *error);
+
+#endif

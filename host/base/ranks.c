@@ -79,14 +79,14 @@ char *first_row(row_array rows) {
     return items;
 }
 
-typedef ARRAY(message) message_array;
+typedef ARRAY(rank_message) message_array;
 
 static prill_status list_messages(const communicator *ranks, char *data, const uint64_t *bytes, message_array *list,
                                   prill_error *error) {
     for (uint32_t rank = 0; rank < ranks->size; rank++) {
         for (uint64_t left = bytes[rank], some; left; left -= some, data += some) {
             some = left < LONGEST_MESSAGE ? left : LONGEST_MESSAGE;
-            TRY(ARRAY_PUSH(*list, ((message){rank, data, some}), error));
+            TRY(ARRAY_PUSH(*list, ((rank_message){rank, data, some}), error));
         }
     }
     return PRILL_OK;

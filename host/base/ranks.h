@@ -9,11 +9,11 @@
 #include "base/long_sum.h"
 #include "base/memory.h"
 
-typedef struct message {
+typedef struct rank_message {
     uint32_t rank; // the other one
     void *data;
     size_t bytes;
-} message;
+} rank_message;
 
 // What one rank has sent and waited for.
 typedef struct traffic {
@@ -43,7 +43,8 @@ struct communicator {
 
     // The first starts the messages, and the second waits for them. One that is awaited may be shorter than its room,
     // and is given its true length.
-    void (*post)(communicator *self, const message *sent, size_t sent_count, message *awaited, size_t awaited_count);
+    void (*post)(communicator *self, const rank_message *sent, size_t sent_count, rank_message *awaited,
+                 size_t awaited_count);
     void (*await)(communicator *self);
 
     // Divides space into a box for each rank, as two corners, so that each has the same weight of all ranks' points.

@@ -11,7 +11,7 @@ static struct {
     ARRAY(char) gathered;
     ARRAY(MPI_Request) requests; // those that are awaited come first
     ARRAY(MPI_Status) statuses;
-    message *awaited;
+    rank_message *awaited;
     size_t awaited_count;
 } job;
 
@@ -47,16 +47,17 @@ static void take_greatest(communicator *self, double *values, size_t count) {
     reduce(self, values, count, MPI_DOUBLE, MPI_MAX);
 }
 
-static void post(communicator *self, const message *sent, size_t sent_count, message *awaited, size_t awaited_count) {
+static void post(communicator *self, const rank_message *sent, size_t sent_count, rank_message *awaited,
+                 size_t awaited_count) {
     job.requests.count = sent_count + awaited_count;
     job_reserve(&job.requests.items, &job.requests.capacity, job.requests.count, sizeof(MPI_Request));
     JOB_RESERVE(job.statuses, job.requests.count);
     job.awaited = awaited;
     job.awaited_count = awaited_count;
     MPI_Request *next = job.requests.items;
-    for (const message *own = awaited; own < awaited + awaited_count; own++)
+    for (const rank_message *own = awaited; own < awaited + awaited_count; own++)
         MPI_Irecv(own->data, (int)own->bytes, MPI_BYTE, (int)own->rank, LETTER_TAG, MPI_COMM_WORLD, next++);
-    for (const message *own = sent; own < sent + sent_count; own++) {
+    for (const rank_message *own = sent; own < sent + sent_count; own++) {
         MPI_Isend(own->data, (int)own->bytes, MPI_BYTE, (int)own->rank, LETTER_TAG, MPI_COMM_WORLD, next++);
         if (own->rank != self->rank)
             add_traffic(&self->sent, (traffic){.messages = 1, .bytes = (double)own->bytes}, 1);

@@ -70,7 +70,7 @@ static turn_offer offer_from(const communicator *ranks, homed_rows own, size_t f
 
 typedef struct stream {
     ARRAY(char) bytes;
-    ARRAY(message) awaited;
+    ARRAY(rank_message) awaited;
 } stream;
 
 static prill_status expect_turn(stream *self, const communicator *ranks, const turn_offer *offers, uint64_t turn,
@@ -83,7 +83,7 @@ static prill_status expect_turn(stream *self, const communicator *ranks, const t
     for (uint32_t rank = 0; rank < ranks->size; rank++) {
         if (offers[rank].turn != turn)
             continue;
-        TRY(ARRAY_PUSH(self->awaited, ((message){rank, next, offers[rank].count * item_bytes}), error));
+        TRY(ARRAY_PUSH(self->awaited, ((rank_message){rank, next, offers[rank].count * item_bytes}), error));
         next += offers[rank].count * item_bytes;
     }
     return PRILL_OK;
@@ -101,8 +101,8 @@ static prill_status take_turns(stream *self, communicator *ranks, homed_rows own
         if (is_leader(ranks))
             TRY(expect_turn(self, ranks, offers, turn, own.item_bytes, error));
         const bool sends = offer.turn == turn;
-        const message sent = {0, sends ? (char *)own.rows + first * own.item_bytes : NULL,
-                              offer.count * own.item_bytes};
+        const rank_message sent = {0, sends ? (char *)own.rows + first * own.item_bytes : NULL,
+                                   offer.count * own.item_bytes};
         ranks->post(ranks, &sent, sends, self->awaited.items, self->awaited.count);
         ranks->await(ranks);
         first += sends ? offer.count : 0;

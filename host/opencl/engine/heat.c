@@ -78,7 +78,7 @@ prill_status find_conductances_on_device(backend *base, model *world, double *st
     TRY(buffer_write(&self->device, BUFFER(self, heat_tables), self->heat_tables.items, 4 * self->heat_tables.count,
                      error));
     retire_marks(self);
-    want_all_history(self);
+    want_ghosts_history(self, request_of(self)->bears_loads);
     TRY(run_on_present_pairs(self, queue_finding, &meets_shapes, error));
     self->heat_parity = 0;
     *stable = self->unit.time / (float_bits){.bits = self->last.quickest_heating}.value;

@@ -133,7 +133,7 @@ static prill_status take_sums(measurer *work, prill_error *error) {
     settings_changed(self);
     retire_marks(self);
     if (request->wants_forces) {
-        want_all_history(self);
+        want_ghosts_history(self, self->has_fixed);
         TRY(pack_springs(self, error));
     }
     TRY(run_on_present_pairs(self, queue_motion, work, error));

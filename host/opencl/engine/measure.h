@@ -28,9 +28,9 @@ static inline float radius_for_device(const engine *self, const probe *which) {
 typedef prill_status pair_work(engine *self, void *context, prill_error *error);
 prill_status run_on_present_pairs(engine *self, pair_work *queue, void *context, prill_error *error);
 
-// Before work that reads what rigid contacts carried. A fixed sphere asks its partner, which may be a ghost.
-static inline void want_all_history(engine *self) {
-    self->lists_are_stale |= self->halo.ghosts_lack_history && self->has_fixed;
+// Before work that reads what rigid contacts carried. A fixed sphere asks its partner, and heat the lower id.
+static inline void want_ghosts_history(engine *self, bool is_wanted) {
+    self->lists_are_stale |= self->halo.ghosts_lack_history && is_wanted;
 }
 
 // measure.c

@@ -16,31 +16,35 @@ static prill_status read_findings(engine *self, prill_error *error) {
     return PRILL_OK;
 }
 
-static prill_status try_until_room(engine *self, pair_work *queue, void *context, prill_error *error) {
+static prill_status try_work(engine *self, pair_work *queue, void *context, prill_error *error) {
+    TRY(reset_control(self, 0, error));
+    if (!self->set.is_soft) {
+        QUEUE(begin_paths, 0);
+        QUEUE(link_strays, 0);
+    }
+    TRY(queue(self, context, error));
+    return read_findings(self, error);
+}
+
+static prill_status try_without_pulls(engine *self, pair_work *queue, void *context, prill_error *error) {
+    const uint32_t has_pulls = self->set.has_pulls;
+    self->set.has_pulls = false; // their last accelerations belong to another step, or to none yet
+    settings_changed(self);
+    const prill_status status = try_work(self, queue, context, error);
+    self->set.has_pulls = has_pulls;
+    settings_changed(self);
+    return status;
+}
+
+prill_status run_on_present_pairs(engine *self, pair_work *queue, void *context, prill_error *error) {
     for (;;) {
         TRY(refresh_neighbours(self, error));
-        TRY(reset_control(self, 0, error));
-        if (!self->set.is_soft) {
-            QUEUE(begin_paths, 0);
-            QUEUE(link_strays, 0);
-        }
-        TRY(queue(self, context, error));
-        TRY(read_findings(self, error));
+        TRY(try_without_pulls(self, queue, context, error));
         const uint32_t halt = self->last.halt ? self->last.halt : self->last.overflow;
         if (halt == RUNNING)
             return PRILL_OK;
         TRY(recover(self, halt, error));
     }
-}
-
-prill_status run_on_present_pairs(engine *self, pair_work *queue, void *context, prill_error *error) {
-    const uint32_t has_pulls = self->set.has_pulls;
-    self->set.has_pulls = false; // their last accelerations belong to another step, or to none yet
-    settings_changed(self);
-    const prill_status status = try_until_room(self, queue, context, error);
-    self->set.has_pulls = has_pulls;
-    settings_changed(self);
-    return status;
 }
 
 static prill_status queue_touching(engine *self, void *context, prill_error *error) {

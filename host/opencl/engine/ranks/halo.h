@@ -49,7 +49,7 @@ typedef struct halo {
     uint32_t counter;
     size_t last_lengths[LETTER_KINDS]; // in letters
     word_array words, outgoing, incoming;
-    ARRAY(message) sent, awaited;
+    ARRAY(rank_message) sent, awaited;
     bool ghosts_lack_history; // under the impulse solver, since a step
 } halo;
 

@@ -29,16 +29,16 @@ prill_status write_letters(engine *self, enum letter kind, uint32_t number, pril
 
 // There is a message for each peer that has routes in that direction, however few letters there are for it.
 static void lay_out_messages(const halo *kept, size_t each, bool of_ghosts, bool are_empty, uint32_t *next,
-                             message *made) {
+                             rank_message *made) {
     for (size_t k = 0; k < kept->peers.count; k++) {
         const peer other = kept->peers.items[k];
         const size_t words = each * (of_ghosts ? other.ghosts : other.exports);
-        made[k] = (message){words ? other.rank : NONE, next, are_empty ? 0 : 4 * words};
+        made[k] = (rank_message){words ? other.rank : NONE, next, are_empty ? 0 : 4 * words};
         next += words;
     }
 }
 
-static size_t without_idle(message *messages, size_t count) {
+static size_t without_idle(rank_message *messages, size_t count) {
     size_t kept = 0;
     for (size_t k = 0; k < count; k++)
         if (messages[k].rank != NONE)
@@ -54,7 +54,7 @@ void post_letters(engine *self, enum letter kind) {
     const uint32_t *letter = kept->words.items + HEAD_WORDS;
     for (size_t k = 0; k < kept->last_lengths[kind]; k++, letter += each) {
         const ghost_route way = kept->routes.items[letter[0]];
-        message *to = &kept->sent.items[way.peer];
+        rank_message *to = &kept->sent.items[way.peer];
         uint32_t *copy = memcpy((char *)to->data + to->bytes, letter, 4 * each);
         copy[0] = way.id;
         to->bytes += 4 * each;
@@ -70,7 +70,7 @@ prill_status read_letters(engine *self, enum letter kind, uint32_t number, prill
     const size_t each = words_of_letter(kind);
     ranks_of(self)->await(ranks_of(self));
     uint32_t *end = kept->words.items + 1;
-    for (const message *from = kept->awaited.items; from < kept->awaited.items + kept->awaited.count; from++)
+    for (const rank_message *from = kept->awaited.items; from < kept->awaited.items + kept->awaited.count; from++)
         end = mempcpy(end, from->data, from->bytes);
     for (uint32_t *letter = kept->words.items + 1; letter < end; letter += each) {
         const uint32_t id = letter[0];

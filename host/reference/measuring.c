@@ -7,6 +7,7 @@
 #include "model/bridges.h"
 #include "model/clumps.h"
 #include "model/probes.h"
+#include "model/ranks/homes.h"
 #include "model/ranks/neighbourhood.h"
 #include "model/walls/touches.h"
 #include "physics/impact.h"
@@ -289,16 +290,20 @@ static prill_status measure_wall_touches(const measurer *self, uint32_t place, u
 }
 
 static double impact_window_of(const model *contents) {
+    if (contents->solver != PRILL_SOLVER_IMPULSE)
+        return 0;
     const triangular gradient = model_velocity_gradient(contents);
-    double radii = 0, squares = 0;
+    enum { RADII, SQUARES };
+    long_sum sums[2] = {0};
     for (size_t i = 0; i < contents->spheres.count; i++) {
         const prill_sphere *sphere = &contents->spheres.items[i];
         const real3 own =
             peculiar_velocity(sphere->velocity, subtract3(sphere->position, contents->domain.min), gradient);
-        radii += sphere->radius;
-        squares += dot3(own, own);
+        sums[RADII] = long_plus(sums[RADII], sphere->radius);
+        sums[SQUARES] = long_plus(sums[SQUARES], dot3(own, own));
     }
-    return impact_window(contents->dt, radii, squares, contents->spheres.count);
+    ranks_add_long(contents->ranks, sums, COUNT_OF(sums));
+    return impact_window(contents->dt, sums[RADII].value, sums[SQUARES].value, model_count(contents));
 }
 
 static prill_status prepare(measurer *self, prill_error *error) {
@@ -319,10 +324,7 @@ static prill_status prepare(measurer *self, prill_error *error) {
         while (k < contents->history.count &&
                (i == count || contents->history.items[k].id < contents->spheres.items[i].id))
             k++;
-    if (!self->wants_moments)
-        return PRILL_OK;
-    self->ahead = contents->solver == PRILL_SOLVER_IMPULSE ? impact_window_of(contents) : 0;
-    return ALLOCATE(self->moments, count, error);
+    return self->wants_moments ? ALLOCATE(self->moments, count, error) : PRILL_OK;
 }
 
 static int compare_pairs(const void *a, const void *b) {
@@ -414,6 +416,7 @@ prill_status measure_model(const model *contents, measurements *found, pair_forc
                      .found = found,
                      .pairs = pairs,
                      .wants_moments = backend_regions(contents) || model_deforms(contents)};
+    self.ahead = self.wants_moments ? impact_window_of(contents) : 0;
     prill_status status = measure_contacts(&self, error);
     if (status == PRILL_OK)
         status = read_probes(&self, error);
@@ -442,13 +445,14 @@ prill_status list_contact_forces(const model *contents, pair_force_array *pairs,
     return measure_for_lists(&(measurer){.contents = contents, .pairs = pairs, .wall_contacts = wall_contacts}, error);
 }
 
-static prill_status find_moments_here(const model *contents, void **moments, prill_error *error) {
-    measurer self = {.contents = contents, .wants_moments = true};
+static prill_status find_moments_here(const model *contents, const void *ahead, void **moments, prill_error *error) {
+    measurer self = {.contents = contents, .ahead = *(const double *)ahead, .wants_moments = true};
     const prill_status status = measure_for_lists(&self, error);
     *moments = self.moments;
     return status;
 }
 
 prill_status find_force_moments(const model *contents, force_moment **moments, prill_error *error) {
-    return find_with_neighbours(contents, find_moments_here, sizeof **moments, (void **)moments, error);
+    const double ahead = impact_window_of(contents);
+    return find_with_neighbours(contents, find_moments_here, &ahead, sizeof **moments, (void **)moments, error);
 }

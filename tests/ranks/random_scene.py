@@ -55,7 +55,7 @@ class Scene:
 
 def boulder(scene):
     """It is wider than the share of any of four ranks."""
-    radius = 0.24 * min(scene.size)
+    radius = 0.25 * min(scene.size) - 0.2
     scene.add_sphere(position=scene.point(0.5, 0.5, 0.6), radius=radius, velocity=[1, -1, -2], material="steel")
 
 
@@ -152,8 +152,17 @@ def stages(scene):
 def sheared(scene):
     deform = {"xy": {"rate": 0.8}, "zz": {"rate": -0.2}}
     scene.keys["domain"].update(boundary="periodic", deform=deform)
+    for entry in scene.keys["spheres"]:
+        entry["radius"] = min(entry["radius"], 1.2) if "position" in entry else entry["radius"]
     scene.keys.update(gravity=[0, 0, 0], walls=[])
-    scene.keys["probes"] = [probe for probe in scene.keys["probes"] if "heap" not in probe]
+    scene.keys["probes"] = [probe for probe in scene.keys["probes"] if not {"heap", "plane"} & set(probe)]
+    scene.keys["spheres"] = [entry for entry in scene.keys["spheres"] if "emit" not in entry]
+
+
+def flat(scene):
+    scene.keys.update(dimensions=2, gravity=[0, -5], walls=[], probes=[])
+    scene.keys["domain"] = {"min": [0, 0], "max": [4 * scene.size[0], 2 * scene.size[1]]}
+    scene.keys["spheres"] = [{**scene.fill, "fill": dict(scene.keys["domain"])}]
 
 
 # In the order in which they apply, with the chance of each.
@@ -173,7 +182,8 @@ FEATURES = {
     fluid: 0.1,
     contacts: 0.3,
     stages: 0.3,
-    sheared: 0.1,
+    sheared: 0.15,
+    flat: 0.05,
 }
 
 

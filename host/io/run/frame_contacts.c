@@ -42,7 +42,7 @@ static int compare_contacts(const void *a, const void *b) {
     const frame_contact *one = a, *other = b;
     const int orders[] = {compare_words(!one->second, !other->second), compare_words(one->first, other->first),
                           compare_words(one->second, other->second), compare_words(one->wall, other->wall),
-                          compare_numbers(other->overlap, one->overlap)};
+                          compare_points(&one->normal, &other->normal)};
     size_t k = 0;
     while (k + 1 < COUNT_OF(orders) && !orders[k])
         k++;

@@ -150,6 +150,7 @@ bool neighbourhood_owns(const neighbourhood *self, size_t place) {
 
 // Each item goes home after its id.
 typedef struct finding {
+    const void *context;
     neighbourhood *near;
     void *found;
     ARRAY(char) rows;
@@ -161,7 +162,7 @@ static prill_status find_and_send(const model *world, finding *work, sphere_find
     const row_array rows = {&work->rows.items, &work->rows.count, &work->rows.capacity, row_bytes};
     TRY(neighbourhood_gather(world, &work->near, error));
     const sphere_array *spheres = &work->near->local.spheres;
-    TRY(find(&work->near->local, &work->found, error));
+    TRY(find(&work->near->local, work->context, &work->found, error));
     TRY(memory_reserve(rows.items_address, rows.capacity, spheres->count, row_bytes, error));
     for (size_t i = 0; i < spheres->count; i++)
         if (neighbourhood_owns(work->near, i))
@@ -175,12 +176,12 @@ static prill_status find_and_send(const model *world, finding *work, sphere_find
     return PRILL_OK;
 }
 
-prill_status find_with_neighbours(const model *world, sphere_finder *find, size_t item_bytes, void **items,
-                                  prill_error *error) {
+prill_status find_with_neighbours(const model *world, sphere_finder *find, const void *context, size_t item_bytes,
+                                  void **items, prill_error *error) {
     *items = NULL;
     if (!world->ranks)
-        return find(world, items, error);
-    finding work = {0};
+        return find(world, context, items, error);
+    finding work = {.context = context};
     const prill_status status = find_and_send(world, &work, find, item_bytes, (char **)items, error);
     neighbourhood_release(work.near);
     free(work.found);

@@ -18,8 +18,8 @@ void neighbourhood_release(neighbourhood *self);
 bool neighbourhood_owns(const neighbourhood *self, size_t place);
 
 // Runs a routine that allocates an item for each sphere, on any world. Free the items whether or not this succeeds.
-typedef prill_status sphere_finder(const model *world, void **items, prill_error *error);
-prill_status find_with_neighbours(const model *world, sphere_finder *find, size_t item_bytes, void **items,
-                                  prill_error *error);
+typedef prill_status sphere_finder(const model *world, const void *context, void **items, prill_error *error);
+prill_status find_with_neighbours(const model *world, sphere_finder *find, const void *context, size_t item_bytes,
+                                  void **items, prill_error *error);
 
 #endif

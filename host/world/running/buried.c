@@ -32,7 +32,8 @@ static double elastic_force(const model *contents, const prill_sphere *own, uint
     return law_acts_on(&with, pair, &fresh) ? soft_contact_of(&with, pair, &fresh, false, 0).normal_force : 0;
 }
 
-static prill_status sum_loads(const model *contents, void **found, prill_error *error) {
+static prill_status sum_loads(const model *contents, const void *unused, void **found, prill_error *error) {
+    (void)unused;
     double *loads;
     TRY(ALLOCATE(loads, contents->spheres.count, error));
     *found = loads;
@@ -99,7 +100,7 @@ static prill_status inspect_wall(prill_world *world, inspection *self, const wal
     burial found = find_burial(self, own);
     if (ranks_any(self->contents->ranks, self->lacks_loads)) {
         self->lacks_loads = false;
-        TRY(find_with_neighbours(self->contents, sum_loads, sizeof(double), (void **)&self->loads, error));
+        TRY(find_with_neighbours(self->contents, sum_loads, NULL, sizeof(double), (void **)&self->loads, error));
         found = find_burial(self, own);
     }
     if (!found.count)

@@ -124,7 +124,7 @@ static prill_status audit(engine *self, news *all, prill_error *error) {
 
 static prill_status take_step(engine *self, double time, news *all, prill_error *error) {
     TRY(queue_pulls(self, 0, time, error));
-    if (self->has_pair_rules)
+    if (self->has_pair_rules || self->drags) // a ghost lacks the partners for one, and the history for the other
         SWAP(PULL, 0);
     QUEUE(begin_paths, 0);
     QUEUE_YIELDING(YIELD_POSE, 0);

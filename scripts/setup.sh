@@ -8,6 +8,8 @@ build=${PRILL_BUILD:-$root/build}
 program_packages=(gcc libc6-dev pkg-config ocl-icd-opencl-dev libyaml-dev libcsv-dev libjansson-dev librandom123-dev
     libxxhash-dev libgmp-dev libassimp-dev zlib1g-dev libexpat1-dev libhdf5-dev)
 viewer_packages=(libglfw3-dev libglew-dev libegl-dev libstb-dev libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
+# shellcheck disable=SC2034 # the scripts that test and lint prill-mpi use this
+mpi_packages=(libopenmpi-dev openmpi-bin libtrilinos-zoltan-dev)
 # What the Python package and its examples import.
 # shellcheck disable=SC2034 # the scripts that test it use this
 python_packages=(python3-numpy python3-tqdm python3-scipy python3-matplotlib)

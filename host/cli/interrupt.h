@@ -10,13 +10,13 @@ void interrupt_at_once(void);
 // From now on the first signal is only recorded, for the caller to stop at a good moment. A second one does not wait.
 void interrupt_later(void);
 
-// The exit code for the signal that has been recorded, or zero.
 // A scheduler and the launcher may each send a rank the same signal. So among ranks, a second ends nothing.
 void interrupt_once(void);
 
 // A signal to any rank stands for all, from here on.
 void interrupt_agree(communicator *ranks);
 
+// The exit code for the signal that has been recorded, or zero.
 int interrupt_exit_code(void);
 
 #endif

@@ -164,7 +164,10 @@ STAGE(write_letters) {
     const uint counter = phase % 2, kind = phase / 2 % LETTER_KINDS, number = phase / 2 / LETTER_KINDS;
     global halo_head *head = w->halo;
     const uint first = goes_to_owner(kind) ? head->exports : 0;
-    FOR_SPHERES (index, goes_to_owner(kind) ? head->ghosts : head->exports) {
+    const bool ends_search = kind == PROPOSAL_LETTER || kind == NO_LETTER;
+    const bool is_void = ends_search && w->control->halt != RUNNING; // the search has not run, and the step ends here
+    const uint routes = goes_to_owner(kind) ? head->ghosts : head->exports;
+    FOR_SPHERES (index, is_void ? 0 : routes) {
         const uint sphere = halo_words(w)[head->first_route + first + index];
         if (!has_news(w, kind, number, sphere))
             continue;
@@ -172,7 +175,7 @@ STAGE(write_letters) {
         letter[0] = first + index;
         write_letter(w, letter, kind, number, sphere);
     }
-    if (kind == PROPOSAL_LETTER || kind == NO_LETTER)
+    if (ends_search && !is_void)
         end_search(w, item, number, counter);
     if (item != 0)
         return;

@@ -3,6 +3,7 @@
 import json
 import sys
 from importlib import import_module
+from pathlib import Path
 from xml.etree import ElementTree
 
 
@@ -10,7 +11,8 @@ def read_data_set(path: str, timestep: float) -> dict[str, object]:
     """The corners of each cell, and the values of each array. Fails on any complaint from VTK."""
     complaints: list[str] = []
     readers = import_module("vtkmodules.vtkIOXML")
-    reader = readers.vtkXMLImageDataReader() if path.endswith(".vti") else readers.vtkXMLPolyDataReader()
+    kinds = {".vti": "ImageData", ".vtp": "PolyData", ".pvtp": "PPolyData"}
+    reader = getattr(readers, f"vtkXML{kinds[Path(path).suffix]}Reader")()
     for kind in ("ErrorEvent", "WarningEvent"):
         reader.AddObserver(kind, lambda _, event: complaints.append(event))
     reader.SetFileName(path)
@@ -31,7 +33,8 @@ def read_data_set(path: str, timestep: float) -> dict[str, object]:
 
 def main() -> None:
     entries = [entry.attrib for entry in ElementTree.parse(sys.argv[1]).iter("DataSet")]
-    files = {entry["file"]: read_data_set(entry["file"], float(entry["timestep"])) for entry in entries}
+    folder = Path(sys.argv[1]).parent
+    files = {entry["file"]: read_data_set(str(folder / entry["file"]), float(entry["timestep"])) for entry in entries}
     tables = {path: import_module("pandas").read_csv(path).to_dict("list") for path in sys.argv[2:]}
     print(json.dumps(files | tables))
 

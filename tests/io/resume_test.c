@@ -18,16 +18,6 @@ static const char SCENE[] = EVENTFUL "/scene.yaml";
 #define ON_REFERENCE "run", SCENE, "--json", "--backend=reference", "--set=rules=[]"
 #define RESUME_ON_REFERENCE(path) "run", "--resume", (path), "--json", "--backend=reference"
 
-// All but those that depend on the clock, or on how the device's buffers have grown.
-static void expect_same_figures(json_t *found, json_t *expected) {
-    const char *name;
-    const json_t *value;
-    json_object_foreach(expected, name, value) {
-        if (!strstr(name, "second") && strcmp(name, "device_bytes") != 0)
-            cr_expect(json_equal(json_object_get(found, name), value), "%s differs", name);
-    }
-}
-
 static void expect_exact_restart(const char *engine, const char *solver, const char *rules) {
     const outcome whole = PRILL("run", SCENE, "--json", engine, solver, rules, "--out=whole");
     json_t *expected = json_result(whole);

@@ -1,4 +1,4 @@
-"""Writes a seeded scene that is hard to share among ranks: random_scene.py SEED SOLVER FILE [FEATURE...].
+"""Writes a seeded scene that is hard to share among ranks: random_scene.py SEED SOLVER FILE ["FEATURE..."].
 
 With no feature named, the seed draws them too. Spheres are about 1 across and weigh about 1.
 """
@@ -145,7 +145,7 @@ def stages(scene):
     half = scene.keys.pop("steps") * scene.keys["dt"] / 2
     scene.keys["stages"] = [
         {"duration": half, "until": {"speed_below": 0.5}},
-        {"duration": half, "set": {"gravity": [8, 0, -3], "materials.grain.friction": 0.2}, "ramp": half / 2},
+        {"duration": half, "set": {"gravity": [8, -3, 0], "materials.grain.friction": 0.2}, "ramp": half / 2},
     ]
 
 
@@ -153,10 +153,11 @@ def sheared(scene):
     deform = {"xy": {"rate": 0.8}, "zz": {"rate": -0.2}}
     scene.keys["domain"].update(boundary="periodic", deform=deform)
     for entry in scene.keys["spheres"]:
-        entry["radius"] = min(entry["radius"], 1.2) if "position" in entry else entry["radius"]
+        entry["radius"] = min(entry["radius"], 1) if "position" in entry else entry["radius"]
     scene.keys.update(gravity=[0, 0, 0], walls=[])
     scene.keys["probes"] = [probe for probe in scene.keys["probes"] if not {"heap", "plane"} & set(probe)]
-    scene.keys["spheres"] = [entry for entry in scene.keys["spheres"] if "emit" not in entry]
+    scene.keys["spheres"] = [entry for entry in scene.keys["spheres"] if not {"emit", "fixed"} & set(entry)]
+    scene.keys.pop("fluid", None)
 
 
 def flat(scene):
@@ -187,10 +188,10 @@ FEATURES = {
 }
 
 
-def main(seed, solver, path, *named):
+def main(seed, solver, path, named=""):
     scene = Scene(int(seed), solver)
     known = {feature.__name__: feature for feature in FEATURES}
-    chosen = [known[name] for name in named] or [each for each in FEATURES if scene.draw.random() < FEATURES[each]]
+    chosen = [known[name] for name in named.split()] or [each for each in FEATURES if scene.draw.random() < FEATURES[each]]
     for feature in FEATURES:
         if feature in chosen:
             feature(scene)

@@ -73,6 +73,15 @@ const char *hash_of(outcome run) {
     return json_string_value(json_object_get(json_result(run), "state_hash"));
 }
 
+void expect_same_figures(const json_t *found, json_t *expected) {
+    const char *name;
+    const json_t *value;
+    json_object_foreach(expected, name, value) {
+        if (!strstr(name, "second") && strcmp(name, "device_bytes") != 0)
+            cr_expect(json_equal(json_object_get(found, name), value), "%s differs", name);
+    }
+}
+
 void expect_exit(outcome run, int exit_code, const char *message) {
     cr_expect_eq(run.exit_code, exit_code, "exit code %d: %s", run.exit_code, run.messages);
     expect_text(run.messages, message);

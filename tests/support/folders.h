@@ -27,6 +27,9 @@ double stats_cell(const char *folder, size_t row, const char *column);
 
 const char *hash_of(outcome run);
 
+// Of two runs' results: all but those that depend on the clock, or on how the device's buffers have grown.
+void expect_same_figures(const json_t *found, json_t *expected);
+
 void expect_exit(outcome run, int exit_code, const char *message);
 
 #endif

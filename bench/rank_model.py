@@ -9,7 +9,7 @@ import itertools
 import math
 from dataclasses import dataclass, replace
 
-BATCH = 16  # steps
+BATCH = 16  # steps; a run ends one about five times a second
 
 Box = list[tuple[float, float]]
 
@@ -72,7 +72,7 @@ def predict(scene: Scene, ranks: int) -> dict[str, float]:
     exchanges, each = 1 + 1 / BATCH, 56 + 68 / BATCH
     if scene.is_rigid:
         exchanges = 4 + scene.substeps + 3 * scene.rounds
-        each = 68 + 124 * scene.impacts + (68 + 52 * scene.substeps if scene.contacts else 0)
+        each = 124 * scene.impacts + (136 + 52 * scene.substeps if scene.contacts else 0)
     return {
         "neighbours": neighbours,
         "ghosts": ghosts,

@@ -56,7 +56,7 @@ def lammps_rate(ranks: int) -> Figures:
 
 def efficiency(rounds: int) -> None:
     write_bed_data()
-    lengths = {"bed": 1000, "pile": 100, "gas": 100}
+    lengths = {"bed": 1000, "pile": 60, "gas": 100}
     rates = {name: functools.partial(prill_rate, name, steps=steps) for name, steps in lengths.items()}
     for name, rate in (rates | {"LAMMPS's bed": functools.partial(lammps_rate)}).items():
         medians = alternate({"one": functools.partial(rate, 1), "two": functools.partial(rate, 2)}, rounds)

@@ -4,10 +4,12 @@
 
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 static struct {
     communicator base;
     int on_host;
+    double spinning_seconds;
     ARRAY(char) gathered;
     ARRAY(MPI_Request) requests; // those that are awaited come first
     ARRAY(MPI_Status) statuses;
@@ -17,7 +19,7 @@ static struct {
 
 static void wait_for(communicator *self, MPI_Request *requests, size_t count, MPI_Status *statuses) {
     const double began = clock_seconds();
-    job_wait(requests, count, statuses);
+    job_wait(requests, count, statuses, job.spinning_seconds);
     self->sent.seconds += clock_seconds() - began;
 }
 
@@ -84,6 +86,7 @@ communicator *job_begin(void) {
     MPI_Comm_rank(host, &place);
     MPI_Comm_size(host, &job.on_host);
     MPI_Comm_free(&host);
+    job.spinning_seconds = job.on_host <= sysconf(_SC_NPROCESSORS_ONLN) ? 0.05 : 1e-4; // a core that sleeps wakes late
     zoltan_begin();
     prctl(PR_SET_TIMERSLACK, 1000);
     job.base = (communicator){.rank = (uint32_t)rank,

@@ -12,7 +12,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define SPINNING_SECONDS 1e-4 // that a wait only yields for, before it sleeps
 #define LONGEST_SLEEP 1e-3
 #define HEEDLESS_SECONDS 0.1 // of a wait, so that a rank which is about to fail too has its own say first
 #define PATIENCE_SECONDS 3.0 // with the leader
@@ -84,14 +83,14 @@ void job_fail(int code, const char *text) {
     speak_and_end(&note);
 }
 
-void job_wait(MPI_Request *requests, size_t count, MPI_Status *statuses) {
+void job_wait(MPI_Request *requests, size_t count, MPI_Status *statuses, double spinning_seconds) {
     const double began = clock_seconds();
     for (int is_done;;) {
         MPI_Testall((int)count, requests, &is_done, statuses);
         if (is_done)
             return;
         const double waited = clock_seconds() - began;
-        if (waited < SPINNING_SECONDS)
+        if (waited < spinning_seconds)
             sched_yield();
         else
             rest(waited / 32 < LONGEST_SLEEP ? waited / 32 : LONGEST_SLEEP);

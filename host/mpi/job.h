@@ -16,8 +16,8 @@ void job_end(void);
 // ending.c. Ends every rank with this exit code. Of all that fail, one has its message printed.
 _Noreturn void job_fail(int code, const char *text);
 
-// Waits, and leaves the core to the device's threads meanwhile. It does not return if another rank has failed.
-void job_wait(MPI_Request *requests, size_t count, MPI_Status *statuses);
+// At first it only yields the core, and then it sleeps. It does not return if another rank has failed.
+void job_wait(MPI_Request *requests, size_t count, MPI_Status *statuses, double spinning_seconds);
 
 // zoltan.c. The communicator's functions of these names.
 void zoltan_begin(void);

@@ -85,6 +85,10 @@ FORMULA void carry_contents(const world *w, pen with, uint kind, uint number, ui
     }
 }
 
+FORMULA bool is_recast(const world *w, uint sphere) {
+    return as_uint(path_pairs(w, PATH_DETAIL)[sphere].s7) & RECAST;
+}
+
 FORMULA bool has_news(const world *w, uint kind, uint round, uint sphere) {
     if (kind == PROPOSAL_LETTER)
         return flags(w, PENDING)[sphere];
@@ -99,7 +103,9 @@ FORMULA bool has_news(const world *w, uint kind, uint round, uint sphere) {
     if (kind == BODY_LETTER || kind == STRICKEN_LETTER)
         return flags(w, MAY_LAST)[sphere];
     if (kind == RECAST_PATH_LETTER)
-        return as_uint(path_pairs(w, PATH_DETAIL)[sphere].s7) & RECAST;
+        return is_recast(w, sphere);
+    if (kind == STATE_LETTER && !w->set.is_soft) // a ghost that has followed its path ends where its sphere does
+        return is_recast(w, sphere) || *column_of(w, sphere, TRAITS) & REMOVED;
     return kind != NO_LETTER;
 }
 

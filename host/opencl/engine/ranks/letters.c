@@ -123,6 +123,7 @@ prill_status launch_and_swap(engine *self, stage which, uint32_t phase, enum let
     TRY(write_letters(self, kind, number, error));
     post_letters(self, kind);
     TRY(launch_from(self, which, phase, border, all - border, error));
-    TRY_CL(clFlush(self->device.queue), "starting the work on the interior", error);
+    // On a CPU, a host that polled for the letters would take time from the interior.
+    TRY_CL((self->device.is_cpu ? clFinish : clFlush)(self->device.queue), "working on the interior", error);
     return read_letters(self, kind, number, error);
 }

@@ -34,4 +34,15 @@ typedef struct bonded_turn {
     quaternion leading, remainder;
 } bonded_turn;
 
+typedef ARRAY(bonded_turn) bonded_turn_array;
+
+// In a distributed world a bond has the home of its first sphere. These are copies of the second ones that have other
+// homes, in id order.
+typedef struct bond_partners {
+    ARRAY(prill_sphere) spheres;
+    bonded_turn_array turns;
+    bool has_any_bonds; // on any rank
+    double widest_gap;  // between the surfaces of two spheres whose bond acts, on any rank; zero or more
+} bond_partners;
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "model/extremes.h"
+#include "model/ranks/neighbourhood.h"
 
 #include <stdlib.h>
 
@@ -48,7 +49,7 @@ static double stable_dt(shaking sum) {
     return 0.8 * 4 / (damping + sqrt(damping * damping + 8 * sum.frequency_squared));
 }
 
-prill_status dt_for_bonds(const model *world, const bond_array *bonds, double *dt, prill_error *error) {
+static prill_status dt_for_bonds_here(const model *world, const bond_array *bonds, double *dt, prill_error *error) {
     shaking *sums;
     TRY(ALLOCATE(sums, world->spheres.count, error));
     *dt = INFINITY;
@@ -72,6 +73,22 @@ prill_status dt_for_bonds(const model *world, const bond_array *bonds, double *d
     return PRILL_OK;
 }
 
+// A ghost has only some of its bonds, and so asks for no shorter a step than its sphere does.
+prill_status dt_for_bonds(const model *world, const bond_array *bonds, double *dt, prill_error *error) {
+    if (!world->ranks)
+        return dt_for_bonds_here(world, bonds, dt, error);
+    model foreseen = *world;
+    foreseen.bonds = *bonds;
+    neighbourhood *near;
+    prill_status status = neighbourhood_gather(&foreseen, &near, error);
+    if (status == PRILL_OK)
+        status = dt_for_bonds_here(&near->local, &near->local.bonds, dt, error);
+    neighbourhood_release(near);
+    TRY(status);
+    *dt = ranks_least(world->ranks, *dt);
+    return PRILL_OK;
+}
+
 // Each sphere is taken to be packed among others like it, or to hang on the largest.
 double dt_for_later_bonds(const model *world, const prill_bond_def *def) {
     const cement of = cement_of(def);
@@ -92,5 +109,5 @@ double dt_for_later_bonds(const model *world, const prill_bond_def *def) {
                    least(resolving_dt(stiffness, own, own, near),
                          resolving_dt(stiffness_of_bond(of, radius, far), own, largest, far)));
     }
-    return dt;
+    return ranks_least(world->ranks, dt);
 }

@@ -55,9 +55,16 @@ bond *find_bond(const bond_array *bonds, size_t count, uint32_t id, uint32_t oth
     return count ? bsearch(&wanted, bonds->items, count, sizeof wanted, compare_bonds) : NULL;
 }
 
+static int compare_ids(const void *a, const void *b) {
+    return compare_words(((const prill_sphere *)a)->id, ((const prill_sphere *)b)->id);
+}
+
 bool spheres_of_bond(const model *world, const bond *own, prill_sphere *spheres[2]) {
     spheres[0] = model_find_sphere(world, own->first);
     spheres[1] = model_find_sphere(world, own->second);
+    if (!spheres[1] && world->partners.spheres.count)
+        spheres[1] = bsearch(&(prill_sphere){.id = own->second}, world->partners.spheres.items,
+                             world->partners.spheres.count, sizeof(prill_sphere), compare_ids);
     return !own->is_orphan && spheres[0] && spheres[1];
 }
 
@@ -71,14 +78,19 @@ static int compare_with_id(const void *id, const void *turn) {
     return compare_words(*(const uint32_t *)id, ((const bonded_turn *)turn)->id);
 }
 
-bonded_turn *model_find_turn(const model *world, uint32_t id) {
-    bonded_turn *turns = world->bonded_turns.items;
-    const size_t count = world->bonded_turns.count;
+static bonded_turn *find_turn(const bonded_turn_array *among, uint32_t id) {
+    bonded_turn *turns = among->items;
+    const size_t count = among->count;
     if (!count)
         return NULL;
     const size_t guess = id - turns->id; // right while ids have no gaps
     return guess < count && turns[guess].id == id ? &turns[guess]
                                                   : bsearch(&id, turns, count, sizeof *turns, compare_with_id);
+}
+
+bonded_turn *model_find_turn(const model *world, uint32_t id) {
+    bonded_turn *own = find_turn(&world->bonded_turns, id);
+    return own ? own : find_turn(&world->partners.turns, id);
 }
 
 quaternion model_bonded_orientation(const model *world, uint32_t id) {
@@ -114,7 +126,19 @@ bond_counts model_count_bonds(const model *world) {
         counts.intact += bond_holds(world, &world->bonds.items[k], spheres);
         counts.broken += world->bonds.items[k].state != PRILL_BOND_INTACT;
     }
+    if (model_has_bonds(world))
+        counts = (bond_counts){ranks_total(world->ranks, counts.intact), ranks_total(world->ranks, counts.broken)};
     return counts;
+}
+
+double widest_bonded_gap(const model *world, const periods *box) {
+    double widest = 0;
+    prill_sphere *ends[2];
+    for (size_t k = 0; k < world->bonds.count; k++)
+        if (bond_acts(world, &world->bonds.items[k], ends))
+            widest = greatest(widest, length3(nearest_separation(ends[1]->position, ends[0]->position, box)) -
+                                          ends[0]->radius - ends[1]->radius);
+    return widest;
 }
 
 static int compare_listed(const void *a, const void *b) {
@@ -164,18 +188,19 @@ void model_orphan_bonds(model *world) {
 
 // What belongs to spheres that have gone is left out, since a device drops that only at its next sort. Adding zero
 // turns -0 into 0.
-uint64_t hash_bonds(const model *world, uint64_t hash) {
+uint64_t hash_bonds(const model *world) {
+    uint64_t sum = 0;
     for (size_t k = 0; k < world->bonds.count; k++) {
         const bond *own = &world->bonds.items[k];
         prill_sphere *spheres[2];
         const double allowance = spheres_of_bond(world, own, spheres) ? own->allowance : 0;
         const double numbers[] = {own->first, own->second, own->state, (double)own->break_step, allowance + 0};
-        hash = hash_bytes(numbers, sizeof numbers, hash);
+        sum += hash_bytes(numbers, sizeof numbers, 0);
     }
     for (size_t i = 0; model_has_bonds(world) && i < world->spheres.count; i++) {
         const quaternion turn = model_bonded_orientation(world, world->spheres.items[i].id);
         const double numbers[] = {turn.axial.x + 0, turn.axial.y + 0, turn.axial.z + 0, turn.dip + 0};
-        hash = hash_bytes(numbers, sizeof numbers, hash);
+        sum += hash_bytes(numbers, sizeof numbers, world->spheres.items[i].id);
     }
-    return hash;
+    return sum;
 }

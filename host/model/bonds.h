@@ -9,7 +9,7 @@ extern const char *const bond_state_words[]; // ends with null
 
 // Whether any have formed. That stays true, whatever becomes of them.
 static inline bool model_has_bonds(const model *world) {
-    return world->bonds.count > 0;
+    return world->bonds.count > 0 || world->partners.has_any_bonds;
 }
 
 // Why no world can have such bonds, or null. The reason is static text.
@@ -64,7 +64,10 @@ typedef struct bond_counts {
     uint64_t intact, broken;
 } bond_counts;
 
-bond_counts model_count_bonds(const model *world);
+bond_counts model_count_bonds(const model *world); // of all ranks
+
+// The greatest between the surfaces of two spheres whose bond acts, or zero.
+double widest_bonded_gap(const model *world, const periods *box);
 
 // As prill_world_bonds. It replaces what the list held.
 prill_status model_list_bonds(const model *world, bond_list *list, prill_error *error);
@@ -72,6 +75,6 @@ prill_status model_list_bonds(const model *world, bond_list *list, prill_error *
 // Before the ids of spheres that have gone are used again.
 void model_orphan_bonds(model *world);
 
-uint64_t hash_bonds(const model *world, uint64_t hash);
+uint64_t hash_bonds(const model *world); // the sum of this rank's
 
 #endif

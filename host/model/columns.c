@@ -206,10 +206,10 @@ static uint64_t hash_contact(const model *world, const contact_history *carried,
     return hash;
 }
 
-// Each sphere and each contact has a hash of its own. These are added, so that each rank can do its part.
+// Each sphere, contact and bond has a hash of its own. These are added, so that each rank can do its part.
 uint64_t model_hash(const model *world) {
     const uint32_t own_width = model_own_history_width(world);
-    uint64_t sum = 0;
+    uint64_t sum = hash_bonds(world);
     for (size_t i = 0; i < world->spheres.count; i++)
         sum += hash_sphere(world, i);
     for (size_t i = 0; i < world->history.count; i++)
@@ -217,5 +217,5 @@ uint64_t model_hash(const model *world) {
     uint64_t hash = hash_bytes(&world->steps, sizeof world->steps, ranks_total(world->ranks, sum));
     for (const clump *grain = world->clumps.items; grain < world->clumps.items + world->clumps.count; grain++)
         hash = hash_vector(grain->angular_momentum, hash_vector(grain->turn.axial, hash));
-    return hash_bonds(world, hash);
+    return hash;
 }

@@ -170,7 +170,8 @@ typedef struct model {
     ARRAY(clump) clumps;           // in id order, which is also that of their members
     ARRAY(bond_set) bond_sets;
     bond_array bonds;
-    ARRAY(bonded_turn) bonded_turns; // in id order
+    bonded_turn_array bonded_turns; // in id order
+    bond_partners partners;
     history_array history;
     own_number_array own_history;
     ARRAY(normal_load) normal_loads; // in id order
@@ -203,12 +204,14 @@ typedef struct model {
     X(bond_sets)                                                                                                       \
     X(bonds)                                                                                                           \
     X(bonded_turns)                                                                                                    \
+    X(partners.spheres)                                                                                                \
+    X(partners.turns)                                                                                                  \
     X(history) X(own_history) X(normal_loads) X(splits) X(virial_shares) X(walls) X(patches) X(emitters) X(probes)
 // clang-format off
 #define CHANGING_VALUES(X) \
     X(steps) X(domain) X(cell) X(removed) X(removed_mass) X(collisions) X(sphere_steps) X(pair_tests) X(crossings) \
     X(virial) X(virial_remainder) X(radii) X(masses) X(device_units) X(stiffness) X(audit) X(heat) X(greatest_clump) \
-    X(elsewhere)
+    X(elsewhere) X(partners.has_any_bonds) X(partners.widest_gap)
 // clang-format on
 
 void model_release(model *world);

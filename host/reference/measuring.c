@@ -31,39 +31,48 @@ typedef struct measurer {
     placement *walls;        // at the end of the last step
     size_t *first_histories; // of each sphere, and one more for the end
     bool wants_moments;
-    force_moment *moments; // null unless they are wanted
-    double overlapping;
+    force_moment *moments;     // null unless they are wanted
+    const neighbourhood *part; // null unless the contents are its local model
+    long_sum overlaps;
+    uint64_t overlapping;
 } measurer;
 
-static void add_potential(const model *contents, const prill_sphere *sphere, real3 acceleration, measurements *found) {
-    found->potential_energy -= sphere->mass * dot3(acceleration, add3(sphere->position, contents->origin));
+// The motion of whole bodies, summed so that their order does not show.
+enum { KINETIC, ROTATIONAL, POTENTIAL, MOMENTUM, MOTION_SUMS = MOMENTUM + 3 };
+
+static void add_potential(const model *contents, const prill_sphere *sphere, real3 acceleration, long_sum *sums) {
+    sums[POTENTIAL] =
+        long_plus(sums[POTENTIAL], -sphere->mass * dot3(acceleration, add3(sphere->position, contents->origin)));
 }
 
-static void add_flight(const model *contents, const prill_sphere *sphere, measurements *found) {
-    found->kinetic_energy += 0.5 * sphere->mass * dot3(sphere->velocity, sphere->velocity);
-    add_potential(contents, sphere, model_acceleration(contents, sphere), found);
-    found->momentum = add_scaled3(found->momentum, sphere->velocity, sphere->mass);
+static void add_body(const model *contents, const prill_sphere *whole, double rotational_energy, long_sum *sums) {
+    sums[KINETIC] = long_plus(sums[KINETIC], 0.5 * whole->mass * dot3(whole->velocity, whole->velocity));
+    sums[ROTATIONAL] = long_plus(sums[ROTATIONAL], rotational_energy);
+    add_potential(contents, whole, model_acceleration(contents, whole), sums);
+    for (int axis = 0; axis < 3; axis++)
+        sums[MOMENTUM + axis] = long_plus(sums[MOMENTUM + axis], whole->mass * along(whole->velocity, axis));
 }
 
 void measure_motion(const model *contents, measurements *found) {
-    found->kinetic_energy = found->rotational_energy = found->potential_energy = 0;
-    found->momentum = zero3();
+    long_sum sums[MOTION_SUMS] = {0};
     for (size_t i = 0; i < contents->spheres.count; i++) {
         const prill_sphere *sphere = &contents->spheres.items[i];
-        if (model_clump_id(contents, i)) {
-            add_potential(contents, sphere, sphere->fixed ? zero3() : model_own_acceleration(contents, sphere), found);
-            continue;
-        }
-        add_flight(contents, sphere, found);
-        found->rotational_energy +=
-            0.5 * dot3(sphere->spin, sphere->spin) / inverse_inertia(1 / sphere->mass, sphere->radius);
+        if (model_clump_id(contents, i))
+            add_potential(contents, sphere, sphere->fixed ? zero3() : model_own_acceleration(contents, sphere), sums);
+        else
+            add_body(contents, sphere,
+                     0.5 * dot3(sphere->spin, sphere->spin) / inverse_inertia(1 / sphere->mass, sphere->radius), sums);
     }
     for (const clump *grain = contents->clumps.items; grain < contents->clumps.items + contents->clumps.count;
          grain++) {
         const prill_sphere whole = clump_as_sphere(contents, grain);
-        add_flight(contents, &whole, found);
-        found->rotational_energy += 0.5 * dot3(clump_spin(contents, grain), grain->angular_momentum);
+        add_body(contents, &whole, 0.5 * dot3(clump_spin(contents, grain), grain->angular_momentum), sums);
     }
+    ranks_add_long(contents->ranks, sums, MOTION_SUMS);
+    found->kinetic_energy = sums[KINETIC].value;
+    found->rotational_energy = sums[ROTATIONAL].value;
+    found->potential_energy = sums[POTENTIAL].value;
+    found->momentum = make3(sums[MOMENTUM].value, sums[MOMENTUM + 1].value, sums[MOMENTUM + 2].value);
 }
 
 static const contact_history *history_between(const measurer *self, size_t place, uint32_t partner) {
@@ -198,11 +207,13 @@ static prill_status measure_pair(measurer *self, near_pair near, prill_error *er
             foresee_impact(self, pair);
         return PRILL_OK;
     }
+    if (self->part && !neighbourhood_owns(self->part, near.first))
+        return add_pair(self, pair, error);
     const prill_sphere *spheres = self->contents->spheres.items;
     const double fraction = pair.overlap / (2 * least(spheres[near.first].radius, spheres[near.second].radius));
     self->found->contacts++;
     self->found->max_overlap = greatest(self->found->max_overlap, fraction);
-    self->found->mean_overlap += fraction;
+    self->overlaps = long_plus(self->overlaps, fraction);
     self->overlapping += fraction > 0;
     return add_pair(self, pair, error);
 }
@@ -354,7 +365,7 @@ static prill_status measure_contacts(measurer *self, prill_error *error) {
     const model *contents = self->contents;
     measurements *found = self->found;
     found->contacts = 0;
-    found->max_overlap = found->mean_overlap = 0;
+    found->max_overlap = 0;
     TRY(prepare(self, error));
     TRY(find_near_pairs(contents, self->ahead, model_law_reach(contents), &self->near, error));
     TRY(add_bonded_pairs(contents, &self->near, error));
@@ -363,7 +374,6 @@ static prill_status measure_contacts(measurer *self, prill_error *error) {
             fetch_ahead(self, self->near.items[k + FETCHED_AHEAD].second);
         TRY(measure_pair(self, self->near.items[k], error));
     }
-    found->mean_overlap = ratio(found->mean_overlap, self->overlapping);
     const size_t touching = self->pairs ? self->pairs->count : 0;
     for (uint32_t place = 0; place < contents->spheres.count; place++) {
         if (contents->solver == PRILL_SOLVER_IMPULSE) {
@@ -408,6 +418,34 @@ static void release(measurer *self) {
     free(self->first_histories);
 }
 
+static prill_status measure_part(measurer *self, const neighbourhood *part, prill_error *error) {
+    const model *whole = self->contents;
+    measurements *found = self->found;
+    self->part = part;
+    self->contents = &part->local;
+    const prill_status status = measure_contacts(self, error);
+    self->part = NULL;
+    self->contents = whole;
+    TRY(status);
+    TRY(neighbourhood_send_home(part, (void **)&found->spheres.items, sizeof(prill_sphere_load), error));
+    found->spheres.count = found->spheres.capacity = whole->spheres.count;
+    found->contacts = ranks_total(whole->ranks, found->contacts);
+    found->max_overlap = ranks_greatest(whole->ranks, found->max_overlap);
+    self->overlapping = ranks_total(whole->ranks, self->overlapping);
+    ranks_add_long(whole->ranks, &self->overlaps, 1);
+    return self->moments ? neighbourhood_send_home(part, (void **)&self->moments, sizeof(force_moment), error)
+                         : PRILL_OK;
+}
+
+static prill_status measure_with_ranks(measurer *self, prill_error *error) {
+    neighbourhood *part;
+    prill_status status = neighbourhood_gather(self->contents, &part, error);
+    if (status == PRILL_OK)
+        status = measure_part(self, part, error);
+    neighbourhood_release(part);
+    return status;
+}
+
 prill_status measure_model(const model *contents, measurements *found, pair_force_array *pairs, prill_error *error) {
     if (pairs)
         pairs->count = 0;
@@ -417,7 +455,8 @@ prill_status measure_model(const model *contents, measurements *found, pair_forc
                      .pairs = pairs,
                      .wants_moments = backend_regions(contents) || model_deforms(contents)};
     self.ahead = self.wants_moments ? impact_window_of(contents) : 0;
-    prill_status status = measure_contacts(&self, error);
+    prill_status status = (contents->ranks ? measure_with_ranks : measure_contacts)(&self, error);
+    found->mean_overlap = ratio(self.overlaps.value, (double)self.overlapping);
     if (status == PRILL_OK)
         status = read_probes(&self, error);
     release(&self);

@@ -146,14 +146,18 @@ static prill_status sum_cells(const model *contents, const probe *which, const u
 
 void find_domain_stress(const model *contents, const force_moment *moments, double stress[STRESS_PARTS]) {
     const triangular gradient = model_velocity_gradient(contents);
-    sphere_sums sums = {0};
+    long_sum sums[STRESS_PARTS] = {0};
     for (size_t i = 0; i < contents->spheres.count; i++) {
         const prill_sphere whole = model_at_centre_of_mass(contents, i);
         const real3 own = peculiar_velocity(whole.velocity, subtract3(whole.position, contents->domain.min), gradient);
-        add_outer_product(sums.agitation, own, own, whole.mass);
-        add_moment(&sums, &moments[i]);
+        force_moment both = moments[i];
+        add_outer_product(both.parts, own, own, whole.mass);
+        for (int part = 0; part < STRESS_PARTS; part++)
+            sums[part] = long_plus(sums[part], both.parts[part]);
     }
-    put_stress(&sums, model_cell_volume(contents), stress);
+    ranks_add_long(contents->ranks, sums, STRESS_PARTS);
+    for (int part = 0; part < STRESS_PARTS; part++)
+        stress[part] = sums[part].value / model_cell_volume(contents);
 }
 
 prill_status read_region_probe(const model *contents, const probe *which, const force_moment *moments,

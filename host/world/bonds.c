@@ -4,6 +4,8 @@
 #include "model/clumps.h"
 #include "model/extremes.h"
 #include "model/ranks/homes.h"
+#include "model/ranks/neighbourhood.h"
+#include "model/ranks/partners.h"
 #include "reference/near_pairs.h"
 
 #include <stdlib.h>
@@ -102,15 +104,45 @@ static prill_status check_gap(const model *contents, const prill_bond_def *def, 
     return PRILL_OK;
 }
 
-static prill_status add_set(const model *contents, uint32_t set, bond_array *bonds, prill_error *error) {
-    const prill_bond_def *def = &contents->bond_sets.items[set].def;
-    TRY(check_gap(contents, def, error));
+static prill_status add_set_here(const model *contents, uint32_t set, bond_array *bonds, prill_error *error) {
+    const double gap = contents->bond_sets.items[set].def.gap + 2 * ROUNDING * radius_range(contents).greatest;
     near_pair_array near = {0};
-    prill_status status =
-        find_near_pairs(contents, 0, def->gap + 2 * ROUNDING * radius_range(contents).greatest, &near, error);
+    prill_status status = find_near_pairs(contents, 0, gap, &near, error);
     if (status == PRILL_OK)
         status = add_near_pairs(contents, set, &near, bonds, error);
     free(near.items);
+    return status;
+}
+
+// A new bond goes home from the rank that has all the neighbours of its first sphere.
+static prill_status add_set_of_neighbourhood(neighbourhood *near, uint32_t set, bond_array *bonds, prill_error *error) {
+    model *local = &near->local;
+    bond_array *found = &local->bonds;
+    TRY(add_set_here(local, set, found, error));
+    size_t kept = 0;
+    for (const bond *own = found->items; own < found->items + found->count; own++)
+        if (own->set == set &&
+            neighbourhood_owns(near, (size_t)(model_find_sphere(local, own->first) - local->spheres.items)))
+            found->items[kept++] = *own;
+    found->count = kept;
+    TRY(send_home(near->map.ranks, ROWS_OF(*found), offsetof(bond, first), error));
+    for (size_t k = 0; k < found->count; k++)
+        TRY(ARRAY_PUSH(*bonds, found->items[k], error));
+    sort_bonds(bonds);
+    return PRILL_OK;
+}
+
+static prill_status add_set(const model *contents, uint32_t set, bond_array *bonds, prill_error *error) {
+    TRY(check_gap(contents, &contents->bond_sets.items[set].def, error));
+    if (!contents->ranks)
+        return add_set_here(contents, set, bonds, error);
+    model foreseen = *contents;
+    foreseen.bonds = *bonds;
+    neighbourhood *near;
+    prill_status status = neighbourhood_gather(&foreseen, &near, error);
+    if (status == PRILL_OK)
+        status = add_set_of_neighbourhood(near, set, bonds, error);
+    neighbourhood_release(near);
     return status;
 }
 
@@ -168,7 +200,7 @@ static prill_status warn_of_empty_sets(prill_world *world, const bond_array *bon
     for (size_t k = 0; k < bonds->count; k++)
         is_used[bonds->items[k].set] = true;
     for (size_t set = 0; set < contents->bond_sets.count; set++)
-        if (!is_used[set] && is_due(contents, &contents->bond_sets.items[set]) &&
+        if (is_due(contents, &contents->bond_sets.items[set]) && !ranks_any(contents->ranks, is_used[set]) &&
             (contents->steps || set >= world->reviewed_bond_sets))
             TRY(world_warn(world, error,
                            "entry %zu of the bonds forms none at time %g, since no two of its spheres that are free to "
@@ -189,14 +221,32 @@ prill_status survey_bonds(prill_world *world, uint64_t *count, prill_error *erro
     return status;
 }
 
+// Gives an id to the turn of each sphere that these bonds name. The second of a bond may have another home.
+static prill_status name_turns(const model *contents, const bond_array *bonds, place_array *ids, bonded_turn *turns,
+                               prill_error *error) {
+    for (const bond *own = bonds->items; own < bonds->items + bonds->count && !own->is_orphan; own++) {
+        TRY(ARRAY_PUSH(*ids, own->first, error));
+        TRY(ARRAY_PUSH(*ids, own->second, error));
+    }
+    TRY(send_home(contents->ranks, ROWS_OF(*ids), 0, error));
+    for (size_t k = 0; k < ids->count; k++) {
+        const prill_sphere *sphere = model_find_sphere(contents, ids->items[k]);
+        if (sphere)
+            turns[sphere - contents->spheres.items].id = sphere->id;
+    }
+    return PRILL_OK;
+}
+
 // Gives each sphere of these bonds an orientation, unless it has one.
 static prill_status add_turns(model *contents, const bond_array *bonds, prill_error *error) {
     bonded_turn *turns;
     TRY(ALLOCATE(turns, contents->spheres.count, error));
-    for (size_t k = 0; k < bonds->count; k++) {
-        prill_sphere *spheres[2];
-        for (int side = 0; side < 2 && spheres_of_bond(contents, &bonds->items[k], spheres); side++)
-            turns[spheres[side] - contents->spheres.items].id = spheres[side]->id;
+    place_array ids = {0};
+    const prill_status status = name_turns(contents, bonds, &ids, turns, error);
+    free(ids.items);
+    if (status != PRILL_OK) {
+        free(turns);
+        return status;
     }
     size_t count = 0;
     for (size_t i = 0; i < contents->spheres.count; i++) {
@@ -238,7 +288,7 @@ static prill_status form_bonds(prill_world *world, bond_array *bonds, prill_erro
     *bonds = old;
     for (size_t set = 0; set < contents->bond_sets.count; set++)
         contents->bond_sets.items[set].has_formed |= is_due(contents, &contents->bond_sets.items[set]);
-    return PRILL_OK;
+    return model_fetch_partners(contents, error);
 }
 
 prill_status form_due_bonds(prill_world *world, prill_error *error) {
@@ -269,7 +319,6 @@ static prill_status check_def(const prill_world *world, const prill_bond_def *de
 prill_status prill_world_add_bonds(prill_world *world, const prill_bond_def *def, prill_error *error) {
     bond_set set = {.def = prill_default_bond_def()};
     TRY(read_sized(&set.def, def, error));
-    TRY(refuse_if_distributed(&world->model, "bonds", error));
     TRY(check_def(world, &set.def, error));
     TRY(world_extend(world, error));
     TRY(ARRAY_PUSH(world->model.bond_sets, set, error));

@@ -3,6 +3,7 @@
 #include "model/bonds.h"
 #include "model/clumps.h"
 #include "model/ranks/homes.h"
+#include "model/ranks/partners.h"
 #include "world/running/heating.h"
 
 #include <stdlib.h>
@@ -40,7 +41,7 @@ static prill_status download(prill_world *world, prill_error *error) {
     for (size_t i = 0; i < contents->spheres.count; i++)
         if (!is_finite3(contents->spheres.items[i].spin))
             return diverged(contents, contents->spheres.items[i].id, error);
-    return PRILL_OK;
+    return model_fetch_partners(contents, error);
 }
 
 prill_status world_refresh(prill_world *world, prill_error *error) {

@@ -1,5 +1,6 @@
 // Keeping ghosts up to date within a step. One stage writes a letter for each route whose sphere has news, and the
 // other reads the letters that have come. Both take one sphere at a time, with the same numbers in every lane.
+#include "bonds/nodes.h"
 #include "force/half_step.h"
 #include "heat/records.h"
 #include "impulse/blows.h"
@@ -77,6 +78,8 @@ FORMULA void carry_contents(const world *w, pen with, uint kind, uint number, ui
         for (uint record = LINE_POSITION; record < LINE_CONSTANTS; record++)
             carry(&with, line + record * LINE_ROW, 4, 1);
         carry_traits(w, &with, sphere, (global uint *)(line + LINE_CONSTANTS * LINE_ROW) + 2);
+    } else if (kind == TURN_LETTER) {
+        carry(&with, bond_records(w, NODE_TURNS) + bond_array(w, SLOT_NODES)[sphere], 8, 1);
     } else if (kind == TEMPERATURE_LETTER) {
         pen again = with;
         carry(&with, temperatures_of(w, number) + sphere, 2, 1);
@@ -106,6 +109,8 @@ FORMULA bool has_news(const world *w, uint kind, uint round, uint sphere) {
         return is_recast(w, sphere);
     if (kind == STATE_LETTER && !w->set.is_soft) // a ghost that has followed its path ends where its sphere does
         return is_recast(w, sphere) || *column_of(w, sphere, TRAITS) & REMOVED;
+    if (kind == TURN_LETTER)
+        return bond_array(w, SLOT_NODES)[sphere] != NONE;
     return kind != NO_LETTER;
 }
 

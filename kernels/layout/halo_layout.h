@@ -23,6 +23,7 @@
     X(STATE, 17)      /* its motion, and its traits */ \
     X(PULL, 4) \
     X(RECORD, 14)     /* the force solver's three that move, and its traits */ \
+    X(TURN, 9)        /* of a sphere that has bonds */ \
     X(TEMPERATURE, 3) \
     X(NO, 1)
 // clang-format on

@@ -34,6 +34,7 @@ Test(rank_failures, bad_input_gives_one_message) {
     expect_one_message(PRILL_MPI(3, "run", "rain.yaml", "--set=dt=-1"), 2, "dt must be a positive number");
     expect_one_message(PRILL_MPI(2, "run", "rain.yaml", "--stpes=1"), 2, "--steps");
     expect_one_message(PRILL_MPI(2, "run", "rain.yaml", "--backend=reference"), 2, "not built for several ranks");
+    expect_one_message(PRILL_MPI(2, "run", PRILL_SOURCE_DIR "/examples/stones.yaml"), 2, "clumps are not built");
 }
 
 Test(rank_failures, plain_prill_names_the_other_program) {

@@ -6,8 +6,8 @@
 
 TestSuite(rank_files, .init = enter_scratch_folder, .fini = leave_scratch_folder);
 
-static void expect_resumed_anywhere(const char *solver, int steps) {
-    const char *scene = random_scene(3, solver, "fixed probes rolling emitter paddle rule contacts");
+static void expect_resumed_anywhere(const char *solver, const char *features, int steps) {
+    const char *scene = random_scene(3, solver, features);
     const char *ends[4];
     for (int k = 0; k < 4; k++)
         ends[k] = formatted("--steps=%d", steps * (k + 1) / 4);
@@ -20,11 +20,11 @@ static void expect_resumed_anywhere(const char *solver, int steps) {
 }
 
 Test(rank_files, rigid_spheres_go_on_from_a_checkpoint_on_any_number_of_ranks) {
-    expect_resumed_anywhere("impulse", 30);
+    expect_resumed_anywhere("impulse", "fixed probes rolling emitter paddle rule contacts", 30);
 }
 
 Test(rank_files, soft_spheres_go_on_from_a_checkpoint_on_any_number_of_ranks) {
-    expect_resumed_anywhere("force", 300);
+    expect_resumed_anywhere("force", "bonds probes emitter", 300);
 }
 
 Test(rank_files, a_checkpoint_of_the_first_version_goes_on) {

@@ -122,6 +122,14 @@ def heat(scene):
         entry["temperature"] = 300 + 20 * number
 
 
+def bonds(scene):
+    """The first break as the spheres part. The later ones never do, and stretch far past any skin."""
+    if scene.is_soft:
+        weak = {"gap": 0.3, "young": 2000, "damping_ratio": 0.1, "tensile_strength": 60, "shear_strength": 90}
+        scene.keys["bonds"] = [weak, {"gap": 0.05, "young": 0.5, "at": 0.25, "contacts": True}]
+        scene.keys["output"]["bonds"] = True
+
+
 def fluid(scene):
     scene.keys["fluid"] = {"density": 0.3, "viscosity": 0.1, "velocity": [2, 0, 0]}
 
@@ -185,6 +193,7 @@ FEATURES = {
     stages: 0.3,
     sheared: 0.15,
     flat: 0.05,
+    bonds: 0.3,
 }
 
 

@@ -52,7 +52,7 @@ Test(ranks, the_built_in_scenes_and_the_examples_have_the_same_bits) {
     expect_same_bits(2, "gas", NO_FRAMES, "--steps=50");
     expect_same_bits(2, "pile", NO_FRAMES, "--steps=50");
     expect_same_bits(2, "bed", NO_FRAMES, "--steps=500");
-    const char *const examples[] = {"hopper", "drum", "heated-drum", "own-rule", "triaxial"};
+    const char *const examples[] = {"hopper", "drum", "heated-drum", "own-rule", "triaxial", "rock"};
     for (size_t k = 0; k < COUNT_OF(examples); k++)
         expect_same_bits(2, formatted(PRILL_SOURCE_DIR "/examples/%s.yaml", examples[k]), NO_FRAMES, "--steps=200");
 }
@@ -86,6 +86,11 @@ Test(ranks, walls_that_yield_and_wear_have_the_same_bits) {
 Test(ranks, a_domain_that_deforms_has_the_same_bits) {
     for (size_t k = 0; k < COUNT_OF(solvers); k++)
         expect_same_scene(3, 2, solvers[k], "sheared");
+}
+
+Test(ranks, bonds_form_stretch_and_break_with_the_same_bits) {
+    const json_t *found = expect_same_scene(3, 2, "force", "bonds probes emitter contacts");
+    cr_expect(json_field(found, "bonds") > 50 && json_field(found, "broken_bonds") > 50);
 }
 
 Test(ranks, what_a_gpu_runs_has_the_same_bits) {

@@ -63,11 +63,12 @@ size_t archive_length(archive *store, const char *group, const archive_column *c
 void archive_slab(archive *store, const char *group, const archive_column *columns, void *records, size_t item_bytes,
                   slab rows);
 
-// archive_shares.c. As archive_rows, for a group whose column "id" names spheres. Each rank has the rows of those whose
-// home it is. `own` is unused in reading.
+// archive_shares.c. As archive_rows, for a group with a column that names spheres. Each rank has the rows of those
+// whose home it is. `own` is unused in reading.
 #define ARCHIVE_SHARES(store, group, columns, array)                                                                   \
-    archive_shares((store), (group), (columns), ROWS_OF(array), HOMED_ROWS(array, id))
-void archive_shares(archive *store, const char *group, const archive_column *columns, row_array rows, homed_rows own);
+    archive_shares((store), (group), (columns), "id", ROWS_OF(array), HOMED_ROWS(array, id))
+void archive_shares(archive *store, const char *group, const archive_column *columns, const char *id_name,
+                    row_array rows, homed_rows own);
 
 bool archive_has(const archive *store, const char *group);
 

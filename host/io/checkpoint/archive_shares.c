@@ -54,8 +54,8 @@ static void read_own_rows(table *self, const uint32_t *ids, slab some) {
     }
 }
 
-static void read_share(table *self) {
-    static const archive_column id_column[] = {{"id", 0, sizeof(uint32_t), HOLDS_WORD32, NULL}, {0}};
+static void read_share(table *self, const char *id_name) {
+    const archive_column id_column[] = {{id_name, 0, sizeof(uint32_t), HOLDS_WORD32, NULL}, {0}};
     archive *store = self->store;
     slab some = {.total = archive_length(store, self->group, self->columns)};
     uint32_t ids[IDS_AT_ONCE] = {0};
@@ -66,12 +66,13 @@ static void read_share(table *self) {
     }
 }
 
-void archive_shares(archive *store, const char *group, const archive_column *columns, row_array rows, homed_rows own) {
+void archive_shares(archive *store, const char *group, const archive_column *columns, const char *id_name,
+                    row_array rows, homed_rows own) {
     table self = {store, group, columns, rows, {0}};
     if (!store->ranks) {
         archive_rows(store, group, columns, rows.items_address, rows.count, rows.capacity, rows.item_bytes);
     } else if (store->is_reading) {
-        read_share(&self);
+        read_share(&self, id_name);
     } else if (store->status == PRILL_OK) {
         self.done.total = ranks_total(store->ranks, own.count);
         archive_note(store, stream_to_leader(store->ranks, own, write_slab, &self, store->error));

@@ -2,6 +2,7 @@
 #include "io/checkpoint/parts.h"
 #include "model/bonds.h"
 #include "model/drawing/view.h"
+#include "model/ranks/partners.h"
 #include "world/world.h"
 
 // clang-format off
@@ -81,15 +82,28 @@ static bool are_bonds_sound(const model *contents) {
     return are_sound;
 }
 
+// Orphans come last, and so are not in the order of their homes. Only a program that reuses ids makes any.
+static prill_status take_up_bonds(model *contents, prill_error *error) {
+    if (contents->bonds.count && contents->bonds.items[contents->bonds.count - 1].is_orphan)
+        TRY(refuse_if_distributed(contents, "bonds whose spheres' ids have been used again", error));
+    for (size_t k = 0; k < contents->bonds.count; k++)
+        if (contents->bonds.items[k].set >= contents->bond_sets.count)
+            return PRILL_OK; // it is unsound
+    return model_fetch_partners(contents, error);
+}
+
 void lay_out_bonds(archive *store, scene *run) {
     model *contents = world_model_to_load(run->world);
     if (store->is_reading ? !archive_has(store, "/bonds") : !holds_bonds(run))
         return;
-    ARCHIVE_ROWS(store, "/bonds", bond_columns, contents->bonds);
+    archive_shares(store, "/bonds", bond_columns, "first", ROWS_OF(contents->bonds),
+                   HOMED_ROWS(contents->bonds, first));
     ARCHIVE_ROWS(store, "/bonds/sets", set_columns, contents->bond_sets);
-    ARCHIVE_ROWS(store, "/bonds/turns", turn_columns, contents->bonded_turns);
+    ARCHIVE_SHARES(store, "/bonds/turns", turn_columns, contents->bonded_turns);
     archive_record(store, "/bonds/shown", showing_columns, run);
     archive_record(store, "/bonds/shown", view_columns, run->view);
+    if (store->is_reading && store->status == PRILL_OK)
+        archive_note(store, take_up_bonds(contents, store->error));
     if (store->is_reading && store->status == PRILL_OK && !are_bonds_sound(contents))
         archive_refuse(store, "/bonds");
 }

@@ -308,7 +308,8 @@ static void lay_out_optional_column(archive *store, model *contents, const char 
     optional_numbers *numbers = &contents->optional[row - FIRST_OPTIONAL_ROW];
     const archive_column values[] = {{name, 0, width_of_row(row) * sizeof(double), HOLDS_REAL, NULL}, {0}};
     size_t count = store->is_reading ? 0 : contents->spheres.count;
-    archive_shares(store, "/spheres", values, (row_array){&numbers->items, &count, &numbers->capacity, values->bytes},
+    archive_shares(store, "/spheres", values, "id",
+                   (row_array){&numbers->items, &count, &numbers->capacity, values->bytes},
                    rows_beside_spheres(contents, numbers->items, values->bytes));
     numbers->is_there = true;
     if (store->status == PRILL_OK && count != contents->spheres.count)
@@ -357,11 +358,6 @@ static void lay_out_rules(archive *store, model *contents) {
         lay_out_rule(store, r, &contents->rules.items[r]->def);
 }
 
-static prill_status refuse_grains(const archive *store, const model *contents) {
-    const char *what = archive_has(store, "/templates") ? "clumps" : archive_has(store, "/bonds") ? "bonds" : NULL;
-    return what ? refuse_if_distributed(contents, what, store->error) : PRILL_OK;
-}
-
 void checkpoint_layout(archive *store, void *subject) {
     scene *run = subject;
     model *contents = &run->world->model;
@@ -373,8 +369,8 @@ void checkpoint_layout(archive *store, void *subject) {
     lay_out_powder_materials(store, contents);
     ARCHIVE_SHARES(store, "/spheres", sphere_columns, contents->spheres);
     lay_out_optional_columns(store, contents);
-    if (store->ranks && store->is_reading && store->status == PRILL_OK)
-        archive_note(store, refuse_grains(store, contents));
+    if (store->is_reading && store->status == PRILL_OK && archive_has(store, "/templates"))
+        archive_note(store, refuse_if_distributed(contents, "clumps", store->error));
     lay_out_clumps(store, contents);
     ARCHIVE_SHARES(store, "/splits", split_columns, contents->splits);
     ARCHIVE_SHARES(store, "/virials", virial_columns, contents->virial_shares);

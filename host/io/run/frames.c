@@ -125,7 +125,7 @@ static prill_status fill_arrays(frame_arrays *made, const model *contents, const
     return PRILL_OK;
 }
 
-// Adds the contacts and, where a file needs them, the other ranks' spheres.
+// Adds the contacts, the bonds and, where a file needs them, the other ranks' spheres.
 static prill_status make_whole(const run_frames *self, const model *contents, const output_plan *plan,
                                frame_arrays *arrays, particle_frame *frame, prill_error *error) {
     frame->has_wall_contacts = plan->lists_wall_contacts;
@@ -133,19 +133,15 @@ static prill_status make_whole(const run_frames *self, const model *contents, co
         TRY(list_frame_contacts(contents, plan->lists_wall_contacts, &arrays->contacts, error));
     frame->contacts = arrays->contacts.all.items;
     frame->contact_count = arrays->contacts.all.count;
+    if (plan->lists_bonds)
+        TRY(model_list_bonds(contents, &arrays->bonds, error));
+    frame->bonds = arrays->bonds.items;
+    frame->bond_count = arrays->bonds.count;
     const bool has_text = plan->frames != FRAMES_VTP && plan->frames != FRAMES_NONE;
-    if (!self->ranks || !(has_text || has_contact_files(plan)))
+    if (!self->ranks || !(has_text || has_contact_files(plan) || plan->lists_bonds))
         return PRILL_OK;
     return spool_frame(&arrays->whole, contents, path_in(self->folder, FRAME_FOLDER).text, frame,
                        arrays->contacts.pairs, error);
-}
-
-static prill_status save_bonds(run_frames *self, const model *contents, particle_frame frame, const output_plan *plan,
-                               frame_arrays *arrays, prill_error *error) {
-    TRY(model_list_bonds(contents, &arrays->bonds, error));
-    frame.bonds = arrays->bonds.items;
-    frame.bond_count = arrays->bonds.count;
-    return save_part(self, contents, PART_BONDS, plan->frames == FRAMES_VTP ? FRAMES_VTP : FRAMES_CSV, &frame, error);
 }
 
 static bool walls_change(const model *contents) {
@@ -217,11 +213,11 @@ static prill_status save_parts(run_frames *self, const model *contents, const me
         wall_names[frame.wall_count] = contents->walls.items[frame.wall_count].name;
     particle_frame whole = frame;
     TRY(make_whole(self, contents, plan, arrays, &whole, error));
+    const enum frame_kind of_lists = plan->frames == FRAMES_VTP ? FRAMES_VTP : FRAMES_CSV;
     if (has_contact_files(plan))
-        TRY(save_part(self, contents, PART_CONTACTS, plan->frames == FRAMES_VTP ? FRAMES_VTP : FRAMES_CSV, &whole,
-                      error));
+        TRY(save_part(self, contents, PART_CONTACTS, of_lists, &whole, error));
     if (plan->lists_bonds)
-        TRY(save_bonds(self, contents, frame, plan, arrays, error));
+        TRY(save_part(self, contents, PART_BONDS, of_lists, &whole, error));
     if (are_walls_due(self, contents, plan))
         TRY(save_walls(self, contents, frame, plan->has_wall_loads ? ledger : NULL, arrays, error));
     if (self->ranks && plan->frames == FRAMES_VTP)

@@ -55,6 +55,9 @@ static size_t list_arrays(const model *contents, particle_frame *frame, size_t p
     *next++ = (spooled){&frame->contacts, rows_of_contacts(frame->contacts, pairs), 0};
     *next++ = (spooled){
         NULL, rows_of_contacts(frame->contacts ? frame->contacts + pairs : NULL, frame->contact_count - pairs), 0};
+    const prill_bond *bonds = frame->bonds;
+    *next++ = (spooled){
+        &frame->bonds, {bonds, frame->bond_count, sizeof *bonds, bonds ? &bonds->first : NULL, sizeof *bonds}, 0};
     *next++ = BESIDE_SPHERES(spheres);
     FOR_OPTIONAL_ROWS_OF (contents, row) {
         const double **column = &frame->optional[row - FIRST_OPTIONAL_ROW];
@@ -80,7 +83,7 @@ static prill_status map_spool(spool *self, prill_error *error) {
 prill_status spool_frame(spool *self, const model *contents, const char *path, particle_frame *frame, size_t pairs,
                          prill_error *error) {
     communicator *ranks = contents->ranks;
-    spooled arrays[OPTIONAL_COUNT + 6];
+    spooled arrays[OPTIONAL_COUNT + 7];
     const size_t count = list_arrays(contents, frame, pairs, arrays);
     self->path = path;
     if (is_leader(ranks))
@@ -90,6 +93,7 @@ prill_status spool_frame(spool *self, const model *contents, const char *path, p
         TRY(stream_to_leader(ranks, each->own, append_rows, &(spooling){self, each->own.item_bytes}, error));
     }
     frame->contact_count = ranks_total(ranks, frame->contact_count);
+    frame->bond_count = ranks_total(ranks, frame->bond_count);
     frame->count = model_count(contents);
     if (!is_leader(ranks))
         return PRILL_OK;

@@ -15,8 +15,8 @@ typedef struct spool {
     size_t bytes;
 } spool;
 
-// The frame comes with this rank's spheres, and its contacts in order of their first sphere. The first so many of those
-// are between spheres. Close the spool once the frame is written, or if this fails.
+// The frame comes with this rank's spheres, and its bonds and contacts in order of their first sphere. The first so
+// many contacts are between spheres. Close the spool once the frame is written, or if this fails.
 prill_status spool_frame(spool *self, const model *contents, const char *path, particle_frame *frame, size_t pairs,
                          prill_error *error);
 void spool_close(spool *self);

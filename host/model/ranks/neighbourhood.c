@@ -1,6 +1,7 @@
 #include "model/ranks/neighbourhood.h"
 
 #include "base/error.h"
+#include "model/bonds.h"
 #include "model/cell.h"
 #include "model/columns.h"
 #include "model/laws.h"
@@ -13,7 +14,7 @@
 enum { SAMPLED_SPHERES = 1 << 12, MOST_OUTPOSTS = 8 }; // of each rank
 
 // The arrays whose rows begin with a sphere's id, and go with it.
-#define OWN_ARRAYS(X) X(history) X(own_history) X(normal_loads)
+#define OWN_ARRAYS(X) X(history) X(own_history) X(normal_loads) X(bonds) X(bonded_turns)
 
 typedef struct optional_row {
     uint32_t id;
@@ -23,7 +24,7 @@ typedef struct optional_row {
 typedef struct gathering {
     const model *world;
     neighbourhood *made;
-    double reach; // of the contact law and the rules
+    double reach; // of the contact law, the rules and the bonds
     ARRAY(real3) sample;
     ARRAY(optional_row) column;
 } gathering;
@@ -111,9 +112,19 @@ static prill_status gather(gathering *work, prill_error *error) {
     OWN_ARRAYS(GATHER)
     model_sort_history(local);
     sort_by_first_word(ROWS_OF(local->normal_loads));
+    sort_by_first_word(ROWS_OF(local->bonded_turns));
+    sort_bonds(&local->bonds);
     FOR_OPTIONAL_ROWS_OF (world, row)
         TRY(gather_column(work, row, error));
     return PRILL_OK;
+}
+
+// It covers the bonds that have yet to form.
+static double bond_reach(const model *world) {
+    double gap = world->partners.widest_gap;
+    for (const bond_set *set = world->bond_sets.items; set < world->bond_sets.items + world->bond_sets.count; set++)
+        gap = greatest(gap, set->has_formed ? 0 : set->def.gap);
+    return gap / 2;
 }
 
 prill_status neighbourhood_gather(const model *world, neighbourhood **made, prill_error *error) {
@@ -124,8 +135,8 @@ prill_status neighbourhood_gather(const model *world, neighbourhood **made, pril
     local->ranks = NULL;
     local->elsewhere = 0;
 #define EMPTY(name) memset(&local->name, 0, sizeof local->name);
-    OWN_ARRAYS(EMPTY) EMPTY(spheres) EMPTY(optional);
-    gathering work = {world, *made, .reach = model_law_reach(world) + model_rule_reach(world)};
+    OWN_ARRAYS(EMPTY) EMPTY(spheres) EMPTY(optional) EMPTY(partners);
+    gathering work = {world, *made, .reach = model_law_reach(world) + model_rule_reach(world) + bond_reach(world)};
     const prill_status status = gather(&work, error);
     free(work.sample.items);
     free(work.column.items);
@@ -148,32 +159,33 @@ bool neighbourhood_owns(const neighbourhood *self, size_t place) {
            self->map.ranks->rank;
 }
 
-// Each item goes home after its id.
-typedef struct finding {
-    const void *context;
-    neighbourhood *near;
-    void *found;
-    ARRAY(char) rows;
-} finding;
-
-static prill_status find_and_send(const model *world, finding *work, sphere_finder *find, size_t item_bytes,
-                                  char **items, prill_error *error) {
-    const size_t id_bytes = sizeof(uint32_t), row_bytes = id_bytes + item_bytes;
-    const row_array rows = {&work->rows.items, &work->rows.count, &work->rows.capacity, row_bytes};
-    TRY(neighbourhood_gather(world, &work->near, error));
-    const sphere_array *spheres = &work->near->local.spheres;
-    TRY(find(&work->near->local, work->context, &work->found, error));
-    TRY(memory_reserve(rows.items_address, rows.capacity, spheres->count, row_bytes, error));
+// Each item travels after its id.
+static prill_status send_findings(const neighbourhood *self, row_array rows, void **items, size_t item_bytes,
+                                  prill_error *error) {
+    const sphere_array *spheres = &self->local.spheres;
+    const size_t id_bytes = rows.item_bytes - item_bytes;
+    TRY(memory_reserve(rows.items_address, rows.capacity, spheres->count, rows.item_bytes, error));
     for (size_t i = 0; i < spheres->count; i++)
-        if (neighbourhood_owns(work->near, i))
-            memcpy(mempcpy(work->rows.items + work->rows.count++ * row_bytes, &spheres->items[i].id, id_bytes),
-                   (char *)work->found + i * item_bytes, item_bytes);
-    TRY(send_home(world->ranks, rows, 0, error));
+        if (neighbourhood_owns(self, i))
+            memcpy(mempcpy(first_row(rows) + (*rows.count)++ * rows.item_bytes, &spheres->items[i].id, id_bytes),
+                   (char *)*items + i * item_bytes, item_bytes);
+    TRY(send_home(self->map.ranks, rows, 0, error));
     sort_by_first_word(rows);
-    TRY(ALLOCATE(*items, work->rows.count * item_bytes, error));
-    for (size_t i = 0; i < work->rows.count; i++)
-        memcpy(*items + i * item_bytes, work->rows.items + i * row_bytes + id_bytes, item_bytes);
+    char *homed;
+    TRY(ALLOCATE(homed, *rows.count * item_bytes, error));
+    for (size_t i = 0; i < *rows.count; i++)
+        memcpy(homed + i * item_bytes, first_row(rows) + i * rows.item_bytes + id_bytes, item_bytes);
+    free(*items);
+    *items = homed;
     return PRILL_OK;
+}
+
+prill_status neighbourhood_send_home(const neighbourhood *self, void **items, size_t item_bytes, prill_error *error) {
+    ARRAY(char) bytes = {0};
+    const row_array rows = {&bytes.items, &bytes.count, &bytes.capacity, sizeof(uint32_t) + item_bytes};
+    const prill_status status = send_findings(self, rows, items, item_bytes, error);
+    free(bytes.items);
+    return status;
 }
 
 prill_status find_with_neighbours(const model *world, sphere_finder *find, const void *context, size_t item_bytes,
@@ -181,10 +193,12 @@ prill_status find_with_neighbours(const model *world, sphere_finder *find, const
     *items = NULL;
     if (!world->ranks)
         return find(world, context, items, error);
-    finding work = {.context = context};
-    const prill_status status = find_and_send(world, &work, find, item_bytes, (char **)items, error);
-    neighbourhood_release(work.near);
-    free(work.found);
-    free(work.rows.items);
+    neighbourhood *near;
+    prill_status status = neighbourhood_gather(world, &near, error);
+    if (status == PRILL_OK)
+        status = find(&near->local, context, items, error);
+    if (status == PRILL_OK)
+        status = neighbourhood_send_home(near, items, item_bytes, error);
+    neighbourhood_release(near);
     return status;
 }

@@ -17,6 +17,9 @@ void neighbourhood_release(neighbourhood *self);
 // Whether the sphere at this place of the local model has all its neighbours there. That is so on just one rank.
 bool neighbourhood_owns(const neighbourhood *self, size_t place);
 
+// Replaces an allocated item for each of the local model's spheres by one for each whose home this rank is.
+prill_status neighbourhood_send_home(const neighbourhood *self, void **items, size_t item_bytes, prill_error *error);
+
 // Runs a routine that allocates an item for each sphere, on any world. Free the items whether or not this succeeds.
 typedef prill_status sphere_finder(const model *world, const void *context, void **items, prill_error *error);
 prill_status find_with_neighbours(const model *world, sphere_finder *find, const void *context, size_t item_bytes,

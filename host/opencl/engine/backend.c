@@ -27,14 +27,14 @@ static prill_status upload(backend *base, model *world, prill_error *error) {
     TRY(clear_patches(self, world, error));
     TRY(build_kernels(self, world, error));
     TRY(upload_spheres(self, world, error));
-    TRY(upload_bonds(self, world, error));
+    TRY((world->ranks ? hold_bonds : upload_bonds)(self, world, error));
     return warm_up(self, world, error);
 }
 
 static prill_status download(backend *base, model *world, prill_error *error) {
     TRY(pack_springs((engine *)base, error));
     TRY(collect_patches((engine *)base, world, error));
-    TRY(download_bonds((engine *)base, world, error));
+    TRY((world->ranks ? send_bonds_home : download_bonds)((engine *)base, world, error));
     return (world->ranks ? download_from_ranks : download_spheres)((engine *)base, world, error);
 }
 

@@ -297,6 +297,7 @@ prill_status refresh_neighbours(engine *self, prill_error *error) {
         TRY(regroup(self, &rows, error));
     if (ranks_of(self))
         TRY(lay_routes(self, &rows, error));
+    TRY(upload_held_bonds(self, error));
     TRY(mark_near_walls(self, error));
     if (orders_lists(self))
         QUEUE(order_neighbours, 0);

@@ -64,16 +64,6 @@ static prill_status sum_overlaps(prill_world *world, prill_stats *stats, prill_e
     return status;
 }
 
-static void join_motion(communicator *ranks, measurements *found) {
-    double *const sums[] = {&found->kinetic_energy, &found->rotational_energy, &found->potential_energy,
-                            &found->momentum.x,     &found->momentum.y,        &found->momentum.z};
-    for (size_t k = 0; k < COUNT_OF(sums); k++) {
-        long_sum sum = {*sums[k], 0};
-        ranks_add_long(ranks, &sum, 1);
-        *sums[k] = sum.value;
-    }
-}
-
 // Before the first step, only the kinetic part is known.
 static double mean_pressure(const model *contents, double kinetic_energy) {
     if (!model_is_bounded(contents))
@@ -91,7 +81,6 @@ prill_status prill_world_stats(prill_world *world, prill_stats *stats, prill_err
     TRY(world_refresh(world, error));
     measurements moving;
     measure_motion(contents, &moving);
-    join_motion(contents->ranks, &moving);
     prill_stats found = {.size = sizeof found,
                          .spheres = model_count(contents),
                          .removed = contents->removed,

@@ -30,6 +30,7 @@ void begin_halo(engine *self, const model *world) {
 
 void release_halo(halo *kept) {
     territories_release(&kept->map);
+    release_held_bonds(&kept->bonds);
     void *const arrays[] = {kept->outruns.items,  kept->border.items,  kept->peers.items, kept->routes.items,
                             kept->slots.items,    kept->words.items,   kept->sent.items,  kept->awaited.items,
                             kept->outgoing.items, kept->incoming.items};
@@ -162,12 +163,13 @@ static double usual_radius(const engine *self) {
 static double size_balls(engine *self) {
     halo *kept = &self->halo;
     const double usual = usual_radius(self);
+    const double for_bonds = 0.501 * kept->bonds.widest_gap / self->unit.length;
     double largest = 0;
     kept->head.margin = self->set.is_soft ? 0 : (float)(kept->margin_share * self->set.skin);
     kept->boulder_levels = 0;
     for (uint32_t level = 0; level < self->set.level_count; level++) {
         const band *own = &self->bands[level];
-        const double radius = 1.0001 * (own->reach + self->set.skin + kept->head.margin);
+        const double radius = 1.0001 * (own->reach + self->set.skin + kept->head.margin + for_bonds);
         kept->paddings[level] = radius - own->radius / self->unit.length;
         if (own->radius > 2 * usual)
             kept->boulder_levels |= 1U << level;

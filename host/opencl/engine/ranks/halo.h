@@ -28,6 +28,16 @@ typedef struct census {
     uint32_t busiest; // the rank that has the most
 } census;
 
+// A rank has the bonds of its own spheres. One across a cut is on two ranks, which work it out from the same bits. The
+// owner of its first sphere answers for it.
+typedef struct held_bonds {
+    model *local;         // only bonds, turns, and the ids and places of the spheres here
+    border_array entries; // of those spheres, in the same order
+    bond_array spent;     // that have no more work, and go home in the next download
+    double widest_gap;    // on any rank
+    bool are_on_device;
+} held_bonds;
+
 typedef struct halo {
     territories map;
     size_t own; // spheres
@@ -45,6 +55,8 @@ typedef struct halo {
     ARRAY(slot_entry) slots; // a hash table of the spheres that have routes
     halo_head head;          // as last read
     size_t border_slots;     // if they lead; zero otherwise
+
+    held_bonds bonds;
 
     uint32_t counter;
     size_t last_lengths[LETTER_KINDS]; // in letters

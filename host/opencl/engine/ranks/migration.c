@@ -125,12 +125,15 @@ static prill_status migrate(migration *work, prill_error *error) {
 }
 
 static prill_status share_within(engine *self, bool cuts_anew, prill_error *error) {
+    TRY(recall_bonds(self, error));
     TRY(draw_territories(self, cuts_anew, error));
+    TRY(send_bonds(self, error));
     migration work = {.self = self};
     const prill_status status = migrate(&work, error);
     free(work.vacant.items);
     free(work.words.items);
     TRY(status);
+    TRY(list_held(self, error));
     take_census(self);
     if (cuts_anew)
         self->halo.when_cut = self->halo.now;

@@ -38,6 +38,15 @@ prill_status run_on_words(engine *self, stage which, uint32_t phase, const word_
 // migration.c. Gives every sphere to its owner, and each rank its ghosts. A sort must follow.
 prill_status share_out(engine *self, prill_error *error);
 
+// bonds.c. Each does nothing in a world without bonds. The middle four serve a rebuild, in this order.
+prill_status hold_bonds(engine *self, const model *world, prill_error *error); // in an upload
+prill_status recall_bonds(engine *self, prill_error *error);                   // before the territories are drawn
+prill_status send_bonds(engine *self, prill_error *error);                     // before the spheres move
+prill_status list_held(engine *self, prill_error *error);                      // and after
+prill_status upload_held_bonds(engine *self, prill_error *error);
+prill_status send_bonds_home(engine *self, model *world, prill_error *error);
+void release_held_bonds(held_bonds *kept);
+
 // routes.c. After the lists are made. It may move the spheres, and their lists with them.
 prill_status lay_routes(engine *self, size_t *rows, prill_error *error);
 uint32_t slot_with_id(const halo *kept, uint32_t id); // NONE unless it has a route

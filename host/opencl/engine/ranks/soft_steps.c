@@ -11,7 +11,9 @@ static prill_status may_go_on(engine *self, bool *may, prill_error *error) {
 
 static prill_status take_step(engine *self, uint32_t step, double time, prill_error *error) {
     TRY(queue_soft_walls(self, step, time, error));
-    return launch_and_swap(self, STAGE_force_step, step, RECORD_LETTER, self->parity ^ (step + 1) % 2, error);
+    TRY(queue_bond_loads(self, step, error));
+    TRY(launch_and_swap(self, STAGE_force_step, step, RECORD_LETTER, self->parity ^ (step + 1) % 2, error));
+    return self->bonds.are_there ? swap_letters(self, TURN_LETTER, 0, error) : PRILL_OK;
 }
 
 prill_status take_soft_steps_with_ranks(engine *self, const model *world, uint32_t steps, prill_error *error) {

@@ -45,23 +45,24 @@ def copies_of(name: str, across: int, along: int = 1) -> list[str]:
     return [name, *(f"--set={key}={value}" for key, value in keys.items())]
 
 
-def prill_rate(name: str, ranks: int, steps: int) -> Figures:
-    return {"rate": run_ranks(ranks, *copies_of(name, ranks), "--steps", steps)["sphere_steps_per_second"] / ranks}
+def prill_rate(name: str, steps: int, side: int, ranks: int) -> Figures:
+    result = run_ranks(ranks, *copies_of(name, side * ranks, side), "--steps", steps // side)
+    return {"rate": result["sphere_steps_per_second"] / ranks}
 
 
-def lammps_rate(ranks: int) -> Figures:
-    work = replace(bed(), commands=f"replicate {ranks} 1 1\n{bed().commands}")
-    return {"rate": run_lammps(work, Setup(ranks, "on", 0.02), work.steps)["rate"] / ranks}
+def lammps_rate(side: int, ranks: int) -> Figures:
+    work = replace(bed(), commands=f"replicate {side * ranks} {side} 1\n{bed().commands}")
+    return {"rate": run_lammps(work, Setup(ranks, "on", 0.02), work.steps // side**2)["rate"] / ranks}
 
 
-def efficiency(rounds: int) -> None:
+def efficiency(options: argparse.Namespace) -> None:
     write_bed_data()
     lengths = {"bed": 1000, "pile": 60, "gas": 100}
-    rates = {name: functools.partial(prill_rate, name, steps=steps) for name, steps in lengths.items()}
-    for name, rate in (rates | {"LAMMPS's bed": functools.partial(lammps_rate)}).items():
-        medians = alternate({"one": functools.partial(rate, 1), "two": functools.partial(rate, 2)}, rounds)
+    rates = {name: functools.partial(prill_rate, name, steps, options.side) for name, steps in lengths.items()}
+    for name, rate in (rates | {"LAMMPS's bed": functools.partial(lammps_rate, options.side)}).items():
+        medians = alternate({"one": functools.partial(rate, 1), "two": functools.partial(rate, 2)}, options.rounds)
         one, two = medians["one"]["rate"], medians["two"]["rate"]
-        print(f"{name}: {one / 1e6:.3g} million sphere-steps/s alone, and each of two ranks {two / one:.0%} of that")
+        print(f"{name}: {one / 1e6:.3g} million sphere-steps/s alone, and each of two ranks {two / one:.0%} of that", flush=True)
 
 
 def peak_bytes(ranks: int, *arguments: object) -> int:
@@ -72,7 +73,7 @@ def peak_bytes(ranks: int, *arguments: object) -> int:
     return 1024 * max(map(int, log.read_text().split()))
 
 
-def memory(_: int) -> None:
+def memory(_: argparse.Namespace) -> None:
     out = FOLDER / "large"
     for name, scene in {"bed": copies_of("bed", 8, 4), "gas": copies_of("gas", 4, 4)}.items():
         run_prill(name, "--steps", 1, "--out", out, "--force")  # so that no peak is the compiler's
@@ -88,13 +89,13 @@ def memory(_: int) -> None:
     shutil.rmtree(out)
 
 
-def balance(_: int) -> None:
+def balance(_: argparse.Namespace) -> None:
     for ranks in 2, 4, 8:
         result = run_ranks(ranks, BUILD.parent / "examples/hopper.yaml")
         print(f"hopper on {ranks}: at worst {result['worst_imbalance']:.3f}, and {result['removed']} spheres have left")
 
 
-def traffic(_: int) -> None:
+def traffic(_: argparse.Namespace) -> None:
     for name, scene in SCENES.items():
         steps = 60 if scene.is_rigid else 800
         for ranks in 8, 27:
@@ -113,10 +114,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", choices=parts, action="append", help="repeatable")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--side", type=int, default=1, help="for efficiency: a rank has this many scenes, squared")
     options = parser.parse_args()
     FOLDER.mkdir(exist_ok=True)
     for name in options.only or parts:
-        parts[name](options.rounds)
+        parts[name](options)
 
 
 if __name__ == "__main__":

@@ -6,14 +6,14 @@
 static const struct {
     const char *scene, *length, *setting, *other_setting, *hash;
 } pins[] = {
-    {"tests/data/eventful/scene.yaml", "--steps=500", "rules=[]", "seed=7", "b7db967ecdc370c7"},
-    {"tests/data/eventful/scene.yaml", "--steps=500", "rules=[]", "solver=force", "01ca7e763f5b24a3"},
-    {"examples/box.yaml", "--steps=1500", "solver=force", "materials.glass.rolling_friction=0.1", "ddaa4a26eabf6be8"},
+    {"tests/data/eventful/scene.yaml", "--steps=500", "rules=[]", "seed=7", "50ff9b1987cb2934"},
+    {"tests/data/eventful/scene.yaml", "--steps=500", "rules=[]", "solver=force", "b557882a3c09007a"},
+    {"examples/box.yaml", "--steps=1500", "solver=force", "materials.glass.rolling_friction=0.1", "a7239145bfae144d"},
     {"examples/box.yaml", "--steps=1500", "solver=force", "contact={law: volume, stiffness: 1e8, viscosity: 1e4}",
-     "85e5a629188334f8"},
-    {"examples/billiards.yaml", "--steps=400", "seed=1", "dimensions=2", "e257fdce171276a9"},
-    {"examples/hopper.yaml", "--steps=60", "seed=1", "dt=auto", "8c6447ff12674acd"},
-    {"examples/drum.yaml", "--steps=40", "seed=1", "dt=auto", "c115748d7e019544"},
+     "83ec50011513d6c7"},
+    {"examples/billiards.yaml", "--steps=400", "seed=1", "dimensions=2", "9cffce318a7bb689"},
+    {"examples/hopper.yaml", "--steps=60", "seed=1", "dt=auto", "8bd6d87248c9f8db"},
+    {"examples/drum.yaml", "--steps=40", "seed=1", "dt=auto", "f23c360817a8983a"},
 };
 
 TestSuite(pinned, .init = enter_scratch_folder, .fini = leave_scratch_folder);

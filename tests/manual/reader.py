@@ -21,6 +21,7 @@ HERE = Path(__file__).parent
 # The commands that are not run, and why. A script of the project's must still exist, and accept its options.
 NOT_RUN = {
     r"scripts/.*|\.ci/run": "they install packages, or build and run the tests, of which this is one",
+    r"mpirun": "it needs prill-mpi, which has tests of its own",
     r"bench/.*": "they take minutes each, and need the peers",
     r"sudo|apt|apt-get|pip|cmake|cpack|ctest|git": "they build, fetch or install; scripts/fresh-debian runs those",
 }

@@ -62,7 +62,10 @@ def efficiency(options: argparse.Namespace) -> None:
     for name, rate in (rates | {"LAMMPS's bed": functools.partial(lammps_rate, options.side)}).items():
         medians = alternate({"one": functools.partial(rate, 1), "two": functools.partial(rate, 2)}, options.rounds)
         one, two = medians["one"]["rate"], medians["two"]["rate"]
-        print(f"{name}: {one / 1e6:.3g} million sphere-steps/s alone, and each of two ranks {two / one:.0%} of that", flush=True)
+        print(
+            f"{name}: {one / 1e6:.3g} million sphere-steps/s alone, and each of two ranks {two / one:.0%} of that",
+            flush=True,
+        )
 
 
 def peak_bytes(ranks: int, *arguments: object) -> int:

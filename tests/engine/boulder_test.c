@@ -86,10 +86,17 @@ Test(boulder, costs_the_reference_in_proportion_to_its_grains) {
     destroy_worlds();
 }
 
+// Counting is slow, so a short run takes fewer grains. What a step costs with none then weighs more, and so they may
+// not take even ten times the work.
+static void expect_proportion(sortie kind) {
+    const int fewer = is_long_run() ? FEWER : 120;
+    EXPECT_BELOW(instructions_of(10 * fewer, kind) / instructions_of(fewer, kind), is_long_run() ? MOST_GROWTH : 10);
+}
+
 Test(boulder, that_is_struck_costs_the_kernels_in_proportion_to_its_grains) {
-    EXPECT_BELOW(instructions_of(MORE, STRUCK) / instructions_of(FEWER, STRUCK), MOST_GROWTH);
+    expect_proportion(STRUCK);
 }
 
 Test(boulder, that_ploughs_costs_the_kernels_in_proportion_to_its_grains) {
-    EXPECT_BELOW(instructions_of(MORE, PLOUGHING) / instructions_of(FEWER, PLOUGHING), MOST_GROWTH);
+    expect_proportion(PLOUGHING);
 }

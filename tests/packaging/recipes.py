@@ -54,8 +54,9 @@ def build(recipes):
     shutil.copy(ROOT / "CMakeLists.txt", sources)
     for recipe in recipes:
         follow(recipe, sources)
+    # This is also the one check that the program builds and runs without its optional parts.
     options = ["CMAKE_BUILD_TYPE=None", "CMAKE_C_FLAGS=-O0", "PRILL_WARNINGS_AS_ERRORS=ON"]
-    options += [f"PRILL_{part}=OFF" for part in ("VIEWER", "TESTS", "INSTALL")]
+    options += [f"PRILL_{part}=OFF" for part in ("VIEWER", "MPI", "TESTS", "INSTALL")]
     subprocess.run(["cmake", "-S", sources, "-B", "made", *(f"-D{option}" for option in options)], check=True)
     subprocess.run(["cmake", "--build", "made", "--target", "prill_program", f"-j{os.cpu_count()}"], check=True)
     return Path("made/prill")

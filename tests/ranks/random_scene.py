@@ -40,7 +40,7 @@ class Scene:
         }
 
     def point(self, *shares):
-        return [share * side for share, side in zip(shares, self.size)]
+        return [share * side for share, side in zip(shares, self.size, strict=True)]
 
     def box(self, low, high):
         return {"min": self.point(low, low, low), "max": self.point(high, high, high)}
@@ -200,7 +200,9 @@ FEATURES = {
 def main(seed, solver, path, named=""):
     scene = Scene(int(seed), solver)
     known = {feature.__name__: feature for feature in FEATURES}
-    chosen = [known[name] for name in named.split()] or [each for each in FEATURES if scene.draw.random() < FEATURES[each]]
+    chosen = [known[name] for name in named.split()] or [
+        each for each in FEATURES if scene.draw.random() < FEATURES[each]
+    ]
     for feature in FEATURES:
         if feature in chosen:
             feature(scene)

@@ -93,9 +93,8 @@ def memory(_: argparse.Namespace) -> None:
 
 
 def balance(_: argparse.Namespace) -> None:
-    for ranks in 2, 4, 8:
-        result = run_ranks(ranks, BUILD.parent / "examples/hopper.yaml")
-        print(f"hopper on {ranks}: at worst {result['worst_imbalance']:.3f}, and {result['removed']} spheres have left")
+    result = run_ranks(4, BUILD.parent / "examples/hopper.yaml")
+    print(f"hopper on 4: at worst {result['worst_imbalance']:.3f}, and {result['removed']} spheres have left")
 
 
 def traffic(_: argparse.Namespace) -> None:

@@ -87,6 +87,22 @@ Test(rank_files, a_frame_in_pieces_opens_as_one_in_prill_and_in_vtk) {
     expect_same_output("shared", "plain");
 }
 
+// Ranks take a file in parts of 65,536.
+Test(rank_files, a_long_table_keeps_its_ids_materials_and_columns) {
+    FILE *table = fopen("long.csv", "w");
+    fputs("id,x,y,z,radius,material,temperature\n", table);
+    for (int k = 69999; k >= 0; k--)
+        fprintf(table, "%d,%d,%d,%d,0.4,%s,%d\n", 2 * k, k % 40, k / 40 % 40, k / 1600, k % 3 ? "a" : "b", 1 + k % 99);
+    cr_assert_eq(fclose(table), 0);
+    write_file("long.yaml", "dt: 0.01\nsteps: 0\nspheres: [{file: long.csv, fixed: true}]\nmaterials:\n"
+                            "  a: &a {young: 1e6, conductivity: 1, heat_capacity: 1}\n  b: *a\n");
+    const outcome plain = PRILL("run", "long.yaml", "--json", "--final=plain.csv");
+    const outcome shared = PRILL_MPI(2, "run", "long.yaml", "--json", "--final=shared.csv");
+    expect_exit(shared, 0, "each is raised by one");
+    cr_expect_str_eq(shared.messages, plain.messages);
+    expect_same_file("shared.csv", "plain.csv");
+}
+
 Test(rank_files, a_scene_may_take_its_spheres_from_files) {
     run_both();
     write_file("next.yaml", "dt: 0.02\nsteps: 5\ngravity: [0, 0, -9]\noutput: {every: 1, frames: dump}\n"

@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SPHERES_AT_ONCE = 1 << 16 }; // that a distributed world is given
+
 // What a scene makes of one of a file's types.
 typedef struct type_role {
     uint32_t material;
@@ -182,18 +184,30 @@ static prill_status note_absent_types(const scene_loader *loader, const node *me
     return PRILL_OK;
 }
 
+// What holds for the whole of a file.
+typedef struct casting {
+    type_role roles[MAX_TYPES], plain;
+    bool has_id_zero;
+} casting;
+
+static prill_status cast_types(const scene_loader *loader, const node *entry, const particle_set *set, casting *cast,
+                               prill_error *error) {
+    cast->has_id_zero = set->particles.count && set->particles.items->sphere.id == 0;
+    cast->plain = (type_role){.fixed = node_flag(node_child(entry, "fixed"), false)};
+    TRY(material_named_by(loader, node_child(entry, "material"), &cast->plain.material, error));
+    for (uint32_t type = 0; type < set->types.count; type++) {
+        cast->roles[type] = cast->plain;
+        TRY(cast_type(loader, entry, set, type, &cast->roles[type], error));
+    }
+    return PRILL_OK;
+}
+
 // Makes the first tile, with the file's own ids.
 static prill_status cast_spheres(const scene_loader *loader, const node *entry, const particle_set *set,
-                                 prill_sphere *spheres, prill_error *error) {
-    type_role roles[MAX_TYPES], plain = {.fixed = node_flag(node_child(entry, "fixed"), false)};
-    TRY(material_named_by(loader, node_child(entry, "material"), &plain.material, error));
-    for (uint32_t type = 0; type < set->types.count; type++) {
-        roles[type] = plain;
-        TRY(cast_type(loader, entry, set, type, &roles[type], error));
-    }
+                                 const casting *cast, prill_sphere *spheres, prill_error *error) {
     for (size_t i = 0; i < set->particles.count; i++) {
         const particle *read = &set->particles.items[i];
-        const type_role *role = read->sphere.material == NO_TYPE ? &plain : &roles[read->sphere.material];
+        const type_role *role = read->sphere.material == NO_TYPE ? &cast->plain : &cast->roles[read->sphere.material];
         spheres[i] = read->sphere;
         spheres[i].material = role->material;
         spheres[i].fixed = role->fixed || (read->sphere.fixed && !node_child(entry, "fixed"));
@@ -213,6 +227,7 @@ typedef struct tile_group {
     const prill_sphere *original; // the first tile of all, with the file's own ids
     prill_sphere *spheres;
     size_t first, count; // in spheres, among those of all the tiles
+    bool has_id_zero;
 } tile_group;
 
 // Each tile's ids follow those of the tile before.
@@ -221,14 +236,14 @@ static prill_status number_spheres(const scene_loader *loader, const node *entry
     const particle_set *set = &file->set;
     const size_t count = set->particles.count;
     const bool keeps_ids = set->has_ids && !node_flag(node_child(entry, "renumber"), false);
-    const uint32_t raised = keeps_ids && group.original[0].id == 0;
+    const uint32_t raised = keeps_ids && group.has_id_zero;
     const uint64_t stride = (uint64_t)group.original[count - 1].id + raised;
     if (keeps_ids && stride * count_tiles(file) > PRILL_MAX_ID)
         return NODE_FAIL(entry, error, "ids would pass %u; add renumber: true", PRILL_MAX_ID);
     for (size_t i = 0; i < group.count; i++)
         group.spheres[i].id =
             keeps_ids ? (uint32_t)(group.spheres[i].id + raised + (group.first + i) / count * stride) : 0;
-    if (raised && !group.first)
+    if (raised && !group.first && group.original->id == 0)
         return notes_add(&loader->result->notes, error, "%s: ids count from 1, so each is raised by one", set->name);
     return PRILL_OK;
 }
@@ -317,16 +332,13 @@ static prill_status add_group(scene_loader *loader, const node *entry, const sph
 
 // A distributed world takes a few tiles at a time, so that no rank has them all. A checkpoint's contacts join its
 // tiles.
-static prill_status add_tiles(scene_loader *loader, const node *entry, const sphere_file *file, prill_sphere *original,
-                              file_clump_array *clumps, prill_error *error) {
-    enum { SPHERES_AT_ONCE = 1 << 16 };
+static prill_status add_tiles(scene_loader *loader, const node *entry, const sphere_file *file, const casting *cast,
+                              prill_sphere *original, file_clump_array *clumps, prill_error *error) {
     const size_t count = file->set.particles.count, total = count * count_tiles(file);
-    TRY(cast_spheres(loader, entry, &file->set, original, error));
-    if (!total)
-        return PRILL_OK;
+    TRY(cast_spheres(loader, entry, &file->set, cast, original, error));
     TRY(find_file_clumps(loader, file, original, clumps, error));
     const size_t most = loader->request->ranks && !file->set.is_checkpoint ? round_up(SPHERES_AT_ONCE, count) : total;
-    tile_group group = {.original = original};
+    tile_group group = {.original = original, .has_id_zero = cast->has_id_zero};
     prill_status status = ALLOCATE(group.spheres, most, error);
     for (; status == PRILL_OK && group.first < total; group.first += most) {
         group.count = total - group.first < most ? total - group.first : most;
@@ -347,14 +359,30 @@ static prill_status note_lost_tilt(const scene_loader *loader, const sphere_file
                      file->set.name);
 }
 
+// So that a rank makes no further copies of the whole of a large file. Tiles, contacts and clumps need it in one.
+static size_t spheres_in_a_part(const scene_loader *loader, const sphere_file *file) {
+    const bool has_parts = loader->request->ranks && count_tiles(file) == 1 && !file->set.is_checkpoint &&
+                           !(file->set.columns & bits_of_quantity(optional_quantity(OPTIONAL_clump)));
+    return has_parts ? SPHERES_AT_ONCE : file->set.particles.count;
+}
+
 prill_status add_sphere_file(scene_loader *loader, const node *entry, const sphere_file *file, prill_error *error) {
     TRY(note_lost_tilt(loader, file, error));
     TRY(note_absent_types(loader, node_child(entry, "types"), &file->set, error));
     TRY(note_absent_types(loader, node_child(entry, "fixed_types"), &file->set, error));
+    casting cast;
+    TRY(cast_types(loader, entry, &file->set, &cast, error));
+    const size_t count = file->set.particles.count, most = spheres_in_a_part(loader, file);
     prill_sphere *spheres;
-    TRY(ALLOCATE(spheres, file->set.particles.count, error));
+    TRY(ALLOCATE(spheres, most, error));
     file_clump_array clumps = {0};
-    const prill_status status = add_tiles(loader, entry, file, spheres, &clumps, error);
+    prill_status status = PRILL_OK;
+    for (size_t first = 0; status == PRILL_OK && first < count; first += most) {
+        sphere_file part = *file;
+        part.set.particles.items += first;
+        part.set.particles.count = count - first < most ? count - first : most;
+        status = add_tiles(loader, entry, &part, &cast, spheres, &clumps, error);
+    }
     free(clumps.items);
     free(spheres);
     return status;

@@ -72,7 +72,8 @@ prill_status read_letters(engine *self, enum letter kind, uint32_t number, prill
     uint32_t *end = kept->words.items + 1;
     for (const rank_message *from = kept->awaited.items; from < kept->awaited.items + kept->awaited.count; from++)
         end = mempcpy(end, from->data, from->bytes);
-    for (uint32_t *letter = kept->words.items + 1; letter < end; letter += each) {
+    size_t count = 0;
+    for (uint32_t *letter = kept->words.items + 1; letter < end; letter += each, count++) {
         const uint32_t id = letter[0];
         letter[0] = slot_with_id(kept, id);
         if (letter[0] == NONE)
@@ -81,7 +82,7 @@ prill_status read_letters(engine *self, enum letter kind, uint32_t number, prill
         if (kind <= FOLLOWER_LETTER && letter[1] != NONE)
             letter[1] = slot_with_id(kept, letter[1]);
     }
-    const size_t words = (size_t)(end - kept->words.items), count = (words - 1) / each;
+    const size_t words = (size_t)(end - kept->words.items);
     if (!count)
         return PRILL_OK;
     kept->words.items[0] = (uint32_t)count;

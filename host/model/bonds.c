@@ -55,16 +55,11 @@ bond *find_bond(const bond_array *bonds, size_t count, uint32_t id, uint32_t oth
     return count ? bsearch(&wanted, bonds->items, count, sizeof wanted, compare_bonds) : NULL;
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return compare_words(((const prill_sphere *)a)->id, ((const prill_sphere *)b)->id);
-}
-
 bool spheres_of_bond(const model *world, const bond *own, prill_sphere *spheres[2]) {
     spheres[0] = model_find_sphere(world, own->first);
     spheres[1] = model_find_sphere(world, own->second);
-    if (!spheres[1] && world->partners.spheres.count)
-        spheres[1] = bsearch(&(prill_sphere){.id = own->second}, world->partners.spheres.items,
-                             world->partners.spheres.count, sizeof(prill_sphere), compare_ids);
+    if (!spheres[1])
+        spheres[1] = find_sphere_among(world->partners.spheres.items, world->partners.spheres.count, own->second);
     return !own->is_orphan && spheres[0] && spheres[1];
 }
 

@@ -190,13 +190,17 @@ static int compare_with_id(const void *key, const void *item) {
     return compare_words(*(const uint32_t *)key, ((const prill_sphere *)item)->id);
 }
 
-prill_sphere *model_find_sphere(const model *world, uint32_t id) {
-    if (!world->spheres.count)
+prill_sphere *find_sphere_among(prill_sphere *spheres, size_t count, uint32_t id) {
+    if (!count)
         return NULL;
-    const size_t guess = id - world->spheres.items[0].id; // right while ids have no gaps
-    if (guess < world->spheres.count && world->spheres.items[guess].id == id)
-        return &world->spheres.items[guess];
-    return bsearch(&id, world->spheres.items, world->spheres.count, sizeof(prill_sphere), compare_with_id);
+    const size_t guess = id - spheres[0].id; // right while ids have no gaps
+    if (guess < count && spheres[guess].id == id)
+        return &spheres[guess];
+    return bsearch(&id, spheres, count, sizeof *spheres, compare_with_id);
+}
+
+prill_sphere *model_find_sphere(const model *world, uint32_t id) {
+    return find_sphere_among(world->spheres.items, world->spheres.count, id);
 }
 
 // Keeps the items whose id, at `offset`, is that of a sphere or the key of a wall.

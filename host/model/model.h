@@ -270,6 +270,7 @@ void model_widen_ranges(model *world);
 
 // The sphere with this id, or null.
 prill_sphere *model_find_sphere(const model *world, uint32_t id);
+prill_sphere *find_sphere_among(prill_sphere *spheres, size_t count, uint32_t id); // they are in id order
 
 // The external force or torque on the sphere of this one's id; zero if there is none.
 static inline real3 model_external(const model *world, enum optional_column which, const prill_sphere *sphere) {

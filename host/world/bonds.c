@@ -121,8 +121,7 @@ static prill_status add_set_of_neighbourhood(neighbourhood *near, uint32_t set, 
     TRY(add_set_here(local, set, found, error));
     size_t kept = 0;
     for (const bond *own = found->items; own < found->items + found->count; own++)
-        if (own->set == set &&
-            neighbourhood_owns(near, (size_t)(model_find_sphere(local, own->first) - local->spheres.items)))
+        if (own->set == set && neighbourhood_owns_id(near, own->first))
             found->items[kept++] = *own;
     found->count = kept;
     TRY(send_home(near->map.ranks, ROWS_OF(*found), offsetof(bond, first), error));

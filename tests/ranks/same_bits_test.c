@@ -30,6 +30,11 @@ static json_t *expect_same_scene(int count, int seed, const char *solver, const 
     return expect_same_bits(count, random_scene(seed, solver, features), "--json", "--json");
 }
 
+static void expect_same_under_both_solvers(int count, int seed, const char *features) {
+    for (size_t k = 0; k < COUNT_OF(solvers); k++)
+        expect_same_scene(count, seed, solvers[k], features);
+}
+
 Test(ranks, a_gas_has_the_same_bits) {
     write_file("gas.yaml", "dt: 0.03\nsteps: 20\ndomain: {min: [0, 0, 0], max: [19, 19, 19], boundary: periodic}\n"
                            "materials: {a: {restitution: 1, friction: 0}}\noutput: {every: 0.3, frames: none}\n"
@@ -58,8 +63,7 @@ Test(ranks, the_built_in_scenes_and_the_examples_have_the_same_bits) {
 }
 
 Test(ranks, a_boulder_may_be_wider_than_a_share_and_a_sphere_cross_several_in_a_step) {
-    for (size_t k = 0; k < COUNT_OF(solvers); k++)
-        expect_same_scene(4, 10, solvers[k], "boulder bullet");
+    expect_same_under_both_solvers(4, 10, "boulder bullet");
 }
 
 Test(ranks, a_rank_may_have_no_sphere) {
@@ -68,24 +72,20 @@ Test(ranks, a_rank_may_have_no_sphere) {
 }
 
 Test(ranks, emitters_stages_probes_and_rules_have_the_same_bits) {
-    for (size_t k = 0; k < COUNT_OF(solvers); k++)
-        expect_same_scene(3, 1, solvers[k], "fixed probes rolling emitter paddle rule contacts stages");
+    expect_same_under_both_solvers(3, 1, "fixed probes rolling emitter paddle rule contacts stages");
 }
 
 // Each of these reads the history of a sphere's contacts, which a ghost does not keep.
 Test(ranks, bridges_heat_and_drag_have_the_same_bits) {
-    for (size_t k = 0; k < COUNT_OF(solvers); k++)
-        expect_same_scene(2, 12, solvers[k], "cohesion heat fluid");
+    expect_same_under_both_solvers(2, 12, "cohesion heat fluid");
 }
 
 Test(ranks, walls_that_yield_and_wear_have_the_same_bits) {
-    for (size_t k = 0; k < COUNT_OF(solvers); k++)
-        expect_same_scene(2, 4, solvers[k], "machine");
+    expect_same_under_both_solvers(2, 4, "machine");
 }
 
 Test(ranks, a_domain_that_deforms_has_the_same_bits) {
-    for (size_t k = 0; k < COUNT_OF(solvers); k++)
-        expect_same_scene(3, 2, solvers[k], "sheared");
+    expect_same_under_both_solvers(3, 2, "sheared");
 }
 
 Test(ranks, bonds_form_stretch_and_break_with_the_same_bits) {
@@ -100,8 +100,7 @@ Test(ranks, what_a_gpu_runs_has_the_same_bits) {
 
 Test(ranks, random_scenes_have_the_same_bits) {
     for (int seed = 1; seed <= (is_long_run() ? 100 : 1); seed++)
-        for (size_t k = 0; k < COUNT_OF(solvers); k++)
-            expect_same_scene(2 + seed % 3, 5 + seed, solvers[k], "");
+        expect_same_under_both_solvers(2 + seed % 3, 5 + seed, "");
 }
 
 // All start in one corner of the box and leave by the other.

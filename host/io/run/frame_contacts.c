@@ -30,8 +30,7 @@ static prill_status list_here(const model *contents, listing *work, bool with_wa
     listed->pairs = listed->all.count;
     for (size_t k = 0; k < work->on_walls.count; k++) {
         const prill_wall_contact *own = &work->on_walls.items[k];
-        if (!work->near ||
-            neighbourhood_owns(work->near, (size_t)(model_find_sphere(contents, own->id) - contents->spheres.items)))
+        if (!work->near || neighbourhood_owns_id(work->near, own->id))
             listed->all.items[listed->all.count++] =
                 (frame_contact){own->id, 0, own->overlap, own->force, own->point, own->normal, own->wall};
     }

@@ -159,6 +159,10 @@ bool neighbourhood_owns(const neighbourhood *self, size_t place) {
            self->map.ranks->rank;
 }
 
+bool neighbourhood_owns_id(const neighbourhood *self, uint32_t id) {
+    return neighbourhood_owns(self, (size_t)(model_find_sphere(&self->local, id) - self->local.spheres.items));
+}
+
 // Each item travels after its id.
 static prill_status send_findings(const neighbourhood *self, row_array rows, void **items, size_t item_bytes,
                                   prill_error *error) {

@@ -16,6 +16,7 @@ void neighbourhood_release(neighbourhood *self);
 
 // Whether the sphere at this place of the local model has all its neighbours there. That is so on just one rank.
 bool neighbourhood_owns(const neighbourhood *self, size_t place);
+bool neighbourhood_owns_id(const neighbourhood *self, uint32_t id); // of a sphere that it has
 
 // Replaces an allocated item for each of the local model's spheres by one for each whose home this rank is.
 prill_status neighbourhood_send_home(const neighbourhood *self, void **items, size_t item_bytes, prill_error *error);

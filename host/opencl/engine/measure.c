@@ -225,8 +225,8 @@ static prill_status read_loads(engine *self, const model *world, measurements *f
     for (const measured_load *own = loads.items; status == PRILL_OK && own < loads.items + loads.count; own++) {
         const prill_sphere *sphere = model_find_sphere(world, own->id);
         if (sphere)
-            found->spheres.items[sphere - world->spheres.items] = (prill_sphere_load){
-                scale3(make3(own->force[0], own->force[1], own->force[2]), unit), own->pressing * unit, own->contacts};
+            found->spheres.items[sphere - world->spheres.items] =
+                (prill_sphere_load){scale3(vector_from(own->force), unit), own->pressing * unit, own->contacts};
     }
     free(cells);
     free(loads.items);

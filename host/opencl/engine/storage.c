@@ -77,12 +77,17 @@ static prill_status reserve(engine *self, buffer *held, size_t bytes, prill_erro
     return buffer_reserve(&self->device, held, bytes, error);
 }
 
-// With room to spare, so that slow growth does not allocate again and again.
+// With room to spare, so that slow growth does not allocate again and again. Zero if the buffer has enough.
+static size_t bytes_to_hold(const buffer *held, size_t rows, size_t row_bytes) {
+    return held->bytes < (rows + SPARE_ROWS) * row_bytes ? (rows + rows / 8 + 2 * SPARE_ROWS) * row_bytes : 0;
+}
+
 static prill_status reserve_rows(engine *self, buffer *held, size_t rows, size_t columns, size_t *capacity,
                                  prill_error *error) {
     const size_t row_bytes = 4 * columns * self->slice;
-    if (held->bytes < (rows + SPARE_ROWS) * row_bytes)
-        TRY(reserve(self, held, (rows + rows / 8 + 2 * SPARE_ROWS) * row_bytes, error));
+    const size_t bytes = bytes_to_hold(held, rows, row_bytes);
+    if (bytes)
+        TRY(reserve(self, held, bytes, error));
     *capacity = held->bytes / row_bytes - SPARE_ROWS;
     return PRILL_OK;
 }
@@ -132,11 +137,11 @@ prill_status reserve_halo(engine *self, size_t words, prill_error *error) {
 
 prill_status grow_history(engine *self, size_t rows, prill_error *error) {
     buffer *held = history_buffer(self, !self->parity);
-    const size_t row_bytes = 4 * (size_t)HISTORY_COLUMNS(self->set) * self->slice;
-    if (held->bytes >= (rows + SPARE_ROWS) * row_bytes)
+    const size_t bytes = bytes_to_hold(held, rows, 4 * (size_t)HISTORY_COLUMNS(self->set) * self->slice);
+    if (!bytes)
         return PRILL_OK;
     settings_changed(self);
-    return buffer_grow(&self->device, held, (rows + rows / 8 + 2 * SPARE_ROWS) * row_bytes, error);
+    return buffer_grow(&self->device, held, bytes, error);
 }
 
 buffer *history_buffer(engine *self, uint32_t parity) {

@@ -79,7 +79,7 @@ prill_status list_held(engine *self, prill_error *error) {
     if (kept->entries.count)
         qsort(kept->entries.items, kept->entries.count, sizeof(border_entry), compare_entries);
     for (const border_entry *own = kept->entries.items; own < kept->entries.items + kept->entries.count; own++) {
-        const real3 position = make3(own->position[0], own->position[1], own->position[2]);
+        const real3 position = vector_from(own->position);
         const prill_sphere made = {scale3(position, self->unit.length), .radius = own->radius * self->unit.length,
                                    .id = own->id};
         TRY(ARRAY_PUSH(kept->local->spheres, made, error));

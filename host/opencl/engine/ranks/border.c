@@ -115,10 +115,6 @@ prill_status list_border(engine *self, prill_error *error) {
     return list_entries(self, request, error);
 }
 
-static real3 vector_from(const float numbers[3]) {
-    return make3(numbers[0], numbers[1], numbers[2]);
-}
-
 static uint32_t level_of(const border_entry *entry) {
     return entry->traits >> LEVEL_SHIFT & LEVEL_BITS;
 }

@@ -26,7 +26,7 @@ static size_t address_holders(void *context, const void *entry, uint32_t *ranks)
 }
 
 static bool is_owned_here(const engine *self, const float position[3]) {
-    const ball own = upright_ball(&self->halo.map, make3(position[0], position[1], position[2]), 0);
+    const ball own = upright_ball(&self->halo.map, vector_from(position), 0);
     return owner_of(&self->halo.map, own.centre) == ranks_of(self)->rank;
 }
 

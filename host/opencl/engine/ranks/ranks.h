@@ -4,6 +4,10 @@
 
 #include "opencl/engine/engine.h"
 
+static inline real3 vector_from(const float numbers[3]) {
+    return make3(numbers[0], numbers[1], numbers[2]);
+}
+
 // border.c
 void begin_halo(engine *self, const model *world); // before an upload
 void release_halo(halo *kept);
